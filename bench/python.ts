@@ -1,0 +1,51 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { TARGETS, type Observation, type Position } from '../src/probes/curve';
+import { PROBE_PENALTY, shuffledLabels, SURFACE_PENALTY } from '../src/probes/fit-curves';
+import { groupedFolds } from '../src/probes/folds';
+import { missingData, TARGET_RULES } from '../src/probes/targets';
+
+const scratch = mkdtempSync(join(tmpdir(), 'lengthwise-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+/** A path that is removed on exit, with the content if any is given. */
+export function scratchFile(name: string, content?: string | Uint8Array): string {
+  const path = join(scratch, name);
+  if (content !== undefined) writeFileSync(path, content);
+  return path;
+}
+
+/** Runs a script of `reference/` with `$PYTHON`. */
+export function runReference(script: string, ...args: string[]): void {
+  const path = fileURLToPath(new URL(`reference/${script}`, import.meta.url));
+  execFileSync(process.env.PYTHON ?? 'python3', [path, ...args], { stdio: ['ignore', 2, 2] });
+}
+
+export function writeScikitCurves(observations: Observation[], layers: number, position: Position, out: string): void {
+  const targets = TARGETS.filter((target) => !missingData(observations, target)).map((target) => {
+    const labels = observations.map((observation) => observation.labels[target]);
+    return [
+      target,
+      { labels, shuffled: shuffledLabels(labels), surface: TARGET_RULES[target].surface(observations) },
+    ] as const;
+  });
+  const problem = {
+    layers,
+    folds: groupedFolds(observations.map(({ group }) => group)),
+    penalty: PROBE_PENALTY,
+    surfacePenalty: SURFACE_PENALTY,
+    targets: Object.fromEntries(targets),
+  };
+  const activations = Buffer.concat(
+    observations.map(({ activations }) => new Uint8Array(activations[position].slice().buffer)),
+  );
+  runReference(
+    'probes.py',
+    scratchFile('problem.json', JSON.stringify(problem)),
+    scratchFile('activations.f32', activations),
+    out,
+  );
+}

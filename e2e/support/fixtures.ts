@@ -1,0 +1,43 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+export function fixture(path: string): string {
+  return join(ROOT, 'e2e/fixtures', path);
+}
+
+export function readFixture(path: string): unknown {
+  return JSON.parse(readFileSync(fixture(path), 'utf8'));
+}
+
+/** A fixture checkpoint's files, with changes to its config if any are given. */
+export function checkpointFiles(family = 'qwen2', config?: object): Record<string, Buffer<ArrayBuffer>> {
+  const folder = fixture(`models/${family}`);
+  const files = Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
+  if (config)
+    files['config.json'] = Buffer.from(JSON.stringify({ ...JSON.parse(String(files['config.json'])), ...config }));
+  return files;
+}
+
+/** The Qwen2 fixture with a NaN in its last weight. */
+export function checkpointWithNaN(): Record<string, Buffer<ArrayBuffer>> {
+  const files = checkpointFiles();
+  const weights = files['model.safetensors'];
+  weights.writeUInt16LE(0x7fc0, weights.length - 2);
+  return files;
+}
+
+export function parseLines(text: string): unknown[] {
+  return text
+    .trim()
+    .split('\n')
+    .map((line): unknown => JSON.parse(line));
+}
+
+/** The paper's items and answers, which are not part of this repository. */
+export function publishedData(file: string): unknown[] | undefined {
+  const path = join(process.env.LENGTHWISE_DATA ?? join(ROOT, '../shared/data'), 'premise-selection', file);
+  return existsSync(path) ? parseLines(readFileSync(path, 'utf8')) : undefined;
+}

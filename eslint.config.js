@@ -1,0 +1,64 @@
+import js from '@eslint/js';
+import svelte from 'eslint-plugin-svelte';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+/** What each folder of src may import besides itself. */
+const MAY_IMPORT = {
+  ui: ['experiment', 'engine', 'probes', 'tasks', 'stats'],
+  cli: ['experiment', 'engine', 'probes', 'tasks', 'stats'],
+  experiment: ['engine', 'probes', 'tasks', 'stats'],
+  engine: ['workers', 'stats'],
+  probes: ['workers', 'stats'],
+  tasks: ['stats'],
+  workers: [],
+  stats: [],
+};
+/** Packages that belong to one folder. */
+const OWNERS = { svelte: 'ui', plotly: 'ui', onnxruntime: 'engine', 'node:': 'cli', playwright: 'cli' };
+const TESTS = ['**/*.test.ts', 'e2e/**'];
+
+const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
+  const folders = [...Object.keys(MAY_IMPORT), 'e2e', 'bench'].filter(
+    (other) => other !== folder && !allowed.includes(other),
+  );
+  const packages = Object.keys(OWNERS).filter((name) => OWNERS[name] !== folder);
+  const patterns = [
+    {
+      regex: `^\\.\\./(.*/)?(${folders.join('|')})/`,
+      message: `${folder} may import only from: ${allowed.join(', ') || 'itself'}.`,
+    },
+    { regex: `^(${packages.join('|')})`, message: `This package is not for ${folder}.` },
+  ];
+  return {
+    files: [`src/${folder}/**`],
+    ignores: TESTS,
+    rules: {
+      'no-restricted-imports': ['error', { patterns }],
+      ...(folder !== 'ui' && { 'no-restricted-globals': ['error', 'document', 'localStorage'] }),
+    },
+  };
+});
+
+export default defineConfig(
+  { ignores: ['dist', 'test-results', '.venv'] },
+  js.configs.recommended,
+  ts.configs.strictTypeChecked,
+  svelte.configs.recommended,
+  {
+    languageOptions: {
+      globals: { ...globals.browser, ...globals.node },
+      parserOptions: { projectService: true, extraFileExtensions: ['.svelte'] },
+    },
+    rules: {
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+    },
+  },
+  { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
+  // svelte-check types the components, and tests need no types.
+  { files: ['**/*.js', '**/*.svelte', ...TESTS], extends: [ts.configs.disableTypeChecked] },
+  { files: TESTS, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
+  importRules,
+);

@@ -1,0 +1,27 @@
+import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { Readable } from 'node:stream';
+import type { ModelFiles } from '../engine/sources/files';
+
+export interface ModelFolder extends ModelFiles {
+  path: string;
+}
+
+/** The files at the top of a folder. Links are followed, since the Hub cache is made of them. */
+export function modelFolder(path: string, name = basename(resolve(path)), revision?: string): ModelFolder {
+  const sizes = new Map<string, number>();
+  for (const file of readdirSync(path)) {
+    const stats = statSync(join(path, file), { throwIfNoEntry: false });
+    if (stats?.isFile()) sizes.set(file, stats.size);
+  }
+  return {
+    path,
+    name,
+    revision,
+    sizes,
+    open(file, bytes) {
+      const stream = createReadStream(join(path, file), { end: bytes && bytes - 1, highWaterMark: 2 ** 20 });
+      return Promise.resolve(Readable.toWeb(stream) as ReadableStream<Uint8Array>);
+    },
+  };
+}

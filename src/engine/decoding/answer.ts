@@ -1,0 +1,48 @@
+import type { Tokenizer } from '../model/tokenizer';
+
+/** An answer being decoded greedily. */
+export interface Answer {
+  readonly tokens: number[];
+  readonly state: 'open' | 'ended' | 'cut-off';
+  /** The tokens that may come next, or undefined for any. */
+  allowed(): number[] | undefined;
+  /** Takes the model's choice. It may add further tokens that leave no choice. */
+  push(token: number): void;
+  text(): string;
+}
+
+/** Ends at an end token, at one of the stop texts, or at the token limit. */
+export class FreeAnswer implements Answer {
+  readonly tokens: number[] = [];
+  state: Answer['state'] = 'open';
+
+  constructor(
+    private readonly tokenizer: Pick<Tokenizer, 'decode' | 'endTokens'>,
+    private readonly stops: string[],
+    private readonly maxTokens: number,
+  ) {}
+
+  allowed(): undefined {
+    return undefined;
+  }
+
+  push(token: number): void {
+    this.tokens.push(token);
+    if (this.tokenizer.endTokens.includes(token) || this.stopIndex(this.decoded()) !== undefined) this.state = 'ended';
+    else if (this.tokens.length >= this.maxTokens) this.state = 'cut-off';
+  }
+
+  text(): string {
+    const decoded = this.decoded();
+    return decoded.slice(0, this.stopIndex(decoded)).trim();
+  }
+
+  private decoded(): string {
+    return this.tokenizer.decode(this.tokens.filter((token) => !this.tokenizer.endTokens.includes(token)));
+  }
+
+  private stopIndex(text: string): number | undefined {
+    const found = this.stops.map((stop) => text.indexOf(stop)).filter((index) => index >= 0);
+    return found.length > 0 ? Math.min(...found) : undefined;
+  }
+}

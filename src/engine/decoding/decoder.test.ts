@@ -1,0 +1,177 @@
+import { describe, expect, test } from 'vitest';
+import { checkpointFiles, checkpointWithNaN, readFixture } from '../../../e2e/support/fixtures';
+import { filesOf, openModel, WASM } from '../../../e2e/support/node-engine';
+import { agreement, answersOf, requestsOf } from '../../../e2e/support/reference';
+import { argMax, sum } from '../../stats/series';
+import { WASM_MEMORY } from '../backend';
+import { relativeError } from '../device-check';
+import { Network } from '../graph/network';
+import { headGraph } from '../graph/transformer';
+import { emptyMatrix, readRow, writeRows } from '../model/matrix';
+import { inspectCheckpoint } from '../sources/checkpoint';
+import { TokenTree } from './token-tree';
+
+const open = (bits = 32, family = 'qwen2') => openModel(filesOf(checkpointFiles(family)), bits);
+const reference = readFixture('references/qwen2.json');
+const requests = requestsOf(reference);
+const options = ['all x1 are x2', 'all x1 are x23', 'no x2 are x3', 'some x3 are not x1'];
+const grammar = { options, opening: ' ', separator: ', ', endings: [' <STOP>', '.'] };
+const constrained = requests.map((request) => ({ ...request, id: `list ${request.id}`, grammar }));
+
+describe('against transformers', () => {
+  test.each(['qwen2', 'llama', 'mistral'])('%s: the same tokens, and every layer within 1e-3', async (family) => {
+    const expected = readFixture(`references/${family}.json`);
+    const { tokenizer, complete, architecture } = await open(32, family);
+    for (const { prompt, promptTokens } of expected.cases)
+      expect(tokenizer.encodePrompt(prompt).tokens).toEqual(promptTokens);
+    const result = agreement(
+      (await complete(requestsOf(expected))).completions,
+      answersOf(expected),
+      architecture.layers,
+    );
+    expect(result.same).toBe(family === 'qwen2' ? 20 : 4);
+    expect(result.layerError).toBeLessThan(1e-3);
+    expect(result.logProbabilityError).toBeLessThan(1e-3);
+  });
+
+  test('8 bits stay within 5%', async () => {
+    const { completions } = await (await open(8)).complete(requests);
+    const expected = answersOf(reference);
+    const errors = completions.map(({ id, activations }) =>
+      relativeError(activations.prompt, expected[id].activations.prompt),
+    );
+    expect(Math.max(...errors)).toBeLessThan(0.05);
+  });
+});
+
+test.each([8, 4])('at %i bits the graph computes what the float graph does on the rounded weights', async (bits) => {
+  const checkpoint = await inspectCheckpoint(filesOf(checkpointFiles()), bits, WASM_MEMORY);
+  const { weights } = await checkpoint.read();
+  expect(weights.get('model.layers.0.mlp.up_proj.weight').bits).toBe(bits);
+  const asFloats = (matrix) => {
+    const floats = emptyMatrix({ ...matrix, bits: 32 });
+    for (let row = 0; row < matrix.rows; row++) writeRows(floats, row, readRow(matrix, row));
+    return floats;
+  };
+  const activationsWith = async (given) => {
+    const tree = new TokenTree(Infinity);
+    tree.open(reference.cases[9].promptTokens);
+    const network = await Network.create(checkpoint.architecture, given, WASM);
+    return (await network.step(tree.pack(Infinity).step))[0].activations;
+  };
+  const rounded = new Map([...weights].map(([name, matrix]) => [name, asFloats(matrix)]));
+  expect(relativeError(await activationsWith(weights), await activationsWith(rounded))).toBeLessThan(1e-4);
+});
+
+describe('the packed step', () => {
+  test.each([32, 8, 4])('batched equals one by one at %i bits, whatever the limits', async (bits) => {
+    const { complete, architecture } = await open(bits);
+    const mixed = [...requests, ...constrained, { ...requests[9], id: 'repeat' }];
+    const alone = [];
+    for (const request of mixed) alone.push(...(await complete([request])).completions);
+    for (const limits of [undefined, { stepTokens: 7, cacheTokens: 300, items: 5 }]) {
+      const result = agreement((await complete(mixed, limits)).completions, alone, architecture.layers);
+      expect(result.same).toBe(mixed.length);
+      expect(result.layerError).toBeLessThan(1e-4);
+    }
+  });
+
+  test('computes a shared prefix once, and decodes items together', async () => {
+    const { complete, tokenizer } = await open();
+    const prefix = 'all a are b, '.repeat(40);
+    const sharing = [...'cdefghij'].map((term) => ({ id: term, prompt: { text: prefix + term }, maxTokens: 10 }));
+    const prefixTokens = tokenizer.encodePrompt({ text: prefix }).tokens.length;
+    const together = await complete(sharing);
+    expect(together.steps).toBeLessThan(15);
+    expect(sum(together.completions.map(({ promptTokens }) => promptTokens))).toBeGreaterThanOrEqual(8 * prefixTokens);
+    // The prefix is kept even when items run one after another.
+    for (const { tokensComputed } of [
+      together,
+      await complete(sharing, { stepTokens: 64, cacheTokens: 1, items: 1 }),
+    ]) {
+      expect(tokensComputed).toBeLessThan(prefixTokens + 8 * 12);
+    }
+  });
+
+  test('frees the slots of finished items', () => {
+    const tree = new TokenTree(Infinity);
+    const [first] = [tree.open([1, 2, 3]), tree.open([1, 2, 4, 5])];
+    expect(tree.pack(99).step).toMatchObject({
+      tokens: [1, 2, 3, 4, 5],
+      reads: [2, 4],
+      visible: [[0], [0, 1], [0, 1, 2], [0, 1, 3], [0, 1, 3, 4]],
+    });
+    tree.close(first);
+    tree.open([1, 6]);
+    expect(tree.pack(99).step).toMatchObject({ keep: [0, 1, 3, 4], tokens: [6], positions: [1], visible: [[0, 4]] });
+  });
+});
+
+describe('answers', () => {
+  test('a constrained answer is the greedy one under a mask over the whole vocabulary', async () => {
+    const { complete, network, tokenizer } = await open();
+    const { completions } = await complete(constrained);
+    expect(new Set(completions.map(({ text }) => text)).size).toBeGreaterThan(3);
+
+    // Every answer that the grammar allows, spelled out and tokenized whole.
+    const lists = (listed) =>
+      options
+        .filter((option) => !listed.includes(option))
+        .flatMap((option) => [[...listed, option], ...lists([...listed, option])]);
+    for (const { prompt, text, tokens } of completions.slice(0, 6)) {
+      const encode = (answer) => tokenizer.encodePrompt({ text: prompt + answer }).tokens;
+      const start = encode('');
+      const sentences = lists([]).flatMap((list) =>
+        ['<|im_end|>', ...grammar.endings].map((ending) => encode(` ${list.join(', ')}${ending}`)),
+      );
+      for (let count = 0; count < tokens.length; count++) {
+        const sofar = [...start, ...tokens.slice(0, count)];
+        const allowed = sentences
+          .filter((sentence) => sofar.every((token, i) => token === sentence[i]))
+          .map((sentence) => sentence[sofar.length]);
+        const tree = new TokenTree(Infinity);
+        tree.open(sofar);
+        const [logits] = await network.logits((await network.step(tree.pack(Infinity).step)).map(({ final }) => final));
+        expect(tokens[count]).toBe(allowed[argMax(allowed.map((token) => logits[token]))]);
+      }
+      expect(tokenizer.decode(tokens.slice(0, -1)).trim()).toBe(text);
+    }
+  });
+
+  test('a free answer ends at a stop text, or is flagged as cut off', async () => {
+    const { complete, tokenizer } = await open();
+    const [whole] = (await complete([requests[0]])).completions;
+    expect(whole.cutOff).toBe(true);
+    const stop = tokenizer.decode(whole.tokens.slice(4, 6));
+    const [stopped] = (await complete([{ ...requests[0], stops: [stop] }])).completions;
+    expect(stopped).toMatchObject({ cutOff: false, text: tokenizer.decode(whole.tokens).split(stop)[0].trim() });
+  });
+
+  test('a prompt past the context is refused, never cut', async () => {
+    const long = { id: 'long', prompt: { text: 'all a '.repeat(3000) }, maxTokens: 4 };
+    await expect((await open()).complete([long])).rejects.toThrow(/do not fit the model's context of 4096/);
+  });
+
+  test('a value that is not finite stops decoding', async () => {
+    const { complete } = await openModel(filesOf(checkpointWithNaN()), 8);
+    await expect(complete(constrained)).rejects.toThrow('not finite');
+  });
+});
+
+test.each([32, 8, 4])('a matrix split into many slices multiplies as a whole at %i bits', async (bits) => {
+  const matrix = emptyMatrix({ rows: 330, columns: 64, bits });
+  writeRows(
+    matrix,
+    0,
+    Float32Array.from({ length: 330 * 64 }, (_, i) => Math.sin(i * i)),
+  );
+  const { graph, externalData } = headGraph(matrix, 32 * 64);
+  expect(externalData.length).toBeGreaterThanOrEqual(11);
+  const input = Float32Array.from({ length: 64 }, (_, i) => Math.cos(i));
+  const session = await WASM.ort.InferenceSession.create(graph, { externalData });
+  const { logits } = await session.run({ final: new WASM.ort.Tensor(input, [1, 64]) });
+  const expected = Array.from({ length: 330 }, (_, row) =>
+    sum([...readRow(matrix, row)].map((value, i) => value * input[i])),
+  );
+  expect(relativeError(logits.data, expected)).toBeLessThan(1e-5);
+});

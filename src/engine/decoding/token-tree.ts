@@ -1,0 +1,137 @@
+import type { Step } from '../graph/network';
+
+interface TokenNode {
+  token: number;
+  position: number;
+  parent: TokenNode | undefined;
+  /** The continuations that other items may share. */
+  children: Map<number, TokenNode>;
+  users: number;
+  /** Its place in the cache, once a step has computed it. */
+  slot: number | undefined;
+  /** Whether the step that computes it must report it. */
+  read: boolean;
+}
+
+/** One item's tokens, as a path from the root. */
+export type Branch = TokenNode[];
+
+export interface PackedStep {
+  step: Step;
+  /** For each of the step's reads, whose token it is. */
+  readers: { branch: Branch; position: number }[];
+}
+
+/**
+ * The tokens of all running items as a tree, one cache slot a node. Items share the nodes of a common prefix,
+ * and a token attends to its ancestors alone, so sharing and batching are both just the step's mask.
+ */
+export class TokenTree {
+  private readonly roots = new Map<number, TokenNode>();
+  private readonly branches = new Set<Branch>();
+  private cached: TokenNode[] = [];
+  /** Nodes that running items use. */
+  size = 0;
+  /** Nodes that no step has computed yet. */
+  pending = 0;
+
+  constructor(private readonly attentionWindow: number) {}
+
+  /** How many nodes the prompt would add to `size`. */
+  cost(prompt: number[]): number {
+    return prompt.length - this.sharedPrefix(prompt).filter(({ users }) => users > 0).length;
+  }
+
+  /** Starts an item. Its last prompt token is its own, and is read. */
+  open(prompt: number[]): Branch {
+    const branch = this.sharedPrefix(prompt);
+    for (const node of branch) if (node.users++ === 0) this.size++;
+    for (const token of prompt.slice(branch.length, -1)) {
+      const siblings = branch.at(-1)?.children ?? this.roots;
+      siblings.set(token, this.grow(branch, token));
+    }
+    this.extend(branch, prompt.slice(-1));
+    this.branches.add(branch);
+    return branch;
+  }
+
+  /** Adds answer tokens. The last is read. */
+  extend(branch: Branch, tokens: number[]): void {
+    tokens.forEach((token, index) => (this.grow(branch, token).read = index === tokens.length - 1));
+  }
+
+  /** Ends an item whose tokens have all been computed. */
+  close(branch: Branch): void {
+    this.branches.delete(branch);
+    for (const node of branch) if (--node.users === 0) this.size--;
+  }
+
+  /** Takes up to `budget` pending tokens, oldest item first, and frees the slots that nothing needs. */
+  pack(budget: number, nextPrompt: number[] = []): PackedStep {
+    const keep = this.evict(new Set(this.sharedPrefix(nextPrompt)));
+    const step: Step = { tokens: [], positions: [], keep, visible: [], reads: [] };
+    const readers: PackedStep['readers'] = [];
+    for (const branch of this.branches) {
+      const slots: number[] = [];
+      for (const node of branch) {
+        if (node.slot !== undefined) {
+          slots.push(node.slot);
+          continue;
+        }
+        if (step.tokens.length === budget) break;
+        node.slot = this.cached.push(node) - 1;
+        slots.push(node.slot);
+        if (node.read) {
+          step.reads.push(step.tokens.length);
+          readers.push({ branch, position: node.position });
+        }
+        step.tokens.push(node.token);
+        step.positions.push(node.position);
+        step.visible.push(slots.slice(-this.attentionWindow));
+      }
+    }
+    this.pending -= step.tokens.length;
+    return { step, readers };
+  }
+
+  private sharedPrefix(prompt: number[]): TokenNode[] {
+    const prefix: TokenNode[] = [];
+    for (const token of prompt.slice(0, -1)) {
+      const node = (prefix.at(-1)?.children ?? this.roots).get(token);
+      if (!node) break;
+      prefix.push(node);
+    }
+    return prefix;
+  }
+
+  private grow(branch: Branch, token: number): TokenNode {
+    const node: TokenNode = {
+      token,
+      position: branch.length,
+      parent: branch.at(-1),
+      children: new Map(),
+      users: 1,
+      slot: undefined,
+      read: false,
+    };
+    branch.push(node);
+    this.size++;
+    this.pending++;
+    return node;
+  }
+
+  /** Returns the old slots of the nodes that stay. */
+  private evict(spared: Set<TokenNode>): number[] {
+    const keep: number[] = [];
+    this.cached = this.cached.filter((node, oldSlot) => {
+      if (node.users > 0 || spared.has(node)) {
+        node.slot = keep.push(oldSlot) - 1;
+        return true;
+      }
+      const siblings = node.parent?.children ?? this.roots;
+      if (siblings.get(node.token) === node) siblings.delete(node.token);
+      return false;
+    });
+    return keep;
+  }
+}

@@ -1,0 +1,38 @@
+import { proxy } from 'comlink';
+import { WorkerLink } from '../workers/worker-link';
+import type { Completion, DecodeRequest } from './decoding/decoder';
+import type { Engine, LoadPlan, ModelInfo, ModelRequest } from './engine';
+import { discardIfPartial } from './sources/cache-index';
+
+/** The page's side of one model in its own worker. */
+export class EngineClient {
+  private readonly link = new WorkerLink<Engine>(
+    new Worker(new URL('./engine.worker.ts', import.meta.url), { type: 'module' }),
+    'engine',
+  );
+
+  constructor(readonly request: ModelRequest) {}
+
+  prepare(): Promise<LoadPlan> {
+    return this.link.call((engine) => engine.prepare(this.request));
+  }
+
+  load(onProgress: (bytes: number) => void): Promise<ModelInfo> {
+    return this.link.call((engine) => engine.load(proxy(onProgress)));
+  }
+
+  reset(): Promise<void> {
+    return this.link.call((engine) => engine.reset());
+  }
+
+  step(requests: DecodeRequest[]): Promise<Completion[]> {
+    return this.link.call((engine) => engine.step(requests));
+  }
+
+  /** Stops at once whatever is under way, a download included, and frees the model. */
+  async close(): Promise<void> {
+    this.link.close();
+    const { source, bits } = this.request;
+    if (source.kind === 'hub') await discardIfPartial(source.name, bits);
+  }
+}

@@ -1,0 +1,162 @@
+import type * as Ort from 'onnxruntime-web';
+import type { Architecture } from '../model/architecture';
+import { readRow, type Matrix } from '../model/matrix';
+import { EMBEDDING, headName, weight, type Weights } from '../model/weights';
+import type { OnnxModel } from './onnx';
+import { bodyGraph, cacheNames, headGraph } from './transformer';
+
+export interface Runtime {
+  ort: Pick<typeof Ort, 'InferenceSession' | 'Tensor'>;
+  provider: Ort.InferenceSession.ExecutionProviderConfig;
+  /** Set for WebGPU. It gives the device's first error, since a failing device returns zeros and does not throw. */
+  deviceFault?: () => string | undefined;
+}
+
+/** New tokens from any number of items, as one flat list. */
+export interface Step {
+  tokens: number[];
+  positions: number[];
+  /** The cache slots to carry over. They are renumbered from zero, and the new tokens follow them. */
+  keep: number[];
+  /** For each new token, the slots that it attends to, by their new numbers. */
+  visible: number[][];
+  /** The new tokens to report. */
+  reads: number[];
+}
+
+export interface Readout {
+  /** The residual stream at the embedding and after each block, before the final norm: (layers + 1) × width. */
+  activations: Float32Array;
+  /** After the final norm: what the output head reads. */
+  final: Float32Array;
+}
+
+/** Finite, so that a driver's shortcuts for infinities cannot make a NaN of it. */
+const MASKED = -1e30;
+
+/** A transformer on a runtime, with its key-value cache. */
+export class Network {
+  private cache: Ort.Tensor[];
+  private headSession: Promise<Ort.InferenceSession> | undefined;
+
+  private constructor(
+    readonly architecture: Architecture,
+    private readonly runtime: Runtime,
+    private readonly body: Ort.InferenceSession,
+    private readonly embedding: Matrix,
+    private readonly head: Matrix,
+  ) {
+    // The cache opens with one slot that nobody sees, since GPU kernels mishandle empty tensors.
+    const { keyValueHeads, headWidth } = architecture;
+    const blank = () => this.floats(new Float32Array(keyValueHeads * headWidth), [keyValueHeads, 1, headWidth]);
+    this.cache = cacheNames(architecture).map(blank);
+  }
+
+  static async create(architecture: Architecture, weights: Weights, runtime: Runtime): Promise<Network> {
+    const onDevice = runtime.deviceFault ? cacheNames(architecture).map(({ present }) => present) : [];
+    const body = await openSession(runtime, bodyGraph(architecture, weights), onDevice);
+    return new Network(
+      architecture,
+      runtime,
+      body,
+      weight(weights, EMBEDDING),
+      weight(weights, headName(architecture)),
+    );
+  }
+
+  async step(step: Step): Promise<Readout[]> {
+    const names = cacheNames(this.architecture);
+    const feeds = this.feeds(step);
+    names.forEach(({ past }, index) => (feeds[past] = this.cache[index]));
+    const outputs = await this.body.run(feeds);
+    for (const tensor of this.cache) tensor.dispose();
+    this.cache = names.map(({ present }) => outputs[present]);
+
+    const activations = this.checkedRows(outputs.activations);
+    const finals = this.checkedRows(outputs.final);
+    return step.reads.map((_, row) => ({ activations: activations[row], final: finals[row] }));
+  }
+
+  /** Logits over the whole vocabulary. Constrained answers never need them, so the head is built on first use. */
+  async logits(finals: Float32Array[]): Promise<Float32Array[]> {
+    if (finals.length === 0) return [];
+    this.headSession ??= openSession(this.runtime, headGraph(this.head), []);
+    const outputs = await (await this.headSession).run({ final: this.stacked(finals) });
+    return this.checkedRows(outputs.logits);
+  }
+
+  /** Logits of a few tokens. */
+  logitsOf(final: Float32Array, tokens: number[]): number[] {
+    const logits = tokens.map((token) =>
+      readRow(this.head, token).reduce((dot, value, i) => dot + value * final[i], 0),
+    );
+    assertFinite(logits);
+    return logits;
+  }
+
+  async release(): Promise<void> {
+    for (const tensor of this.cache) tensor.dispose();
+    await this.body.release();
+    await (await this.headSession)?.release();
+  }
+
+  private feeds({ tokens, positions, keep, visible, reads }: Step): Record<string, Ort.Tensor> {
+    const slots = 1 + keep.length + tokens.length;
+    const mask = new Float32Array(tokens.length * slots).fill(MASKED);
+    visible.forEach((seen, row) => {
+      for (const slot of seen) mask[row * slots + 1 + slot] = 0;
+    });
+    const { ropeFrequencies } = this.architecture;
+    const angles = (wave: (angle: number) => number) =>
+      this.stacked(positions.map((position) => Float32Array.from(ropeFrequencies, (rate) => wave(rate * position))));
+    const indices = (values: number[]) =>
+      new this.runtime.ort.Tensor('int32', Int32Array.from(values), [values.length]);
+    return {
+      embeddings: this.stacked(tokens.map((token) => readRow(this.embedding, token))),
+      cos: angles(Math.cos),
+      sin: angles(Math.sin),
+      mask: this.floats(mask, [tokens.length, 1, slots]),
+      keep: indices([0, ...keep.map((slot) => slot + 1)]),
+      reads: indices(reads.length > 0 ? reads : [0]),
+    };
+  }
+
+  private floats(values: Float32Array, shape: number[]): Ort.Tensor {
+    return new this.runtime.ort.Tensor('float32', values, shape);
+  }
+
+  private stacked(rows: Float32Array[]): Ort.Tensor {
+    const columns = rows[0].length;
+    const values = new Float32Array(rows.length * columns);
+    rows.forEach((row, index) => values.set(row, index * columns));
+    return this.floats(values, [rows.length, columns]);
+  }
+
+  private checkedRows(tensor: Ort.Tensor): Float32Array[] {
+    const fault = this.runtime.deviceFault?.();
+    if (fault) throw new Error(`The GPU failed (${fault}). Run again, or choose the WASM backend.`);
+    const values = tensor.data as Float32Array;
+    assertFinite(values);
+    const [rows, columns] = tensor.dims;
+    return Array.from({ length: rows }, (_, row) => values.subarray(row * columns, (row + 1) * columns));
+  }
+}
+
+function openSession(runtime: Runtime, model: OnnxModel, outputsOnDevice: string[]): Promise<Ort.InferenceSession> {
+  return runtime.ort.InferenceSession.create(model.graph, {
+    executionProviders: [runtime.provider],
+    externalData: model.externalData,
+    preferredOutputLocation: Object.fromEntries(outputsOnDevice.map((name) => [name, 'gpu-buffer' as const])),
+  });
+}
+
+function assertFinite(values: Float32Array | number[]): void {
+  for (let i = 0; i < values.length; i++) {
+    if (!Number.isFinite(values[i])) {
+      throw new Error(
+        'The model produced a value that is not finite, so the run stopped and nothing was scored from it. ' +
+          'The weights may be damaged; on WebGPU, try the WASM backend.',
+      );
+    }
+  }
+}

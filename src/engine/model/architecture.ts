@@ -1,0 +1,120 @@
+import * as z from 'zod';
+
+const FAMILIES = ['qwen2', 'llama', 'mistral'];
+
+const size = z.int().positive();
+const ropeSchema = z.object({
+  rope_type: z.string().nullish(),
+  type: z.string().nullish(),
+  rope_theta: z.number().positive().nullish(),
+  factor: z.number().positive().default(1),
+  low_freq_factor: z.number().default(1),
+  high_freq_factor: z.number().default(4),
+  original_max_position_embeddings: z.number().nullish(),
+});
+const configSchema = z.object({
+  model_type: z.string(),
+  hidden_size: size,
+  intermediate_size: size,
+  num_hidden_layers: size.max(256),
+  num_attention_heads: size,
+  num_key_value_heads: size.nullish(),
+  head_dim: size.nullish(),
+  vocab_size: size,
+  max_position_embeddings: size.default(2048),
+  rms_norm_eps: z.number().positive().default(1e-6),
+  hidden_act: z.string().default('silu'),
+  tie_word_embeddings: z.boolean().default(false),
+  attention_bias: z.boolean().default(false),
+  mlp_bias: z.boolean().default(false),
+  sliding_window: size.nullish(),
+  use_sliding_window: z.boolean().nullish(),
+  rope_theta: z.number().positive().default(10000),
+  // transformers 5 renamed rope_scaling, and moved rope_theta into it.
+  rope_scaling: ropeSchema.nullish(),
+  rope_parameters: ropeSchema.nullish(),
+  quantization_config: z.unknown().optional(),
+});
+type Config = z.infer<typeof configSchema>;
+
+export interface Architecture {
+  width: number;
+  mlpWidth: number;
+  layers: number;
+  heads: number;
+  keyValueHeads: number;
+  headWidth: number;
+  vocabulary: number;
+  context: number;
+  /** How many positions a token sees, its own included. */
+  attentionWindow: number;
+  normEpsilon: number;
+  /** Radians per position, one for each pair of a head's dimensions. */
+  ropeFrequencies: number[];
+  tiedHead: boolean;
+  biases: { queryKeyValue: boolean; attentionOutput: boolean; mlp: boolean };
+}
+
+/** Reads a `config.json`, or throws the reason why the engine cannot run it. */
+export function readArchitecture(json: unknown): Architecture {
+  const family = z.object({ model_type: z.string() }).safeParse(json).data?.model_type;
+  if (!family || !FAMILIES.includes(family)) {
+    const found = family ? `This is a "${family}" model` : 'Its config.json names no model_type';
+    throw new Error(`${found}. Lengthwise runs Qwen2, Llama and Mistral checkpoints.`);
+  }
+  const parsed = configSchema.safeParse(json);
+  if (!parsed.success) {
+    const [issue] = parsed.error.issues;
+    throw new Error(`Its config.json has a bad ${issue.path.join('.')}: ${issue.message}.`);
+  }
+  const config = parsed.data;
+  const keyValueHeads = config.num_key_value_heads ?? config.num_attention_heads;
+  const headWidth = config.head_dim ?? config.hidden_size / config.num_attention_heads;
+  if (config.quantization_config) {
+    throw new Error('Its weights are already quantized (GPTQ, AWQ or the like). Use the unquantized checkpoint.');
+  }
+  if (config.hidden_act !== 'silu')
+    throw new Error(`Its activation is "${config.hidden_act}"; only SiLU is supported.`);
+  if (family === 'qwen2' && config.use_sliding_window) throw new Error('Per-layer sliding windows are not supported.');
+  if (headWidth % 2 !== 0 || config.num_attention_heads % keyValueHeads !== 0) {
+    throw new Error('The head counts in its config.json do not fit its width.');
+  }
+  return {
+    width: config.hidden_size,
+    mlpWidth: config.intermediate_size,
+    layers: config.num_hidden_layers,
+    heads: config.num_attention_heads,
+    keyValueHeads,
+    headWidth,
+    vocabulary: config.vocab_size,
+    context: config.max_position_embeddings,
+    attentionWindow: (family === 'mistral' && config.sliding_window) || config.max_position_embeddings,
+    normEpsilon: config.rms_norm_eps,
+    ropeFrequencies: ropeFrequencies(config, headWidth),
+    tiedHead: config.tie_word_embeddings,
+    biases: {
+      queryKeyValue: family === 'qwen2' || config.attention_bias,
+      attentionOutput: family !== 'qwen2' && config.attention_bias,
+      mlp: config.mlp_bias,
+    },
+  };
+}
+
+function ropeFrequencies(config: Config, headWidth: number): number[] {
+  const rope = config.rope_scaling ?? config.rope_parameters;
+  const theta = rope?.rope_theta ?? config.rope_theta;
+  const plain = Array.from({ length: headWidth / 2 }, (_, pair) => theta ** ((-2 * pair) / headWidth));
+  const kind = rope?.rope_type ?? rope?.type ?? 'default';
+  // Dynamic scaling starts only past the context length, which the engine refuses.
+  if (!rope || kind === 'default' || kind === 'dynamic') return plain;
+  if (kind === 'linear') return plain.map((frequency) => frequency / rope.factor);
+  if (kind !== 'llama3') throw new Error(`Its "${kind}" RoPE scaling is not supported.`);
+
+  const trainedContext = rope.original_max_position_embeddings ?? config.max_position_embeddings;
+  return plain.map((frequency) => {
+    const turns = (trainedContext * frequency) / (2 * Math.PI);
+    const ramp = (turns - rope.low_freq_factor) / (rope.high_freq_factor - rope.low_freq_factor);
+    const kept = Math.min(1, Math.max(0, ramp));
+    return frequency * (kept + (1 - kept) / rope.factor);
+  });
+}

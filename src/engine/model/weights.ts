@@ -1,0 +1,52 @@
+import { sum } from '../../stats/series';
+import type { Architecture } from './architecture';
+import { BLOCK, matrixBytes, type Bits, type Matrix, type MatrixShape } from './matrix';
+
+/** By checkpoint name. A vector is a matrix of one row. */
+export type Weights = Map<string, Matrix>;
+
+export const EMBEDDING = 'model.embed_tokens.weight';
+
+export function headName({ tiedHead }: Architecture): string {
+  return tiedHead ? EMBEDDING : 'lm_head.weight';
+}
+
+export function weight(weights: Weights, name: string): Matrix {
+  const matrix = weights.get(name);
+  if (!matrix) throw new Error(`The model has no tensor ${name}.`);
+  return matrix;
+}
+
+/** Every tensor that the architecture needs, and how it is held in memory. */
+export function weightShapes(architecture: Architecture, bits: Bits): Map<string, MatrixShape> {
+  const { width, mlpWidth, heads, keyValueHeads, headWidth, vocabulary, biases } = architecture;
+  const shapes = new Map<string, MatrixShape>();
+  const addVector = (name: string, columns: number) => shapes.set(name, { rows: 1, columns, bits: 32 });
+  const addMatrix = (name: string, rows: number, columns: number, wanted: Bits) =>
+    shapes.set(name, { rows, columns, bits: columns % BLOCK === 0 ? wanted : 32 });
+  const addLinear = (name: string, rows: number, columns: number, hasBias: boolean) => {
+    addMatrix(`${name}.weight`, rows, columns, bits);
+    if (hasBias) addVector(`${name}.bias`, rows);
+  };
+
+  // An error in a vocabulary row goes straight into a logit, so these never drop below 8 bits.
+  for (const name of [EMBEDDING, headName(architecture)]) addMatrix(name, vocabulary, width, bits === 4 ? 8 : bits);
+  for (let layer = 0; layer < architecture.layers; layer++) {
+    const block = `model.layers.${layer}`;
+    addVector(`${block}.input_layernorm.weight`, width);
+    addLinear(`${block}.self_attn.q_proj`, heads * headWidth, width, biases.queryKeyValue);
+    addLinear(`${block}.self_attn.k_proj`, keyValueHeads * headWidth, width, biases.queryKeyValue);
+    addLinear(`${block}.self_attn.v_proj`, keyValueHeads * headWidth, width, biases.queryKeyValue);
+    addLinear(`${block}.self_attn.o_proj`, width, heads * headWidth, biases.attentionOutput);
+    addVector(`${block}.post_attention_layernorm.weight`, width);
+    addLinear(`${block}.mlp.gate_proj`, mlpWidth, width, biases.mlp);
+    addLinear(`${block}.mlp.up_proj`, mlpWidth, width, biases.mlp);
+    addLinear(`${block}.mlp.down_proj`, width, mlpWidth, biases.mlp);
+  }
+  addVector('model.norm.weight', width);
+  return shapes;
+}
+
+export function weightBytes(architecture: Architecture, bits: Bits): number {
+  return sum([...weightShapes(architecture, bits).values()].map(matrixBytes));
+}

@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { checkpointFiles } from '../../../e2e/support/fixtures';
+import { filesOf } from '../../../e2e/support/node-engine';
+import { WASM_MEMORY } from '../backend';
+import { readArchitecture } from '../model/architecture';
+import { emptyMatrix, readRow, writeRows } from '../model/matrix';
+import { assertFits, inspectCheckpoint } from './checkpoint';
+import { toFloat32 } from './safetensors';
+
+const inspect = (files) => inspectCheckpoint(filesOf(files), 8, WASM_MEMORY);
+const withConfig = (config) => checkpointFiles('qwen2', config);
+const withFile = (name, text) => ({ ...checkpointFiles(), [name]: Buffer.from(text) });
+const lacking = (name, files = checkpointFiles()) =>
+  Object.fromEntries(Object.entries(files).filter(([file]) => file !== name));
+
+test.each([
+  ['This is a "gpt2" model', withConfig({ model_type: 'gpt2' })],
+  ['already quantized', withConfig({ quantization_config: { quant_method: 'awq' } })],
+  ['"yarn" RoPE scaling', withConfig({ rope_scaling: { type: 'yarn', factor: 4 } })],
+  ['only SiLU', withConfig({ hidden_act: 'gelu' })],
+  ['bad hidden_size', withConfig({ hidden_size: 'wide' })],
+  ['too large', withConfig({ hidden_size: 8192, intermediate_size: 29568, num_hidden_layers: 80 })],
+  ['lack model.layers.3.', withConfig({ num_hidden_layers: 4 })],
+  ['lack lm_head.weight', withConfig({ tie_word_embeddings: false })],
+  ['is 128 × 64, but config.json implies 96 × 64', withConfig({ intermediate_size: 96 })],
+  ['config.json is not valid JSON', withFile('config.json', '<html>')],
+  ['git lfs pull', withFile('model.safetensors', 'version https://git-lfs.github.com/spec/v1')],
+  ['cut short', withFile('model.safetensors', checkpointFiles()['model.safetensors'].subarray(0, 90_000))],
+  ['no tokenizer.json', lacking('tokenizer.json')],
+  ['GGUF files are not read', { 'model.gguf': Buffer.from('GGUF') }],
+  [
+    'model-00002-of-00002.safetensors, which is not there',
+    lacking('model-00002-of-00002.safetensors', checkpointFiles('llama')),
+  ],
+])('refuses a checkpoint: %s', async (reason, files) => {
+  await expect(inspect(files)).rejects.toThrow(reason);
+});
+
+test('reads a config saved with a byte-order mark, in UTF-8 or UTF-16', async () => {
+  const text = `\uFEFF${checkpointFiles()['config.json']}`;
+  for (const encoding of ['utf8', 'utf16le']) {
+    expect((await inspect(withFile('config.json', Buffer.from(text, encoding)))).architecture.layers).toBe(3);
+  }
+});
+
+test('a refusal for size names the bit width that would fit', () => {
+  const sizes = {
+    hidden_size: 1536,
+    intermediate_size: 8960,
+    num_hidden_layers: 28,
+    num_attention_heads: 12,
+    num_key_value_heads: 2,
+  };
+  const qwen = readArchitecture({ model_type: 'qwen2', vocab_size: 151936, tie_word_embeddings: true, ...sizes });
+  expect(() => assertFits(qwen, 32, WASM_MEMORY)).toThrow(/take 6\.2 GB at 32 bits.* fits at 8 bits/);
+});
+
+test('float16 reads exactly, subnormals and infinities included', () => {
+  const halves = Uint16Array.of(0x3c00, 0xc100, 0x0001, 0x7bff, 0xfc00, 0x7e00);
+  expect([...toFloat32(halves.buffer, 'F16')]).toEqual([1, -2.5, 2 ** -24, 65504, -Infinity, NaN]);
+});
+
+test.each([4, 8])('quantizing to %i bits is off by at most a step, and keeps a NaN', (bits) => {
+  const values = Float32Array.from({ length: 96 }, (_, i) => (i < 32 ? Math.sin(i) : i === 70 ? NaN : 0));
+  const matrix = emptyMatrix({ rows: 3, columns: 32, bits });
+  writeRows(matrix, 0, values);
+  expect(Math.max(...readRow(matrix, 0).map((value, i) => Math.abs(value - values[i])))).toBeLessThanOrEqual(
+    2 ** (1 - bits),
+  );
+  expect(readRow(matrix, 1).every((value) => value === 0)).toBe(true);
+  expect(readRow(matrix, 2)[6]).toBeNaN();
+});

@@ -1,0 +1,77 @@
+import * as z from 'zod';
+import type { ModelFiles } from './files';
+
+export const DEFAULT_HUB = 'https://huggingface.co';
+
+export type Fetch = (url: string, init?: { headers: Record<string, string> }) => Promise<Response>;
+
+export interface HubFiles extends ModelFiles {
+  revision: string;
+  /** What the Hub's cache layout calls each file: its SHA-256 if it is a large file, else its git hash. */
+  hashes: Map<string, string>;
+}
+
+const hash = z.string().regex(/^[0-9a-f]{40,64}$/);
+const infoSchema = z.object({ sha: hash });
+const treeSchema = z.array(
+  z.object({ type: z.string(), path: z.string(), size: z.number(), oid: hash, lfs: z.object({ oid: hash }).nullish() }),
+);
+
+export function isHubId(text: string): boolean {
+  return /^\w[\w.-]*\/\w[\w.-]*$/.test(text);
+}
+
+/** A repository's top-level files, pinned to the commit that its main branch has now. */
+export async function hubFiles(id: string, endpoint: string, fetchUrl: Fetch = fetch): Promise<HubFiles> {
+  if (!isHubId(id)) throw new Error('A Hub id has the form owner/name, such as Qwen/Qwen2.5-0.5B-Instruct.');
+  const hub = endpoint.replace(/\/+$/, '');
+  const ask = async <T>(path: string, schema: z.ZodType<T>) => {
+    const response = await request(`${hub}/api/models/${id}${path}`, fetchUrl);
+    const parsed = schema.safeParse(await response.json().catch(() => undefined));
+    if (!parsed.success)
+      throw new Error(`${new URL(hub).host} did not answer as a model hub does. Is a login page in the way?`);
+    return parsed.data;
+  };
+  const { sha: revision } = await ask('', infoSchema);
+  const entries = (await ask(`/tree/${revision}`, treeSchema)).filter(({ type }) => type === 'file');
+  const sizes = new Map(entries.map(({ path, size }) => [path, size]));
+  return {
+    ...httpFiles(id, `${hub}/${id}/resolve/${revision}/`, sizes, fetchUrl),
+    revision,
+    hashes: new Map(entries.map(({ path, oid, lfs }) => [path, lfs?.oid ?? oid])),
+  };
+}
+
+export function httpFiles(
+  name: string,
+  baseUrl: string,
+  sizes: Map<string, number>,
+  fetchUrl: Fetch = fetch,
+): ModelFiles {
+  return {
+    name,
+    sizes,
+    async open(file, bytes) {
+      const headers: Record<string, string> = bytes ? { Range: `bytes=0-${bytes - 1}` } : {};
+      const { body } = await request(baseUrl + encodeURIComponent(file), fetchUrl, headers);
+      if (!body) throw new Error(`${file} came back empty.`);
+      return body;
+    },
+  };
+}
+
+async function request(url: string, fetchUrl: Fetch, headers: Record<string, string> = {}): Promise<Response> {
+  const { host } = new URL(url);
+  const response = await fetchUrl(url, { headers }).catch((cause: unknown) => {
+    throw new Error(`${host} cannot be reached. Check the connection, or use a model folder.`, { cause });
+  });
+  if (response.ok) return response;
+  await response.body?.cancel();
+  const reasons: Record<number, string | undefined> = {
+    401: 'the model does not exist, or it is private or gated. Check the id, or use a model folder',
+    403: 'access to the model is refused. Choose another, or use a model folder',
+    404: 'there is no such model or file. Check the id',
+    429: 'too many requests. Wait a minute, and try again',
+  };
+  throw new Error(`${host} answered ${response.status}: ${reasons[response.status] ?? 'try again later'}.`);
+}

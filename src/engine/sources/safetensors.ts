@@ -1,0 +1,90 @@
+import * as z from 'zod';
+import { parseJson } from '../model/documents';
+import { emptyMatrix, writeRows, type Matrix, type MatrixShape } from '../model/matrix';
+import { ByteReader, type ModelFiles } from './files';
+
+export interface StoredTensor {
+  name: string;
+  dtype: string;
+  shape: number[];
+  /** From the start of the file. */
+  start: number;
+  end: number;
+}
+
+const ELEMENT_BYTES: Record<string, number | undefined> = { F32: 4, F16: 2, BF16: 2 };
+const LENGTH_BYTES = 8;
+const MAX_HEADER_BYTES = 100e6;
+const WEIGHTS_PER_READ = 2 ** 20;
+
+const entrySchema = z.object({ dtype: z.string(), shape: z.array(z.int()), data_offsets: z.tuple([z.int(), z.int()]) });
+const headerSchema = z
+  .record(z.string(), z.unknown())
+  .transform((header) => Object.entries(header).filter(([name]) => name !== '__metadata__'))
+  .pipe(z.array(z.tuple([z.string(), entrySchema])));
+
+/** The tensors of a file in their order there. It fetches the header alone. */
+export async function readHeader(files: ModelFiles, file: string): Promise<StoredTensor[]> {
+  const size = files.sizes.get(file) ?? 0;
+  const firstBytes = (bytes: number) => ByteReader.over(files, file, { bytes }, (reader) => reader.read(bytes));
+  const length =
+    size < LENGTH_BYTES ? Infinity : Number(new BigUint64Array((await firstBytes(LENGTH_BYTES)).buffer)[0]);
+  const dataStart = LENGTH_BYTES + length;
+  if (length > MAX_HEADER_BYTES || dataStart > size) {
+    const hint = size < 1024 ? ' It may be a Git LFS pointer: run "git lfs pull" in the folder.' : '';
+    throw new Error(`${file} is not a safetensors file.${hint}`);
+  }
+  const header = new TextDecoder().decode((await firstBytes(dataStart)).subarray(LENGTH_BYTES));
+  const tensors = parseJson(`${file} header`, header, headerSchema)
+    .map(([name, { dtype, shape, data_offsets }]) => {
+      const [start, end] = data_offsets.map((offset) => dataStart + offset);
+      return { name, dtype, shape, start, end };
+    })
+    .sort((a, b) => a.start - b.start);
+  if (tensors.some(({ end }) => end > size)) throw new Error(`${file} is cut short at ${size} bytes. Fetch it again.`);
+  return tensors;
+}
+
+export function assertReadableAs(tensor: StoredTensor, { rows, columns }: MatrixShape): void {
+  const elementBytes = ELEMENT_BYTES[tensor.dtype];
+  if (!elementBytes) throw new Error(`Its ${tensor.name} is ${tensor.dtype}; weights must be F32, F16 or BF16.`);
+  if (tensor.shape.at(-1) !== columns || tensor.end - tensor.start !== rows * columns * elementBytes) {
+    throw new Error(`Its ${tensor.name} is ${tensor.shape.join(' × ')}, but config.json implies ${rows} × ${columns}.`);
+  }
+}
+
+/** Reads the tensor that is next in the stream, a few rows at a time, so that it is never whole in float32. */
+export async function readMatrix(reader: ByteReader, tensor: StoredTensor, shape: MatrixShape): Promise<Matrix> {
+  const matrix = emptyMatrix(shape);
+  const rowBytes = (tensor.end - tensor.start) / shape.rows;
+  const rowsPerRead = Math.ceil(WEIGHTS_PER_READ / shape.columns);
+  for (let row = 0; row < shape.rows; row += rowsPerRead) {
+    const { buffer } = await reader.read(Math.min(rowsPerRead, shape.rows - row) * rowBytes);
+    writeRows(matrix, row, toFloat32(buffer, tensor.dtype));
+  }
+  return matrix;
+}
+
+export function toFloat32(buffer: ArrayBuffer, dtype: string): Float32Array {
+  if (dtype === 'F32') return new Float32Array(buffer);
+  const halves = new Uint16Array(buffer);
+  const floats = new Float32Array(halves.length);
+  if (dtype === 'BF16') {
+    const bits = new Uint32Array(floats.buffer);
+    for (let i = 0; i < halves.length; i++) bits[i] = halves[i] << 16;
+  } else {
+    const table = (float16Table ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => float16Value(bits)));
+    for (let i = 0; i < halves.length; i++) floats[i] = table[halves[i]];
+  }
+  return floats;
+}
+
+let float16Table: Float32Array | undefined;
+
+function float16Value(bits: number): number {
+  const sign = bits >> 15 ? -1 : 1;
+  const exponent = (bits >> 10) & 31;
+  const fraction = (bits & 1023) / 1024;
+  if (exponent === 31) return fraction ? NaN : sign * Infinity;
+  return sign * (exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15));
+}

@@ -1,0 +1,78 @@
+import { integers } from '../stats/series';
+import { workedInstructions } from '../tasks/premise-selection/instructions';
+import { LISTED_MODELS } from './models';
+import type { Experiment } from './schema';
+
+/** The settings that a preset leaves alone. */
+const RUN_DEFAULTS = {
+  version: 1,
+  task: 'premise-selection',
+  model: LISTED_MODELS[0].id,
+  bits: 8,
+  backend: 'auto',
+  seed: 1,
+  position: 'answer',
+} as const;
+
+export type PresetSettings = Omit<Experiment, keyof typeof RUN_DEFAULTS>;
+
+export interface Preset {
+  name: string;
+  description: string;
+  settings: PresetSettings;
+}
+
+const PAPER: PresetSettings = {
+  perCell: 10,
+  types: integers(1, 7),
+  lengths: 'published',
+  regime: 'core',
+  span: 'published',
+  heldOut: 5,
+  includeSeen: false,
+  baseSize: 'paper',
+  terms: 'pseudowords',
+  prompt: 'baseline',
+  studyCount: 3,
+  alignment: 'disaligned',
+  layout: 'published',
+  instructions: workedInstructions('published'),
+  answerMode: 'free',
+  maxTokens: 'auto',
+};
+
+/** docs/presets.md has the measurements behind the first. */
+export const PRESETS = {
+  small: {
+    name: 'Small bases',
+    description:
+      'Short proofs, one distractor, worked examples and constrained answers: chosen so that an untuned small model shows a fall.',
+    settings: {
+      ...PAPER,
+      perCell: 10,
+      lengths: integers(0, 4),
+      span: [0, 4],
+      heldOut: 2,
+      baseSize: 1,
+      answerMode: 'constrained',
+    },
+  },
+  paper: {
+    name: 'Paper size',
+    description:
+      'The 97 published cells, on bases of 26–38 premises, with free answers. An untuned small model scores near zero.',
+    settings: PAPER,
+  },
+} satisfies Record<string, Preset>;
+export type PresetName = keyof typeof PRESETS;
+
+export function presetExperiment(name: PresetName = 'small'): Experiment {
+  return structuredClone({ ...RUN_DEFAULTS, ...PRESETS[name].settings });
+}
+
+/** The settings over a preset. Stock instructions are rewritten for the layout, since they hold examples of it. */
+export function overPreset(preset: Experiment, settings: Record<string, unknown>): Record<string, unknown> {
+  const isStock = preset.instructions === workedInstructions(preset.layout);
+  const layout = settings.layout === 'chat' || settings.layout === 'published' ? settings.layout : preset.layout;
+  return { ...preset, ...(isStock && { instructions: workedInstructions(layout) }), ...settings };
+}

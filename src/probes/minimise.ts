@@ -1,0 +1,66 @@
+import { addScaled, dot } from './features';
+
+/** Returns the value at `point`, and writes the gradient there. */
+export type Objective = (point: Float64Array, gradient: Float64Array) => number;
+
+const MEMORY = 10;
+const MAX_ITERATIONS = 300;
+/** On the gradient's size, relative to its first. Scores stop moving in the third digit well before this. */
+const TOLERANCE = 1e-4;
+
+const inner = (a: Float64Array, b: Float64Array) => dot(a, 0, b, 0, a.length);
+const add = (target: Float64Array, factor: number, source: Float64Array) => {
+  addScaled(target, 0, factor, source, 0, target.length);
+};
+
+interface Correction {
+  move: Float64Array;
+  change: Float64Array;
+  curvature: number;
+}
+
+/** The minimum of a smooth convex function, by L-BFGS from the origin. */
+export function minimise(objective: Objective, size: number): Float64Array {
+  let point = new Float64Array(size);
+  let gradient = new Float64Array(size);
+  let value = objective(point, gradient);
+  const target = Math.max(TOLERANCE ** 2 * inner(gradient, gradient), 1e-18);
+  const history: Correction[] = [];
+
+  for (let iteration = 0; iteration < MAX_ITERATIONS && inner(gradient, gradient) > target; iteration++) {
+    const direction = newtonDirection(gradient, history);
+    const slope = inner(gradient, direction);
+    const next = new Float64Array(size);
+    const nextGradient = new Float64Array(size);
+    let nextValue = Infinity;
+    for (let step = 1; !(nextValue <= value - 2e-4 * step * slope); step /= 2) {
+      if (step < 1e-12) return point;
+      next.set(point);
+      add(next, -step, direction);
+      nextValue = objective(next, nextGradient);
+    }
+    const move = next.map((x, i) => x - point[i]);
+    const change = nextGradient.map((x, i) => x - gradient[i]);
+    const curvature = inner(move, change);
+    if (curvature > 0 && history.push({ move, change, curvature }) > MEMORY) history.shift();
+    [point, gradient, value] = [next, nextGradient, nextValue];
+  }
+  return point;
+}
+
+/** The gradient times the inverse Hessian that the history implies. */
+function newtonDirection(gradient: Float64Array, history: Correction[]): Float64Array {
+  const direction = gradient.slice();
+  const weights: number[] = [];
+  for (let k = history.length - 1; k >= 0; k--) {
+    weights[k] = inner(history[k].move, direction) / history[k].curvature;
+    add(direction, -weights[k], history[k].change);
+  }
+  const last = history.at(-1);
+  const scale = last ? last.curvature / inner(last.change, last.change) : 1 / Math.sqrt(inner(gradient, gradient));
+  for (let i = 0; i < direction.length; i++) direction[i] *= scale;
+  history.forEach(({ move, change, curvature }, k) => {
+    add(direction, weights[k] - inner(change, direction) / curvature, move);
+  });
+  return direction;
+}

@@ -1,0 +1,38 @@
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+export function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
+}
+
+/** The integers from `first` to `last`, both included. */
+export function integers(first: number, last: number): number[] {
+  return Array.from({ length: Math.max(0, last - first + 1) }, (_, offset) => first + offset);
+}
+
+/** The index of the largest value; the first one on a tie. */
+export function argMax(values: ArrayLike<number>): number {
+  let best = 0;
+  for (let i = 1; i < values.length; i++) if (values[i] > values[best]) best = i;
+  return best;
+}
+
+export function logSumExp(values: ArrayLike<number>): number {
+  const peak = values[argMax(values)];
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += Math.exp(values[i] - peak);
+  return peak + Math.log(total);
+}
+
+/** Groups in order of first appearance. (`Map.groupBy` needs Node 21.) */
+export function groupBy<T, Key>(values: Iterable<T>, keyOf: (value: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const value of values) {
+    const key = keyOf(value);
+    const group = groups.get(key);
+    if (group) group.push(value);
+    else groups.set(key, [value]);
+  }
+  return groups;
+}

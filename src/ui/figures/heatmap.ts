@@ -1,0 +1,221 @@
+import type { Data, Shape } from 'plotly.js';
+import type { Result } from '../../experiment/results';
+import { experimentCells, type Experiment } from '../../experiment/schema';
+import { tallyCells, tallyLengths, type Tally } from '../../experiment/tally';
+import { integers } from '../../stats/series';
+import { counted, formatPercent } from '../../stats/units';
+import { cellKey, type Cell, type GridCell } from '../../tasks/grid';
+import { SURFACE_RULE_NAMES, SURFACE_RULES } from '../../tasks/premise-selection/baselines';
+import { inferenceType } from '../../tasks/premise-selection/types';
+import { AXIS, band, baseLayout, COLOURS, experimentTitle, type Figure } from './figure';
+
+type TalliedCell = GridCell & Tally;
+
+/** The rows and columns. Cells are placed by row number, so that a gap among the types leaves no empty row. */
+export function heatmapAxes(experiment: Experiment): { types: number[]; lengths: number[] } {
+  const cells = experimentCells(experiment);
+  const lengths = cells.map(({ length }) => length);
+  return {
+    types: [...new Set(cells.map(({ type }) => type))],
+    lengths: integers(Math.min(...lengths), Math.max(...lengths)),
+  };
+}
+
+/** How much white covers a cell: few items look faint. */
+const veil = (n: number) => 0.62 / Math.sqrt(n);
+
+/** Accuracy by type and length, and under it by length alone beside the baselines. */
+export function heatmapFigure(experiment: Experiment, results: readonly Result[], chosen?: Cell, width = 700): Figure {
+  const cells = tallyCells(experimentCells(experiment), results);
+  const { types, lengths } = heatmapAxes(experiment);
+  const byKey = new Map(cells.map((cell) => [cellKey(cell), cell]));
+  const grid = <T>(valueOf: (cell: TalliedCell) => T | null) =>
+    types.map((type) =>
+      lengths.map((length) => {
+        const cell = byKey.get(cellKey({ type, length }));
+        return cell ? valueOf(cell) : null;
+      }),
+    );
+  const layer = {
+    type: 'heatmap',
+    x: lengths,
+    y: [...types.keys()],
+    xgap: 2,
+    ygap: 2,
+    zmin: 0,
+    zmax: 1,
+    showscale: false,
+    hoverinfo: 'skip',
+  } as const;
+
+  const namesFit = width >= 560 && lengths.length <= 12;
+  const left = namesFit ? 150 : 62;
+  const cellWidth = (width - left - 56) / lengths.length;
+  const filled = cells.filter(({ n }) => n > 0);
+  const outline = ({ type, length }: Cell, line: Partial<Shape['line']>): Partial<Shape> => {
+    const row = types.indexOf(type);
+    return { type: 'rect', x0: length - 0.48, x1: length + 0.48, y0: row - 0.48, y1: row + 0.48, line };
+  };
+
+  const data = [
+    {
+      ...layer,
+      name: 'waiting',
+      z: grid(({ n }) => (n === 0 ? 0 : null)),
+      colorscale: [
+        [0, COLOURS.grid],
+        [1, COLOURS.grid],
+      ],
+    },
+    {
+      ...layer,
+      name: 'accuracy',
+      z: grid(({ n, correct }) => (n > 0 ? (100 * correct) / n : null)),
+      zmax: 100,
+      colorscale: 'Viridis',
+      showscale: true,
+      colorbar: {
+        thickness: 9,
+        outlinewidth: 0,
+        len: 0.7,
+        y: 1,
+        yanchor: 'top',
+        ypad: 1,
+        xpad: 4,
+        ticksuffix: '%',
+        dtick: 25,
+        tickfont: { size: 11 },
+      },
+      text: grid(hoverText),
+      hoverinfo: 'text',
+      hoverongaps: false,
+    },
+    {
+      ...layer,
+      name: 'veil',
+      z: grid(({ n }) => (n > 0 ? veil(n) : null)),
+      colorscale: [
+        [0, 'rgba(255,255,255,0)'],
+        [1, 'rgba(255,255,255,1)'],
+      ],
+    },
+    {
+      type: 'scatter',
+      name: 'labels',
+      mode: 'text',
+      x: filled.map(({ length }) => length),
+      y: filled.map(({ type }) => types.indexOf(type)),
+      text: filled.map(({ n, correct }) => String(Math.round((100 * correct) / n))),
+      textfont: { size: Math.max(7, Math.min(14, cellWidth / 2.1)), color: filled.map(labelColour) },
+      hoverinfo: 'skip',
+      showlegend: false,
+    },
+    ...lengthTraces(experiment, results),
+  ] as Data[];
+
+  return {
+    data,
+    layout: {
+      ...baseLayout(experimentTitle(experiment), subtitle(experiment)),
+      margin: { l: left, r: 56, t: 54, b: 84 },
+      xaxis: {
+        ...AXIS,
+        anchor: 'y2',
+        showgrid: false,
+        range: [lengths[0] - 0.5, lengths[0] + lengths.length - 0.5],
+        dtick: cellWidth < 16 ? 2 : 1,
+        tickangle: 0,
+        title: { text: 'Length of the proof', standoff: 6 },
+      },
+      yaxis: {
+        ...AXIS,
+        domain: [0.3, 1],
+        range: [types.length - 0.5, -0.5],
+        showgrid: false,
+        tickvals: [...types.keys()],
+        ticktext: types.map((type) => (namesFit ? `${inferenceType(type).name}  <b>${type}</b> ` : `Type ${type} `)),
+      },
+      yaxis2: {
+        ...AXIS,
+        domain: [0, 0.25],
+        range: [-4, 104],
+        tickvals: [0, 50, 100],
+        ticksuffix: '% ',
+        title: { text: 'All types', font: { size: 12 }, standoff: 2 },
+      },
+      shapes: [
+        ...cells
+          .filter(({ seen }) => seen)
+          .map((cell) => outline(cell, { color: COLOURS.ink, width: 1.5, dash: 'dot' })),
+        ...(chosen && byKey.has(cellKey(chosen)) ? [outline(chosen, { color: COLOURS.orange, width: 3 })] : []),
+      ],
+    },
+  };
+}
+
+/** White where the cell is dark, by Viridis's nearly linear lightness under the veil. */
+function labelColour({ n, correct }: Tally): string {
+  const lightness = 0.15 + (0.75 * correct) / n;
+  return lightness + (1 - lightness) * veil(n) < 0.56 ? '#fff' : COLOURS.ink;
+}
+
+function subtitle({ baseSize, answerMode, bits }: Experiment): string {
+  const base = baseSize === 'paper' ? 'paper-size bases' : counted(baseSize, 'distractor');
+  return `Exact match, % · ${base} · ${answerMode} answers · ${bits === 32 ? 'unquantized' : `${bits}-bit`}`;
+}
+
+function hoverText(cell: TalliedCell): string {
+  const { type, length, seen, n, correct, chance, cutOff, f1 = 0 } = cell;
+  if (n === 0) return '';
+  return [
+    `<b>Type ${type}, length ${length}</b>${seen ? ' (seen)' : ''}`,
+    `${formatPercent(correct / n)} right: ${correct} of n = ${n}`,
+    intervalText(cell),
+    `Chance: ${chance === undefined ? 'none for free answers' : formatPercent(chance)}`,
+    `Premise F1: ${f1.toFixed(2)}`,
+    ...(cutOff > 0 ? [`${cutOff} cut off by the token limit`] : []),
+  ].join('<br>');
+}
+
+function intervalText({ low, high }: Tally): string {
+  return `95% Wilson interval: ${formatPercent(low)} to ${formatPercent(high)}`;
+}
+
+function lengthTraces({ answerMode }: Experiment, results: readonly Result[]): Data[] {
+  const tallies = tallyLengths(results);
+  const x = tallies.map(({ length }) => length);
+  const line = (name: string, shareOf: (tally: Tally) => number | undefined, style: object, about = name) => ({
+    type: 'scatter' as const,
+    mode: 'lines' as const,
+    yaxis: 'y2',
+    name,
+    // An empty trace would drop out of the legend, and the plot would shift with the first result.
+    x: x.length > 0 ? x : [null],
+    y: x.length > 0 ? tallies.map((tally) => 100 * (shareOf(tally) ?? 0)) : [null],
+    line: { width: 1.3, ...style },
+    hovertemplate: `${about}: %{y:.0f}%<extra></extra>`,
+  });
+  const ruleColours = [COLOURS.orange, COLOURS.green, COLOURS.purple];
+  return [
+    { ...band(x, tallies, 100), yaxis: 'y2' },
+    ...(answerMode === 'constrained'
+      ? [line('Chance', ({ chance }) => chance, { color: COLOURS.muted, dash: 'dash' })]
+      : []),
+    ...SURFACE_RULE_NAMES.map((rule, index) => {
+      const { name, description } = SURFACE_RULES[rule];
+      return line(
+        `Rule: ${name}`,
+        ({ rules }) => rules?.[rule],
+        { color: ruleColours[index], dash: 'dot' },
+        description,
+      );
+    }),
+    {
+      ...line('Model', ({ n, correct }) => correct / n, { color: COLOURS.accent, width: 2.5 }),
+      mode: 'lines+markers',
+      legendrank: 0,
+      text: tallies.map((tally) => `n = ${tally.n}<br>${intervalText(tally)}`),
+      hovertemplate: 'Model: %{y:.0f}%, %{text}<extra></extra>',
+    },
+  ];
+}

@@ -1,0 +1,73 @@
+<script lang="ts">
+  import type { PlotDatum, PlotlyHTMLElement } from 'plotly.js';
+  import { onDestroy } from 'svelte';
+  import type { Figure } from '../figures/figure';
+
+  interface Props {
+    label: string;
+    /** Called for each drawing, so that a fast run does not build figures that nobody sees. */
+    figure: (width: number) => Figure;
+    onpoint?: (point: PlotDatum) => void;
+  }
+  const { label, figure, onpoint }: Props = $props();
+
+  const MIN_GAP_MS = 150;
+  // Plotly measures text once, so the font must be there first.
+  const loading = Promise.all([
+    import('plotly.js-cartesian-dist-min'),
+    document.fonts.load('12px Inter').catch(() => []),
+  ]);
+
+  let element = $state<HTMLDivElement>();
+  let width = $state(0);
+  let height = $state(0);
+  let failure = $state<string>();
+  let plot: PlotlyHTMLElement | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let freeAt = 0;
+
+  async function draw() {
+    const [{ default: Plotly }] = await loading;
+    timer = undefined;
+    if (!element || width === 0) return;
+    const start = performance.now();
+    const { data, layout } = figure(width);
+    const drawn = await Plotly.react(
+      element,
+      data,
+      { ...layout, width, height },
+      {
+        displaylogo: false,
+        modeBarButtons: [['toImage']],
+        toImageButtonOptions: { filename: 'lengthwise', scale: 2 },
+      },
+    );
+    if (!plot) drawn.on('plotly_click', ({ points }) => onpoint?.(points[0]));
+    plot = drawn;
+    // Drawing takes at most a fifth of the page's time.
+    freeAt = performance.now() + Math.max(MIN_GAP_MS, 4 * (performance.now() - start));
+  }
+
+  $effect(() => {
+    void [figure, width, height];
+    timer ??= setTimeout(() => {
+      draw().catch(() => (failure = 'The figure could not be drawn. Save the run, and reload the page.'));
+    }, freeAt - performance.now());
+  });
+  onDestroy(() => clearTimeout(timer));
+</script>
+
+{#if failure}<p class="problem" role="alert">{failure}</p>{/if}
+<div class="frame" bind:clientWidth={width} bind:clientHeight={height}>
+  <div class="plot" role="figure" aria-label={label} bind:this={element}></div>
+</div>
+
+<style>
+  .frame {
+    position: relative;
+    height: clamp(31rem, 56vh, 52rem);
+  }
+  .plot {
+    position: absolute;
+  }
+</style>

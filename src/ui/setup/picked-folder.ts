@@ -1,0 +1,14 @@
+import type { ModelSource } from '../../engine/engine';
+
+/** The checkpoint in a picked folder: the files beside its shallowest config.json, so that a parent folder will do. */
+export function pickedFolder(files: readonly File[]): ModelSource {
+  const folderOf = (file: File) => file.webkitRelativePath.split('/').slice(0, -1);
+  const byDepth = [...files].sort((a, b) => folderOf(a).length - folderOf(b).length);
+  const path = folderOf(byDepth.find(({ name }) => name === 'config.json') ?? byDepth[0]);
+  const beside = files.filter((file) => folderOf(file).join('/') === path.join('/'));
+  return {
+    kind: 'folder',
+    name: path.at(-1) ?? 'folder',
+    files: Object.fromEntries(beside.map((file) => [file.name, file])),
+  };
+}

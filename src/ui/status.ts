@@ -1,0 +1,50 @@
+import type { BackendInfo } from '../engine/backend';
+import { counted, formatBytes, formatDuration, transferLine } from '../stats/units';
+import type { LoadPhase } from './model-state.svelte';
+import type { RunView, Session } from './session.svelte';
+
+export interface Status {
+  headline: string;
+  detail: string;
+  /** From 0 to 1, or undefined where the wait has no known length. */
+  fraction?: number;
+}
+
+export function backendLine({ name, device }: BackendInfo): string {
+  return `${name === 'webgpu' ? 'WebGPU' : 'WASM'}, ${device}`;
+}
+
+export function statusOf({ model, run }: Session): Status {
+  if (model.phase) return loadStatus(model.phase);
+  return run ? runStatus(run) : { headline: 'Ready', detail: 'Press Run. The model runs in this tab.', fraction: 0 };
+}
+
+function loadStatus(phase: LoadPhase): Status {
+  switch (phase.name) {
+    case 'checking':
+      return { headline: 'Checking the device and the model', detail: '' };
+    case 'confirming':
+      return { headline: 'Download this model?', detail: `It is ${formatBytes(phase.plan.bytes)}.`, fraction: 0 };
+    case 'reading': {
+      const { plan, bytes, seconds } = phase;
+      const headline = { hub: 'Downloading', cache: 'Loading the kept copy', folder: 'Reading the folder' }[plan.from];
+      return { headline, detail: transferLine(bytes, plan.bytes, seconds), fraction: bytes / plan.bytes };
+    }
+    case 'building':
+      return { headline: 'Preparing the model', detail: '' };
+  }
+}
+
+function runStatus({ status, progress }: RunView): Status {
+  const { done, total, seconds, itemsPerMinute, secondsLeft } = progress;
+  const headline = { running: 'Running', paused: 'Paused', done: 'Done', stopped: 'Stopped', failed: 'Failed' }[status];
+  const parts = [`${done.toLocaleString('en')} of ${counted(total, 'item')}`];
+  if (itemsPerMinute !== undefined && secondsLeft !== undefined) {
+    const isOver = status !== 'running' && status !== 'paused';
+    parts.push(
+      `${itemsPerMinute.toLocaleString('en', { maximumFractionDigits: itemsPerMinute < 10 ? 1 : 0 })} items/min`,
+    );
+    parts.push(isOver ? `took ${formatDuration(seconds)}` : `${formatDuration(secondsLeft)} left`);
+  } else if (status === 'running') parts.push('reading the first prompts');
+  return { headline, detail: parts.join(' · '), fraction: done / total };
+}

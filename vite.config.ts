@@ -1,0 +1,31 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defaultClientConditions, type UserConfig } from 'vite';
+import { defineConfig } from 'vitest/config';
+
+/** Threads need the page to be cross-origin isolated. */
+const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+
+const app: UserConfig = {
+  // Relative addresses let the build work under any path.
+  base: './',
+  publicDir: 'static',
+  plugins: [svelte()],
+  // The runtime's loader stays a file of its own, which its threads can start from.
+  resolve: { conditions: [...defaultClientConditions, 'onnxruntime-web-use-extern-wasm'] },
+  worker: { format: 'es' },
+  optimizeDeps: { exclude: ['onnxruntime-web'] },
+  server: { headers },
+  preview: { headers },
+  build: { outDir: 'dist/app', target: 'es2023', chunkSizeWarningLimit: 2000 },
+};
+
+const cli: UserConfig = {
+  publicDir: false,
+  ssr: { noExternal: true, external: ['playwright-core', 'undici'] },
+  build: { outDir: 'dist/cli', target: 'node20' },
+};
+
+export default defineConfig(({ isSsrBuild }) => ({
+  ...(isSsrBuild ? cli : app),
+  test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
+}));
