@@ -5,7 +5,8 @@ import type {} from '../../src/experiment/host';
 import type { Answered } from './reference';
 
 /** Answers the requests with the page's own engine worker. */
-export function completeInPage(page: Page, model: ModelRequest, requests: DecodeRequest[]) {
+export async function completeInPage(page: Page, model: ModelRequest, requests: DecodeRequest[]) {
+  await page.waitForFunction(() => 'lengthwise' in window);
   return page.evaluate(
     async ({ model, requests }) => {
       const engine = window.lengthwise.openEngine(model);

@@ -1,7 +1,6 @@
 import type { Completion, DecodeRequest } from '../../src/engine/decoding/decoder';
-import { relativeError } from '../../src/engine/device-check';
 import type { PromptText } from '../../src/engine/model/tokenizer';
-import { integers } from '../../src/stats/series';
+import { integers, relativeError } from '../../src/stats/series';
 
 /** What bench/reference/greedy.py writes. */
 export interface Reference {

@@ -17,7 +17,7 @@ function spoiled(spoil) {
   return { ...WASM, ort: { Tensor: WASM.ort.Tensor, InferenceSession: { create } } };
 }
 
-const gpu = (runtime, isSoftware = false) => ({ description: 'a GPU', isSoftware, open: async () => runtime });
+const gpu = (runtime, isSoftware = false) => ({ description: 'a GPU', isSoftware, runtime });
 const choose = async (choice, found, isolated = true) => {
   const platform = {
     wasm: WASM,

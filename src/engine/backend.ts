@@ -23,7 +23,7 @@ export interface Backend {
 export interface Gpu {
   description: string;
   isSoftware: boolean;
-  open(): Promise<Runtime>;
+  runtime: Runtime;
 }
 
 /** What the browser offers. */
@@ -59,7 +59,7 @@ export async function chooseBackend(choice: BackendChoice, platform: Platform): 
   if (typeof gpu === 'string') return fallBack(gpu);
   if (gpu.isSoftware && choice === 'auto') return fallBack('WebGPU here is a software adapter, slower than WASM.');
   try {
-    const runtime = await gpu.open();
+    const { runtime } = gpu;
     await platform.checkDevice(runtime, platform.wasm);
     const reason = `It passed the device check.${gpu.isSoftware ? ' This is a software adapter, and slow.' : ''}`;
     const bytes = Math.min(WEBGPU_MEMORY.bytes, (platform.memoryBytes ?? Infinity) / 2);

@@ -3,12 +3,10 @@ import wasmUrl from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url';
 import * as ort from 'onnxruntime-web/webgpu';
 import type { Gpu, Platform } from './backend';
 import { checkDevice } from './device-check';
-import type { Runtime } from './graph/network';
+import type { DeviceWatch } from './graph/network';
 import type { Bits } from './model/matrix';
 
 const MAX_THREADS = 8;
-/** The runtime picks faster kernels where it finds these. */
-const USEFUL_FEATURES: GPUFeatureName[] = ['subgroups'];
 
 export function browserPlatform(bits: Bits): Platform {
   const cores = navigator.hardwareConcurrency;
@@ -37,17 +35,15 @@ async function findGpu(): Promise<Gpu | string> {
   return {
     description: `${vendor} ${architecture}`.trim() || 'unnamed adapter',
     isSoftware: isFallbackAdapter || /swiftshader|llvmpipe/i.test(architecture),
-    open: () => openDevice(adapter),
+    runtime: { ort, provider: 'webgpu', watchDevice },
   };
 }
 
-/** The device keeps WebGPU's default limits and has no float16, so every GPU runs what the tests ran. */
-async function openDevice(adapter: GPUAdapter): Promise<Runtime> {
-  const device = await adapter.requestDevice({
-    requiredFeatures: USEFUL_FEATURES.filter((name) => adapter.features.has(name)),
-  });
-  let fault: string | undefined;
-  device.addEventListener('uncapturederror', ({ error }) => (fault ??= error.message.split('\n')[0]));
-  void device.lost.then(({ message }) => (fault ??= `the device was lost: ${message}`));
-  return { ort, provider: { name: 'webgpu', device }, deviceFault: () => fault };
+/** The runtime makes its own device: given ours, it cannot keep the cache on it. */
+async function watchDevice(): Promise<DeviceWatch> {
+  const device = await ort.env.webgpu.device;
+  const watch: DeviceWatch = {};
+  device.addEventListener('uncapturederror', ({ error }) => (watch.fault ??= error.message.split('\n')[0]));
+  void device.lost.then(({ message }) => (watch.fault ??= `the device was lost: ${message}`));
+  return watch;
 }

@@ -1,5 +1,5 @@
 import { seededRandom } from '../stats/random';
-import { integers } from '../stats/series';
+import { integers, relativeError } from '../stats/series';
 import { TokenTree } from './decoding/token-tree';
 import { Network, type Runtime } from './graph/network';
 import { readArchitecture } from './model/architecture';
@@ -18,17 +18,6 @@ const CHECK_MODEL = readArchitecture({
   tie_word_embeddings: true,
 });
 const TOLERANCE = 1e-3;
-
-/** The size of the difference, relative to the size of `expected`. */
-export function relativeError(actual: ArrayLike<number>, expected: ArrayLike<number>): number {
-  let difference = 0;
-  let size = 0;
-  for (let i = 0; i < expected.length; i++) {
-    difference += (actual[i] - expected[i]) ** 2;
-    size += expected[i] ** 2;
-  }
-  return Math.sqrt(difference / size);
-}
 
 /** Runs a seeded model on both runtimes, and throws if they differ. WASM is the one tested against transformers. */
 export async function checkDevice(candidate: Runtime, trusted: Runtime, bits: Bits): Promise<void> {

@@ -36,3 +36,14 @@ export function groupBy<T, Key>(values: Iterable<T>, keyOf: (value: T) => Key): 
   }
   return groups;
 }
+
+/** The size of the difference, relative to the size of `expected`. */
+export function relativeError(actual: ArrayLike<number>, expected: ArrayLike<number>): number {
+  let difference = 0;
+  let size = 0;
+  for (let i = 0; i < expected.length; i++) {
+    difference += (actual[i] - expected[i]) ** 2;
+    size += expected[i] ** 2;
+  }
+  return Math.sqrt(difference / size);
+}

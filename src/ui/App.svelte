@@ -40,7 +40,7 @@
   }
   .figures {
     display: grid;
-    grid-template-columns: minmax(0, 7fr) minmax(0, 5fr);
+    grid-template-columns: minmax(0, 4fr) minmax(0, 3fr);
     gap: 1rem;
   }
   @media (width < 1200px) {

@@ -24,7 +24,7 @@ function loadStatus(phase: LoadPhase): Status {
     case 'checking':
       return { headline: 'Checking the device and the model', detail: '' };
     case 'confirming':
-      return { headline: 'Download this model?', detail: `It is ${formatBytes(phase.plan.bytes)}.`, fraction: 0 };
+      return { headline: 'Ready to download', detail: `This model is ${formatBytes(phase.plan.bytes)}.`, fraction: 0 };
     case 'reading': {
       const { plan, bytes, seconds } = phase;
       const headline = { hub: 'Downloading', cache: 'Loading the kept copy', folder: 'Reading the folder' }[plan.from];

@@ -7,9 +7,14 @@ import { bodyGraph, cacheNames, headGraph } from './transformer';
 
 export interface Runtime {
   ort: Pick<typeof Ort, 'InferenceSession' | 'Tensor'>;
-  provider: Ort.InferenceSession.ExecutionProviderConfig;
-  /** Set for WebGPU. It gives the device's first error, since a failing device returns zeros and does not throw. */
-  deviceFault?: () => string | undefined;
+  provider: 'webgpu' | 'wasm' | 'cpu';
+  /** A failing GPU returns zeros and does not throw, so its errors are collected from the newest session's device. */
+  watchDevice?: () => Promise<DeviceWatch>;
+}
+
+export interface DeviceWatch {
+  /** The device's first error. */
+  fault?: string;
 }
 
 /** New tokens from any number of items, as one flat list. */
@@ -43,6 +48,7 @@ export class Network {
     readonly architecture: Architecture,
     private readonly runtime: Runtime,
     private readonly body: Ort.InferenceSession,
+    private readonly device: DeviceWatch | undefined,
     private readonly embedding: Matrix,
     private readonly head: Matrix,
   ) {
@@ -53,12 +59,13 @@ export class Network {
   }
 
   static async create(architecture: Architecture, weights: Weights, runtime: Runtime): Promise<Network> {
-    const onDevice = runtime.deviceFault ? cacheNames(architecture).map(({ present }) => present) : [];
+    const onDevice = runtime.provider === 'webgpu' ? cacheNames(architecture).map(({ present }) => present) : [];
     const body = await openSession(runtime, bodyGraph(architecture, weights), onDevice);
     return new Network(
       architecture,
       runtime,
       body,
+      await runtime.watchDevice?.(),
       weight(weights, EMBEDDING),
       weight(weights, headName(architecture)),
     );
@@ -133,7 +140,7 @@ export class Network {
   }
 
   private checkedRows(tensor: Ort.Tensor): Float32Array[] {
-    const fault = this.runtime.deviceFault?.();
+    const fault = this.device?.fault;
     if (fault) throw new Error(`The GPU failed (${fault}). Run again, or choose the WASM backend.`);
     const values = tensor.data as Float32Array;
     assertFinite(values);

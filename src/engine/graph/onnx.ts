@@ -1,4 +1,4 @@
-import protobuf, { type Writer } from 'protobufjs/minimal';
+import protobuf, { type Writer } from 'protobufjs/minimal.js';
 
 // Field numbers and enum values are those of onnx.proto.
 const ELEMENT_TYPES = { float32: 1, uint8: 2, int32: 6, int64: 7 };

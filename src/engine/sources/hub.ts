@@ -61,7 +61,8 @@ export function httpFiles(
 }
 
 async function request(url: string, fetchUrl: Fetch, headers: Record<string, string> = {}): Promise<Response> {
-  const { host } = new URL(url);
+  // A served folder has a relative address.
+  const host = /^\w+:/.test(url) ? new URL(url).host : 'The local server';
   const response = await fetchUrl(url, { headers }).catch((cause: unknown) => {
     throw new Error(`${host} cannot be reached. Check the connection, or use a model folder.`, { cause });
   });

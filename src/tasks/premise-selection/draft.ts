@@ -52,14 +52,14 @@ export class DraftBase {
     return leaf;
   }
 
-  /** Adds the premise if the base stays sound. "All" premises must keep the base a forest. */
+  /** Adds the premise if the base stays sound. */
   tryAdd(premise: Formula): boolean {
     if (premise.subject === premise.predicate) return false;
     const prover = new Prover([...this.premises, premise]);
     const sound =
       !prover.contradictedPremise() &&
-      // In a forest no "all" premise follows from the others.
-      prover.base.every((other) => other.form === 'A' || !prover.prove(other, other)) &&
+      // Only "all" premises can prove an "all".
+      prover.base.every((other) => (other.form === 'A' && premise.form !== 'A') || !prover.prove(other, other)) &&
       this.planted.every(({ hypothesis, premises }) => premises.every((used) => !prover.prove(hypothesis, used)));
     if (sound) this.premises.push(premise);
     return sound;

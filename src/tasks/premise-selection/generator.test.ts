@@ -113,7 +113,7 @@ test('a small base is the proof plus distractors that each share a term with it'
   fc.assert(property, { seed: 2, numRuns: 200 });
 });
 
-test.each([2, 4, 'paper'])('no surface rule solves long items at base size %s', (baseSize) => {
+test.each([1, 2, 4, 'paper'])('no surface rule solves long items at base size %s', (baseSize) => {
   const items = generator({ baseSize });
   const long = CELLS.filter(({ length }) => length >= 5).flatMap((cell) => [items.item(cell, 0), items.item(cell, 1)]);
   expect(mean(long.map((item) => Number(solvingRules(item).length > 0)))).toBeLessThan(0.02);

@@ -16,17 +16,21 @@ export interface Episode {
   study: Problem[];
 }
 
-/** A branch is an "all" premise with a new term. A join and a link have another form: to a known term, or a new one. */
-type DistractorKind = 'branch' | 'join' | 'link';
+/**
+ * A branch is an "all" premise with a new term, and a link is one of another form. A join relates two terms that
+ * are already there. A lone join may be an "all" too, such as a converse; otherwise the "all" premises stay a forest.
+ */
+type DistractorKind = 'branch' | 'link' | 'join' | 'lone join';
+
+const LINK_FORMS = ['E', 'I', 'O'] as const;
 
 /** The proof plus `distractors` premises, each naming a term of the proof, extended to hold the study examples. */
 export function smallEpisode(cell: Cell, distractors: number, plan: StudyPlan, random: Random): Episode {
   const draft = new DraftBase(random);
   const query = draft.plant(cell);
   const proofTerms = termsOf(query.premises);
-  // A side branch defeats "take every 'all' premise", and a join defeats "drop what names a term only once".
-  const firstKinds: DistractorKind[] =
-    distractors === 1 ? [random.pick(['branch', 'join'] as const)] : ['branch', 'join'];
+  // A branch defeats "take every 'all' premise", and a join defeats "drop what names a term only once".
+  const firstKinds: DistractorKind[] = distractors === 1 ? ['lone join'] : ['branch', 'join'];
   for (let index = 0; index < distractors; index++) {
     addDistractor(
       draft,
@@ -46,13 +50,12 @@ export function smallEpisode(cell: Cell, distractors: number, plan: StudyPlan, r
 
 function addDistractor(draft: DraftBase, proofTerms: string[], kind: DistractorKind): void {
   const { random } = draft;
-  const anyLink = (other: string) => {
+  const draw = () => {
+    const other = kind === 'link' ? draft.newTerm() : random.pick(draft.terms());
     const [subject, predicate] = random.shuffled([random.pick(proofTerms), other]);
-    return formula(random.pick(['E', 'I', 'O'] as const), subject, predicate);
+    return formula(kind === 'lone join' && random.float() < 0.5 ? 'A' : random.pick(LINK_FORMS), subject, predicate);
   };
-
-  if (kind === 'join' && draft.tryAddAny(() => anyLink(random.pick(draft.terms())))) return;
-  if (kind === 'link' && draft.tryAddAny(() => anyLink(draft.newTerm()))) return;
+  if (kind !== 'branch' && draft.tryAddAny(draw)) return;
   const term = random.pick(proofTerms);
   const leadsIn = draft.roots().includes(term) && random.float() < 0.5;
   if (!(leadsIn && draft.tryAdd(formula('A', draft.newTerm(), term)))) draft.branchFrom(term);

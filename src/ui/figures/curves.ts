@@ -2,7 +2,7 @@ import type { Data } from 'plotly.js';
 import type { Experiment } from '../../experiment/schema';
 import type { Curve, Target } from '../../probes/curve';
 import { counted } from '../../stats/units';
-import { AXIS, band, baseLayout, COLOURS, experimentTitle, type Figure } from './figure';
+import { AXIS, band, baseLayout, COLOURS, experimentTitle, footLegend, TITLE_HEIGHT, type Figure } from './figure';
 
 const SCORE_AXES: Record<Target, { title: string; range: [number, number] }> = {
   correctness: { title: 'Held-out AUC', range: [0.15, 1.02] },
@@ -11,8 +11,15 @@ const SCORE_AXES: Record<Target, { title: string; range: [number, number] }> = {
 };
 
 /** The probe's score by layer, with everything that it must beat. Without a curve, its empty axes. */
-export function curveFigure(experiment: Experiment, target: Target, layers: number | undefined, curve?: Curve): Figure {
+export function curveFigure(
+  experiment: Experiment,
+  target: Target,
+  layers: number | undefined,
+  curve?: Curve,
+  width = 500,
+): Figure {
   const { title, range } = SCORE_AXES[target];
+  const foot = footLegend(width);
   const points = curve?.points ?? [];
   // The axis holds still unless a score would fall off it.
   const lowest = Math.min(
@@ -28,7 +35,8 @@ export function curveFigure(experiment: Experiment, target: Target, layers: numb
     data: curve && points.length > 0 ? traces(curve) : [],
     layout: {
       ...baseLayout(experimentTitle(experiment), subtitle),
-      margin: { l: 50, r: 10, t: 54, b: 104 },
+      margin: { l: 54, r: 10, t: TITLE_HEIGHT, b: foot.margin },
+      legend: foot.legend,
       hovermode: 'x unified',
       xaxis: {
         ...AXIS,
@@ -36,14 +44,14 @@ export function curveFigure(experiment: Experiment, target: Target, layers: numb
         range: [-0.3, (layers ?? 1) + 0.3],
         showticklabels: layers !== undefined,
         dtick: layers && layers > 12 ? 4 : 1,
-        title: { text: 'Layer (0 is the embedding)', standoff: 6 },
+        title: { text: 'Layer (0 is the embedding)', font: { size: 12 } },
       },
       yaxis: {
         ...AXIS,
         range: [Math.min(range[0], Math.max(-1, lowest) - 0.02), range[1]],
         tickformat: '.1f',
         hoverformat: '.2f',
-        title: { text: title, standoff: 8 },
+        title: { text: title, font: { size: 12 } },
       },
     },
   };

@@ -1,4 +1,4 @@
-import type { Data, Layout, LayoutAxis } from 'plotly.js';
+import type { Data, Layout, LayoutAxis, Legend } from 'plotly.js';
 import { shortName } from '../../experiment/models';
 import type { Experiment } from '../../experiment/schema';
 
@@ -20,7 +20,13 @@ export const COLOURS = {
   purple: '#cc79a7',
 };
 
-export const AXIS: Partial<LayoutAxis> = { fixedrange: true, zeroline: false, gridcolor: COLOURS.grid };
+export const AXIS: Partial<LayoutAxis> = {
+  fixedrange: true,
+  zeroline: false,
+  ticks: '',
+  ticklabelstandoff: 5,
+  gridcolor: COLOURS.grid,
+};
 
 /** Plotly reads labels as HTML. */
 export function plainLabel(text: string): string {
@@ -31,30 +37,42 @@ export function experimentTitle({ prompt, regime, model }: Experiment): string {
   return `${prompt === 'mind' ? 'MIND' : 'Baseline'} · ${regime} · ${plainLabel(shortName(model))}`;
 }
 
+/** Room above the plot for the title and subtitle. */
+export const TITLE_HEIGHT = 52;
+
 export function baseLayout(title: string, subtitle: string): Partial<Layout> {
-  const heading = {
-    text: title,
-    font: { size: 14, color: COLOURS.ink, weight: 600 },
-    x: 0,
-    y: 1,
-    yanchor: 'top',
-    pad: { t: 16, l: 2 },
-  } as const;
   return {
     font: { family: 'Inter, system-ui, sans-serif', size: 12, color: COLOURS.muted },
-    title: { ...heading, subtitle: { text: subtitle, font: { size: 12, color: COLOURS.muted } } },
-    legend: {
-      orientation: 'h',
+    title: {
+      text: title,
+      font: { size: 14, color: COLOURS.ink, weight: 600 },
+      subtitle: { text: subtitle, font: { size: 12, color: COLOURS.muted } },
       x: 0,
-      xref: 'container',
-      y: 0,
-      yref: 'container',
+      y: 0.965,
       yanchor: 'bottom',
-      font: { size: 11 },
     },
     hoverlabel: { bgcolor: '#fff', bordercolor: COLOURS.faint, align: 'left', font: { color: COLOURS.ink } },
     // Keeps the lines that the user hid hidden, as results arrive.
     uirevision: 'run',
+  };
+}
+
+/** A legend along the figure's foot, three entries to a row where they fit, and the bottom margin that it needs. */
+export function footLegend(width: number): { legend: Partial<Legend>; margin: number } {
+  const rows = width < 440 ? 3 : 2;
+  return {
+    legend: {
+      orientation: 'h',
+      x: 0.5,
+      xanchor: 'center',
+      xref: 'container',
+      y: 0,
+      yref: 'container',
+      yanchor: 'bottom',
+      bgcolor: 'rgba(0,0,0,0)',
+      font: { size: 11 },
+    },
+    margin: 56 + 19 * rows,
   };
 }
 

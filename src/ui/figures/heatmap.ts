@@ -7,7 +7,7 @@ import { counted, formatPercent } from '../../stats/units';
 import { cellKey, type Cell, type GridCell } from '../../tasks/grid';
 import { SURFACE_RULE_NAMES, SURFACE_RULES } from '../../tasks/premise-selection/baselines';
 import { inferenceType } from '../../tasks/premise-selection/types';
-import { AXIS, band, baseLayout, COLOURS, experimentTitle, type Figure } from './figure';
+import { AXIS, band, baseLayout, COLOURS, experimentTitle, footLegend, TITLE_HEIGHT, type Figure } from './figure';
 
 type TalliedCell = GridCell & Tally;
 
@@ -48,8 +48,9 @@ export function heatmapFigure(experiment: Experiment, results: readonly Result[]
     hoverinfo: 'skip',
   } as const;
 
+  const foot = footLegend(width);
   const namesFit = width >= 560 && lengths.length <= 12;
-  const left = namesFit ? 150 : 62;
+  const left = namesFit ? 156 : 62;
   const cellWidth = (width - left - 56) / lengths.length;
   const filled = cells.filter(({ n }) => n > 0);
   const outline = ({ type, length }: Cell, line: Partial<Shape['line']>): Partial<Shape> => {
@@ -117,7 +118,8 @@ export function heatmapFigure(experiment: Experiment, results: readonly Result[]
     data,
     layout: {
       ...baseLayout(experimentTitle(experiment), subtitle(experiment)),
-      margin: { l: left, r: 56, t: 54, b: 84 },
+      margin: { l: left, r: 56, t: TITLE_HEIGHT, b: foot.margin },
+      legend: foot.legend,
       xaxis: {
         ...AXIS,
         anchor: 'y2',
@@ -125,7 +127,7 @@ export function heatmapFigure(experiment: Experiment, results: readonly Result[]
         range: [lengths[0] - 0.5, lengths[0] + lengths.length - 0.5],
         dtick: cellWidth < 16 ? 2 : 1,
         tickangle: 0,
-        title: { text: 'Length of the proof', standoff: 6 },
+        title: { text: 'Length of the proof', font: { size: 12 } },
       },
       yaxis: {
         ...AXIS,
@@ -140,8 +142,8 @@ export function heatmapFigure(experiment: Experiment, results: readonly Result[]
         domain: [0, 0.25],
         range: [-4, 104],
         tickvals: [0, 50, 100],
-        ticksuffix: '% ',
-        title: { text: 'All types', font: { size: 12 }, standoff: 2 },
+        ticktext: ['0%', '50%', '100%'],
+        title: { text: 'All types', font: { size: 12 } },
       },
       shapes: [
         ...cells

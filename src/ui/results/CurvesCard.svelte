@@ -24,7 +24,7 @@
 
 <section class="card">
   <header>
-    <h2>What do its layers know?</h2>
+    <h2>What does it know?</h2>
     <Segmented
       label="Probe target"
       options={[

@@ -1,0 +1,226 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { get } from 'node:http';
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { test } from './support/app';
+import { fixture, parseLines, readFixture, ROOT } from './support/fixtures';
+import { mockProxy, REVISION } from './support/mock-hub';
+
+const BIN = join(ROOT, 'bin/lengthwise.js');
+const MODEL = fixture('models/qwen2');
+const scratch = (name) => test.info().outputPath(name);
+/** The machine's own Hub and proxy settings must not reach the tests. */
+const environment = (extra) => ({
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^HF_|_proxy$|_COLOR$/i.test(name))),
+  HF_HOME: scratch('hf'),
+  HF_ENDPOINT: 'http://127.0.0.1:1',
+  ...extra,
+});
+
+function lengthwise(words, { env = {}, paths = [] } = {}) {
+  return new Promise((resolve) => {
+    execFile(
+      process.execPath,
+      [BIN, ...words.split(' '), ...paths],
+      { env: environment(env), maxBuffer: 1e8 },
+      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
+
+function saved(name, content) {
+  writeFileSync(scratch(name), content);
+  return scratch(name);
+}
+const jsonLines = (records) => records.map((record) => JSON.stringify(record)).join('\n');
+const linesOf = async (words, ...paths) => parseLines((await lengthwise(words, { paths })).stdout);
+
+test('items, solve and score agree with each other', async () => {
+  const items = await linesOf('items --task premise-selection --per-cell 2 --seed 7 --prompt mind');
+  expect(items).toHaveLength(194);
+  expect(Object.keys(items[0])).toEqual(
+    expect.arrayContaining([
+      'id',
+      'task',
+      'type',
+      'length',
+      'prompt',
+      'answer',
+      'knowledgeBase',
+      'hypothesis',
+      'premises',
+      'study',
+    ]),
+  );
+  expect(await linesOf('items --per-cell 2 --seed 7 --prompt mind --types 3 --lengths 4')).toEqual(
+    items.filter(({ type, length }) => type === 3 && length === 4),
+  );
+  const file = saved(
+    'items.jsonl',
+    jsonLines(items.map((item, index) => ({ ...item, response: index % 2 ? item.answer : '?' }))),
+  );
+  expect(await linesOf('solve', file)).toEqual(
+    items.map(({ id, premises, type, length }) => ({ id, premises, type, length })),
+  );
+  expect((await linesOf('score', file)).map(({ correct, errors }) => [correct, errors.includes('malformed')])).toEqual(
+    items.map((_, index) => [index % 2 === 1, index % 2 === 0]),
+  );
+});
+
+test('files read the same however they were saved', async () => {
+  const records = ['all é are b', 'some é are b'].map((hypothesis) => ({ knowledgeBase: ['all é are b'], hypothesis }));
+  const text = jsonLines(records);
+  const expected = [2, 4].map((type) => ({ premises: ['all é are b'], type, length: 1 }));
+  for (const content of [
+    `\uFEFF${text.replace('\n', '\r\n\r\n')}\r\n`,
+    Buffer.from(`\uFEFF${text}`, 'utf16le'),
+    Buffer.from(text, 'latin1'),
+    JSON.stringify(records, null, 2),
+  ]) {
+    expect(await linesOf('solve', saved('variant.jsonl', content))).toEqual(expected);
+  }
+});
+
+test('bad input exits 2 with one line that names the cause', async () => {
+  const good = JSON.stringify({ knowledgeBase: ['all a are b'], hypothesis: 'all a are b' });
+  const run = readFixture('formats/run-v1.json');
+  const out = scratch('out.json');
+  for (const [words, paths, cause] of [
+    ['nonsense', [], 'no command "nonsense"'],
+    ['items --colour red', [], "unknown option '--colour'"],
+    ['items --task chess', [], 'must be premise-selection'],
+    ['items --per-cell 0', [], '--per-cell is "0", but must be a whole number from 1 to 10000'],
+    ['items --types 8', [], 'from 1 to 7'],
+    ['items --lengths 9-2', [], '--lengths is "9-2"'],
+    ['items --lengths 30', [], 'lengths up to 24'],
+    ['items --base-size big', [], '"paper" or a whole number'],
+    ['--port http', [], '--port is "http"'],
+    ['solve', [scratch('absent.jsonl')], 'no such file'],
+    ['solve', [saved('broken.jsonl', `${good}\n{"knowledgeBase":`)], 'line 2: This is not valid JSON'],
+    [
+      'solve',
+      [saved('false.jsonl', `${good}\n${good.replace('"all a are b"}', '"no a are b"}')}`)],
+      'line 2: "no a are b" does not follow',
+    ],
+    ['score', [saved('silent.jsonl', good)], 'line 1: It has no "response"'],
+    ['report', [saved('other.json', good)], 'not a Lengthwise run'],
+    ['report', [saved('later.json', JSON.stringify({ ...run, version: 2 }))], 'a later Lengthwise'],
+    ['report', [saved('damaged.json', JSON.stringify({ ...run, results: [{}] }))], 'damaged at results.0'],
+    ['run --model', [MODEL], '--out'],
+    ['run --out', [scratch('no/such/folder.json')], 'Cannot write'],
+    ['run --out', [out, saved('experiment.json', '{"percell": 3}')], 'no setting "percell"'],
+    ['run --out', [out, '--model', fixture('models')], 'no config.json'],
+  ]) {
+    const { code, stdout, stderr } = await lengthwise(words, { paths });
+    expect({ code, stdout, lines: stderr.trim().split('\n') }).toEqual({
+      code: 2,
+      stdout: '',
+      lines: [expect.stringContaining(cause)],
+    });
+  }
+});
+
+test('run drives the page, and report gives its cells and curves', async () => {
+  const experiment = saved('experiment.json', JSON.stringify({ perCell: 9, types: [2, 6, 7], backend: 'wasm' }));
+  const out = scratch('run.json');
+  expect(
+    await lengthwise('run --per-cell 4 --lengths 0-2', { paths: [experiment, '--model', MODEL, '--out', out] }),
+  ).toMatchObject({ code: 0, stdout: '' });
+  const [report] = await linesOf('report', out);
+  expect(report).toMatchObject({ backend: 'wasm', complete: true });
+  expect(report.cells.map(({ type, length, n }) => `${type}:${length}:${n}`).join(' ')).toBe(
+    '2:1:4 2:2:4 6:0:4 6:1:4 6:2:4 7:0:4 7:1:4 7:2:4',
+  );
+  expect(report.curves.map(({ target }) => target)).toEqual(['correctness', 'type', 'length']);
+  expect(report.curves[2].points.map(Object.keys)).toEqual(
+    new Array(4).fill(['layer', 'score', 'low', 'high', 'control']),
+  );
+});
+
+test('an interrupted run is saved as far as it got', async () => {
+  const out = scratch('run.json');
+  const child = spawn(
+    process.execPath,
+    [BIN, 'run', '--per-cell', '5000', '--backend', 'wasm', '--model', MODEL, '--out', out],
+    { env: environment() },
+  );
+  child.stderr.on('data', (line) => /Running: [1-9]/.test(line) && child.kill('SIGINT'));
+  expect(await once(child, 'exit')).toEqual([130, null]);
+  const { complete, results } = JSON.parse(readFileSync(out, 'utf8'));
+  expect([complete, results.length > 0]).toEqual([false, true]);
+});
+
+test('a version 1 run still reports', async () => {
+  const { results, curves } = readFixture('formats/run-v1.json');
+  const [report] = await linesOf('report', fixture('formats/run-v1.json'));
+  expect(report.overall).toMatchObject({ n: 24, correct: results.filter(({ correct }) => correct).length });
+  expect(report.curves).toEqual(curves);
+});
+
+test('run downloads through the proxy into the Hub cache, and then needs no Hub', async ({ hub }) => {
+  const proxy = await mockProxy();
+  const run = (model, env) =>
+    lengthwise(`run --model ${model} --backend wasm --per-cell 1 --types 2 --out`, {
+      paths: [scratch('run.json')],
+      env,
+    });
+  const online = { HF_ENDPOINT: hub.url, HTTP_PROXY: proxy.url };
+  const repository = scratch('hf/hub/models--test--sharded');
+
+  expect(await run('test/huge', online)).toMatchObject({ code: 2, stderr: expect.stringContaining('too large') });
+  expect([hub.weightDownloads, existsSync(scratch('hf'))]).toEqual([0, false]);
+
+  hub.weights = 'corrupt';
+  expect((await run('test/sharded', online)).stderr).toContain('arrived damaged');
+  expect(readdirSync(join(repository, 'blobs')).filter((name) => name.length > 40)).toEqual([]);
+
+  hub.weights = 'serve';
+  expect((await run('test/sharded', online)).code).toBe(0);
+  expect(proxy.tunnels).toBeGreaterThan(0);
+  expect(readFileSync(join(repository, 'refs/main'), 'utf8')).toBe(REVISION);
+  proxy.close();
+  hub.close();
+  expect((await run('test/sharded', online)).code).toBe(0);
+  expect((await linesOf('report', scratch('run.json')))[0].model).toMatchObject({
+    name: 'test/sharded',
+    revision: REVISION,
+  });
+});
+
+test('the server gives the app and the checkpoint, and nothing else', async () => {
+  const folder = scratch('model');
+  mkdirSync(folder);
+  for (const file of readdirSync(MODEL)) writeFileSync(join(folder, file), readFileSync(join(MODEL, file)));
+  writeFileSync(join(folder, 'notes.txt'), 'private');
+  saved('outside.json', '{}');
+
+  const child = spawn(process.execPath, [BIN, '--port', '0', '--model', folder], { env: environment() });
+  try {
+    const { hostname, port } = new URL(/http\S+/.exec(await once(child.stdout, 'data'))[0]);
+    const ask = (path, headers) =>
+      new Promise((resolve) =>
+        get({ hostname, port, path, headers, agent: false }, (response) => resolve(response.resume())),
+      );
+    expect(hostname).toBe('127.0.0.1');
+    expect((await ask('/')).headers).toMatchObject({
+      'cross-origin-opener-policy': 'same-origin',
+      'cross-origin-embedder-policy': 'require-corp',
+    });
+    expect((await ask('/model/config.json')).statusCode).toBe(200);
+    for (const path of [
+      '/model/notes.txt',
+      '/model/../outside.json',
+      '/model/..%2foutside.json',
+      '/../cli/main.js',
+      '/%',
+    ]) {
+      expect((await ask(path)).statusCode, path).toBe(404);
+    }
+    expect((await ask('/model/config.json', { host: 'elsewhere.example' })).statusCode).toBe(403);
+    expect(await lengthwise(`--port ${port}`)).toMatchObject({ code: 2, stderr: expect.stringContaining('in use') });
+  } finally {
+    child.kill();
+  }
+});

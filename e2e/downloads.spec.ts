@@ -1,0 +1,104 @@
+import { expect } from '@playwright/test';
+import { button, chooseHubModel, open, progress, test } from './support/app';
+import { readFixture } from './support/fixtures';
+
+const cacheNames = (page) => page.evaluate(() => caches.keys());
+
+async function download(page, url, id = 'test/tiny') {
+  await open(page, url);
+  await chooseHubModel(page, id);
+  await button(page, 'Run').click();
+  await page.getByRole('button', { name: /^Download \d/ }).click();
+}
+
+async function runKeptModel(page, url, bits = '8-bit') {
+  await open(page, url);
+  await page.getByRole('combobox', { name: 'Model' }).selectOption('test/tiny');
+  await page.getByText('Engine', { exact: true }).click();
+  await page.getByRole('radio', { name: bits }).check();
+  await expect(page.getByText('The model is kept in this browser.')).toBeVisible();
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('Done 33 of 33 items');
+}
+
+test('the size comes first, and a second visit asks the Hub nothing', async ({ page, app, hub }) => {
+  await open(page, app.url);
+  await chooseHubModel(page, 'https://huggingface.co/test/tiny/tree/main');
+  expect(hub.requests).toEqual([]);
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('This model is 303 kB.');
+  expect(hub.weightDownloads).toBe(0);
+  await button(page, 'Download 303 kB').click();
+  await expect(progress(page)).toContainText('Done');
+  const answers = () => page.evaluate(async () => JSON.parse(await window.lengthwise.save()).results);
+  const first = await answers();
+
+  hub.requests.length = 0;
+  await runKeptModel(page, app.url);
+  expect(hub.requests).toEqual([]);
+  expect(await answers()).toEqual(first);
+});
+
+test('a model kept in version 1 of the cache still opens', async ({ page, app, hub }) => {
+  await page.goto(app.url);
+  await page.evaluate(async ({ name, entries }) => {
+    const cache = await caches.open(name);
+    for (const [url, base64] of Object.entries(entries)) {
+      await cache.put(url, new Response(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))));
+    }
+  }, readFixture('formats/model-cache-v1.json'));
+  await runKeptModel(page, app.url, '4-bit');
+  expect(hub.requests).toEqual([]);
+
+  // Its weights mean what they meant: the answers are those of the run saved with it.
+  const responses = ({ results }) => Object.fromEntries(results.map(({ id, response }) => [id, response]));
+  const { experiment, ...saved } = readFixture('formats/run-v1.json');
+  await page.evaluate((settings) => window.lengthwise.run(settings), experiment);
+  expect(responses(JSON.parse(await page.evaluate(() => window.lengthwise.save())))).toEqual(responses(saved));
+});
+
+test('a download shows bytes and time left, and cancelling leaves nothing behind', async ({ page, app, hub }) => {
+  hub.weights = 'stall';
+  await download(page, app.url);
+  await expect(progress(page)).toContainText(/Downloading \d+ kB of 303 kB · \d+ s left/);
+  await expect.poll(() => cacheNames(page)).toHaveLength(1);
+  await button(page, 'Cancel').click();
+  await expect(progress(page)).toContainText('Ready');
+  await expect.poll(() => cacheNames(page)).toEqual([]);
+  await expect(page.getByRole('alert')).toHaveCount(0);
+});
+
+test('a download that breaks off says so, and the next try works', async ({ page, app, hub }) => {
+  hub.weights = 'cut';
+  await download(page, app.url);
+  await expect(page.getByRole('alert')).toContainText('Reading model.safetensors broke off');
+  expect(await cacheNames(page)).toEqual([]);
+  hub.weights = 'serve';
+  await download(page, app.url);
+  await expect(progress(page)).toContainText('Done');
+});
+
+test('with no room to keep it, the model runs from memory and says so', async ({ page, app }) => {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(app.url).origin, quotaSize: 50_000 });
+  await download(page, app.url);
+  await expect(progress(page)).toContainText('Done');
+  await expect(progress(page)).toContainText('will not be kept');
+  expect(await cacheNames(page)).toEqual([]);
+});
+
+test('models that cannot run are refused before the download', async ({ page, app, hub }) => {
+  await open(page, app.url);
+  const reasons = {
+    'test/gpt2': 'This is a "gpt2" model',
+    'test/huge': 'too large',
+    'test/absent': 'does not exist',
+    tiny: 'owner/name',
+  };
+  for (const [id, reason] of Object.entries(reasons)) {
+    await chooseHubModel(page, id);
+    await button(page, 'Run').click();
+    await expect(page.getByRole('alert')).toContainText(reason);
+  }
+  expect(hub.requests.filter((url) => url.endsWith('.safetensors'))).toEqual([]);
+});

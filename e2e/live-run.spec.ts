@@ -1,0 +1,128 @@
+import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import sirv from 'sirv';
+import { parseRunFile } from '../src/experiment/run-file';
+import { APP_DIRECTORY, button, chooseHubModel, open, progress, test } from './support/app';
+import { fixture } from './support/fixtures';
+import { listen } from './support/mock-hub';
+
+const heatmap = (page) => page.getByRole('figure', { name: 'Accuracy by type and length' });
+const curves = (page) => page.getByRole('figure', { name: 'Probe score by layer' });
+const items = (page) => page.getByRole('region', { name: 'Items' });
+const itemsDone = async (page) =>
+  Number(/([\d,]+) of [\d,]+ items/.exec(await progress(page).innerText())?.[1].replace(',', '') ?? 0);
+
+/** The values of a named trace, as drawn. */
+const drawn = (figure, name) =>
+  figure.evaluate((plot, wanted) => {
+    const trace = plot.data?.find((candidate) => candidate.name === wanted);
+    return (trace?.z ?? trace?.y ?? []).flat().filter((value) => value !== null);
+  }, name);
+
+test('Run fills both figures live, and pause, resume and stop hold', async ({ page, app }) => {
+  await open(page, app.url, 5000);
+  await expect(page.getByText('Downloads 995 MB once.')).toBeVisible();
+  await expect(heatmap(page)).toContainText('Baseline · core · Qwen2.5-0.5B-Instruct');
+  expect(await drawn(heatmap(page), 'accuracy')).toEqual([]);
+
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText(/items\/min · .* left/);
+  await expect(progress(page)).toContainText(/WASM, \d+ threads?|WebGPU, /);
+  for (const [figure, name] of [
+    [heatmap(page), 'accuracy'],
+    [curves(page), 'Probe'],
+  ]) {
+    await expect.poll(async () => (await drawn(figure, name)).length).toBeGreaterThan(0);
+    const first = await drawn(figure, name);
+    await expect.poll(() => drawn(figure, name)).not.toEqual(first);
+  }
+  await expect(progress(page)).toContainText('Running');
+
+  await button(page, 'Pause').click();
+  expect(await progress(page).innerText()).toContain('Paused');
+  const atPause = await itemsDone(page);
+  await page.getByRole('radio', { name: 'Length' }).check();
+  await expect(curves(page)).toContainText(`Probe for length · ${Math.min(atPause, 2000).toLocaleString('en')} items`);
+  expect(await itemsDone(page)).toBe(atPause);
+
+  await button(page, 'Resume').click();
+  await expect.poll(() => itemsDone(page)).toBeGreaterThan(atPause);
+  await button(page, 'Stop').click();
+  expect(await progress(page).innerText()).toContain('Stopped');
+
+  await page.getByLabel('Items per cell').fill('1');
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('Done 33 of 33 items');
+});
+
+test('a cell shows its interval on hover and its items on a click, and the run saves', async ({
+  page,
+  appWithFolder,
+}) => {
+  await open(page, appWithFolder.url, 2);
+  await page.getByText('Instructions and layout').click();
+  await page.getByLabel('Instructions').fill('Answer <img src=x onerror=alert(1)> briefly.');
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('Done');
+
+  await expect.poll(async () => (await drawn(heatmap(page), 'accuracy')).length).toBe(33);
+  // The middle of seven rows and five columns.
+  const box = await heatmap(page).locator('.nsewdrag').first().boundingBox();
+  await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 3 });
+  await expect(heatmap(page).locator('.hovertext')).toContainText(/Type 4, length 2.*n = 2.*Wilson.*Chance: \d/);
+  await page.mouse.down();
+  await page.mouse.up();
+  await expect(items(page).getByRole('heading')).toContainText(/Type 4, length 2: \d of 2 items right/);
+  await expect(items(page).getByRole('listitem')).toHaveText([/Gold.*Response/s, /Gold.*Response/s]);
+  await items(page).getByText('Full prompt').first().click();
+  await expect(items(page)).toContainText('Answer <img src=x onerror=alert(1)> briefly.');
+
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Save run').click()]);
+  const saved = parseRunFile(JSON.parse(readFileSync(await download.path(), 'utf8')));
+  expect([saved.complete, saved.results.length, saved.curves.length]).toEqual([true, 66, 3]);
+});
+
+test('paper size is one click away, and bad settings name their cause', async ({ page, app }) => {
+  await open(page, app.url);
+  await page.getByRole('radio', { name: 'Paper size' }).check();
+  await expect.poll(async () => (await drawn(heatmap(page), 'waiting')).length).toBe(97);
+  await page.getByLabel('Items per cell').fill('0');
+  await expect(page.getByRole('alert')).toHaveText('Items per cell must be a whole number from 1 to 10000.');
+  await expect(button(page, 'Run')).toBeDisabled();
+});
+
+test('a value that is not finite stops the run, and is never scored', async ({ page, app }) => {
+  await open(page, app.url);
+  await chooseHubModel(page, 'test/nan');
+  await button(page, 'Run').click();
+  await page.getByRole('button', { name: /^Download \d/ }).click();
+  await expect(page.getByRole('alert')).toContainText('not finite');
+  await expect(progress(page)).toContainText('Failed 0 of 33 items');
+});
+
+test('the build runs a picked folder under a sub-path of a plain host, and asks nobody else', async ({ page }) => {
+  const files = sirv(APP_DIRECTORY);
+  const host = await listen((request, response) => {
+    if (request.url.startsWith('/class/demo/'))
+      files(Object.assign(request, { url: request.url.slice('/class/demo'.length) }), response);
+    else response.writeHead(404).end();
+  });
+  const elsewhere = [];
+  page
+    .context()
+    .on(
+      'request',
+      (request) =>
+        /^http/.test(request.url()) &&
+        !request.url().startsWith(`${host.url}/class/demo/`) &&
+        elsewhere.push(request.url()),
+    );
+  await open(page, `${host.url}/class/demo/`);
+  await page.locator('input[type=file]').setInputFiles(fixture('models/llama'));
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('Done 33 of 33 items');
+  await expect(progress(page)).toContainText(/WASM, 1 thread.*cross-origin isolation|WebGPU, /);
+  await expect(heatmap(page)).toContainText('Baseline · core · llama');
+  expect(elsewhere).toEqual([]);
+  host.close();
+});

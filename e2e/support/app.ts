@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { test as base, expect } from '@playwright/test';
+import { modelFolder } from '../../src/cli/model-folder';
+import { serveApp } from '../../src/cli/server';
+import { LISTED_MODELS } from '../../src/experiment/models';
+import { checkpointFiles, checkpointWithNaN, fixture, ROOT } from './fixtures';
+import { mockHub } from './mock-hub';
+
+export const APP_DIRECTORY = join(ROOT, 'dist/app');
+
+export const REPOSITORIES = {
+  [LISTED_MODELS[0].id]: checkpointFiles(),
+  'test/tiny': checkpointFiles(),
+  'test/sharded': checkpointFiles('llama'),
+  'test/gpt2': checkpointFiles('qwen2', { model_type: 'gpt2' }),
+  'test/huge': checkpointFiles('qwen2', { hidden_size: 8192, intermediate_size: 29568, num_hidden_layers: 80 }),
+  'test/nan': checkpointWithNaN(),
+};
+
+async function withServer(options, use) {
+  const server = await serveApp({ appDirectory: APP_DIRECTORY, port: 0, ...options });
+  await use(server);
+  server.close();
+}
+
+export const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+  async hub({}, use) {
+    const hub = await mockHub(REPOSITORIES);
+    await use(hub);
+    hub.close();
+  },
+  /** The built app, with the mock as its Hub. */
+  app: ({ hub }, use) => withServer({ hub: hub.url }, use),
+  /** The same, with the Qwen2 fixture served as a folder. */
+  appWithFolder: ({ hub }, use) => withServer({ hub: hub.url, folder: modelFolder(fixture('models/qwen2')) }, use),
+  async page({ page }, use) {
+    const errors = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    await use(page);
+    expect(errors).toEqual([]);
+  },
+});
+
+export const button = (page, name) => page.getByRole('button', { name, exact: true });
+export const progress = (page) => page.getByRole('region', { name: 'Progress' });
+
+export async function open(page, url, perCell = 1) {
+  await page.goto(url);
+  await page.getByText('Grid and items').click();
+  await page.getByLabel('Items per cell').fill(String(perCell));
+}
+
+export async function chooseHubModel(page, id) {
+  await page.getByRole('combobox', { name: 'Model' }).selectOption({ label: 'Another Hub model…' });
+  await page.getByLabel('Hub id').fill(id);
+}
+
+/** Runs `script` in the engine's worker before its own code. */
+export async function patchEngineWorker(page, script) {
+  await page.context().route('**/engine.worker-*.js', async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `(${script})();\n${await response.text()}` });
+  });
+}
