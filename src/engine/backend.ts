@@ -39,7 +39,7 @@ export interface Platform {
   checkDevice(gpu: Runtime, wasm: Runtime): Promise<void>;
 }
 
-export const WASM_LIMITS: BatchLimits = { stepTokens: 192, cacheTokens: 2048, items: 48 };
+export const WASM_LIMITS: BatchLimits = { stepTokens: 128, cacheTokens: 2048, items: 48 };
 const WEBGPU_LIMITS: BatchLimits = { stepTokens: 256, cacheTokens: 3072, items: 64 };
 
 /** WASM memory ends at 4 GB, and must also hold the cache, a step's values and a copy of a tensor. */

@@ -14,6 +14,7 @@ export class LiveCurves {
   private shown: { position: Position; target: Target } | undefined;
   private count = 0;
   private state: 'idle' | 'fitting' | 'resting' | 'closed' = 'idle';
+  private lastFit = Promise.resolve();
   private restTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -44,6 +45,12 @@ export class LiveCurves {
     return TARGETS.flatMap((target) => this.curve(position, target) ?? []);
   }
 
+  /** No more items will come: the curve on show is brought up to date at once, and then the others. */
+  settle(): void {
+    this.wake();
+    if (this.shown) void this.complete(this.shown.position);
+  }
+
   close(): void {
     this.state = 'closed';
     clearTimeout(this.restTimer);
@@ -71,7 +78,12 @@ export class LiveCurves {
     this.restTimer = setTimeout(() => this.wake(), milliseconds);
   }
 
-  private async fit(position: Position, targets: readonly Target[]): Promise<void> {
+  /** One fit at a time, so that each can skip what the last has done. */
+  private fit(position: Position, targets: readonly Target[]): Promise<void> {
+    return (this.lastFit = this.lastFit.then(() => this.fitStale(position, targets)));
+  }
+
+  private async fitStale(position: Position, targets: readonly Target[]): Promise<void> {
     const stale = targets.filter((target) => !this.isFresh(position, target));
     if (stale.length === 0) return;
     try {

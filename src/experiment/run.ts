@@ -30,6 +30,8 @@ export class Run {
   error: string | undefined;
   private readonly total: number;
   private busyMs = 0;
+  /** Where the first results arrived. The wait for them is mostly the shared prefix, which is no guide to the rest. */
+  private warm: { done: number; seconds: number } | undefined;
   private wake: (() => void) | undefined;
 
   constructor(
@@ -42,10 +44,9 @@ export class Run {
 
   get progress(): Progress {
     const [done, seconds] = [this.results.length, this.busyMs / 1000];
-    const rate = done > 0 && {
-      itemsPerMinute: (60 * done) / seconds,
-      secondsLeft: ((this.total - done) * seconds) / done,
-    };
+    const since = this.warm && this.warm.done < done && done < this.total ? this.warm : { done: 0, seconds: 0 };
+    const perSecond = (done - since.done) / (seconds - since.seconds);
+    const rate = done > 0 && { itemsPerMinute: 60 * perSecond, secondsLeft: (this.total - done) / perSecond };
     return { done, total: this.total, seconds, ...rate };
   }
 
@@ -111,6 +112,7 @@ export class Run {
         this.results.push(result);
         return observationOf(result, completion);
       });
+      if (completions.length > 0) this.warm ??= { done: this.results.length, seconds: this.busyMs / 1000 };
       this.onChange(observations);
     }
   }

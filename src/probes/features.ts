@@ -1,3 +1,5 @@
+import { dot, rowProducts } from './kernels';
+
 /** Row-major features, one row an item. */
 export interface Features {
   rows: number;
@@ -37,47 +39,20 @@ export function standardised(rows: readonly ArrayLike<number>[], trainRows: numb
  */
 export function inTrainingSpan(features: Features, trainRows: number): Features {
   const { rows, columns, values } = features;
+  const gram = rowProducts(values, rows, columns, trainRows);
   const factor = new Float64Array(rows * trainRows);
   const pivots: number[] = [];
   for (let row = 0; row < rows; row++) {
     const start = row * trainRows;
-    pivots.forEach((pivot, k) => {
-      const gram = dot(values, row * columns, values, pivot * columns, columns);
-      factor[start + k] = (gram - dot(factor, start, factor, pivot * trainRows, k)) / factor[pivot * trainRows + k];
-    });
+    for (let k = 0; k < pivots.length; k++) {
+      const pivotStart = pivots[k] * trainRows;
+      factor[start + k] =
+        (gram[start + pivots[k]] - dot(factor, start, factor, pivotStart, k)) / factor[pivotStart + k];
+    }
     if (row >= trainRows) continue;
-    const norm = dot(values, row * columns, values, row * columns, columns);
+    const norm = gram[start + row];
     const outsideSpan = norm - dot(factor, start, factor, start, pivots.length);
     if (outsideSpan > 1e-9 * norm) factor[start + pivots.push(row) - 1] = Math.sqrt(outsideSpan);
   }
   return { rows, columns: trainRows, values: factor };
-}
-
-export function dot(a: Float64Array, aStart: number, b: Float64Array, bStart: number, count: number): number {
-  // Four sums, so that each addition need not wait for the last.
-  let s0 = 0;
-  let s1 = 0;
-  let s2 = 0;
-  let s3 = 0;
-  let i = 0;
-  for (; i + 3 < count; i += 4) {
-    s0 += a[aStart + i] * b[bStart + i];
-    s1 += a[aStart + i + 1] * b[bStart + i + 1];
-    s2 += a[aStart + i + 2] * b[bStart + i + 2];
-    s3 += a[aStart + i + 3] * b[bStart + i + 3];
-  }
-  for (; i < count; i++) s0 += a[aStart + i] * b[bStart + i];
-  return s0 + s1 + s2 + s3;
-}
-
-/** Adds `factor` times a stretch of `source` to a stretch of `target`. */
-export function addScaled(
-  target: Float64Array,
-  targetStart: number,
-  factor: number,
-  source: Float64Array,
-  sourceStart: number,
-  count: number,
-): void {
-  for (let i = 0; i < count; i++) target[targetStart + i] += factor * source[sourceStart + i];
 }

@@ -1,5 +1,6 @@
 import { argMax, logSumExp, mean } from '../stats/series';
-import { addScaled, dot, type Features } from './features';
+import type { Features } from './features';
+import { addScaled, dot } from './kernels';
 import { minimise } from './minimise';
 
 /** Binary labels are 0 and 1; classes are any integers. */
@@ -14,7 +15,10 @@ type Loss = (outputs: Float64Array, row: number) => number;
  * terms that is LogisticRegression(C = 1 / penalty) or Ridge(alpha = penalty).
  */
 export function fitAndPredict(features: Features, labels: number[], kind: LabelKind, penalty: number): number[] {
-  const fit = (outputCount: number, loss: Loss) => heldOutOutputs(features, labels.length, outputCount, loss, penalty);
+  // About the loss's second derivative.
+  const bend = kind === 'number' ? 1 : 0.1;
+  const fit = (outputCount: number, loss: Loss) =>
+    heldOutOutputs(features, labels.length, outputCount, loss, bend, penalty);
   if (kind === 'number') {
     const centre = mean(labels);
     const squared: Loss = (outputs, row) => (outputs[0] -= labels[row] - centre) ** 2 / 2;
@@ -51,6 +55,7 @@ function heldOutOutputs(
   trainRows: number,
   outputCount: number,
   loss: Loss,
+  bend: number,
   penalty: number,
 ): Float64Array[] {
   const { rows, columns, values } = features;
@@ -66,6 +71,13 @@ function heldOutOutputs(
     return outputs;
   };
 
+  // Columns differ greatly in size, and the solver needs far fewer steps when it knows by how much.
+  const curvatures = new Float64Array(weightCount + outputCount).fill(penalty).fill(bend * trainRows, weightCount);
+  for (let row = 0; row < trainRows; row++) {
+    for (let j = 0; j < used[row]; j++) curvatures[j] += bend * values[row * columns + j] ** 2;
+  }
+  for (let k = 1; k < outputCount; k++) curvatures.copyWithin(k * columns, 0, columns);
+
   const slopes = new Float64Array(outputCount);
   const best = minimise((point, gradient) => {
     gradient.fill(0);
@@ -79,7 +91,7 @@ function heldOutOutputs(
       }
     }
     return total;
-  }, weightCount + outputCount);
+  }, curvatures);
   return Array.from({ length: rows - trainRows }, (_, i) =>
     writeOutputs(best, trainRows + i, new Float64Array(outputCount)),
   );

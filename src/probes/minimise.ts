@@ -1,4 +1,4 @@
-import { addScaled, dot } from './features';
+import { addScaled, dot } from './kernels';
 
 /** Returns the value at `point`, and writes the gradient there. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number;
@@ -6,7 +6,7 @@ export type Objective = (point: Float64Array, gradient: Float64Array) => number;
 const MEMORY = 10;
 const MAX_ITERATIONS = 300;
 /** On the gradient's size, relative to its first. Scores stop moving in the third digit well before this. */
-const TOLERANCE = 1e-4;
+const TOLERANCE = 3e-4;
 
 const inner = (a: Float64Array, b: Float64Array) => dot(a, 0, b, 0, a.length);
 const add = (target: Float64Array, factor: number, source: Float64Array) => {
@@ -19,8 +19,9 @@ interface Correction {
   curvature: number;
 }
 
-/** The minimum of a smooth convex function, by L-BFGS from the origin. */
-export function minimise(objective: Objective, size: number): Float64Array {
+/** The minimum of a smooth convex function, by L-BFGS from the origin. `curvatures` guesses its Hessian's diagonal. */
+export function minimise(objective: Objective, curvatures: Float64Array): Float64Array {
+  const size = curvatures.length;
   let point = new Float64Array(size);
   let gradient = new Float64Array(size);
   let value = objective(point, gradient);
@@ -28,7 +29,7 @@ export function minimise(objective: Objective, size: number): Float64Array {
   const history: Correction[] = [];
 
   for (let iteration = 0; iteration < MAX_ITERATIONS && inner(gradient, gradient) > target; iteration++) {
-    const direction = newtonDirection(gradient, history);
+    const direction = newtonDirection(gradient, history, curvatures);
     const slope = inner(gradient, direction);
     const next = new Float64Array(size);
     const nextGradient = new Float64Array(size);
@@ -39,8 +40,9 @@ export function minimise(objective: Objective, size: number): Float64Array {
       add(next, -step, direction);
       nextValue = objective(next, nextGradient);
     }
-    const move = next.map((x, i) => x - point[i]);
-    const change = nextGradient.map((x, i) => x - gradient[i]);
+    const [move, change] = [next.slice(), nextGradient.slice()];
+    add(move, -1, point);
+    add(change, -1, gradient);
     const curvature = inner(move, change);
     if (curvature > 0 && history.push({ move, change, curvature }) > MEMORY) history.shift();
     [point, gradient, value] = [next, nextGradient, nextValue];
@@ -49,7 +51,7 @@ export function minimise(objective: Objective, size: number): Float64Array {
 }
 
 /** The gradient times the inverse Hessian that the history implies. */
-function newtonDirection(gradient: Float64Array, history: Correction[]): Float64Array {
+function newtonDirection(gradient: Float64Array, history: Correction[], curvatures: Float64Array): Float64Array {
   const direction = gradient.slice();
   const weights: number[] = [];
   for (let k = history.length - 1; k >= 0; k--) {
@@ -57,8 +59,10 @@ function newtonDirection(gradient: Float64Array, history: Correction[]): Float64
     add(direction, -weights[k], history[k].change);
   }
   const last = history.at(-1);
-  const scale = last ? last.curvature / inner(last.change, last.change) : 1 / Math.sqrt(inner(gradient, gradient));
-  for (let i = 0; i < direction.length; i++) direction[i] *= scale;
+  let spread = 0;
+  for (let i = 0; last && i < direction.length; i++) spread += last.change[i] ** 2 / curvatures[i];
+  const scale = last ? last.curvature / spread : 1;
+  for (let i = 0; i < direction.length; i++) direction[i] *= scale / curvatures[i];
   history.forEach(({ move, change, curvature }, k) => {
     add(direction, weights[k] - inner(change, direction) / curvature, move);
   });

@@ -105,7 +105,7 @@ export class Session {
       // After a failed step the device or the cache may be in any state.
       this.model.release();
     }
-    if (this.current.run === run) void curves.complete(this.draft.position);
+    curves.settle();
   }
 
   pause(): void {

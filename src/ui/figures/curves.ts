@@ -2,7 +2,7 @@ import type { Data } from 'plotly.js';
 import type { Experiment } from '../../experiment/schema';
 import type { Curve, Target } from '../../probes/curve';
 import { counted } from '../../stats/units';
-import { AXIS, band, baseLayout, COLOURS, experimentTitle, footLegend, TITLE_HEIGHT, type Figure } from './figure';
+import { AXIS, band, COLOURS, experimentTitle, frameLayout, type Figure } from './figure';
 
 const SCORE_AXES: Record<Target, { title: string; range: [number, number] }> = {
   correctness: { title: 'Held-out AUC', range: [0.15, 1.02] },
@@ -19,7 +19,6 @@ export function curveFigure(
   width = 500,
 ): Figure {
   const { title, range } = SCORE_AXES[target];
-  const foot = footLegend(width);
   const points = curve?.points ?? [];
   // The axis holds still unless a score would fall off it.
   const lowest = Math.min(
@@ -34,9 +33,16 @@ export function curveFigure(
   return {
     data: curve && points.length > 0 ? traces(curve) : [],
     layout: {
-      ...baseLayout(experimentTitle(experiment), subtitle),
-      margin: { l: 54, r: 10, t: TITLE_HEIGHT, b: foot.margin },
-      legend: foot.legend,
+      ...frameLayout({
+        title: experimentTitle(experiment),
+        subtitle,
+        xTitle: 'Layer (0 is the embedding)',
+        yTitle: title,
+        yTitleAt: 0.5,
+        width,
+        left: 60,
+        right: 10,
+      }),
       hovermode: 'x unified',
       xaxis: {
         ...AXIS,
@@ -44,14 +50,12 @@ export function curveFigure(
         range: [-0.3, (layers ?? 1) + 0.3],
         showticklabels: layers !== undefined,
         dtick: layers && layers > 12 ? 4 : 1,
-        title: { text: 'Layer (0 is the embedding)', font: { size: 12 } },
       },
       yaxis: {
         ...AXIS,
         range: [Math.min(range[0], Math.max(-1, lowest) - 0.02), range[1]],
         tickformat: '.1f',
         hoverformat: '.2f',
-        title: { text: title, font: { size: 12 } },
       },
     },
   };

@@ -1,4 +1,4 @@
-import type { Data, Layout, LayoutAxis, Legend } from 'plotly.js';
+import type { Data, Layout, LayoutAxis } from 'plotly.js';
 import { shortName } from '../../experiment/models';
 import type { Experiment } from '../../experiment/schema';
 
@@ -37,42 +37,64 @@ export function experimentTitle({ prompt, regime, model }: Experiment): string {
   return `${prompt === 'mind' ? 'MIND' : 'Baseline'} · ${regime} · ${plainLabel(shortName(model))}`;
 }
 
-/** Room above the plot for the title and subtitle. */
-export const TITLE_HEIGHT = 52;
+export interface Frame {
+  title: string;
+  subtitle: string;
+  xTitle: string;
+  yTitle: string;
+  /** The height of the y title's middle, as a share of the plot's. */
+  yTitleAt: number;
+  /** In pixels: the figure's width and its side margins. */
+  width: number;
+  left: number;
+  right: number;
+}
 
-export function baseLayout(title: string, subtitle: string): Partial<Layout> {
+const LEGEND = { entries: 6, entryWidth: 152, rowHeight: 19 };
+
+/** Titles, margins and legend. All are placed here, so that nothing moves as results arrive. */
+export function frameLayout({ title, subtitle, xTitle, yTitle, yTitleAt, width, left, right }: Frame): Partial<Layout> {
+  const legendRows = Math.ceil(LEGEND.entries / Math.max(1, Math.floor((width - right) / LEGEND.entryWidth)));
+  const onPaper = { xref: 'paper', yref: 'paper', showarrow: false } as const;
   return {
     font: { family: 'Inter, system-ui, sans-serif', size: 12, color: COLOURS.muted },
+    margin: { l: left, r: right, t: 58, b: 50 + LEGEND.rowHeight * legendRows, autoexpand: false },
     title: {
       text: title,
       font: { size: 14, color: COLOURS.ink, weight: 600 },
       subtitle: { text: subtitle, font: { size: 12, color: COLOURS.muted } },
       x: 0,
-      y: 0.965,
+      y: 1,
+      yref: 'paper',
       yanchor: 'bottom',
+      pad: { b: 36 },
     },
-    hoverlabel: { bgcolor: '#fff', bordercolor: COLOURS.faint, align: 'left', font: { color: COLOURS.ink } },
-    // Keeps the lines that the user hid hidden, as results arrive.
-    uirevision: 'run',
-  };
-}
-
-/** A legend along the figure's foot, three entries to a row where they fit, and the bottom margin that it needs. */
-export function footLegend(width: number): { legend: Partial<Legend>; margin: number } {
-  const rows = width < 440 ? 3 : 2;
-  return {
+    annotations: [
+      { ...onPaper, text: xTitle, x: 0.5, y: 0, yanchor: 'top', yshift: -22 },
+      {
+        ...onPaper,
+        text: yTitle,
+        textangle: '-90',
+        x: 0,
+        y: yTitleAt,
+        xanchor: 'center',
+        yanchor: 'middle',
+        xshift: -50,
+      },
+    ],
     legend: {
       orientation: 'h',
-      x: 0.5,
-      xanchor: 'center',
-      xref: 'container',
+      x: -left / (width - left - right),
+      xanchor: 'left',
       y: 0,
       yref: 'container',
       yanchor: 'bottom',
       bgcolor: 'rgba(0,0,0,0)',
       font: { size: 11 },
     },
-    margin: 56 + 19 * rows,
+    hoverlabel: { bgcolor: '#fff', bordercolor: COLOURS.faint, align: 'left', font: { color: COLOURS.ink } },
+    // Keeps the lines that the user hid hidden, as results arrive.
+    uirevision: 'run',
   };
 }
 

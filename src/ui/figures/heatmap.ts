@@ -1,13 +1,13 @@
 import type { Data, Shape } from 'plotly.js';
 import type { Result } from '../../experiment/results';
 import { experimentCells, type Experiment } from '../../experiment/schema';
-import { tallyCells, tallyLengths, type Tally } from '../../experiment/tally';
+import { tallyCells, type Tally } from '../../experiment/tally';
 import { integers } from '../../stats/series';
 import { counted, formatPercent } from '../../stats/units';
 import { cellKey, type Cell, type GridCell } from '../../tasks/grid';
-import { SURFACE_RULE_NAMES, SURFACE_RULES } from '../../tasks/premise-selection/baselines';
 import { inferenceType } from '../../tasks/premise-selection/types';
-import { AXIS, band, baseLayout, COLOURS, experimentTitle, footLegend, TITLE_HEIGHT, type Figure } from './figure';
+import { AXIS, COLOURS, experimentTitle, frameLayout, type Figure } from './figure';
+import { intervalText, lengthTraces } from './length-panel';
 
 type TalliedCell = GridCell & Tally;
 
@@ -20,6 +20,8 @@ export function heatmapAxes(experiment: Experiment): { types: number[]; lengths:
     lengths: integers(Math.min(...lengths), Math.max(...lengths)),
   };
 }
+
+const COLOUR_BAR_WIDTH = 56;
 
 /** How much white covers a cell: few items look faint. */
 const veil = (n: number) => 0.62 / Math.sqrt(n);
@@ -48,10 +50,9 @@ export function heatmapFigure(experiment: Experiment, results: readonly Result[]
     hoverinfo: 'skip',
   } as const;
 
-  const foot = footLegend(width);
-  const namesFit = width >= 560 && lengths.length <= 12;
+  const namesFit = width >= 500 && lengths.length <= 12;
   const left = namesFit ? 156 : 62;
-  const cellWidth = (width - left - 56) / lengths.length;
+  const cellWidth = (width - left - COLOUR_BAR_WIDTH) / lengths.length;
   const filled = cells.filter(({ n }) => n > 0);
   const outline = ({ type, length }: Cell, line: Partial<Shape['line']>): Partial<Shape> => {
     const row = types.indexOf(type);
@@ -117,9 +118,16 @@ export function heatmapFigure(experiment: Experiment, results: readonly Result[]
   return {
     data,
     layout: {
-      ...baseLayout(experimentTitle(experiment), subtitle(experiment)),
-      margin: { l: left, r: 56, t: TITLE_HEIGHT, b: foot.margin },
-      legend: foot.legend,
+      ...frameLayout({
+        title: experimentTitle(experiment),
+        subtitle: subtitle(experiment),
+        xTitle: 'Length of the proof',
+        yTitle: 'All types',
+        yTitleAt: 0.125,
+        width,
+        left,
+        right: COLOUR_BAR_WIDTH,
+      }),
       xaxis: {
         ...AXIS,
         anchor: 'y2',
@@ -127,7 +135,6 @@ export function heatmapFigure(experiment: Experiment, results: readonly Result[]
         range: [lengths[0] - 0.5, lengths[0] + lengths.length - 0.5],
         dtick: cellWidth < 16 ? 2 : 1,
         tickangle: 0,
-        title: { text: 'Length of the proof', font: { size: 12 } },
       },
       yaxis: {
         ...AXIS,
@@ -143,7 +150,6 @@ export function heatmapFigure(experiment: Experiment, results: readonly Result[]
         range: [-4, 104],
         tickvals: [0, 50, 100],
         ticktext: ['0%', '50%', '100%'],
-        title: { text: 'All types', font: { size: 12 } },
       },
       shapes: [
         ...cells
@@ -177,47 +183,4 @@ function hoverText(cell: TalliedCell): string {
     `Premise F1: ${f1.toFixed(2)}`,
     ...(cutOff > 0 ? [`${cutOff} cut off by the token limit`] : []),
   ].join('<br>');
-}
-
-function intervalText({ low, high }: Tally): string {
-  return `95% Wilson interval: ${formatPercent(low)} to ${formatPercent(high)}`;
-}
-
-function lengthTraces({ answerMode }: Experiment, results: readonly Result[]): Data[] {
-  const tallies = tallyLengths(results);
-  const x = tallies.map(({ length }) => length);
-  const line = (name: string, shareOf: (tally: Tally) => number | undefined, style: object, about = name) => ({
-    type: 'scatter' as const,
-    mode: 'lines' as const,
-    yaxis: 'y2',
-    name,
-    // An empty trace would drop out of the legend, and the plot would shift with the first result.
-    x: x.length > 0 ? x : [null],
-    y: x.length > 0 ? tallies.map((tally) => 100 * (shareOf(tally) ?? 0)) : [null],
-    line: { width: 1.3, ...style },
-    hovertemplate: `${about}: %{y:.0f}%<extra></extra>`,
-  });
-  const ruleColours = [COLOURS.orange, COLOURS.green, COLOURS.purple];
-  return [
-    { ...band(x, tallies, 100), yaxis: 'y2' },
-    ...(answerMode === 'constrained'
-      ? [line('Chance', ({ chance }) => chance, { color: COLOURS.muted, dash: 'dash' })]
-      : []),
-    ...SURFACE_RULE_NAMES.map((rule, index) => {
-      const { name, description } = SURFACE_RULES[rule];
-      return line(
-        `Rule: ${name}`,
-        ({ rules }) => rules?.[rule],
-        { color: ruleColours[index], dash: 'dot' },
-        description,
-      );
-    }),
-    {
-      ...line('Model', ({ n, correct }) => correct / n, { color: COLOURS.accent, width: 2.5 }),
-      mode: 'lines+markers',
-      legendrank: 0,
-      text: tallies.map((tally) => `n = ${tally.n}<br>${intervalText(tally)}`),
-      hovertemplate: 'Model: %{y:.0f}%, %{text}<extra></extra>',
-    },
-  ];
 }
