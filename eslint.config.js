@@ -6,14 +6,15 @@ import ts from 'typescript-eslint';
 
 /** What each folder of src may import besides itself. */
 const MAY_IMPORT = {
-  ui: ['experiment', 'engine', 'probes', 'tasks', 'stats'],
-  cli: ['experiment', 'engine', 'probes', 'tasks', 'stats'],
-  experiment: ['engine', 'probes', 'tasks', 'stats'],
-  engine: ['workers', 'stats'],
-  probes: ['workers', 'stats'],
-  tasks: ['stats'],
+  ui: ['experiment', 'engine', 'probes', 'tasks', 'stats', 'text'],
+  cli: ['experiment', 'engine', 'probes', 'tasks', 'stats', 'text'],
+  experiment: ['engine', 'probes', 'tasks', 'stats', 'text'],
+  engine: ['workers', 'stats', 'text'],
+  probes: ['workers', 'stats', 'text'],
+  tasks: ['stats', 'text'],
   workers: [],
   stats: [],
+  text: [],
 };
 /** Packages that belong to one folder. */
 const OWNERS = { svelte: 'ui', plotly: 'ui', onnxruntime: 'engine', 'node:': 'cli', playwright: 'cli' };

@@ -1,9 +1,10 @@
+import { messageOf } from '../text/errors';
+
 /** Something that the user can put right. It exits with 2. */
 export class InputError extends Error {}
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
+/** The exit code after Ctrl-C. */
+export const INTERRUPTED = 130;
 
 /** Runs a step whose every failure is the input's fault, and says where. */
 export async function blameInput<T>(where: string, step: () => T | Promise<T>): Promise<T> {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createWriteStream, existsSync, readFileSync } from 'node:fs';
+import { createWriteStream, existsSync, readFileSync, rmSync } from 'node:fs';
 import { mkdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
@@ -7,7 +7,8 @@ import { pipeline } from 'node:stream/promises';
 import { DEFAULT_HUB, hubFiles, type Fetch, type HubFiles } from '../engine/sources/hub';
 import type { Checkpoint } from '../engine/sources/checkpoint';
 import type { ModelFiles } from '../engine/sources/files';
-import { transferLine } from '../stats/units';
+import { transferLine } from '../text/units';
+import { INTERRUPTED } from './errors';
 import { modelFolder, type ModelFolder } from './model-folder';
 
 const { env } = process;
@@ -41,11 +42,12 @@ export async function cachedSnapshot(
 ): Promise<ModelFolder> {
   const repository = repositoryFolder(id);
   const ref = join(repository, 'refs', 'main');
+  const cachedRevision = existsSync(ref) ? readFileSync(ref, 'utf8').trim() : undefined;
   const snapshotOf = (revision: string) => modelFolder(join(repository, 'snapshots', revision), id, revision);
   const isOffline = /^(1|on|yes|true)$/i.test(env.HF_HUB_OFFLINE ?? '');
   const fromCache = async (otherwise: unknown) => {
-    if (!existsSync(ref)) throw otherwise;
-    const snapshot = snapshotOf(readFileSync(ref, 'utf8').trim());
+    if (!cachedRevision) throw otherwise;
+    const snapshot = snapshotOf(cachedRevision);
     await inspect(snapshot);
     return snapshot;
   };
@@ -67,8 +69,11 @@ export async function cachedSnapshot(
     // Windows may forbid links.
     await symlink(relative(snapshot, blob), join(snapshot, file)).catch(() => rename(blob, join(snapshot, file)));
   }
-  await mkdir(dirname(ref), { recursive: true });
-  await writeFile(ref, remote.revision);
+  // A cache that is up to date may be read-only.
+  if (cachedRevision !== remote.revision) {
+    await mkdir(dirname(ref), { recursive: true });
+    await writeFile(ref, remote.revision);
+  }
   return snapshotOf(remote.revision);
 }
 
@@ -98,12 +103,18 @@ async function download(
       yield value;
     }
   }
+  const abandon = () => {
+    rmSync(partial, { force: true });
+    process.exit(INTERRUPTED);
+  };
   await mkdir(dirname(blob), { recursive: true });
+  process.once('SIGINT', abandon);
   try {
     await pipeline(counted, createWriteStream(partial));
     if (hash.digest('hex') !== expected) throw new Error(`${file} arrived damaged. Try again.`);
     await rename(partial, blob);
   } finally {
+    process.off('SIGINT', abandon);
     await rm(partial, { force: true });
   }
 }

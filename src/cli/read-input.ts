@@ -1,6 +1,7 @@
 import { createReadStream, statSync } from 'node:fs';
-import { formatBytes } from '../stats/units';
-import { InputError, messageOf } from './errors';
+import { messageOf } from '../text/errors';
+import { formatBytes } from '../text/units';
+import { InputError } from './errors';
 
 const MAX_BYTES = 500e6;
 

@@ -6,14 +6,13 @@ import type { Page } from 'playwright-core';
 import { WASM_MEMORY, WEBGPU_MEMORY } from '../engine/backend';
 import type { Experiment } from '../experiment/schema';
 import { withPage } from './browser';
-import { InputError } from './errors';
+import { InputError, INTERRUPTED } from './errors';
 import { findModel } from './find-model';
 import { hubEndpoint } from './hub-cache';
 import { ProgressLine } from './progress';
 import { serveApp } from './server';
 
 const POLL_MS = 250;
-const INTERRUPTED = 130;
 
 /** Runs the experiment in the real page. A run that fails or is interrupted is saved as far as it got. */
 export async function runExperiment(experiment: Experiment, out: string, appDirectory: string): Promise<void> {

@@ -1,3 +1,4 @@
+import { messageOf } from '../text/errors';
 import type { BatchLimits } from './decoding/decoder';
 import type { Runtime } from './graph/network';
 import type { MemoryLimit } from './sources/checkpoint';
@@ -70,7 +71,7 @@ export async function chooseBackend(choice: BackendChoice, platform: Platform): 
       limits: WEBGPU_LIMITS,
     };
   } catch (error) {
-    return fallBack(`WebGPU failed the device check (${error instanceof Error ? error.message : String(error)}).`);
+    return fallBack(`WebGPU failed the device check (${messageOf(error)}).`);
   }
 }
 

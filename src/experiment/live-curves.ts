@@ -1,5 +1,6 @@
 import { MAX_PROBE_ITEMS, TARGETS, type Curve, type Observation, type Position, type Target } from '../probes/curve';
 import type { ProbesClient } from '../probes/probes-client';
+import { messageOf } from '../text/errors';
 
 export type Probes = Pick<ProbesClient, 'add' | 'fit' | 'close'>;
 
@@ -100,7 +101,7 @@ export class LiveCurves {
 
   private report(error: unknown): void {
     if (this.state === 'closed') return;
-    this.error = error instanceof Error ? error.message : String(error);
+    this.error = messageOf(error);
     this.onChange();
   }
 }

@@ -1,6 +1,7 @@
 import type { EngineClient } from '../engine/engine-client';
 import type { Observation } from '../probes/curve';
 import type { Item } from '../tasks/premise-selection/generator';
+import { messageOf } from '../text/errors';
 import { decodeRequest } from './requests';
 import { observationOf, resultOf, type Result } from './results';
 import { scheduledItems } from './schedule';
@@ -56,7 +57,7 @@ export class Run {
       await this.loop();
       this.moveTo('done', ['running']);
     } catch (error) {
-      if (this.status !== 'stopped') this.error = error instanceof Error ? error.message : String(error);
+      if (this.status !== 'stopped') this.error = messageOf(error);
       this.moveTo('failed', ['running', 'paused']);
     }
   }

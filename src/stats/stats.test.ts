@@ -3,7 +3,6 @@ import { groupResamples } from './bootstrap';
 import { wilsonInterval } from './intervals';
 import { seededRandom } from './random';
 import { foldAuc } from './scores';
-import { formatPercent, transferLine } from './units';
 
 test.each([
   [0, 10, 0, 0.2775],
@@ -25,9 +24,4 @@ test('the bootstrap draws whole groups', () => {
   const resamples = groupResamples(['a', 'b', 'a', 'c'], 30, seededRandom(1));
   for (const [a, b, alsoA, c] of resamples) expect([alsoA, a + b + c]).toEqual([a, 3]);
   expect(new Set(resamples.map(String)).size).toBeGreaterThan(4);
-});
-
-test('amounts read well', () => {
-  expect(transferLine(250e6, 1e9, 30)).toBe('250 MB of 1.0 GB · 2 min left');
-  expect([0, 0.0002, 0.031, 0.5].map(formatPercent)).toEqual(['0%', '<0.1%', '3.1%', '50%']);
 });

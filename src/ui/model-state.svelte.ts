@@ -3,6 +3,7 @@ import type { LoadPlan, ModelInfo, ModelRequest, ModelSource } from '../engine/e
 import { EngineClient } from '../engine/engine-client';
 import { listCached, type CacheEntry } from '../engine/sources/cache-index';
 import { listedModel } from '../experiment/models';
+import { messageOf } from '../text/errors';
 
 export type LoadPhase =
   | { name: 'checking' }
@@ -54,7 +55,7 @@ export class ModelState {
     } catch (cause) {
       if (this.engine !== engine) return undefined;
       this.release();
-      throw new Error(`Cannot load ${request.source.name}: ${cause instanceof Error ? cause.message : String(cause)}`, {
+      throw new Error(`Cannot load ${request.source.name}: ${messageOf(cause)}`, {
         cause,
       });
     } finally {

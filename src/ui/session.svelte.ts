@@ -9,6 +9,7 @@ import { RUN_FORMAT, type RunFile } from '../experiment/run-file';
 import { parseExperiment, type Experiment } from '../experiment/schema';
 import type { Curve, Position, Target } from '../probes/curve';
 import { ProbesClient } from '../probes/probes-client';
+import { messageOf } from '../text/errors';
 import { ModelState } from './model-state.svelte';
 import { settingLabel } from './setup/labels';
 
@@ -38,7 +39,7 @@ export class Session {
     try {
       return { experiment: parseExperiment($state.snapshot(this.draft), settingLabel) };
     } catch (error) {
-      return { problem: (error as Error).message };
+      return { problem: messageOf(error) };
     }
   });
 
@@ -77,7 +78,7 @@ export class Session {
     const source: ModelSource =
       this.folder?.name === name ? this.folder : { kind: 'hub', name, endpoint: this.host.hub };
     const ready = await this.model.obtain({ source, bits, backend }).catch((error: unknown) => {
-      this.error = (error as Error).message;
+      this.error = messageOf(error);
     });
     if (!ready) return;
 

@@ -1,5 +1,5 @@
 import type { BackendInfo } from '../engine/backend';
-import { counted, formatBytes, formatDuration, transferLine } from '../stats/units';
+import { counted, formatBytes, formatDuration, transferLine } from '../text/units';
 import type { LoadPhase } from './model-state.svelte';
 import type { RunView, Session } from './session.svelte';
 

@@ -1,4 +1,5 @@
 import type * as Ort from 'onnxruntime-web';
+import { messageOf } from '../../text/errors';
 import type { Architecture } from '../model/architecture';
 import { readRow, type Matrix } from '../model/matrix';
 import { EMBEDDING, headName, weight, type Weights } from '../model/weights';
@@ -154,6 +155,11 @@ function openSession(runtime: Runtime, model: OnnxModel, outputsOnDevice: string
     executionProviders: [runtime.provider],
     externalData: model.externalData,
     preferredOutputLocation: Object.fromEntries(outputsOnDevice.map((name) => [name, 'gpu-buffer' as const])),
+  }).catch((cause: unknown) => {
+    throw new Error(
+      `The runtime could not take the model (${messageOf(cause)}). Try fewer bits, or the other backend.`,
+      { cause },
+    );
   });
 }
 

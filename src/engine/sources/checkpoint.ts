@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { sum } from '../../stats/series';
-import { formatBytes } from '../../stats/units';
+import { formatBytes } from '../../text/units';
 import { readArchitecture, type Architecture } from '../model/architecture';
 import { DOCUMENT_NAMES, parseJson, type ModelDocuments } from '../model/documents';
 import { BIT_WIDTHS, type Bits, type Matrix } from '../model/matrix';
@@ -27,10 +27,10 @@ export interface Checkpoint {
   /** The files that `read` reads, and their total size. */
   files: string[];
   bytes: number;
-  read(
+  read: (
     onBytes?: (count: number) => void,
     onMatrix?: (name: string, matrix: Matrix) => Promise<void>,
-  ): Promise<LoadedWeights>;
+  ) => Promise<LoadedWeights>;
 }
 
 const SINGLE_FILE = 'model.safetensors';

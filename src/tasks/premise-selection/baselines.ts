@@ -21,6 +21,11 @@ export const SURFACE_RULES = {
         [hypothesis, ...base].some((other) => other !== premise && names(other, term)),
       ),
   },
+  'first-premise': {
+    name: 'first premise',
+    description: 'Take the first premise, and stop',
+    keeps: (premise: Formula, _: Formula, base: Formula[]) => premise === base[0],
+  },
   'whole-base': { name: 'whole base', description: 'Take the whole base', keeps: () => true },
 };
 export type SurfaceRule = keyof typeof SURFACE_RULES;

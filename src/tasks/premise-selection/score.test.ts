@@ -69,4 +69,5 @@ test('surface rules solve what they should', () => {
   expect(on(item.premises)).toEqual(['names-term', 'no-loose-ends', 'whole-base']);
   expect(on([...item.premises, 'all a are d'])).toEqual(['no-loose-ends']);
   expect(on(item.knowledgeBase)).toEqual([]);
+  expect(solvingRules({ ...item, hypothesis: 'some a are b', premises: ['all a are b'] })).toEqual(['first-premise']);
 });

@@ -1,8 +1,8 @@
 import type { Data } from 'plotly.js';
 import type { Experiment } from '../../experiment/schema';
 import type { Curve, Target } from '../../probes/curve';
-import { counted } from '../../stats/units';
-import { AXIS, band, COLOURS, experimentTitle, frameLayout, type Figure } from './figure';
+import { counted } from '../../text/units';
+import { AXIS, band, COLOURS, experimentTitle, frameLayout, type Figure, type Size } from './figure';
 
 const SCORE_AXES: Record<Target, { title: string; range: [number, number] }> = {
   correctness: { title: 'Held-out AUC', range: [0.15, 1.02] },
@@ -15,8 +15,8 @@ export function curveFigure(
   experiment: Experiment,
   target: Target,
   layers: number | undefined,
-  curve?: Curve,
-  width = 500,
+  curve: Curve | undefined,
+  size: Size,
 ): Figure {
   const { title, range } = SCORE_AXES[target];
   const points = curve?.points ?? [];
@@ -39,7 +39,7 @@ export function curveFigure(
         xTitle: 'Layer (0 is the embedding)',
         yTitle: title,
         yTitleAt: 0.5,
-        width,
+        size,
         left: 60,
         right: 10,
       }),

@@ -1,4 +1,4 @@
-import type { Data, Layout, LayoutAxis } from 'plotly.js';
+import type { Data, Layout } from 'plotly.js';
 import { shortName } from '../../experiment/models';
 import type { Experiment } from '../../experiment/schema';
 
@@ -16,17 +16,18 @@ export const COLOURS = {
   accentBand: 'rgba(53, 83, 212, 0.14)',
   // From Okabe and Ito's palette, which stays distinct under colour blindness.
   orange: '#d55e00',
+  amber: '#e69f00',
   green: '#009e73',
   purple: '#cc79a7',
 };
 
-export const AXIS: Partial<LayoutAxis> = {
+export const AXIS = {
   fixedrange: true,
   zeroline: false,
   ticks: '',
   ticklabelstandoff: 5,
   gridcolor: COLOURS.grid,
-};
+} as const;
 
 /** Plotly reads labels as HTML. */
 export function plainLabel(text: string): string {
@@ -37,6 +38,12 @@ export function experimentTitle({ prompt, regime, model }: Experiment): string {
   return `${prompt === 'mind' ? 'MIND' : 'Baseline'} · ${regime} · ${plainLabel(shortName(model))}`;
 }
 
+/** In pixels. */
+export interface Size {
+  width: number;
+  height: number;
+}
+
 export interface Frame {
   title: string;
   subtitle: string;
@@ -44,21 +51,27 @@ export interface Frame {
   yTitle: string;
   /** The height of the y title's middle, as a share of the plot's. */
   yTitleAt: number;
-  /** In pixels: the figure's width and its side margins. */
-  width: number;
+  size: Size;
+  /** The side margins. */
   left: number;
   right: number;
 }
 
+const X_AXIS_HEIGHT = 44;
 const LEGEND = { entries: 6, entryWidth: 152, rowHeight: 19 };
 
 /** Titles, margins and legend. All are placed here, so that nothing moves as results arrive. */
-export function frameLayout({ title, subtitle, xTitle, yTitle, yTitleAt, width, left, right }: Frame): Partial<Layout> {
+export function frameLayout({ title, subtitle, xTitle, yTitle, yTitleAt, size, left, right }: Frame): Partial<Layout> {
+  const { width, height } = size;
   const legendRows = Math.ceil(LEGEND.entries / Math.max(1, Math.floor((width - right) / LEGEND.entryWidth)));
+  const [top, bottom] = [60, X_AXIS_HEIGHT + 8 + LEGEND.rowHeight * legendRows];
+  const margin = { l: left, r: right, t: top, b: bottom, autoexpand: false };
   const onPaper = { xref: 'paper', yref: 'paper', showarrow: false } as const;
   return {
+    width,
+    height,
     font: { family: 'Inter, system-ui, sans-serif', size: 12, color: COLOURS.muted },
-    margin: { l: left, r: right, t: 58, b: 50 + LEGEND.rowHeight * legendRows, autoexpand: false },
+    margin,
     title: {
       text: title,
       font: { size: 14, color: COLOURS.ink, weight: 600 },
@@ -86,9 +99,8 @@ export function frameLayout({ title, subtitle, xTitle, yTitle, yTitleAt, width, 
       orientation: 'h',
       x: -left / (width - left - right),
       xanchor: 'left',
-      y: 0,
-      yref: 'container',
-      yanchor: 'bottom',
+      y: -X_AXIS_HEIGHT / (height - top - bottom),
+      yanchor: 'top',
       bgcolor: 'rgba(0,0,0,0)',
       font: { size: 11 },
     },

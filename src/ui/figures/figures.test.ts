@@ -17,16 +17,18 @@ const results = [
   result(6, 0, false),
   ...[true, true, true, false].map((correct) => result(6, 1, correct)),
 ];
+const size = { width: 700, height: 500 };
+const heatmapOf = (settings, given) => heatmapFigure(settings, given, undefined, size);
 const trace = ({ data }, name) => data.find((candidate) => candidate.name === name);
 
 test('the heatmap has accuracy in each cell, and leaves impossible cells blank', () => {
-  const figure = heatmapFigure(experiment, results);
+  const figure = heatmapOf(experiment, results);
   expect(trace(figure, 'accuracy').z).toEqual([
     [null, 100],
     [0, 75],
   ]);
   expect(trace(figure, 'labels').text).toEqual(['100', '0', '75']);
-  expect(trace(heatmapFigure(experiment, []), 'waiting').z).toEqual([
+  expect(trace(heatmapOf(experiment, []), 'waiting').z).toEqual([
     [null, 0],
     [0, 0],
   ]);
@@ -37,26 +39,26 @@ test('the heatmap has accuracy in each cell, and leaves impossible cells blank',
 });
 
 test('uncertainty shows on hover and without it', () => {
-  const figure = heatmapFigure(experiment, results);
+  const figure = heatmapOf(experiment, results);
   expect(trace(figure, 'accuracy').text[1][1]).toMatch(/3 of n = 4<br>95% Wilson interval: 30% to 95%<br>Chance: 25%/);
   const [few, more] = trace(figure, 'veil').z[1];
   expect(few).toBeGreaterThan(more);
 });
 
 test('the title names prompt, regime and model, as text', () => {
-  expect(heatmapFigure(experiment, []).layout.title.text).toBe('MIND · core · &lt;b&gt;Tiny');
+  expect(heatmapOf(experiment, []).layout.title.text).toBe('MIND · core · &lt;b&gt;Tiny');
 });
 
 test('seen cells are outlined', () => {
   const split = { ...experiment, regime: 'short-to-long', span: [0, 3], lengths: [1, 2, 3], includeSeen: true };
-  expect(heatmapFigure(split, []).layout.shapes.map(({ x0, x1 }) => (x0 + x1) / 2)).toEqual([1, 1]);
+  expect(heatmapOf(split, []).layout.shapes.map(({ x0, x1 }) => (x0 + x1) / 2)).toEqual([1, 1]);
 });
 
 test('a curve comes with everything that it must beat, and too little data draws no line', () => {
   const points = [0, 1].map((layer) => ({ layer, score: 0.8, low: 0.7, high: 0.9, control: 0.5 }));
   const curve = { n: 40, points, chance: 0.5, surface: 0.6, confidence: { mean: 0.55, min: 0.1 } };
-  const figure = curveFigure(experiment, 'correctness', 1, curve);
+  const figure = curveFigure(experiment, 'correctness', 1, curve, size);
   expect(figure.data.map(({ y }) => y[0])).toEqual([0.9, 0.5, 0.5, 0.6, 0.55, 0.1, 0.8]);
   expect(figure.layout.yaxis.range[0]).toBeLessThan(0.1);
-  expect(curveFigure(experiment, 'correctness', 1, { n: 3, points: [] }).data).toEqual([]);
+  expect(curveFigure(experiment, 'correctness', 1, { n: 3, points: [] }, size).data).toEqual([]);
 });

@@ -2,11 +2,11 @@ import type { Data, Shape } from 'plotly.js';
 import type { Result } from '../../experiment/results';
 import { experimentCells, type Experiment } from '../../experiment/schema';
 import { tallyCells, type Tally } from '../../experiment/tally';
-import { integers } from '../../stats/series';
-import { counted, formatPercent } from '../../stats/units';
+import { groupBy, integers } from '../../stats/series';
+import { counted, formatPercent } from '../../text/units';
 import { cellKey, type Cell, type GridCell } from '../../tasks/grid';
 import { inferenceType } from '../../tasks/premise-selection/types';
-import { AXIS, COLOURS, experimentTitle, frameLayout, type Figure } from './figure';
+import { AXIS, COLOURS, experimentTitle, frameLayout, type Figure, type Size } from './figure';
 import { intervalText, lengthTraces } from './length-panel';
 
 type TalliedCell = GridCell & Tally;
@@ -27,7 +27,12 @@ const COLOUR_BAR_WIDTH = 56;
 const veil = (n: number) => 0.62 / Math.sqrt(n);
 
 /** Accuracy by type and length, and under it by length alone beside the baselines. */
-export function heatmapFigure(experiment: Experiment, results: readonly Result[], chosen?: Cell, width = 700): Figure {
+export function heatmapFigure(
+  experiment: Experiment,
+  results: readonly Result[],
+  chosen: Cell | undefined,
+  size: Size,
+): Figure {
   const cells = tallyCells(experimentCells(experiment), results);
   const { types, lengths } = heatmapAxes(experiment);
   const byKey = new Map(cells.map((cell) => [cellKey(cell), cell]));
@@ -50,14 +55,29 @@ export function heatmapFigure(experiment: Experiment, results: readonly Result[]
     hoverinfo: 'skip',
   } as const;
 
+  const { width } = size;
   const namesFit = width >= 500 && lengths.length <= 12;
   const left = namesFit ? 156 : 62;
   const cellWidth = (width - left - COLOUR_BAR_WIDTH) / lengths.length;
   const filled = cells.filter(({ n }) => n > 0);
-  const outline = ({ type, length }: Cell, line: Partial<Shape['line']>): Partial<Shape> => {
-    const row = types.indexOf(type);
-    return { type: 'rect', x0: length - 0.48, x1: length + 0.48, y0: row - 0.48, y1: row + 0.48, line };
+  /** Around cells of one row, shortest first. */
+  const outline = (run: Cell[], line: Partial<Shape['line']>): Partial<Shape> => {
+    const row = types.indexOf(run[0].type);
+    return {
+      type: 'rect',
+      x0: run[0].length - 0.48,
+      x1: run[run.length - 1].length + 0.48,
+      y0: row - 0.46,
+      y1: row + 0.46,
+      line,
+    };
   };
+  const seenByType = [
+    ...groupBy(
+      cells.filter(({ seen }) => seen),
+      ({ type }) => type,
+    ).values(),
+  ];
 
   const data = [
     {
@@ -124,7 +144,7 @@ export function heatmapFigure(experiment: Experiment, results: readonly Result[]
         xTitle: 'Length of the proof',
         yTitle: 'All types',
         yTitleAt: 0.125,
-        width,
+        size,
         left,
         right: COLOUR_BAR_WIDTH,
       }),
@@ -152,10 +172,8 @@ export function heatmapFigure(experiment: Experiment, results: readonly Result[]
         ticktext: ['0%', '50%', '100%'],
       },
       shapes: [
-        ...cells
-          .filter(({ seen }) => seen)
-          .map((cell) => outline(cell, { color: COLOURS.ink, width: 1.5, dash: 'dot' })),
-        ...(chosen && byKey.has(cellKey(chosen)) ? [outline(chosen, { color: COLOURS.orange, width: 3 })] : []),
+        ...seenByType.map((run) => outline(run, { color: COLOURS.ink, width: 2 })),
+        ...(chosen && byKey.has(cellKey(chosen)) ? [outline([chosen], { color: COLOURS.orange, width: 3 })] : []),
       ],
     },
   };

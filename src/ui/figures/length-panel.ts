@@ -2,7 +2,7 @@ import type { Data } from 'plotly.js';
 import type { Result } from '../../experiment/results';
 import type { Experiment } from '../../experiment/schema';
 import { tallyLengths, type Tally } from '../../experiment/tally';
-import { formatPercent } from '../../stats/units';
+import { formatPercent } from '../../text/units';
 import { SURFACE_RULE_NAMES, SURFACE_RULES } from '../../tasks/premise-selection/baselines';
 import { band, COLOURS } from './figure';
 
@@ -25,7 +25,7 @@ export function lengthTraces({ answerMode }: Experiment, results: readonly Resul
     line: { width: 1.3, ...style },
     hovertemplate: `${about}: %{y:.0f}%<extra></extra>`,
   });
-  const ruleColours = [COLOURS.orange, COLOURS.green, COLOURS.purple];
+  const ruleColours = [COLOURS.orange, COLOURS.green, COLOURS.amber, COLOURS.purple];
   return [
     { ...band(x, tallies, 100), yaxis: 'y2' },
     ...(answerMode === 'constrained'

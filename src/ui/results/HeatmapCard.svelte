@@ -17,7 +17,7 @@
 
   function regimeNote({ regime, prompt, alignment, includeSeen }: Experiment): string {
     if (regime === 'core') return '';
-    const outlined = includeSeen ? 'Dotted cells have seen lengths. ' : '';
+    const outlined = includeSeen ? 'Outlined cells have seen lengths. ' : '';
     if (prompt === 'baseline')
       return `${outlined}Nothing is trained here and Baseline has no study examples, so the regime only picks the cells.`;
     return `${outlined}Nothing is trained here: the study examples have ${alignment === 'aligned' ? 'held-out' : 'the seen'} lengths.`;

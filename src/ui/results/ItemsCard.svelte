@@ -1,6 +1,6 @@
 <script lang="ts">
   import { experimentCells } from '../../experiment/schema';
-  import { counted } from '../../stats/units';
+  import { counted } from '../../text/units';
   import { cellKey, type Cell } from '../../tasks/grid';
   import { inferenceType } from '../../tasks/premise-selection/types';
   import type { RunView } from '../session.svelte';

@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { PlotDatum, PlotlyHTMLElement } from 'plotly.js';
   import { onDestroy } from 'svelte';
-  import type { Figure } from '../figures/figure';
+  import type { Figure, Size } from '../figures/figure';
 
   interface Props {
     label: string;
     /** Called for each drawing, so that a fast run does not build figures that nobody sees. */
-    figure: (width: number) => Figure;
+    figure: (size: Size) => Figure;
     onpoint?: (point: PlotDatum) => void;
   }
   const { label, figure, onpoint }: Props = $props();
@@ -31,17 +31,12 @@
     timer = undefined;
     if (!element || width === 0) return;
     const start = performance.now();
-    const { data, layout } = figure(width);
-    const drawn = await Plotly.react(
-      element,
-      data,
-      { ...layout, width, height },
-      {
-        displaylogo: false,
-        modeBarButtons: [['toImage']],
-        toImageButtonOptions: { filename: 'lengthwise', scale: 2 },
-      },
-    );
+    const { data, layout } = figure({ width, height });
+    const drawn = await Plotly.react(element, data, layout, {
+      displaylogo: false,
+      modeBarButtons: [['toImage']],
+      toImageButtonOptions: { filename: 'lengthwise', scale: 2 },
+    });
     if (!plot) drawn.on('plotly_click', ({ points }) => onpoint?.(points[0]));
     plot = drawn;
     // Drawing takes at most a fifth of the page's time.

@@ -53,7 +53,7 @@
     </label>
   </div>
 </Field>
-<Field label="Knowledge base" group>
+<Field label="Knowledge base" group hint="The proof and its distractors, or 26–38 premises.">
   <div class="row">
     {#if draft.baseSize !== 'paper'}
       <input type="number" aria-label={LABELS.baseSize} min="0" max={LIMITS.distractors} bind:value={draft.baseSize} />
@@ -64,7 +64,7 @@
         type="checkbox"
         bind:checked={() => draft.baseSize === 'paper', (on) => (draft.baseSize = on ? 'paper' : 2)}
       />
-      26–38 premises
+      Paper size
     </label>
   </div>
 </Field>
@@ -90,7 +90,7 @@
     white-space: nowrap;
   }
   label {
-    gap: 0.2rem;
+    gap: 0.25rem;
   }
   .row input[type='number'] {
     width: 4rem;

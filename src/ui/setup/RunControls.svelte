@@ -1,7 +1,7 @@
 <script lang="ts">
   import { listedModel } from '../../experiment/models';
   import { experimentCells } from '../../experiment/schema';
-  import { counted, formatBytes } from '../../stats/units';
+  import { counted, formatBytes } from '../../text/units';
   import type { Session } from '../session.svelte';
 
   const { session }: { session: Session } = $props();

@@ -10,7 +10,8 @@
   const preset = $derived(
     names.find((name) =>
       Object.entries(PRESETS[name].settings).every(
-        ([setting, value]) => JSON.stringify(draft[setting as keyof Experiment]) === JSON.stringify(value),
+        ([setting, value]) =>
+          setting === 'perCell' || JSON.stringify(draft[setting as keyof Experiment]) === JSON.stringify(value),
       ),
     ),
   );
