@@ -1,4 +1,5 @@
 import type { PromptText } from '../src/engine/model/tokenizer';
+import { presetExperiment } from '../src/experiment/presets';
 import { integers } from '../src/stats/series';
 import { ItemGenerator } from '../src/tasks/premise-selection/generator';
 import { renderPrompt } from '../src/tasks/premise-selection/prompt';
@@ -18,17 +19,7 @@ const OPENINGS = [
 
 /** Twenty prompts: chat and plain, items and prose, with shared prefixes and one that begins another. */
 export function parityPrompts(): PromptText[] {
-  const generator = new ItemGenerator({
-    seed: 1,
-    baseSize: 2,
-    terms: 'pseudowords',
-    prompt: 'baseline',
-    studyCount: 3,
-    alignment: 'disaligned',
-    regime: 'core',
-    span: 'published',
-    heldOut: 5,
-  });
+  const generator = new ItemGenerator({ ...presetExperiment(), baseSize: 2 });
   const items = integers(0, 11).map((index) => {
     const item = generator.item({ type: 1 + (index % 7), length: 1 + (index % 4) }, index);
     const layout = index % 2 === 0 ? 'chat' : 'published';

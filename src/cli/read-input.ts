@@ -69,10 +69,13 @@ export async function readRecords(path: string): Promise<InputRecord[]> {
     return whole.map((value: unknown, index) => ({ where: `${name}, entry ${index + 1}`, value }));
   if (whole !== undefined) return [{ where: lines[0].where, value: whole }];
   return lines.map(({ where, line }) => {
-    const value = tryJson(line);
-    if (value === undefined)
-      throw new InputError(`${where}: This is not valid JSON. Write one JSON object on each line.`);
-    return { where, value };
+    try {
+      return { where, value: JSON.parse(line) as unknown };
+    } catch (cause) {
+      throw new InputError(`${where}: This is not valid JSON (${messageOf(cause)}). Write one object a line.`, {
+        cause,
+      });
+    }
   });
 }
 

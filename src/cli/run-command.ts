@@ -24,11 +24,12 @@ export async function runExperiment(experiment: Experiment, out: string, appDire
     const server = await serveApp({ appDirectory, port: 0, hub: hubEndpoint(), folder });
     await withPage(server.url, async (page) => {
       const { line, error } = await drive(page, { ...experiment, model: folder.name }, progress);
+      if (!error) progress.note(`${line}. Fitting the layer curves`);
       const text = await page.evaluate(() => window.lengthwise.save());
       if (text === undefined) throw error ? new InputError(error) : new Error('Stopped before the model had loaded.');
       await writeFile(`${out}.part`, text);
       await rename(`${out}.part`, out);
-      progress.note(`${line}. Saved ${out}`);
+      progress.note(`Saved ${out}`);
       if (error) throw new Error(error);
     }).finally(() => server.close());
   } finally {
