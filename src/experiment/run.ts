@@ -45,10 +45,16 @@ export class Run {
 
   get progress(): Progress {
     const [done, seconds] = [this.results.length, this.busyMs / 1000];
-    const since = this.warm && this.warm.done < done && done < this.total ? this.warm : { done: 0, seconds: 0 };
+    const since = done === this.total ? { done: 0, seconds: 0 } : this.warm;
+    if (!since || since.done === done) return { done, total: this.total, seconds };
     const perSecond = (done - since.done) / (seconds - since.seconds);
-    const rate = done > 0 && { itemsPerMinute: 60 * perSecond, secondsLeft: (this.total - done) / perSecond };
-    return { done, total: this.total, seconds, ...rate };
+    return {
+      done,
+      total: this.total,
+      seconds,
+      itemsPerMinute: 60 * perSecond,
+      secondsLeft: (this.total - done) / perSecond,
+    };
   }
 
   /** Resolves when the run has ended, however it ends. */

@@ -45,6 +45,6 @@ function runStatus({ status, progress }: RunView): Status {
       `${itemsPerMinute.toLocaleString('en', { maximumFractionDigits: itemsPerMinute < 10 ? 1 : 0 })} items/min`,
     );
     parts.push(isOver ? `took ${formatDuration(seconds)}` : `${formatDuration(secondsLeft)} left`);
-  } else if (status === 'running') parts.push('reading the first prompts');
+  } else if (status === 'running' && done === 0) parts.push('reading the first prompts');
   return { headline, detail: parts.join(' · '), fraction: done / total };
 }
