@@ -154,6 +154,8 @@ function openSession(runtime: Runtime, model: OnnxModel, outputsOnDevice: string
   return runtime.ort.InferenceSession.create(model.graph, {
     executionProviders: [runtime.provider],
     externalData: model.externalData,
+    // These fuse 4-bit products into kernels that need more than the 8 bindings that WebGPU guarantees.
+    extra: { optimization: { disable_specified_optimizers: 'MatMulNBitsQkvFusion;MatMulNBitsMlpFusion' } },
     preferredOutputLocation: Object.fromEntries(outputsOnDevice.map((name) => [name, 'gpu-buffer' as const])),
   }).catch((cause: unknown) => {
     throw new Error(
