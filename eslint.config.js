@@ -6,9 +6,10 @@ import ts from 'typescript-eslint';
 
 /** What each folder of src may import besides itself. */
 const MAY_IMPORT = {
-  ui: ['experiment', 'engine', 'probes', 'tasks', 'stats', 'text'],
-  cli: ['experiment', 'engine', 'probes', 'tasks', 'stats', 'text'],
-  experiment: ['engine', 'probes', 'tasks', 'stats', 'text'],
+  ui: ['experiment', 'training', 'engine', 'probes', 'tasks', 'stats', 'text'],
+  cli: ['experiment', 'training', 'engine', 'probes', 'tasks', 'stats', 'text'],
+  experiment: ['training', 'engine', 'probes', 'tasks', 'stats', 'text'],
+  training: ['engine', 'tasks', 'workers', 'stats', 'text'],
   engine: ['workers', 'stats', 'text'],
   probes: ['workers', 'stats', 'text'],
   tasks: ['stats', 'text'],
@@ -17,7 +18,14 @@ const MAY_IMPORT = {
   text: [],
 };
 /** Packages that belong to one folder. */
-const OWNERS = { svelte: 'ui', plotly: 'ui', onnxruntime: 'engine', 'node:': 'cli', playwright: 'cli' };
+const OWNERS = {
+  svelte: 'ui',
+  plotly: 'ui',
+  onnxruntime: 'engine',
+  '@jax-js': 'training',
+  'node:': 'cli',
+  playwright: 'cli',
+};
 const TESTS = ['**/*.test.ts', 'e2e/**'];
 
 const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {

@@ -1,26 +1,71 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { SCIKIT_CASES, SYNTHETIC_LAYERS, syntheticObservations } from '../e2e/support/observations';
+import { TWIN_CASES } from '../e2e/support/twin-cases';
+import type { PromptText } from '../src/engine/model/tokenizer';
+import { trainedSubject } from '../src/experiment/trained';
+import { TASKS } from '../src/tasks/registry';
+import { parseRecipe, recipeCells } from '../src/training/recipe';
 import { parityPrompts } from './parity-prompts';
 import { runReference, scratchFile, writeScikitCurves } from './python';
+import { trainTwin } from './twin';
 
-/** Rewrites the fixture models and their reference values. Fixtures of stored formats are never rewritten. */
-export function writeFixtures(): void {
-  const models = 'e2e/fixtures/models';
-  const prompts = parityPrompts();
-  runReference('fixture_models.py', scratchFile('prompts.json', JSON.stringify(prompts)), models);
-  for (const [family, chosen] of Object.entries({
-    qwen2: prompts,
-    llama: prompts.slice(6, 10),
-    mistral: prompts.slice(6, 10),
-  })) {
-    const path = scratchFile('prompts.json', JSON.stringify(chosen));
-    runReference('greedy.py', `${models}/${family}`, path, '12', `e2e/fixtures/references/${family}.json`);
-  }
-  for (const [name, size] of Object.entries(SCIKIT_CASES)) {
-    writeScikitCurves(
-      syntheticObservations(size),
-      SYNTHETIC_LAYERS,
-      'answer',
-      `e2e/fixtures/references/probes-${name}.json`,
+const [MODELS, ADAPTERS, REFERENCES] = ['models', 'adapters', 'references'].map((name) => `e2e/fixtures/${name}`);
+const promptFile = (prompts: PromptText[]) => scratchFile('prompts.json', JSON.stringify(prompts));
+
+function writeGreedy(model: string, prompts: PromptText[], name: string): void {
+  runReference('greedy.py', model, promptFile(prompts), '12', `${REFERENCES}/${name}.json`);
+}
+
+const WRITERS: Record<string, () => void | Promise<void>> = {
+  models() {
+    const prompts = parityPrompts();
+    runReference('fixture_models.py', promptFile(prompts), MODELS);
+    writeGreedy(`${MODELS}/qwen2`, prompts, 'qwen2');
+    for (const family of ['llama', 'mistral']) writeGreedy(`${MODELS}/${family}`, prompts.slice(6, 10), family);
+  },
+
+  adapters() {
+    runReference('fixture_adapters.py', MODELS, ADAPTERS);
+    const prompts = [
+      { text: 'all a are b; <STUDY> hypothesis: all b are c <STOP>; <QUERY>' },
+      { text: 'no a are c <spare8>', replyOpening: 'premises:' },
+    ];
+    for (const name of readdirSync(ADAPTERS)) writeGreedy(`${ADAPTERS}/${name}`, prompts, `adapter-${name}`);
+  },
+
+  probes() {
+    for (const [name, size] of Object.entries(SCIKIT_CASES)) {
+      writeScikitCurves(syntheticObservations(size), SYNTHETIC_LAYERS, 'answer', `${REFERENCES}/probes-${name}.json`);
+    }
+  },
+
+  async twin() {
+    const base64 = (values: Float32Array) => Buffer.from(values.buffer).toString('base64');
+    for (const recipe of TWIN_CASES) {
+      const { torch, losses, firstGradients, weights } = await trainTwin(recipe, { threads: 1 });
+      const reference = { torch, losses, firstGradients: base64(firstGradients), weights: base64(weights) };
+      writeFileSync(`${REFERENCES}/twin-${recipe.encoding}.json`, JSON.stringify(reference));
+    }
+  },
+
+  trained() {
+    const folder = 'e2e/fixtures/formats/trained-v1';
+    const recipe = parseRecipe(JSON.parse(readFileSync(`${folder}/recipe.json`, 'utf8')));
+    const { experiment } = trainedSubject(recipe);
+    const task = TASKS[recipe.task];
+    const items = recipeCells(recipe).map((cell) => task.testItems(experiment).item(cell, 0));
+    writeGreedy(
+      folder,
+      items.map((item) => ({ text: task.prompt(item, experiment).text })),
+      'trained',
     );
+  },
+};
+
+/** Rewrites the named fixtures and their reference values, or all. Fixtures of stored formats are never rewritten. */
+export async function writeFixtures(names: string[]): Promise<void> {
+  for (const name of names.length > 0 ? names : Object.keys(WRITERS)) {
+    if (!(name in WRITERS)) throw new Error(`The fixtures are ${Object.keys(WRITERS).join(', ')}.`);
+    await WRITERS[name]();
   }
 }

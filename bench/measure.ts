@@ -3,24 +3,26 @@ import type { ModelFolder } from '../src/cli/model-folder';
 import { ProgressLine } from '../src/cli/progress';
 import { WASM_MEMORY } from '../src/engine/backend';
 import { LISTED_MODELS } from '../src/experiment/models';
+import { dispatch } from './dispatch';
+import { measureEmbedded, retrainEmbedded } from './embedded';
+import { measureFirstVisit } from './first-visit';
 import { writeFixtures } from './fixtures';
 import { measureParity } from './parity';
 import { measurePresets } from './presets';
 import { measureProbes } from './probes';
 
-const MEASUREMENTS = new Map<string, (folder: ModelFolder, words: string[]) => Promise<void>>([
-  ['parity', measureParity],
-  ['presets', measurePresets],
-  ['probes', measureProbes],
-]);
+/** For measurements whose first word is a pretrained model. */
+const onModel =
+  (measure: (folder: ModelFolder, words: string[]) => Promise<void>) =>
+  async ([model = LISTED_MODELS[0].id, ...words]: string[]) =>
+    measure(await findModel(model, 32, WASM_MEMORY, new ProgressLine().update), words);
 
-const [name = '', model = LISTED_MODELS[0].id, ...words] = process.argv.slice(2);
-const measure = MEASUREMENTS.get(name);
-if (name === 'fixtures') writeFixtures();
-else if (measure) await measure(await findModel(model, 32, WASM_MEMORY, new ProgressLine().update), words);
-else {
-  console.error('Usage: npm run measure -- parity|presets|probes [MODEL], or npm run measure -- fixtures');
-  process.exitCode = 2;
-}
-// The runtime's threads would keep the process alive.
-process.exit();
+await dispatch('measure', {
+  parity: onModel(measureParity),
+  presets: onModel(measurePresets),
+  probes: onModel(measureProbes),
+  fixtures: writeFixtures,
+  embedded: measureEmbedded,
+  retrain: retrainEmbedded,
+  'first-visit': measureFirstVisit,
+});

@@ -5,7 +5,7 @@ import { agreement, answersOf, requestsOf, type Reference } from '../e2e/support
 import { withPage } from '../src/cli/browser';
 import type { ModelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
-import type { DecodeRequest } from '../src/engine/decoding/decoder';
+import type { DecodeRequest } from '../src/engine/decoding/request';
 import { TokenTree } from '../src/engine/decoding/token-tree';
 import type { Bits } from '../src/engine/model/matrix';
 import { DEFAULT_HUB } from '../src/engine/sources/hub';

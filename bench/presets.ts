@@ -28,10 +28,10 @@ export async function measurePresets(folder: ModelFolder, names: string[]): Prom
     const { results } = await run(
       parseExperiment(overPreset(presetExperiment(), { seed: 2, perCell: 5, ...VARIANTS[name] })),
     );
-    const byLength = tallyLengths(results)
+    const byLength = tallyLengths('premise-selection', results)
       .slice(0, 5)
       .map(({ correct, n, chance }) => `${percent(correct / n)}${chance === undefined ? '' : ` (${percent(chance)})`}`);
-    const { correct, n, f1 = 0 } = tally(results);
+    const { correct, n, f1 = 0 } = tally('premise-selection', results);
     console.log(`| ${[name, ...byLength, `${correct} of ${n}`, f1.toFixed(2)].join(' | ')} |`);
   }
 }

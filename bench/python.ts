@@ -18,10 +18,14 @@ export function scratchFile(name: string, content?: string | Uint8Array): string
   return path;
 }
 
-/** Runs a script of `reference/` with `$PYTHON`. */
+export const PYTHON = process.env.PYTHON ?? 'python3';
+
+export function referencePath(script: string): string {
+  return fileURLToPath(new URL(`reference/${script}`, import.meta.url));
+}
+
 export function runReference(script: string, ...args: string[]): void {
-  const path = fileURLToPath(new URL(`reference/${script}`, import.meta.url));
-  execFileSync(process.env.PYTHON ?? 'python3', [path, ...args], { stdio: ['ignore', 2, 2] });
+  execFileSync(PYTHON, [referencePath(script), ...args], { stdio: ['ignore', 2, 2] });
 }
 
 export function writeScikitCurves(observations: Observation[], layers: number, position: Position, out: string): void {

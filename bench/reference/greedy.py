@@ -1,18 +1,37 @@
 """Greedy answers and hidden states from transformers, in float32.
 
 Usage: greedy.py MODEL PROMPTS.json MAX_TOKENS OUT.json [LOGITS.f32]
+
+MODEL may be the folder of a PEFT adapter that names its base.
 """
 
 import base64
 import json
+import os
 import sys
 
 import torch
 import transformers
 
 model_path, prompts_path, max_tokens, out_path, *logits_path = sys.argv[1:]
-tokenizer = transformers.AutoTokenizer.from_pretrained(model_path)
-model = transformers.AutoModelForCausalLM.from_pretrained(model_path, dtype=torch.float32).eval()
+
+
+def load(path):
+    if not os.path.exists(f"{path}/adapter_config.json"):
+        model = transformers.AutoModelForCausalLM.from_pretrained(path, dtype=torch.float32)
+        return transformers.AutoTokenizer.from_pretrained(path), model
+    import peft
+
+    tokenizer, model = load(peft.PeftConfig.from_pretrained(path).base_model_name_or_path)
+    if os.path.exists(f"{path}/tokenizer.json"):
+        tokenizer = transformers.AutoTokenizer.from_pretrained(path)
+    if len(tokenizer) > model.config.vocab_size:
+        model.resize_token_embeddings(len(tokenizer))
+    return tokenizer, peft.PeftModel.from_pretrained(model, path).get_base_model()
+
+
+tokenizer, model = load(model_path)
+model.eval()
 
 # Hooks, because output_hidden_states applies the final norm to the last layer.
 streams = []

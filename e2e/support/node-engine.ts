@@ -1,6 +1,7 @@
 import * as ort from 'onnxruntime-web';
 import { WASM_LIMITS, WASM_MEMORY } from '../../src/engine/backend';
-import { Decoder, type Completion, type DecodeRequest } from '../../src/engine/decoding/decoder';
+import { Decoder } from '../../src/engine/decoding/decoder';
+import type { Completion, DecodeRequest } from '../../src/engine/decoding/request';
 import { Network, type Runtime } from '../../src/engine/graph/network';
 import type { Bits } from '../../src/engine/model/matrix';
 import { Tokenizer } from '../../src/engine/model/tokenizer';

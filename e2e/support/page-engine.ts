@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import type { DecodeRequest } from '../../src/engine/decoding/decoder';
+import type { DecodeRequest } from '../../src/engine/decoding/request';
 import type { ModelRequest } from '../../src/engine/engine';
 import type {} from '../../src/experiment/host';
 import type { Answered } from './reference';
@@ -9,9 +9,9 @@ export async function completeInPage(page: Page, model: ModelRequest, requests: 
   await page.waitForFunction(() => 'lengthwise' in window);
   return page.evaluate(
     async ({ model, requests }) => {
-      const engine = window.lengthwise.openEngine(model);
+      const engine = window.lengthwise.openEngine();
       try {
-        await engine.prepare();
+        await engine.prepare(model);
         const info = await engine.load(() => undefined);
         const answers: Answered[] = await engine.step(requests);
         while (answers.length < requests.length) answers.push(...(await engine.step([])));

@@ -1,4 +1,4 @@
-import type { Completion, DecodeRequest } from '../../src/engine/decoding/decoder';
+import type { Completion, DecodeRequest } from '../../src/engine/decoding/request';
 import type { PromptText } from '../../src/engine/model/tokenizer';
 import { integers, relativeError } from '../../src/stats/series';
 

@@ -1,27 +1,80 @@
 import { statSync } from 'node:fs';
 import type { Bits } from '../engine/model/matrix';
+import { inspectAdapter } from '../engine/sources/adapter';
+import { ADAPTER_CONFIG, isAdapter, readAdapterConfig } from '../engine/sources/adapter-config';
 import { inspectCheckpoint, type MemoryLimit } from '../engine/sources/checkpoint';
 import type { ModelFiles } from '../engine/sources/files';
 import { isHubId } from '../engine/sources/hub';
-import { blameInput } from './errors';
+import { EMBEDDED_RECIPES } from '../experiment/embedded';
+import { recipeIn, type Recipe } from '../training/recipe';
+import { blameInput, InputError } from './errors';
 import { cachedSnapshot } from './hub-cache';
 import { modelFolder, type ModelFolder } from './model-folder';
 
-/** A folder that holds a runnable checkpoint: the one named, or a Hub model's snapshot. */
-export function findModel(
-  model: string,
-  bits: Bits,
-  limit: MemoryLimit,
-  onProgress: (line: string) => void,
-): Promise<ModelFolder> {
-  const inspect = (files: ModelFiles) => inspectCheckpoint(files, bits, limit);
-  return blameInput(`Cannot load ${model}`, async () => {
-    const stats = statSync(model, { throwIfNoEntry: false });
-    if (!stats && isHubId(model)) return cachedSnapshot(model, inspect, onProgress);
+type Inspect = (files: ModelFiles) => Promise<{ files: string[] }>;
+type OnProgress = (line: string) => void;
+
+/** What the server adds to the page. */
+export interface Served {
+  builtIn?: string;
+  folder?: ModelFolder;
+  recipe?: Recipe;
+  adapter?: ModelFolder;
+}
+
+/** The folder named, or a Hub id's snapshot. `inspect` throws for files that cannot be used. */
+function findFolder(name: string, inspect: Inspect, onProgress: OnProgress): Promise<ModelFolder> {
+  return blameInput(`Cannot load ${name}`, async () => {
+    const stats = statSync(name, { throwIfNoEntry: false });
+    if (!stats && isHubId(name)) return cachedSnapshot(name, inspect, onProgress);
     if (!stats) throw new Error('It is neither a folder nor a Hub id of the form owner/name.');
     if (!stats.isDirectory()) throw new Error('It is a file. Give the folder that holds config.json.');
-    const folder = modelFolder(model);
+    const folder = modelFolder(name);
     await inspect(folder);
     return folder;
   });
+}
+
+export function findModel(model: string, bits: Bits, limit: MemoryLimit, onProgress: OnProgress): Promise<ModelFolder> {
+  return findFolder(model, (files) => inspectCheckpoint(files, bits, limit), onProgress);
+}
+
+/** Of a built-in model, or of a folder that training wrote. A folder wins where the names clash. */
+export async function localRecipe(model: string): Promise<Recipe | undefined> {
+  return isFolder(model)
+    ? blameInput(`Cannot load ${model}`, () => recipeIn(modelFolder(model)))
+    : EMBEDDED_RECIPES.get(model);
+}
+
+/** Finds the model and its adapter. An adapter that comes alone goes over the base that it names. */
+export async function findServed(
+  { model, adapter, bits }: { model?: string; adapter?: string; bits: Bits },
+  limit: MemoryLimit,
+  onProgress: OnProgress,
+): Promise<Served> {
+  if (model && !adapter && isFolder(model) && isAdapter(modelFolder(model))) [model, adapter] = [undefined, model];
+  model ??= adapter ? await baseOf(adapter, onProgress) : undefined;
+  if (model === undefined) return {};
+  const recipe = await localRecipe(model);
+  if (recipe && adapter) throw new InputError(`An adapter goes over a pretrained model, and ${model} is a tiny one.`);
+  if (recipe && !isFolder(model)) return { builtIn: model };
+  const folder = await findModel(model, bits, limit, onProgress);
+  const inspect = async (files: ModelFiles) =>
+    inspectAdapter(files, (await inspectCheckpoint(folder, bits, limit)).architecture, bits);
+  return { folder, recipe, adapter: adapter ? await findFolder(adapter, inspect, onProgress) : undefined };
+}
+
+function isFolder(path: string): boolean {
+  return Boolean(statSync(path, { throwIfNoEntry: false })?.isDirectory());
+}
+
+async function baseOf(adapter: string, onProgress: OnProgress): Promise<string> {
+  let base = '';
+  const inspect = async (files: ModelFiles) => {
+    base = (await readAdapterConfig(files)).base_model_name_or_path ?? '';
+    if (!base) throw new Error('It does not name its base model. Give that with --model.');
+    return { files: [ADAPTER_CONFIG] };
+  };
+  await findFolder(adapter, inspect, onProgress);
+  return base;
 }

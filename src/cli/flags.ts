@@ -1,12 +1,19 @@
 import type { Command } from 'commander';
+import { POSITION_ENCODINGS } from '../engine/model/positions';
 import { overPreset } from '../experiment/presets';
 import { LIMITS, parseExperiment, type Experiment } from '../experiment/schema';
+import type { TrainingPlan } from '../experiment/training-plan';
 import { integers } from '../stats/series';
+import { TASK_NAMES, type TaskName } from '../tasks/registry';
+import type { NameOf } from '../text/settings';
+import type { Recipe } from '../training/recipe';
 import { blameInput } from './errors';
 import { readText } from './read-input';
 
+export type Options = Record<string, unknown>;
+
 interface Flag {
-  setting: keyof Experiment;
+  setting: keyof Experiment | keyof Recipe | keyof TrainingPlan;
   /** The value's name in the help. A flag without one is a switch. */
   value?: string;
   help: string;
@@ -14,7 +21,7 @@ interface Flag {
   read?: (text: string) => unknown;
 }
 
-const numberOrWord = (text: string) => (/^\d+$/.test(text) ? Number(text) : text);
+const numberOrWord = (text: string) => (/^(\d+\.?\d*|\.\d+)(e-?\d+)?$/.test(text) ? Number(text) : text);
 
 /** "1-3,7" */
 function numberList(text: string): unknown {
@@ -33,23 +40,27 @@ function firstAndLast(text: string): unknown {
   return Array.isArray(list) && !text.includes(',') ? [list[0], list.at(-1)] : text;
 }
 
-export const ITEM_FLAGS: Flag[] = [
-  { setting: 'task', value: 'name', help: 'premise-selection' },
-  { setting: 'perCell', value: 'n', help: 'items in each type × length cell', read: numberOrWord },
+const BACKEND_FLAG: Flag = { setting: 'backend', value: 'name', help: 'auto, webgpu or wasm' };
+
+const TASK_FLAGS: Flag[] = [
+  { setting: 'task', value: 'name', help: TASK_NAMES.join(', ') },
   { setting: 'seed', value: 'n', help: 'the same seed gives the same items', read: numberOrWord },
   { setting: 'types', value: 'list', help: 'such as 1-7 or 2,4', read: numberList },
-  { setting: 'lengths', value: 'list', help: 'such as 0-19, or published', read: numberList },
   {
     setting: 'baseSize',
     value: 'size',
     help: 'paper, or the number of distractors beside the proof',
     read: numberOrWord,
   },
-  { setting: 'terms', value: 'style', help: 'pseudowords or symbols' },
-  { setting: 'prompt', value: 'kind', help: 'baseline or mind' },
+  { setting: 'scratchpad', help: 'answers come after their steps' },
+  {
+    setting: 'prompt',
+    value: 'kind',
+    help: 'baseline, or mind (also few-shot)',
+    read: (text) => (text === 'few-shot' ? 'mind' : text),
+  },
   { setting: 'studyCount', value: 'n', help: 'study examples in a mind prompt', read: numberOrWord },
-  { setting: 'alignment', value: 'kind', help: 'study lengths: disaligned (seen) or aligned (held out)' },
-  { setting: 'regime', value: 'name', help: 'core, short-to-long or long-to-short' },
+  { setting: 'regime', value: 'name', help: 'core, short-to-long, long-to-short or custom' },
   {
     setting: 'span',
     value: 'range',
@@ -57,19 +68,53 @@ export const ITEM_FLAGS: Flag[] = [
     read: firstAndLast,
   },
   { setting: 'heldOut', value: 'n', help: 'how many lengths the regime holds out', read: numberOrWord },
-  { setting: 'includeSeen', help: 'also fill the cells of seen lengths' },
+  {
+    setting: 'seen',
+    value: 'range',
+    help: 'the seen lengths, such as 1-5; it implies --regime custom',
+    read: firstAndLast,
+  },
+];
+
+export const TRAINING_SET_FLAGS: Flag[] = [
+  ...TASK_FLAGS,
+  { setting: 'perCell', value: 'n', help: 'items in each type × length cell', read: numberOrWord },
+  { setting: 'terms', value: 'style', help: 'pseudowords or symbols' },
   { setting: 'layout', value: 'name', help: 'published or chat' },
   { setting: 'instructions', value: 'file', help: 'a text file to put before every prompt', read: readText },
 ];
 
+export const ITEM_FLAGS: Flag[] = [
+  ...TRAINING_SET_FLAGS,
+  { setting: 'lengths', value: 'list', help: 'such as 0-19, or published', read: numberList },
+  { setting: 'includeSeen', help: 'also fill the cells of seen lengths' },
+  { setting: 'alignment', value: 'kind', help: 'study lengths: disaligned (seen) or aligned (held out)' },
+  { setting: 'answerMode', value: 'mode', help: 'constrained, free or choice' },
+  { setting: 'choices', value: 'n', help: 'candidates in a choice', read: numberOrWord },
+];
+
 export const RUN_FLAGS: Flag[] = [
-  { setting: 'model', value: 'id|dir', help: 'a Hub id or a model folder' },
-  { setting: 'backend', value: 'name', help: 'auto, webgpu or wasm' },
+  { setting: 'model', value: 'id|dir', help: 'a Hub id, a model folder, or a built-in model such as tiny' },
+  { setting: 'adapter', value: 'id|dir', help: 'a PEFT LoRA adapter to run over the model' },
+  BACKEND_FLAG,
   { setting: 'bits', value: 'n', help: '4, 8 or 32 (unquantized)', read: numberOrWord },
-  { setting: 'answerMode', value: 'mode', help: 'constrained or free' },
   { setting: 'maxTokens', value: 'n', help: 'the limit of a free answer, or auto', read: numberOrWord },
   { setting: 'position', value: 'name', help: 'where the probes read: answer or prompt' },
   ...ITEM_FLAGS,
+];
+
+export const TRAIN_FLAGS: Flag[] = [
+  ...TASK_FLAGS,
+  { setting: 'encoding', value: 'name', help: POSITION_ENCODINGS.join(', ') },
+  { setting: 'width', value: 'n', help: 'the size of a hidden state', read: numberOrWord },
+  { setting: 'layers', value: 'n', help: 'transformer blocks', read: numberOrWord },
+  { setting: 'heads', value: 'n', help: 'attention heads in a block', read: numberOrWord },
+  { setting: 'steps', value: 'n', help: 'optimiser steps', read: numberOrWord },
+  { setting: 'batchTokens', value: 'n', help: 'tokens in a step', read: numberOrWord },
+  { setting: 'learningRate', value: 'x', help: "AdamW's peak rate", read: numberOrWord },
+  { setting: 'weightDecay', value: 'x', help: "AdamW's decay", read: numberOrWord },
+  { setting: 'seeds', value: 'n', help: 'how many models to train, from --seed up', read: numberOrWord },
+  BACKEND_FLAG,
 ];
 
 const flagName = (setting: string) => `--${setting.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
@@ -79,18 +124,30 @@ export function addFlags(command: Command, flags: Flag[]): Command {
   return command;
 }
 
-/** Flags win over the file, and the file over the preset. */
-export async function experimentFrom(
-  preset: Experiment,
-  options: Record<string, unknown>,
-  file: Record<string, unknown> = {},
-): Promise<Experiment> {
-  const given: Record<string, unknown> = {};
-  for (const { setting, read } of RUN_FLAGS) {
+export interface GivenSettings {
+  settings: Record<string, unknown>;
+  nameOf: NameOf;
+}
+
+/** What the user has set. Flags win over the file. */
+export async function givenSettings(options: Options, file: Record<string, unknown> = {}): Promise<GivenSettings> {
+  const flagged: Record<string, unknown> = {};
+  for (const { setting, read } of new Set([...RUN_FLAGS, ...TRAIN_FLAGS])) {
     const value = options[setting];
-    if (value !== undefined) given[setting] = read && typeof value === 'string' ? await read(value) : value;
+    if (value !== undefined) flagged[setting] = read && typeof value === 'string' ? await read(value) : value;
   }
-  const nameOf = (setting: string) =>
-    setting in given ? `${flagName(setting)} is "${String(options[setting])}", but` : `The setting "${setting}"`;
-  return blameInput('', () => parseExperiment(overPreset(preset, { ...file, ...given }), nameOf));
+  return {
+    settings: { ...file, ...('seen' in flagged && { regime: 'custom' }), ...flagged },
+    nameOf: (setting) =>
+      setting in flagged ? `${flagName(setting)} is "${String(options[setting])}", but` : `The setting "${setting}"`,
+  };
+}
+
+/** An unknown task is left for the schema to report. */
+export function givenTask({ settings }: GivenSettings): TaskName | undefined {
+  return TASK_NAMES.find((task) => task === settings.task);
+}
+
+export function experimentFrom(preset: Experiment, { settings, nameOf }: GivenSettings): Promise<Experiment> {
+  return blameInput('', () => parseExperiment(overPreset(preset, settings), nameOf));
 }

@@ -5,7 +5,6 @@ import { homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { DEFAULT_HUB, hubFiles, type Fetch, type HubFiles } from '../engine/sources/hub';
-import type { Checkpoint } from '../engine/sources/checkpoint';
 import type { ModelFiles } from '../engine/sources/files';
 import { transferLine } from '../text/units';
 import { INTERRUPTED } from './errors';
@@ -37,7 +36,7 @@ async function machineFetch(): Promise<Fetch> {
  */
 export async function cachedSnapshot(
   id: string,
-  inspect: (files: ModelFiles) => Promise<Checkpoint>,
+  inspect: (files: ModelFiles) => Promise<{ files: string[] }>,
   onProgress: (line: string) => void,
 ): Promise<ModelFolder> {
   const repository = repositoryFolder(id);

@@ -1,49 +1,44 @@
 import { fileURLToPath } from 'node:url';
 import { Command, CommanderError } from 'commander';
-import * as z from 'zod';
 import { version } from '../../package.json';
 import { WEBGPU_MEMORY } from '../engine/backend';
-import { presetExperiment, PRESETS, type PresetName } from '../experiment/presets';
 import { reportOf } from '../experiment/report';
 import { parseRunFile } from '../experiment/run-file';
 import { messageOf } from '../text/errors';
 import { blameInput, InputError } from './errors';
-import { findModel } from './find-model';
-import { addFlags, experimentFrom, ITEM_FLAGS, RUN_FLAGS } from './flags';
+import { findServed } from './find-model';
+import { addFlags, ITEM_FLAGS, RUN_FLAGS, TRAIN_FLAGS, TRAINING_SET_FLAGS, type Options } from './flags';
 import { hubEndpoint } from './hub-cache';
 import { ProgressLine } from './progress';
 import { readJson } from './read-input';
-import { runExperiment } from './run-command';
+import { runCommand, type RunOptions } from './run-command';
 import { serveApp } from './server';
-import { printItems, printScores, printSolutions } from './task-commands';
+import { printItems, printScores, printSolutions, printTrainingSet } from './task-commands';
+import { trainCommand } from './train-command';
 
 /** Fixed, because the browser keeps its cached models by port. */
 const DEFAULT_PORT = 4820;
 const appDirectory = fileURLToPath(new URL('../app', import.meta.url));
 
-async function serve({ port = String(DEFAULT_PORT), model }: { port?: string; model?: string }): Promise<void> {
+interface ServeOptions {
+  port?: string;
+  model?: string;
+  adapter?: string;
+}
+
+async function serve({ port = String(DEFAULT_PORT), model, adapter }: ServeOptions): Promise<void> {
   if (!/^\d+$/.test(port) || Number(port) > 65535)
     throw new InputError(`--port is "${port}", but must be from 0 to 65535.`);
   const progress = new ProgressLine();
-  const folder = model === undefined ? undefined : await findModel(model, 4, WEBGPU_MEMORY, progress.update);
+  const served = await findServed({ model, adapter, bits: 4 }, WEBGPU_MEMORY, progress.update);
   progress.clear();
-  const { url } = await serveApp({ appDirectory, port: Number(port), hub: hubEndpoint(), folder }).catch(
+  const { url } = await serveApp({ appDirectory, port: Number(port), hub: hubEndpoint(), ...served }).catch(
     (cause: unknown) => {
       if ((cause as NodeJS.ErrnoException).syscall !== 'listen') throw cause;
       throw new InputError(`Port ${port} is in use or not allowed. Choose another with --port.`, { cause });
     },
   );
   console.log(`Lengthwise is at ${url}`);
-}
-
-async function run(path: string | undefined, options: { out: string; preset: string }): Promise<void> {
-  if (!Object.hasOwn(PRESETS, options.preset)) {
-    throw new InputError(`--preset is "${options.preset}", but must be one of ${Object.keys(PRESETS).join(', ')}.`);
-  }
-  const file = z.looseObject({}).safeParse(path === undefined ? {} : await readJson(path)).data;
-  if (!file) throw new InputError(`${path ?? ''} must hold one JSON object of settings.`);
-  const experiment = await experimentFrom(presetExperiment(options.preset as PresetName), options, file);
-  await runExperiment(experiment, options.out, appDirectory);
 }
 
 async function report(path: string): Promise<void> {
@@ -59,24 +54,25 @@ const program = new Command('lengthwise')
   .enablePositionalOptions()
   .helpCommand(true)
   .option('--port <n>', `the port to listen on (default: ${DEFAULT_PORT})`)
-  .option('--model <id|dir>', 'a model to serve with the page, from a folder or the Hub cache');
+  .option('--model <id|dir>', 'a model to serve with the page, from a folder or the Hub cache')
+  .option('--adapter <id|dir>', 'a PEFT LoRA adapter to serve with it');
 
-addFlags(program.command('items').description('print generated items as JSONL'), ITEM_FLAGS).action(
-  async (options: Record<string, unknown>) => {
-    await printItems(await experimentFrom({ ...presetExperiment('paper'), perCell: 1, instructions: '' }, options));
-  },
-);
-program
-  .command('solve <file>')
-  .description('find the premises, type and length of each JSONL line')
-  .action(printSolutions);
+addFlags(program.command('items').description('print generated items as JSONL'), ITEM_FLAGS).action(printItems);
+program.command('solve <file>').description('solve the problem of each JSONL line').action(printSolutions);
 program.command('score <file>').description('score the response of each JSONL line').action(printScores);
 addFlags(program.command('run [experiment.json]').description('run an experiment in headless Chromium'), RUN_FLAGS)
   .requiredOption('--out <file>', 'where to save the run')
   .option('--preset <name>', 'what fills in the settings not given: small or paper', 'small')
-  .action(run);
+  .action((path: string | undefined, options: RunOptions) => runCommand(path, options, appDirectory));
+addFlags(program.command('train [recipe.json]').description('train a tiny model in headless Chromium'), TRAIN_FLAGS)
+  .requiredOption('--out <dir>', 'the folder to write the model to')
+  .action((path: string | undefined, options: Options & { out: string }) => trainCommand(path, options, appDirectory));
+addFlags(
+  program.command('training-set').description("print a regime's training set as JSONL for TRL"),
+  TRAINING_SET_FLAGS,
+).action(printTrainingSet);
 program.command('report <run>').description("print a saved run's cells and curves as JSON").action(report);
-program.allowExcessArguments().action((options: { port?: string; model?: string }) => {
+program.allowExcessArguments().action((options: ServeOptions) => {
   if (program.args.length > 0) throw new InputError(`There is no command "${program.args[0]}". See lengthwise --help.`);
   return serve(options);
 });

@@ -1,4 +1,4 @@
-import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { createReadStream, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import type { ModelFiles } from '../engine/sources/files';
@@ -24,4 +24,9 @@ export function modelFolder(path: string, name = basename(resolve(path)), revisi
       return Promise.resolve(Readable.toWeb(stream) as ReadableStream<Uint8Array>);
     },
   };
+}
+
+export function writeFolder(path: string, files: Record<string, Uint8Array>): void {
+  mkdirSync(path, { recursive: true });
+  for (const [name, bytes] of Object.entries(files)) writeFileSync(join(path, name), bytes);
 }

@@ -53,6 +53,14 @@ export async function readJson(path: string): Promise<unknown> {
   }
 }
 
+/** No file reads as no settings. */
+export async function readSettings(path: string | undefined): Promise<Record<string, unknown>> {
+  if (path === undefined) return {};
+  const json = await readJson(path);
+  if (typeof json === 'object' && json !== null && !Array.isArray(json)) return json as Record<string, unknown>;
+  throw new InputError(`${path} must hold one JSON object of settings.`);
+}
+
 /** JSON Lines. A file that is one JSON array, or one object over several lines, reads too. */
 export async function readRecords(path: string): Promise<InputRecord[]> {
   const text = await readText(path);

@@ -1,60 +1,71 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { WASM_MEMORY, WEBGPU_MEMORY } from '../engine/backend';
+import { PRESETS, taskExperiment, type PresetName } from '../experiment/presets';
 import type { Experiment } from '../experiment/schema';
-import { withPage } from './browser';
-import { InputError, INTERRUPTED } from './errors';
-import { findModel } from './find-model';
-import { hubEndpoint } from './hub-cache';
+import { assertReadable, trainedExperiment } from '../experiment/trained';
+import { follow, withApp } from './drive';
+import { blameInput, InputError } from './errors';
+import { findServed, localRecipe } from './find-model';
+import { experimentFrom, givenSettings, givenTask, type GivenSettings, type Options } from './flags';
 import { ProgressLine } from './progress';
-import { serveApp } from './server';
+import { readSettings } from './read-input';
 
-const POLL_MS = 250;
+export type RunOptions = Options & { out: string; preset: string };
 
 /** Runs the experiment in the real page. A run that fails or is interrupted is saved as far as it got. */
-export async function runExperiment(experiment: Experiment, out: string, appDirectory: string): Promise<void> {
+export async function runCommand(path: string | undefined, options: RunOptions, appDirectory: string): Promise<void> {
+  const { out, preset } = options;
+  if (!Object.hasOwn(PRESETS, preset)) {
+    throw new InputError(`--preset is "${preset}", but must be one of ${Object.keys(PRESETS).join(', ')}.`);
+  }
+  const given = await givenSettings(options, await readSettings(path));
+  const experiment = await experimentOf(given, preset as PresetName);
   assertWritable(out);
   const progress = new ProgressLine();
   try {
-    const limit = experiment.backend === 'wasm' ? WASM_MEMORY : WEBGPU_MEMORY;
-    const folder = await findModel(experiment.model, experiment.bits, limit, progress.update);
-    const server = await serveApp({ appDirectory, port: 0, hub: hubEndpoint(), folder });
-    await withPage(server.url, async (page) => {
-      const { line, error } = await drive(page, { ...experiment, model: folder.name }, progress);
-      if (!error) progress.note(`${line}. Fitting the layer curves`);
-      const text = await page.evaluate(() => window.lengthwise.save());
-      if (text === undefined) throw error ? new InputError(error) : new Error('Stopped before the model had loaded.');
-      await writeFile(`${out}.part`, text);
-      await rename(`${out}.part`, out);
-      progress.note(`Saved ${out}`);
-      if (error) throw new Error(error);
-    }).finally(() => server.close());
+    const { model, adapter, bits, backend } = experiment;
+    const names = { model: adapter && !('model' in given.settings) ? undefined : model, adapter };
+    const served = await findServed(
+      { ...names, bits },
+      backend === 'wasm' ? WASM_MEMORY : WEBGPU_MEMORY,
+      progress.update,
+    );
+    const asServed = { ...experiment, model: served.folder?.name ?? model, adapter: served.adapter?.name ?? '' };
+    await withApp(appDirectory, served, (page) => runAndSave(page, asServed, out, progress));
   } finally {
     progress.clear();
   }
 }
 
-async function drive(page: Page, experiment: Experiment, progress: ProgressLine) {
-  const status = () => page.evaluate(() => window.lengthwise.status());
-  const interrupt = () => {
-    process.exitCode = INTERRUPTED;
-    page.evaluate(() => window.lengthwise.stop()).catch(() => undefined);
-  };
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+/** A model that was trained here has its own preset. */
+async function experimentOf(given: GivenSettings, preset: PresetName): Promise<Experiment> {
+  const { model } = given.settings;
+  const recipe = typeof model === 'string' && (await localRecipe(model));
+  if (!recipe) return experimentFrom(taskExperiment(givenTask(given) ?? 'premise-selection', preset), given);
+  const own = trainedExperiment(model, recipe);
+  await blameInput('', () => assertReadable({ ...own, task: givenTask(given) ?? own.task }, recipe));
+  const experiment = await experimentFrom(own, given);
+  await blameInput('', () => assertReadable(experiment, recipe));
+  return experiment;
+}
 
-  const ended = page.evaluate((settings) => window.lengthwise.run(settings), experiment).then(() => true);
-  let announced = false;
-  for (let hasEnded = false; !hasEnded;) {
-    hasEnded = await Promise.race([ended, sleep(POLL_MS, false)]);
-    const { line, backend } = await status();
-    if (backend && !announced) progress.note(backend);
-    announced ||= backend !== undefined;
-    if (!hasEnded) progress.update(line);
-  }
-  return status();
+async function runAndSave(page: Page, experiment: Experiment, out: string, progress: ProgressLine): Promise<void> {
+  const work = {
+    ended: page.evaluate((settings) => window.lengthwise.run(settings), experiment),
+    status: () => page.evaluate(() => window.lengthwise.status()),
+    stop: () => page.evaluate(() => window.lengthwise.stop()),
+  };
+  const { line, error } = await follow(work, progress);
+  if (!error) progress.note(`${line}. Fitting the layer curves`);
+  const text = await page.evaluate(() => window.lengthwise.save());
+  if (text === undefined) throw error ? new InputError(error) : new Error('Stopped before the model had loaded.');
+  await writeFile(`${out}.part`, text);
+  await rename(`${out}.part`, out);
+  progress.note(`Saved ${out}`);
+  if (error) throw new Error(error);
 }
 
 /** Before the run, so that its results have somewhere to go. */

@@ -1,47 +1,95 @@
 import { once } from 'node:events';
 import * as z from 'zod';
+import { taskExperiment } from '../experiment/presets';
+import { candidatesOf } from '../experiment/requests';
 import { experimentCells, type Experiment } from '../experiment/schema';
-import { ItemGenerator } from '../tasks/premise-selection/generator';
-import { premiseList, renderPrompt } from '../tasks/premise-selection/prompt';
+import { trainingSet } from '../experiment/training-set';
+import { scoreAnswer, solveQuestion } from '../tasks/families/score';
 import { scoreResponse } from '../tasks/premise-selection/score';
 import { solve } from '../tasks/premise-selection/solve';
+import { FAMILIES, FAMILY_NAMES, TASKS } from '../tasks/registry';
+import { oneOf } from '../text/settings';
 import { blameInput } from './errors';
+import { experimentFrom, givenSettings, givenTask, type Options } from './flags';
 import { readRecords } from './read-input';
+
+const EXAMPLES_PER_CELL = 100;
 
 const text = z.string('must be text');
 const formulas = z.union(
   [z.array(text), text.transform((joined) => joined.split(/[,;\n]/).filter((part) => part.trim()))],
   'must be a list of formulas',
 );
-const question = z.object({ id: z.unknown().optional(), knowledgeBase: formulas, hypothesis: text });
-const answered = question.partial({ hypothesis: true }).extend({ premises: formulas.optional(), response: text });
+const problem = z.object({ id: z.unknown().optional(), knowledgeBase: formulas, hypothesis: text });
+const answeredProblem = problem.partial({ hypothesis: true }).extend({ premises: formulas.optional(), response: text });
+const question = z.object({ id: z.unknown().optional(), task: oneOf(FAMILY_NAMES), question: text });
+const answeredQuestion = question.extend({ steps: text.nullish(), response: text });
 
 async function printLine(value: unknown): Promise<void> {
   if (!process.stdout.write(`${JSON.stringify(value)}\n`)) await once(process.stdout, 'drain');
 }
 
-export async function printItems(experiment: Experiment): Promise<void> {
-  const generator = new ItemGenerator(experiment);
+/** Bare prompts at the published sizes, unless the flags say otherwise. */
+async function bareExperiment(options: Options, perCell: number): Promise<Experiment> {
+  const given = await givenSettings(options);
+  const preset = taskExperiment(givenTask(given) ?? 'premise-selection', 'paper');
+  return experimentFrom({ ...preset, prompt: 'baseline', instructions: '', perCell }, given);
+}
+
+export async function printItems(options: Options): Promise<void> {
+  const experiment = await bareExperiment(options, 1);
+  const task = TASKS[experiment.task];
+  const items = task.testItems(experiment);
   const cells = experimentCells(experiment);
   for (let index = 0; index < experiment.perCell; index++) {
-    for (const item of await blameInput('', () => cells.map((cell) => generator.item(cell, index)))) {
+    for (const item of await blameInput('', () => cells.map((cell) => items.item(cell, index)))) {
       const { id, type, length, ...rest } = item;
-      const { text: prompt, replyOpening } = renderPrompt(item, experiment);
-      const answer = premiseList(item.premises);
-      await printLine({ id, task: experiment.task, type, length, prompt, replyOpening, answer, ...rest });
+      const { text: prompt, replyOpening } = task.prompt(item, experiment);
+      const candidates = experiment.answerMode === 'choice' ? candidatesOf(item, experiment) : undefined;
+      await printLine({
+        id,
+        task: experiment.task,
+        type,
+        length,
+        prompt,
+        replyOpening,
+        ...rest,
+        answer: task.gold(item),
+        candidates,
+      });
     }
   }
 }
 
+export async function printTrainingSet(options: Options): Promise<void> {
+  const experiment = await bareExperiment(options, EXAMPLES_PER_CELL);
+  await blameInput('', async () => {
+    for (const example of trainingSet(experiment)) await printLine(example);
+  });
+}
+
+const isQuestion = (record: unknown) =>
+  typeof record === 'object' && record !== null && 'question' in record && !('knowledgeBase' in record);
+
 export function printSolutions(path: string): Promise<void> {
-  return printForEach(path, question, ({ id, knowledgeBase, hypothesis }) => ({
-    id,
-    ...solve(knowledgeBase, hypothesis),
-  }));
+  return printForEach(path, (record) => {
+    if (isQuestion(record)) {
+      const { id, task, question: asked } = parseRecord(record, question);
+      const { answer, steps, length, form } = solveQuestion(FAMILIES[task], asked);
+      return { id, answer: answer.join(form.separator), steps: steps?.join(' '), length };
+    }
+    const { id, knowledgeBase, hypothesis } = parseRecord(record, problem);
+    return { id, ...solve(knowledgeBase, hypothesis) };
+  });
 }
 
 export function printScores(path: string): Promise<void> {
-  return printForEach(path, answered, ({ id, knowledgeBase, hypothesis, premises, response }) => {
+  return printForEach(path, (record) => {
+    if (isQuestion(record)) {
+      const { id, task, question: asked, steps, response } = parseRecord(record, answeredQuestion);
+      return { id, ...scoreAnswer(solveQuestion(FAMILIES[task], asked), response, Boolean(steps)) };
+    }
+    const { id, knowledgeBase, hypothesis, premises, response } = parseRecord(record, answeredProblem);
     const gold = premises ?? (hypothesis === undefined ? [] : solve(knowledgeBase, hypothesis).premises);
     if (gold.length === 0) throw new Error('It needs its gold "premises", or a "hypothesis" to find them from.');
     return { id, ...scoreResponse({ knowledgeBase, premises: gold }, response) };
@@ -49,11 +97,9 @@ export function printScores(path: string): Promise<void> {
 }
 
 /** Prints nothing unless every record is good, so that output lines always match input lines. */
-async function printForEach<T>(path: string, schema: z.ZodType<T>, answer: (record: T) => unknown): Promise<void> {
+async function printForEach(path: string, answer: (record: unknown) => unknown): Promise<void> {
   const answers: unknown[] = [];
-  for (const { where, value } of await readRecords(path)) {
-    answers.push(await blameInput(where, () => answer(parseRecord(value, schema))));
-  }
+  for (const { where, value } of await readRecords(path)) answers.push(await blameInput(where, () => answer(value)));
   for (const line of answers) await printLine(line);
 }
 

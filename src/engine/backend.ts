@@ -1,5 +1,6 @@
 import { messageOf } from '../text/errors';
 import type { BatchLimits } from './decoding/decoder';
+import type { GpuAdapter } from './gpu-adapter';
 import type { Runtime } from './graph/network';
 import type { MemoryLimit } from './sources/checkpoint';
 
@@ -21,9 +22,7 @@ export interface Backend {
   limits: BatchLimits;
 }
 
-export interface Gpu {
-  description: string;
-  isSoftware: boolean;
+export interface Gpu extends GpuAdapter {
   runtime: Runtime;
 }
 
@@ -41,6 +40,8 @@ export interface Platform {
 }
 
 export const WASM_LIMITS: BatchLimits = { stepTokens: 128, cacheTokens: 2048, items: 48 };
+/** Every token attends over the whole cache, which for a tiny model is most of the work. */
+export const TINY_LIMITS: BatchLimits = { stepTokens: 96, cacheTokens: 640, items: 48 };
 const WEBGPU_LIMITS: BatchLimits = { stepTokens: 256, cacheTokens: 3072, items: 64 };
 
 /** WASM memory ends at 4 GB, and must also hold the cache, a step's values and a copy of a tensor. */
@@ -48,9 +49,19 @@ export const WASM_MEMORY: MemoryLimit = { bytes: 2.6e9, holder: 'the WASM backen
 /** Weights pass through the tab's memory on their way to the GPU. */
 export const WEBGPU_MEMORY: MemoryLimit = { bytes: 4e9, holder: 'the WebGPU backend' };
 
+export function wantsWasm(choice: BackendChoice, isTiny = false): boolean {
+  return choice === 'wasm' || (choice === 'auto' && isTiny);
+}
+
 /** WebGPU if it is there and right, else WASM. An explicit choice of WebGPU fails rather than falls back. */
-export async function chooseBackend(choice: BackendChoice, platform: Platform): Promise<Backend> {
-  if (choice === 'wasm') return wasmBackend(platform, 'You chose WASM.');
+export async function chooseBackend(choice: BackendChoice, platform: Platform, isTiny = false): Promise<Backend> {
+  if (wantsWasm(choice, isTiny)) {
+    const backend = wasmBackend(
+      { ...platform, isolated: isTiny || platform.isolated },
+      choice === 'wasm' ? 'You chose WASM.' : 'A tiny model needs no GPU.',
+    );
+    return isTiny ? { ...backend, limits: TINY_LIMITS } : backend;
+  }
   const fallBack = (reason: string) => {
     if (choice === 'webgpu') throw new Error(`${reason} Choose the automatic or the WASM backend.`);
     return wasmBackend(platform, reason);

@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
 import { WorkerLink } from '../workers/worker-link';
-import type { Completion, DecodeRequest } from './decoding/decoder';
+import type { Completion, DecodeRequest } from './decoding/request';
 import type { Engine, LoadPlan, ModelInfo, ModelRequest } from './engine';
 import { discardIfPartial } from './sources/cache-index';
 
@@ -11,10 +11,11 @@ export class EngineClient {
     'engine',
   );
 
-  constructor(readonly request: ModelRequest) {}
+  private request: ModelRequest | undefined;
 
-  prepare(): Promise<LoadPlan> {
-    return this.link.call((engine) => engine.prepare(this.request));
+  prepare(request: ModelRequest): Promise<LoadPlan> {
+    this.request = request;
+    return this.link.call((engine) => engine.prepare(request));
   }
 
   load(onProgress: (bytes: number) => void): Promise<ModelInfo> {
@@ -32,7 +33,6 @@ export class EngineClient {
   /** Stops at once whatever is under way, a download included, and frees the model. */
   async close(): Promise<void> {
     this.link.close();
-    const { source, bits } = this.request;
-    if (source.kind === 'hub') await discardIfPartial(source.name, bits);
+    if (this.request?.source.kind === 'hub') await discardIfPartial(this.request.source.name, this.request.bits);
   }
 }

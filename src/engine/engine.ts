@@ -1,25 +1,23 @@
+import { messageOf } from '../text/errors';
 import { chooseBackend, type Backend, type BackendChoice, type BackendInfo, type Platform } from './backend';
-import { Decoder, type Completion, type DecodeRequest } from './decoding/decoder';
+import { Decoder } from './decoding/decoder';
+import type { Completion, DecodeRequest } from './decoding/request';
 import { Network } from './graph/network';
 import type { Bits } from './model/matrix';
 import { Tokenizer } from './model/tokenizer';
 import { weightBytes } from './model/weights';
+import { inspectAdapter, type Adapter } from './sources/adapter';
 import { assertFits, inspectCheckpoint, type Checkpoint, type LoadedWeights } from './sources/checkpoint';
-import { blobFiles, type ModelFiles } from './sources/files';
-import { httpFiles, hubFiles } from './sources/hub';
 import { findCached, readAndKeep } from './sources/model-cache';
-
-export type ModelSource =
-  | { kind: 'hub'; name: string; endpoint: string }
-  /** A folder that the user picked. */
-  | { kind: 'folder'; name: string; files: Record<string, Blob> }
-  /** A folder that the command line serves. */
-  | { kind: 'served'; name: string; url: string; sizes: Record<string, number>; revision?: string };
+import { filesOf, type ModelSource } from './sources/source';
 
 export interface ModelRequest {
   source: ModelSource;
+  adapter?: ModelSource;
   bits: Bits;
   backend: BackendChoice;
+  /** A model trained here, whose cost is in attention and not in its weights. */
+  isTiny?: boolean;
 }
 
 /** What loading would do. */
@@ -32,6 +30,7 @@ export interface LoadPlan {
 export interface ModelInfo {
   name: string;
   revision?: string;
+  adapter?: { name: string; revision?: string };
   bits: Bits;
   layers: number;
   width: number;
@@ -42,6 +41,7 @@ export interface ModelInfo {
 
 interface Prepared {
   checkpoint: Pick<Checkpoint, 'name' | 'revision' | 'architecture'>;
+  adapter?: Adapter;
   bits: Bits;
   backend: Backend;
   read: (onBytes: (count: number) => void) => Promise<LoadedWeights & { kept?: boolean }>;
@@ -49,49 +49,55 @@ interface Prepared {
 
 const PROGRESS_INTERVAL_MS = 100;
 
-/** One model's life: `prepare`, `load`, then `step` until done. To free the model, end its worker. */
+/** One model's life: `prepare`, `load`, then `step` until done. A later `load` replaces it; to free its memory, end the worker. */
 export class Engine {
   private prepared: Prepared | undefined;
   private loaded: { network: Network; tokenizer: Tokenizer; backend: Backend } | undefined;
   private decoder: Decoder | undefined;
   private lastStep: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly platformFor: (bits: Bits) => Platform) {}
+  constructor(private readonly platformFor: (request: ModelRequest) => Promise<Platform>) {}
 
   /** Picks the backend and checks the model, without fetching its weights. */
-  async prepare({ source, bits, backend: choice }: ModelRequest): Promise<LoadPlan> {
-    const backend = await chooseBackend(choice, this.platformFor(bits));
-    const cached = source.kind === 'hub' ? await findCached(source.name, bits) : undefined;
-    if (cached) {
-      assertFits(cached.architecture, bits, backend.memory);
-      this.prepared = { checkpoint: cached, bits, backend, read: cached.read };
-      return { from: 'cache', bytes: weightBytes(cached.architecture, bits), backend: backend.info };
-    }
-    const checkpoint = await inspectCheckpoint(await filesOf(source), bits, backend.memory);
-    const read: Prepared['read'] =
-      source.kind === 'hub' ? (onBytes) => readAndKeep(checkpoint, bits, onBytes) : checkpoint.read;
-    this.prepared = { checkpoint, bits, backend, read };
-    return { from: source.kind === 'hub' ? 'hub' : 'folder', bytes: checkpoint.bytes, backend: backend.info };
+  async prepare(request: ModelRequest): Promise<LoadPlan> {
+    const { source, bits } = request;
+    const backend = await chooseBackend(request.backend, await this.platformFor(request), request.isTiny);
+    const { from, bytes, ...base } = await openBase(source, bits, backend);
+    const adapter = request.adapter && (await openAdapter(request.adapter, base.checkpoint, bits));
+    this.prepared = { ...base, adapter, bits, backend };
+    return { from, bytes: bytes + (adapter?.bytes ?? 0), backend: backend.info };
   }
 
   /** Reports the bytes read so far, and then Infinity while the graph is built. */
   async load(onProgress: (bytes: number) => void): Promise<ModelInfo> {
     if (!this.prepared) throw new Error('No model is prepared.');
-    const { checkpoint, bits, backend, read } = this.prepared;
+    const { checkpoint, adapter, bits, backend, read } = this.prepared;
     let bytes = 0;
     let reportedAt = 0;
-    const { documents, weights, kept } = await read((count) => {
+    const onBytes = (count: number) => {
       bytes += count;
       if (performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
       reportedAt = performance.now();
       onProgress(bytes);
-    });
+    };
+    const { kept, ...base } = await read(onBytes);
+    const { architecture, documents, weights } = (await adapter?.apply(base, onBytes)) ?? { ...checkpoint, ...base };
     onProgress(Infinity);
-    const { name, revision, architecture } = checkpoint;
+    await this.lastStep;
+    await this.loaded?.network.release();
+    this.loaded = this.decoder = undefined;
     const tokenizer = new Tokenizer(documents);
     this.loaded = { network: await Network.create(architecture, weights, backend.runtime), tokenizer, backend };
-    const { layers, width } = architecture;
-    return { name, revision, bits, layers, width, backend: backend.info, unkept: kept === false };
+    return {
+      name: checkpoint.name,
+      revision: checkpoint.revision,
+      adapter: adapter && { name: adapter.name, revision: adapter.revision },
+      bits,
+      layers: architecture.layers,
+      width: architecture.width,
+      backend: backend.info,
+      unkept: kept === false,
+    };
   }
 
   /** Forgets unfinished items. */
@@ -114,16 +120,24 @@ export class Engine {
   }
 }
 
-async function filesOf(source: ModelSource): Promise<ModelFiles> {
-  switch (source.kind) {
-    case 'hub':
-      return hubFiles(source.name, source.endpoint);
-    case 'folder':
-      return blobFiles(source.name, source.files);
-    case 'served':
-      return {
-        ...httpFiles(source.name, source.url, new Map(Object.entries(source.sizes))),
-        revision: source.revision,
-      };
+type Base = Pick<Prepared, 'checkpoint' | 'read'> & Pick<LoadPlan, 'from' | 'bytes'>;
+
+async function openBase(source: ModelSource, bits: Bits, { memory }: Backend): Promise<Base> {
+  const cached = source.kind === 'hub' ? await findCached(source.name, bits) : undefined;
+  if (cached) {
+    assertFits(cached.architecture, bits, memory);
+    return { checkpoint: cached, read: cached.read, from: 'cache', bytes: weightBytes(cached.architecture, bits) };
+  }
+  const checkpoint = await inspectCheckpoint(await filesOf(source), bits, memory);
+  const { bytes } = checkpoint;
+  if (source.kind !== 'hub') return { checkpoint, read: checkpoint.read, from: 'folder', bytes };
+  return { checkpoint, read: (onBytes) => readAndKeep(checkpoint, bits, onBytes), from: 'hub', bytes };
+}
+
+async function openAdapter(source: ModelSource, base: Prepared['checkpoint'], bits: Bits): Promise<Adapter> {
+  try {
+    return await inspectAdapter(await filesOf(source), base.architecture, bits);
+  } catch (cause) {
+    throw new Error(`The adapter ${source.name} cannot go over it. ${messageOf(cause)}`, { cause });
   }
 }

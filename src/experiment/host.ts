@@ -1,22 +1,46 @@
 import type { EngineClient } from '../engine/engine-client';
-import type { ModelRequest, ModelSource } from '../engine/engine';
+import type { ModelSource } from '../engine/sources/source';
+import type { Recipe } from '../training/recipe';
+import type { TrainingClient } from '../training/training-client';
 import type { Experiment } from './schema';
+import type { TrainedModel } from './training-report';
+import type { TrainingPlan } from './training-plan';
+
+export type ServedFolder = Extract<ModelSource, { kind: 'served' }>;
 
 /** `settings.json`, beside the page. The command line writes its own. */
 export interface HostSettings {
   hub: string;
-  folder?: Extract<ModelSource, { kind: 'served' }>;
+  /** The built-in model to open with. */
+  builtIn?: string;
+  folder?: ServedFolder;
+  /** The folder's, if it was trained here. */
+  recipe?: Recipe;
+  adapter?: ServedFolder;
+  /** The page starts nothing by itself. */
+  idle?: boolean;
+}
+
+export interface DriverStatus {
+  line: string;
+  error?: string;
+  backend?: string;
+}
+
+interface Driven<Settings> {
+  /** As pressing the view's main button. Resolves when the work has ended, or could not start. */
+  run(settings: Settings): Promise<void>;
+  stop(): void;
+  status(): DriverStatus;
 }
 
 /** `window.lengthwise`: how the command line and the measurements drive the page. */
-export interface PageDriver {
-  /** As pressing Run. Resolves when the run has ended, or could not start. */
-  run(experiment: Experiment): Promise<void>;
-  stop(): void;
-  status(): { line: string; error?: string; backend?: string };
+export interface PageDriver extends Driven<Experiment> {
   /** The run file's text, if a run has started. */
   save(): Promise<string | undefined>;
-  openEngine(request: ModelRequest): EngineClient;
+  training: Driven<TrainingPlan> & { models(): TrainedModel[] };
+  openEngine(): EngineClient;
+  openTrainer(): TrainingClient;
 }
 
 declare global {

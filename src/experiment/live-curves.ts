@@ -7,6 +7,7 @@ export type Probes = Pick<ProbesClient, 'add' | 'fit' | 'close'>;
 /** Probes share cores with the engine, so after a fit they rest this many times as long as it took. */
 const REST_FACTOR = 4;
 const MIN_REST_MS = 400;
+const RETRY_MS = 100;
 
 /** Keeps the curve on show up to date as items arrive. The others are fitted when they are asked for. */
 export class LiveCurves {
@@ -70,7 +71,10 @@ export class LiveCurves {
     this.state = 'fitting';
     const start = performance.now();
     await this.fit(shown.position, [shown.target]);
-    this.rest(this.shown === shown ? Math.max(MIN_REST_MS, REST_FACTOR * (performance.now() - start)) : 0);
+    // With too few items nothing was fitted, and the time was that of the worker's start.
+    const wasFitted = !this.curve(shown.position, shown.target)?.missing;
+    const restMs = wasFitted ? Math.max(MIN_REST_MS, REST_FACTOR * (performance.now() - start)) : RETRY_MS;
+    this.rest(this.shown === shown ? restMs : 0);
   }
 
   private rest(milliseconds: number): void {

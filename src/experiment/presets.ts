@@ -1,4 +1,5 @@
 import { integers } from '../stats/series';
+import { TASKS, type TaskName } from '../tasks/registry';
 import { workedInstructions } from '../tasks/premise-selection/instructions';
 import { LISTED_MODELS } from './models';
 import type { Experiment } from './schema';
@@ -8,6 +9,7 @@ const RUN_DEFAULTS = {
   version: 1,
   task: 'premise-selection',
   model: LISTED_MODELS[0].id,
+  adapter: '',
   bits: 8,
   backend: 'auto',
   seed: 1,
@@ -29,15 +31,18 @@ const PAPER: PresetSettings = {
   regime: 'core',
   span: 'published',
   heldOut: 5,
+  seen: [1, 5],
   includeSeen: false,
   baseSize: 'paper',
   terms: 'pseudowords',
+  scratchpad: false,
   prompt: 'baseline',
   studyCount: 3,
   alignment: 'disaligned',
   layout: 'published',
   instructions: workedInstructions('published'),
   answerMode: 'free',
+  choices: 4,
   maxTokens: 'auto',
 };
 
@@ -70,9 +75,31 @@ export function presetExperiment(name: PresetName = 'small'): Experiment {
   return structuredClone({ ...RUN_DEFAULTS, ...PRESETS[name].settings });
 }
 
-/** The settings over a preset. Stock instructions are rewritten for the layout, since they hold examples of it. */
+/** For a pretrained model. The families are few-shot, with constrained answers, over their usual lengths. */
+export function taskExperiment(task: TaskName, premisePreset?: PresetName): Experiment {
+  if (task === 'premise-selection') return presetExperiment(premisePreset);
+  const types = TASKS[task].types.map(({ type }) => type);
+  const experiment = { ...presetExperiment('paper'), task, types, perCell: 5 };
+  return { ...experiment, prompt: 'mind', answerMode: 'constrained', instructions: stockInstructions(experiment) };
+}
+
+/** Another task's preset, on the same model. */
+export function withTask({ model, adapter, bits, backend, seed, position }: Experiment, task: TaskName): Experiment {
+  return { ...taskExperiment(task), model, adapter, bits, backend, seed, position };
+}
+
+export function stockInstructions(experiment: Pick<Experiment, 'task' | 'layout' | 'scratchpad'>): string {
+  return TASKS[experiment.task].instructions(experiment);
+}
+
+/** The settings over a preset. Stock instructions are rewritten for them, since they hold examples of the format. */
 export function overPreset(preset: Experiment, settings: Record<string, unknown>): Record<string, unknown> {
-  const isStock = preset.instructions === workedInstructions(preset.layout);
   const layout = settings.layout === 'chat' || settings.layout === 'published' ? settings.layout : preset.layout;
-  return { ...preset, ...(isStock && { instructions: workedInstructions(layout) }), ...settings };
+  const scratchpad = typeof settings.scratchpad === 'boolean' ? settings.scratchpad : preset.scratchpad;
+  const isStock = preset.instructions === stockInstructions(preset);
+  return {
+    ...preset,
+    ...(isStock && { instructions: stockInstructions({ ...preset, layout, scratchpad }) }),
+    ...settings,
+  };
 }

@@ -1,20 +1,26 @@
-import type { DecodeRequest } from '../engine/decoding/decoder';
-import type { Item } from '../tasks/premise-selection/generator';
-import { PREMISE_SEPARATOR, renderPrompt } from '../tasks/premise-selection/prompt';
+import type { DecodeRequest } from '../engine/decoding/request';
+import { seededRandom } from '../stats/random';
+import { TASKS, type AnyItem } from '../tasks/registry';
 import type { Experiment } from './schema';
 
-type AnswerSettings = Pick<Experiment, 'layout' | 'instructions' | 'answerMode' | 'maxTokens'>;
+type AnswerSettings = Pick<Experiment, 'task' | 'layout' | 'instructions' | 'answerMode' | 'choices' | 'maxTokens'>;
 
-/** A premise takes about 7 tokens, so this leaves room for numbering and a few premises too many. */
-const TOKENS_PER_PREMISE = 12;
-const SPARE_TOKENS = 32;
+/** The gold response among its near misses. There are fewer than `choices` where the item has fewer answers. */
+export function candidatesOf(item: AnyItem, { task, choices }: Pick<Experiment, 'task' | 'choices'>): string[] {
+  const random = seededRandom(item.id, 'choices');
+  return random.shuffled([TASKS[task].gold(item), ...TASKS[task].nearMisses(item, choices - 1, random)]);
+}
 
-export function decodeRequest(item: Item, settings: AnswerSettings): DecodeRequest {
-  const { stops, endings, ...prompt } = renderPrompt(item, settings);
-  const roomy = SPARE_TOKENS + TOKENS_PER_PREMISE * item.premises.length;
-  if (settings.answerMode === 'free') {
-    return { id: item.id, prompt, stops, maxTokens: settings.maxTokens === 'auto' ? roomy : settings.maxTokens };
+export function decodeRequest(item: AnyItem, settings: AnswerSettings): DecodeRequest {
+  const task = TASKS[settings.task];
+  const { stops, endings, ...prompt } = task.prompt(item, settings);
+  const request = { id: item.id, prompt, maxTokens: task.tokenLimit(item) };
+  switch (settings.answerMode) {
+    case 'free':
+      return { ...request, stops, ...(settings.maxTokens !== 'auto' && { maxTokens: settings.maxTokens }) };
+    case 'constrained':
+      return { ...request, grammar: { lists: task.grammar(item), endings } };
+    case 'choice':
+      return { ...request, candidates: candidatesOf(item, settings) };
   }
-  const grammar = { options: item.knowledgeBase, opening: ' ', separator: PREMISE_SEPARATOR, endings };
-  return { id: item.id, prompt, grammar, maxTokens: roomy };
 }

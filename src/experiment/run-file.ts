@@ -1,33 +1,37 @@
 import * as z from 'zod';
 import { BIT_WIDTHS } from '../engine/model/matrix';
 import { POSITIONS, TARGETS } from '../probes/curve';
-import { SURFACE_RULE_NAMES } from '../tasks/premise-selection/baselines';
-import { ERROR_LABELS } from '../tasks/premise-selection/score';
+import { recipeSchema } from '../training/recipe';
 import { experimentSchema } from './schema';
 
-export const RUN_FORMAT = { format: 'lengthwise-run', version: 1 } as const;
+/** Version 2 only adds to version 1, so one schema reads both. */
+export const RUN_FORMAT = { format: 'lengthwise-run', version: 2 } as const;
 
 const texts = z.array(z.string());
 const confidence = z.object({ mean: z.number(), min: z.number() });
-const problem = z.object({ type: z.int(), length: z.int(), hypothesis: z.string(), premises: texts });
-const result = problem.extend({
+const cell = z.object({ type: z.int(), length: z.int() });
+const problem = cell.extend({ hypothesis: z.string(), premises: texts });
+const question = cell.extend({ question: z.string(), answer: z.string(), steps: z.string().optional() });
+const outcome = z.object({
   id: z.string(),
   base: z.string(),
-  knowledgeBase: texts,
-  study: z.array(problem).optional(),
+  candidates: texts.optional(),
   prompt: z.string(),
   promptTokens: z.int(),
   response: z.string(),
   cutOff: z.boolean(),
   correct: z.boolean(),
-  errors: z.array(z.enum(ERROR_LABELS)),
+  errors: texts,
   precision: z.number(),
   recall: z.number(),
   f1: z.number(),
   confidence,
   chance: z.number().optional(),
-  solvingRules: z.array(z.enum(SURFACE_RULE_NAMES)),
+  solvingRules: texts,
 });
+const premiseResult = outcome.extend({ ...problem.shape, knowledgeBase: texts, study: z.array(problem).optional() });
+const familyResult = outcome.extend({ ...question.shape, study: z.array(question).optional() });
+const source = z.object({ name: z.string(), revision: z.string().optional() });
 const curve = z.object({
   target: z.enum(TARGETS),
   position: z.enum(POSITIONS),
@@ -43,13 +47,13 @@ const curve = z.object({
 });
 const runFileSchema = z.object({
   format: z.literal(RUN_FORMAT.format),
-  version: z.literal(RUN_FORMAT.version),
+  version: z.literal([1, RUN_FORMAT.version]),
   appVersion: z.string(),
   savedAt: z.string(),
   experiment: experimentSchema,
-  model: z.object({
-    name: z.string(),
-    revision: z.string().optional(),
+  model: source.extend({
+    adapter: source.optional(),
+    recipe: recipeSchema.optional(),
     bits: z.literal(BIT_WIDTHS),
     layers: z.int(),
     width: z.int(),
@@ -58,7 +62,7 @@ const runFileSchema = z.object({
   /** False where the run was stopped, failed, or saved while under way. */
   complete: z.boolean(),
   seconds: z.number(),
-  results: z.array(result),
+  results: z.array(z.union([premiseResult, familyResult])),
   curves: z.array(curve),
 });
 export type RunFile = z.infer<typeof runFileSchema>;
@@ -69,7 +73,10 @@ export function parseRunFile(json: unknown): RunFile {
   if (head.version > RUN_FORMAT.version) {
     throw new Error(`It is a version ${head.version} run, from a later Lengthwise. Update to open it.`);
   }
-  const parsed = runFileSchema.safeParse(json);
+  // Reading by the run's own task names the damaged field, where the union could only name the result.
+  const task = z.object({ experiment: z.object({ task: z.string() }) }).safeParse(json).data?.experiment.task;
+  const results = z.array(task === 'premise-selection' ? premiseResult : familyResult);
+  const parsed = runFileSchema.extend({ results }).safeParse(json);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw new Error(`The run is damaged at ${issue.path.join('.')}: ${issue.message}.`);

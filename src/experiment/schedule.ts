@@ -1,18 +1,19 @@
 import { seededRandom } from '../stats/random';
 import { groupBy } from '../stats/series';
-import { ItemGenerator, type Item } from '../tasks/premise-selection/generator';
+import { TASKS, type AnyItem } from '../tasks/registry';
 import { experimentCells, type Experiment } from './schema';
 
 /** How long generation may hold the thread before the page gets a turn. */
 const SLICE_MS = 20;
 
 /** One item for every cell, then another, so that the picture is rough early and sharpens. */
-export async function* scheduledItems(experiment: Experiment): AsyncGenerator<Item, void> {
-  const generator = new ItemGenerator(experiment);
+export async function* scheduledItems(experiment: Experiment): AsyncGenerator<AnyItem, void> {
+  const generator = TASKS[experiment.task].testItems(experiment);
   const cells = experimentCells(experiment);
+  const prefixOf = sharedPrefix(experiment);
   let busyMs = 0;
   for (let index = 0; index < experiment.perCell; index++) {
-    const sharingBases: Item[] = [];
+    const sharing: AnyItem[] = [];
     for (const cell of seededRandom(experiment.seed, 'order', index).shuffled(cells)) {
       const start = performance.now();
       const item = generator.item(cell, index);
@@ -21,10 +22,16 @@ export async function* scheduledItems(experiment: Experiment): AsyncGenerator<It
         busyMs = 0;
         await new Promise((resolve) => setTimeout(resolve));
       }
-      if (experiment.baseSize === 'paper') sharingBases.push(item);
+      if (prefixOf) sharing.push(item);
       else yield item;
     }
-    // Items of one base run together, so that it is computed once.
-    yield* [...groupBy(sharingBases, ({ base }) => base).values()].flat();
+    // Items that start alike run together, so that their start is computed once.
+    if (prefixOf) yield* [...groupBy(sharing, prefixOf).values()].flat();
   }
+}
+
+/** Names the long start that items share, if any do: a paper-size base, or a type's few-shot examples. */
+function sharedPrefix({ task, baseSize, prompt }: Experiment): ((item: AnyItem) => string | number) | undefined {
+  if (task === 'premise-selection') return baseSize === 'paper' ? ({ base }) => base : undefined;
+  return prompt === 'mind' ? ({ type }) => type : undefined;
 }

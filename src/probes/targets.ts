@@ -71,6 +71,6 @@ export function missingData(observations: readonly Observation[], target: Target
   if (observations.length < MIN_ITEMS) return `Needs ${MIN_ITEMS} items; there are ${observations.length}.`;
   const groups = new Set(observations.map(({ group }) => group)).size;
   return groups < FOLDS
-    ? `Needs items from ${FOLDS} knowledge bases, one for each fold; there are ${groups}.`
+    ? `Needs items from ${FOLDS} knowledge bases or questions, one for each fold; there are ${groups}.`
     : undefined;
 }

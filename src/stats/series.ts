@@ -6,6 +6,10 @@ export function mean(values: readonly number[]): number {
   return sum(values) / values.length;
 }
 
+export function rangeOf(values: readonly number[]): { low: number; high: number } {
+  return { low: Math.min(...values), high: Math.max(...values) };
+}
+
 /** The integers from `first` to `last`, both included. */
 export function integers(first: number, last: number): number[] {
   return Array.from({ length: Math.max(0, last - first + 1) }, (_, offset) => first + offset);

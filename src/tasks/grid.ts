@@ -13,10 +13,14 @@ export interface ItemType {
   name: string;
   /** No item of this type is shorter. */
   shortest: number;
+  longest?: number;
+  /** Cells up to this length have too few questions to keep some for tests, so training uses them all. */
+  sharedUpTo?: number;
+  /** The lengths of the paper, or for a task without one, the usual ones. */
   published: LengthRange;
 }
 
-export const REGIMES = ['core', 'short-to-long', 'long-to-short'] as const;
+export const REGIMES = ['core', 'short-to-long', 'long-to-short', 'custom'] as const;
 export type Regime = (typeof REGIMES)[number];
 
 export interface RegimeSettings {
@@ -24,6 +28,8 @@ export interface RegimeSettings {
   /** The lengths that the regime splits. It is apart from the cells asked for, so an item never depends on them. */
   span: LengthRange | 'published';
   heldOut: number;
+  /** What the custom regime shows. */
+  seen: LengthRange;
 }
 
 export interface GridSettings extends RegimeSettings {
@@ -47,10 +53,24 @@ export function cellKey({ type, length }: Cell): string {
   return `${type}:${length}`;
 }
 
-export function splitLengths(itemType: ItemType, { regime, span, heldOut }: RegimeSettings): LengthSplit {
+function canBe({ shortest, longest = Infinity }: ItemType, length: number): boolean {
+  return length >= shortest && length <= longest;
+}
+
+export function splitLengths(itemType: ItemType, { regime, span, heldOut, seen }: RegimeSettings): LengthSplit {
   const [first, last] = span === 'published' ? itemType.published : span;
-  const lengths = integers(Math.max(first, itemType.shortest), Math.max(last, itemType.shortest));
+  const { shortest, longest = Infinity } = itemType;
+  const possible = (length: number) => Math.min(Math.max(length, shortest), longest);
+  const lengths = integers(possible(first), possible(last));
   if (regime === 'core') return { seen: lengths, tested: lengths, isTested: () => true };
+  if (regime === 'custom') {
+    const shown = integers(...seen).filter((length) => canBe(itemType, length));
+    if (shown.length === 0) {
+      throw new Error(`Type ${itemType.type} has no length from ${seen[0]} to ${seen[1]}. Choose other seen lengths.`);
+    }
+    const isTested = (length: number) => !shown.includes(length);
+    return { seen: shown, tested: lengths.some(isTested) ? lengths.filter(isTested) : lengths, isTested };
+  }
   if (lengths.length <= heldOut) {
     throw new Error(
       `Type ${itemType.type} has ${lengths.length} lengths from ${first} to ${last}, so holding out ${heldOut} ` +
@@ -58,8 +78,15 @@ export function splitLengths(itemType: ItemType, { regime, span, heldOut }: Regi
     );
   }
   const isTested = (length: number) =>
-    regime === 'short-to-long' ? length > last - heldOut : length < lengths[0] + heldOut;
+    regime === 'short-to-long' ? length > possible(last) - heldOut : length < lengths[0] + heldOut;
   return { seen: lengths.filter((length) => !isTested(length)), tested: lengths.filter(isTested), isTested };
+}
+
+/** The cells that training draws from. */
+export function seenCells(itemTypes: readonly ItemType[], settings: RegimeSettings & { types: number[] }): Cell[] {
+  return itemTypes
+    .filter(({ type }) => settings.types.includes(type))
+    .flatMap((itemType) => splitLengths(itemType, settings).seen.map((length) => ({ type: itemType.type, length })));
 }
 
 /** The cells to fill, by type and then by length. Cells that cannot exist are left out. */
@@ -70,11 +97,17 @@ export function gridCells(itemTypes: readonly ItemType[], settings: GridSettings
       const split = splitLengths(itemType, settings);
       const lengths = settings.lengths === 'published' ? integers(...itemType.published) : settings.lengths;
       return [...new Set(lengths)]
-        .filter((length) => length >= itemType.shortest)
+        .filter((length) => canBe(itemType, length))
         .sort((a, b) => a - b)
         .map((length) => ({ type: itemType.type, length, seen: !split.isTested(length) }));
     });
-  if (possible.length === 0) throw new Error('No item of these types can be that short. Choose longer lengths.');
+  if (possible.length === 0) {
+    const { lengths } = settings;
+    const isLong = lengths !== 'published' && itemTypes.every(({ shortest }) => lengths[0] > shortest);
+    throw new Error(
+      `No item of these types can be that ${isLong ? 'long. Choose shorter' : 'short. Choose longer'} lengths.`,
+    );
+  }
   const cells = possible.filter((cell) => settings.includeSeen || !cell.seen);
   if (cells.length === 0) {
     throw new Error(

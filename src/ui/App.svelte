@@ -1,59 +1,30 @@
 <script lang="ts">
-  import type { Cell } from '../tasks/grid';
-  import CurvesCard from './results/CurvesCard.svelte';
-  import HeatmapCard from './results/HeatmapCard.svelte';
-  import ItemsCard from './results/ItemsCard.svelte';
-  import StatusBar from './results/StatusBar.svelte';
+  import { setFigureHold } from './results/figure-hold';
+  import RunView from './RunView.svelte';
   import type { Session } from './session.svelte';
-  import SetupColumn from './setup/SetupColumn.svelte';
+  import type { TrainingSession } from './train/training-session.svelte';
+  import TrainView from './train/TrainView.svelte';
+  import { addressOf, currentView } from './views';
 
-  const { session }: { session: Session } = $props();
-  let chosen = $state.raw<Cell>();
+  const { session, training }: { session: Session; training: TrainingSession } = $props();
+  let view = $state(currentView());
+
+  // The engine needs a few turns of the page's thread to start. After that it loads beside Plotly.
+  setFigureHold(() => view === 'run' && session.isStarting);
+
+  function runModel(name: string) {
+    void session.runModel(name);
+    location.hash = addressOf('run');
+  }
 </script>
 
-<svelte:window onbeforeunload={(event) => session.isRunning && event.preventDefault()} />
+<svelte:window
+  onhashchange={() => (view = currentView())}
+  onbeforeunload={(event) => (session.isWorthKeeping || training.isBusy) && event.preventDefault()}
+/>
 
-<div class="page">
-  <SetupColumn {session} />
-  <main>
-    <StatusBar {session} />
-    <div class="figures">
-      <HeatmapCard {session} bind:chosen />
-      <CurvesCard {session} />
-    </div>
-    <ItemsCard run={session.run} bind:chosen />
-  </main>
-</div>
-
-<style>
-  .page {
-    display: grid;
-    grid-template-columns: 21rem minmax(0, 1fr);
-    min-height: 100vh;
-  }
-  main {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    align-content: start;
-    gap: 1rem;
-    padding: 1rem 1.25rem 2rem;
-  }
-  .figures {
-    display: grid;
-    grid-template-columns: minmax(0, 4fr) minmax(0, 3fr);
-    gap: 1rem;
-  }
-  @media (width < 1200px) {
-    .figures {
-      grid-template-columns: minmax(0, 1fr);
-    }
-  }
-  @media (width < 800px) {
-    .page {
-      grid-template-columns: minmax(0, 1fr);
-    }
-    main {
-      padding: 0.75rem;
-    }
-  }
-</style>
+{#if view === 'train'}
+  <TrainView {training} onrun={runModel} />
+{:else}
+  <RunView {session} />
+{/if}

@@ -3,8 +3,10 @@ import { DEFAULT_HUB } from '../engine/sources/hub';
 import type { HostSettings } from '../experiment/host';
 import App from './App.svelte';
 import './app.css';
+import { ModelShelf } from './model-shelf.svelte';
 import { pageDriver } from './page-driver';
 import { Session } from './session.svelte';
+import { TrainingSession } from './train/training-session.svelte';
 
 async function hostSettings(): Promise<HostSettings> {
   const given = (await fetch('settings.json')
@@ -13,6 +15,9 @@ async function hostSettings(): Promise<HostSettings> {
   return { hub: DEFAULT_HUB, ...given };
 }
 
-const session = new Session(await hostSettings());
-mount(App, { target: document.body, props: { session } });
-window.lengthwise = pageDriver(session);
+const host = await hostSettings();
+const shelf = new ModelShelf(host);
+const session = new Session(shelf, !host.idle);
+const training = new TrainingSession(shelf);
+mount(App, { target: document.body, props: { session, training } });
+window.lengthwise = pageDriver(session, training);

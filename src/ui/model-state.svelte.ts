@@ -1,7 +1,8 @@
 import type { BackendInfo } from '../engine/backend';
-import type { LoadPlan, ModelInfo, ModelRequest, ModelSource } from '../engine/engine';
+import type { LoadPlan, ModelInfo, ModelRequest } from '../engine/engine';
 import { EngineClient } from '../engine/engine-client';
 import { listCached, type CacheEntry } from '../engine/sources/cache-index';
+import type { ModelSource } from '../engine/sources/source';
 import { listedModel } from '../experiment/models';
 import { messageOf } from '../text/errors';
 
@@ -14,6 +15,7 @@ export type LoadPhase =
 export interface ReadyModel {
   engine: EngineClient;
   info: ModelInfo;
+  request: ModelRequest;
 }
 
 /** The one model that the page holds, and its way there. */
@@ -31,13 +33,20 @@ export class ModelState {
   }
 
   /** The model, loaded unless it already is. Undefined if the load is cancelled. */
-  async obtain(request: ModelRequest): Promise<ReadyModel | undefined> {
-    if (this.ready && isSameRequest(this.ready.engine.request, request)) return this.ready;
-    this.release();
-    const engine = (this.engine = new EngineClient(request));
+  async obtain(name: string, requested: Promise<ModelRequest>): Promise<ReadyModel | undefined> {
+    const checking = (this.phase = { name: 'checking' });
+    let engine = this.engine;
     try {
-      this.phase = { name: 'checking' };
-      const plan = await engine.prepare();
+      const request = await requested;
+      if (this.phase !== checking) return undefined;
+      if (this.ready && isSameRequest(this.ready.request, request)) {
+        this.phase = undefined;
+        return this.ready;
+      }
+      this.release();
+      engine = this.engine = new EngineClient();
+      this.phase = checking;
+      const plan = await engine.prepare(request);
       this.backend = plan.backend;
       // A listed model's size already stands beside the Run button.
       if (plan.from === 'hub' && !listedModel(request.source.name)) await this.confirm(plan);
@@ -49,15 +58,13 @@ export class ModelState {
         this.phase = bytes === Infinity ? { name: 'building' } : { name: 'reading', plan, bytes, seconds };
       };
       showProgress(0);
-      this.ready = { engine, info: await engine.load(showProgress) };
+      this.ready = { engine, request, info: await engine.load(showProgress) };
       this.phase = undefined;
       return this.ready;
     } catch (cause) {
       if (this.engine !== engine) return undefined;
       this.release();
-      throw new Error(`Cannot load ${request.source.name}: ${messageOf(cause)}`, {
-        cause,
-      });
+      throw new Error(`Cannot load ${name}: ${messageOf(cause)}`, { cause });
     } finally {
       void this.refreshCached();
     }
@@ -83,6 +90,8 @@ export class ModelState {
 }
 
 function isSameRequest(a: ModelRequest, b: ModelRequest): boolean {
-  const identity = (source: ModelSource) => (source.kind === 'hub' ? source.name : source);
-  return a.bits === b.bits && a.backend === b.backend && identity(a.source) === identity(b.source);
+  // Two folders may share a name.
+  const identity = (source?: ModelSource) => (source?.kind === 'folder' ? source.files : source?.name);
+  const isSame = (part: 'source' | 'adapter') => identity(a[part]) === identity(b[part]);
+  return a.bits === b.bits && a.backend === b.backend && isSame('source') && isSame('adapter');
 }

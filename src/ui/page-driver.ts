@@ -1,25 +1,37 @@
+import type { BackendInfo } from '../engine/backend';
 import { EngineClient } from '../engine/engine-client';
-import type { PageDriver } from '../experiment/host';
+import type { DriverStatus, PageDriver } from '../experiment/host';
+import { trainedModels } from '../experiment/training-report';
+import { TrainingClient } from '../training/training-client';
 import type { Session } from './session.svelte';
-import { backendLine, statusOf } from './status';
+import { backendLine, statusOf, type Status } from './status';
+import type { TrainingSession } from './train/training-session.svelte';
+import { trainingStatus } from './train/training-status';
 
-export function pageDriver(session: Session): PageDriver {
+function driverStatus({ headline, detail }: Status, error?: string, backend?: BackendInfo): DriverStatus {
   return {
-    run(experiment) {
-      session.draft = experiment;
-      return session.start();
-    },
+    line: detail ? `${headline}: ${detail}` : headline,
+    error,
+    backend: backend && `${backendLine(backend)}. ${backend.reason}`,
+  };
+}
+
+export function pageDriver(session: Session, training: TrainingSession): PageDriver {
+  return {
+    run: (experiment) => session.restartWith(experiment),
     stop: () => session.stop(),
-    status() {
-      const { headline, detail } = statusOf(session);
-      const { backend } = session.model;
-      return {
-        line: detail ? `${headline}: ${detail}` : headline,
-        error: session.error,
-        backend: backend && `${backendLine(backend)}. ${backend.reason}`,
-      };
-    },
+    status: () => driverStatus(statusOf(session), session.error, session.model.backend),
     save: () => session.runFileText(),
-    openEngine: (request) => new EngineClient(request),
+    training: {
+      run(plan) {
+        training.draft = plan;
+        return training.start();
+      },
+      stop: () => training.stop(),
+      status: () => driverStatus(trainingStatus(training.view), training.error, training.view?.setup?.backend),
+      models: () => trainedModels(training.view?.seeds ?? []),
+    },
+    openEngine: () => new EngineClient(),
+    openTrainer: () => new TrainingClient(),
   };
 }

@@ -1,32 +1,37 @@
 import { version } from '../../package.json';
-import type { ModelInfo, ModelSource } from '../engine/engine';
-import type { HostSettings } from '../experiment/host';
+import type { ModelInfo, ModelRequest } from '../engine/engine';
+import { isAdapter, readAdapterConfig } from '../engine/sources/adapter-config';
+import { isHubId } from '../engine/sources/hub';
+import { filesOf, type ModelSource } from '../engine/sources/source';
+import { FIRST_MODEL } from '../experiment/embedded';
+import { isUnderWay, type JobStatus } from '../experiment/job';
 import { LiveCurves } from '../experiment/live-curves';
-import { presetExperiment } from '../experiment/presets';
+import { presetExperiment, taskExperiment } from '../experiment/presets';
 import type { Result } from '../experiment/results';
-import { Run, type Progress, type RunStatus } from '../experiment/run';
+import { Run, type Progress } from '../experiment/run';
 import { RUN_FORMAT, type RunFile } from '../experiment/run-file';
 import { parseExperiment, type Experiment } from '../experiment/schema';
+import { assertReadable, trainedExperiment, type Subject } from '../experiment/trained';
 import type { Curve, Position, Target } from '../probes/curve';
 import { ProbesClient } from '../probes/probes-client';
 import { messageOf } from '../text/errors';
+import { check } from './checked';
+import type { ModelShelf } from './model-shelf.svelte';
 import { ModelState } from './model-state.svelte';
 import { settingLabel } from './setup/labels';
 
 /** The current run as the views see it. It is replaced whole on each change. */
 export interface RunView {
-  experiment: Experiment;
+  subject: Subject;
   model: ModelInfo;
-  status: RunStatus;
+  status: JobStatus;
   progress: Progress;
   results: readonly Result[];
 }
 
-/** The page's state: the settings being edited, the model, and the last run. */
+/** The Run view's state: the settings being edited, the model, and the last run. */
 export class Session {
   draft = $state(presetExperiment());
-  /** The local folder that the model list offers. */
-  folder = $state.raw<ModelSource>();
   run = $state.raw<RunView>();
   curve = $state.raw<Curve>();
   curveError = $state<string>();
@@ -34,50 +39,113 @@ export class Session {
   target = $state<Target>('correctness');
   readonly model = new ModelState();
 
-  /** The draft as an experiment, or what is wrong with it. */
-  readonly checked = $derived.by((): { experiment?: Experiment; problem?: string } => {
-    try {
-      return { experiment: parseExperiment($state.snapshot(this.draft), settingLabel) };
-    } catch (error) {
-      return { problem: messageOf(error) };
-    }
-  });
+  readonly checked = $derived.by(() =>
+    check(() => {
+      const experiment = parseExperiment($state.snapshot(this.draft), settingLabel);
+      const recipe = this.shelf.recipeOf(experiment.model);
+      if (recipe) assertReadable(experiment, recipe);
+      return experiment;
+    }),
+  );
 
   /** What the figures show: the run, and before any run the grid that the settings would fill. */
-  readonly shownExperiment = $derived.by(() => {
-    return this.run?.experiment ?? (this.lastValid = this.checked.experiment ?? this.lastValid);
+  readonly subject = $derived.by((): Subject => {
+    return this.run?.subject ?? this.subjectOf((this.lastValid = this.checked.valid ?? this.lastValid));
   });
 
   private lastValid = presetExperiment();
   private current: { run: Run; curves: LiveCurves } | undefined;
+  private ended = Promise.resolve();
 
-  constructor(private readonly host: HostSettings) {
-    if (host.folder) this.useFolder(host.folder);
-  }
-
-  get isRunning(): boolean {
-    return this.run?.status === 'running' || this.run?.status === 'paused';
+  constructor(
+    readonly shelf: ModelShelf,
+    private wantsFirstPicture: boolean,
+  ) {
+    // Someone who serves a model has come for that one.
+    this.wantsFirstPicture &&= !shelf.folder;
+    this.chooseModel(shelf.firstModel);
+    this.draft.adapter = shelf.adapterFolder?.name ?? '';
   }
 
   get isBusy(): boolean {
-    return this.isRunning || this.model.phase !== undefined;
+    return isUnderWay(this.run?.status) || this.model.phase !== undefined;
   }
 
-  useFolder(folder: ModelSource): void {
-    this.folder = folder;
-    this.draft.model = folder.name;
+  /** A tiny model's run is over in seconds. */
+  get isWorthKeeping(): boolean {
+    return isUnderWay(this.run?.status) && !this.subject.recipe;
+  }
+
+  get isStarting(): boolean {
+    return !this.run && this.model.phase?.name === 'checking' && !this.isLoadingPretrained;
+  }
+
+  get isLoadingPretrained(): boolean {
+    return this.model.phase !== undefined && !this.shelf.recipeOf(this.draft.model);
+  }
+
+  showFirstPicture(): void {
+    if (this.wantsFirstPicture) void this.start();
+  }
+
+  /** A tiny model brings its own settings, which suit no other. */
+  chooseModel(model: string, wasTiny = this.shelf.recipeOf(this.draft.model) !== undefined): void {
+    const { task, backend, position } = this.draft;
+    const recipe = this.shelf.recipeOf(model);
+    const preset = recipe ? trainedExperiment(model, recipe) : wasTiny ? taskExperiment(task) : this.draft;
+    this.draft = { ...preset, model, backend, position };
+  }
+
+  /** An adapter's folder goes over the chosen model, or over its own base if the chosen one is tiny. */
+  useFolder(source: ModelSource, mustBeAdapter = false): Promise<void> {
+    return this.reporting(`Cannot load ${source.name}`, async () => {
+      const files = await filesOf(source);
+      const wasTiny = this.shelf.recipeOf(this.draft.model) !== undefined;
+      if (mustBeAdapter || isAdapter(files)) {
+        const base = (await readAdapterConfig(files)).base_model_name_or_path ?? '';
+        if (!mustBeAdapter && (wasTiny || isHubId(base))) this.chooseModel(isHubId(base) ? base : '');
+        this.shelf.adapterFolder = source;
+        this.draft.adapter = source.name;
+      } else {
+        await this.shelf.addFolder(source);
+        this.chooseModel(source.name, wasTiny);
+      }
+    });
+  }
+
+  deleteModel(name: string): Promise<void> {
+    return this.reporting(`Cannot delete ${name}`, async () => {
+      await this.shelf.delete(name);
+      this.chooseModel(FIRST_MODEL);
+    });
+  }
+
+  /** Ends what is under way, and runs the model. */
+  runModel(model: string): Promise<void> {
+    this.chooseModel(model);
+    return this.restartWith(this.draft);
+  }
+
+  async restartWith(experiment: Experiment): Promise<void> {
+    this.wantsFirstPicture = false;
+    this.stop();
+    await this.ended;
+    this.draft = experiment;
+    return this.start();
   }
 
   /** Loads the model if need be, and runs the draft. The last run stays on show until the new one starts. */
-  async start(): Promise<void> {
-    if (this.isBusy) return;
-    const { experiment, problem } = this.checked;
+  start(): Promise<void> {
+    this.wantsFirstPicture = false;
+    return this.isBusy ? Promise.resolve() : (this.ended = this.loadAndRun());
+  }
+
+  private async loadAndRun(): Promise<void> {
+    const { valid: experiment, problem } = this.checked;
     this.error = problem;
     if (!experiment) return;
-    const { model: name, bits, backend } = experiment;
-    const source: ModelSource =
-      this.folder?.name === name ? this.folder : { kind: 'hub', name, endpoint: this.host.hub };
-    const ready = await this.model.obtain({ source, bits, backend }).catch((error: unknown) => {
+    const subject = this.subjectOf(experiment);
+    const ready = await this.model.obtain(experiment.model, this.requestFor(subject)).catch((error: unknown) => {
       this.error = messageOf(error);
     });
     if (!ready) return;
@@ -87,10 +155,10 @@ export class Session {
     const publish = () => {
       if (this.current?.run !== run) return;
       const results =
-        this.run?.experiment === experiment && this.run.results.length === run.results.length
+        this.run?.subject === subject && this.run.results.length === run.results.length
           ? this.run.results
           : [...run.results];
-      this.run = { experiment, model: ready.info, status: run.status, progress: run.progress, results };
+      this.run = { subject, model: ready.info, status: run.status, progress: run.progress, results };
     };
     const run = new Run(experiment, ready.engine, (added) => {
       curves.add(added);
@@ -132,22 +200,42 @@ export class Session {
   /** The run so far, with all three curves fitted on it. */
   async runFileText(): Promise<string | undefined> {
     if (!this.current || !this.run) return undefined;
-    const { experiment, model, results, progress } = this.run;
+    const { subject, model, results, progress } = this.run;
     const { position } = this.draft;
-    const { name, revision, bits, layers, width, backend } = model;
+    const { name, revision, adapter, bits, layers, width, backend } = model;
     const file: RunFile = {
       ...RUN_FORMAT,
       appVersion: version,
       // eslint-disable-next-line svelte/prefer-svelte-reactivity -- read once
       savedAt: new Date().toISOString(),
-      experiment: { ...experiment, position },
-      model: { name, revision, bits, layers, width, backend },
+      experiment: { ...subject.experiment, position },
+      model: { name, revision, adapter, recipe: subject.recipe, bits, layers, width, backend },
       complete: progress.done === progress.total,
       seconds: progress.seconds,
       results: [...results],
       curves: await this.current.curves.complete(position),
     };
     return JSON.stringify(file);
+  }
+
+  private subjectOf(experiment: Experiment): Subject {
+    return { experiment, recipe: this.shelf.recipeOf(experiment.model) };
+  }
+
+  private async requestFor({ experiment, recipe }: Subject): Promise<ModelRequest> {
+    const { model, adapter, bits, backend } = experiment;
+    return {
+      source: await this.shelf.sourceOf(model),
+      adapter: adapter ? this.shelf.adapterSourceOf(adapter) : undefined,
+      bits,
+      backend,
+      isTiny: recipe !== undefined,
+    };
+  }
+
+  private async reporting(failure: string, step: () => Promise<void>): Promise<void> {
+    this.error = undefined;
+    await step().catch((error: unknown) => (this.error = `${failure}: ${messageOf(error)}`));
   }
 
   private publishCurve(): void {

@@ -1,4 +1,5 @@
 import type { BackendInfo } from '../engine/backend';
+import { isUnderWay } from '../experiment/job';
 import { counted, formatBytes, formatDuration, transferLine } from '../text/units';
 import type { LoadPhase } from './model-state.svelte';
 import type { RunView, Session } from './session.svelte';
@@ -9,6 +10,8 @@ export interface Status {
   /** From 0 to 1, or undefined where the wait has no known length. */
   fraction?: number;
 }
+
+export const HEADLINES = { running: 'Running', paused: 'Paused', done: 'Done', stopped: 'Stopped', failed: 'Failed' };
 
 export function backendLine({ name, device }: BackendInfo): string {
   return `${name === 'webgpu' ? 'WebGPU' : 'WASM'}, ${device}`;
@@ -27,7 +30,7 @@ function loadStatus(phase: LoadPhase): Status {
       return { headline: 'Ready to download', detail: `This model is ${formatBytes(phase.plan.bytes)}.`, fraction: 0 };
     case 'reading': {
       const { plan, bytes, seconds } = phase;
-      const headline = { hub: 'Downloading', cache: 'Loading the kept copy', folder: 'Reading the folder' }[plan.from];
+      const headline = { hub: 'Downloading', cache: 'Loading the kept copy', folder: 'Reading the model' }[plan.from];
       return { headline, detail: transferLine(bytes, plan.bytes, seconds), fraction: bytes / plan.bytes };
     }
     case 'building':
@@ -37,14 +40,12 @@ function loadStatus(phase: LoadPhase): Status {
 
 function runStatus({ status, progress }: RunView): Status {
   const { done, total, seconds, itemsPerMinute, secondsLeft } = progress;
-  const headline = { running: 'Running', paused: 'Paused', done: 'Done', stopped: 'Stopped', failed: 'Failed' }[status];
   const parts = [`${done.toLocaleString('en')} of ${counted(total, 'item')}`];
   if (itemsPerMinute !== undefined && secondsLeft !== undefined) {
-    const isOver = status !== 'running' && status !== 'paused';
     parts.push(
       `${itemsPerMinute.toLocaleString('en', { maximumFractionDigits: itemsPerMinute < 10 ? 1 : 0 })} items/min`,
     );
-    parts.push(isOver ? `took ${formatDuration(seconds)}` : `${formatDuration(secondsLeft)} left`);
+    parts.push(isUnderWay(status) ? `${formatDuration(secondsLeft)} left` : `took ${formatDuration(seconds)}`);
   } else if (status === 'running' && done === 0) parts.push('reading the first prompts');
-  return { headline, detail: parts.join(' · '), fraction: done / total };
+  return { headline: HEADLINES[status], detail: parts.join(' · '), fraction: done / total };
 }

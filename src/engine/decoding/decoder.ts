@@ -1,33 +1,12 @@
 import { argMax, logSumExp, sum } from '../../stats/series';
 import type { Network } from '../graph/network';
 import { MAX_BINDING_BYTES } from '../graph/transformer';
-import type { PromptText, Tokenizer } from '../model/tokenizer';
+import type { Tokenizer } from '../model/tokenizer';
 import { FreeAnswer, type Answer } from './answer';
-import { ListAnswer, type ListGrammar } from './list-answer';
+import { Candidate, Choice } from './choice';
+import { ListAnswer } from './list-answer';
+import type { Completion, DecodeRequest } from './request';
 import { TokenTree, type Branch } from './token-tree';
-
-export interface DecodeRequest {
-  id: string;
-  prompt: PromptText;
-  /** The limit of a free answer. A grammar ends by itself, and this then only guides the batch size. */
-  maxTokens: number;
-  stops?: string[];
-  grammar?: ListGrammar;
-}
-
-export interface Completion {
-  id: string;
-  /** As the model read it, chat template included. */
-  prompt: string;
-  promptTokens: number;
-  text: string;
-  tokens: number[];
-  cutOff: boolean;
-  /** One for each choice that the model made, among the tokens that it was allowed. */
-  logProbabilities: number[];
-  /** Each is (layers + 1) × width: at the prompt's last token, and at the last token that the model read. */
-  activations: { prompt: Float32Array; answer: Float32Array };
-}
 
 export interface BatchLimits {
   stepTokens: number;
@@ -66,28 +45,27 @@ export class Decoder {
 
   submit(request: DecodeRequest): void {
     const prompt = this.tokenizer.encodePrompt(request.prompt);
-    const { context, vocabulary } = this.network.architecture;
+    const { context, vocabulary, encoding } = this.network.architecture;
     if (prompt.tokens.length === 0) throw new Error('A prompt is empty.');
-    if (prompt.tokens.length + request.maxTokens > context) {
+    // A table of positions is sized for the right answers, so a limit that only guards against rambling gives way.
+    const maxTokens =
+      encoding === 'rope' ? request.maxTokens : Math.min(request.maxTokens, context - prompt.tokens.length);
+    const answers = this.answersFor({ ...request, maxTokens }, prompt.text);
+    const answerTokens = Math.max(1, maxTokens, ...answers.map(({ tokens }) => tokens.length));
+    if (prompt.tokens.length + answerTokens > context) {
       throw new Error(
-        `A prompt of ${prompt.tokens.length} tokens and its answer of up to ${request.maxTokens} do not fit the ` +
-          `model's context of ${context}. Shorten the instructions, or use a smaller base.`,
+        `A prompt of ${prompt.tokens.length} tokens and its answer of up to ${answerTokens} do not fit the ` +
+          `model's context of ${context}. Shorten the instructions, or use shorter items.`,
       );
     }
     if (prompt.tokens.some((token) => !(token < vocabulary))) {
       throw new Error('The tokenizer gives tokens that the model does not have. Are the files from one checkpoint?');
     }
-    const answer = request.grammar
-      ? new ListAnswer(this.tokenizer, request.grammar, prompt.text)
-      : new FreeAnswer(this.tokenizer, request.stops ?? [], request.maxTokens);
     const unread = new Float32Array();
-    this.waiting.push({
-      request,
-      prompt,
-      answer,
-      logProbabilities: [],
-      activations: { prompt: unread, answer: unread },
-    });
+    for (const answer of answers) {
+      const activations = { prompt: unread, answer: unread };
+      this.waiting.push({ request, prompt, answer, logProbabilities: [], activations });
+    }
   }
 
   /** Returns the items that this step finished. */
@@ -98,27 +76,41 @@ export class Decoder {
     const readouts = await this.network.step(step);
     this.tokensComputed += step.tokens.length;
 
-    const choosing = readers.flatMap(({ branch, position }, row) => {
+    const reads = readers.flatMap(({ branch, position }, row) => {
       const job = this.running.get(branch);
       if (!job) return [];
-      job.activations.answer = readouts[row].activations.slice();
-      if (position === job.prompt.tokens.length - 1) job.activations.prompt = readouts[row].activations.slice();
-      return position === branch.length - 1 ? [{ branch, job, final: readouts[row].final }] : [];
+      const { activations, final } = readouts[row];
+      const isLast = position === branch.length - 1;
+      if (isLast) job.activations.answer = activations.slice();
+      if (position === job.prompt.tokens.length - 1) job.activations.prompt = activations.slice();
+      return isLast || job.answer instanceof Candidate ? [{ branch, job, final, isLast }] : [];
     });
-    const free = choosing.filter(({ job }) => !job.request.grammar);
-    const freeLogits = await this.network.logits(free.map(({ final }) => final));
+    const unrestricted = reads.filter(({ job, isLast }) =>
+      job.answer instanceof Candidate ? !isLast : !job.request.grammar,
+    );
+    const allLogits = await this.network.logits(unrestricted.map(({ final }) => final));
 
-    return choosing.flatMap((choice) => {
-      const { branch, job, final } = choice;
-      const allowed = job.answer.allowed();
-      const logits = allowed ? this.network.logitsOf(final, allowed) : freeLogits[free.indexOf(choice)];
-      const best = argMax(logits);
-      job.logProbabilities.push(logits[best] - logSumExp(logits));
-      job.answer.push(allowed ? allowed[best] : best);
-      if (job.answer.state !== 'open') return [this.finish(branch, job)];
-      this.tree.extend(branch, job.answer.tokens.slice(branch.length - job.prompt.tokens.length));
+    return reads.flatMap((read) => {
+      const { branch, job, final, isLast } = read;
+      const { answer, logProbabilities } = job;
+      if (answer instanceof Candidate && isLast) return answer.choice.add(this.finish(branch, job));
+      const allowed = answer.allowed();
+      const logits = allowed ? this.network.logitsOf(final, allowed) : allLogits[unrestricted.indexOf(read)];
+      const taken = answer instanceof Candidate ? answer.tokens[logProbabilities.length] : argMax(logits);
+      logProbabilities.push(logits[taken] - logSumExp(logits));
+      if (answer instanceof Candidate) return [];
+      answer.push(allowed ? allowed[taken] : taken);
+      if (answer.state !== 'open') return [this.finish(branch, job)];
+      this.tree.extend(branch, answer.tokens.slice(branch.length - job.prompt.tokens.length));
       return [];
     });
+  }
+
+  private answersFor({ candidates, grammar, stops = [], maxTokens }: DecodeRequest, prompt: string): Answer[] {
+    if (grammar) return [new ListAnswer(this.tokenizer, grammar, prompt, maxTokens)];
+    if (!candidates) return [new FreeAnswer(this.tokenizer, stops, maxTokens)];
+    const choice = new Choice(candidates);
+    return candidates.map((text) => new Candidate(this.tokenizer.encodeAfter(prompt, ` ${text}`), text, choice));
   }
 
   private admit(): void {
@@ -132,7 +124,7 @@ export class Decoder {
       if (isFull && this.running.size > 0) return;
       this.waiting.shift();
       const branch = this.tree.open(job.prompt.tokens);
-      this.tree.extend(branch, job.answer.tokens);
+      this.tree.extend(branch, job.answer.tokens, job.answer instanceof Candidate);
       this.running.set(branch, job);
     }
   }

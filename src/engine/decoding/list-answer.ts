@@ -1,57 +1,64 @@
+import type { Grammar } from '../../text/grammar';
 import type { Tokenizer } from '../model/tokenizer';
 import type { Answer } from './answer';
 
-/** One or more of the options, each at most once and in any order, then an ending or an end token. */
-export interface ListGrammar {
-  options: string[];
-  /** Stands between the prompt and the first option. */
-  opening: string;
-  separator: string;
-  endings: string[];
+/** A way to go on: an option with what stands before it, or an ending. */
+interface Piece {
+  text: string;
+  tokens: number[];
+  /** Undefined for an ending. */
+  option?: { list: number; index: number };
 }
 
-/** One way to read the tokens so far. Several stay alive where one option's tokens begin another's. */
+/** One way to read the tokens so far. Several stay alive where one piece's tokens begin another's. */
 interface Reading {
-  listed: number[];
-  /** The option being spelled, or undefined for an ending. */
-  option: number | undefined;
-  remaining: number[];
+  spelled: Piece[];
+  piece: Piece;
+  /** How many of the piece's tokens have come. */
+  taken: number;
 }
-
-/** Enough of the prompt for the first option's tokens to come out as they would after all of it. */
-const CONTEXT_CHARACTERS = 16;
 
 export class ListAnswer implements Answer {
   readonly tokens: number[] = [];
   state: Answer['state'] = 'open';
   private readings: Reading[];
-  private readonly laterOptions: number[][];
-  private readonly endings: number[][];
+  private readonly lists: { first: Piece[]; later: Piece[] }[];
+  private readonly endings: Piece[];
+  /** Only a grammar with repeats can run on for ever. */
+  private readonly limit: number;
 
   constructor(
     tokenizer: Pick<Tokenizer, 'encodeAfter' | 'endTokens'>,
-    private readonly grammar: ListGrammar,
+    private readonly grammar: Grammar,
     prompt: string,
+    maxTokens: number,
   ) {
-    const afterWord = (text: string) => tokenizer.encodeAfter('a', text);
-    this.laterOptions = grammar.options.map((option) => afterWord(grammar.separator + option));
-    this.endings = [...grammar.endings.map(afterWord), ...tokenizer.endTokens.map((token) => [token])];
-    this.readings = grammar.options.map((text, option) => ({
-      listed: [],
-      option,
-      remaining: tokenizer.encodeAfter(prompt.slice(-CONTEXT_CHARACTERS), grammar.opening + text),
-    }));
+    const piece = (text: string, before = 'a'): Piece => ({ text, tokens: tokenizer.encodeAfter(before, text) });
+    this.lists = grammar.lists.map(({ opening, options, separator, take }, list) => {
+      const pieces = (lead: string, before?: string) =>
+        options.map((text, index) => ({ ...piece(lead + text, before), option: { list, index } }));
+      return {
+        first: pieces(opening, list === 0 ? prompt : undefined),
+        later: take === 'one' ? [] : pieces(separator),
+      };
+    });
+    this.endings = [
+      ...grammar.endings.map((text) => piece(text)),
+      ...tokenizer.endTokens.map((token) => ({ text: '', tokens: [token] })),
+    ];
+    this.limit = grammar.lists.some(({ take }) => take === 'any') ? maxTokens : Infinity;
+    this.readings = this.lists[0].first.map((first) => ({ spelled: [], piece: first, taken: 0 }));
     this.takeForcedTokens();
   }
 
   allowed(): number[] {
-    return [...new Set(this.readings.map(({ remaining }) => remaining[0]))];
+    return [...new Set(this.readings.map(({ piece, taken }) => piece.tokens[taken]))];
   }
 
   push(token: number): void {
-    const matching = this.readings.filter(({ remaining }) => remaining[0] === token);
-    const ending = matching.find(({ option, remaining }) => option === undefined && remaining.length === 1);
-    if (ending || matching.every(({ option }) => option === undefined)) {
+    const matching = this.readingsOf(token);
+    const ending = matching.find(({ piece, taken }) => !piece.option && taken + 1 === piece.tokens.length);
+    if (ending || matching.every(({ piece }) => !piece.option)) {
       this.tokens.push(token);
       this.readings = [ending ?? matching[0]];
       this.state = 'ended';
@@ -59,35 +66,45 @@ export class ListAnswer implements Answer {
     }
     this.advance(token);
     this.takeForcedTokens();
+    if (this.tokens.length >= this.limit) this.state = 'cut-off';
   }
 
   text(): string {
-    return this.readings[0].listed.map((option) => this.grammar.options[option]).join(this.grammar.separator);
+    return this.readings[0].spelled
+      .map(({ text }) => text)
+      .join('')
+      .trim();
   }
 
   /** Stops short of an ending, so that the model reads the answer's last token. */
   private takeForcedTokens(): void {
-    while (this.allowed().length === 1 && this.readings.every(({ option }) => option !== undefined)) {
+    while (this.allowed().length === 1 && this.readings.every(({ piece }) => piece.option)) {
       this.advance(this.allowed()[0]);
     }
   }
 
-  private advance(token: number): void {
-    this.tokens.push(token);
-    this.readings = this.readings
-      .filter(({ remaining }) => remaining[0] === token)
-      .flatMap(({ listed, option, remaining }) =>
-        remaining.length > 1 || option === undefined
-          ? [{ listed, option, remaining: remaining.slice(1) }]
-          : this.continuations([...listed, option]),
-      );
+  private readingsOf(token: number): Reading[] {
+    return this.readings.filter(({ piece, taken }) => piece.tokens[taken] === token);
   }
 
-  private continuations(listed: number[]): Reading[] {
-    const options = this.laterOptions.map((remaining, option) => ({ listed, option, remaining }));
-    return [
-      ...options.filter(({ option }) => !listed.includes(option)),
-      ...this.endings.map((remaining) => ({ listed, option: undefined, remaining })),
-    ];
+  private advance(token: number): void {
+    this.tokens.push(token);
+    this.readings = this.readingsOf(token).flatMap(({ spelled, piece, taken }) =>
+      taken + 1 < piece.tokens.length || !piece.option
+        ? [{ spelled, piece, taken: taken + 1 }]
+        : this.continuations([...spelled, piece], piece.option.list),
+    );
+  }
+
+  private continuations(spelled: Piece[], list: number): Reading[] {
+    const isSpent = (index: number) =>
+      this.grammar.lists[list].take === 'distinct' &&
+      spelled.some(({ option }) => option?.list === list && option.index === index);
+    const more = this.lists[list].later.filter((_, index) => !isSpent(index));
+    return [...more, ...(this.lists.at(list + 1)?.first ?? this.endings)].map((piece) => ({
+      spelled,
+      piece,
+      taken: 0,
+    }));
   }
 }

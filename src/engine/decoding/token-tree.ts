@@ -55,9 +55,9 @@ export class TokenTree {
     return branch;
   }
 
-  /** Adds answer tokens. The last is read. */
-  extend(branch: Branch, tokens: number[]): void {
-    tokens.forEach((token, index) => (this.grow(branch, token).read = index === tokens.length - 1));
+  /** Adds answer tokens. The last is read, or all of them. */
+  extend(branch: Branch, tokens: number[], readAll = false): void {
+    tokens.forEach((token, index) => (this.grow(branch, token).read = readAll || index === tokens.length - 1));
   }
 
   /** Ends an item whose tokens have all been computed. */

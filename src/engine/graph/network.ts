@@ -2,9 +2,10 @@ import type * as Ort from 'onnxruntime-web';
 import { messageOf } from '../../text/errors';
 import type { Architecture } from '../model/architecture';
 import { readRow, type Matrix } from '../model/matrix';
-import { EMBEDDING, headName, weight, type Weights } from '../model/weights';
+import { MASKED } from '../model/positions';
+import { EMBEDDING, headName, POSITION_EMBEDDING, weight, type Weights } from '../model/weights';
 import type { OnnxModel } from './onnx';
-import { bodyGraph, cacheNames, headGraph } from './transformer';
+import { bodyGraph, cacheNames, headGraph, MAX_BINDING_BYTES } from './transformer';
 
 export interface Runtime {
   ort: Pick<typeof Ort, 'InferenceSession' | 'Tensor'>;
@@ -37,9 +38,6 @@ export interface Readout {
   final: Float32Array;
 }
 
-/** Finite, so that a driver's shortcuts for infinities cannot make a NaN of it. */
-const MASKED = -1e30;
-
 /** A transformer on a runtime, with its key-value cache. */
 export class Network {
   private cache: Ort.Tensor[];
@@ -52,6 +50,7 @@ export class Network {
     private readonly device: DeviceWatch | undefined,
     private readonly embedding: Matrix,
     private readonly head: Matrix,
+    private readonly positionEmbedding: Matrix | undefined,
   ) {
     // The cache opens with one slot that nobody sees, since GPU kernels mishandle empty tensors.
     const { keyValueHeads, headWidth } = architecture;
@@ -69,6 +68,7 @@ export class Network {
       await runtime.watchDevice?.(),
       weight(weights, EMBEDDING),
       weight(weights, headName(architecture)),
+      weights.get(POSITION_EMBEDDING),
     );
   }
 
@@ -89,8 +89,9 @@ export class Network {
   async logits(finals: Float32Array[]): Promise<Float32Array[]> {
     if (finals.length === 0) return [];
     this.headSession ??= openSession(this.runtime, headGraph(this.head), []);
-    const outputs = await (await this.headSession).run({ final: this.stacked(finals) });
-    return this.checkedRows(outputs.logits);
+    const fitting = Math.floor(MAX_BINDING_BYTES / (4 * this.head.rows));
+    const outputs = await (await this.headSession).run({ final: this.stacked(finals.slice(0, fitting)) });
+    return [...this.checkedRows(outputs.logits), ...(await this.logits(finals.slice(fitting)))];
   }
 
   /** Logits of a few tokens. */
@@ -111,22 +112,31 @@ export class Network {
   private feeds({ tokens, positions, keep, visible, reads }: Step): Record<string, Ort.Tensor> {
     const slots = 1 + keep.length + tokens.length;
     const mask = new Float32Array(tokens.length * slots).fill(MASKED);
+    const { encoding, ropeFrequencies, positionIds } = this.architecture;
+    // For ALiBi the mask holds minus the distance, which the graph scales for each head.
+    const perPosition = Number(encoding === 'alibi');
     visible.forEach((seen, row) => {
-      for (const slot of seen) mask[row * slots + 1 + slot] = 0;
+      for (let i = 0; i < seen.length; i++) mask[row * slots + 1 + seen[i]] = perPosition * (i + 1 - seen.length);
     });
-    const { ropeFrequencies } = this.architecture;
+    const turns = positionIds ? positions.map((position) => positionIds[position]) : positions;
     const angles = (wave: (angle: number) => number) =>
-      this.stacked(positions.map((position) => Float32Array.from(ropeFrequencies, (rate) => wave(rate * position))));
+      this.stacked(turns.map((turn) => Float32Array.from(ropeFrequencies, (rate) => wave(rate * turn))));
     const indices = (values: number[]) =>
       new this.runtime.ort.Tensor('int32', Int32Array.from(values), [values.length]);
     return {
-      embeddings: this.stacked(tokens.map((token) => readRow(this.embedding, token))),
+      embeddings: this.stacked(tokens.map((token, row) => this.embed(token, positions[row]))),
       cos: angles(Math.cos),
       sin: angles(Math.sin),
       mask: this.floats(mask, [tokens.length, 1, slots]),
       keep: indices([0, ...keep.map((slot) => slot + 1)]),
       reads: indices(reads.length > 0 ? reads : [0]),
     };
+  }
+
+  private embed(token: number, position: number): Float32Array {
+    const row = readRow(this.embedding, token);
+    const learned = this.positionEmbedding && readRow(this.positionEmbedding, position);
+    return learned ? row.map((value, i) => value + learned[i]) : row;
   }
 
   private floats(values: Float32Array, shape: number[]): Ort.Tensor {

@@ -1,6 +1,7 @@
 import type { Architecture } from '../model/architecture';
 import { BLOCK, floatsOf, quantizedParts, type Matrix } from '../model/matrix';
-import { weight, type Weights } from '../model/weights';
+import { alibiSlopes } from '../model/positions';
+import { lowRankNames, weight, type Weights } from '../model/weights';
 import { OnnxBuilder, type OnnxModel } from './onnx';
 
 /** What WebGPU guarantees, and all that many devices give. */
@@ -44,7 +45,10 @@ export function bodyGraph(architecture: Architecture, weights: Weights): OnnxMod
     return graph.node('SimplifiedLayerNormalization', [value, scale], attributes, output);
   };
   const linear = (value: string, name: string) => {
-    const product = multiply(graph, value, weight(weights, `${name}.weight`));
+    let product = multiply(graph, value, weight(weights, `${name}.weight`));
+    // An adapter runs beside its matrix: merged, most of it would be rounded away at 4 bits.
+    const [down, up] = lowRankNames(name).map((part) => weights.get(part));
+    if (down && up) product = graph.node('Add', [product, multiply(graph, multiply(graph, value, down), up)]);
     const bias = weights.get(`${name}.bias`);
     return bias ? graph.node('Add', [product, vector(bias)]) : product;
   };
@@ -65,6 +69,10 @@ export function bodyGraph(architecture: Architecture, weights: Weights): OnnxMod
 
   // The query heads that share a key head become extra rows, so that keys and values are never repeated.
   const groupMask = graph.node('Flatten', [graph.node('Tile', [mask, graph.integers([1, group, 1])])], { axis: 2 });
+  const scoreOffsets =
+    architecture.encoding === 'alibi'
+      ? graph.node('Mul', [groupMask, graph.weights('float32', [heads, 1, 1], alibiSlopes(heads))])
+      : groupMask;
   const attend = (value: string, layer: number) => {
     const name = `model.layers.${layer}.self_attn`;
     const scaled = graph.node('Mul', [rotate(linear(value, `${name}.q_proj`), heads), graph.scalar(headWidth ** -0.5)]);
@@ -72,7 +80,7 @@ export function bodyGraph(architecture: Architecture, weights: Weights): OnnxMod
     const queries = reshape(byHead, [keyValueHeads, -1, headWidth]);
     const keys = extendCache(2 * layer, rotate(linear(value, `${name}.k_proj`), keyValueHeads));
     const values = extendCache(2 * layer + 1, linear(value, `${name}.v_proj`));
-    const scores = graph.node('Add', [graph.node('MatMul', [queries, transpose(keys, [0, 2, 1])]), groupMask]);
+    const scores = graph.node('Add', [graph.node('MatMul', [queries, transpose(keys, [0, 2, 1])]), scoreOffsets]);
     const mixed = graph.node('MatMul', [graph.node('Softmax', [scores], { axis: -1 }), values]);
     const byToken = transpose(reshape(mixed, [keyValueHeads, -1, group * headWidth]), [1, 0, 2]);
     return linear(reshape(byToken, [-1, heads * headWidth]), `${name}.o_proj`);

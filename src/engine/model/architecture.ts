@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { POSITION_ENCODINGS, rotates, type PositionEncoding } from './positions';
 
-const FAMILIES = ['qwen2', 'llama', 'mistral'];
+/** The last is Qwen2's block with another position encoding. */
+const FAMILIES = ['qwen2', 'llama', 'mistral', 'lengthwise'];
 
 const size = z.int().positive();
 const ropeSchema = z.object({
@@ -34,6 +36,8 @@ const configSchema = z.object({
   rope_scaling: ropeSchema.nullish(),
   rope_parameters: ropeSchema.nullish(),
   quantization_config: z.unknown().optional(),
+  position_encoding: z.enum(POSITION_ENCODINGS).default('rope'),
+  position_ids: z.array(z.int().nonnegative()).optional(),
 });
 type Config = z.infer<typeof configSchema>;
 
@@ -49,8 +53,11 @@ export interface Architecture {
   /** How many positions a token sees, its own included. */
   attentionWindow: number;
   normEpsilon: number;
-  /** Radians per position, one for each pair of a head's dimensions. */
+  encoding: PositionEncoding;
+  /** Radians per position, one for each pair of a head's dimensions. Zeros where nothing rotates. */
   ropeFrequencies: number[];
+  /** With randomised positions, the one that each token takes. */
+  positionIds?: number[];
   tiedHead: boolean;
   biases: { queryKeyValue: boolean; attentionOutput: boolean; mlp: boolean };
 }
@@ -79,6 +86,14 @@ export function readArchitecture(json: unknown): Architecture {
   if (headWidth % 2 !== 0 || config.num_attention_heads % keyValueHeads !== 0) {
     throw new Error('The head counts in its config.json do not fit its width.');
   }
+  const { position_encoding: encoding, position_ids: positionIds } = config;
+  if (encoding === 'randomised' && positionIds?.length !== config.max_position_embeddings) {
+    throw new Error('Its config.json must have one of position_ids for each position.');
+  }
+  if (encoding === 'alibi' && keyValueHeads !== config.num_attention_heads) {
+    throw new Error('ALiBi needs as many key heads as query heads.');
+  }
+  const isQwen = family === 'qwen2' || family === 'lengthwise';
   return {
     width: config.hidden_size,
     mlpWidth: config.intermediate_size,
@@ -90,11 +105,13 @@ export function readArchitecture(json: unknown): Architecture {
     context: config.max_position_embeddings,
     attentionWindow: (family === 'mistral' && config.sliding_window) || config.max_position_embeddings,
     normEpsilon: config.rms_norm_eps,
-    ropeFrequencies: ropeFrequencies(config, headWidth),
+    encoding,
+    ropeFrequencies: ropeFrequencies(config, headWidth).map((rate) => (rotates(encoding) ? rate : 0)),
+    positionIds,
     tiedHead: config.tie_word_embeddings,
     biases: {
-      queryKeyValue: family === 'qwen2' || config.attention_bias,
-      attentionOutput: family !== 'qwen2' && config.attention_bias,
+      queryKeyValue: isQwen || config.attention_bias,
+      attentionOutput: !isQwen && config.attention_bias,
       mlp: config.mlp_bias,
     },
   };

@@ -15,7 +15,14 @@ const tokenizerConfigSchema = z.looseObject({
   eos_token: specialToken.nullish(),
   chat_template: z.union([z.string(), z.array(z.object({ name: z.string(), template: z.string() }))]).nullish(),
 });
+const tokenizerSchema = z.looseObject({
+  model: z.looseObject({ type: z.string().optional(), unk_token: z.string().nullish() }),
+});
 const endIdsSchema = z.object({ eos_token_id: z.union([z.int(), z.array(z.int())]).nullish() });
+
+/** Enough of a text for what follows it to be tokenized as it would after all of it. */
+const CONTEXT_CHARACTERS = 16;
+const MAX_REMEMBERED = 4096;
 
 /** A model's tokenizer, chat template and end tokens. Sampling settings are never read: decoding is plain greedy. */
 export class Tokenizer {
@@ -23,10 +30,17 @@ export class Tokenizer {
   private readonly tokenizer: HubTokenizer;
   private readonly config: z.infer<typeof tokenizerConfigSchema>;
   private readonly template: Template | undefined;
+  /** Only a vocabulary of whole words has text that it cannot spell. */
+  private readonly unknownToken: number | undefined;
+  /** Grammars ask for the same few pieces item after item. */
+  private readonly continuations = new Map<string, number[]>();
 
   constructor(documents: ModelDocuments) {
     this.config = parseDocument(documents, 'tokenizer_config.json', tokenizerConfigSchema);
-    this.tokenizer = new HubTokenizer(parseDocument(documents, 'tokenizer.json', z.looseObject({})), this.config);
+    const definition = parseDocument(documents, 'tokenizer.json', tokenizerSchema);
+    this.tokenizer = new HubTokenizer(definition, this.config);
+    const { type, unk_token: unknown } = definition.model;
+    this.unknownToken = type === 'WordPiece' && unknown ? this.tokenizer.token_to_id(unknown) : undefined;
 
     const templates = documents['chat_template.jinja'] ?? this.config.chat_template;
     const source = Array.isArray(templates) ? templates.find(({ name }) => name === 'default')?.template : templates;
@@ -44,7 +58,9 @@ export class Tokenizer {
   encodePrompt({ text, replyOpening }: PromptText): { text: string; tokens: number[] } {
     if (replyOpening === undefined || !this.template) {
       const plain = replyOpening === undefined ? text : `${text}\n${replyOpening}`;
-      return { text: plain, tokens: this.tokenizer.encode(plain).ids };
+      const tokens = this.tokenizer.encode(plain).ids;
+      this.assertSpelled(plain, tokens);
+      return { text: plain, tokens };
     }
     const chat =
       this.template.render({
@@ -58,16 +74,34 @@ export class Tokenizer {
 
   /** The tokens of `text` where it follows `before`. Alone, some tokenizers would give it a leading space. */
   encodeAfter(before: string, text: string): number[] {
-    const head = this.encode(before);
-    const joined = this.encode(before + text);
-    const splitsCleanly = joined.length > head.length && head.every((token, index) => token === joined[index]);
-    return splitsCleanly ? joined.slice(head.length) : this.encode(text);
+    const context = before.slice(-CONTEXT_CHARACTERS);
+    const key = `${context}\0${text}`;
+    let tokens = this.continuations.get(key);
+    if (!tokens) {
+      const head = this.encode(context);
+      const joined = this.encode(context + text);
+      const splitsCleanly = joined.length > head.length && head.every((token, index) => token === joined[index]);
+      tokens = splitsCleanly ? joined.slice(head.length) : this.encode(text);
+      if (this.continuations.size === MAX_REMEMBERED) this.continuations.clear();
+      this.continuations.set(key, tokens);
+    }
+    return tokens;
   }
 
   decode(tokens: number[]): string {
     // Vocabularies are padded with ids that have no text.
     const known = tokens.filter((token) => this.tokenizer.id_to_token(token) !== undefined);
     return known.length === 0 ? '' : this.tokenizer.decode(known, { clean_up_tokenization_spaces: false });
+  }
+
+  private assertSpelled(text: string, tokens: number[]): void {
+    const place = tokens.findIndex((token) => token === this.unknownToken);
+    if (place < 0) return;
+    const from = this.decode(tokens.slice(0, Math.max(0, place - 1))).length;
+    throw new Error(
+      `The model has no word for part of ${JSON.stringify(text.slice(from, from + 24))}. ` +
+        'It knows only the task and lengths of its recipe: use its own settings.',
+    );
   }
 
   private encode(text: string): number[] {

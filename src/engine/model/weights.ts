@@ -6,9 +6,16 @@ import { BLOCK, matrixBytes, type Bits, type Matrix, type MatrixShape } from './
 export type Weights = Map<string, Matrix>;
 
 export const EMBEDDING = 'model.embed_tokens.weight';
+export const HEAD = 'lm_head.weight';
+export const POSITION_EMBEDDING = 'model.embed_positions.weight';
 
 export function headName({ tiedHead }: Architecture): string {
-  return tiedHead ? EMBEDDING : 'lm_head.weight';
+  return tiedHead ? EMBEDDING : HEAD;
+}
+
+/** A linear layer's adapter: the matrix down to its rank, and the one back up, with the scale in it. */
+export function lowRankNames(layer: string): [string, string] {
+  return [`${layer}.lora_A.weight`, `${layer}.lora_B.weight`];
 }
 
 export function weight(weights: Weights, name: string): Matrix {
@@ -31,6 +38,7 @@ export function weightShapes(architecture: Architecture, bits: Bits): Map<string
 
   // An error in a vocabulary row goes straight into a logit, so these never drop below 8 bits.
   for (const name of [EMBEDDING, headName(architecture)]) addMatrix(name, vocabulary, width, bits === 4 ? 8 : bits);
+  if (architecture.encoding === 'learned') addMatrix(POSITION_EMBEDDING, architecture.context, width, 32);
   for (let layer = 0; layer < architecture.layers; layer++) {
     const block = `model.layers.${layer}`;
     addVector(`${block}.input_layernorm.weight`, width);

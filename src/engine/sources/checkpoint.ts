@@ -2,11 +2,12 @@ import * as z from 'zod';
 import { sum } from '../../stats/series';
 import { formatBytes } from '../../text/units';
 import { readArchitecture, type Architecture } from '../model/architecture';
-import { DOCUMENT_NAMES, parseJson, type ModelDocuments } from '../model/documents';
+import { DOCUMENT_NAMES, parseJson, type DocumentName, type ModelDocuments } from '../model/documents';
 import { BIT_WIDTHS, type Bits, type Matrix } from '../model/matrix';
 import { weightBytes, weightShapes, type Weights } from '../model/weights';
-import { ByteReader, readText, type ModelFiles } from './files';
-import { assertReadableAs, readHeader, readMatrix } from './safetensors';
+import { ADAPTER_CONFIG } from './adapter-config';
+import { readText, type ModelFiles } from './files';
+import { assertReadableAs, readHeader, readMatrices } from './safetensors';
 
 /** The most weight bytes that a backend can hold, and how to name that limit to the user. */
 export interface MemoryLimit {
@@ -63,26 +64,20 @@ export async function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: Me
     files: needed,
     bytes: sum(needed.map((file) => files.sizes.get(file) ?? 0)),
     async read(onBytes, onMatrix) {
-      const documents: ModelDocuments = {};
-      for (const name of documentNames) documents[name] = await readText(files, name, onBytes);
+      const documents = await readDocuments(files, documentNames, onBytes);
       const weights: Weights = new Map();
       for (const { file, tensors } of shards) {
-        await ByteReader.over(files, file, { onBytes }, async (reader) => {
-          let position = 0;
-          for (const tensor of tensors) {
-            const shape = shapes.get(tensor.name);
-            if (!shape) continue;
-            await reader.skip(tensor.start - position);
-            const matrix = await readMatrix(reader, tensor, shape);
-            position = tensor.end;
-            weights.set(tensor.name, matrix);
-            await onMatrix?.(tensor.name, matrix);
-          }
-        });
+        for (const entry of await readMatrices(files, file, tensors, shapes, onBytes, onMatrix)) weights.set(...entry);
       }
       return { documents, weights };
     },
   };
+}
+
+export async function readDocuments(files: ModelFiles, names: DocumentName[], onBytes?: (count: number) => void) {
+  const documents: ModelDocuments = {};
+  for (const name of names) documents[name] = await readText(files, name, onBytes);
+  return documents;
 }
 
 export function assertFits(architecture: Architecture, bits: Bits, limit: MemoryLimit): void {
@@ -107,7 +102,7 @@ async function listShards(files: ModelFiles): Promise<string[]> {
 
 function formatHint({ sizes }: ModelFiles): string {
   const names = [...sizes.keys()];
-  if (names.includes('adapter_config.json')) return 'This is an adapter: merge it into its base model first.';
+  if (names.includes(ADAPTER_CONFIG)) return 'This is an adapter: give it as the adapter, over its base model.';
   if (names.some((name) => name.endsWith('.gguf'))) return 'GGUF files are not read: use the safetensors checkpoint.';
   return 'Lengthwise reads checkpoints as transformers saves them, with safetensors weights.';
 }

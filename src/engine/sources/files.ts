@@ -16,6 +16,10 @@ export function blobFiles(name: string, blobs: Record<string, Blob>): ModelFiles
   };
 }
 
+export function blobsOf(files: Record<string, Uint8Array<ArrayBuffer>>): Record<string, Blob> {
+  return Object.fromEntries(Object.entries(files).map(([file, bytes]) => [file, new Blob([bytes])]));
+}
+
 /** Reads exact numbers of bytes from a file. */
 export class ByteReader {
   private unread: Uint8Array = new Uint8Array();

@@ -45,16 +45,41 @@ export async function readHeader(files: ModelFiles, file: string): Promise<Store
   return tensors;
 }
 
-export function assertReadableAs(tensor: StoredTensor, { rows, columns }: MatrixShape): void {
+export function assertReadableAs(tensor: StoredTensor, { rows, columns }: MatrixShape, says = 'config.json'): void {
   const elementBytes = ELEMENT_BYTES[tensor.dtype];
   if (!elementBytes) throw new Error(`Its ${tensor.name} is ${tensor.dtype}; weights must be F32, F16 or BF16.`);
   if (tensor.shape.at(-1) !== columns || tensor.end - tensor.start !== rows * columns * elementBytes) {
-    throw new Error(`Its ${tensor.name} is ${tensor.shape.join(' × ')}, but config.json implies ${rows} × ${columns}.`);
+    throw new Error(`Its ${tensor.name} is ${tensor.shape.join(' × ')}, but ${says} implies ${rows} × ${columns}.`);
   }
 }
 
+/** Reads the tensors that `shapes` names, in one pass over the file. */
+export function readMatrices(
+  files: ModelFiles,
+  file: string,
+  tensors: StoredTensor[],
+  shapes: Map<string, MatrixShape>,
+  onBytes?: (count: number) => void,
+  onMatrix?: (name: string, matrix: Matrix) => Promise<void>,
+): Promise<Map<string, Matrix>> {
+  return ByteReader.over(files, file, { onBytes }, async (reader) => {
+    const matrices = new Map<string, Matrix>();
+    let position = 0;
+    for (const tensor of tensors) {
+      const shape = shapes.get(tensor.name);
+      if (!shape) continue;
+      await reader.skip(tensor.start - position);
+      const matrix = await readMatrix(reader, tensor, shape);
+      position = tensor.end;
+      matrices.set(tensor.name, matrix);
+      await onMatrix?.(tensor.name, matrix);
+    }
+    return matrices;
+  });
+}
+
 /** Reads the tensor that is next in the stream, a few rows at a time, so that it is never whole in float32. */
-export async function readMatrix(reader: ByteReader, tensor: StoredTensor, shape: MatrixShape): Promise<Matrix> {
+async function readMatrix(reader: ByteReader, tensor: StoredTensor, shape: MatrixShape): Promise<Matrix> {
   const matrix = emptyMatrix(shape);
   const rowBytes = (tensor.end - tensor.start) / shape.rows;
   const rowsPerRead = Math.ceil(WEIGHTS_PER_READ / shape.columns);
@@ -87,4 +112,24 @@ function float16Value(bits: number): number {
   const fraction = (bits & 1023) / 1024;
   if (exponent === 31) return fraction ? NaN : sign * Infinity;
   return sign * (exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15));
+}
+
+export function safetensorsFile(
+  tensors: { name: string; shape: number[]; values: Float32Array }[],
+): Uint8Array<ArrayBuffer> {
+  let size = 0;
+  const entries = tensors.map(({ name, shape, values }) => {
+    return [name, { dtype: 'F32', shape, data_offsets: [size, (size += values.byteLength)] }] as const;
+  });
+  const json = JSON.stringify({ __metadata__: { format: 'pt' }, ...Object.fromEntries(entries) });
+  // Spaces pad the header, so that the values are aligned.
+  const header = new TextEncoder().encode(json.padEnd(LENGTH_BYTES * Math.ceil(json.length / LENGTH_BYTES)));
+  const dataStart = LENGTH_BYTES + header.length;
+  const file = new Uint8Array(dataStart + size);
+  new DataView(file.buffer).setBigUint64(0, BigInt(header.length), true);
+  file.set(header, LENGTH_BYTES);
+  tensors.forEach(({ values }, index) =>
+    new Float32Array(file.buffer, dataStart + entries[index][1].data_offsets[0]).set(values),
+  );
+  return file;
 }

@@ -1,11 +1,10 @@
 import { formulaText, parseFormula, type Formula } from './formula';
-import type { Item } from './generator';
+import type { PremiseItem } from './generator';
 
-type Question = Pick<Item, 'knowledgeBase' | 'hypothesis' | 'premises'>;
+type Question = Pick<PremiseItem, 'knowledgeBase' | 'hypothesis' | 'premises'>;
 
 const names = ({ subject, predicate }: Formula, term: string) => subject === term || predicate === term;
 
-/** Ways to pick premises with no reasoning. A model that does no better has shown none. */
 export const SURFACE_RULES = {
   'names-term': {
     name: 'names a term',
@@ -28,8 +27,8 @@ export const SURFACE_RULES = {
   },
   'whole-base': { name: 'whole base', description: 'Take the whole base', keeps: () => true },
 };
-export type SurfaceRule = keyof typeof SURFACE_RULES;
-export const SURFACE_RULE_NAMES = Object.keys(SURFACE_RULES) as SurfaceRule[];
+type SurfaceRule = keyof typeof SURFACE_RULES;
+const SURFACE_RULE_NAMES = Object.keys(SURFACE_RULES) as SurfaceRule[];
 
 /** The surface rules that give exactly the gold premises. */
 export function solvingRules({ knowledgeBase, hypothesis, premises }: Question): SurfaceRule[] {

@@ -1,32 +1,20 @@
 import { seededRandom } from '../../stats/random';
-import { splitLengths, type Cell, type RegimeSettings } from '../grid';
+import { splitLengths, type Cell } from '../grid';
+import type { Item, ItemSettings } from '../task';
 import { Catalogue } from './catalogue';
 import type { Problem } from './draft';
 import { formula, formulaText, termsOf, type Formula } from './formula';
 import { MAX_PAPER_LENGTH, paperBase } from './paper-base';
 import { smallEpisode, type Episode, type StudyPlan } from './small-base';
-import { termNames, type TermStyle } from './terms';
+import { termNames, trainingSymbols } from './terms';
 import { inferenceType } from './types';
-
-export interface GeneratorSettings extends RegimeSettings {
-  seed: number;
-  baseSize: 'paper' | number;
-  terms: TermStyle;
-  prompt: 'baseline' | 'mind';
-  studyCount: number;
-  /** Study examples have seen lengths (disaligned) or held-out ones (aligned). */
-  alignment: 'disaligned' | 'aligned';
-}
 
 export interface SolvedProblem extends Cell {
   hypothesis: string;
   premises: string[];
 }
 
-export interface Item extends SolvedProblem {
-  id: string;
-  /** Names the knowledge base, which items may share. */
-  base: string;
+export interface PremiseItem extends Item, SolvedProblem {
   knowledgeBase: string[];
   study?: SolvedProblem[];
 }
@@ -42,16 +30,24 @@ const SHARED_ANCHORS: Cell[] = [
 ];
 const MAX_BASES_TRIED = 400;
 
-/** Makes items. An item depends on the settings, its cell and its index, and on nothing else. */
 export class ItemGenerator {
   private shared = { index: -1, catalogues: [] as Catalogue[] };
 
-  constructor(private readonly settings: GeneratorSettings) {}
+  /** Starts every name, and so every random stream. */
+  private readonly stream: string;
+
+  /** `training` makes training items, which draw on that many symbols. */
+  constructor(
+    private readonly settings: ItemSettings,
+    private readonly training?: { symbols: number },
+  ) {
+    this.stream = `${training ? 'training-' : ''}s${settings.seed}`;
+  }
 
   /** Fastest when all cells are asked for at one index before the next, since they share bases. */
-  item(cell: Cell, index: number): Item {
-    const { seed, baseSize, terms } = this.settings;
-    const id = `s${seed}-t${cell.type}-l${cell.length}-i${index}`;
+  item(cell: Cell, index: number): PremiseItem {
+    const { baseSize, terms } = this.settings;
+    const id = `${this.stream}-t${cell.type}-l${cell.length}-i${index}`;
     const plan = this.studyPlan(cell);
     const { name, base, query, study } =
       baseSize === 'paper'
@@ -60,7 +56,11 @@ export class ItemGenerator {
 
     const random = seededRandom(name, 'wording');
     const placeholders = termsOf(base);
-    const names = new Map(termNames(terms, placeholders.length, random).map((term, i) => [placeholders[i], term]));
+    const chosen =
+      this.training && terms === 'symbols'
+        ? trainingSymbols(placeholders.length, this.training.symbols, random)
+        : termNames(terms, placeholders.length, random);
+    const names = new Map(chosen.map((term, i) => [placeholders[i], term]));
     const text = ({ form, subject, predicate }: Formula) =>
       formulaText(formula(form, names.get(subject) ?? subject, names.get(predicate) ?? predicate));
     const worded = ({ type, length, hypothesis, premises }: Problem): SolvedProblem => ({
@@ -88,7 +88,7 @@ export class ItemGenerator {
   private paperEpisode(cell: Cell, index: number, id: string, plan: StudyPlan): Episode & { name: string } {
     for (let attempt = 0; attempt < MAX_BASES_TRIED; attempt++) {
       const isShared = attempt < SHARED_ANCHORS.length;
-      const name = isShared ? `s${this.settings.seed}-i${index}-b${attempt}` : `${id}-b${attempt}`;
+      const name = isShared ? `${this.stream}-i${index}-b${attempt}` : `${id}-b${attempt}`;
       const catalogue = isShared
         ? this.sharedCatalogue(index, attempt, name)
         : new Catalogue(paperBase(ownAnchor(cell, plan, attempt), seededRandom(name, 'base')));

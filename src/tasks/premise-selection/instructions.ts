@@ -1,4 +1,5 @@
-import { premiseList, renderPrompt, type Layout } from './prompt';
+import type { Layout } from '../task';
+import { premiseList, renderPrompt } from './prompt';
 
 export const TASK_STATEMENT =
   'List the premises of the knowledge base that are needed to prove the hypothesis, and no others.';

@@ -1,25 +1,7 @@
-import type { Item, SolvedProblem } from './generator';
+import { withInstructions, type Prompt, type PromptSettings } from '../task';
+import type { PremiseItem, SolvedProblem } from './generator';
 
-export const LAYOUTS = ['chat', 'published'] as const;
-export type Layout = (typeof LAYOUTS)[number];
-
-export interface PromptSettings {
-  layout: Layout;
-  instructions: string;
-}
-
-export interface Prompt {
-  /** The whole prompt, or in the chat layout the user's message. */
-  text: string;
-  /** In the chat layout, the words that open the assistant's turn. */
-  replyOpening?: string;
-  /** Text that ends a free answer. */
-  stops: string[];
-  /** Ways to close a constrained answer, besides the model's own end token. */
-  endings: string[];
-}
-
-type Question = Pick<Item, 'knowledgeBase' | 'hypothesis' | 'study'>;
+type Question = Pick<PremiseItem, 'knowledgeBase' | 'hypothesis' | 'study'>;
 
 export const PREMISE_SEPARATOR = ', ';
 
@@ -28,8 +10,7 @@ export function premiseList(premises: readonly string[]): string {
 }
 
 export function renderPrompt(item: Question, { layout, instructions }: PromptSettings): Prompt {
-  const prompt = layout === 'published' ? publishedPrompt(item) : chatPrompt(item);
-  return instructions.trim() ? { ...prompt, text: `${instructions.trim()}\n\n${prompt.text}` } : prompt;
+  return withInstructions(layout === 'published' ? publishedPrompt(item) : chatPrompt(item), instructions);
 }
 
 function publishedPrompt({ knowledgeBase, study, hypothesis }: Question): Prompt {

@@ -1,21 +1,15 @@
+import type { Score } from '../task';
 import { formulaText, parseFormula, readStatements, termsOf } from './formula';
 
-export const ERROR_LABELS = [
-  'malformed',
-  'non-minimal',
-  'missing-a',
-  'hallucinated-premise',
-  'hallucinated-term',
-] as const;
-export type ErrorLabel = (typeof ERROR_LABELS)[number];
-
-export interface Score {
-  correct: boolean;
-  errors: ErrorLabel[];
-  precision: number;
-  recall: number;
-  f1: number;
-}
+export const ERRORS = {
+  malformed: 'No formula can be read',
+  'non-minimal': 'It holds the proof and more',
+  'missing-a': 'An “all” premise of the proof is absent',
+  'hallucinated-premise': 'It names a premise that is not in the base',
+  'hallucinated-term': 'It names a term that is not in the base',
+};
+type ErrorLabel = keyof typeof ERRORS;
+const ERROR_LABELS = Object.keys(ERRORS) as ErrorLabel[];
 
 export interface AnswerKey {
   knowledgeBase: readonly string[];

@@ -22,6 +22,9 @@ export interface Episode {
  */
 type DistractorKind = 'branch' | 'link' | 'join' | 'lone join';
 
+/** A study example that needs a new proof takes one of this many shortest lengths, to keep the base small. */
+export const PLANTED_LENGTHS = 3;
+
 const LINK_FORMS = ['E', 'I', 'O'] as const;
 
 /** The proof plus `distractors` premises, each naming a term of the proof, extended to hold the study examples. */
@@ -42,8 +45,7 @@ export function smallEpisode(cell: Cell, distractors: number, plan: StudyPlan, r
   const study: Problem[] = [];
   while (study.length < plan.count) {
     const held = new Catalogue(draft.premises).drawAmong(cell.type, plan.lengths, random, [query, ...study]);
-    // A new proof is one of the shortest allowed, to keep the base small.
-    study.push(held ?? draft.plant({ type: cell.type, length: random.pick(plan.lengths.slice(0, 3)) }));
+    study.push(held ?? draft.plant({ type: cell.type, length: random.pick(plan.lengths.slice(0, PLANTED_LENGTHS)) }));
   }
   return { base: draft.premises, query, study: random.shuffled(study) };
 }

@@ -1,8 +1,6 @@
 import type { Random } from '../../stats/random';
 import { integers } from '../../stats/series';
-
-export const TERM_STYLES = ['pseudowords', 'symbols'] as const;
-export type TermStyle = (typeof TERM_STYLES)[number];
+import type { TermStyle } from '../task';
 
 // Common word pieces, so that most tokenizers spend two tokens on a term, paired so as not to spell English.
 const FIRST_SYLLABLES = `bal bel bor bur cal cul dar del dor dun fal fer fol gal gar gol gur hal hel hor jan jar
@@ -23,4 +21,16 @@ export function termNames(style: TermStyle, count: number, random: Random): stri
     names.add(firstSyllables[names.size % firstSyllables.length] + random.pick(SECOND_SYLLABLES));
   }
   return random.shuffled([...names]);
+}
+
+/**
+ * Any `count` of the first `available` symbols, so that a model trained on short proofs has met the symbols of long
+ * ones. A test item has exactly the first `count`, so that one choice is ruled out.
+ */
+export function trainingSymbols(count: number, available: number, random: Random): string[] {
+  if (count >= available) throw new Error(`An item has ${count} terms, and there are only ${available} symbols.`);
+  for (;;) {
+    const numbers = random.shuffled(integers(1, available)).slice(0, count);
+    if (numbers.some((number) => number > count)) return numbers.map((number) => `x${number}`);
+  }
 }

@@ -1,8 +1,9 @@
 import type { Data } from 'plotly.js';
-import type { Experiment } from '../../experiment/schema';
+import type { Subject } from '../../experiment/trained';
 import type { Curve, Target } from '../../probes/curve';
+import { mean, rangeOf } from '../../stats/series';
 import { counted } from '../../text/units';
-import { AXIS, band, COLOURS, experimentTitle, frameLayout, type Figure, type Size } from './figure';
+import { AXIS, band, COLOURS, frameLayout, subjectTitle, type Figure, type Size } from './figure';
 
 const SCORE_AXES: Record<Target, { title: string; range: [number, number] }> = {
   correctness: { title: 'Held-out AUC', range: [0.15, 1.02] },
@@ -12,13 +13,15 @@ const SCORE_AXES: Record<Target, { title: string; range: [number, number] }> = {
 
 /** The probe's score by layer, with everything that it must beat. Without a curve, its empty axes. */
 export function curveFigure(
-  experiment: Experiment,
+  subject: Subject,
   target: Target,
   layers: number | undefined,
-  curve: Curve | undefined,
+  curvesBySeed: Curve[],
   size: Size,
 ): Figure {
   const { title, range } = SCORE_AXES[target];
+  const fitted = curvesBySeed.filter(({ points }) => points.length > 0);
+  const curve = fitted.length > 1 ? overSeeds(fitted) : fitted.at(0);
   const points = curve?.points ?? [];
   // The axis holds still unless a score would fall off it.
   const lowest = Math.min(
@@ -26,15 +29,13 @@ export function curveFigure(
     curve?.confidence?.mean ?? 1,
     curve?.confidence?.min ?? 1,
   );
-  const subtitle =
-    curve && points.length > 0
-      ? `Probe for ${target} · ${counted(curve.n, 'item')} · 95% interval`
-      : `Probe for ${target}`;
+  const spread = fitted.length > 1 ? `mean and range of ${fitted.length} seeds` : '95% interval';
+  const subtitle = `Probe for ${target}${curve ? ` · ${counted(curve.n, 'item')} · ${spread}` : ''}`;
   return {
-    data: curve && points.length > 0 ? traces(curve) : [],
+    data: curve ? traces(curve) : [],
     layout: {
       ...frameLayout({
-        title: experimentTitle(experiment),
+        title: subjectTitle(subject),
         subtitle,
         xTitle: 'Layer (0 is the embedding)',
         yTitle: title,
@@ -57,6 +58,23 @@ export function curveFigure(
         tickformat: '.1f',
         hoverformat: '.2f',
       },
+    },
+  };
+}
+
+function overSeeds(curves: Curve[]): Curve {
+  const meanOf = (valueOf: (curve: Curve) => number | undefined) => mean(curves.map((curve) => valueOf(curve) ?? NaN));
+  const [first] = curves;
+  return {
+    ...first,
+    points: first.points.map(({ layer }, index) => {
+      const scores = curves.map(({ points }) => points[index].score);
+      return { layer, score: mean(scores), ...rangeOf(scores), control: meanOf(({ points }) => points[index].control) };
+    }),
+    surface: first.surface === undefined ? undefined : meanOf(({ surface }) => surface),
+    confidence: first.confidence && {
+      mean: meanOf(({ confidence }) => confidence?.mean),
+      min: meanOf(({ confidence }) => confidence?.min),
     },
   };
 }

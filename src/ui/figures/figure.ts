@@ -1,6 +1,8 @@
 import type { Data, Layout } from 'plotly.js';
 import { shortName } from '../../experiment/models';
-import type { Experiment } from '../../experiment/schema';
+import type { Subject } from '../../experiment/trained';
+import { TASKS } from '../../tasks/registry';
+import { ENCODINGS, promptName } from '../setup/labels';
 
 export interface Figure {
   data: Data[];
@@ -29,13 +31,27 @@ export const AXIS = {
   gridcolor: COLOURS.grid,
 } as const;
 
+export const TEXT_STYLE = {
+  font: { family: 'Inter, system-ui, sans-serif', size: 12, color: COLOURS.muted },
+  hoverlabel: { bgcolor: '#fff', bordercolor: COLOURS.faint, align: 'left', font: { color: COLOURS.ink } },
+} as const;
+
 /** Plotly reads labels as HTML. */
 export function plainLabel(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-export function experimentTitle({ prompt, regime, model }: Experiment): string {
-  return `${prompt === 'mind' ? 'MIND' : 'Baseline'} · ${regime} · ${plainLabel(shortName(model))}`;
+export function subjectTitle({ experiment, recipe }: Subject): string {
+  const { task, regime, seen, model, adapter } = experiment;
+  const parts = [
+    task !== 'premise-selection' && TASKS[task].title,
+    promptName(experiment),
+    regime === 'custom' ? `seen ${seen.join('–')}` : regime,
+    recipe && !model.startsWith('tiny')
+      ? `tiny, ${ENCODINGS[recipe.encoding].name}`
+      : [model, adapter].filter(Boolean).map(shortName).join(' + '),
+  ];
+  return plainLabel(parts.filter(Boolean).join(' · '));
 }
 
 /** In pixels. */
@@ -70,7 +86,7 @@ export function frameLayout({ title, subtitle, xTitle, yTitle, yTitleAt, size, l
   return {
     width,
     height,
-    font: { family: 'Inter, system-ui, sans-serif', size: 12, color: COLOURS.muted },
+    ...TEXT_STYLE,
     margin,
     title: {
       text: title,
@@ -104,7 +120,6 @@ export function frameLayout({ title, subtitle, xTitle, yTitle, yTitleAt, size, l
       bgcolor: 'rgba(0,0,0,0)',
       font: { size: 11 },
     },
-    hoverlabel: { bgcolor: '#fff', bordercolor: COLOURS.faint, align: 'left', font: { color: COLOURS.ink } },
     // Keeps the lines that the user hid hidden, as results arrive.
     uirevision: 'run',
   };

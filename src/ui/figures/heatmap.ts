@@ -1,15 +1,16 @@
 import type { Data, Shape } from 'plotly.js';
-import type { Result } from '../../experiment/results';
 import { experimentCells, type Experiment } from '../../experiment/schema';
-import { tallyCells, type Tally } from '../../experiment/tally';
+import { tallyCells, type ResultsBySeed, type Tally } from '../../experiment/tally';
+import { shownCells, type ShownCell, type Subject } from '../../experiment/trained';
 import { groupBy, integers } from '../../stats/series';
 import { counted, formatPercent } from '../../text/units';
-import { cellKey, type Cell, type GridCell } from '../../tasks/grid';
-import { inferenceType } from '../../tasks/premise-selection/types';
-import { AXIS, COLOURS, experimentTitle, frameLayout, type Figure, type Size } from './figure';
-import { intervalText, lengthTraces } from './length-panel';
+import { cellKey, type Cell } from '../../tasks/grid';
+import { TASKS } from '../../tasks/registry';
+import { AXIS, COLOURS, frameLayout, subjectTitle, type Figure, type Size } from './figure';
+import { lengthTraces } from './length-panel';
+import { uncertaintyOf } from './uncertainty';
 
-type TalliedCell = GridCell & Tally;
+type TalliedCell = ShownCell & Tally & { bySeed: Tally[] };
 
 /** The rows and columns. Cells are placed by row number, so that a gap among the types leaves no empty row. */
 export function heatmapAxes(experiment: Experiment): { types: number[]; lengths: number[] } {
@@ -28,12 +29,14 @@ const veil = (n: number) => 0.62 / Math.sqrt(n);
 
 /** Accuracy by type and length, and under it by length alone beside the baselines. */
 export function heatmapFigure(
-  experiment: Experiment,
-  results: readonly Result[],
+  subject: Subject,
+  resultsBySeed: ResultsBySeed,
   chosen: Cell | undefined,
   size: Size,
 ): Figure {
-  const cells = tallyCells(experimentCells(experiment), results);
+  const { experiment } = subject;
+  const task = TASKS[experiment.task];
+  const cells = talliedCells(subject, resultsBySeed);
   const { types, lengths } = heatmapAxes(experiment);
   const byKey = new Map(cells.map((cell) => [cellKey(cell), cell]));
   const grid = <T>(valueOf: (cell: TalliedCell) => T | null) =>
@@ -56,7 +59,7 @@ export function heatmapFigure(
   } as const;
 
   const { width } = size;
-  const namesFit = width >= 500 && lengths.length <= 12;
+  const namesFit = width >= 500 && lengths.length <= 16;
   const left = namesFit ? 156 : 62;
   const cellWidth = (width - left - COLOUR_BAR_WIDTH) / lengths.length;
   const filled = cells.filter(({ n }) => n > 0);
@@ -127,21 +130,21 @@ export function heatmapFigure(
       mode: 'text',
       x: filled.map(({ length }) => length),
       y: filled.map(({ type }) => types.indexOf(type)),
-      text: filled.map(({ n, correct }) => String(Math.round((100 * correct) / n))),
+      text: filled.map(({ n, correct, shared }) => `${Math.round((100 * correct) / n)}${shared ? '*' : ''}`),
       textfont: { size: Math.max(7, Math.min(14, cellWidth / 2.1)), color: filled.map(labelColour) },
       hoverinfo: 'skip',
       showlegend: false,
     },
-    ...lengthTraces(experiment, results),
+    ...lengthTraces(experiment, resultsBySeed),
   ] as Data[];
 
   return {
     data,
     layout: {
       ...frameLayout({
-        title: experimentTitle(experiment),
-        subtitle: subtitle(experiment),
-        xTitle: 'Length of the proof',
+        title: subjectTitle(subject),
+        subtitle: subtitle(experiment, resultsBySeed.length),
+        xTitle: task.lengthTitle,
         yTitle: 'All types',
         yTitleAt: 0.125,
         size,
@@ -162,7 +165,7 @@ export function heatmapFigure(
         range: [types.length - 0.5, -0.5],
         showgrid: false,
         tickvals: [...types.keys()],
-        ticktext: types.map((type) => (namesFit ? `${inferenceType(type).name}  <b>${type}</b> ` : `Type ${type} `)),
+        ticktext: types.map((type) => (namesFit ? `${task.types[type - 1].name}  <b>${type}</b> ` : `Type ${type} `)),
       },
       yaxis2: {
         ...AXIS,
@@ -179,26 +182,41 @@ export function heatmapFigure(
   };
 }
 
+function talliedCells(subject: Subject, resultsBySeed: ResultsBySeed): TalliedCell[] {
+  const cells = shownCells(subject);
+  const { task } = subject.experiment;
+  const bySeed = resultsBySeed.map((results) => tallyCells(task, cells, results));
+  const pooled = bySeed.length === 1 ? bySeed[0] : tallyCells(task, cells, resultsBySeed.flat());
+  return pooled.map((cell, index) => ({ ...cell, bySeed: bySeed.map((own) => own[index]) }));
+}
+
 /** White where the cell is dark, by Viridis's nearly linear lightness under the veil. */
 function labelColour({ n, correct }: Tally): string {
   const lightness = 0.15 + (0.75 * correct) / n;
   return lightness + (1 - lightness) * veil(n) < 0.56 ? '#fff' : COLOURS.ink;
 }
 
-function subtitle({ baseSize, answerMode, bits }: Experiment): string {
-  const base = baseSize === 'paper' ? 'paper-size bases' : counted(baseSize, 'distractor');
-  return `Exact match, % · ${base} · ${answerMode} answers · ${bits === 32 ? 'unquantized' : `${bits}-bit`}`;
+function subtitle({ task, baseSize, scratchpad, answerMode, bits }: Experiment, seeds: number): string {
+  const parts = [
+    'Exact match, %',
+    task === 'premise-selection' && (baseSize === 'paper' ? 'paper-size bases' : counted(baseSize, 'distractor')),
+    scratchpad && TASKS[task].hasScratchpad && 'scratchpad',
+    `${answerMode} answers`,
+    seeds > 1 ? `mean and range of ${seeds} seeds` : bits === 32 ? 'unquantized' : `${bits}-bit`,
+  ];
+  return parts.filter(Boolean).join(' · ');
 }
 
 function hoverText(cell: TalliedCell): string {
-  const { type, length, seen, n, correct, chance, cutOff, f1 = 0 } = cell;
+  const { type, length, seen, shared, n, correct, chance, cutOff, f1 = 0 } = cell;
   if (n === 0) return '';
   return [
     `<b>Type ${type}, length ${length}</b>${seen ? ' (seen)' : ''}`,
     `${formatPercent(correct / n)} right: ${correct} of n = ${n}`,
-    intervalText(cell),
+    uncertaintyOf(cell.bySeed).text,
     `Chance: ${chance === undefined ? 'none for free answers' : formatPercent(chance)}`,
-    `Premise F1: ${f1.toFixed(2)}`,
+    `F1: ${f1.toFixed(2)}`,
+    ...(shared ? ['Too few questions to hold any back from training'] : []),
     ...(cutOff > 0 ? [`${cutOff} cut off by the token limit`] : []),
   ].join('<br>');
 }

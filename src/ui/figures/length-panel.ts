@@ -1,18 +1,15 @@
 import type { Data } from 'plotly.js';
-import type { Result } from '../../experiment/results';
 import type { Experiment } from '../../experiment/schema';
-import { tallyLengths, type Tally } from '../../experiment/tally';
-import { formatPercent } from '../../text/units';
-import { SURFACE_RULE_NAMES, SURFACE_RULES } from '../../tasks/premise-selection/baselines';
+import { tallyLengths, type ResultsBySeed, type Tally } from '../../experiment/tally';
+import { TASKS } from '../../tasks/registry';
 import { band, COLOURS } from './figure';
-
-export function intervalText({ low, high }: Tally): string {
-  return `95% Wilson interval: ${formatPercent(low)} to ${formatPercent(high)}`;
-}
+import { uncertaintyOf } from './uncertainty';
 
 /** Accuracy by length over all types, beside chance and the surface rules. It is drawn on the second y axis. */
-export function lengthTraces({ answerMode }: Experiment, results: readonly Result[]): Data[] {
-  const tallies = tallyLengths(results);
+export function lengthTraces({ task, answerMode }: Experiment, resultsBySeed: ResultsBySeed): Data[] {
+  const tallies = tallyLengths(task, resultsBySeed.flat());
+  const bySeed = resultsBySeed.map((results) => tallyLengths(task, results));
+  const spreads = tallies.map((_, index) => uncertaintyOf(bySeed.map((own) => own[index])));
   const x = tallies.map(({ length }) => length);
   const line = (name: string, shareOf: (tally: Tally) => number | undefined, style: object, about = name) => ({
     type: 'scatter' as const,
@@ -27,24 +24,16 @@ export function lengthTraces({ answerMode }: Experiment, results: readonly Resul
   });
   const ruleColours = [COLOURS.orange, COLOURS.green, COLOURS.amber, COLOURS.purple];
   return [
-    { ...band(x, tallies, 100), yaxis: 'y2' },
-    ...(answerMode === 'constrained'
-      ? [line('Chance', ({ chance }) => chance, { color: COLOURS.muted, dash: 'dash' })]
-      : []),
-    ...SURFACE_RULE_NAMES.map((rule, index) => {
-      const { name, description } = SURFACE_RULES[rule];
-      return line(
-        `Rule: ${name}`,
-        ({ rules }) => rules?.[rule],
-        { color: ruleColours[index], dash: 'dot' },
-        description,
-      );
-    }),
+    { ...band(x, spreads, 100), yaxis: 'y2' },
+    ...(answerMode !== 'free' ? [line('Chance', ({ chance }) => chance, { color: COLOURS.muted, dash: 'dash' })] : []),
+    ...Object.entries(TASKS[task].rules).map(([rule, { name, description }], index) =>
+      line(`Rule: ${name}`, ({ rules }) => rules?.[rule], { color: ruleColours[index], dash: 'dot' }, description),
+    ),
     {
       ...line('Model', ({ n, correct }) => correct / n, { color: COLOURS.accent, width: 2.5 }),
       mode: 'lines+markers',
       legendrank: 0,
-      text: tallies.map((tally) => `n = ${tally.n}<br>${intervalText(tally)}`),
+      text: tallies.map(({ n }, index) => `n = ${n}<br>${spreads[index].text}`),
       hovertemplate: 'Model: %{y:.0f}%, %{text}<extra></extra>',
     },
   ];

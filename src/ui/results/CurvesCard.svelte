@@ -1,25 +1,31 @@
 <script lang="ts">
-  import { MAX_PROBE_ITEMS, type Target } from '../../probes/curve';
+  import type { Snippet } from 'svelte';
+  import type { Subject } from '../../experiment/trained';
+  import type { Curve, Target } from '../../probes/curve';
   import { curveFigure } from '../figures/curves';
   import Segmented from '../Segmented.svelte';
-  import type { Session } from '../session.svelte';
   import Plot from './Plot.svelte';
 
-  const { session }: { session: Session } = $props();
-  const layers = $derived(session.run?.model.layers);
-  const figure = $derived(curveFigure.bind(undefined, session.shownExperiment, session.target, layers, session.curve));
+  interface Props {
+    subject: Subject;
+    target: Target;
+    layers: number | undefined;
+    /** One for each seed. */
+    curves: Curve[];
+    /** Why there is no curve. */
+    message?: string;
+    /** Says where the probes read. */
+    children: Snippet;
+  }
+  let { subject, target = $bindable(), layers, curves, message, children }: Props = $props();
+  const figure = $derived(curveFigure.bind(undefined, subject, target, layers, curves));
+  const obstacle = $derived(message ?? (curves.every(({ missing }) => missing) ? curves.at(0)?.missing : undefined));
 
   const BASELINES: Record<Target, string> = {
     correctness: 'knows only type, length and prompt size',
-    type: 'knows only the prompt’s size and the hypothesis’s form',
-    length: 'knows only the prompt’s size and the hypothesis’s form',
+    type: 'knows only the prompt’s size and the question’s form',
+    length: 'knows only the prompt’s size and the question’s form',
   };
-  const message = $derived.by(() => {
-    if (!session.run) return 'A linear probe reads each layer as the model answers. Its curve appears here.';
-    if (session.curveError) return session.curveError;
-    if (session.curve) return session.curve.missing;
-    return session.run.results.length > 0 ? 'Fitting…' : 'Waiting for the first answers.';
-  });
 </script>
 
 <section class="card">
@@ -32,24 +38,15 @@
         ['type', 'Type'],
         ['length', 'Length'],
       ]}
-      bind:value={() => session.target, (target) => session.showCurve(target ?? session.target, session.draft.position)}
+      bind:value={() => target, (chosen) => (target = chosen ?? target)}
     />
   </header>
   <div class="stage">
     <Plot label="Probe score by layer" {figure} />
-    {#if message}<p class="message" role="status">{message}</p>{/if}
+    {#if obstacle}<p class="message" role="status">{obstacle}</p>{/if}
   </div>
   <p class="note">
-    <label>
-      Read at the last token of the
-      <select bind:value={() => session.draft.position, (position) => session.showCurve(session.target, position)}>
-        <option value="answer">answer</option>
-        <option value="prompt">prompt</option>
-      </select>
-    </label>. The finding is the gap over the surface baseline, which {BASELINES[session.target]}.
-    {#if session.run && session.run.results.length > MAX_PROBE_ITEMS}
-      Probes use the first {MAX_PROBE_ITEMS.toLocaleString('en')} items.
-    {/if}
+    {@render children()} The finding is the gap over the surface baseline, which {BASELINES[target]}.
   </p>
 </section>
 
@@ -66,9 +63,5 @@
     background: var(--card);
     color: var(--muted);
     text-align: center;
-  }
-  select {
-    padding: 0 0.15rem;
-    border-radius: 5px;
   }
 </style>

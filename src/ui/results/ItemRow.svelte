@@ -1,44 +1,45 @@
 <script lang="ts">
   import type { Result } from '../../experiment/results';
-  import { comparePremises, type ErrorLabel } from '../../tasks/premise-selection/score';
+  import { comparePremises } from '../../tasks/premise-selection/score';
+  import { TASKS, type TaskName } from '../../tasks/registry';
 
-  const { result }: { result: Result } = $props();
-  const comparison = $derived(comparePremises(result, result.response));
+  const { result, task }: { result: Result; task: TaskName } = $props();
   let open = $state(false);
 
-  const MEANINGS: Record<ErrorLabel, string> = {
-    malformed: 'No formula can be read',
-    'non-minimal': 'It holds the proof and more',
-    'missing-a': 'An “all” premise of the proof is absent',
-    'hallucinated-premise': 'It names a premise that is not in the base',
-    'hallucinated-term': 'It names a term that is not in the base',
-  };
-  const faults = $derived(
-    Object.entries({
-      Missed: comparison.missed,
-      'Not needed': comparison.needless,
-      'Not in the base': comparison.invented,
-    }).filter(([, premises]) => premises.length > 0),
-  );
+  const faults = $derived.by(() => {
+    if (!('hypothesis' in result)) return [];
+    const { missed, needless, invented } = comparePremises(result, result.response);
+    const named = { Missed: missed, 'Not needed': needless, 'Not in the base': invented };
+    return Object.entries(named).filter(([, premises]) => premises.length > 0);
+  });
 </script>
 
 <li>
   <div class="verdict">
     <strong class={{ right: result.correct }}>{result.correct ? '✓ Right' : '✗ Wrong'}</strong>
     <span class="note">Type {result.type}, length {result.length}</span>
-    {#each result.errors as label (label)}<span class="label" title={MEANINGS[label]}>{label}</span>{/each}
+    {#each result.errors as label (label)}<span class="label" title={TASKS[task].errors[label]}>{label}</span>{/each}
     {#if result.cutOff}<span class="label">cut off by the token limit</span>{/if}
   </div>
   <div>
     <dl>
-      <dt>Hypothesis</dt>
-      <dd><b>{result.hypothesis}</b></dd>
-      <dt>Base</dt>
-      <dd>{result.knowledgeBase.join(', ')}</dd>
+      {#if 'hypothesis' in result}
+        <dt>Hypothesis</dt>
+        <dd><b>{result.hypothesis}</b></dd>
+        <dt>Base</dt>
+        <dd>{result.knowledgeBase.join(', ')}</dd>
+      {:else}
+        <dt>Question</dt>
+        <dd><b>{result.question}</b></dd>
+      {/if}
+      {#if result.candidates}
+        <dt>Candidates</dt>
+        <dd>{result.candidates.join('\n')}</dd>
+      {/if}
       <dt>Gold</dt>
-      <dd>{result.premises.join(', ')}</dd>
+      <dd>{TASKS[task].gold(result)}</dd>
       <dt>Response</dt>
-      <dd>{result.response || '(empty)'}</dd>
+      <dd>{result.response.trim() || '(empty)'}</dd>
       {#each faults as [fault, premises] (fault)}
         <dt class="fault">{fault}</dt>
         <dd class="fault">{premises.join(', ')}</dd>

@@ -1,19 +1,29 @@
 <script lang="ts">
+  import type { Result } from '../../experiment/results';
   import { experimentCells } from '../../experiment/schema';
+  import type { Subject } from '../../experiment/trained';
   import { counted } from '../../text/units';
   import { cellKey, type Cell } from '../../tasks/grid';
   import { inferenceType } from '../../tasks/premise-selection/types';
-  import type { RunView } from '../session.svelte';
+  import { TASKS } from '../../tasks/registry';
   import ItemRow from './ItemRow.svelte';
   import SampleItem from './SampleItem.svelte';
+  import SampleQuestions from './SampleQuestions.svelte';
 
-  let { run, chosen = $bindable() }: { run: RunView | undefined; chosen: Cell | undefined } = $props();
+  interface Props {
+    subject: Subject;
+    results: readonly Result[];
+    /** Whose answers these are, where several models took the test. */
+    seed?: number;
+    chosen: Cell | undefined;
+  }
+  let { subject, results, seed, chosen = $bindable() }: Props = $props();
   const LATEST = 3;
   const PAGE = 25;
 
-  const experiment = $derived(run?.experiment);
-  const results = $derived(run?.results ?? []);
-  const cells = $derived(experiment ? experimentCells(experiment) : []);
+  const experiment = $derived(subject.experiment);
+  const isPremises = $derived(experiment.task === 'premise-selection');
+  const cells = $derived(experimentCells(experiment));
   const key = $derived(chosen && cellKey(chosen));
   const cell = $derived(cells.find((candidate) => cellKey(candidate) === key));
   const inCell = $derived(cell ? results.filter((result) => cellKey(result) === key) : []);
@@ -23,23 +33,27 @@
 
 <section class="card" aria-label="Items">
   {#if results.length === 0}
-    <SampleItem />
+    {#if isPremises}<SampleItem />{:else}<SampleQuestions {experiment} />{/if}
   {:else}
     <header>
       <div>
         {#if cell}
-          {const { name, pattern } = $derived(inferenceType(cell.type))}
           <h2>
             Type {cell.type}, length {cell.length}: {inCell.filter(({ correct }) => correct).length} of {counted(
               inCell.length,
               'item',
             )} right
           </h2>
-          <p class="note">{name}: {pattern}. An arrow is a chain of “all” premises.</p>
+          <p class="note">
+            {TASKS[experiment.task].types[cell.type - 1].name}{isPremises
+              ? `: ${inferenceType(cell.type).pattern}. An arrow is a chain of “all” premises.`
+              : ''}
+          </p>
         {:else}
           <h2>Latest answers</h2>
           <p class="note">Click a cell of the heatmap to list its items.</p>
         {/if}
+        {#if seed !== undefined}<p class="note">These are seed {seed}’s answers.</p>{/if}
       </div>
       <select
         aria-label="Cell"
@@ -52,7 +66,7 @@
       </select>
     </header>
     <ul>
-      {#each listed as result (result.id)}<ItemRow {result} />{/each}
+      {#each listed as result (result.id)}<ItemRow {result} task={experiment.task} />{/each}
     </ul>
     {#if inCell.length > limit}<button onclick={() => (limit += PAGE)}>Show more</button>{/if}
   {/if}

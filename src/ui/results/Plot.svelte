@@ -2,21 +2,20 @@
   import type { PlotDatum, PlotlyHTMLElement } from 'plotly.js';
   import { onDestroy } from 'svelte';
   import type { Figure, Size } from '../figures/figure';
+  import { getFigureHold } from './figure-hold';
 
   interface Props {
     label: string;
     /** Called for each drawing, so that a fast run does not build figures that nobody sees. */
     figure: (size: Size) => Figure;
+    /** A strip, where the default is a full panel. */
+    isShort?: boolean;
     onpoint?: (point: PlotDatum) => void;
   }
-  const { label, figure, onpoint }: Props = $props();
+  const { label, figure, isShort = false, onpoint }: Props = $props();
 
   const MIN_GAP_MS = 150;
-  // Plotly measures text once, so the font must be there first.
-  const loading = Promise.all([
-    import('plotly.js-cartesian-dist-min'),
-    document.fonts.load('12px Inter').catch(() => []),
-  ]);
+  const isHeld = getFigureHold();
 
   let element = $state<HTMLDivElement>();
   let width = $state(0);
@@ -27,7 +26,8 @@
   let freeAt = 0;
 
   async function draw() {
-    const [{ default: Plotly }] = await loading;
+    // Plotly measures text once, so the font must be there first.
+    const [{ default: Plotly }] = await Promise.all([import('plotly.js-cartesian-dist-min'), document.fonts.load('12px Inter').catch(() => [])]);
     timer = undefined;
     if (!element || width === 0) return;
     const start = performance.now();
@@ -45,6 +45,7 @@
 
   $effect(() => {
     void [figure, width, height];
+    if (isHeld()) return;
     timer ??= setTimeout(() => {
       draw().catch(() => (failure = 'The figure could not be drawn. Save the run, and reload the page.'));
     }, freeAt - performance.now());
@@ -53,7 +54,7 @@
 </script>
 
 {#if failure}<p class="problem" role="alert">{failure}</p>{/if}
-<div class="frame" bind:clientWidth={width} bind:clientHeight={height}>
+<div class={['frame', { isShort }]} bind:clientWidth={width} bind:clientHeight={height}>
   <div class="plot" role="figure" aria-label={label} bind:this={element}></div>
 </div>
 
@@ -61,6 +62,9 @@
   .frame {
     position: relative;
     height: clamp(31rem, 56vh, 52rem);
+  }
+  .isShort {
+    height: 8.5rem;
   }
   .plot {
     position: absolute;

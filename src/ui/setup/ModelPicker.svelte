@@ -1,66 +1,76 @@
 <script lang="ts">
+  import { EMBEDDED_RECIPES } from '../../experiment/embedded';
   import { LISTED_MODELS, shortName } from '../../experiment/models';
+  import { downloadModel } from '../downloads';
   import type { Session } from '../session.svelte';
   import Field from './Field.svelte';
+  import FolderInput from './FolderInput.svelte';
+  import HubIdInput from './HubIdInput.svelte';
   import { LABELS } from './labels';
-  import { pickedFolder } from './picked-folder';
 
   const { session }: { session: Session } = $props();
+  const shelf = $derived(session.shelf);
   // No Hub id or folder name has a slash in front.
   const [OTHER, FOLDER] = ['/other', '/folder'];
   let typing = $state(false);
-  let folderInput = $state<HTMLInputElement>();
+  let folderInput: FolderInput;
 
-  const offered = $derived([
-    ...new Set([
-      ...LISTED_MODELS.map(({ id }) => id),
-      ...session.model.cached.map(({ id }) => id),
-      ...(session.folder ? [session.folder.name] : []),
-    ]),
-  ]);
-  const shown = $derived(typing || !offered.includes(session.draft.model) ? OTHER : session.draft.model);
+  const groups = $derived.by(() => {
+    const folder = shelf.folder?.source.name;
+    const others = (names: Iterable<string>) => [...new Set(names)].filter((name) => name !== folder);
+    return Object.entries({
+      Pretrained: others([...LISTED_MODELS, ...session.model.cached].map(({ id }) => id)),
+      'Tiny, built in': others(EMBEDDED_RECIPES.keys()),
+      'Trained in this browser': others(shelf.saved.map(({ name }) => name)),
+      'From a folder': folder === undefined ? [] : [folder],
+    }).filter(([, names]) => names.length > 0);
+  });
+  const isOffered = $derived(groups.some(([, names]) => names.includes(session.draft.model)));
+  const shown = $derived(typing || !isOffered ? OTHER : session.draft.model);
+  const saved = $derived(shelf.savedAs(shown));
 
   function choose(select: HTMLSelectElement) {
     if (select.value === FOLDER) {
       select.value = shown;
-      folderInput?.click();
+      folderInput.open();
       return;
     }
     typing = select.value === OTHER;
-    session.draft.model = typing ? '' : select.value;
+    session.chooseModel(typing ? '' : select.value);
   }
 
-  function takeFolder(input: HTMLInputElement) {
-    if (!input.files?.length) return;
-    typing = false;
-    session.useFolder(pickedFolder([...input.files]));
-    input.value = '';
+  function remove(name: string) {
+    if (confirm(`Delete ${name} from this browser?`)) void session.deleteModel(name);
   }
-
-  /** People paste the model's page as often as its id. */
-  const idOf = (text: string) => text.trim().replace(/^https?:\/\/[^/]+\/([^/]+\/[^/?#]+).*$/, '$1');
 </script>
 
 <Field label={LABELS.model}>
   <select value={shown} onchange={({ currentTarget }) => choose(currentTarget)}>
-    {#each offered as id (id)}<option value={id}>{shortName(id)}</option>{/each}
+    {#each groups as [label, names] (label)}
+      <optgroup {label}>
+        {#each names as name (name)}<option value={name}>{shortName(name)}</option>{/each}
+      </optgroup>
+    {/each}
     <option value={OTHER}>Another Hub model…</option>
     <option value={FOLDER}>A local folder…</option>
   </select>
 </Field>
 {#if shown === OTHER}
   <Field label="Hub id" hint="Any Qwen2, Llama or Mistral checkpoint with safetensors weights.">
-    <input
-      placeholder="owner/name"
-      spellcheck="false"
-      bind:value={() => session.draft.model, (text) => (session.draft.model = idOf(text))}
-    />
+    <HubIdInput bind:id={session.draft.model} />
   </Field>
 {/if}
-<input
-  hidden
-  type="file"
-  webkitdirectory
+{#if saved}
+  <div class="pair">
+    <button onclick={() => downloadModel(saved.name, saved.files)}>Export model</button>
+    <button onclick={() => remove(saved.name)}>Delete model</button>
+  </div>
+{/if}
+<FolderInput
+  label="Checkpoint folder"
   bind:this={folderInput}
-  onchange={({ currentTarget }) => takeFolder(currentTarget)}
+  onpick={(folder) => {
+    typing = false;
+    void session.useFolder(folder);
+  }}
 />

@@ -1,33 +1,34 @@
 <script lang="ts">
-  import { overPreset } from '../../experiment/presets';
+  import { overPreset, stockInstructions } from '../../experiment/presets';
   import { LIMITS, type Experiment } from '../../experiment/schema';
-  import { workedInstructions } from '../../tasks/premise-selection/instructions';
-  import Segmented from '../Segmented.svelte';
   import Field from './Field.svelte';
   import { LABELS } from './labels';
+  import SegmentedField from './SegmentedField.svelte';
 
   let { draft = $bindable() }: { draft: Experiment } = $props();
-  const stock = $derived(workedInstructions(draft.layout));
+  const stock = $derived(stockInstructions(draft));
 </script>
 
-<Field label={LABELS.layout} group hint="The paper’s one-line layout, or the model’s chat template.">
-  <Segmented
-    label={LABELS.layout}
-    options={[
-      ['published', 'Published'],
-      ['chat', 'Chat'],
-    ]}
-    bind:value={() => draft.layout, (layout) => Object.assign(draft, overPreset(draft, { layout }))}
-  />
-</Field>
-<Field label={LABELS.instructions} hint="They come before every prompt. Clear them for a fine-tuned model.">
+<SegmentedField
+  label={LABELS.layout}
+  hint="Plain text, as in the paper, or the model’s chat template."
+  options={[
+    ['published', 'Published'],
+    ['chat', 'Chat'],
+  ]}
+  bind:value={() => draft.layout, (layout) => Object.assign(draft, overPreset(draft, { layout }))}
+/>
+<Field
+  label={LABELS.instructions}
+  hint="They come before every prompt. A fine-tuned model needs the ones that it was trained with."
+>
   <textarea rows="9" spellcheck="false" bind:value={draft.instructions}></textarea>
 </Field>
 {#if draft.instructions !== stock}
   <button type="button" onclick={() => (draft.instructions = stock)}>Restore the stock instructions</button>
 {/if}
 {#if draft.answerMode === 'free'}
-  <Field label={LABELS.maxTokens} hint="Left empty, it grows with the proof.">
+  <Field label={LABELS.maxTokens} hint="Left empty, it grows with the right answer.">
     <input
       type="number"
       min="1"

@@ -1,11 +1,14 @@
 <script lang="ts">
-  import { PRESETS, type PresetName } from '../../experiment/presets';
-  import { LIMITS, type Experiment } from '../../experiment/schema';
-  import Segmented from '../Segmented.svelte';
+  import { overPreset, PRESETS, withTask, type PresetName } from '../../experiment/presets';
+  import type { Experiment } from '../../experiment/schema';
   import Field from './Field.svelte';
   import { LABELS } from './labels';
+  import PromptKind from './PromptKind.svelte';
+  import RegimeSettings from './RegimeSettings.svelte';
+  import SegmentedField from './SegmentedField.svelte';
+  import TaskSelect from './TaskSelect.svelte';
 
-  let { draft = $bindable() }: { draft: Experiment } = $props();
+  let { draft = $bindable(), isTiny }: { draft: Experiment; isTiny: boolean } = $props();
   const names = Object.keys(PRESETS) as PresetName[];
   const preset = $derived(
     names.find((name) =>
@@ -18,74 +21,36 @@
   const usePreset = (name?: PresetName) => name && Object.assign(draft, structuredClone(PRESETS[name].settings));
 </script>
 
-<Field
-  label="Premise selection"
-  group
-  hint={preset ? PRESETS[preset].description : 'Your own settings. A preset resets them.'}
->
-  <Segmented
+<TaskSelect
+  task={draft.task}
+  onchoose={(task) => (draft = withTask(draft, task))}
+  lockedBecause={isTiny
+    ? 'A tiny model knows one task. For the others, choose a pretrained model or train one.'
+    : undefined}
+/>
+{#if draft.task === 'premise-selection' && !isTiny}
+  <SegmentedField
     label="Preset"
+    hint={preset ? PRESETS[preset].description : 'Your own settings. A preset resets them.'}
     options={names.map((name) => [name, PRESETS[name].name])}
     bind:value={() => preset, usePreset}
   />
-</Field>
-<Field
-  label={LABELS.prompt}
-  group
-  hint={draft.prompt === 'mind' ? 'Solved examples from the same base come before the query.' : undefined}
->
-  <Segmented
-    label={LABELS.prompt}
-    options={[
-      ['baseline', 'Baseline'],
-      ['mind', 'MIND'],
-    ]}
-    bind:value={draft.prompt}
-  />
-</Field>
-{#if draft.prompt === 'mind'}
-  <div class="pair">
-    <Field label={LABELS.studyCount}>
-      <input type="number" min="1" max={LIMITS.studyCount} bind:value={draft.studyCount} />
-    </Field>
-    {#if draft.regime !== 'core'}
-      <Field label={LABELS.alignment}>
-        <select bind:value={draft.alignment}>
-          <option value="disaligned">Seen</option>
-          <option value="aligned">Held out</option>
-        </select>
-      </Field>
-    {/if}
-  </div>
 {/if}
-<Field
-  label={LABELS.answerMode}
-  group
-  hint={draft.answerMode === 'constrained'
-    ? 'The model can only name unused premises, or stop.'
-    : 'The model writes what it likes.'}
->
-  <Segmented
-    label={LABELS.answerMode}
-    options={[
-      ['constrained', 'Constrained'],
-      ['free', 'Free'],
-    ]}
-    bind:value={draft.answerMode}
-  />
-</Field>
-<Field label={LABELS.regime}>
-  <select bind:value={draft.regime}>
-    <option value="core">Core: all lengths</option>
-    <option value="short-to-long">Short to long: test the longest</option>
-    <option value="long-to-short">Long to short: test the shortest</option>
-  </select>
-</Field>
-{#if draft.regime !== 'core'}
-  <div class="pair">
-    <Field label={LABELS.heldOut}><input type="number" min="1" max={LIMITS.length} bind:value={draft.heldOut} /></Field>
+<PromptKind bind:draft onscratchpad={(scratchpad) => Object.assign(draft, overPreset(draft, { scratchpad }))}>
+  {#if draft.regime !== 'core'}
+    <Field label={LABELS.alignment}>
+      <select bind:value={draft.alignment}>
+        <option value="disaligned">Seen</option>
+        <option value="aligned">Held out</option>
+      </select>
+    </Field>
+  {/if}
+</PromptKind>
+<!-- Training has settled what a tiny model saw. -->
+{#if !isTiny}
+  <RegimeSettings bind:draft>
     <label><input type="checkbox" bind:checked={draft.includeSeen} /> Seen cells too</label>
-  </div>
+  </RegimeSettings>
 {/if}
 
 <style>

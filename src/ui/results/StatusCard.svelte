@@ -1,32 +1,24 @@
 <script lang="ts">
-  import { shortName } from '../../experiment/models';
-  import type { Session } from '../session.svelte';
-  import { backendLine, statusOf } from '../status';
+  import type { Snippet } from 'svelte';
+  import type { BackendInfo } from '../../engine/backend';
+  import { backendLine, type Status } from '../status';
 
-  const { session }: { session: Session } = $props();
-  const status = $derived(statusOf(session));
-  const backend = $derived(session.model.phase ? session.model.backend : session.run?.model.backend);
-  let saving = $state(false);
-
-  async function save(model: string) {
-    saving = true;
-    const text = await session.runFileText().finally(() => (saving = false));
-    const href = URL.createObjectURL(new Blob([text ?? ''], { type: 'application/json' }));
-    Object.assign(document.createElement('a'), { href, download: `${shortName(model)}.run.json` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  interface Props {
+    status: Status;
+    backend?: BackendInfo;
+    note?: string;
+    error?: string;
+    /** Buttons. */
+    children?: Snippet;
   }
+  const { status, backend, note, error, children }: Props = $props();
 </script>
 
 <section class="card" aria-label="Progress">
   <div class="line">
     <p class="state"><strong role="status">{status.headline}</strong> <span>{status.detail}</span></p>
     {#if backend}<p class="note"><b>{backendLine(backend)}</b> {backend.reason}</p>{/if}
-    {#if session.run && !session.model.phase}
-      {const { status, results, model } = $derived(session.run)}
-      <button disabled={saving || status === 'running' || results.length === 0} onclick={() => save(model.name)}>
-        {saving ? 'Fitting…' : 'Save run'}
-      </button>
-    {/if}
+    {@render children?.()}
   </div>
   <div
     class="track"
@@ -36,10 +28,8 @@
   >
     <div class={{ waiting: status.fraction === undefined }} style:width="{100 * (status.fraction ?? 1)}%"></div>
   </div>
-  {#if session.model.ready?.info.unkept}
-    <p class="note">This browser had no room for the model, so it runs from memory and will not be kept.</p>
-  {/if}
-  {#if session.error}<p class="problem" role="alert">{session.error}</p>{/if}
+  {#if note}<p class="note">{note}</p>{/if}
+  {#if error}<p class="problem" role="alert">{error}</p>{/if}
 </section>
 
 <style>
@@ -73,7 +63,7 @@
     color: var(--accent);
     font-weight: 560;
   }
-  button {
+  .line :global(button) {
     padding-block: 0.2rem;
   }
   .track {

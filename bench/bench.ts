@@ -1,0 +1,4 @@
+import { dispatch } from './dispatch';
+import { benchTraining } from './training';
+
+await dispatch('bench', { training: benchTraining });

@@ -1,0 +1,71 @@
+import { availableParallelism, cpus } from 'node:os';
+import type { Page } from 'playwright-core';
+import { withApp } from '../src/cli/drive';
+import { mean, sum } from '../src/stats/series';
+import { lessonRecipe } from '../src/training/lessons';
+import type { Recipe } from '../src/training/recipe';
+import { trainTwin } from './twin';
+
+const WORKLOADS = [
+  { name: 'default lesson', recipe: lessonRecipe(), steps: 150 },
+  { name: 'premise selection', recipe: lessonRecipe('premise-selection'), steps: 40 },
+];
+/** Both sides compile or allocate in their first steps. */
+const WARM_UP_STEPS = 15;
+const ROUNDS = 3;
+
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+/** The page's own training workers, from drawing the batch to updating the weights. */
+function trainInPage(page: Page, recipe: Recipe, steps: number) {
+  return page.evaluate(
+    async ({ recipe, warmUp, steps }) => {
+      const trainer = window.lengthwise.openTrainer();
+      const { backend, parameters } = await trainer.open(recipe, 'wasm');
+      await trainer.advance(warmUp, Infinity);
+      const start = performance.now();
+      const losses = await trainer.advance(warmUp + steps, Infinity);
+      const speed = (1000 * steps) / (performance.now() - start);
+      trainer.close();
+      return { speed, losses, parameters, device: backend.device };
+    },
+    { recipe, warmUp: WARM_UP_STEPS, steps },
+  );
+}
+
+/** PyTorch is handed its batches, and that time is not counted. */
+async function trainInPyTorch(recipe: Recipe, steps: number, threads: number) {
+  const { seconds, losses, torch } = await trainTwin(recipe, { steps: WARM_UP_STEPS + steps, threads });
+  return { speed: steps / sum(seconds.slice(WARM_UP_STEPS)), losses: losses.slice(WARM_UP_STEPS), torch };
+}
+
+/** Steps per second on WASM beside eager PyTorch at its better thread count: the same model, batches and cores. */
+export async function benchTraining(): Promise<void> {
+  const cores = availableParallelism();
+  const rows = await withApp('dist/app', {}, async (page) => {
+    const measured = [];
+    for (const { name, recipe, steps } of WORKLOADS) {
+      const rounds = [];
+      for (let round = 0; round < ROUNDS; round++) {
+        const ours = await trainInPage(page, recipe, steps);
+        const peers = [await trainInPyTorch(recipe, steps, 1), await trainInPyTorch(recipe, steps, cores)];
+        rounds.push({ ours, peers });
+      }
+      const [{ ours, peers }] = rounds;
+      const speed = median(rounds.map((round) => round.ours.speed));
+      const byThreads = peers.map((_, index) => median(rounds.map((round) => round.peers[index].speed)));
+      const pytorch = Math.max(...byThreads);
+      console.log(
+        `${name}, ${ours.parameters} parameters, ${recipe.batchTokens} tokens a step\n` +
+          `  Lengthwise, ${ours.device}: ${speed.toFixed(1)} steps/s, mean loss ${mean(ours.losses).toFixed(3)}\n` +
+          `  PyTorch ${peers[0].torch}: ${byThreads[0].toFixed(1)} steps/s on 1 thread, ${byThreads[1].toFixed(1)} on ${cores}, ` +
+          `mean loss ${mean(peers[0].losses).toFixed(3)}`,
+      );
+      measured.push({ name, stepsPerSecond: speed, pytorchStepsPerSecond: pytorch, ratio: speed / pytorch });
+    }
+    return measured;
+  });
+  console.log(
+    JSON.stringify({ benchmark: 'training', ratio: rows[0].ratio, cpu: cpus()[0].model, cores, workloads: rows }),
+  );
+}

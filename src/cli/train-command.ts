@@ -1,0 +1,82 @@
+import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { EMBEDDED_RECIPES } from '../experiment/embedded';
+import { parsePlan, type TrainingPlan } from '../experiment/training-plan';
+import { integers } from '../stats/series';
+import { Curriculum } from '../training/curriculum';
+import { lessonRecipe } from '../training/lessons';
+import { RECIPE_FILE } from '../training/recipe';
+import { follow, withApp } from './drive';
+import { blameInput, InputError } from './errors';
+import { givenSettings, givenTask, type Options } from './flags';
+import { writeFolder } from './model-folder';
+import { ProgressLine } from './progress';
+import { readSettings } from './read-input';
+
+/** Trains in the real page, and prints a line of JSON for each seed. If interrupted, it writes the last checkpoint. */
+export async function trainCommand(
+  path: string | undefined,
+  options: Options & { out: string },
+  appDirectory: string,
+): Promise<void> {
+  const plan = await planFrom(path, options);
+  const folderOf = (seed: number) => (plan.seeds > 1 ? join(options.out, `seed-${seed}`) : options.out);
+  for (const offset of integers(0, plan.seeds - 1)) assertFree(folderOf(plan.recipe.seed + offset));
+
+  const progress = new ProgressLine();
+  await withApp(appDirectory, {}, async (page) => {
+    const work = {
+      ended: page.evaluate((settings) => window.lengthwise.training.run(settings), plan),
+      status: () => page.evaluate(() => window.lengthwise.training.status()),
+      stop: () => page.evaluate(() => window.lengthwise.training.stop()),
+    };
+    const { line, error } = await follow(work, progress);
+    if (!error) progress.note(line);
+    for (const { files, report } of await page.evaluate(() => window.lengthwise.training.models())) {
+      // What a failed training leaves is no use as a model.
+      if (error && !report.complete) continue;
+      writeFolder(folderOf(report.seed), files);
+      progress.note(`Saved ${folderOf(report.seed)}`);
+      console.log(JSON.stringify(report));
+    }
+    if (error) throw new Error(error);
+  }).finally(() => progress.clear());
+}
+
+/** What is not given comes from the task's lesson. */
+async function planFrom(path: string | undefined, options: Options): Promise<TrainingPlan> {
+  const given = await givenSettings(options, await readRecipe(path));
+  const { seeds = 1, backend = 'auto', ...settings } = given.settings;
+  return blameInput('', () => {
+    const plan = parsePlan(
+      { recipe: { ...lessonRecipe(givenTask(given)), ...settings }, seeds, backend },
+      given.nameOf,
+    );
+    // It refuses items that are too long, before a browser starts.
+    new Curriculum(plan.recipe);
+    return plan;
+  });
+}
+
+/** A file, a model's folder, or a built-in model's name. */
+async function readRecipe(path: string | undefined): Promise<Record<string, unknown>> {
+  if (path === undefined) return {};
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) return readSettings(join(path, RECIPE_FILE));
+  return (stats ? undefined : EMBEDDED_RECIPES.get(path)) ?? readSettings(path);
+}
+
+/** Before training, so that the model has somewhere to go and replaces nothing. */
+function assertFree(folder: string): void {
+  let nearest = resolve(folder);
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  if (!statSync(nearest).isDirectory()) throw new InputError(`--out must be a folder, and ${nearest} is a file.`);
+  if (existsSync(folder) && readdirSync(folder).some((name) => /^(config|tokenizer)|\.safetensors$/.test(name))) {
+    throw new InputError(`${folder} already holds a model. Choose another folder with --out.`);
+  }
+  try {
+    accessSync(nearest, constants.W_OK);
+  } catch (cause) {
+    throw new InputError(`Cannot write to ${folder}: it is read-only.`, { cause });
+  }
+}

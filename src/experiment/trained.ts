@@ -1,0 +1,64 @@
+import { cellKey, type GridCell } from '../tasks/grid';
+import { TASKS } from '../tasks/registry';
+import { itemSettingsOf, recipeCells, recipeGrid, trainedCells, type Recipe } from '../training/recipe';
+import { taskExperiment } from './presets';
+import { experimentCells, experimentSchema, type Experiment } from './schema';
+
+/** An experiment, and if its model was trained here, how. */
+export interface Subject {
+  experiment: Experiment;
+  recipe?: Recipe;
+}
+
+export interface ShownCell extends GridCell {
+  /** Too small to hold test items back, so the model may have been trained on them. */
+  shared?: true;
+}
+
+/** Enough for a clear picture, and few enough for a quick one. */
+const ITEMS_IN_A_RUN = 600;
+const MAX_PER_CELL = 20;
+
+export function trainedName({ task, prompt, encoding, seed, steps }: Recipe, step = steps): string {
+  return `${task}${prompt === 'mind' ? '-mind' : ''}-${encoding}-seed${seed}${step < steps ? `-step${step}` : ''}`;
+}
+
+/** A trained model's preset: its own task and wording, over the whole span. */
+export function trainedExperiment(model: string, recipe: Recipe, items = ITEMS_IN_A_RUN): Experiment {
+  // Parsing drops what only training needs.
+  return experimentSchema.strip().parse({
+    ...taskExperiment(recipe.task),
+    ...itemSettingsOf(recipe),
+    ...recipeGrid(recipe),
+    model,
+    seed: 1,
+    perCell: Math.min(MAX_PER_CELL, Math.ceil(items / recipeCells(recipe).length)),
+    bits: 32,
+    instructions: '',
+    answerMode: 'free',
+  });
+}
+
+export function trainedSubject(recipe: Recipe): Subject {
+  return { experiment: trainedExperiment(trainedName(recipe), recipe), recipe };
+}
+
+/** Throws if a model trained on the recipe has no words for the experiment. */
+export function assertReadable({ model, task, terms, layout, instructions }: Experiment, recipe: Recipe): void {
+  if (task !== recipe.task) throw new Error(`${model} was trained on ${recipe.task} alone, so it cannot read ${task}.`);
+  if (instructions.trim() || layout !== 'published' || (task === 'premise-selection' && terms !== 'symbols')) {
+    throw new Error(`${model} reads only the published layout, with symbols for terms and no instructions.`);
+  }
+}
+
+/** For a trained model, "seen" means seen in training, whatever the experiment's regime. */
+export function shownCells({ experiment, recipe }: Subject): ShownCell[] {
+  const cells = experimentCells(experiment);
+  if (!recipe) return cells;
+  const trained = new Set(trainedCells(recipe).map(cellKey));
+  return cells.map((cell) => {
+    const seen = trained.has(cellKey(cell));
+    const isSmall = cell.length <= (TASKS[recipe.task].types[cell.type - 1].sharedUpTo ?? -1);
+    return { ...cell, seen, ...(seen && isSmall && { shared: true }) };
+  });
+}

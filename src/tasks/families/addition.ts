@@ -1,0 +1,81 @@
+import type { Random } from '../../stats/random';
+import { integers } from '../../stats/series';
+import { DIGITS, type Family } from './family';
+
+const [PLAIN, REVERSED] = ['add:', 'add reversed:'];
+
+/** Which pairs of digits a column may hold. Column 0 is the units. */
+const CARRIES: { name: string; allows: (total: number, column: number) => boolean }[] = [
+  { name: 'No carry', allows: (total) => total < 10 },
+  { name: 'Random', allows: () => true },
+  { name: 'Carry chain', allows: (total, column) => (column === 0 ? total >= 10 : total === 9) },
+];
+
+function drawColumn(allows: (total: number) => boolean, lowest: number, random: Random): number[] {
+  for (;;) {
+    const [a, b] = [random.int(lowest, 9), random.int(lowest, 9)];
+    if (allows(a + b)) return [a, b];
+  }
+}
+
+/** Turns digits as written into units first, and back. */
+const turned = <T>(digits: T[], isReversed: boolean) => (isReversed ? digits : digits.toReversed());
+
+export const addition: Family = {
+  title: 'Addition',
+  lengthTitle: 'Digits',
+  lengthMeaning: 'Length is the number of digits in each of the two numbers.',
+  statement: 'Add the two numbers. After "add reversed", they and their sum are written with the units first.',
+  types: ['', ', reversed'].flatMap((order, half) =>
+    CARRIES.map(({ name }, index) => ({
+      type: 1 + half * CARRIES.length + index,
+      name: name + order,
+      shortest: 1,
+      sharedUpTo: 1,
+      published: [1, 10],
+    })),
+  ),
+  hasScratchpad: true,
+  words: [PLAIN, REVERSED, ' +', ' ', ...DIGITS],
+  syntax: /^add( reversed)?: \d+ \+ \d+$/,
+  verbs: /reversed/,
+
+  draw({ type, length }, random) {
+    const { allows } = CARRIES[(type - 1) % CARRIES.length];
+    const isReversed = type > CARRIES.length;
+    const columns = integers(0, length - 1).map((column) =>
+      drawColumn((total) => allows(total, column), column > 0 && column === length - 1 ? 1 : 0, random),
+    );
+    const [a, b] = [0, 1].map((row) =>
+      turned(columns, isReversed)
+        .map((column) => column[row])
+        .join(''),
+    );
+    return `${isReversed ? REVERSED : PLAIN} ${a} + ${b}`;
+  },
+
+  /** The steps are the columns' totals, carry included, from the units up. */
+  solve(question) {
+    const isReversed = question.startsWith(REVERSED);
+    const [a, b] = [...question.matchAll(/\d+/g)].map(([digits]) => turned(Array.from(digits, Number), isReversed));
+    let carry = 0;
+    const totals = integers(0, Math.max(a.length, b.length) - 1).map((column) => {
+      const total = (a.at(column) ?? 0) + (b.at(column) ?? 0) + carry;
+      carry = Number(total >= 10);
+      return total;
+    });
+    const digits = [...totals.map((total) => total % 10), ...(carry ? [1] : [])];
+    return {
+      answer: turned(digits, isReversed).map(String),
+      steps: totals.map(String),
+      length: totals.length,
+      form: { options: DIGITS, separator: '', take: 'any' },
+      stepOptions: integers(0, 19).map(String),
+    };
+  },
+
+  stepsToward(steps, answer, question) {
+    const digits = turned(answer, question.startsWith(REVERSED));
+    return steps.map((total, column) => total.slice(0, -1) + digits[column]);
+  },
+};

@@ -1,0 +1,100 @@
+import { seededRandom, type Random } from '../../stats/random';
+import type { OptionList } from '../../text/grammar';
+import { withInstructions, type Task } from '../task';
+import { drawSolved, exercises, type Exercise, type SolvedQuestion } from './exercises';
+import type { Family, Solution } from './family';
+import { ERRORS, scoreAnswer } from './score';
+
+const [ANSWER_CUE, STEPS_CUE, END] = ['; answer:', '; steps:', '\n'];
+const EXAMPLE_LENGTH = 3;
+const NEAR_MISS_DRAWS = 60;
+const SPARE_TOKENS = 12;
+
+const cueOf = ({ steps }: SolvedQuestion) => (steps === undefined ? ANSWER_CUE : STEPS_CUE);
+const responseOf = ({ steps, answer }: Pick<SolvedQuestion, 'steps' | 'answer'>) =>
+  steps === undefined ? answer : `${steps}${ANSWER_CUE} ${answer}`;
+const solvedLine = (solved: SolvedQuestion) => `${solved.question}${cueOf(solved)} ${responseOf(solved)}`;
+
+/** One symbol replaced: by another of the answer's own where there is one, since that is the harder to rule out. */
+function withOneSlip({ answer, form }: Solution, random: Random): string[] {
+  const place = random.int(0, answer.length - 1);
+  const others = (symbols: string[]) =>
+    symbols.filter(
+      (symbol) => symbol !== answer[place] && (form.take === 'one' || symbol.length === answer[place].length),
+    );
+  const own = others(answer);
+  return answer.with(place, random.pick(own.length > 0 && random.float() < 0.8 ? own : others(form.options)));
+}
+
+/** All that the families have in common: prompts, answer modes and scoring. */
+export function familyTask(family: Family): Task<Exercise> {
+  const { title, lengthTitle, lengthMeaning, types, hasScratchpad, rules = {} } = family;
+  return {
+    title,
+    lengthTitle,
+    lengthMeaning,
+    types,
+    hasScratchpad,
+    rules,
+    errors: ERRORS,
+
+    testItems: (settings) => exercises(family, settings, 'test'),
+    trainingItems: (settings) => exercises(family, settings, 'training'),
+    lexicon: () => ({
+      words: [...family.words, ANSWER_CUE, STEPS_CUE, END],
+      cues: [ANSWER_CUE, STEPS_CUE],
+      closers: [END],
+      end: END,
+    }),
+
+    instructions({ scratchpad }) {
+      const examples = types.map(({ type }) => {
+        const cell = { type, length: EXAMPLE_LENGTH };
+        return drawSolved(family, cell, { side: 'training', scratchpad, turn: type }, seededRandom('worked', type));
+      });
+      return [family.statement, ...examples.map(solvedLine)].join('\n');
+    },
+
+    prompt(item, { layout, instructions }) {
+      const text = [...(item.study ?? []).map(solvedLine), item.question].join(END);
+      const wording = layout === 'chat' ? { text, replyOpening: cueOf(item).slice(2) } : { text: text + cueOf(item) };
+      return withInstructions({ ...wording, stops: [END], endings: [END, '\n\n', '.'] }, instructions);
+    },
+
+    gold: responseOf,
+    // No tokenizer spends more than a token on a character of these.
+    tokenLimit: (item) => SPARE_TOKENS + responseOf(item).length,
+
+    grammar({ question, steps }) {
+      const { form, stepOptions = [] } = family.solve(question);
+      if (steps === undefined) return [{ opening: ' ', ...form }];
+      const scratchpad: OptionList = { opening: ' ', options: stepOptions, separator: ' ', take: 'any' };
+      return [scratchpad, { opening: `${ANSWER_CUE} `, ...form }];
+    },
+
+    nearMisses({ question, steps }, count, random) {
+      const solution = family.solve(question);
+      const misses = new Map<string, string>();
+      for (let draws = 0; misses.size < count && draws < NEAR_MISS_DRAWS; draws++) {
+        const symbols = withOneSlip(solution, random);
+        const answer = symbols.join(solution.form.separator);
+        const slipped = steps && family.stepsToward?.(steps.split(' '), symbols, question, random).join(' ');
+        misses.set(answer, responseOf({ answer, steps: slipped }));
+      }
+      return [...misses.values()];
+    },
+
+    score: ({ question, steps }, response) => scoreAnswer(family.solve(question), response, steps !== undefined),
+
+    chance({ question }) {
+      const { answer, form } = family.solve(question);
+      const { length: options } = form.options;
+      // After the first symbol, stopping is one more choice.
+      return form.take === 'one' ? 1 / options : 1 / options / (options + 1) ** answer.length;
+    },
+
+    solvingRules: ({ question, answer }) =>
+      Object.keys(rules).filter((rule) => rules[rule].answer(question) === answer),
+    form: (item) => `${family.verbs.exec(item.question)?.[0] ?? ''}${cueOf(item)}`,
+  };
+}

@@ -1,0 +1,62 @@
+import type { Random } from '../../stats/random';
+import { integers } from '../../stats/series';
+import type { OptionList } from '../../text/grammar';
+import type { Cell, ItemType } from '../grid';
+import type { SurfaceRule } from '../task';
+
+export interface FamilyType extends ItemType {
+  /** Its answers always come with their steps. */
+  scratchpad?: boolean;
+}
+
+export interface Solution {
+  /** Both are lists of symbols. */
+  answer: string[];
+  steps?: string[];
+  length: number;
+  /** What an answer may be made of, and for a scratchpad its steps. */
+  form: Omit<OptionList, 'opening'>;
+  stepOptions?: string[];
+}
+
+/** A task whose question is one line of text, and whose answer follows from that text alone. */
+export interface Family {
+  title: string;
+  lengthTitle: string;
+  lengthMeaning: string;
+  /** Tells an untrained model what to do. */
+  statement: string;
+  types: FamilyType[];
+  hasScratchpad: boolean;
+  /** Every question, step and answer can be spelled with these. */
+  words: string[];
+  /** Matches the questions that `solve` reads. */
+  syntax: RegExp;
+  /** Finds the words by which a question tells its type. */
+  verbs: RegExp;
+  /** Where there are two answers, `turn` picks one, so that they alternate. */
+  draw(cell: Cell, random: Random, turn: number): string;
+  solve(question: string): Solution;
+  /** Steps that lead to a wrong answer as if it were right. */
+  stepsToward?(steps: string[], answer: string[], question: string, random: Random): string[];
+  rules?: Record<string, SurfaceRule & { answer(question: string): string | undefined }>;
+}
+
+export const DIGITS = integers(0, 9).map(String);
+
+/** Sixty short names, each a token or two to most models. */
+export const NAMES = 'b d f k l m p r s t v z'
+  .split(' ')
+  .flatMap((first) => 'a e i o u'.split(' ').map((vowel) => first + vowel));
+
+export function spaced(words: readonly string[]): string[] {
+  return words.map((word) => ` ${word}`);
+}
+
+export function repeated<T>(count: number, make: () => T): T[] {
+  return Array.from({ length: count }, make);
+}
+
+export function oneOf(options: readonly string[]): Solution['form'] {
+  return { options: [...new Set(options)].sort(), separator: ' ', take: 'one' };
+}

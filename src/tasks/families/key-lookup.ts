@@ -1,0 +1,58 @@
+import { NAMES, oneOf, spaced, type Family } from './family';
+
+const [FIRST, MIDDLE, LAST, TWO_HOPS] = [1, 2, 3, 4];
+
+const pairsOf = (question: string) =>
+  [...question.matchAll(/(\w+) is (\w+)/g)].map(([, key, value]) => ({ key, value }));
+
+export const keyLookup: Family = {
+  title: 'Key lookup',
+  lengthTitle: 'Pairs',
+  lengthMeaning: 'Length is the number of key and value pairs.',
+  statement: 'Give the value of the key to find. After "find twice", look that value up again as a key.',
+  types: [
+    { type: FIRST, name: 'Needle first', shortest: 2, published: [2, 16] },
+    { type: MIDDLE, name: 'Needle in the middle', shortest: 3, published: [3, 16] },
+    { type: LAST, name: 'Needle last', shortest: 2, published: [2, 16] },
+    { type: TWO_HOPS, name: 'Two hops', shortest: 3, published: [3, 16] },
+  ],
+  hasScratchpad: true,
+  words: ['keys:', ',', ' is', '; find', '; find twice', ...spaced(NAMES)],
+  syntax: /^keys: (?:[a-z]+ is [a-z]+(?:, |(?=;)))+; find( twice)? [a-z]+$/,
+  verbs: /twice/,
+
+  draw({ type, length }, random) {
+    const keys = random.shuffled(NAMES).slice(0, length);
+    // For two hops the pairs form one ring, so every value is a key and none stands out.
+    const values = type === TWO_HOPS ? [...keys.slice(1), keys[0]] : random.shuffled(NAMES);
+    const pairs = keys.map((key, place) => `${key} is ${values[place]}`);
+    if (type === TWO_HOPS) return `keys: ${random.shuffled(pairs).join(', ')}; find twice ${keys[0]}`;
+    const needle = type === FIRST ? 0 : type === LAST ? length - 1 : Math.floor(length / 2);
+    return `keys: ${pairs.join(', ')}; find ${keys[needle]}`;
+  },
+
+  /** The steps are the names visited. */
+  solve(question) {
+    const pairs = pairsOf(question);
+    const steps = [question.slice(question.lastIndexOf(' ') + 1)];
+    for (let hops = question.includes('; find twice ') ? 2 : 1; hops > 0; hops--) {
+      const name = steps[steps.length - 1];
+      const found = pairs.filter(({ key }) => key === name);
+      if (found.length !== 1) throw new Error(`"${name}" does not have exactly one value.`);
+      steps.push(found[0].value);
+    }
+    const stepOptions = [...new Set(pairs.flatMap(({ key, value }) => [key, value]))];
+    const form = oneOf(pairs.map(({ value }) => value));
+    return { answer: steps.slice(-1), steps, length: pairs.length, form, stepOptions };
+  },
+
+  stepsToward: (steps, answer) => [...steps.slice(0, -1), ...answer],
+
+  rules: {
+    'last-value': {
+      name: 'last value',
+      description: 'Give the last value in the question',
+      answer: (question) => pairsOf(question).at(-1)?.value,
+    },
+  },
+};

@@ -1,0 +1,48 @@
+import { oneOf, repeated, spaced, type Family, type FamilyType } from './family';
+
+/** In each, the second symbol changes the state, and the first state is the start. */
+const BITS = { opening: 'parity:', symbols: ['0', '1'], states: ['even', 'odd'] };
+const COIN = { opening: 'heads up, then:', symbols: ['keep', 'flip'], states: ['heads', 'tails'] };
+const storyOf = (question: string) => (question.startsWith(BITS.opening) ? BITS : COIN);
+
+const LENGTHS: Omit<FamilyType, 'type' | 'name'> = { shortest: 1, sharedUpTo: 6, published: [1, 16] };
+
+export const parity: Family = {
+  title: 'Parity',
+  lengthTitle: 'Symbols',
+  lengthMeaning: 'Length is the number of bits or moves.',
+  statement: 'Say whether the number of ones is even or odd, or which side of the coin is up at the end.',
+  types: [
+    { type: 1, name: 'Bits', ...LENGTHS },
+    { type: 2, name: 'Bits, scratchpad', ...LENGTHS, scratchpad: true },
+    { type: 3, name: 'Coin', ...LENGTHS },
+    { type: 4, name: 'Coin, scratchpad', ...LENGTHS, scratchpad: true },
+  ],
+  hasScratchpad: false,
+  words: [BITS, COIN].flatMap(({ opening, symbols, states }) => [opening, ...spaced([...symbols, ...states])]),
+  syntax: /^(parity:( [01])+|heads up, then:( keep| flip)+)$/,
+  verbs: /^\w+/,
+
+  draw({ type, length }, random, turn) {
+    const { opening, symbols } = type <= 2 ? BITS : COIN;
+    const bits = repeated(length - 1, () => random.int(0, 1));
+    bits.push(bits.reduce((last, bit) => last ^ bit, turn % 2));
+    return [opening, ...bits.map((bit) => symbols[bit])].join(' ');
+  },
+
+  solve(question) {
+    const { opening, symbols, states } = storyOf(question);
+    let state = 0;
+    const steps = question
+      .slice(opening.length + 1)
+      .split(' ')
+      .map((symbol) => states[(state ^= symbols.indexOf(symbol))]);
+    return { answer: [states[state]], steps, length: steps.length, form: oneOf(states), stepOptions: states };
+  },
+
+  stepsToward(steps, _, question, random) {
+    const { states } = storyOf(question);
+    const slip = random.int(0, steps.length - 1);
+    return steps.map((step, place) => (place < slip ? step : states[1 - states.indexOf(step)]));
+  },
+};

@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { between, oneOf, onOrOff, wordOr, type NameOf } from '../text/settings';
+import { REGIMES, type Cell } from './grid';
+import { MAX_PAPER_LENGTH } from './premise-selection/paper-base';
+import { TASK_NAMES, TASKS, type TaskName } from './registry';
+
+export const ITEM_LIMITS = { length: 40, distractors: 60, studyCount: 8 };
+
+export const lengthSchema = between(0, ITEM_LIMITS.length);
+const range = z
+  .tuple([lengthSchema, lengthSchema], 'must be a first and a last length')
+  .refine(([first, last]) => first <= last, 'must go from short to long');
+const mostTypes = Math.max(...Object.values(TASKS).map(({ types }) => types.length));
+
+/** The settings that an experiment and a training recipe share. Those with a default are absent from older files. */
+export const taskSettingsShape = {
+  task: oneOf(TASK_NAMES),
+  seed: between(0, Number.MAX_SAFE_INTEGER),
+  types: z.array(between(1, mostTypes), 'must list at least one type').min(1),
+  regime: oneOf(REGIMES),
+  span: z.union([z.literal('published'), range], 'must be "published" or a first and a last length'),
+  heldOut: between(1, ITEM_LIMITS.length),
+  seen: range.default([1, 5]),
+  baseSize: wordOr('paper', 0, ITEM_LIMITS.distractors),
+  scratchpad: onOrOff.default(false),
+  prompt: oneOf(['baseline', 'mind']),
+  studyCount: between(1, ITEM_LIMITS.studyCount),
+};
+
+export type TaskSettings = z.infer<z.ZodObject<typeof taskSettingsShape>>;
+
+export function assertTypesExist({ task, types }: { task: TaskName; types: number[] }, nameOf: NameOf): void {
+  const { length: count } = TASKS[task].types;
+  if (types.some((type) => type > count)) throw new Error(`${nameOf('types')} must be from 1 to ${count} for ${task}.`);
+}
+
+export function assertBasesHold(settings: { task: TaskName; baseSize: 'paper' | number }, cells: Cell[]): void {
+  const isPaper = settings.task === 'premise-selection' && settings.baseSize === 'paper';
+  if (isPaper && cells.some(({ length }) => length > MAX_PAPER_LENGTH)) {
+    throw new Error(
+      `Paper-size bases hold lengths up to ${MAX_PAPER_LENGTH}. For longer proofs, give a number of distractors.`,
+    );
+  }
+}

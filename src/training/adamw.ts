@@ -1,0 +1,50 @@
+import type { Slot } from './blueprint';
+import type { Recipe } from './recipe';
+
+const [BETA1, BETA2, EPSILON] = [0.9, 0.98, 1e-8];
+const MAX_GRADIENT_NORM = 1;
+const WARMUP = { share: 0.05, mostSteps: 200 };
+const DECAY_SHARE = 0.3;
+
+/** It rises, holds, and falls to nearly zero at the last step. Steps count from 0. */
+export function learningRateAt({ learningRate, steps }: Pick<Recipe, 'learningRate' | 'steps'>, step: number): number {
+  const warmup = Math.min(WARMUP.mostSteps, Math.ceil(WARMUP.share * steps));
+  return learningRate * Math.min((step + 1) / warmup, 1, (steps - step) / (DECAY_SHARE * steps));
+}
+
+/** AdamW with the gradient's norm clipped. Only matrices decay. */
+export class AdamW {
+  private readonly means: Float32Array;
+  private readonly squares: Float32Array;
+
+  constructor(
+    private readonly recipe: Pick<Recipe, 'learningRate' | 'steps' | 'weightDecay'>,
+    private readonly slots: Slot[],
+    private readonly weights: Float32Array,
+  ) {
+    this.means = new Float32Array(weights.length);
+    this.squares = new Float32Array(weights.length);
+  }
+
+  /** False, with nothing changed, if the gradient is not finite. */
+  update(gradient: Float32Array, step: number): boolean {
+    const { weights, means, squares } = this;
+    let squaredNorm = 0;
+    for (let i = 0; i < gradient.length; i++) squaredNorm += gradient[i] * gradient[i];
+    if (!Number.isFinite(squaredNorm)) return false;
+    const clip = Math.min(1, MAX_GRADIENT_NORM / (Math.sqrt(squaredNorm) + 1e-6));
+    const rate = learningRateAt(this.recipe, step);
+    const stride = rate / (1 - BETA1 ** (step + 1));
+    const squareScale = 1 / (1 - BETA2 ** (step + 1));
+    for (const { shape, start, end } of this.slots) {
+      const kept = shape.length === 2 ? 1 - rate * this.recipe.weightDecay : 1;
+      for (let i = start; i < end; i++) {
+        const slope = clip * gradient[i];
+        const mean = (means[i] = BETA1 * means[i] + (1 - BETA1) * slope);
+        const square = (squares[i] = BETA2 * squares[i] + (1 - BETA2) * slope * slope);
+        weights[i] = kept * weights[i] - (stride * mean) / (Math.sqrt(square * squareScale) + EPSILON);
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,121 @@
+import { seededRandom, type Random } from '../stats/random';
+import { integers } from '../stats/series';
+import type { Cell } from '../tasks/grid';
+import { TASKS, type AnyItem } from '../tasks/registry';
+import type { ItemSource } from '../tasks/task';
+import { itemSettingsOf, recipeCells, trainedCells, type Recipe } from './recipe';
+import { Vocabulary } from './vocabulary';
+
+/** Rows of items laid end to end. Each array has one entry a token, row after row. */
+export interface Batch {
+  tokens: Int32Array;
+  /** The next token where it belongs to an answer, else -1. */
+  targets: Int32Array;
+  positions: Int32Array;
+  /** The column where the token's item starts. It attends from there to itself. */
+  starts: Int32Array;
+}
+
+export interface BatchShape {
+  rows: number;
+  columns: number;
+}
+
+type Encoded = ReturnType<Vocabulary['encodeSolved']>;
+
+export const MAX_ITEM_TOKENS = 512;
+/** Rows and columns come in fours: for the SIMD kernels, and so that the rows split evenly among workers. */
+const STEP = 4;
+const SAMPLES_PER_CELL = 8;
+/** Randomised positions come from a range this many times the context. */
+const POSITION_SPREAD = 2;
+/** Fixed tables of positions end a little past the longest test item. The other encodings have no end of their own. */
+const [TABLE_MARGIN, OPEN_CONTEXT] = [1.25, 4096];
+
+const roundedUp = (value: number, step: number) => step * Math.ceil(value / step);
+
+/** What a recipe teaches: its vocabulary, and the batch of each step. */
+export class Curriculum {
+  readonly vocabulary: Vocabulary;
+  readonly shape: BatchShape;
+  /** How many positions the model has. */
+  readonly context: number;
+  private readonly cells: Cell[];
+  private readonly items: ItemSource<AnyItem>;
+
+  constructor(private readonly recipe: Recipe) {
+    const task = TASKS[recipe.task];
+    const settings = itemSettingsOf(recipe);
+    this.cells = trainedCells(recipe);
+    const allCells = [...recipeCells(recipe), ...this.cells];
+    const longest = Math.max(...allCells.map(({ length }) => length));
+    this.vocabulary = new Vocabulary(task.lexicon(settings, longest));
+    this.items = task.trainingItems(settings, longest);
+
+    const sampler = task.trainingItems({ ...settings, seed: 0 }, longest);
+    const mostTokens = (cells: Cell[]) => {
+      const longestOfType = cells.filter((cell) => !cells.some((c) => c.type === cell.type && c.length > cell.length));
+      const samples = integers(1, SAMPLES_PER_CELL).flatMap((i) => longestOfType.map((cell) => sampler.item(cell, i)));
+      return Math.max(...samples.map((item) => this.encode(item).tokens.length));
+    };
+    const columns = roundedUp(mostTokens(this.cells) - 1, STEP);
+    if (columns > MAX_ITEM_TOKENS) {
+      throw new Error(
+        `A training item takes up to ${columns} tokens, and the limit is ${MAX_ITEM_TOKENS}. ` +
+          'Use shorter lengths, fewer study examples or a smaller base.',
+      );
+    }
+    this.shape = { rows: STEP * Math.max(1, Math.round(recipe.batchTokens / columns / STEP)), columns };
+    const hasTable = recipe.encoding === 'learned' || recipe.encoding === 'randomised';
+    this.context = hasTable ? roundedUp(TABLE_MARGIN * mostTokens(allCells), 2 * STEP) : OPEN_CONTEXT;
+  }
+
+  /** Draws items until one finds no room. It depends on the recipe and the step alone. */
+  batch(step: number): Batch {
+    const { rows, columns } = this.shape;
+    const size = rows * columns;
+    const batch: Batch = {
+      tokens: new Int32Array(size),
+      targets: new Int32Array(size).fill(-1),
+      positions: new Int32Array(size),
+      starts: Int32Array.from({ length: size }, (_, place) => place % columns),
+    };
+    const random = seededRandom(this.recipe.seed, 'batch', step);
+    const filled = new Array<number>(rows).fill(0);
+    for (let index = step * size; ; index++) {
+      const { tokens, inAnswer } = this.encode(this.items.item(random.pick(this.cells), index));
+      const count = tokens.length - 1;
+      // Rows are sized from a sample, so a rare item is longer.
+      if (count > columns) continue;
+      const row = filled.findIndex((used) => used + count <= columns);
+      if (row < 0) return batch;
+      const first = row * columns + filled[row];
+      batch.tokens.set(tokens.slice(0, -1), first);
+      batch.targets.set(tokens.map((token, place) => (inAnswer[place] ? token : -1)).slice(1), first);
+      batch.positions.set(this.positions(count, random), first);
+      batch.starts.fill(filled[row], first, first + count);
+      filled[row] += count;
+    }
+  }
+
+  /** With randomised positions, the one draw that the finished model uses. */
+  testPositions(): number[] {
+    return this.positions(this.context, seededRandom(this.recipe.seed, 'positions'));
+  }
+
+  private encode(item: AnyItem): Encoded {
+    const task = TASKS[this.recipe.task];
+    const { text } = task.prompt(item, { layout: 'published', instructions: '' });
+    return this.vocabulary.encodeSolved(text, task.gold(item));
+  }
+
+  /** Randomised, they open an ordered sample of any size, since a model cannot know how long its answer will be. */
+  private positions(count: number, random: Random): number[] {
+    if (this.recipe.encoding !== 'randomised') return integers(0, count - 1);
+    const sample = random.shuffled(integers(0, POSITION_SPREAD * this.context - 1));
+    return sample
+      .slice(0, random.int(count, this.context))
+      .sort((a, b) => a - b)
+      .slice(0, count);
+  }
+}

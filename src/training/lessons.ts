@@ -1,0 +1,45 @@
+import { TASKS, type TaskName } from '../tasks/registry';
+import type { Recipe } from './recipe';
+
+export const MODEL_SIZES = {
+  small: { width: 48, layers: 2, heads: 3, learningRate: 0.006 },
+  medium: { width: 64, layers: 4, heads: 4, learningRate: 0.003 },
+  large: { width: 128, layers: 6, heads: 8, learningRate: 0.0015 },
+} satisfies Record<string, Partial<Recipe>>;
+export type ModelSize = keyof typeof MODEL_SIZES;
+
+export const DEFAULT_LESSON: TaskName = 'sequence';
+
+const LESSONS: Record<TaskName, Partial<Recipe>> = {
+  sequence: { types: [1, 3, 4] },
+  parity: { types: [1, 2], seen: [1, 8], span: [1, 16] },
+  addition: { types: [1, 4, 5], seen: [1, 3], span: [1, 6], steps: 4000 },
+  'variable-chain': { types: [1, 2], seen: [1, 3], span: [1, 6], scratchpad: true, steps: 4000 },
+  brackets: { steps: 2000 },
+  'key-lookup': { types: [1, 2, 3], seen: [2, 5], span: [2, 10], steps: 2000 },
+  'premise-selection': { ...MODEL_SIZES.medium, seen: [0, 4], span: [0, 7], steps: 4000, batchTokens: 1024 },
+};
+
+/** Where training on a task starts from. docs/training.md has what each reaches. */
+export function lessonRecipe(task: TaskName = DEFAULT_LESSON): Recipe {
+  return structuredClone({
+    version: 1,
+    task,
+    seed: 1,
+    types: TASKS[task].types.map(({ type }) => type),
+    regime: 'custom',
+    span: [1, 10],
+    heldOut: 3,
+    seen: [1, 5],
+    baseSize: 2,
+    scratchpad: false,
+    prompt: 'baseline',
+    studyCount: 2,
+    encoding: 'rope',
+    ...MODEL_SIZES.small,
+    steps: 600,
+    batchTokens: 512,
+    weightDecay: 0.1,
+    ...LESSONS[task],
+  });
+}

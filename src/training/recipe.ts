@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import { parseJson } from '../engine/model/documents';
+import { POSITION_ENCODINGS } from '../engine/model/positions';
+import { readText, type ModelFiles } from '../engine/sources/files';
+import { gridCells, seenCells, type GridCell } from '../tasks/grid';
+import { TASKS } from '../tasks/registry';
+import { assertBasesHold, assertTypesExist, taskSettingsShape } from '../tasks/settings';
+import type { ItemSettings } from '../tasks/task';
+import { integers } from '../stats/series';
+import { between, firstVersion, numberBetween, oneOf, parseSettings, type NameOf } from '../text/settings';
+
+export const RECIPE_FILE = 'recipe.json';
+
+export const RECIPE_LIMITS = { width: 256, layers: 12, heads: 16, steps: 1_000_000, batchTokens: 8192 };
+
+/** Everything that decides a trained model. */
+export const recipeSchema = z.strictObject({
+  version: firstVersion,
+  ...taskSettingsShape,
+  encoding: oneOf(POSITION_ENCODINGS),
+  width: between(16, RECIPE_LIMITS.width),
+  layers: between(1, RECIPE_LIMITS.layers),
+  heads: between(1, RECIPE_LIMITS.heads),
+  steps: between(1, RECIPE_LIMITS.steps),
+  batchTokens: between(64, RECIPE_LIMITS.batchTokens),
+  learningRate: numberBetween(1e-6, 1000),
+  weightDecay: numberBetween(0, 1),
+});
+export type Recipe = z.infer<typeof recipeSchema>;
+
+/** Symbols keep a model's vocabulary small, and aligned study examples would show it the held-out lengths. */
+export function itemSettingsOf(recipe: Recipe): ItemSettings {
+  return { ...recipe, terms: 'symbols', alignment: 'disaligned' };
+}
+
+/** The grid that a model is tested on: the whole span, seen cells included. */
+export function recipeGrid({ span }: Pick<Recipe, 'span'>) {
+  return { lengths: span === 'published' ? span : integers(...span), includeSeen: true };
+}
+
+export function recipeCells(recipe: Recipe): GridCell[] {
+  return gridCells(TASKS[recipe.task].types, { ...recipe, ...recipeGrid(recipe) });
+}
+
+export function trainedCells(recipe: Recipe) {
+  return seenCells(TASKS[recipe.task].types, recipe);
+}
+
+export function parseRecipe(settings: unknown, nameOf: NameOf = (setting) => setting): Recipe {
+  const recipe = parseSettings(recipeSchema, settings, 'A recipe', nameOf);
+  assertTypesExist(recipe, nameOf);
+  assertBasesHold(recipe, [...recipeCells(recipe), ...trainedCells(recipe)]);
+  if (recipe.width % (2 * recipe.heads) !== 0) {
+    throw new Error(`A width of ${recipe.width} does not split into ${recipe.heads} heads of an even width.`);
+  }
+  return recipe;
+}
+
+/** The recipe of a model that was trained here. Other tools leave files of that name too, so theirs are passed over. */
+export async function recipeIn(files: ModelFiles): Promise<Recipe | undefined> {
+  if (!files.sizes.has(RECIPE_FILE)) return undefined;
+  const settings = parseJson(RECIPE_FILE, await readText(files, RECIPE_FILE), z.looseObject({}));
+  return 'task' in settings && 'encoding' in settings
+    ? parseRecipe(settings, (name) => `In ${RECIPE_FILE}, "${name}"`)
+    : undefined;
+}

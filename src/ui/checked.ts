@@ -1,0 +1,15 @@
+import { messageOf } from '../text/errors';
+
+/** Settings as parsed, or what is wrong with them. */
+export interface Checked<T> {
+  valid?: T;
+  problem?: string;
+}
+
+export function check<T>(parse: () => T): Checked<T> {
+  try {
+    return { valid: parse() };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}

@@ -1,0 +1,43 @@
+import type { Data } from 'plotly.js';
+import { integers, mean } from '../../stats/series';
+import { AXIS, COLOURS, TEXT_STYLE, type Figure, type Size } from './figure';
+
+const MOST_POINTS = 150;
+const SEED_COLOURS = [COLOURS.accent, COLOURS.orange, COLOURS.green, COLOURS.purple, COLOURS.amber];
+/** As powers of ten. The axis holds still unless a loss would fall off it. */
+const LOSS_RANGE = [-2, 1];
+
+/** Each seed's loss, as means over a few steps, with a line at the checkpoint on show. */
+export function lossFigure(
+  seeds: readonly { seed: number; losses: readonly number[] }[],
+  steps: number,
+  shownStep: number | undefined,
+  size: Size,
+): Figure {
+  const stride = Math.ceil(steps / MOST_POINTS);
+  const lines = seeds.map(({ seed, losses }, index) => {
+    const x = integers(1, Math.floor(losses.length / stride)).map((point) => point * stride);
+    return {
+      type: 'scatter',
+      mode: 'lines',
+      x,
+      y: x.map((end) => mean(losses.slice(end - stride, end))),
+      line: { width: 2, color: SEED_COLOURS[index] },
+      hovertemplate: `Seed ${seed}, step %{x}: %{y:.3f}<extra></extra>`,
+    } satisfies Data;
+  });
+  const lowest = Math.log10(Math.max(1e-6, Math.min(1, ...lines.flatMap(({ y }) => y))));
+  const marker = { type: 'line', x0: shownStep, x1: shownStep, yref: 'paper', y0: 0, y1: 1 } as const;
+  return {
+    data: lines,
+    layout: {
+      ...size,
+      ...TEXT_STYLE,
+      showlegend: false,
+      margin: { l: 52, r: 16, t: 8, b: 24 },
+      xaxis: { ...AXIS, showgrid: false, range: [0, steps] },
+      yaxis: { ...AXIS, type: 'log', dtick: 1, range: [Math.min(LOSS_RANGE[0], lowest - 0.1), LOSS_RANGE[1]] },
+      shapes: shownStep === undefined ? [] : [{ ...marker, line: { color: COLOURS.ink, width: 1, dash: 'dot' } }],
+    },
+  };
+}

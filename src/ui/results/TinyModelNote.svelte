@@ -1,0 +1,38 @@
+<script lang="ts">
+  import { LISTED_MODELS } from '../../experiment/models';
+  import { counted, formatBytes } from '../../text/units';
+  import type { Recipe } from '../../training/recipe';
+  import type { Session } from '../session.svelte';
+
+  const { session, recipe }: { session: Session; recipe: Recipe } = $props();
+  const [qwen] = LISTED_MODELS;
+  const isKept = $derived(session.model.cached.some(({ id }) => id === qwen.id));
+</script>
+
+<section class="card" aria-label="Tiny model">
+  <p>
+    <b>This is a tiny model, run live in this tab.</b> It has {counted(recipe.layers, 'layer')} of width {recipe.width},
+    and was trained from scratch on the outlined cells alone.
+  </p>
+  <button class="primary" onclick={() => session.runModel(qwen.id)}>
+    Load Qwen-2.5{isKept ? '' : ` (${formatBytes(qwen.downloadBytes)})`}
+  </button>
+</section>
+
+<style>
+  section {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0.5rem 1rem;
+    padding-block: 0.55rem;
+    border-color: transparent;
+    background: var(--accent-wash);
+  }
+  p {
+    flex: 1 1 20rem;
+  }
+  b {
+    font-weight: 600;
+  }
+</style>

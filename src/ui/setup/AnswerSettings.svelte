@@ -1,0 +1,27 @@
+<script lang="ts">
+  import { LIMITS, type Experiment } from '../../experiment/schema';
+  import Field from './Field.svelte';
+  import { LABELS } from './labels';
+  import SegmentedField from './SegmentedField.svelte';
+
+  let { draft = $bindable() }: { draft: Experiment } = $props();
+  const hints = $derived({
+    constrained: `The model can only ${draft.task === 'premise-selection' ? 'name unused premises' : 'write an answer’s symbols'}, or stop.`,
+    free: 'The model writes what it likes.',
+    choice: 'The likeliest is taken, of the right answer and its near misses.',
+  });
+</script>
+
+<SegmentedField
+  label={LABELS.answerMode}
+  hint={hints[draft.answerMode]}
+  options={[
+    ['constrained', 'Constrained'],
+    ['free', 'Free'],
+    ['choice', 'Choice'],
+  ]}
+  bind:value={draft.answerMode}
+/>
+{#if draft.answerMode === 'choice'}
+  <Field label={LABELS.choices}><input type="number" min="2" max={LIMITS.choices} bind:value={draft.choices} /></Field>
+{/if}

@@ -1,0 +1,41 @@
+<script lang="ts">
+  interface Props {
+    /** One button throughout, so that it keeps the keyboard's focus. Without `act` it is disabled. */
+    action: { caption: string; act?: () => void };
+    stop?: { caption: string; act: () => void };
+    problem?: string;
+    note?: string;
+  }
+  const { action, stop, problem, note }: Props = $props();
+</script>
+
+<div class="controls">
+  {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
+  <div class="buttons">
+    <button class="primary" disabled={!action.act} onclick={action.act}>{action.caption}</button>
+    {#if stop}<button onclick={stop.act}>{stop.caption}</button>{/if}
+  </div>
+  {#if note}<p class="note">{note}</p>{/if}
+</div>
+
+<style>
+  .controls {
+    position: sticky;
+    bottom: 0;
+    display: grid;
+    gap: 0.45rem;
+    padding: 0.85rem 1.25rem;
+    border-top: 1px solid var(--line);
+    background: var(--card);
+  }
+  .buttons {
+    display: flex;
+    gap: 0.5rem;
+  }
+  button {
+    padding: 0.6rem 1.1rem;
+  }
+  .primary {
+    flex: 1;
+  }
+</style>

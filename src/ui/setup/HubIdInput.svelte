@@ -1,0 +1,8 @@
+<script lang="ts">
+  let { id = $bindable() }: { id: string } = $props();
+
+  /** People paste the model's page as often as its id. */
+  const idOf = (text: string) => text.trim().replace(/^https?:\/\/[^/]+\/([^/]+\/[^/?#]+).*$/, '$1');
+</script>
+
+<input placeholder="owner/name" spellcheck="false" bind:value={() => id, (text) => (id = idOf(text))} />

@@ -1,0 +1,37 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { TASKS } from '../../tasks/registry';
+  import { ITEM_LIMITS, type TaskSettings } from '../../tasks/settings';
+  import Field from './Field.svelte';
+  import { LABELS, promptName } from './labels';
+  import SegmentedField from './SegmentedField.svelte';
+
+  interface Props {
+    draft: TaskSettings;
+    onscratchpad?: (scratchpad: boolean) => void;
+    /** Stands beside the number of examples. */
+    children?: Snippet;
+  }
+  let { draft = $bindable(), onscratchpad = (on) => (draft.scratchpad = on), children }: Props = $props();
+  const source = $derived(draft.task === 'premise-selection' ? 'from the same base' : 'of the same type');
+</script>
+
+<SegmentedField
+  label={LABELS.prompt}
+  hint={draft.prompt === 'mind' ? `Solved examples ${source} come before the query.` : undefined}
+  options={(['baseline', 'mind'] as const).map((prompt) => [prompt, promptName({ task: draft.task, prompt })])}
+  bind:value={draft.prompt}
+/>
+{#if draft.prompt === 'mind'}
+  <div class="pair">
+    <Field label={LABELS.studyCount}>
+      <input type="number" min="1" max={ITEM_LIMITS.studyCount} bind:value={draft.studyCount} />
+    </Field>
+    {@render children?.()}
+  </div>
+{/if}
+{#if TASKS[draft.task].hasScratchpad}
+  <label>
+    <input type="checkbox" bind:checked={() => draft.scratchpad, onscratchpad} /> Scratchpad: steps before the answer
+  </label>
+{/if}

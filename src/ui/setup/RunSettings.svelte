@@ -1,0 +1,65 @@
+<script lang="ts">
+  import { LIMITS } from '../../experiment/schema';
+  import { integers } from '../../stats/series';
+  import type { Session } from '../session.svelte';
+  import AnswerSettings from './AnswerSettings.svelte';
+  import Field from './Field.svelte';
+  import FineTuning from './FineTuning.svelte';
+  import Fold from './Fold.svelte';
+  import GridSettings from './GridSettings.svelte';
+  import { BACKEND_OPTIONS, LABELS } from './labels';
+  import ModelPicker from './ModelPicker.svelte';
+  import PromptSettings from './PromptSettings.svelte';
+  import SegmentedField from './SegmentedField.svelte';
+  import TaskSettings from './TaskSettings.svelte';
+
+  const { session }: { session: Session } = $props();
+  const isTiny = $derived(session.shelf.recipeOf(session.draft.model) !== undefined);
+
+  /** The page shows the whole span that the regime splits, so the two move together. */
+  function followSpan() {
+    const { span } = session.draft;
+    const lengths = span === 'published' ? span : integers(Math.max(0, span[0]), Math.min(span[1], LIMITS.length));
+    session.draft.lengths = lengths.length === 0 ? [0] : lengths;
+  }
+</script>
+
+<ModelPicker {session} />
+<TaskSettings bind:draft={session.draft} {isTiny} />
+<AnswerSettings bind:draft={session.draft} />
+<div>
+  <Fold title="Grid and items">
+    <GridSettings bind:draft={session.draft} onspan={followSpan} />
+    <div class="pair">
+      <Field label={LABELS.perCell}>
+        <input type="number" min="1" max={LIMITS.perCell} bind:value={session.draft.perCell} />
+      </Field>
+      <Field label={LABELS.seed}><input type="number" min="0" bind:value={session.draft.seed} /></Field>
+    </div>
+    {#if session.draft.task === 'premise-selection' && !isTiny}
+      <Field label={LABELS.terms}>
+        <select bind:value={session.draft.terms}>
+          <option value="pseudowords">Pseudowords (galfon, tamru)</option>
+          <option value="symbols">Symbols (x1, x2)</option>
+        </select>
+      </Field>
+    {/if}
+  </Fold>
+  {#if !isTiny}
+    <Fold title="Instructions and layout"><PromptSettings bind:draft={session.draft} /></Fold>
+    <Fold title="Fine-tuning"><FineTuning {session} /></Fold>
+  {/if}
+  <Fold title="Engine">
+    <SegmentedField
+      label={LABELS.bits}
+      hint="At 4 bits a small model’s answers change a good deal."
+      options={[
+        [4, '4-bit'],
+        [8, '8-bit'],
+        [32, 'Unquantized'],
+      ]}
+      bind:value={session.draft.bits}
+    />
+    <SegmentedField label={LABELS.backend} options={BACKEND_OPTIONS} bind:value={session.draft.backend} />
+  </Fold>
+</div>
