@@ -16,7 +16,12 @@ const app: UserConfig = {
   optimizeDeps: { exclude: ['onnxruntime-web'] },
   server: { headers },
   preview: { headers },
-  build: { outDir: 'dist/app', target: 'es2023', chunkSizeWarningLimit: 2000, rolldownOptions: { checks: { bundlerTimings: false } } },
+  build: {
+    outDir: 'dist/app',
+    target: 'es2023',
+    chunkSizeWarningLimit: 2000,
+    rolldownOptions: { checks: { bundlerTimings: false } },
+  },
 };
 
 const cli: UserConfig = {

@@ -1,41 +1,16 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
+import { FAMILY_NAMES } from '../src/tasks/registry';
 import { test } from './support/app';
-import { fixture, parseLines, readFixture, ROOT } from './support/fixtures';
+import { BIN, environment, jsonLines, lengthwise, linesOf, saved, scratch } from './support/command-line';
+import { fixture, readFixture } from './support/fixtures';
 import { mockProxy, REVISION } from './support/mock-hub';
 
-const BIN = join(ROOT, 'bin/lengthwise.js');
 const MODEL = fixture('models/qwen2');
-const scratch = (name) => test.info().outputPath(name);
-/** The machine's own Hub and proxy settings must not reach the tests. */
-const environment = (extra) => ({
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^HF_|_proxy$|_COLOR$/i.test(name))),
-  HF_HOME: scratch('hf'),
-  HF_ENDPOINT: 'http://127.0.0.1:1',
-  ...extra,
-});
-
-function lengthwise(words, { env = {}, paths = [] } = {}) {
-  return new Promise((resolve) => {
-    execFile(
-      process.execPath,
-      [BIN, ...words.split(' '), ...paths],
-      { env: environment(env), maxBuffer: 1e8 },
-      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
-    );
-  });
-}
-
-function saved(name, content) {
-  writeFileSync(scratch(name), content);
-  return scratch(name);
-}
-const jsonLines = (records) => records.map((record) => JSON.stringify(record)).join('\n');
-const linesOf = async (words, ...paths) => parseLines((await lengthwise(words, { paths })).stdout);
 
 test('items, solve and score agree with each other', async () => {
   const items = await linesOf('items --task premise-selection --per-cell 2 --seed 7 --prompt mind');
@@ -69,6 +44,22 @@ test('items, solve and score agree with each other', async () => {
   );
 });
 
+for (const task of FAMILY_NAMES) {
+  test(`items, solve and score agree on ${task}`, async () => {
+    const items = await linesOf(`items --task ${task} --seen 3-4 --prompt few-shot --scratchpad --answer-mode choice`);
+    const wrong = ({ candidates, answer }) => candidates.find((text) => text !== answer);
+    const answered = items.map((item, index) => ({ ...item, response: index % 2 ? item.answer : wrong(item) }));
+    const file = saved('items.jsonl', jsonLines(answered));
+    expect(await linesOf('solve', file)).toMatchObject(
+      items.map(({ id, answer, length }) => ({ id, answer: answer.split('answer: ').at(-1), length })),
+    );
+    expect((await linesOf('score', file)).map(({ correct }) => correct)).toEqual(
+      items.map((_, index) => index % 2 === 1),
+    );
+    expect(new Set(items.flatMap(({ study }) => study.map(({ length }) => length)))).toEqual(new Set([3, 4]));
+  });
+}
+
 test('files read the same however they were saved', async () => {
   const records = ['all é are b', 'some é are b'].map((hypothesis) => ({ knowledgeBase: ['all é are b'], hypothesis }));
   const text = jsonLines(records);
@@ -90,7 +81,7 @@ test('bad input exits 2 with one line that names the cause', async () => {
   for (const [words, paths, cause] of [
     ['nonsense', [], 'no command "nonsense"'],
     ['items --colour red', [], "unknown option '--colour'"],
-    ['items --task chess', [], 'must be premise-selection'],
+    ['items --task chess', [], 'must be one of premise-selection, variable-chain'],
     ['items --per-cell 0', [], '--per-cell is "0", but must be a whole number from 1 to 10000'],
     ['items --types 8', [], 'from 1 to 7'],
     ['items --lengths 9-2', [], '--lengths is "9-2"'],
@@ -106,8 +97,19 @@ test('bad input exits 2 with one line that names the cause', async () => {
     ],
     ['score', [saved('silent.jsonl', good)], 'line 1: It has no "response"'],
     ['report', [saved('other.json', good)], 'not a Lengthwise run'],
-    ['report', [saved('later.json', JSON.stringify({ ...run, version: 2 }))], 'a later Lengthwise'],
+    ['report', [saved('later.json', JSON.stringify({ ...run, version: 3 }))], 'a later Lengthwise'],
     ['report', [saved('damaged.json', JSON.stringify({ ...run, results: [{}] }))], 'damaged at results.0'],
+    ['solve', [saved('task.jsonl', '{"question": "parity: 1"}')], 'line 1: It has no "task"'],
+    ['items --task parity --types 5', [], 'from 1 to 4 for parity'],
+    ['run --model tiny --task parity --out', [out], 'tiny was trained on premise-selection alone'],
+    [
+      'run --out',
+      [out, '--model', fixture('models/llama'), '--adapter', fixture('adapters/linear')],
+      'but the base model implies',
+    ],
+    ['train --encoding sine --out', [out], '--encoding is "sine", but must be one of rope'],
+    ['train --seeds 9 --out', [out], 'from 1 to 5'],
+    ['train --out', [MODEL], 'already holds a model'],
     ['run --model', [MODEL], '--out'],
     ['run --out', [scratch('no/such/folder.json')], 'Cannot write'],
     ['run --out', [out, saved('experiment.json', '{"percell": 3}')], 'no setting "percell"'],
@@ -152,12 +154,17 @@ test('an interrupted run is saved as far as it got', async () => {
   expect([complete, results.length > 0]).toEqual([false, true]);
 });
 
-test('a version 1 run still reports', async () => {
-  const { results, curves } = readFixture('formats/run-v1.json');
-  const [report] = await linesOf('report', fixture('formats/run-v1.json'));
-  expect(report.overall).toMatchObject({ n: 24, correct: results.filter(({ correct }) => correct).length });
-  expect(report.curves).toEqual(curves);
-});
+for (const version of [1, 2]) {
+  test(`a version ${version} run still reports`, async () => {
+    const { results, curves, model } = readFixture(`formats/run-v${version}.json`);
+    const [report] = await linesOf('report', fixture(`formats/run-v${version}.json`));
+    expect(report.overall).toMatchObject({
+      n: results.length,
+      correct: results.filter(({ correct }) => correct).length,
+    });
+    expect([report.curves, report.model.recipe]).toEqual([curves, model.recipe]);
+  });
+}
 
 test('run downloads through the proxy into the Hub cache, and then needs no Hub', async ({ hub }) => {
   const proxy = await mockProxy();

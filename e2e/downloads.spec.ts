@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { button, chooseHubModel, open, progress, test } from './support/app';
+import { button, chooseHubModel, modelList, open, progress, test } from './support/app';
 import { readFixture } from './support/fixtures';
 
 const cacheNames = (page) => page.evaluate(() => caches.keys());
@@ -13,7 +13,7 @@ async function download(page, url, id = 'test/tiny') {
 
 async function runKeptModel(page, url, bits = '8-bit') {
   await open(page, url);
-  await page.getByRole('combobox', { name: 'Model' }).selectOption('test/tiny');
+  await modelList(page).selectOption('test/tiny');
   await page.getByText('Engine', { exact: true }).click();
   await page.getByRole('radio', { name: bits }).check();
   await expect(page.getByText('The model is kept in this browser.')).toBeVisible();
@@ -93,7 +93,7 @@ test('models that cannot run are refused before the download', async ({ page, ap
     'test/gpt2': 'This is a "gpt2" model',
     'test/huge': 'too large',
     'test/absent': 'does not exist',
-    tiny: 'owner/name',
+    qwen: 'owner/name',
   };
   for (const [id, reason] of Object.entries(reasons)) {
     await chooseHubModel(page, id);

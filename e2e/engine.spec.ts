@@ -39,7 +39,10 @@ for (const bits of [8, 4]) {
   test(`WebGPU and WASM agree at ${bits} bits`, async ({ page, appWithFolder }) => {
     await patchEngineWorker(page, withDefaultLimits);
     await page.goto(appWithFolder.url);
-    const grammar = { options: ['all a are b', 'no b are c'], opening: ' ', separator: ', ', endings: ['.'] };
+    const grammar = {
+      lists: [{ options: ['all a are b', 'no b are c'], opening: ' ', separator: ', ', take: 'distinct' }],
+      endings: ['.'],
+    };
     const mixed = requests
       .slice(4, 10)
       .map((request, index) => ({ ...request, maxTokens: 6, grammar: index % 2 ? grammar : undefined }));

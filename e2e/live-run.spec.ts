@@ -2,22 +2,24 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import sirv from 'sirv';
 import { parseRunFile } from '../src/experiment/run-file';
-import { APP_DIRECTORY, button, chooseHubModel, open, progress, test } from './support/app';
+import {
+  APP_DIRECTORY,
+  button,
+  chooseHubModel,
+  curves,
+  downloadBy,
+  drawn,
+  heatmap,
+  items,
+  open,
+  progress,
+  test,
+} from './support/app';
 import { fixture } from './support/fixtures';
 import { listen } from './support/mock-hub';
 
-const heatmap = (page) => page.getByRole('figure', { name: 'Accuracy by type and length' });
-const curves = (page) => page.getByRole('figure', { name: 'Probe score by layer' });
-const items = (page) => page.getByRole('region', { name: 'Items' });
 const itemsDone = async (page) =>
   Number(/([\d,]+) of [\d,]+ items/.exec(await progress(page).innerText())?.[1].replace(',', '') ?? 0);
-
-/** The values of a named trace, as drawn. */
-const drawn = (figure, name) =>
-  figure.evaluate((plot, wanted) => {
-    const trace = plot.data?.find((candidate) => candidate.name === wanted);
-    return (trace?.z ?? trace?.y ?? []).flat().filter((value) => value !== null);
-  }, name);
 
 test('Run fills both figures live, and pause, resume and stop hold', async ({ page, app }) => {
   await open(page, app.url, 5000);
@@ -77,8 +79,7 @@ test('a cell shows its interval on hover and its items on a click, and the run s
   await items(page).getByText('Full prompt').first().click();
   await expect(items(page)).toContainText('Answer <img src=x onerror=alert(1)> briefly.');
 
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Save run').click()]);
-  const saved = parseRunFile(JSON.parse(readFileSync(await download.path(), 'utf8')));
+  const saved = parseRunFile(JSON.parse(readFileSync(await downloadBy(page, 'Save run'), 'utf8')));
   expect([saved.complete, saved.results.length, saved.curves.length]).toEqual([true, 66, 3]);
 });
 
@@ -118,11 +119,32 @@ test('the build runs a picked folder under a sub-path of a plain host, and asks 
         elsewhere.push(request.url()),
     );
   await open(page, `${host.url}/class/demo/`);
-  await page.locator('input[type=file]').setInputFiles(fixture('models/llama'));
+  await page.getByLabel('Checkpoint folder').setInputFiles(fixture('models/llama'));
   await button(page, 'Run').click();
   await expect(progress(page)).toContainText('Done 33 of 33 items');
   await expect(progress(page)).toContainText(/WASM, 1 thread.*cross-origin isolation|WebGPU, /);
   await expect(heatmap(page)).toContainText('Baseline · core · llama');
   expect(elsewhere).toEqual([]);
   host.close();
+});
+
+test('a family runs few-shot from the seen lengths, with steps, as a choice', async ({ page, appWithFolder }) => {
+  await open(page, appWithFolder.url);
+  await page.getByLabel('Task').selectOption('addition');
+  await expect(items(page)).toContainText(/Carry chain\s*add: \d{3} \+ \d{3}; answer: 1\d{3}/);
+  await page.getByLabel('Items per cell').fill('1');
+  await page.getByLabel('Scratchpad').check();
+  await page.getByRole('radio', { name: 'Choice' }).check();
+  await page.getByLabel('Regime').selectOption('custom');
+  await page.getByLabel('Longest seen length').fill('2');
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('Done 48 of 48 items');
+  await expect(heatmap(page)).toContainText('Addition · Few-shot · seen 1–2 · qwen2');
+  await expect.poll(() => drawn(heatmap(page), 'Chance')).toEqual(new Array(8).fill(25));
+  const { results } = parseRunFile(JSON.parse(readFileSync(await downloadBy(page, 'Save run'), 'utf8')));
+  for (const { candidates, response, study, prompt } of results) {
+    expect(candidates).toContain(response);
+    expect(study.map(({ length }) => length <= 2)).toEqual([true, true, true]);
+    expect(prompt).toMatch(/; steps:$/);
+  }
 });

@@ -3,7 +3,7 @@ import { test as base, expect } from '@playwright/test';
 import { modelFolder } from '../../src/cli/model-folder';
 import { serveApp } from '../../src/cli/server';
 import { LISTED_MODELS } from '../../src/experiment/models';
-import { checkpointFiles, checkpointWithNaN, fixture, ROOT } from './fixtures';
+import { checkpointFiles, checkpointWithNaN, fixture, folderFiles, withJsonChanges, ROOT } from './fixtures';
 import { mockHub } from './mock-hub';
 
 export const APP_DIRECTORY = join(ROOT, 'dist/app');
@@ -14,6 +14,9 @@ export const REPOSITORIES = {
   'test/sharded': checkpointFiles('llama'),
   'test/gpt2': checkpointFiles('qwen2', { model_type: 'gpt2' }),
   'test/huge': checkpointFiles('qwen2', { hidden_size: 8192, intermediate_size: 29568, num_hidden_layers: 80 }),
+  'test/lora': withJsonChanges(folderFiles(fixture('adapters/resized')), 'adapter_config.json', {
+    base_model_name_or_path: 'test/tiny',
+  }),
   'test/nan': checkpointWithNaN(),
 };
 
@@ -31,7 +34,9 @@ export const test = base.extend({
     hub.close();
   },
   /** The built app, with the mock as its Hub. */
-  app: ({ hub }, use) => withServer({ hub: hub.url }, use),
+  app: ({ hub }, use) => withServer({ hub: hub.url, idle: true }, use),
+  /** As a visitor gets it. */
+  publicApp: ({ hub }, use) => withServer({ hub: hub.url }, use),
   /** The same, with the Qwen2 fixture served as a folder. */
   appWithFolder: ({ hub }, use) => withServer({ hub: hub.url, folder: modelFolder(fixture('models/qwen2')) }, use),
   async page({ page }, use) {
@@ -45,14 +50,34 @@ export const test = base.extend({
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
 export const progress = (page) => page.getByRole('region', { name: 'Progress' });
 
+export const modelList = (page) => page.getByRole('combobox', { name: 'Model', exact: true });
+export const heatmap = (page) => page.getByRole('figure', { name: 'Accuracy by type and length' });
+export const curves = (page) => page.getByRole('figure', { name: 'Probe score by layer' });
+export const items = (page) => page.getByRole('region', { name: 'Items' });
+
+/** The values of a named trace, as drawn. */
+export const drawn = (figure, name) =>
+  figure.evaluate((plot, wanted) => {
+    const trace = plot.data?.find((candidate) => candidate.name === wanted);
+    return (trace?.z ?? trace?.y ?? []).flat().filter((value) => value !== null);
+  }, name);
+
+/** The path of the file that the button saves. */
+export async function downloadBy(page, name) {
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
+  return download.path();
+}
+
+/** Opens the Run view on the served folder, or else on the default pretrained model. */
 export async function open(page, url, perCell = 1) {
   await page.goto(url);
+  if ((await modelList(page).inputValue()) === 'tiny') await modelList(page).selectOption(LISTED_MODELS[0].id);
   await page.getByText('Grid and items').click();
   await page.getByLabel('Items per cell').fill(String(perCell));
 }
 
 export async function chooseHubModel(page, id) {
-  await page.getByRole('combobox', { name: 'Model' }).selectOption({ label: 'Another Hub model…' });
+  await modelList(page).selectOption({ label: 'Another Hub model…' });
   await page.getByLabel('Hub id').fill(id);
 }
 

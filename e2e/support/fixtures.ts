@@ -12,13 +12,18 @@ export function readFixture(path: string): unknown {
   return JSON.parse(readFileSync(fixture(path), 'utf8'));
 }
 
+export function folderFiles(folder: string): Record<string, Buffer<ArrayBuffer>> {
+  return Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
+}
+
+export function withJsonChanges(files: Record<string, Buffer<ArrayBuffer>>, name: string, changes: object) {
+  return { ...files, [name]: Buffer.from(JSON.stringify({ ...JSON.parse(String(files[name])), ...changes })) };
+}
+
 /** A fixture checkpoint's files, with changes to its config if any are given. */
 export function checkpointFiles(family = 'qwen2', config?: object): Record<string, Buffer<ArrayBuffer>> {
-  const folder = fixture(`models/${family}`);
-  const files = Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
-  if (config)
-    files['config.json'] = Buffer.from(JSON.stringify({ ...JSON.parse(String(files['config.json'])), ...config }));
-  return files;
+  const files = folderFiles(fixture(`models/${family}`));
+  return config ? withJsonChanges(files, 'config.json', config) : files;
 }
 
 /** The Qwen2 fixture with a NaN in its last weight. */

@@ -18,12 +18,13 @@ export type Answered = Pick<Completion, 'id' | 'tokens' | 'logProbabilities'> & 
   activations: Record<'prompt' | 'answer', ArrayLike<number>>;
 };
 
+export const floats = (base64: string) => new Float32Array(Uint8Array.from(Buffer.from(base64, 'base64')).buffer);
+
 export function requestsOf({ cases, maxTokens }: Reference): DecodeRequest[] {
   return cases.map(({ prompt }, index) => ({ id: String(index), prompt, maxTokens }));
 }
 
 export function answersOf({ cases }: Reference): Answered[] {
-  const floats = (base64: string) => new Float32Array(Uint8Array.from(Buffer.from(base64, 'base64')).buffer);
   return cases.map(({ tokens, logProbabilities, activations }, index) => ({
     id: String(index),
     tokens,

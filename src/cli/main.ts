@@ -46,6 +46,8 @@ async function report(path: string): Promise<void> {
   console.log(JSON.stringify(await blameInput(path, () => reportOf(parseRunFile(json)))));
 }
 
+const PRESET_OPTION = ['--preset <name>', 'what fills in the settings not given: small or paper', 'small'] as const;
+
 const program = new Command('lengthwise')
   .description('Serves the Lengthwise page. The commands work without a window.')
   .version(version)
@@ -62,15 +64,17 @@ program.command('solve <file>').description('solve the problem of each JSONL lin
 program.command('score <file>').description('score the response of each JSONL line').action(printScores);
 addFlags(program.command('run [experiment.json]').description('run an experiment in headless Chromium'), RUN_FLAGS)
   .requiredOption('--out <file>', 'where to save the run')
-  .option('--preset <name>', 'what fills in the settings not given: small or paper', 'small')
+  .option(...PRESET_OPTION)
   .action((path: string | undefined, options: RunOptions) => runCommand(path, options, appDirectory));
 addFlags(program.command('train [recipe.json]').description('train a tiny model in headless Chromium'), TRAIN_FLAGS)
   .requiredOption('--out <dir>', 'the folder to write the model to')
   .action((path: string | undefined, options: Options & { out: string }) => trainCommand(path, options, appDirectory));
 addFlags(
-  program.command('training-set').description("print a regime's training set as JSONL for TRL"),
+  program.command('training-set [experiment.json]').description("print a regime's training set as JSONL for TRL"),
   TRAINING_SET_FLAGS,
-).action(printTrainingSet);
+)
+  .option(...PRESET_OPTION)
+  .action(printTrainingSet);
 program.command('report <run>').description("print a saved run's cells and curves as JSON").action(report);
 program.allowExcessArguments().action((options: ServeOptions) => {
   if (program.args.length > 0) throw new InputError(`There is no command "${program.args[0]}". See lengthwise --help.`);

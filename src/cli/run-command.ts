@@ -3,26 +3,22 @@ import { rename, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { Page } from 'playwright-core';
 import { WASM_MEMORY, WEBGPU_MEMORY } from '../engine/backend';
-import { PRESETS, taskExperiment, type PresetName } from '../experiment/presets';
 import type { Experiment } from '../experiment/schema';
-import { assertReadable, trainedExperiment } from '../experiment/trained';
 import { follow, withApp } from './drive';
-import { blameInput, InputError } from './errors';
-import { findServed, localRecipe } from './find-model';
-import { experimentFrom, givenSettings, givenTask, type GivenSettings, type Options } from './flags';
+import { InputError } from './errors';
+import { findServed } from './find-model';
+import { givenSettings, type Options } from './flags';
 import { ProgressLine } from './progress';
 import { readSettings } from './read-input';
+import { runExperimentFrom } from './run-settings';
 
 export type RunOptions = Options & { out: string; preset: string };
 
 /** Runs the experiment in the real page. A run that fails or is interrupted is saved as far as it got. */
 export async function runCommand(path: string | undefined, options: RunOptions, appDirectory: string): Promise<void> {
   const { out, preset } = options;
-  if (!Object.hasOwn(PRESETS, preset)) {
-    throw new InputError(`--preset is "${preset}", but must be one of ${Object.keys(PRESETS).join(', ')}.`);
-  }
   const given = await givenSettings(options, await readSettings(path));
-  const experiment = await experimentOf(given, preset as PresetName);
+  const experiment = await runExperimentFrom(given, preset);
   assertWritable(out);
   const progress = new ProgressLine();
   try {
@@ -38,18 +34,6 @@ export async function runCommand(path: string | undefined, options: RunOptions, 
   } finally {
     progress.clear();
   }
-}
-
-/** A model that was trained here has its own preset. */
-async function experimentOf(given: GivenSettings, preset: PresetName): Promise<Experiment> {
-  const { model } = given.settings;
-  const recipe = typeof model === 'string' && (await localRecipe(model));
-  if (!recipe) return experimentFrom(taskExperiment(givenTask(given) ?? 'premise-selection', preset), given);
-  const own = trainedExperiment(model, recipe);
-  await blameInput('', () => assertReadable({ ...own, task: givenTask(given) ?? own.task }, recipe));
-  const experiment = await experimentFrom(own, given);
-  await blameInput('', () => assertReadable(experiment, recipe));
-  return experiment;
 }
 
 async function runAndSave(page: Page, experiment: Experiment, out: string, progress: ProgressLine): Promise<void> {

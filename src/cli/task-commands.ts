@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import * as z from 'zod';
 import { taskExperiment } from '../experiment/presets';
 import { candidatesOf } from '../experiment/requests';
-import { experimentCells, type Experiment } from '../experiment/schema';
+import { experimentCells } from '../experiment/schema';
 import { trainingSet } from '../experiment/training-set';
 import { scoreAnswer, solveQuestion } from '../tasks/families/score';
 import { scoreResponse } from '../tasks/premise-selection/score';
@@ -11,7 +11,8 @@ import { FAMILIES, FAMILY_NAMES, TASKS } from '../tasks/registry';
 import { oneOf } from '../text/settings';
 import { blameInput } from './errors';
 import { experimentFrom, givenSettings, givenTask, type Options } from './flags';
-import { readRecords } from './read-input';
+import { readRecords, readSettings } from './read-input';
+import { runExperimentFrom } from './run-settings';
 
 const EXAMPLES_PER_CELL = 100;
 
@@ -30,14 +31,10 @@ async function printLine(value: unknown): Promise<void> {
 }
 
 /** Bare prompts at the published sizes, unless the flags say otherwise. */
-async function bareExperiment(options: Options, perCell: number): Promise<Experiment> {
+export async function printItems(options: Options): Promise<void> {
   const given = await givenSettings(options);
   const preset = taskExperiment(givenTask(given) ?? 'premise-selection', 'paper');
-  return experimentFrom({ ...preset, prompt: 'baseline', instructions: '', perCell }, given);
-}
-
-export async function printItems(options: Options): Promise<void> {
-  const experiment = await bareExperiment(options, 1);
+  const experiment = await experimentFrom({ ...preset, prompt: 'baseline', instructions: '', perCell: 1 }, given);
   const task = TASKS[experiment.task];
   const items = task.testItems(experiment);
   const cells = experimentCells(experiment);
@@ -61,8 +58,10 @@ export async function printItems(options: Options): Promise<void> {
   }
 }
 
-export async function printTrainingSet(options: Options): Promise<void> {
-  const experiment = await bareExperiment(options, EXAMPLES_PER_CELL);
+/** Its defaults are those of `run`, so that the same settings train and test a model on the same wording. */
+export async function printTrainingSet(path: string | undefined, options: Options & { preset: string }): Promise<void> {
+  const file = { ...(await readSettings(path)), perCell: EXAMPLES_PER_CELL };
+  const experiment = await runExperimentFrom(await givenSettings(options, file), options.preset);
   await blameInput('', async () => {
     for (const example of trainingSet(experiment)) await printLine(example);
   });

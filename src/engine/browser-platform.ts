@@ -40,7 +40,9 @@ export async function browserPlatform({ bits, backend, isTiny }: ModelRequest): 
 
 async function findGpu(ort: Ort): Promise<Gpu | string> {
   const adapter = await findAdapter();
-  return typeof adapter === 'string' ? adapter : { ...adapter, runtime: { ort, provider: 'webgpu', watchDevice: () => watchDevice(ort) } };
+  return typeof adapter === 'string'
+    ? adapter
+    : { ...adapter, runtime: { ort, provider: 'webgpu', watchDevice: () => watchDevice(ort) } };
 }
 
 /** The runtime makes its own device: given ours, it cannot keep the cache on it. */

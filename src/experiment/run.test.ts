@@ -16,7 +16,7 @@ function steppedRun() {
     id,
     prompt: '',
     promptTokens: 1,
-    text: grammar.options[0],
+    text: grammar.lists[0].options[0],
     logProbabilities: [-1],
     activations: {},
   });

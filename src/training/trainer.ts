@@ -58,11 +58,10 @@ export class Trainer {
 
   async step(): Promise<void> {
     const step = this.losses.length;
-    const pending = this.gradient();
     // Calls reach a worker in a later microtask. After that, the next batch is drawn while the shards work.
-    await new Promise((resolve) => setTimeout(resolve));
-    this.batch = this.curriculum.batch(step + 1);
-    const { loss, values } = await pending;
+    const drawing = new Promise((resolve) => setTimeout(resolve)).then(() => this.curriculum.batch(step + 1));
+    const [{ loss, values }, next] = await Promise.all([this.gradient(), drawing]);
+    this.batch = next;
     if (!Number.isFinite(loss) || !this.optimiser.update(values, step)) this.diverge('is no longer a finite number');
     this.losses.push(loss);
     const recent = mean(this.losses.slice(-DIVERGENCE.steps));

@@ -40,11 +40,13 @@ export class Vocabulary {
 
   /** The same tokenizer, as the engine and Python read it. */
   documents(): ModelDocuments {
+    const plain = { single_word: false, lstrip: false, rstrip: false, normalized: false, special: false };
     const tokenizer = {
       version: '1.0',
-      added_tokens: [],
+      // Python replaces a Qwen2 model's splitting rules with Qwen's own, but it keeps added tokens whole.
+      added_tokens: [...this.ids].map(([content, id]) => ({ id, content, ...plain })),
       normalizer: null,
-      pre_tokenizer: { type: 'Split', pattern: { Regex: this.pattern.source }, behavior: 'Isolated', invert: false },
+      pre_tokenizer: null,
       post_processor: null,
       decoder: { type: 'Fuse' },
       // With no continuing pieces, WordPiece is a plain lookup, and every library has it.
@@ -58,7 +60,12 @@ export class Vocabulary {
     };
     return {
       'tokenizer.json': JSON.stringify(tokenizer),
-      'tokenizer_config.json': JSON.stringify({ tokenizer_class: 'PreTrainedTokenizerFast', unk_token: UNKNOWN }),
+      'tokenizer_config.json': JSON.stringify({
+        tokenizer_class: 'PreTrainedTokenizerFast',
+        unk_token: UNKNOWN,
+        pad_token: UNKNOWN,
+        eos_token: this.lexicon.end,
+      }),
     };
   }
 

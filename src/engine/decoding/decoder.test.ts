@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { checkpointFiles, checkpointWithNaN, readFixture } from '../../../e2e/support/fixtures';
-import { filesOf, openModel, WASM } from '../../../e2e/support/node-engine';
+import { filesOf, logitsAfter, openModel, WASM } from '../../../e2e/support/node-engine';
 import { agreement, answersOf, requestsOf } from '../../../e2e/support/reference';
-import { argMax, relativeError, sum } from '../../stats/series';
+import { argMax, logSumExp, relativeError, sum } from '../../stats/series';
 import { WASM_MEMORY } from '../backend';
 import { Network } from '../graph/network';
 import { headGraph } from '../graph/transformer';
@@ -14,7 +14,7 @@ const open = (bits = 32, family = 'qwen2') => openModel(filesOf(checkpointFiles(
 const reference = readFixture('references/qwen2.json');
 const requests = requestsOf(reference);
 const options = ['all x1 are x2', 'all x1 are x23', 'no x2 are x3', 'some x3 are not x1'];
-const grammar = { options, opening: ' ', separator: ', ', endings: [' <STOP>', '.'] };
+const grammar = { lists: [{ options, opening: ' ', separator: ', ', take: 'distinct' }], endings: [' <STOP>', '.'] };
 const constrained = requests.map((request) => ({ ...request, id: `list ${request.id}`, grammar }));
 
 describe('against transformers', () => {
@@ -128,12 +128,45 @@ describe('answers', () => {
         const allowed = sentences
           .filter((sentence) => sofar.every((token, i) => token === sentence[i]))
           .map((sentence) => sentence[sofar.length]);
-        const tree = new TokenTree(Infinity);
-        tree.open(sofar);
-        const [logits] = await network.logits((await network.step(tree.pack(Infinity).step)).map(({ final }) => final));
+        const logits = await logitsAfter(network, sofar);
         expect(tokens[count]).toBe(allowed[argMax(allowed.map((token) => logits[token]))]);
       }
       expect(tokenizer.decode(tokens.slice(0, -1)).trim()).toBe(text);
+    }
+  });
+
+  test('a grammar of several lists gives each in turn', async () => {
+    const steps = { options: ['1', '10', '2'], opening: ' ', separator: ' ', take: 'any' };
+    const answer = { options: ['even', 'odd'], opening: '; answer: ', separator: ' ', take: 'one' };
+    const inTwoParts = requests.map((request) => ({
+      ...request,
+      maxTokens: 200,
+      grammar: { lists: [steps, answer], endings: ['.'] },
+    }));
+    const ended = (await (await open()).complete(inTwoParts)).completions.filter(({ cutOff }) => !cutOff);
+    expect(ended.length).toBeGreaterThan(10);
+    for (const { text } of ended) expect(text).toMatch(/^(1|10|2)( (1|10|2))*; answer: (even|odd)$/);
+  });
+
+  test('a choice is the candidate that is likeliest token by token', async () => {
+    const { complete, network, tokenizer } = await open();
+    const candidates = ['all x1 are x2', 'all x2 are x1', 'all x1 are x3', 'all x3 are x2'];
+    const { completions } = await complete(requests.slice(0, 8).map((request) => ({ ...request, candidates })));
+    expect(completions).toHaveLength(8);
+    for (const { prompt, text, logProbabilities } of completions) {
+      const start = tokenizer.encodePrompt({ text: prompt }).tokens.length;
+      const totals = [];
+      for (const candidate of candidates) {
+        const { tokens } = tokenizer.encodePrompt({ text: `${prompt} ${candidate}` });
+        let total = 0;
+        for (let count = start; count < tokens.length; count++) {
+          const logits = await logitsAfter(network, tokens.slice(0, count));
+          total += logits[tokens[count]] - logSumExp(logits);
+        }
+        totals.push(total);
+      }
+      expect(text).toBe(candidates[argMax(totals)]);
+      expect(logProbabilities[0]).toBeCloseTo(Math.max(...totals) - logSumExp(totals), 3);
     }
   });
 

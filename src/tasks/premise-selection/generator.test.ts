@@ -18,6 +18,7 @@ const DEFAULTS = {
   regime: 'core',
   span: 'published',
   heldOut: 5,
+  seen: [1, 5],
   types: integers(1, 7),
   lengths: 'published',
   includeSeen: false,

@@ -1,4 +1,5 @@
 import type { Data, Layout } from 'plotly.js';
+import { EMBEDDED_RECIPES } from '../../experiment/embedded';
 import { shortName } from '../../experiment/models';
 import type { Subject } from '../../experiment/trained';
 import { TASKS } from '../../tasks/registry';
@@ -47,7 +48,7 @@ export function subjectTitle({ experiment, recipe }: Subject): string {
     task !== 'premise-selection' && TASKS[task].title,
     promptName(experiment),
     regime === 'custom' ? `seen ${seen.join('–')}` : regime,
-    recipe && !model.startsWith('tiny')
+    recipe && !EMBEDDED_RECIPES.has(model)
       ? `tiny, ${ENCODINGS[recipe.encoding].name}`
       : [model, adapter].filter(Boolean).map(shortName).join(' + '),
   ];

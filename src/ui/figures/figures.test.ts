@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { presetExperiment } from '../../experiment/presets';
+import { trainedSubject } from '../../experiment/trained';
+import { lessonRecipe } from '../../training/lessons';
 import { curveFigure } from './curves';
 import { heatmapFigure } from './heatmap';
 
@@ -18,7 +20,7 @@ const results = [
   ...[true, true, true, false].map((correct) => result(6, 1, correct)),
 ];
 const size = { width: 700, height: 500 };
-const heatmapOf = (settings, given) => heatmapFigure(settings, given, undefined, size);
+const heatmapOf = (settings, ...bySeed) => heatmapFigure({ experiment: settings }, bySeed, undefined, size);
 const trace = ({ data }, name) => data.find((candidate) => candidate.name === name);
 
 test('the heatmap has accuracy in each cell, and leaves impossible cells blank', () => {
@@ -57,8 +59,34 @@ test('seen cells are outlined', () => {
 test('a curve comes with everything that it must beat, and too little data draws no line', () => {
   const points = [0, 1].map((layer) => ({ layer, score: 0.8, low: 0.7, high: 0.9, control: 0.5 }));
   const curve = { n: 40, points, chance: 0.5, surface: 0.6, confidence: { mean: 0.55, min: 0.1 } };
-  const figure = curveFigure(experiment, 'correctness', 1, curve, size);
+  const figure = curveFigure({ experiment }, 'correctness', 1, [curve], size);
   expect(figure.data.map(({ y }) => y[0])).toEqual([0.9, 0.5, 0.5, 0.6, 0.55, 0.1, 0.8]);
   expect(figure.layout.yaxis.range[0]).toBeLessThan(0.1);
-  expect(curveFigure(experiment, 'correctness', 1, { n: 3, points: [] }, size).data).toEqual([]);
+  expect(curveFigure({ experiment }, 'correctness', 1, [{ n: 3, points: [] }], size).data).toEqual([]);
+});
+
+test('several seeds show their mean and range, and no interval', () => {
+  const figure = heatmapOf(
+    experiment,
+    results,
+    results.map((own) => ({ ...own, correct: false })),
+  );
+  expect(trace(figure, 'accuracy').z[1][1]).toBe(37.5);
+  expect(trace(figure, 'accuracy').text[1][1]).toContain('By seed: 75%, 0%');
+  expect(figure.data.find(({ fill }) => fill).y).toEqual([0, 80, 0, 0]);
+
+  const curveAt = (score) => ({ n: 40, points: [{ layer: 0, score, low: 0, high: 1, control: 0.5 }] });
+  const { data } = curveFigure({ experiment }, 'type', 1, [curveAt(0.5), curveAt(1)], size);
+  expect([data[0].y, data.at(-1).y]).toEqual([[1, 0.5], [0.75]]);
+});
+
+test('a trained cell that is too small for test items of its own says so', () => {
+  const figure = heatmapFigure(
+    trainedSubject(lessonRecipe()),
+    [[result(1, 1, true), result(1, 2, true)]],
+    undefined,
+    size,
+  );
+  expect(trace(figure, 'labels').text).toEqual(['100*', '100']);
+  expect(trace(figure, 'accuracy').text[0][0]).toContain('Too few questions');
 });

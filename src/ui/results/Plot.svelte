@@ -27,7 +27,10 @@
 
   async function draw() {
     // Plotly measures text once, so the font must be there first.
-    const [{ default: Plotly }] = await Promise.all([import('plotly.js-cartesian-dist-min'), document.fonts.load('12px Inter').catch(() => [])]);
+    const [{ default: Plotly }] = await Promise.all([
+      import('plotly.js-cartesian-dist-min'),
+      document.fonts.load('12px Inter').catch(() => []),
+    ]);
     timer = undefined;
     if (!element || width === 0) return;
     const start = performance.now();

@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { sum } from '../src/stats/series';
+import { button, curves, drawn, heatmap, patchEngineWorker, progress, test } from './support/app';
+import { lengthwise, linesOf, scratch } from './support/command-line';
+import { ROOT } from './support/fixtures';
+
+const MODELS = join(ROOT, 'models');
+const accuracy = (cells) => sum(cells.map(({ correct }) => correct)) / sum(cells.map(({ n }) => n));
+
+test('a first visit draws a tiny model live, with no Hub and no WebGPU, and one button loads Qwen', async ({
+  page,
+  publicApp,
+  hub,
+}) => {
+  await patchEngineWorker(page, () => delete WorkerNavigator.prototype.gpu);
+  await page.goto(publicApp.url);
+  await expect(page.getByRole('region', { name: 'Tiny model' })).toContainText('This is a tiny model');
+  await expect.poll(async () => (await drawn(heatmap(page), 'accuracy')).length).toBe(54);
+  await expect.poll(async () => (await drawn(curves(page), 'Probe')).length).toBe(5);
+  expect(hub.requests).toEqual([]);
+
+  await button(page, 'Load Qwen-2.5 (995 MB)').click();
+  await expect(heatmap(page)).toContainText('Baseline · core · Qwen2.5-0.5B-Instruct');
+  await expect(progress(page)).toContainText(/[1-9]\d* of 330 items/);
+  await expect(page.getByRole('region', { name: 'Tiny model' })).toHaveCount(0);
+});
+
+test('tiny is right on the shortest third of its grid, and falls by the longest', async () => {
+  expect((await lengthwise('run --model tiny --out', { paths: [scratch('run.json')] })).code).toBe(0);
+  const [{ cells }] = await linesOf('report', scratch('run.json'));
+  expect(accuracy(cells.filter(({ length }) => length <= 2))).toBeGreaterThanOrEqual(0.9);
+  expect(accuracy(cells.filter(({ length }) => length === 7))).toBeLessThan(0.3);
+  expect(cells.filter(({ seen }) => seen).every(({ length }) => length <= 4)).toBe(true);
+});
+
+for (const name of readdirSync(MODELS)) {
+  test(`${name} has learned its seen lengths, and its recipe trains the same architecture`, async () => {
+    await lengthwise(`run --model ${name} --per-cell 2 --out`, { paths: [scratch('run.json')] });
+    const [{ cells }] = await linesOf('report', scratch('run.json'));
+    expect(accuracy(cells.filter(({ seen }) => seen))).toBeGreaterThan(0.7);
+
+    await lengthwise('train --steps 1 --out', { paths: [scratch('again'), join(MODELS, name, 'recipe.json')] });
+    for (const file of ['config.json', 'tokenizer.json']) {
+      expect(readFileSync(scratch(`again/${file}`), 'utf8')).toBe(readFileSync(join(MODELS, name, file), 'utf8'));
+    }
+  });
+}
+
+test('the built-in models take at most 8 MB', () => {
+  const sizes = readdirSync(MODELS, { recursive: true }).map((path) => statSync(join(MODELS, path)).size);
+  expect(sum(sizes)).toBeLessThan(8e6);
+});

@@ -1,0 +1,155 @@
+import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import { unzipSync } from 'fflate';
+import { writeFolder } from '../src/cli/model-folder';
+import { relativeError } from '../src/stats/series';
+import { button, curves, downloadBy, drawn, heatmap, modelList, progress, test } from './support/app';
+import { lengthwise, linesOf, scratch } from './support/command-line';
+import { fixture, folderFiles, readFixture } from './support/fixtures';
+import { TWIN_CASES } from './support/twin-cases';
+
+const checkpoints = (page) => page.getByRole('region', { name: 'Loss and checkpoints' });
+const stepsDone = async (page) => Number(/(\d+) of \d+ steps/.exec(await progress(page).innerText())?.[1] ?? 0);
+const savedResults = (page) => page.evaluate(async () => JSON.parse(await window.lengthwise.save()).results);
+const responses = (results) => Object.fromEntries(results.map(({ id, response }) => [id, response]));
+
+async function openTraining(page, url, fields = {}) {
+  await page.goto(`${url}#/train`);
+  await page.getByText('Model and optimiser').click();
+  for (const [label, value] of Object.entries(fields))
+    await page.getByLabel(label, { exact: true }).fill(String(value));
+}
+const SMALL = { Width: 16, Heads: 2, 'Tokens per step': 64 };
+
+test('the default lesson learns its seen lengths, fails on the others, and leaves an ordinary model', async ({
+  page,
+  app,
+}) => {
+  await openTraining(page, app.url);
+  await button(page, 'Train').click();
+  await expect.poll(async () => (await drawn(curves(page), 'Probe')).length).toBe(3);
+  await button(page, 'Pause').click();
+  await expect(progress(page)).toContainText('Paused');
+  await page.waitForTimeout(1500);
+  const atPause = await stepsDone(page);
+  await page.waitForTimeout(1000);
+  expect(await stepsDone(page)).toBe(atPause);
+  await button(page, 'Resume').click();
+  await expect(progress(page)).toContainText(/Done.*Saved in this browser.*sequence-rope-seed1/, { timeout: 170_000 });
+
+  await expect(checkpoints(page)).toContainText(/Seen lengths\s*(9[5-9]|100)%.*Unseen lengths\s*\d(\.\d)?%/);
+  await expect.poll(async () => (await drawn(heatmap(page), 'accuracy'))[2]).toBeGreaterThan(80);
+  await page.getByRole('slider', { name: 'Checkpoint' }).fill('0');
+  await expect.poll(async () => (await drawn(heatmap(page), 'accuracy'))[2]).toBeLessThan(50);
+  await page.getByRole('slider', { name: 'Checkpoint' }).press('End');
+  writeFolder(
+    scratch('exported'),
+    Object.fromEntries(
+      Object.entries(unzipSync(readFileSync(await downloadBy(page, 'Export model')))).map(([path, bytes]) => [
+        path.split('/')[1],
+        bytes,
+      ]),
+    ),
+  );
+
+  await page.goto(app.url);
+  await page.reload();
+  await modelList(page).selectOption('sequence-rope-seed1');
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('Done 600 of 600 items');
+  await lengthwise('run --model', { paths: [scratch('exported'), '--out', scratch('run.json')] });
+  expect(responses(JSON.parse(readFileSync(scratch('run.json'), 'utf8')).results)).toEqual(
+    responses(await savedResults(page)),
+  );
+
+  page.once('dialog', (dialog) => dialog.accept());
+  await button(page, 'Delete model').click();
+  await expect(modelList(page)).toHaveValue('tiny');
+  await page.reload();
+  await expect(modelList(page)).not.toContainText('sequence-rope-seed1');
+});
+
+test('a drag chooses the seen lengths, and several seeds show their spread', async ({ page, app }) => {
+  await openTraining(page, app.url, { ...SMALL, Steps: 3, Seeds: 2 });
+  const grid = page.getByRole('img', { name: 'Grid of trained' });
+  await grid.scrollIntoViewIfNeeded();
+  const box = await grid.boundingBox();
+  await page.mouse.move(box.x + 0.65 * box.width, box.y + 5);
+  await page.mouse.down();
+  await page.mouse.move(box.x + 0.25 * box.width, box.y + 5, { steps: 4 });
+  await page.mouse.up();
+  await expect(heatmap(page)).toContainText('seen 3–7');
+  await page.getByLabel('Position encoding').selectOption('randomised');
+  await button(page, 'Train').click();
+  await expect(progress(page)).toContainText('sequence-randomised-seed1, sequence-randomised-seed2');
+  await expect(heatmap(page)).toContainText('mean and range of 2 seeds');
+  await page.getByRole('radio', { name: '2', exact: true }).check();
+  await button(page, 'Run this model').click();
+  await expect(modelList(page)).toHaveValue('sequence-randomised-seed2');
+  await expect(progress(page)).toContainText('Done 600 of 600 items');
+  await page.goBack();
+  await expect(progress(page)).toContainText('seed 2 of 2');
+});
+
+test('a diverging loss stops with an explanation, and nothing is saved', async ({ page, app }) => {
+  await openTraining(page, app.url, { ...SMALL, 'Learning rate': 50 });
+  await button(page, 'Train').click();
+  await expect(page.getByRole('alert')).toContainText(/Training diverged at step \d+.*learning rate of 50/);
+  await expect(progress(page)).not.toContainText('Saved');
+});
+
+for (const backend of ['wasm', 'webgpu']) {
+  test(`ten steps on ${backend} give PyTorch's losses`, async ({ page, app }) => {
+    await page.goto(app.url);
+    await page.waitForFunction(() => 'lengthwise' in window);
+    for (const recipe of TWIN_CASES.filter(({ encoding }) => ['rope', 'alibi'].includes(encoding))) {
+      const { setup, losses } = await page.evaluate(
+        async ([recipe, backend]) => {
+          const trainer = window.lengthwise.openTrainer();
+          return { setup: await trainer.open(recipe, backend), losses: await trainer.advance(10, Infinity) };
+        },
+        [recipe, backend],
+      );
+      expect(setup.backend.name).toBe(backend);
+      expect(relativeError(losses, readFixture(`references/twin-${recipe.encoding}.json`).losses)).toBeLessThan(1e-4);
+    }
+  });
+}
+
+test('a model in version 1 of the database still opens, and answers as it did', async ({ page, app }) => {
+  const files = Object.entries(folderFiles(fixture('formats/trained-v1'))).map(([name, bytes]) => [name, [...bytes]]);
+  await page.goto(`${app.url}icon.svg`);
+  await page.evaluate(
+    async ({ files, recipe, layout }) => {
+      const settled = (target, event) => new Promise((resolve) => target.addEventListener(event, resolve));
+      const request = indexedDB.open(layout.name, layout.version);
+      request.onupgradeneeded = () => request.result.createObjectStore(layout.store, { keyPath: layout.keyPath });
+      await settled(request, 'success');
+      const transaction = request.result.transaction(layout.store, 'readwrite');
+      const blobs = Object.fromEntries(files.map(([name, bytes]) => [name, new Blob([Uint8Array.from(bytes)])]));
+      transaction.objectStore(layout.store).add({ ...layout.record, recipe, files: blobs });
+      await settled(transaction, 'complete');
+    },
+    {
+      files,
+      recipe: readFixture('formats/trained-v1/recipe.json'),
+      layout: readFixture('formats/trained-database-v1.json'),
+    },
+  );
+  await page.goto(app.url);
+  await modelList(page).selectOption('sequence-rope-seed1');
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('Done 200 of 200 items');
+  expect(responses(await savedResults(page))).toMatchObject(responses(readFixture('formats/run-v2.json').results));
+});
+
+test('train writes a folder and a report for each seed', async () => {
+  const words = 'train --task parity --width 16 --heads 2 --batch-tokens 64 --steps 2 --seed 4 --seeds 2 --out';
+  const reports = await linesOf(words, scratch('out'));
+  expect(reports).toMatchObject(
+    [4, 5].map((seed) => ({ seed, steps: 2, complete: true, seen: { n: 304 }, unseen: { n: 304 } })),
+  );
+  const [first, second] = [4, 5].map((seed) => folderFiles(scratch(`out/seed-${seed}`)));
+  expect(first['model.safetensors'].equals(second['model.safetensors'])).toBe(false);
+  expect(JSON.parse(second['recipe.json'])).toMatchObject({ task: 'parity', seed: 5, steps: 2 });
+});
