@@ -20,7 +20,7 @@ const app: UserConfig = {
     outDir: 'dist/app',
     target: 'es2023',
     chunkSizeWarningLimit: 2000,
-    rolldownOptions: { checks: { bundlerTimings: false } },
+    rolldownOptions: { checks: { pluginTimings: false } },
   },
 };
 

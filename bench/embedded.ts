@@ -1,4 +1,5 @@
 import { modelFolder, writeFolder } from '../src/cli/model-folder';
+import { TINY_LIMITS } from '../src/engine/backend';
 import { EMBEDDED_RECIPES } from '../src/experiment/embedded';
 import { trainedExperiment } from '../src/experiment/trained';
 import { accuracyReport } from '../src/experiment/training-report';
@@ -25,7 +26,7 @@ export async function retrainEmbedded(names: string[]): Promise<void> {
 /** Prints accuracy by length, and on seen and unseen cells, as rows of a Markdown table. */
 export async function measureEmbedded(names: string[]): Promise<void> {
   for (const [name, recipe] of chosenModels(names)) {
-    const run = await experimentRunner(modelFolder(`models/${name}`), 32);
+    const run = await experimentRunner(modelFolder(`models/${name}`), 32, TINY_LIMITS);
     const { results } = await run({ ...trainedExperiment(name, recipe), seed: 2, perCell: ITEMS_PER_CELL });
     const { lengths, seen, unseen } = accuracyReport(recipe, results);
     const percents = [...lengths, seen, unseen].map(({ correct, n }) => Math.round((100 * correct) / n));

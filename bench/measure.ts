@@ -1,4 +1,4 @@
-import { findModel } from '../src/cli/find-model';
+import { findServed } from '../src/cli/find-model';
 import type { ModelFolder } from '../src/cli/model-folder';
 import { ProgressLine } from '../src/cli/progress';
 import { WASM_MEMORY } from '../src/engine/backend';
@@ -13,9 +13,13 @@ import { measureProbes } from './probes';
 
 /** For measurements whose first word is a pretrained model. */
 const onModel =
-  (measure: (folder: ModelFolder, words: string[]) => Promise<void>) =>
-  async ([model = LISTED_MODELS[0].id, ...words]: string[]) =>
-    measure(await findModel(model, 32, WASM_MEMORY, new ProgressLine().update), words);
+  (measure: (folder: ModelFolder, words: string[], adapter?: ModelFolder) => Promise<void>) =>
+  async ([model = LISTED_MODELS[0].id, ...words]: string[]) => {
+    const { folder, adapter } = await findServed({ model, bits: 32 }, WASM_MEMORY, new ProgressLine().update);
+    if (!folder) throw new Error(`Give ${model} as its folder, models/${model}.`);
+    if (adapter && measure !== measureParity) throw new Error('Only parity takes an adapter.');
+    return measure(folder, words, adapter);
+  };
 
 await dispatch('measure', {
   parity: onModel(measureParity),

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { openModel } from '../e2e/support/node-engine';
+import { openModel, WASM } from '../e2e/support/node-engine';
 import { completeInPage } from '../e2e/support/page-engine';
 import { agreement, answersOf, requestsOf, type Reference } from '../e2e/support/reference';
 import { withPage } from '../src/cli/browser';
@@ -13,28 +13,33 @@ import { argMax, logSumExp, mean } from '../src/stats/series';
 import { parityPrompts } from './parity-prompts';
 import { runReference, scratchFile } from './python';
 
+interface Model {
+  folder: ModelFolder;
+  adapter?: ModelFolder;
+}
+
 const MAX_TOKENS = 16;
 const TOLERANCE = 1e-3;
 
 /** Compares the engine with transformers, batched with one by one, and WebGPU with WASM, on a real model. */
-export async function measureParity(folder: ModelFolder, skipped: string[]): Promise<void> {
+export async function measureParity(folder: ModelFolder, skipped: string[], adapter?: ModelFolder): Promise<void> {
   const [referencePath, logitsPath] = [scratchFile('reference.json'), scratchFile('logits.f32')];
   const prompts = scratchFile('prompts.json', JSON.stringify(parityPrompts()));
-  runReference('greedy.py', folder.path, prompts, String(MAX_TOKENS), referencePath, logitsPath);
+  runReference('greedy.py', (adapter ?? folder).path, prompts, String(MAX_TOKENS), referencePath, logitsPath);
   const reference = JSON.parse(readFileSync(referencePath, 'utf8')) as Reference;
-  await compareInPage(folder, reference, !skipped.includes('no-webgpu'));
+  await compareInPage({ folder, adapter }, reference, !skipped.includes('no-webgpu'));
   const logits = new Float32Array(Uint8Array.from(readFileSync(logitsPath)).buffer);
   for (const bits of [8, 4] as const)
-    console.log(JSON.stringify({ bits, ...(await divergence(folder, bits, reference, logits)) }));
+    console.log(JSON.stringify({ bits, ...(await divergence({ folder, adapter }, bits, reference, logits)) }));
 }
 
-async function compareInPage(folder: ModelFolder, reference: Reference, withWebGpu: boolean): Promise<void> {
-  const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB, folder });
-  const source = server.settings.folder;
+async function compareInPage(model: Model, reference: Reference, withWebGpu: boolean): Promise<void> {
+  const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB, ...model });
+  const { folder: source, adapter } = server.settings;
   if (!source) throw new Error('The server offers no model.');
   await withPage(server.url, async (page) => {
     const complete = (backend: 'wasm' | 'webgpu', bits: Bits, requests: DecodeRequest[]) =>
-      completeInPage(page, { source, bits, backend }, requests);
+      completeInPage(page, { source, adapter, bits, backend }, requests);
     const check = (name: string, result: ReturnType<typeof agreement>) => {
       console.log(JSON.stringify({ check: name, ...result }));
       if (result.same < result.of || !(result.layerError <= TOLERANCE)) process.exitCode = 1;
@@ -56,8 +61,8 @@ async function compareInPage(folder: ModelFolder, reference: Reference, withWebG
 }
 
 /** KL(transformers ‖ ours) in nats, and top-1 agreement, at each token of transformers' own answers. */
-async function divergence(folder: ModelFolder, bits: Bits, { cases }: Reference, expectedLogits: Float32Array) {
-  const { network, architecture } = await openModel(folder, bits);
+async function divergence({ folder, adapter }: Model, bits: Bits, { cases }: Reference, expectedLogits: Float32Array) {
+  const { network, architecture } = await openModel(folder, bits, WASM, adapter);
   const { vocabulary } = architecture;
   const divergences: number[] = [];
   let agreeing = 0;

@@ -13,6 +13,7 @@ const WORKLOADS = [
 /** Both sides compile or allocate in their first steps. */
 const WARM_UP_STEPS = 15;
 const ROUNDS = 3;
+const CORES = availableParallelism();
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
@@ -39,18 +40,18 @@ async function trainInPyTorch(recipe: Recipe, steps: number, threads: number) {
   return { speed: steps / sum(seconds.slice(WARM_UP_STEPS)), losses: losses.slice(WARM_UP_STEPS), torch };
 }
 
+async function runRound(page: Page, recipe: Recipe, steps: number) {
+  const ours = await trainInPage(page, recipe, steps);
+  return { ours, peers: [await trainInPyTorch(recipe, steps, 1), await trainInPyTorch(recipe, steps, CORES)] };
+}
+
 /** Steps per second on WASM beside eager PyTorch at its better thread count: the same model, batches and cores. */
 export async function benchTraining(): Promise<void> {
-  const cores = availableParallelism();
   const rows = await withApp('dist/app', {}, async (page) => {
     const measured = [];
     for (const { name, recipe, steps } of WORKLOADS) {
-      const rounds = [];
-      for (let round = 0; round < ROUNDS; round++) {
-        const ours = await trainInPage(page, recipe, steps);
-        const peers = [await trainInPyTorch(recipe, steps, 1), await trainInPyTorch(recipe, steps, cores)];
-        rounds.push({ ours, peers });
-      }
+      const rounds: Awaited<ReturnType<typeof runRound>>[] = [];
+      while (rounds.length < ROUNDS) rounds.push(await runRound(page, recipe, steps));
       const [{ ours, peers }] = rounds;
       const speed = median(rounds.map((round) => round.ours.speed));
       const byThreads = peers.map((_, index) => median(rounds.map((round) => round.peers[index].speed)));
@@ -58,7 +59,7 @@ export async function benchTraining(): Promise<void> {
       console.log(
         `${name}, ${ours.parameters} parameters, ${recipe.batchTokens} tokens a step\n` +
           `  Lengthwise, ${ours.device}: ${speed.toFixed(1)} steps/s, mean loss ${mean(ours.losses).toFixed(3)}\n` +
-          `  PyTorch ${peers[0].torch}: ${byThreads[0].toFixed(1)} steps/s on 1 thread, ${byThreads[1].toFixed(1)} on ${cores}, ` +
+          `  PyTorch ${peers[0].torch}: ${byThreads[0].toFixed(1)} steps/s on 1 thread, ${byThreads[1].toFixed(1)} on ${CORES}, ` +
           `mean loss ${mean(peers[0].losses).toFixed(3)}`,
       );
       measured.push({ name, stepsPerSecond: speed, pytorchStepsPerSecond: pytorch, ratio: speed / pytorch });
@@ -66,6 +67,12 @@ export async function benchTraining(): Promise<void> {
     return measured;
   });
   console.log(
-    JSON.stringify({ benchmark: 'training', ratio: rows[0].ratio, cpu: cpus()[0].model, cores, workloads: rows }),
+    JSON.stringify({
+      benchmark: 'training',
+      ratio: rows[0].ratio,
+      cpu: cpus()[0].model,
+      cores: CORES,
+      workloads: rows,
+    }),
   );
 }

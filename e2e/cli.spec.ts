@@ -101,6 +101,7 @@ test('bad input exits 2 with one line that names the cause', async () => {
     ['report', [saved('damaged.json', JSON.stringify({ ...run, results: [{}] }))], 'damaged at results.0'],
     ['solve', [saved('task.jsonl', '{"question": "parity: 1"}')], 'line 1: It has no "task"'],
     ['items --task parity --types 5', [], 'from 1 to 4 for parity'],
+    ['run --model tiny --lengths 9 --out', [out], 'more terms than tiny has symbols for'],
     ['run --model tiny --task parity --out', [out], 'tiny was trained on premise-selection alone'],
     [
       'run --out',

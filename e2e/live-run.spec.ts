@@ -131,7 +131,9 @@ test('the build runs a picked folder under a sub-path of a plain host, and asks 
 test('a family runs few-shot from the seen lengths, with steps, as a choice', async ({ page, appWithFolder }) => {
   await open(page, appWithFolder.url);
   await page.getByLabel('Task').selectOption('addition');
-  await expect(items(page)).toContainText(/Carry chain\s*add: \d{3} \+ \d{3}; answer: 1\d{3}/);
+  await expect(page.getByRole('region', { name: 'Worked examples' })).toContainText(
+    /Carry chain\s*add: \d{3} \+ \d{3}; answer: 1\d{3}/,
+  );
   await page.getByLabel('Items per cell').fill('1');
   await page.getByLabel('Scratchpad').check();
   await page.getByRole('radio', { name: 'Choice' }).check();

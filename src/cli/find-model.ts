@@ -35,10 +35,6 @@ function findFolder(name: string, inspect: Inspect, onProgress: OnProgress): Pro
   });
 }
 
-export function findModel(model: string, bits: Bits, limit: MemoryLimit, onProgress: OnProgress): Promise<ModelFolder> {
-  return findFolder(model, (files) => inspectCheckpoint(files, bits, limit), onProgress);
-}
-
 /** Of a built-in model, or of a folder that training wrote. A folder wins where the names clash. */
 export async function localRecipe(model: string): Promise<Recipe | undefined> {
   return isFolder(model)
@@ -58,7 +54,7 @@ export async function findServed(
   const recipe = await localRecipe(model);
   if (recipe && adapter) throw new InputError(`An adapter goes over a pretrained model, and ${model} is a tiny one.`);
   if (recipe && !isFolder(model)) return { builtIn: model };
-  const folder = await findModel(model, bits, limit, onProgress);
+  const folder = await findFolder(model, (files) => inspectCheckpoint(files, bits, limit), onProgress);
   const inspect = async (files: ModelFiles) =>
     inspectAdapter(files, (await inspectCheckpoint(folder, bits, limit)).architecture, bits);
   return { folder, recipe, adapter: adapter ? await findFolder(adapter, inspect, onProgress) : undefined };

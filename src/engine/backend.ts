@@ -41,7 +41,7 @@ export interface Platform {
 
 export const WASM_LIMITS: BatchLimits = { stepTokens: 128, cacheTokens: 2048, items: 48 };
 /** Every token attends over the whole cache, which for a tiny model is most of the work. */
-export const TINY_LIMITS: BatchLimits = { stepTokens: 96, cacheTokens: 640, items: 48 };
+export const TINY_LIMITS: BatchLimits = { stepTokens: 40, cacheTokens: 320, items: 48 };
 const WEBGPU_LIMITS: BatchLimits = { stepTokens: 256, cacheTokens: 3072, items: 64 };
 
 /** WASM memory ends at 4 GB, and must also hold the cache, a step's values and a copy of a tensor. */

@@ -44,16 +44,19 @@ interface Prepared {
   adapter?: Adapter;
   bits: Bits;
   backend: Backend;
+  isTiny?: boolean;
   read: (onBytes: (count: number) => void) => Promise<LoadedWeights & { kept?: boolean }>;
 }
 
 const PROGRESS_INTERVAL_MS = 100;
+/** A tiny model's steps are shorter than the wait for a busy page, which is busiest as it first draws its figures. */
+const TINY_STEPS = { first: 280, later: 40 };
 
 /** One model's life: `prepare`, `load`, then `step` until done. A later `load` replaces it; to free its memory, end the worker. */
 export class Engine {
   private prepared: Prepared | undefined;
-  private loaded: { network: Network; tokenizer: Tokenizer; backend: Backend } | undefined;
-  private decoder: Decoder | undefined;
+  private loaded: { network: Promise<Network>; tokenizer: Tokenizer; backend: Backend; isTiny?: boolean } | undefined;
+  private decoder: Promise<Decoder> | undefined;
   private lastStep: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly platformFor: (request: ModelRequest) => Promise<Platform>) {}
@@ -64,14 +67,14 @@ export class Engine {
     const backend = await chooseBackend(request.backend, await this.platformFor(request), request.isTiny);
     const { from, bytes, ...base } = await openBase(source, bits, backend);
     const adapter = request.adapter && (await openAdapter(request.adapter, base.checkpoint, bits));
-    this.prepared = { ...base, adapter, bits, backend };
+    this.prepared = { ...base, adapter, bits, backend, isTiny: request.isTiny };
     return { from, bytes: bytes + (adapter?.bytes ?? 0), backend: backend.info };
   }
 
   /** Reports the bytes read so far, and then Infinity while the graph is built. */
   async load(onProgress: (bytes: number) => void): Promise<ModelInfo> {
     if (!this.prepared) throw new Error('No model is prepared.');
-    const { checkpoint, adapter, bits, backend, read } = this.prepared;
+    const { checkpoint, adapter, bits, backend, read, isTiny } = this.prepared;
     let bytes = 0;
     let reportedAt = 0;
     const onBytes = (count: number) => {
@@ -84,10 +87,13 @@ export class Engine {
     const { architecture, documents, weights } = (await adapter?.apply(base, onBytes)) ?? { ...checkpoint, ...base };
     onProgress(Infinity);
     await this.lastStep;
-    await this.loaded?.network.release();
+    await (await this.loaded?.network)?.release();
     this.loaded = this.decoder = undefined;
     const tokenizer = new Tokenizer(documents);
-    this.loaded = { network: await Network.create(architecture, weights, backend.runtime), tokenizer, backend };
+    const network = Network.create(architecture, weights, backend.runtime);
+    // A tiny model's first items are sent while the runtime starts. A failure then comes from the first step.
+    await (isTiny ? void network.catch(() => undefined) : network);
+    this.loaded = { network, tokenizer, backend, isTiny };
     return {
       name: checkpoint.name,
       revision: checkpoint.revision,
@@ -105,15 +111,18 @@ export class Engine {
     this.decoder = undefined;
   }
 
-  /** Adds the requests, runs one packed step, and returns the items that it finished. */
+  /** Adds the requests, runs one packed step or a few, and returns the items that they finished. */
   step(requests: DecodeRequest[]): Promise<Completion[]> {
     if (!this.loaded) throw new Error('No model is loaded.');
-    const { network, tokenizer, backend } = this.loaded;
-    const decoder = (this.decoder ??= new Decoder(network, tokenizer, backend.limits));
+    const { network, tokenizer, backend, isTiny } = this.loaded;
+    const most = isTiny ? TINY_STEPS[this.decoder ? 'later' : 'first'] : 1;
+    const opened = (this.decoder ??= network.then((built) => new Decoder(built, tokenizer, backend.limits)));
     // A stopped run's last step may still be on the GPU, and the network has one cache.
-    const completions = this.lastStep.then(() => {
+    const completions = Promise.all([opened, this.lastStep]).then(async ([decoder]) => {
       for (const request of requests) decoder.submit(request);
-      return decoder.step();
+      const finished = await decoder.step();
+      for (let steps = 1; steps < most && decoder.unfinished > 0; steps++) finished.push(...(await decoder.step()));
+      return finished;
     });
     this.lastStep = completions.catch(() => undefined);
     return completions;

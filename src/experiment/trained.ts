@@ -1,6 +1,6 @@
-import { cellKey, type GridCell } from '../tasks/grid';
+import { cellKey, longestOf, type GridCell } from '../tasks/grid';
 import { TASKS } from '../tasks/registry';
-import { itemSettingsOf, recipeCells, recipeGrid, trainedCells, type Recipe } from '../training/recipe';
+import { itemSettingsOf, recipeCells, recipeGrid, recipeLexicon, trainedCells, type Recipe } from '../training/recipe';
 import { taskExperiment } from './presets';
 import { experimentCells, experimentSchema, type Experiment } from './schema';
 
@@ -44,10 +44,18 @@ export function trainedSubject(recipe: Recipe): Subject {
 }
 
 /** Throws if a model trained on the recipe has no words for the experiment. */
-export function assertReadable({ model, task, terms, layout, instructions }: Experiment, recipe: Recipe): void {
+export function assertReadable(experiment: Experiment, recipe: Recipe): void {
+  const { model, task, terms, layout, instructions } = experiment;
   if (task !== recipe.task) throw new Error(`${model} was trained on ${recipe.task} alone, so it cannot read ${task}.`);
   if (instructions.trim() || layout !== 'published' || (task === 'premise-selection' && terms !== 'symbols')) {
     throw new Error(`${model} reads only the published layout, with symbols for terms and no instructions.`);
+  }
+  const known = new Set(recipeLexicon(recipe).words);
+  const { words } = TASKS[task].lexicon(experiment, longestOf(experimentCells(experiment)));
+  if (words.some((word) => !known.has(word))) {
+    throw new Error(
+      `These items may have more terms than ${model} has symbols for. Use shorter lengths, fewer distractors or no study examples.`,
+    );
   }
 }
 

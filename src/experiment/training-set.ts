@@ -1,5 +1,5 @@
 import { seededRandom } from '../stats/random';
-import { seenCells } from '../tasks/grid';
+import { longestOf, seenCells } from '../tasks/grid';
 import { TASKS } from '../tasks/registry';
 import { experimentCells, type Experiment } from './schema';
 
@@ -12,7 +12,7 @@ export function* trainingSet(experiment: Experiment): Generator<object, void> {
   const task = TASKS[experiment.task];
   const cells = seenCells(task.types, experiment);
   const settings = { ...experiment, alignment: 'disaligned' } as const;
-  const longest = Math.max(...[...cells, ...experimentCells(experiment)].map(({ length }) => length));
+  const longest = longestOf([...cells, ...experimentCells(experiment)]);
   const items = task.trainingItems(settings, longest);
   const { end } = task.lexicon(settings, longest);
   for (let index = 0; index < experiment.perCell; index++) {

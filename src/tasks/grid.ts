@@ -53,6 +53,10 @@ export function cellKey({ type, length }: Cell): string {
   return `${type}:${length}`;
 }
 
+export function longestOf(cells: readonly Cell[]): number {
+  return Math.max(...cells.map(({ length }) => length));
+}
+
 function canBe({ shortest, longest = Infinity }: ItemType, length: number): boolean {
   return length >= shortest && length <= longest;
 }

@@ -1,9 +1,9 @@
 import { seededRandom, type Random } from '../stats/random';
 import { integers } from '../stats/series';
-import type { Cell } from '../tasks/grid';
+import { longestOf, type Cell } from '../tasks/grid';
 import { TASKS, type AnyItem } from '../tasks/registry';
 import type { ItemSource } from '../tasks/task';
-import { itemSettingsOf, recipeCells, trainedCells, type Recipe } from './recipe';
+import { itemSettingsOf, recipeCells, recipeLexicon, trainedCells, type Recipe } from './recipe';
 import { Vocabulary } from './vocabulary';
 
 /** Rows of items laid end to end. Each array has one entry a token, row after row. */
@@ -48,8 +48,8 @@ export class Curriculum {
     const settings = itemSettingsOf(recipe);
     this.cells = trainedCells(recipe);
     const allCells = [...recipeCells(recipe), ...this.cells];
-    const longest = Math.max(...allCells.map(({ length }) => length));
-    this.vocabulary = new Vocabulary(task.lexicon(settings, longest));
+    const longest = longestOf(allCells);
+    this.vocabulary = new Vocabulary(recipeLexicon(recipe));
     this.items = task.trainingItems(settings, longest);
 
     const sampler = task.trainingItems({ ...settings, seed: 0 }, longest);

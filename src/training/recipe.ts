@@ -2,10 +2,10 @@ import * as z from 'zod';
 import { parseJson } from '../engine/model/documents';
 import { POSITION_ENCODINGS } from '../engine/model/positions';
 import { readText, type ModelFiles } from '../engine/sources/files';
-import { gridCells, seenCells, type GridCell } from '../tasks/grid';
+import { gridCells, longestOf, seenCells, type GridCell } from '../tasks/grid';
 import { TASKS } from '../tasks/registry';
 import { assertBasesHold, assertTypesExist, taskSettingsShape } from '../tasks/settings';
-import type { ItemSettings } from '../tasks/task';
+import type { ItemSettings, Lexicon } from '../tasks/task';
 import { integers } from '../stats/series';
 import { between, firstVersion, numberBetween, oneOf, parseSettings, type NameOf } from '../text/settings';
 
@@ -44,6 +44,14 @@ export function recipeCells(recipe: Recipe): GridCell[] {
 
 export function trainedCells(recipe: Recipe) {
   return seenCells(TASKS[recipe.task].types, recipe);
+}
+
+/** Training draws on the words of the longest item, trained or tested. */
+export function recipeLexicon(recipe: Recipe): Lexicon {
+  return TASKS[recipe.task].lexicon(
+    itemSettingsOf(recipe),
+    longestOf([...recipeCells(recipe), ...trainedCells(recipe)]),
+  );
 }
 
 export function parseRecipe(settings: unknown, nameOf: NameOf = (setting) => setting): Recipe {

@@ -9,7 +9,7 @@
   const { session, training }: { session: Session; training: TrainingSession } = $props();
   let view = $state(currentView());
 
-  // The engine needs a few turns of the page's thread to start. After that it loads beside Plotly.
+  // The engine needs a few turns of the page's thread to start. After that it works beside Plotly.
   setFigureHold(() => view === 'run' && session.isStarting);
 
   function runModel(name: string) {

@@ -7,6 +7,7 @@
   import HeatmapCard from './results/HeatmapCard.svelte';
   import ItemsCard from './results/ItemsCard.svelte';
   import RunStatus from './results/RunStatus.svelte';
+  import TaskCard from './results/TaskCard.svelte';
   import TinyModelNote from './results/TinyModelNote.svelte';
   import type { Session } from './session.svelte';
   import RunControls from './setup/RunControls.svelte';
@@ -51,6 +52,7 @@
     </CurvesCard>
   </div>
   <ItemsCard {subject} results={results ?? []} bind:chosen />
+  <TaskCard experiment={subject.experiment} />
 </Frame>
 
 <style>

@@ -77,7 +77,7 @@ export class Session {
   }
 
   get isStarting(): boolean {
-    return !this.run && this.model.phase?.name === 'checking' && !this.isLoadingPretrained;
+    return !this.run && this.model.phase !== undefined && !this.isLoadingPretrained;
   }
 
   get isLoadingPretrained(): boolean {

@@ -36,7 +36,7 @@ export async function inspectAdapter(files: ModelFiles, base: Architecture, bits
     ...tensor,
     name: plainName(tensor.name),
   }));
-  const addedRows = Object.values(config.trainable_token_indices ?? []).flat();
+  const addedRows = Object.values<number | number[]>(config.trainable_token_indices ?? []).flat();
   const vocabulary =
     tensors.find(({ name }) => name === EMBEDDING || name === HEAD)?.shape[0] ??
     addedRows.reduce((most, row) => Math.max(most, row + 1), base.vocabulary);

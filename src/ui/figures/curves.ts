@@ -43,6 +43,7 @@ export function curveFigure(
         size,
         left: 60,
         right: 10,
+        legendEntries: 6,
       }),
       hovermode: 'x unified',
       xaxis: {

@@ -72,15 +72,18 @@ export interface Frame {
   /** The side margins. */
   left: number;
   right: number;
+  /** The most that it will have. */
+  legendEntries: number;
 }
 
 const X_AXIS_HEIGHT = 44;
-const LEGEND = { entries: 6, entryWidth: 152, rowHeight: 19 };
+const LEGEND = { entryWidth: 152, rowHeight: 19 };
 
 /** Titles, margins and legend. All are placed here, so that nothing moves as results arrive. */
-export function frameLayout({ title, subtitle, xTitle, yTitle, yTitleAt, size, left, right }: Frame): Partial<Layout> {
+export function frameLayout(frame: Frame): Partial<Layout> {
+  const { title, subtitle, xTitle, yTitle, yTitleAt, size, left, right, legendEntries } = frame;
   const { width, height } = size;
-  const legendRows = Math.ceil(LEGEND.entries / Math.max(1, Math.floor((width - right) / LEGEND.entryWidth)));
+  const legendRows = Math.ceil(legendEntries / Math.max(1, Math.floor((width - right) / LEGEND.entryWidth)));
   const [top, bottom] = [60, X_AXIS_HEIGHT + 8 + LEGEND.rowHeight * legendRows];
   const margin = { l: left, r: right, t: top, b: bottom, autoexpand: false };
   const onPaper = { xref: 'paper', yref: 'paper', showarrow: false } as const;

@@ -87,6 +87,6 @@ test('a trained cell that is too small for test items of its own says so', () =>
     undefined,
     size,
   );
-  expect(trace(figure, 'labels').text).toEqual(['100*', '100']);
+  expect(trace(figure, 'labels').text).toEqual(['100<sup>*</sup>', '100']);
   expect(trace(figure, 'accuracy').text[0][0]).toContain('Too few questions');
 });

@@ -130,8 +130,8 @@ export function heatmapFigure(
       mode: 'text',
       x: filled.map(({ length }) => length),
       y: filled.map(({ type }) => types.indexOf(type)),
-      text: filled.map(({ n, correct, shared }) => `${Math.round((100 * correct) / n)}${shared ? '*' : ''}`),
-      textfont: { size: Math.max(7, Math.min(14, cellWidth / 2.1)), color: filled.map(labelColour) },
+      text: filled.map(({ n, correct, shared }) => `${Math.round((100 * correct) / n)}${shared ? '<sup>*</sup>' : ''}`),
+      textfont: { size: Math.max(7, Math.min(14, cellWidth / 2.3)), color: filled.map(labelColour) },
       hoverinfo: 'skip',
       showlegend: false,
     },
@@ -150,6 +150,7 @@ export function heatmapFigure(
         size,
         left,
         right: COLOUR_BAR_WIDTH,
+        legendEntries: 2 + Object.keys(task.rules).length,
       }),
       xaxis: {
         ...AXIS,

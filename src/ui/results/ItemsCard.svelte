@@ -2,13 +2,12 @@
   import type { Result } from '../../experiment/results';
   import { experimentCells } from '../../experiment/schema';
   import type { Subject } from '../../experiment/trained';
+  import { groupBy } from '../../stats/series';
   import { counted } from '../../text/units';
   import { cellKey, type Cell } from '../../tasks/grid';
   import { inferenceType } from '../../tasks/premise-selection/types';
   import { TASKS } from '../../tasks/registry';
   import ItemRow from './ItemRow.svelte';
-  import SampleItem from './SampleItem.svelte';
-  import SampleQuestions from './SampleQuestions.svelte';
 
   interface Props {
     subject: Subject;
@@ -28,13 +27,21 @@
   const cell = $derived(cells.find((candidate) => cellKey(candidate) === key));
   const inCell = $derived(cell ? results.filter((result) => cellKey(result) === key) : []);
   let limit = $derived(cell ? PAGE : 0);
-  const listed = $derived(cell ? inCell.slice(0, limit) : results.slice(-LATEST).reverse());
+  // A tiny model answers faster than anyone reads, and its longest items finish last.
+  const overview = $derived(subject.recipe ? 'A short, a middle and a long item' : 'Latest answers');
+  const listed = $derived(
+    cell ? inCell.slice(0, limit) : subject.recipe ? shortToLong() : results.slice(-LATEST).reverse(),
+  );
+
+  function shortToLong(): Result[] {
+    const byLength = [...groupBy(results, ({ length }) => length)].sort(([a], [b]) => a - b);
+    const places = new Set([0.2, 0.5, 0.9].map((share) => Math.floor(share * byLength.length)));
+    return [...places].map((place) => byLength[place][1][0]);
+  }
 </script>
 
-<section class="card" aria-label="Items">
-  {#if results.length === 0}
-    {#if isPremises}<SampleItem />{:else}<SampleQuestions {experiment} />{/if}
-  {:else}
+{#if results.length > 0}
+  <section class="card" aria-label="Items">
     <header>
       <div>
         {#if cell}
@@ -50,7 +57,7 @@
               : ''}
           </p>
         {:else}
-          <h2>Latest answers</h2>
+          <h2>{overview}</h2>
           <p class="note">Click a cell of the heatmap to list its items.</p>
         {/if}
         {#if seed !== undefined}<p class="note">These are seed {seed}’s answers.</p>{/if}
@@ -59,7 +66,7 @@
         aria-label="Cell"
         bind:value={() => (cell ? key : ''), (value) => (chosen = cells.find((option) => cellKey(option) === value))}
       >
-        <option value="">Latest answers</option>
+        <option value="">All cells</option>
         {#each cells as option (cellKey(option))}
           <option value={cellKey(option)}>Type {option.type}, length {option.length}</option>
         {/each}
@@ -69,8 +76,8 @@
       {#each listed as result (result.id)}<ItemRow {result} task={experiment.task} />{/each}
     </ul>
     {#if inCell.length > limit}<button onclick={() => (limit += PAGE)}>Show more</button>{/if}
-  {/if}
-</section>
+  </section>
+{/if}
 
 <style>
   ul {

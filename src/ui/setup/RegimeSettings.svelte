@@ -14,7 +14,7 @@
     <option value="core">Core: all lengths</option>
     <option value="short-to-long">Short to long: test the longest</option>
     <option value="long-to-short">Long to short: test the shortest</option>
-    <option value="custom">Custom: choose the seen lengths</option>
+    <option value="custom">Custom seen lengths</option>
   </select>
 </Field>
 {#if draft.regime !== 'core'}

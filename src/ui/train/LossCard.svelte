@@ -20,7 +20,10 @@
     const shares = tallies.filter((own) => own[side].n > 0).map((own) => own[side].correct / own[side].n);
     if (shares.length === 0) return { value: '–' };
     const { low, high } = shares.length > 1 ? rangeOf(shares) : tallies[0][side];
-    return { value: formatPercent(mean(shares)), spread: `${formatPercent(low)} to ${formatPercent(high)}` };
+    return {
+      value: formatPercent(mean(shares)),
+      spread: `${shares.length > 1 ? 'Seeds' : '95% interval'}: ${formatPercent(low).slice(0, -1)}–${formatPercent(high)}`,
+    };
   }
   const scores = $derived<Record<string, { value: string; spread?: string }>>({
     'Seen lengths': accuracy('seen'),
@@ -81,6 +84,7 @@
     display: grid;
     align-content: start;
     gap: 0.5rem;
+    padding-left: 0.6rem;
   }
   header {
     display: flex;
@@ -90,7 +94,7 @@
   }
   dl {
     display: grid;
-    grid-template-columns: repeat(3, minmax(0, 1fr));
+    grid-template-columns: 3fr 3fr 1.4fr;
   }
   dd:not(.note) {
     font-size: 1.7rem;

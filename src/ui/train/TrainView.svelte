@@ -10,6 +10,7 @@
   import HeatmapCard from '../results/HeatmapCard.svelte';
   import ItemsCard from '../results/ItemsCard.svelte';
   import StatusCard from '../results/StatusCard.svelte';
+  import TaskCard from '../results/TaskCard.svelte';
   import Controls from '../setup/Controls.svelte';
   import LossCard from './LossCard.svelte';
   import RecipeSettings from './RecipeSettings.svelte';
@@ -93,4 +94,5 @@
     seed={only ? undefined : replay.shown.at(0)?.recipe.seed}
     bind:chosen
   />
+  <TaskCard experiment={subject.experiment} />
 </Frame>

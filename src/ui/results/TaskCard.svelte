@@ -1,0 +1,11 @@
+<script lang="ts">
+  import type { Experiment } from '../../experiment/schema';
+  import SampleItem from './SampleItem.svelte';
+  import SampleQuestions from './SampleQuestions.svelte';
+
+  const { experiment }: { experiment: Experiment } = $props();
+</script>
+
+<section class="card" aria-label="Worked examples">
+  {#if experiment.task === 'premise-selection'}<SampleItem />{:else}<SampleQuestions {experiment} />{/if}
+</section>
