@@ -4,12 +4,12 @@ import { ProgressLine } from '../src/cli/progress';
 import { WASM_MEMORY } from '../src/engine/backend';
 import { LISTED_MODELS } from '../src/experiment/models';
 import { dispatch } from './dispatch';
-import { measureEmbedded, retrainEmbedded } from './embedded';
 import { measureFirstVisit } from './first-visit';
 import { writeFixtures } from './fixtures';
 import { measureParity } from './parity';
 import { measurePresets } from './presets';
 import { measureProbes } from './probes';
+import { measureEmbedded, measureLessons, retrainEmbedded } from './tiny-models';
 
 /** For measurements whose first word is a pretrained model. */
 const onModel =
@@ -27,6 +27,7 @@ await dispatch('measure', {
   probes: onModel(measureProbes),
   fixtures: writeFixtures,
   embedded: measureEmbedded,
+  lessons: measureLessons,
   retrain: retrainEmbedded,
   'first-visit': measureFirstVisit,
 });

@@ -13,8 +13,8 @@ export const DEFAULT_LESSON: TaskName = 'sequence';
 const LESSONS: Record<TaskName, Partial<Recipe>> = {
   sequence: { types: [1, 3, 4] },
   parity: { types: [1, 2], seen: [1, 8], span: [1, 16] },
-  addition: { types: [1, 4, 5], seen: [1, 3], span: [1, 6], steps: 4000 },
-  'variable-chain': { types: [1, 2], seen: [1, 3], span: [1, 6], scratchpad: true, steps: 4000 },
+  addition: { types: [1, 4, 5], seen: [1, 3], span: [1, 6], steps: 3000 },
+  'variable-chain': { types: [1, 2], seen: [1, 3], span: [1, 6], scratchpad: true, steps: 3000 },
   brackets: { steps: 2000 },
   'key-lookup': { types: [1, 2, 3], seen: [2, 5], span: [2, 10], steps: 2000 },
   'premise-selection': { ...MODEL_SIZES.medium, seen: [0, 4], span: [0, 7], steps: 4000, batchTokens: 1024 },

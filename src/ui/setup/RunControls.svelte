@@ -21,6 +21,8 @@
     return listed ? `Downloads ${formatBytes(listed.downloadBytes)} once.` : 'You see the size before any download.';
   });
 
+  const adapterNote = $derived(session.draft.adapter && ` The adapter ${session.draft.adapter} goes over it.`);
+
   const action = $derived.by(() => {
     if (phase?.name === 'confirming')
       return { caption: `Download ${formatBytes(phase.plan.bytes)}`, act: phase.accept };
@@ -35,5 +37,5 @@
   {action}
   stop={session.isBusy ? { caption: phase ? 'Cancel' : 'Stop', act: () => session.stop() } : undefined}
   problem={session.draft.model === '' ? undefined : problem}
-  note={experiment && `${counted(experimentCells(experiment).length * experiment.perCell, 'item')}. ${cost}`}
+  note={experiment && `${counted(experimentCells(experiment).length * experiment.perCell, 'item')}. ${cost}${adapterNote}`}
 />

@@ -1,0 +1,50 @@
+import { filesOf } from '../e2e/support/node-engine';
+import { modelFolder, writeFolder } from '../src/cli/model-folder';
+import { TINY_LIMITS } from '../src/engine/backend';
+import type { ModelFiles } from '../src/engine/sources/files';
+import { EMBEDDED_RECIPES } from '../src/experiment/embedded';
+import { trainedExperiment } from '../src/experiment/trained';
+import { accuracyReport } from '../src/experiment/training-report';
+import { TASK_NAMES } from '../src/tasks/registry';
+import { lessonRecipe } from '../src/training/lessons';
+import type { Recipe } from '../src/training/recipe';
+import { experimentRunner } from './node-run';
+import { trainTwin } from './twin';
+
+const ITEMS_PER_CELL = 40;
+
+function chosenModels(names: string[]): [string, Recipe][] {
+  const unknown = names.find((name) => !EMBEDDED_RECIPES.has(name));
+  if (unknown) throw new Error(`No built-in model is named ${unknown}.`);
+  return [...EMBEDDED_RECIPES].filter(([name]) => names.length === 0 || names.includes(name));
+}
+
+/** Trains the built-in models from their recipes with the twin, and rewrites their folders. */
+export async function retrainEmbedded(names: string[]): Promise<void> {
+  for (const [name, recipe] of chosenModels(names)) {
+    const { blueprint, weights } = await trainTwin(recipe, { threads: 1, compile: true });
+    writeFolder(`models/${name}`, blueprint.files(weights));
+  }
+}
+
+/** Prints accuracy by length, and then on seen and on unseen cells, as a row of a Markdown table. */
+async function printAccuracy(name: string, recipe: Recipe, files: ModelFiles): Promise<void> {
+  const run = await experimentRunner(files, 32, TINY_LIMITS);
+  const { results } = await run({ ...trainedExperiment(name, recipe), seed: 2, perCell: ITEMS_PER_CELL });
+  const { lengths, seen, unseen } = accuracyReport(recipe, results);
+  const percents = [...lengths, seen, unseen].map(({ correct, n }) => Math.round((100 * correct) / n));
+  console.log(`| ${[name, ...percents].join(' | ')} |`);
+}
+
+export async function measureEmbedded(names: string[]): Promise<void> {
+  for (const [name, recipe] of chosenModels(names)) await printAccuracy(name, recipe, modelFolder(`models/${name}`));
+}
+
+/** Trains each task's lesson with the twin. */
+export async function measureLessons(names: string[]): Promise<void> {
+  for (const task of TASK_NAMES.filter((name) => names.length === 0 || names.includes(name))) {
+    const recipe = lessonRecipe(task);
+    const { blueprint, weights } = await trainTwin(recipe, { threads: 1 });
+    await printAccuracy(task, recipe, filesOf(blueprint.files(weights)));
+  }
+}
