@@ -11,7 +11,7 @@ import type { Recipe } from '../src/training/recipe';
 import { experimentRunner } from './node-run';
 import { trainTwin } from './twin';
 
-const ITEMS_PER_CELL = 40;
+const ITEMS_PER_CELL = 30;
 
 function chosenModels(names: string[]): [string, Recipe][] {
   const unknown = names.find((name) => !EMBEDDED_RECIPES.has(name));

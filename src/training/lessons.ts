@@ -10,13 +10,16 @@ export type ModelSize = keyof typeof MODEL_SIZES;
 
 export const DEFAULT_LESSON: TaskName = 'sequence';
 
+const DEEPER = { layers: 3, learningRate: 0.003, steps: 3000 };
+
+/** Each has types that a model this small was seen to learn. */
 const LESSONS: Record<TaskName, Partial<Recipe>> = {
   sequence: { types: [1, 3, 4] },
-  parity: { types: [1, 2], seen: [1, 8], span: [1, 16] },
+  parity: { types: [1, 2], seen: [1, 8], span: [1, 16], steps: 2500 },
   addition: { types: [1, 4, 5], seen: [1, 3], span: [1, 6], steps: 3000 },
-  'variable-chain': { types: [1, 2], seen: [1, 3], span: [1, 6], scratchpad: true, steps: 3000 },
-  brackets: { steps: 2000 },
-  'key-lookup': { types: [1, 2, 3], seen: [2, 5], span: [2, 10], steps: 2000 },
+  'variable-chain': { ...DEEPER, types: [4], seen: [1, 4], span: [1, 8], scratchpad: true },
+  brackets: { ...DEEPER, types: [1, 3], seen: [1, 4], span: [1, 8] },
+  'key-lookup': { ...DEEPER, types: [4], seen: [3, 5], span: [3, 12], scratchpad: true },
   'premise-selection': { ...MODEL_SIZES.medium, seen: [0, 4], span: [0, 7], steps: 4000, batchTokens: 1024 },
 };
 

@@ -1,7 +1,8 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { checkpointFiles, fixture, folderFiles, readFixture } from '../../e2e/support/fixtures';
 import { filesOf, logitsAfter, openModel } from '../../e2e/support/node-engine';
-import { agreement, answersOf, floats, requestsOf } from '../../e2e/support/reference';
+import { expectParity } from '../../e2e/support/python-parity';
+import { floats } from '../../e2e/support/reference';
 import { TWIN_CASES } from '../../e2e/support/twin-cases';
 import { logSumExp, relativeError } from '../stats/series';
 import { Curriculum } from './curriculum';
@@ -80,17 +81,7 @@ describe('a version 1 model', () => {
   const files = folderFiles(fixture('formats/trained-v1'));
 
   test('gives the tokens, probabilities and hidden states that transformers gives', async () => {
-    const expected = readFixture('references/trained.json');
-    const { tokenizer, complete, architecture } = await openModel(filesOf(files), 32);
-    for (const { prompt, promptTokens } of expected.cases)
-      expect(tokenizer.encodePrompt(prompt).tokens).toEqual(promptTokens);
-    const result = agreement(
-      (await complete(requestsOf(expected))).completions,
-      answersOf(expected),
-      architecture.layers,
-    );
-    expect(result.same).toBe(10);
-    expect(Math.max(result.layerError, result.logProbabilityError)).toBeLessThan(1e-4);
+    await expectParity(await openModel(filesOf(files), 32), 'trained', 10, 1e-4);
   });
 
   test('has the config and tokenizer that training writes today', async () => {

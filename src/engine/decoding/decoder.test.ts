@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { checkpointFiles, checkpointWithNaN, readFixture } from '../../../e2e/support/fixtures';
 import { filesOf, logitsAfter, openModel, WASM } from '../../../e2e/support/node-engine';
+import { expectParity } from '../../../e2e/support/python-parity';
 import { agreement, answersOf, requestsOf } from '../../../e2e/support/reference';
 import { argMax, logSumExp, relativeError, sum } from '../../stats/series';
 import { WASM_MEMORY } from '../backend';
@@ -19,18 +20,7 @@ const constrained = requests.map((request) => ({ ...request, id: `list ${request
 
 describe('against transformers', () => {
   test.each(['qwen2', 'llama', 'mistral'])('%s: the same tokens, and every layer within 1e-3', async (family) => {
-    const expected = readFixture(`references/${family}.json`);
-    const { tokenizer, complete, architecture } = await open(32, family);
-    for (const { prompt, promptTokens } of expected.cases)
-      expect(tokenizer.encodePrompt(prompt).tokens).toEqual(promptTokens);
-    const result = agreement(
-      (await complete(requestsOf(expected))).completions,
-      answersOf(expected),
-      architecture.layers,
-    );
-    expect(result.same).toBe(family === 'qwen2' ? 20 : 4);
-    expect(result.layerError).toBeLessThan(1e-3);
-    expect(result.logProbabilityError).toBeLessThan(1e-3);
+    await expectParity(await open(32, family), family, family === 'qwen2' ? 20 : 4, 1e-3);
   });
 
   test('8 bits stay within 5%', async () => {

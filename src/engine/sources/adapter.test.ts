@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { checkpointFiles, fixture, folderFiles, readFixture, withJsonChanges } from '../../../e2e/support/fixtures';
 import { filesOf, openModel, WASM } from '../../../e2e/support/node-engine';
-import { agreement, answersOf, requestsOf } from '../../../e2e/support/reference';
+import { expectParity } from '../../../e2e/support/python-parity';
+import { answersOf, requestsOf } from '../../../e2e/support/reference';
 import { relativeError } from '../../stats/series';
 
 const adapterFiles = (name) => folderFiles(fixture(`adapters/${name}`));
@@ -18,17 +19,7 @@ test.each(Object.entries(BASES))(
   "%s over %s gives PEFT's tokens, probabilities and hidden states",
   async (name, base) => {
     const expected = readFixture(`references/adapter-${name}.json`);
-    const { tokenizer, complete, architecture } = await open(base, adapterFiles(name));
-    for (const { prompt, promptTokens } of expected.cases)
-      expect(tokenizer.encodePrompt(prompt).tokens).toEqual(promptTokens);
-    const result = agreement(
-      (await complete(requestsOf(expected))).completions,
-      answersOf(expected),
-      architecture.layers,
-    );
-    expect(result.same).toBe(2);
-    expect(Math.max(result.layerError, result.logProbabilityError)).toBeLessThan(1e-4);
-
+    await expectParity(await open(base, adapterFiles(name)), `adapter-${name}`, 2, 1e-4);
     const quantized = await (await open(base, adapterFiles(name), 8)).complete(requestsOf(expected).slice(0, 1));
     expect(
       relativeError(quantized.completions[0].activations.prompt, answersOf(expected)[0].activations.prompt),

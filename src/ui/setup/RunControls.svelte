@@ -37,5 +37,6 @@
   {action}
   stop={session.isBusy ? { caption: phase ? 'Cancel' : 'Stop', act: () => session.stop() } : undefined}
   problem={session.draft.model === '' ? undefined : problem}
-  note={experiment && `${counted(experimentCells(experiment).length * experiment.perCell, 'item')}. ${cost}${adapterNote}`}
+  note={experiment &&
+    `${counted(experimentCells(experiment).length * experiment.perCell, 'item')}. ${cost}${adapterNote}`}
 />
