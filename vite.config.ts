@@ -16,12 +16,7 @@ const app: UserConfig = {
   optimizeDeps: { exclude: ['onnxruntime-web'] },
   server: { headers },
   preview: { headers },
-  build: {
-    outDir: 'dist/app',
-    target: 'es2023',
-    chunkSizeWarningLimit: 2000,
-    rolldownOptions: { checks: { pluginTimings: false } },
-  },
+  build: { outDir: 'dist/app', target: 'es2023', chunkSizeWarningLimit: 2000 },
 };
 
 const cli: UserConfig = {

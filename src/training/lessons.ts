@@ -40,7 +40,7 @@ export function lessonRecipe(task: TaskName = DEFAULT_LESSON): Recipe {
     studyCount: 2,
     encoding: 'rope',
     ...MODEL_SIZES.small,
-    steps: 600,
+    steps: 750,
     batchTokens: 512,
     weightDecay: 0.1,
     ...LESSONS[task],
