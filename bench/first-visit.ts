@@ -1,8 +1,12 @@
-import { withPage } from '../src/cli/browser';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chromium } from 'playwright-core';
+import { launchOptions } from '../src/cli/browser';
 import { serveApp } from '../src/cli/server';
 import { DEFAULT_HUB } from '../src/engine/sources/hub';
 
 const VISITS = 5;
+/** A visitor's browser is already running. */
+const BROWSER_START_MS = 2000;
 const POLL = { polling: 50, timeout: 60_000 };
 
 /** Each is true from a moment of the first visit on. They run in the page. */
@@ -19,14 +23,16 @@ const MOMENTS = {
 export async function measureFirstVisit(): Promise<void> {
   const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB });
   for (let visit = 0; visit < VISITS; visit++) {
-    const times = await withPage(server.url, (page) =>
-      Promise.all(
-        Object.entries(MOMENTS).map(async ([name, test]) => {
-          const time = await page.waitForFunction(`(${test}) && performance.now()`, undefined, POLL);
-          return `${name}: ${(Number(await time.jsonValue()) / 1000).toFixed(1)} s`;
-        }),
-      ),
-    );
+    const browser = await chromium.launch(launchOptions());
+    const page = await browser.newPage();
+    await sleep(BROWSER_START_MS);
+    await page.goto(server.url, { waitUntil: 'commit' });
+    const times = [];
+    for (const [name, test] of Object.entries(MOMENTS)) {
+      const time = await page.waitForFunction(`(${test}) && performance.now()`, undefined, POLL);
+      times.push(`${name}: ${(Number(await time.jsonValue()) / 1000).toFixed(1)} s`);
+    }
+    await browser.close();
     console.log(times.join(', '));
   }
   server.close();

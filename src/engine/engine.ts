@@ -50,7 +50,7 @@ interface Prepared {
 
 const PROGRESS_INTERVAL_MS = 100;
 /** A tiny model's steps are shorter than the wait for a busy page, which is busiest as it first draws its figures. */
-const TINY_STEPS = { first: 280, later: 40 };
+const TINY_STEPS = { first: 200, later: 40 };
 
 /** One model's life: `prepare`, `load`, then `step` until done. A later `load` replaces it; to free its memory, end the worker. */
 export class Engine {
