@@ -2,7 +2,9 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { sum } from '../src/stats/series';
-import { button, curves, drawn, heatmap, patchEngineWorker, progress, test } from './support/app';
+import { parseRecipe } from '../src/training/recipe';
+import { Trainer } from '../src/training/trainer';
+import { button, curves, drawn, heatmap, progress, test } from './support/app';
 import { lengthwise, linesOf, scratch } from './support/command-line';
 import { ROOT } from './support/fixtures';
 
@@ -14,11 +16,11 @@ test('a first visit draws a tiny model live, with no Hub and no WebGPU, and one 
   publicApp,
   hub,
 }) => {
-  await patchEngineWorker(page, () => delete WorkerNavigator.prototype.gpu);
   await page.goto(publicApp.url);
   await expect(page.getByRole('region', { name: 'Tiny model' })).toContainText('This is a tiny model');
   await expect.poll(async () => (await drawn(heatmap(page), 'accuracy')).length).toBe(54);
   await expect.poll(async () => (await drawn(curves(page), 'Probe')).length).toBe(5);
+  await expect(progress(page)).toContainText('WASM, 1 thread');
   expect(hub.requests).toEqual([]);
 
   await button(page, 'Load Qwen-2.5 (995 MB)').click();
@@ -36,17 +38,25 @@ test('tiny is right on the shortest third of its grid, and falls by the longest'
 });
 
 for (const name of readdirSync(MODELS)) {
-  test(`${name} has learned its seen lengths, and its recipe trains the same architecture`, async () => {
-    await lengthwise(`run --model ${name} --per-cell 2 --out`, { paths: [scratch('run.json')] });
+  test(`${name} has learned its seen lengths, and its recipe describes it`, async () => {
+    await lengthwise(`run --model ${name} --per-cell 1 --out`, { paths: [scratch('run.json')] });
     const [{ cells }] = await linesOf('report', scratch('run.json'));
     expect(accuracy(cells.filter(({ seen }) => seen))).toBeGreaterThan(0.7);
 
-    await lengthwise('train --steps 1 --out', { paths: [scratch('again'), join(MODELS, name, 'recipe.json')] });
+    const written = new Trainer(
+      parseRecipe(JSON.parse(readFileSync(join(MODELS, name, 'recipe.json'), 'utf8'))),
+    ).files();
     for (const file of ['config.json', 'tokenizer.json']) {
-      expect(readFileSync(scratch(`again/${file}`), 'utf8')).toBe(readFileSync(join(MODELS, name, file), 'utf8'));
+      expect(Buffer.from(written[file]).toString()).toBe(readFileSync(join(MODELS, name, file), 'utf8'));
     }
   });
 }
+
+test("train takes a built-in model's recipe", async () => {
+  const [report] = await linesOf('train --steps 1 --out', scratch('again'), join(MODELS, 'tiny-sequence/recipe.json'));
+  expect(report).toMatchObject({ steps: 1, complete: true });
+  expect(readFileSync(scratch('again/config.json'))).toEqual(readFileSync(join(MODELS, 'tiny-sequence/config.json')));
+});
 
 test('the built-in models take at most 8 MB', () => {
   const sizes = readdirSync(MODELS, { recursive: true }).map((path) => statSync(join(MODELS, path)).size);

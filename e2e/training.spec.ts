@@ -147,7 +147,7 @@ test('train writes a folder and a report for each seed', async () => {
   const words = 'train --task parity --width 16 --heads 2 --batch-tokens 64 --steps 2 --seed 4 --seeds 2 --out';
   const reports = await linesOf(words, scratch('out'));
   expect(reports).toMatchObject(
-    [4, 5].map((seed) => ({ seed, steps: 2, complete: true, seen: { n: 304 }, unseen: { n: 304 } })),
+    [4, 5].map((seed) => ({ seed, steps: 2, complete: true, seen: { n: 64 }, unseen: { n: 64 } })),
   );
   const [first, second] = [4, 5].map((seed) => folderFiles(scratch(`out/seed-${seed}`)));
   expect(first['model.safetensors'].equals(second['model.safetensors'])).toBe(false);

@@ -25,6 +25,8 @@ export interface SeedRun {
 const CHECKPOINTS_AT = [0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1];
 /** Tests share cores with training, so only the last checkpoint gets the full one. */
 const ITEMS_AT_A_CHECKPOINT = 120;
+/** A model that has hardly been trained runs on to the token limit, which makes its test slow. */
+const STEPS_FOR_FULL_TEST = 100;
 const SLICE_MS = 300;
 
 function checkpointSteps({ steps }: Pick<Recipe, 'steps'>): number[] {
@@ -93,11 +95,8 @@ export class TrainingRun extends Job {
 
   private async test(run: SeedRun, step: number, files: ModelBytes): Promise<void> {
     const { recipe } = run;
-    const experiment = trainedExperiment(
-      trainedName(recipe),
-      recipe,
-      step < recipe.steps ? ITEMS_AT_A_CHECKPOINT : undefined,
-    );
+    const items = step === recipe.steps && step >= STEPS_FOR_FULL_TEST ? undefined : ITEMS_AT_A_CHECKPOINT;
+    const experiment = trainedExperiment(trainedName(recipe), recipe, items);
     const findings = await this.examiner.examine(files, experiment);
     run.checkpoints = [...run.checkpoints, { step, files, ...findings }];
     this.listener.onChange();
