@@ -7,7 +7,7 @@ const WARMUP = { share: 0.05, mostSteps: 200 };
 const DECAY_SHARE = 0.3;
 
 /** It rises, holds, and falls to nearly zero at the last step. Steps count from 0. */
-export function learningRateAt({ learningRate, steps }: Pick<Recipe, 'learningRate' | 'steps'>, step: number): number {
+function learningRateAt({ learningRate, steps }: Pick<Recipe, 'learningRate' | 'steps'>, step: number): number {
   const warmup = Math.min(WARMUP.mostSteps, Math.ceil(WARMUP.share * steps));
   return learningRate * Math.min((step + 1) / warmup, 1, (steps - step) / (DECAY_SHARE * steps));
 }

@@ -23,7 +23,7 @@ export interface BatchShape {
 
 type Encoded = ReturnType<Vocabulary['encodeSolved']>;
 
-export const MAX_ITEM_TOKENS = 512;
+const MAX_ITEM_TOKENS = 512;
 /** Rows and columns come in fours: for the SIMD kernels, and so that the rows split evenly among workers. */
 const STEP = 4;
 const SAMPLES_PER_CELL = 8;

@@ -8,7 +8,7 @@ export const MODEL_SIZES = {
 } satisfies Record<string, Partial<Recipe>>;
 export type ModelSize = keyof typeof MODEL_SIZES;
 
-export const DEFAULT_LESSON: TaskName = 'sequence';
+const DEFAULT_LESSON: TaskName = 'sequence';
 
 const DEEPER = { layers: 3, learningRate: 0.003, steps: 3000 };
 

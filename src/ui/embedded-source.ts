@@ -6,7 +6,16 @@ const URLS = import.meta.glob<string>(['../../models/*/*', '!**/recipe.json'], {
   import: 'default',
 });
 
+/** A loaded model is known by its files, so fetching them again would also start the engine again. */
+const fetched = new Map<string, ModelSource>();
+
 export async function embeddedSource(name: string): Promise<ModelSource> {
+  const source = fetched.get(name) ?? (await fetchSource(name));
+  fetched.set(name, source);
+  return source;
+}
+
+async function fetchSource(name: string): Promise<ModelSource> {
   const folder = `../../models/${name}/`;
   const fetchFile = async ([path, url]: [string, string]) => {
     const response = await fetch(url).catch(() => undefined);
