@@ -10,9 +10,10 @@ const MAY_IMPORT = {
   cli: ['experiment', 'training', 'engine', 'probes', 'tasks', 'stats', 'text'],
   experiment: ['training', 'engine', 'probes', 'tasks', 'stats', 'text'],
   training: ['engine', 'tasks', 'workers', 'stats', 'text'],
-  engine: ['workers', 'stats', 'text'],
-  probes: ['workers', 'stats', 'text'],
+  engine: ['simd', 'workers', 'stats', 'text'],
+  probes: ['simd', 'workers', 'stats', 'text'],
   tasks: ['stats', 'text'],
+  simd: [],
   workers: [],
   stats: [],
   text: [],
@@ -51,7 +52,7 @@ const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
 });
 
 export default defineConfig(
-  { ignores: ['dist', 'test-results', '.venv'] },
+  { ignores: ['dist', 'test-results', '.venv', 'src/simd/binaries.js'] },
   js.configs.recommended,
   ts.configs.strictTypeChecked,
   svelte.configs.recommended,

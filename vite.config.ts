@@ -1,6 +1,7 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defaultClientConditions, type UserConfig } from 'vite';
 import { defineConfig } from 'vitest/config';
+import { compileKernels } from './compile-kernels.ts';
 
 /** Threads need the page to be cross-origin isolated. */
 const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
@@ -9,8 +10,8 @@ const app: UserConfig = {
   // Relative addresses let the build work under any path.
   base: './',
   publicDir: 'static',
-  plugins: [svelte()],
-  // The runtime's loader stays a file of its own, which its threads can start from.
+  plugins: [compileKernels(), svelte()],
+  // The runtime's loader and binary stay files of their own, fetched only for WebGPU.
   resolve: { conditions: [...defaultClientConditions, 'onnxruntime-web-use-extern-wasm'] },
   worker: { format: 'es' },
   optimizeDeps: { exclude: ['onnxruntime-web'] },

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { openModel, WASM } from '../e2e/support/node-engine';
+import { openModel } from '../e2e/support/node-engine';
 import { completeInPage } from '../e2e/support/page-engine';
 import { agreement, answersOf, requestsOf, type Reference } from '../e2e/support/reference';
 import { withPage } from '../src/cli/browser';
@@ -62,7 +62,7 @@ async function compareInPage(model: Model, reference: Reference, withWebGpu: boo
 
 /** KL(transformers ‖ ours) in nats, and top-1 agreement, at each token of transformers' own answers. */
 async function divergence({ folder, adapter }: Model, bits: Bits, { cases }: Reference, expectedLogits: Float32Array) {
-  const { network, architecture } = await openModel(folder, bits, WASM, adapter);
+  const { network, architecture } = await openModel(folder, bits, adapter);
   const { vocabulary } = architecture;
   const divergences: number[] = [];
   let agreeing = 0;
@@ -70,8 +70,8 @@ async function divergence({ folder, adapter }: Model, bits: Bits, { cases }: Ref
     const tree = new TokenTree(architecture.attentionWindow);
     const branch = tree.open(promptTokens);
     for (const token of tokens.slice(0, -1)) tree.extend(branch, [token]);
-    const readouts = await network.step(tree.pack(Infinity).step);
-    for (const ours of await network.logits(readouts.map(({ final }) => final))) {
+    network.step(tree.pack(Infinity).step);
+    for (const ours of network.allLogits([...tokens.keys()])) {
       const theirs = expectedLogits.subarray(divergences.length * vocabulary, (divergences.length + 1) * vocabulary);
       const [ourTotal, theirTotal] = [logSumExp(ours), logSumExp(theirs)];
       divergences.push(
@@ -83,7 +83,6 @@ async function divergence({ folder, adapter }: Model, bits: Bits, { cases }: Ref
       agreeing += Number(argMax(ours) === argMax(theirs));
     }
   }
-  await network.release();
   return {
     tokens: divergences.length,
     meanKl: mean(divergences),

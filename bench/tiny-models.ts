@@ -1,6 +1,5 @@
 import { filesOf } from '../e2e/support/node-engine';
 import { modelFolder, writeFolder } from '../src/cli/model-folder';
-import { TINY_LIMITS } from '../src/engine/backend';
 import type { ModelFiles } from '../src/engine/sources/files';
 import { EMBEDDED_RECIPES } from '../src/experiment/embedded';
 import { trainedExperiment } from '../src/experiment/trained';
@@ -29,7 +28,7 @@ export async function retrainEmbedded(names: string[]): Promise<void> {
 
 /** Prints accuracy by length, and then on seen and on unseen cells, as a row of a Markdown table. */
 async function printAccuracy(name: string, recipe: Recipe, files: ModelFiles): Promise<void> {
-  const run = await experimentRunner(files, 32, TINY_LIMITS);
+  const run = await experimentRunner(files, 32);
   const { results } = await run({ ...trainedExperiment(name, recipe), seed: 2, perCell: ITEMS_PER_CELL });
   const { lengths, seen, unseen } = accuracyReport(recipe, results);
   const percents = [...lengths, seen, unseen].map(({ correct, n }) => Math.round((100 * correct) / n));

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
+import type { MemoryLimit } from '../engine/backend';
 import type { Bits } from '../engine/model/matrix';
 import { inspectAdapter } from '../engine/sources/adapter';
 import { ADAPTER_CONFIG, isAdapter, readAdapterConfig } from '../engine/sources/adapter-config';
-import { inspectCheckpoint, type MemoryLimit } from '../engine/sources/checkpoint';
+import { inspectCheckpoint } from '../engine/sources/checkpoint';
 import type { ModelFiles } from '../engine/sources/files';
 import { isHubId } from '../engine/sources/hub';
 import { EMBEDDED_RECIPES } from '../experiment/embedded';
@@ -56,7 +57,7 @@ export async function findServed(
   if (recipe && !isFolder(model)) return { builtIn: model };
   const folder = await findFolder(model, (files) => inspectCheckpoint(files, bits, limit), onProgress);
   const inspect = async (files: ModelFiles) =>
-    inspectAdapter(files, (await inspectCheckpoint(folder, bits, limit)).architecture, bits);
+    inspectAdapter(files, await inspectCheckpoint(folder, bits, limit), bits);
   return { folder, recipe, adapter: adapter ? await findFolder(adapter, inspect, onProgress) : undefined };
 }
 

@@ -1,7 +1,8 @@
+import { totalmem } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { WEBGPU_MEMORY } from '../engine/backend';
+import { gpuMemory } from '../engine/backend';
 import { reportOf } from '../experiment/report';
 import { parseRunFile } from '../experiment/run-file';
 import { messageOf } from '../text/errors';
@@ -30,7 +31,7 @@ async function serve({ port = String(DEFAULT_PORT), model, adapter }: ServeOptio
   if (!/^\d+$/.test(port) || Number(port) > 65535)
     throw new InputError(`--port is "${port}", but must be from 0 to 65535.`);
   const progress = new ProgressLine();
-  const served = await findServed({ model, adapter, bits: 4 }, WEBGPU_MEMORY, progress.update);
+  const served = await findServed({ model, adapter, bits: 4 }, gpuMemory(totalmem()), progress.update);
   progress.clear();
   const { url } = await serveApp({ appDirectory, port: Number(port), hub: hubEndpoint(), ...served }).catch(
     (cause: unknown) => {

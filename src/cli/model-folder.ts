@@ -19,8 +19,12 @@ export function modelFolder(path: string, name = basename(resolve(path)), revisi
     name,
     revision,
     sizes,
-    open(file, bytes) {
-      const stream = createReadStream(join(path, file), { end: bytes && bytes - 1, highWaterMark: 2 ** 20 });
+    open(file, range) {
+      const stream = createReadStream(join(path, file), {
+        start: range?.start,
+        end: range && range.end - 1,
+        highWaterMark: 2 ** 20,
+      });
       return Promise.resolve(Readable.toWeb(stream) as ReadableStream<Uint8Array>);
     },
   };

@@ -1,8 +1,9 @@
+import { totalmem } from 'node:os';
 import { accessSync, constants, statSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { Page } from 'playwright-core';
-import { WASM_MEMORY, WEBGPU_MEMORY } from '../engine/backend';
+import { gpuMemory, WASM_MEMORY } from '../engine/backend';
 import type { Experiment } from '../experiment/schema';
 import { follow, withApp } from './drive';
 import { InputError } from './errors';
@@ -26,7 +27,7 @@ export async function runCommand(path: string | undefined, options: RunOptions, 
     const names = { model: adapter && !('model' in given.settings) ? undefined : model, adapter };
     const served = await findServed(
       { ...names, bits },
-      backend === 'wasm' ? WASM_MEMORY : WEBGPU_MEMORY,
+      backend === 'wasm' ? WASM_MEMORY : gpuMemory(totalmem()),
       progress.update,
     );
     const asServed = { ...experiment, model: served.folder?.name ?? model, adapter: served.adapter?.name ?? '' };

@@ -1,5 +1,6 @@
 import { proxy } from 'comlink';
 import { WorkerLink } from '../workers/worker-link';
+import type { Effort, Tuning } from './decoding/decoder';
 import type { Completion, DecodeRequest } from './decoding/request';
 import type { Engine, LoadPlan, ModelInfo, ModelRequest } from './engine';
 import { discardIfPartial } from './sources/cache-index';
@@ -22,8 +23,12 @@ export class EngineClient {
     return this.link.call((engine) => engine.load(proxy(onProgress)));
   }
 
-  reset(): Promise<void> {
-    return this.link.call((engine) => engine.reset());
+  reset(tuning?: Tuning): Promise<void> {
+    return this.link.call((engine) => engine.reset(tuning));
+  }
+
+  effort(): Promise<Effort> {
+    return this.link.call((engine) => engine.effort());
   }
 
   step(requests: DecodeRequest[]): Promise<Completion[]> {

@@ -1,14 +1,15 @@
 import { messageOf } from '../text/errors';
 import { chooseBackend, type Backend, type BackendChoice, type BackendInfo, type Platform } from './backend';
-import { Decoder } from './decoding/decoder';
+import { Decoder, type Effort, type Tuning } from './decoding/decoder';
 import type { Completion, DecodeRequest } from './decoding/request';
-import { Network } from './graph/network';
 import type { Bits } from './model/matrix';
 import { Tokenizer } from './model/tokenizer';
-import { weightBytes } from './model/weights';
+import { layoutBytes } from './model/weights';
+import type { Network } from './network';
 import { inspectAdapter, type Adapter } from './sources/adapter';
-import { assertFits, inspectCheckpoint, type Checkpoint, type LoadedWeights } from './sources/checkpoint';
-import { findCached, readAndKeep } from './sources/model-cache';
+import { assertFits, inspectCheckpoint } from './sources/checkpoint';
+import type { WeightStream } from './sources/files';
+import { findCached, keeping } from './sources/model-cache';
 import { filesOf, type ModelSource } from './sources/source';
 
 export interface ModelRequest {
@@ -16,7 +17,7 @@ export interface ModelRequest {
   adapter?: ModelSource;
   bits: Bits;
   backend: BackendChoice;
-  /** A model trained here, whose cost is in attention and not in its weights. */
+  /** A model trained here, which gains nothing from a GPU or from threads. */
   isTiny?: boolean;
 }
 
@@ -39,42 +40,37 @@ export interface ModelInfo {
   unkept: boolean;
 }
 
-interface Prepared {
-  checkpoint: Pick<Checkpoint, 'name' | 'revision' | 'architecture'>;
-  adapter?: Adapter;
-  bits: Bits;
-  backend: Backend;
-  isTiny?: boolean;
-  read: (onBytes: (count: number) => void) => Promise<LoadedWeights & { kept?: boolean }>;
+interface Base extends Pick<LoadPlan, 'from' | 'bytes'> {
+  checkpoint: WeightStream;
+  wasKept?: () => boolean;
 }
 
 const PROGRESS_INTERVAL_MS = 100;
-/** A tiny model's steps are shorter than the wait for a busy page, which is busiest as it first draws its figures. */
-const TINY_STEPS = { first: 200, later: 40 };
+/** Steps go on for this long before the page hears of them, since a fast device would outrun a busy page. */
+const REPORT_INTERVAL_MS = 60;
 
 /** One model's life: `prepare`, `load`, then `step` until done. A later `load` replaces it; to free its memory, end the worker. */
 export class Engine {
-  private prepared: Prepared | undefined;
-  private loaded: { network: Promise<Network>; tokenizer: Tokenizer; backend: Backend; isTiny?: boolean } | undefined;
-  private decoder: Promise<Decoder> | undefined;
+  private prepared: { base: Base; adapter?: Adapter; bits: Bits; backend: Backend } | undefined;
+  private loaded: { network: Network; tokenizer: Tokenizer; decoder: Decoder } | undefined;
   private lastStep: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly platformFor: (request: ModelRequest) => Promise<Platform>) {}
+  constructor(private readonly platformFor: (bits: Bits) => Platform) {}
 
   /** Picks the backend and checks the model, without fetching its weights. */
   async prepare(request: ModelRequest): Promise<LoadPlan> {
     const { source, bits } = request;
-    const backend = await chooseBackend(request.backend, await this.platformFor(request), request.isTiny);
-    const { from, bytes, ...base } = await openBase(source, bits, backend);
+    const backend = await chooseBackend(request.backend, this.platformFor(bits), request.isTiny);
+    const base = await openBase(source, bits, backend);
     const adapter = request.adapter && (await openAdapter(request.adapter, base.checkpoint, bits));
-    this.prepared = { ...base, adapter, bits, backend, isTiny: request.isTiny };
-    return { from, bytes: bytes + (adapter?.bytes ?? 0), backend: backend.info };
+    this.prepared = { base, adapter, bits, backend };
+    return { from: base.from, bytes: base.bytes + (adapter?.bytes ?? 0), backend: backend.info };
   }
 
-  /** Reports the bytes read so far, and then Infinity while the graph is built. */
+  /** Streams the weights to the backend. It reports the bytes read so far, and then Infinity. */
   async load(onProgress: (bytes: number) => void): Promise<ModelInfo> {
     if (!this.prepared) throw new Error('No model is prepared.');
-    const { checkpoint, adapter, bits, backend, read, isTiny } = this.prepared;
+    const { base, adapter, bits, backend } = this.prepared;
     let bytes = 0;
     let reportedAt = 0;
     const onBytes = (count: number) => {
@@ -83,69 +79,76 @@ export class Engine {
       reportedAt = performance.now();
       onProgress(bytes);
     };
-    const { kept, ...base } = await read(onBytes);
-    const { architecture, documents, weights } = (await adapter?.apply(base, onBytes)) ?? { ...checkpoint, ...base };
-    onProgress(Infinity);
     await this.lastStep;
-    await (await this.loaded?.network)?.release();
-    this.loaded = this.decoder = undefined;
+    await this.loaded?.network.release();
+    this.loaded = undefined;
+    const { layout, read } = adapter ?? base.checkpoint;
+    const network = await backend.open(layout);
+    const documents = await read((name, matrix) => network.put(name, matrix), onBytes);
+    onProgress(Infinity);
     const tokenizer = new Tokenizer(documents);
-    const network = Network.create(architecture, weights, backend.runtime);
-    // A tiny model's first items are sent while the runtime starts. A failure then comes from the first step.
-    await (isTiny ? void network.catch(() => undefined) : network);
-    this.loaded = { network, tokenizer, backend, isTiny };
+    this.loaded = { network, tokenizer, decoder: new Decoder(network, tokenizer) };
     return {
-      name: checkpoint.name,
-      revision: checkpoint.revision,
+      name: base.checkpoint.name,
+      revision: base.checkpoint.revision,
       adapter: adapter && { name: adapter.name, revision: adapter.revision },
       bits,
-      layers: architecture.layers,
-      width: architecture.width,
+      layers: layout.architecture.layers,
+      width: layout.architecture.width,
       backend: backend.info,
-      unkept: kept === false,
+      unkept: base.wasKept?.() === false,
     };
   }
 
   /** Forgets unfinished items. */
-  reset(): void {
-    this.decoder = undefined;
+  reset(tuning?: Tuning): void {
+    const model = this.model();
+    model.decoder = new Decoder(model.network, model.tokenizer, tuning);
+  }
+
+  /** Since the last reset. */
+  effort(): Effort {
+    return this.model().decoder.effort;
   }
 
   /** Adds the requests, runs one packed step or a few, and returns the items that they finished. */
   step(requests: DecodeRequest[]): Promise<Completion[]> {
-    if (!this.loaded) throw new Error('No model is loaded.');
-    const { network, tokenizer, backend, isTiny } = this.loaded;
-    const most = isTiny ? TINY_STEPS[this.decoder ? 'later' : 'first'] : 1;
-    const opened = (this.decoder ??= network.then((built) => new Decoder(built, tokenizer, backend.limits)));
+    const { decoder } = this.model();
     // A stopped run's last step may still be on the GPU, and the network has one cache.
-    const completions = Promise.all([opened, this.lastStep]).then(async ([decoder]) => {
+    const completions = this.lastStep.then(async () => {
+      const deadline = performance.now() + REPORT_INTERVAL_MS;
       for (const request of requests) decoder.submit(request);
-      const finished = await decoder.step();
-      for (let steps = 1; steps < most && decoder.unfinished > 0; steps++) finished.push(...(await decoder.step()));
+      const finished: Completion[] = [];
+      do finished.push(...(await decoder.step()));
+      while (decoder.unfinished > 0 && performance.now() < deadline);
       return finished;
     });
     this.lastStep = completions.catch(() => undefined);
     return completions;
   }
-}
 
-type Base = Pick<Prepared, 'checkpoint' | 'read'> & Pick<LoadPlan, 'from' | 'bytes'>;
+  private model() {
+    if (!this.loaded) throw new Error('No model is loaded.');
+    return this.loaded;
+  }
+}
 
 async function openBase(source: ModelSource, bits: Bits, { memory }: Backend): Promise<Base> {
   const cached = source.kind === 'hub' ? await findCached(source.name, bits) : undefined;
   if (cached) {
-    assertFits(cached.architecture, bits, memory);
-    return { checkpoint: cached, read: cached.read, from: 'cache', bytes: weightBytes(cached.architecture, bits) };
+    assertFits(cached.layout.architecture, bits, memory);
+    return { checkpoint: cached, from: 'cache', bytes: layoutBytes(cached.layout) };
   }
   const checkpoint = await inspectCheckpoint(await filesOf(source), bits, memory);
   const { bytes } = checkpoint;
-  if (source.kind !== 'hub') return { checkpoint, read: checkpoint.read, from: 'folder', bytes };
-  return { checkpoint, read: (onBytes) => readAndKeep(checkpoint, bits, onBytes), from: 'hub', bytes };
+  return source.kind === 'hub'
+    ? { ...keeping(checkpoint, bits), from: 'hub', bytes }
+    : { checkpoint, from: 'folder', bytes };
 }
 
-async function openAdapter(source: ModelSource, base: Prepared['checkpoint'], bits: Bits): Promise<Adapter> {
+async function openAdapter(source: ModelSource, base: WeightStream, bits: Bits): Promise<Adapter> {
   try {
-    return await inspectAdapter(await filesOf(source), base.architecture, bits);
+    return await inspectAdapter(await filesOf(source), base, bits);
   } catch (cause) {
     throw new Error(`The adapter ${source.name} cannot go over it. ${messageOf(cause)}`, { cause });
   }

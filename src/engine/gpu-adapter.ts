@@ -15,3 +15,8 @@ export async function findAdapter(): Promise<GpuAdapter | string> {
     isSoftware: isFallbackAdapter || /swiftshader|llvmpipe/i.test(architecture),
   };
 }
+
+export function deviceMemoryBytes(): number | undefined {
+  const { deviceMemory } = navigator as { deviceMemory?: number };
+  return deviceMemory && deviceMemory * 1e9;
+}

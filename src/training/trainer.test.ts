@@ -1,5 +1,5 @@
-import { beforeAll, describe, expect, test } from 'vitest';
-import { checkpointFiles, fixture, folderFiles, readFixture } from '../../e2e/support/fixtures';
+import { describe, expect, test } from 'vitest';
+import { fixture, folderFiles, readFixture } from '../../e2e/support/fixtures';
 import { filesOf, logitsAfter, openModel } from '../../e2e/support/node-engine';
 import { expectParity } from '../../e2e/support/python-parity';
 import { floats } from '../../e2e/support/reference';
@@ -9,12 +9,6 @@ import { Curriculum } from './curriculum';
 import { recipeIn } from './recipe';
 import { openShard } from './shard';
 import { Trainer } from './trainer';
-
-// The engine's runtime defines Worker as it starts, and jax-js would then take Node for a browser.
-beforeAll(async () => {
-  await openModel(filesOf(checkpointFiles()), 32);
-  delete globalThis.Worker;
-});
 
 async function opened(recipe, shards = 2) {
   const trainer = new Trainer(recipe);
@@ -64,7 +58,7 @@ describe.each(TWIN_CASES)('$encoding', (recipe) => {
       },
       1,
     );
-    const logits = await logitsAfter(network, tokens);
+    const logits = logitsAfter(network, tokens);
     expect(logSumExp(logits) - logits[3]).toBeCloseTo(loss, 4);
   });
 });

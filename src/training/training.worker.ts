@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import type { BackendChoice, BackendInfo } from '../engine/backend';
+import { adapterNote, chooseAdapter, type BackendChoice, type BackendInfo } from '../engine/backend';
 import { findAdapter } from '../engine/gpu-adapter';
 import { counted } from '../text/units';
 import { WorkerLink } from '../workers/worker-link';
@@ -33,30 +33,17 @@ async function shardInWorker(plan: ShardPlan): Promise<Shard> {
   return (...request) => link.call((shard) => shard.gradient(...request));
 }
 
-/** The GPU's description, or why WASM is to run. An explicit choice of WebGPU fails rather than falls back. */
-async function chooseDevice(choice: BackendChoice, work: number): Promise<{ gpu?: string; reason: string }> {
-  if (choice === 'wasm') return { reason: 'You chose WASM.' };
-  if (choice === 'auto' && work < GPU_WORTHY) return { reason: 'A model this small needs no GPU.' };
-  const adapter = await findAdapter();
-  if (typeof adapter === 'string') {
-    if (choice === 'webgpu') throw new Error(`${adapter} Choose the automatic or the WASM backend.`);
-    return { reason: adapter };
-  }
-  if (!adapter.isSoftware) return { gpu: adapter.description, reason: '' };
-  return choice === 'auto'
-    ? { reason: 'WebGPU here is a software adapter, slower than WASM.' }
-    : { gpu: adapter.description, reason: 'This is a software adapter, and slow.' };
-}
-
 const api = {
   async open(recipe: Recipe, choice: BackendChoice): Promise<TrainingSetup> {
     trainer = new Trainer(recipe);
     const parameters = trainer.weights.length;
-    const { gpu, reason } = await chooseDevice(choice, parameters * recipe.batchTokens);
-    const name = gpu === undefined ? 'wasm' : 'webgpu';
-    const most = gpu === undefined ? Math.min(MAX_SHARDS, navigator.hardwareConcurrency) : 1;
-    const shards = await trainer.open(shardInWorker, name, most);
-    return { backend: { name, device: gpu ?? counted(shards, 'worker'), reason }, parameters };
+    const adapter = await chooseAdapter(choice, parameters * recipe.batchTokens < GPU_WORTHY, findAdapter);
+    if (typeof adapter !== 'string') {
+      await trainer.open(shardInWorker, 'webgpu', 1);
+      return { backend: { name: 'webgpu', device: adapter.description, reason: adapterNote(adapter) }, parameters };
+    }
+    const shards = await trainer.open(shardInWorker, 'wasm', Math.min(MAX_SHARDS, navigator.hardwareConcurrency));
+    return { backend: { name: 'wasm', device: counted(shards, 'worker'), reason: adapter }, parameters };
   },
 
   /** Trains until the step is reached or the time is up, and returns the new losses. */

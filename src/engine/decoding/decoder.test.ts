@@ -1,14 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { checkpointFiles, checkpointWithNaN, readFixture } from '../../../e2e/support/fixtures';
-import { filesOf, logitsAfter, openModel, WASM } from '../../../e2e/support/node-engine';
+import { filesOf, logitsAfter, openModel } from '../../../e2e/support/node-engine';
 import { expectParity } from '../../../e2e/support/python-parity';
 import { agreement, answersOf, requestsOf } from '../../../e2e/support/reference';
 import { argMax, logSumExp, relativeError, sum } from '../../stats/series';
 import { WASM_MEMORY } from '../backend';
-import { Network } from '../graph/network';
-import { headGraph } from '../graph/transformer';
 import { emptyMatrix, readRow, writeRows } from '../model/matrix';
 import { inspectCheckpoint } from '../sources/checkpoint';
+import { WasmNetwork } from '../wasm/wasm-network';
+import { PLAIN_PATH } from './decoder';
+import { draftAfter } from './drafts';
 import { TokenTree } from './token-tree';
 
 const open = (bits = 32, family = 'qwen2') => openModel(filesOf(checkpointFiles(family)), bits);
@@ -33,9 +34,10 @@ describe('against transformers', () => {
   });
 });
 
-test.each([8, 4])('at %i bits the graph computes what the float graph does on the rounded weights', async (bits) => {
+test.each([8, 4])('at %i bits the kernels compute what the float ones do on the rounded weights', async (bits) => {
   const checkpoint = await inspectCheckpoint(filesOf(checkpointFiles()), bits, WASM_MEMORY);
-  const { weights } = await checkpoint.read();
+  const weights = new Map();
+  await checkpoint.read((name, matrix) => void weights.set(name, matrix));
   expect(weights.get('model.layers.0.mlp.up_proj.weight').bits).toBe(bits);
   const asFloats = (matrix) => {
     const floats = emptyMatrix({ ...matrix, bits: 32 });
@@ -45,25 +47,28 @@ test.each([8, 4])('at %i bits the graph computes what the float graph does on th
   const activationsWith = async (given) => {
     const tree = new TokenTree(Infinity);
     tree.open(reference.cases[9].promptTokens);
-    const network = await Network.create(checkpoint.architecture, given, WASM);
-    return (await network.step(tree.pack(Infinity).step))[0].activations;
+    const network = new WasmNetwork(checkpoint.layout);
+    for (const [name, matrix] of given) network.put(name, matrix);
+    network.step(tree.pack(Infinity).step);
+    return (await network.activations([0]))[0];
   };
   const rounded = new Map([...weights].map(([name, matrix]) => [name, asFloats(matrix)]));
   expect(relativeError(await activationsWith(weights), await activationsWith(rounded))).toBeLessThan(1e-4);
 });
 
 describe('the packed step', () => {
-  test.each([32, 8, 4])('batched equals one by one at %i bits, whatever the limits', async (bits) => {
-    const { complete, architecture } = await open(bits);
-    const mixed = [...requests, ...constrained, { ...requests[9], id: 'repeat' }];
-    const alone = [];
-    for (const request of mixed) alone.push(...(await complete([request])).completions);
-    for (const limits of [undefined, { stepTokens: 7, cacheTokens: 300, items: 5 }]) {
-      const result = agreement((await complete(mixed, limits)).completions, alone, architecture.layers);
-      expect(result.same).toBe(mixed.length);
-      expect(result.layerError).toBeLessThan(1e-4);
-    }
-  });
+  test.each([32, 8, 4])(
+    'the fast path gives exactly the plain path’s values at %i bits, whatever the limits',
+    async (bits) => {
+      const { complete, architecture } = await open(bits);
+      const mixed = [...requests, ...constrained, { ...requests[9], id: 'repeat' }];
+      const alone = (await complete(mixed, PLAIN_PATH)).completions;
+      for (const limits of [undefined, { stepTokens: 7, cacheTokens: 300, items: 5 }, { items: 3, draftTokens: 96 }]) {
+        const result = agreement((await complete(mixed, limits)).completions, alone, architecture.layers);
+        expect(result).toMatchObject({ same: mixed.length, layerError: 0, logProbabilityError: 0 });
+      }
+    },
+  );
 
   test('computes a shared prefix once, and decodes items together', async () => {
     const { complete, tokenizer } = await open();
@@ -81,6 +86,29 @@ describe('the packed step', () => {
       expect(tokensComputed).toBeLessThan(prefixTokens + 8 * 12);
     }
   });
+
+  test('drafts save steps where an answer repeats, and change nothing', async () => {
+    const { complete } = await open();
+    const long = requests.map((request) => ({ ...request, maxTokens: 60 }));
+    const plain = await complete(long, PLAIN_PATH);
+    const drafted = await complete(long, { ...PLAIN_PATH, draftTokens: 8 });
+    expect(drafted.completions).toEqual(plain.completions);
+    expect(drafted.steps).toBeLessThan(plain.steps);
+    // Some were wrong, and were dropped.
+    expect(drafted.tokensComputed).toBeGreaterThan(plain.tokensComputed);
+  });
+
+  test.each([
+    [
+      [1, 2, 3, 4, 5, 9, 3, 7, 1, 2, 3],
+      [4, 5],
+    ],
+    [
+      [1, 2, 1, 2, 1, 2],
+      [1, 2, 1],
+    ],
+    [[1, 2, 3, 2], []],
+  ])('the draft after %j is %j', (tokens, draft) => expect(draftAfter(tokens, 8)).toEqual(draft));
 
   test('frees the slots of finished items', () => {
     const tree = new TokenTree(Infinity);
@@ -118,7 +146,7 @@ describe('answers', () => {
         const allowed = sentences
           .filter((sentence) => sofar.every((token, i) => token === sentence[i]))
           .map((sentence) => sentence[sofar.length]);
-        const logits = await logitsAfter(network, sofar);
+        const logits = logitsAfter(network, sofar);
         expect(tokens[count]).toBe(allowed[argMax(allowed.map((token) => logits[token]))]);
       }
       expect(tokenizer.decode(tokens.slice(0, -1)).trim()).toBe(text);
@@ -150,7 +178,7 @@ describe('answers', () => {
         const { tokens } = tokenizer.encodePrompt({ text: `${prompt} ${candidate}` });
         let total = 0;
         for (let count = start; count < tokens.length; count++) {
-          const logits = await logitsAfter(network, tokens.slice(0, count));
+          const logits = logitsAfter(network, tokens.slice(0, count));
           total += logits[tokens[count]] - logSumExp(logits);
         }
         totals.push(total);
@@ -178,22 +206,4 @@ describe('answers', () => {
     const { complete } = await openModel(filesOf(checkpointWithNaN()), 8);
     await expect(complete(constrained)).rejects.toThrow('not finite');
   });
-});
-
-test.each([32, 8, 4])('a matrix split into many slices multiplies as a whole at %i bits', async (bits) => {
-  const matrix = emptyMatrix({ rows: 330, columns: 64, bits });
-  writeRows(
-    matrix,
-    0,
-    Float32Array.from({ length: 330 * 64 }, (_, i) => Math.sin(i * i)),
-  );
-  const { graph, externalData } = headGraph(matrix, 32 * 64);
-  expect(externalData.length).toBeGreaterThanOrEqual(11);
-  const input = Float32Array.from({ length: 64 }, (_, i) => Math.cos(i));
-  const session = await WASM.ort.InferenceSession.create(graph, { externalData });
-  const { logits } = await session.run({ final: new WASM.ort.Tensor(input, [1, 64]) });
-  const expected = Array.from({ length: 330 }, (_, row) =>
-    sum([...readRow(matrix, row)].map((value, i) => value * input[i])),
-  );
-  expect(relativeError(logits.data, expected)).toBeLessThan(1e-5);
 });

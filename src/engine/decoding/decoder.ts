@@ -1,42 +1,54 @@
 import { argMax, logSumExp, sum } from '../../stats/series';
-import type { Network } from '../graph/network';
-import { MAX_BINDING_BYTES } from '../graph/transformer';
 import type { Tokenizer } from '../model/tokenizer';
-import { FreeAnswer, type Answer } from './answer';
-import { Candidate, Choice } from './choice';
-import { ListAnswer } from './list-answer';
+import type { BatchLimits, Network, Prediction } from '../network';
+import { FreeAnswer } from './answer';
+import { Candidate } from './choice';
+import { draftAfter } from './drafts';
+import { completionOf, jobsFor, type Job } from './job';
 import type { Completion, DecodeRequest } from './request';
 import { TokenTree, type Branch } from './token-tree';
 
-export interface BatchLimits {
-  stepTokens: number;
-  /** Every new token attends over the whole cache, so items wait rather than grow it past this. */
-  cacheTokens: number;
-  items: number;
+/** How to decode. The defaults are the fast path; the rest is for tests and benchmarks to compare with. */
+export interface Tuning extends Partial<BatchLimits> {
+  sharesPrefixes?: boolean;
+  captures?: boolean;
 }
 
-interface Job {
-  request: DecodeRequest;
-  prompt: { text: string; tokens: number[] };
-  answer: Answer;
-  logProbabilities: number[];
-  activations: Completion['activations'];
+/** One item at a time, each from its first token, and a token a step. */
+export const PLAIN_PATH: Tuning = { items: 1, draftTokens: 0, sharesPrefixes: false };
+
+/** What the steps so far have cost. A step's time is divided by its tokens of each kind. */
+export interface Effort {
+  steps: number;
+  /** A shared prefix counts once, and a rejected draft counts too. */
+  tokensComputed: number;
+  promptSeconds: number;
+  answerSeconds: number;
+}
+
+/** A token that the step reported, and whose it is. */
+interface Read {
+  read: number;
+  position: number;
+  branch: Branch;
+  job: Job;
 }
 
 /** Greedy decoding of many items at once. Items join as others finish, and each call to `step` is one packed step. */
 export class Decoder {
+  readonly effort: Effort = { steps: 0, tokensComputed: 0, promptSeconds: 0, answerSeconds: 0 };
+  private readonly settings: Required<Tuning>;
   private readonly tree: TokenTree;
   private readonly waiting: Job[] = [];
   private readonly running = new Map<Branch, Job>();
-  /** Tokens that steps have computed. A shared prefix counts once. */
-  tokensComputed = 0;
 
   constructor(
     private readonly network: Network,
     private readonly tokenizer: Tokenizer,
-    private readonly limits: BatchLimits,
+    tuning: Tuning = {},
   ) {
-    this.tree = new TokenTree(network.architecture.attentionWindow);
+    this.settings = { ...network.limits, sharesPrefixes: true, captures: true, ...tuning };
+    this.tree = new TokenTree(network.architecture.attentionWindow, this.settings.sharesPrefixes);
   }
 
   get unfinished(): number {
@@ -44,84 +56,46 @@ export class Decoder {
   }
 
   submit(request: DecodeRequest): void {
-    const prompt = this.tokenizer.encodePrompt(request.prompt);
-    const { context, vocabulary, encoding } = this.network.architecture;
-    if (prompt.tokens.length === 0) throw new Error('A prompt is empty.');
-    // A table of positions is sized for the right answers, so a limit that only guards against rambling gives way.
-    const maxTokens =
-      encoding === 'rope' ? request.maxTokens : Math.min(request.maxTokens, context - prompt.tokens.length);
-    const answers = this.answersFor({ ...request, maxTokens }, prompt.text);
-    const answerTokens = Math.max(1, maxTokens, ...answers.map(({ tokens }) => tokens.length));
-    if (prompt.tokens.length + answerTokens > context) {
-      throw new Error(
-        `A prompt of ${prompt.tokens.length} tokens and its answer of up to ${answerTokens} do not fit the ` +
-          `model's context of ${context}. Shorten the instructions, or use shorter items.`,
-      );
-    }
-    if (prompt.tokens.some((token) => !(token < vocabulary))) {
-      throw new Error('The tokenizer gives tokens that the model does not have. Are the files from one checkpoint?');
-    }
-    const unread = new Float32Array();
-    for (const answer of answers) {
-      const activations = { prompt: unread, answer: unread };
-      this.waiting.push({ request, prompt, answer, logProbabilities: [], activations });
-    }
+    this.waiting.push(...jobsFor(request, this.tokenizer, this.network.architecture));
   }
 
   /** Returns the items that this step finished. */
   async step(): Promise<Completion[]> {
+    const start = performance.now();
     this.admit();
     if (this.running.size === 0) return [];
-    const { step, readers } = this.tree.pack(this.stepTokens(), this.waiting.at(0)?.prompt.tokens);
-    const readouts = await this.network.step(step);
-    this.tokensComputed += step.tokens.length;
+    const nextPrompt = this.waiting.at(0)?.prompt.tokens ?? [];
+    const fitting = this.network.mostTokens(this.tree.size + nextPrompt.length + this.settings.draftTokens);
+    const budget = Math.max(1, Math.min(this.settings.stepTokens, fitting));
+    this.addDrafts(Math.min(budget, this.settings.draftTokens));
+    const { step, readers, promptTokens } = this.tree.pack(budget, nextPrompt);
+    await this.network.step(step, this.settings.captures);
 
-    const reads = readers.flatMap(({ branch, position }, row) => {
+    const reads = readers.flatMap(({ branch, position }, read) => {
       const job = this.running.get(branch);
-      if (!job) return [];
-      const { activations, final } = readouts[row];
-      const isLast = position === branch.length - 1;
-      if (isLast) job.activations.answer = activations.slice();
-      if (position === job.prompt.tokens.length - 1) job.activations.prompt = activations.slice();
-      return isLast || job.answer instanceof Candidate ? [{ branch, job, final, isLast }] : [];
+      return job ? [{ read, position, branch, job }] : [];
     });
-    const unrestricted = reads.filter(({ job, isLast }) =>
-      job.answer instanceof Candidate ? !isLast : !job.request.grammar,
-    );
-    const allLogits = await this.network.logits(unrestricted.map(({ final }) => final));
+    const endings = [...(await this.advanceUnrestricted(reads)), ...(await this.advanceRestricted(reads))];
+    if (this.settings.captures) await this.capture(reads, endings);
+    const completions = endings.flatMap((ending) => this.finish(ending));
 
-    return reads.flatMap((read) => {
-      const { branch, job, final, isLast } = read;
-      const { answer, logProbabilities } = job;
-      if (answer instanceof Candidate && isLast) return answer.choice.add(this.finish(branch, job));
-      const allowed = answer.allowed();
-      const logits = allowed ? this.network.logitsOf(final, allowed) : allLogits[unrestricted.indexOf(read)];
-      const taken = answer instanceof Candidate ? answer.tokens[logProbabilities.length] : argMax(logits);
-      logProbabilities.push(logits[taken] - logSumExp(logits));
-      if (answer instanceof Candidate) return [];
-      answer.push(allowed ? allowed[taken] : taken);
-      if (answer.state !== 'open') return [this.finish(branch, job)];
-      this.tree.extend(branch, answer.tokens.slice(branch.length - job.prompt.tokens.length));
-      return [];
-    });
-  }
-
-  private answersFor({ candidates, grammar, stops = [], maxTokens }: DecodeRequest, prompt: string): Answer[] {
-    if (grammar) return [new ListAnswer(this.tokenizer, grammar, prompt, maxTokens)];
-    if (!candidates) return [new FreeAnswer(this.tokenizer, stops, maxTokens)];
-    const choice = new Choice(candidates);
-    return candidates.map((text) => new Candidate(this.tokenizer.encodeAfter(prompt, ` ${text}`), text, choice));
+    const secondsPerToken = (performance.now() - start) / 1000 / step.tokens.length;
+    this.effort.steps++;
+    this.effort.tokensComputed += step.tokens.length;
+    this.effort.promptSeconds += secondsPerToken * promptTokens;
+    this.effort.answerSeconds += secondsPerToken * (step.tokens.length - promptTokens);
+    return completions;
   }
 
   private admit(): void {
+    const { items, stepTokens, cacheTokens } = this.settings;
     // Most answers end well before their limit, so half of it is set aside.
     const room = ({ request, answer }: Job) => Math.max(0, request.maxTokens - answer.tokens.length) / 2;
-    while (this.waiting.length > 0 && this.running.size < this.limits.items) {
+    while (this.waiting.length > 0 && this.running.size < items) {
       const [job] = this.waiting;
       const expected =
         this.tree.size + this.tree.cost(job.prompt.tokens) + sum([job, ...this.running.values()].map(room));
-      const isFull = this.tree.pending >= this.limits.stepTokens || expected > this.limits.cacheTokens;
-      if (isFull && this.running.size > 0) return;
+      if ((this.tree.pending >= stepTokens || expected > cacheTokens) && this.running.size > 0) return;
       this.waiting.shift();
       const branch = this.tree.open(job.prompt.tokens);
       this.tree.extend(branch, job.answer.tokens, job.answer instanceof Candidate);
@@ -129,25 +103,77 @@ export class Decoder {
     }
   }
 
-  /** Attention scores are heads × new tokens × cache, and must fit one binding. */
-  private stepTokens(): number {
-    const cache = 1 + this.tree.size + (this.waiting.at(0)?.prompt.tokens.length ?? 0);
-    const fitting = Math.floor(MAX_BINDING_BYTES / (4 * this.network.architecture.heads * cache));
-    return Math.max(1, Math.min(this.limits.stepTokens, fitting));
+  /** Shares the step's spare room among the free answers. A draft is always computed whole, in this step. */
+  private addDrafts(budget: number): void {
+    const drafting = [...this.running].filter(([, { answer }]) => answer instanceof FreeAnswer);
+    drafting.forEach(([branch, { prompt, answer, request }], index) => {
+      const share = Math.ceil((budget - this.tree.pending) / (drafting.length - index));
+      const most = Math.min(share, request.maxTokens - answer.tokens.length - 1);
+      if (most > 0) this.tree.extend(branch, draftAfter([...prompt.tokens, ...answer.tokens], most), true);
+    });
   }
 
-  private finish(branch: Branch, { request, prompt, answer, logProbabilities, activations }: Job): Completion {
+  /** Free answers and candidates, which need the whole vocabulary. Returns the reads at which answers ended. */
+  private async advanceUnrestricted(reads: Read[]): Promise<Read[]> {
+    const candidateToken = ({ job: { answer, prompt }, position }: Read) =>
+      answer instanceof Candidate ? answer.tokens.at(position + 1 - prompt.tokens.length) : undefined;
+    const isWhole = (read: Read) => read.job.answer instanceof Candidate && candidateToken(read) === undefined;
+    const asked = reads.filter((read) => !read.job.request.grammar && !isWhole(read));
+    const predictions = await this.network.predict(
+      asked.map((read) => ({ read: read.read, token: candidateToken(read) })),
+    );
+    const rejected = new Set<Branch>();
+    const endings = asked.filter((read, index) => {
+      if (read.job.answer instanceof Candidate) read.job.logProbabilities.push(predictions[index].logProbability);
+      else if (!rejected.has(read.branch)) {
+        const drafted = read.branch.at(read.position + 1)?.token;
+        if (predictions[index].token !== drafted) rejected.add(read.branch);
+        const hasEnded = this.take(read, predictions[index], predictions[index].token === drafted);
+        if (hasEnded) rejected.add(read.branch);
+        return hasEnded;
+      }
+      return false;
+    });
+    return [...endings, ...reads.filter(isWhole)];
+  }
+
+  /** Answers under a grammar, for which only the allowed tokens' logits are computed. */
+  private async advanceRestricted(reads: Read[]): Promise<Read[]> {
+    const asked = reads.filter(({ job, branch, position }) => job.request.grammar && position === branch.length - 1);
+    const questions = asked.map(({ read, job }) => ({ read, tokens: job.answer.allowed() ?? [] }));
+    const logits = await this.network.logits(questions);
+    return asked.filter((read, index) => {
+      const best = argMax(logits[index]);
+      const logProbability = logits[index][best] - logSumExp(logits[index]);
+      return this.take(read, { token: questions[index].tokens[best], logProbability });
+    });
+  }
+
+  /** Adds the model's choice to the answer, and tells whether that ended it. */
+  private take({ job, branch, position }: Read, { token, logProbability }: Prediction, wasDrafted = false): boolean {
+    const { answer, prompt } = job;
+    job.logProbabilities.push(logProbability);
+    answer.push(token);
+    if (answer.state !== 'open') return true;
+    if (!wasDrafted) {
+      this.tree.cut(branch, position + 1);
+      this.tree.extend(branch, answer.tokens.slice(branch.length - prompt.tokens.length));
+    }
+    return false;
+  }
+
+  /** Only two of an item's reads are kept, so only those leave the device. */
+  private async capture(reads: Read[], endings: Read[]): Promise<void> {
+    const prompts = reads.filter(({ job, position }) => position === job.prompt.tokens.length - 1);
+    const wanted = [...prompts, ...endings];
+    (await this.network.activations(wanted.map(({ read }) => read))).forEach((activations, index) => {
+      wanted[index].job.activations[index < prompts.length ? 'prompt' : 'answer'] = activations;
+    });
+  }
+
+  private finish({ branch, job }: Read): Completion[] {
     this.tree.close(branch);
     this.running.delete(branch);
-    return {
-      id: request.id,
-      prompt: prompt.text,
-      promptTokens: prompt.tokens.length,
-      text: answer.text(),
-      tokens: answer.tokens,
-      cutOff: answer.state === 'cut-off',
-      logProbabilities,
-      activations,
-    };
+    return job.answer instanceof Candidate ? job.answer.choice.add(completionOf(job)) : [completionOf(job)];
   }
 }

@@ -1,4 +1,4 @@
-import type { Step } from '../graph/network';
+import type { Step } from '../network';
 
 interface TokenNode {
   token: number;
@@ -11,6 +11,7 @@ interface TokenNode {
   slot: number | undefined;
   /** Whether the step that computes it must report it. */
   read: boolean;
+  isPrompt: boolean;
 }
 
 /** One item's tokens, as a path from the root. */
@@ -20,6 +21,8 @@ export interface PackedStep {
   step: Step;
   /** For each of the step's reads, whose token it is. */
   readers: { branch: Branch; position: number }[];
+  /** How many of the step's tokens belong to prompts. */
+  promptTokens: number;
 }
 
 /**
@@ -35,7 +38,10 @@ export class TokenTree {
   /** Nodes that no step has computed yet. */
   pending = 0;
 
-  constructor(private readonly attentionWindow: number) {}
+  constructor(
+    private readonly attentionWindow: number,
+    private readonly sharesPrefixes = true,
+  ) {}
 
   /** How many nodes the prompt would add to `size`. */
   cost(prompt: number[]): number {
@@ -48,9 +54,10 @@ export class TokenTree {
     for (const node of branch) if (node.users++ === 0) this.size++;
     for (const token of prompt.slice(branch.length, -1)) {
       const siblings = branch.at(-1)?.children ?? this.roots;
-      siblings.set(token, this.grow(branch, token));
+      const node = this.grow(branch, token, true);
+      if (this.sharesPrefixes) siblings.set(token, node);
     }
-    this.extend(branch, prompt.slice(-1));
+    this.grow(branch, prompt[prompt.length - 1], true).read = true;
     this.branches.add(branch);
     return branch;
   }
@@ -60,10 +67,15 @@ export class TokenTree {
     tokens.forEach((token, index) => (this.grow(branch, token).read = readAll || index === tokens.length - 1));
   }
 
+  /** Drops the computed tokens from `length` on: the rest of a draft that turned out wrong. */
+  cut(branch: Branch, length: number): void {
+    for (const node of branch.splice(length)) if (--node.users === 0) this.size--;
+  }
+
   /** Ends an item whose tokens have all been computed. */
   close(branch: Branch): void {
     this.branches.delete(branch);
-    for (const node of branch) if (--node.users === 0) this.size--;
+    this.cut(branch, 0);
   }
 
   /** Takes up to `budget` pending tokens, oldest item first, and frees the slots that nothing needs. */
@@ -71,6 +83,7 @@ export class TokenTree {
     const keep = this.evict(new Set(this.sharedPrefix(nextPrompt)));
     const step: Step = { tokens: [], positions: [], keep, visible: [], reads: [] };
     const readers: PackedStep['readers'] = [];
+    let promptTokens = 0;
     for (const branch of this.branches) {
       const slots: number[] = [];
       for (const node of branch) {
@@ -85,13 +98,14 @@ export class TokenTree {
           step.reads.push(step.tokens.length);
           readers.push({ branch, position: node.position });
         }
+        promptTokens += Number(node.isPrompt);
         step.tokens.push(node.token);
         step.positions.push(node.position);
         step.visible.push(slots.slice(-this.attentionWindow));
       }
     }
     this.pending -= step.tokens.length;
-    return { step, readers };
+    return { step, readers, promptTokens };
   }
 
   private sharedPrefix(prompt: number[]): TokenNode[] {
@@ -104,7 +118,7 @@ export class TokenTree {
     return prefix;
   }
 
-  private grow(branch: Branch, token: number): TokenNode {
+  private grow(branch: Branch, token: number, isPrompt = false): TokenNode {
     const node: TokenNode = {
       token,
       position: branch.length,
@@ -113,6 +127,7 @@ export class TokenTree {
       users: 1,
       slot: undefined,
       read: false,
+      isPrompt,
     };
     branch.push(node);
     this.size++;

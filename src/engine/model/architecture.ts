@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { POSITION_ENCODINGS, rotates, type PositionEncoding } from './positions';
 
 /** The last is Qwen2's block with another position encoding. */
-const FAMILIES = ['qwen2', 'llama', 'mistral', 'lengthwise'];
+const FAMILIES = ['qwen2', 'qwen3', 'llama', 'mistral', 'lengthwise'];
 
 const size = z.int().positive();
 const ropeSchema = z.object({
@@ -59,6 +59,8 @@ export interface Architecture {
   /** With randomised positions, the one that each token takes. */
   positionIds?: number[];
   tiedHead: boolean;
+  /** Whether each head's queries and keys are normalised before they are rotated. */
+  headNorms: boolean;
   biases: { queryKeyValue: boolean; attentionOutput: boolean; mlp: boolean };
 }
 
@@ -67,7 +69,7 @@ export function readArchitecture(json: unknown): Architecture {
   const family = z.object({ model_type: z.string() }).safeParse(json).data?.model_type;
   if (!family || !FAMILIES.includes(family)) {
     const found = family ? `This is a "${family}" model` : 'Its config.json names no model_type';
-    throw new Error(`${found}. Lengthwise runs Qwen2, Llama and Mistral checkpoints.`);
+    throw new Error(`${found}. Lengthwise runs Qwen2, Qwen3, Llama and Mistral checkpoints.`);
   }
   const parsed = configSchema.safeParse(json);
   if (!parsed.success) {
@@ -82,7 +84,8 @@ export function readArchitecture(json: unknown): Architecture {
   }
   if (config.hidden_act !== 'silu')
     throw new Error(`Its activation is "${config.hidden_act}"; only SiLU is supported.`);
-  if (family === 'qwen2' && config.use_sliding_window) throw new Error('Per-layer sliding windows are not supported.');
+  if (family.startsWith('qwen') && config.use_sliding_window)
+    throw new Error('Per-layer sliding windows are not supported.');
   if (headWidth % 2 !== 0 || config.num_attention_heads % keyValueHeads !== 0) {
     throw new Error('The head counts in its config.json do not fit its width.');
   }
@@ -93,7 +96,7 @@ export function readArchitecture(json: unknown): Architecture {
   if (encoding === 'alibi' && keyValueHeads !== config.num_attention_heads) {
     throw new Error('ALiBi needs as many key heads as query heads.');
   }
-  const isQwen = family === 'qwen2' || family === 'lengthwise';
+  const isQwen2 = family === 'qwen2' || family === 'lengthwise';
   return {
     width: config.hidden_size,
     mlpWidth: config.intermediate_size,
@@ -109,9 +112,10 @@ export function readArchitecture(json: unknown): Architecture {
     ropeFrequencies: ropeFrequencies(config, headWidth).map((rate) => (rotates(encoding) ? rate : 0)),
     positionIds,
     tiedHead: config.tie_word_embeddings,
+    headNorms: family === 'qwen3',
     biases: {
-      queryKeyValue: isQwen || config.attention_bias,
-      attentionOutput: !isQwen && config.attention_bias,
+      queryKeyValue: isQwen2 || config.attention_bias,
+      attentionOutput: !isQwen2 && config.attention_bias,
       mlp: config.mlp_bias,
     },
   };

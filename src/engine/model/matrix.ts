@@ -1,9 +1,10 @@
+import { BLOCK } from '../../simd/assembly/layout';
+
+export { BLOCK };
+
 /** Bits a weight. 32 is unquantized. */
 export const BIT_WIDTHS = [4, 8, 32] as const;
 export type Bits = (typeof BIT_WIDTHS)[number];
-
-/** Weights that share one scale. */
-export const BLOCK = 32;
 
 export interface MatrixShape {
   rows: number;

@@ -66,6 +66,8 @@ export class Tokenizer {
       this.template.render({
         messages: [{ role: 'user', content: text }],
         add_generation_prompt: true,
+        // Qwen3 would otherwise expect to think before the reply's opening words.
+        enable_thinking: false,
         bos_token: this.config.bos_token ?? '',
         eos_token: this.config.eos_token ?? '',
       }) + replyOpening;

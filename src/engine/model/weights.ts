@@ -5,6 +5,12 @@ import { BLOCK, matrixBytes, type Bits, type Matrix, type MatrixShape } from './
 /** By checkpoint name. A vector is a matrix of one row. */
 export type Weights = Map<string, Matrix>;
 
+/** A model's tensors and how each is held, without their values. */
+export interface Layout {
+  architecture: Architecture;
+  shapes: Map<string, MatrixShape>;
+}
+
 export const EMBEDDING = 'model.embed_tokens.weight';
 export const HEAD = 'lm_head.weight';
 export const POSITION_EMBEDDING = 'model.embed_positions.weight';
@@ -18,7 +24,11 @@ export function lowRankNames(layer: string): [string, string] {
   return [`${layer}.lora_A.weight`, `${layer}.lora_B.weight`];
 }
 
-export function weight(weights: Weights, name: string): Matrix {
+export function isVector(name: string): boolean {
+  return /(norm\.weight|\.bias)$/.test(name);
+}
+
+export function weight<T>(weights: Map<string, T>, name: string): T {
   const matrix = weights.get(name);
   if (!matrix) throw new Error(`The model has no tensor ${name}.`);
   return matrix;
@@ -45,6 +55,8 @@ export function weightShapes(architecture: Architecture, bits: Bits): Map<string
     addLinear(`${block}.self_attn.q_proj`, heads * headWidth, width, biases.queryKeyValue);
     addLinear(`${block}.self_attn.k_proj`, keyValueHeads * headWidth, width, biases.queryKeyValue);
     addLinear(`${block}.self_attn.v_proj`, keyValueHeads * headWidth, width, biases.queryKeyValue);
+    for (const part of architecture.headNorms ? 'qk' : '')
+      addVector(`${block}.self_attn.${part}_norm.weight`, headWidth);
     addLinear(`${block}.self_attn.o_proj`, width, heads * headWidth, biases.attentionOutput);
     addVector(`${block}.post_attention_layernorm.weight`, width);
     addLinear(`${block}.mlp.gate_proj`, mlpWidth, width, biases.mlp);
@@ -55,6 +67,10 @@ export function weightShapes(architecture: Architecture, bits: Bits): Map<string
   return shapes;
 }
 
-export function weightBytes(architecture: Architecture, bits: Bits): number {
-  return sum([...weightShapes(architecture, bits).values()].map(matrixBytes));
+export function layoutOf(architecture: Architecture, bits: Bits): Layout {
+  return { architecture, shapes: weightShapes(architecture, bits) };
+}
+
+export function layoutBytes({ shapes }: Layout): number {
+  return sum([...shapes.values()].map(matrixBytes));
 }

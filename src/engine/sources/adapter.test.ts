@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { checkpointFiles, fixture, folderFiles, readFixture, withJsonChanges } from '../../../e2e/support/fixtures';
-import { filesOf, openModel, WASM } from '../../../e2e/support/node-engine';
+import { filesOf, openModel } from '../../../e2e/support/node-engine';
 import { expectParity } from '../../../e2e/support/python-parity';
 import { answersOf, requestsOf } from '../../../e2e/support/reference';
 import { relativeError } from '../../stats/series';
 
 const adapterFiles = (name) => folderFiles(fixture(`adapters/${name}`));
-const open = (base, adapter, bits = 32) => openModel(filesOf(checkpointFiles(base)), bits, WASM, filesOf(adapter));
+const open = (base, adapter, bits = 32) => openModel(filesOf(checkpointFiles(base)), bits, filesOf(adapter));
 const BASES = {
   linear: 'qwen2',
   resized: 'qwen2',

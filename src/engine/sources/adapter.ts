@@ -3,8 +3,8 @@ import type { Architecture } from '../model/architecture';
 import { emptyMatrix, floatsOf, readRow, writeRows, type Bits, type Matrix, type MatrixShape } from '../model/matrix';
 import { EMBEDDING, HEAD, headName, lowRankNames, weight, weightShapes, type Weights } from '../model/weights';
 import { ADAPTER_CONFIG, loraScale, readAdapterConfig, type AdapterConfig } from './adapter-config';
-import { readDocuments, type LoadedWeights } from './checkpoint';
-import type { ModelFiles } from './files';
+import { readDocuments } from './checkpoint';
+import type { FileStream, ModelFiles, WeightStream } from './files';
 import { assertReadableAs, readHeader, readMatrices, type StoredTensor } from './safetensors';
 
 const WEIGHTS_FILE = 'adapter_model.safetensors';
@@ -13,23 +13,14 @@ const TOKENIZER_FILES = ['tokenizer.json', 'tokenizer_config.json', 'chat_templa
 const [EMBEDDING_MODULE, HEAD_MODULE] = ['model.embed_tokens', 'lm_head'];
 const PART = /^(.*)\.(lora_A\.weight|lora_B\.weight|lora_embedding_A|lora_embedding_B|trainable_tokens_delta)$/;
 
-/** A PEFT LoRA adapter that is known to fit its base model. */
-export interface Adapter {
-  name: string;
-  revision?: string;
-  /** The files that `apply` reads, and their total size. */
-  files: string[];
-  bytes: number;
-  apply(
-    base: LoadedWeights,
-    onBytes?: (count: number) => void,
-  ): Promise<LoadedWeights & { architecture: Architecture }>;
-}
+/** A base model with a PEFT LoRA adapter over it. The name, files and bytes are the adapter's. */
+export type Adapter = FileStream;
 
 /** As the base model would name it, without PEFT's wrappers. */
 const plainName = (name: string) => name.replace(/^base_model\.model\.|\.(base_layer|token_adapter)(?=\.)/g, '');
 
-export async function inspectAdapter(files: ModelFiles, base: Architecture, bits: Bits): Promise<Adapter> {
+export async function inspectAdapter(files: ModelFiles, checkpoint: WeightStream, bits: Bits): Promise<Adapter> {
+  const base = checkpoint.layout.architecture;
   const config = await readAdapterConfig(files);
   if (!files.sizes.has(WEIGHTS_FILE)) throw new Error(`It has no ${WEIGHTS_FILE}. Save it with safe_serialization.`);
   const tensors = (await readHeader(files, WEIGHTS_FILE)).map((tensor) => ({
@@ -40,9 +31,12 @@ export async function inspectAdapter(files: ModelFiles, base: Architecture, bits
   const vocabulary =
     tensors.find(({ name }) => name === EMBEDDING || name === HEAD)?.shape[0] ??
     addedRows.reduce((most, row) => Math.max(most, row + 1), base.vocabulary);
-  const architecture = { ...base, vocabulary, tiedHead: false };
+  const isOfVocabulary = (name: string) => name.startsWith(EMBEDDING_MODULE) || name.startsWith(HEAD_MODULE);
+  const tiedHead = base.tiedHead && !tensors.some(({ name }) => isOfVocabulary(name));
+  const architecture = { ...base, vocabulary, tiedHead };
   const baseShapes = weightShapes(architecture, bits);
   const shapes = new Map(tensors.map((tensor) => [tensor.name, shapeOf(tensor, tensors, baseShapes)]));
+  const blockShapes = [...shapes].filter(([name]) => !isOfVocabulary(name));
 
   const documentNames = TOKENIZER_FILES.filter((name) => files.sizes.has(name));
   const needed = [ADAPTER_CONFIG, WEIGHTS_FILE, ...documentNames];
@@ -51,19 +45,26 @@ export async function inspectAdapter(files: ModelFiles, base: Architecture, bits
     revision: files.revision,
     files: needed,
     bytes: sum(needed.map((file) => files.sizes.get(file) ?? 0)),
-    async apply(loaded, onBytes) {
-      const own = await readMatrices(files, WEIGHTS_FILE, tensors, shapes, onBytes);
-      const weights = new Map([...loaded.weights, ...own]);
+    layout: { architecture, shapes: new Map([...baseShapes, ...blockShapes]) },
+    async read(put, onBytes) {
+      const own: Weights = new Map();
+      await readMatrices(files, WEIGHTS_FILE, tensors, shapes, (name, matrix) => void own.set(name, matrix), onBytes);
       for (const [name, matrix] of own) {
         const [, module, part] = PART.exec(name) ?? [];
         if (!/^lora_(embedding_)?B/.test(part)) continue;
         const scale = loraScale(config, module, matrix.columns);
         floatsOf(matrix).forEach((value, place, values) => (values[place] = value * scale));
       }
-      const [embedding, head] = vocabularyMatrices(config, base, loaded.weights, own, vocabulary);
-      weights.set(EMBEDDING, embedding).set(HEAD, head);
-      const documents = { ...loaded.documents, ...(await readDocuments(files, documentNames, onBytes)) };
-      return { architecture, documents, weights };
+      for (const [name] of blockShapes) await put(name, weight(own, name));
+      const original: Weights = new Map();
+      const documents = await checkpoint.read(async (name, matrix) => {
+        if (isOfVocabulary(name)) original.set(name, matrix);
+        else if (!own.has(name)) await put(name, matrix);
+      }, onBytes);
+      const [embedding, head] = vocabularyMatrices(config, base, original, own, vocabulary);
+      await put(EMBEDDING, embedding);
+      if (!tiedHead) await put(HEAD, head);
+      return { ...documents, ...(await readDocuments(files, documentNames, onBytes)) };
     },
   };
 }

@@ -39,7 +39,7 @@ test.each([
 test('reads a config saved with a byte-order mark, in UTF-8 or UTF-16', async () => {
   const text = `\uFEFF${checkpointFiles()['config.json']}`;
   for (const encoding of ['utf8', 'utf16le']) {
-    expect((await inspect(withFile('config.json', Buffer.from(text, encoding)))).architecture.layers).toBe(3);
+    expect((await inspect(withFile('config.json', Buffer.from(text, encoding)))).layout.architecture.layers).toBe(3);
   }
 });
 

@@ -3,41 +3,18 @@ import { sum } from '../../stats/series';
 import { formatBytes } from '../../text/units';
 import { readArchitecture, type Architecture } from '../model/architecture';
 import { DOCUMENT_NAMES, parseJson, type DocumentName, type ModelDocuments } from '../model/documents';
-import { BIT_WIDTHS, type Bits, type Matrix } from '../model/matrix';
-import { weightBytes, weightShapes, type Weights } from '../model/weights';
+import { BIT_WIDTHS, type Bits } from '../model/matrix';
+import { layoutBytes, layoutOf } from '../model/weights';
+import type { MemoryLimit } from '../backend';
 import { ADAPTER_CONFIG } from './adapter-config';
-import { readText, type ModelFiles } from './files';
+import { readText, type FileStream, type ModelFiles, type OnBytes } from './files';
 import { assertReadableAs, readHeader, readMatrices } from './safetensors';
-
-/** The most weight bytes that a backend can hold, and how to name that limit to the user. */
-export interface MemoryLimit {
-  bytes: number;
-  holder: string;
-}
-
-export interface LoadedWeights {
-  documents: ModelDocuments;
-  weights: Weights;
-}
-
-/** A checkpoint that has passed every check that needs no download of its weights. */
-export interface Checkpoint {
-  name: string;
-  revision?: string;
-  architecture: Architecture;
-  /** The files that `read` reads, and their total size. */
-  files: string[];
-  bytes: number;
-  read: (
-    onBytes?: (count: number) => void,
-    onMatrix?: (name: string, matrix: Matrix) => Promise<void>,
-  ) => Promise<LoadedWeights>;
-}
 
 const SINGLE_FILE = 'model.safetensors';
 const INDEX_FILE = 'model.safetensors.index.json';
 
-export async function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: MemoryLimit): Promise<Checkpoint> {
+/** Makes every check that needs no download of the weights. */
+export async function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: MemoryLimit): Promise<FileStream> {
   const has = (file: string) => files.sizes.has(file);
   if (!has('config.json')) throw new Error(`It has no config.json. ${formatHint(files)}`);
   const architecture = readArchitecture(parseJson('config.json', await readText(files, 'config.json'), z.unknown()));
@@ -48,8 +25,8 @@ export async function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: Me
   const shardNames = has(SINGLE_FILE) ? [SINGLE_FILE] : await listShards(files);
   const shards = await Promise.all(shardNames.map(async (file) => ({ file, tensors: await readHeader(files, file) })));
   const stored = new Map(shards.flatMap(({ tensors }) => tensors.map((tensor) => [tensor.name, tensor])));
-  const shapes = weightShapes(architecture, bits);
-  for (const [name, shape] of shapes) {
+  const layout = layoutOf(architecture, bits);
+  for (const [name, shape] of layout.shapes) {
     const tensor = stored.get(name);
     if (!tensor) throw new Error(`Its weights lack ${name}, which config.json implies.`);
     assertReadableAs(tensor, shape);
@@ -60,30 +37,28 @@ export async function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: Me
   return {
     name: files.name,
     revision: files.revision,
-    architecture,
+    layout,
     files: needed,
     bytes: sum(needed.map((file) => files.sizes.get(file) ?? 0)),
-    async read(onBytes, onMatrix) {
+    async read(put, onBytes) {
       const documents = await readDocuments(files, documentNames, onBytes);
-      const weights: Weights = new Map();
-      for (const { file, tensors } of shards) {
-        for (const entry of await readMatrices(files, file, tensors, shapes, onBytes, onMatrix)) weights.set(...entry);
-      }
-      return { documents, weights };
+      for (const { file, tensors } of shards) await readMatrices(files, file, tensors, layout.shapes, put, onBytes);
+      return documents;
     },
   };
 }
 
-export async function readDocuments(files: ModelFiles, names: DocumentName[], onBytes?: (count: number) => void) {
+export async function readDocuments(files: ModelFiles, names: DocumentName[], onBytes?: OnBytes) {
   const documents: ModelDocuments = {};
   for (const name of names) documents[name] = await readText(files, name, onBytes);
   return documents;
 }
 
 export function assertFits(architecture: Architecture, bits: Bits, limit: MemoryLimit): void {
-  const needed = weightBytes(architecture, bits);
+  const bytesAt = (width: Bits) => layoutBytes(layoutOf(architecture, width));
+  const needed = bytesAt(bits);
   if (needed <= limit.bytes) return;
-  const fitting = BIT_WIDTHS.findLast((fewer) => weightBytes(architecture, fewer) <= limit.bytes);
+  const fitting = BIT_WIDTHS.findLast((fewer) => bytesAt(fewer) <= limit.bytes);
   throw new Error(
     `It is too large: its weights take ${formatBytes(needed)} at ${bits} bits, and ${limit.holder} holds ` +
       `${formatBytes(limit.bytes)}. ${fitting ? `It fits at ${fitting} bits.` : 'Choose a smaller model.'}`,

@@ -1,18 +1,45 @@
+import type { ModelDocuments } from '../model/documents';
+import type { Matrix } from '../model/matrix';
+import type { Layout } from '../model/weights';
+
+export type OnBytes = (count: number) => void;
+export type PutMatrix = (name: string, matrix: Matrix) => Promise<void> | void;
+
+/** A model whose tensors can be read one by one, so that they are never all in the tab at once. */
+export interface WeightStream {
+  name: string;
+  revision?: string;
+  layout: Layout;
+  read: (put: PutMatrix, onBytes?: OnBytes) => Promise<ModelDocuments>;
+}
+
+/** With the files that it reads, and how many bytes of them. */
+export interface FileStream extends WeightStream {
+  files: string[];
+  bytes: number;
+}
+
+/** From `start`, up to but not including `end`. */
+export interface ByteRange {
+  start: number;
+  end: number;
+}
+
 /** The files of one checkpoint, wherever they are. */
 export interface ModelFiles {
   name: string;
   /** The Hub commit, where it is known. */
   revision?: string;
   sizes: Map<string, number>;
-  /** The whole file, or at least its first `bytes`. The caller may cancel the stream early. */
-  open(file: string, bytes?: number): Promise<ReadableStream<Uint8Array>>;
+  /** The whole file, or at least a range of it, from the range's start. The caller may cancel the stream early. */
+  open(file: string, range?: ByteRange): Promise<ReadableStream<Uint8Array>>;
 }
 
 export function blobFiles(name: string, blobs: Record<string, Blob>): ModelFiles {
   return {
     name,
     sizes: new Map(Object.entries(blobs).map(([file, blob]) => [file, blob.size])),
-    open: (file, bytes) => Promise.resolve(blobs[file].slice(0, bytes).stream()),
+    open: (file, range) => Promise.resolve(blobs[file].slice(range?.start, range?.end).stream()),
   };
 }
 
@@ -27,17 +54,17 @@ export class ByteReader {
   private constructor(
     private readonly file: string,
     private readonly reader: ReadableStreamDefaultReader<Uint8Array>,
-    private readonly onBytes?: (count: number) => void,
+    private readonly onBytes?: OnBytes,
   ) {}
 
   /** Calls `use` with a reader, and closes the file afterwards. */
   static async over<T>(
     files: ModelFiles,
     file: string,
-    options: { bytes?: number; onBytes?: (count: number) => void },
+    options: { range?: ByteRange; onBytes?: OnBytes },
     use: (reader: ByteReader) => Promise<T>,
   ): Promise<T> {
-    const reader = (await files.open(file, options.bytes)).getReader();
+    const reader = (await files.open(file, options.range)).getReader();
     try {
       return await use(new ByteReader(file, reader, options.onBytes));
     } finally {
@@ -74,7 +101,11 @@ export class ByteReader {
   }
 }
 
-export async function readText(files: ModelFiles, file: string, onBytes?: (count: number) => void): Promise<string> {
+export function readRange(files: ModelFiles, file: string, start: number, end: number) {
+  return ByteReader.over(files, file, { range: { start, end } }, (reader) => reader.read(end - start));
+}
+
+export async function readText(files: ModelFiles, file: string, onBytes?: OnBytes): Promise<string> {
   const bytes = await ByteReader.over(files, file, { onBytes }, (reader) => reader.read(files.sizes.get(file) ?? 0));
   // Windows PowerShell saves edited files as UTF-16.
   return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);

@@ -51,13 +51,23 @@ export function httpFiles(
   return {
     name,
     sizes,
-    async open(file, bytes) {
-      const headers: Record<string, string> = bytes ? { Range: `bytes=0-${bytes - 1}` } : {};
-      const { body } = await request(baseUrl + encodeURIComponent(file), fetchUrl, headers);
+    async open(file, range) {
+      const headers: Record<string, string> = range ? { Range: `bytes=${range.start}-${range.end - 1}` } : {};
+      const { body, status } = await request(baseUrl + encodeURIComponent(file), fetchUrl, headers);
       if (!body) throw new Error(`${file} came back empty.`);
-      return body;
+      // Some static hosts ignore ranges.
+      return range?.start && status !== 206 ? body.pipeThrough(withoutFirst(range.start)) : body;
     },
   };
+}
+
+function withoutFirst(bytes: number): TransformStream<Uint8Array, Uint8Array> {
+  return new TransformStream({
+    transform(chunk, controller) {
+      if (chunk.length > bytes) controller.enqueue(chunk.subarray(bytes));
+      bytes = Math.max(0, bytes - chunk.length);
+    },
+  });
 }
 
 async function request(url: string, fetchUrl: Fetch, headers: Record<string, string> = {}): Promise<Response> {

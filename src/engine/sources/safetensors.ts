@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { parseJson } from '../model/documents';
 import { emptyMatrix, writeRows, type Matrix, type MatrixShape } from '../model/matrix';
-import { ByteReader, type ModelFiles } from './files';
+import { ByteReader, readRange, type ModelFiles, type OnBytes, type PutMatrix } from './files';
 
 export interface StoredTensor {
   name: string;
@@ -26,7 +26,7 @@ const headerSchema = z
 /** The tensors of a file in their order there. It fetches the header alone. */
 export async function readHeader(files: ModelFiles, file: string): Promise<StoredTensor[]> {
   const size = files.sizes.get(file) ?? 0;
-  const firstBytes = (bytes: number) => ByteReader.over(files, file, { bytes }, (reader) => reader.read(bytes));
+  const firstBytes = (bytes: number) => readRange(files, file, 0, bytes);
   const length =
     size < LENGTH_BYTES ? Infinity : Number(new BigUint64Array((await firstBytes(LENGTH_BYTES)).buffer)[0]);
   const dataStart = LENGTH_BYTES + length;
@@ -59,22 +59,18 @@ export function readMatrices(
   file: string,
   tensors: StoredTensor[],
   shapes: Map<string, MatrixShape>,
-  onBytes?: (count: number) => void,
-  onMatrix?: (name: string, matrix: Matrix) => Promise<void>,
-): Promise<Map<string, Matrix>> {
+  put: PutMatrix,
+  onBytes?: OnBytes,
+): Promise<void> {
   return ByteReader.over(files, file, { onBytes }, async (reader) => {
-    const matrices = new Map<string, Matrix>();
     let position = 0;
     for (const tensor of tensors) {
       const shape = shapes.get(tensor.name);
       if (!shape) continue;
       await reader.skip(tensor.start - position);
-      const matrix = await readMatrix(reader, tensor, shape);
+      await put(tensor.name, await readMatrix(reader, tensor, shape));
       position = tensor.end;
-      matrices.set(tensor.name, matrix);
-      await onMatrix?.(tensor.name, matrix);
     }
-    return matrices;
   });
 }
 

@@ -1,0 +1,49 @@
+import type { Tensor } from 'onnxruntime-web';
+import { roundUp } from '../../simd/heap';
+import { sum } from '../../stats/series';
+import { quantizedParts, type Matrix } from '../model/matrix';
+import { weight, type Layout } from '../model/weights';
+import type { Device } from './device';
+import type { WeightInput } from './graphs';
+
+/** One graph's weights, in buffers that are filled as tensors arrive. */
+export class GpuWeights {
+  readonly feeds: Record<string, Tensor> = {};
+  private readonly buffers: { input: WeightInput; buffer: GPUBuffer }[];
+
+  constructor(
+    private readonly device: Device,
+    private readonly shapes: Layout['shapes'],
+    inputs: WeightInput[],
+  ) {
+    this.buffers = inputs.map((input) => {
+      const bytes = input.shape.reduce((product, size) => product * size, input.type === 'uint8' ? 1 : 4);
+      const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
+      const buffer = device.gpu.createBuffer({ size: roundUp(bytes, 16), usage });
+      this.feeds[input.name] = device.ort.Tensor.fromGpuBuffer(buffer, { dataType: input.type, dims: input.shape });
+      return { input, buffer };
+    });
+  }
+
+  put(name: string, matrix: Matrix): void {
+    for (const { input, buffer } of this.buffers) {
+      if (!input.tensors.includes(name)) continue;
+      const before = input.tensors.slice(0, input.tensors.indexOf(name)).map((other) => weight(this.shapes, other));
+      const values = input.part === 'floats' ? matrix.bytes : quantizedParts(matrix)[input.part];
+      // Stacked vectors are taken as columns, so that each has as many rows as values.
+      const rowsOf = ({ rows, columns }: Omit<Matrix, 'bytes'>) => (input.shape.length === 1 ? columns : rows);
+      const rowBytes = values.byteLength / rowsOf(matrix);
+      const start = sum(before.map(rowsOf));
+      const first = Math.max(start, input.firstRow);
+      const end = Math.min(start + rowsOf(matrix), input.firstRow + input.rows);
+      if (first >= end) continue;
+      const source = values.byteOffset + (first - start) * rowBytes;
+      const target = (first - input.firstRow) * rowBytes;
+      this.device.gpu.queue.writeBuffer(buffer, target, values.buffer, source, (end - first) * rowBytes);
+    }
+  }
+
+  release(): void {
+    for (const { buffer } of this.buffers) buffer.destroy();
+  }
+}

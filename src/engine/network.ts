@@ -1,0 +1,122 @@
+import type { Architecture } from './model/architecture';
+import type { Matrix } from './model/matrix';
+import { EMBEDDING, headName, POSITION_EMBEDDING, type Layout } from './model/weights';
+
+/** New tokens from any number of items, as one flat list. */
+export interface Step {
+  tokens: number[];
+  positions: number[];
+  /** The cache slots to carry over. They are renumbered from zero, and the new tokens follow them. */
+  keep: number[];
+  /** For each new token, the slots that it attends to, by their new numbers. */
+  visible: number[][];
+  /** The new tokens that may be asked about afterwards. */
+  reads: number[];
+}
+
+export interface BatchLimits {
+  stepTokens: number;
+  /** Items wait rather than grow the cache past this. */
+  cacheTokens: number;
+  items: number;
+  /** Drafts fill a step up to this many tokens, under which a token costs the device little. */
+  draftTokens: number;
+}
+
+/** The model's view of the next token, over the whole vocabulary. */
+export interface Prediction {
+  /** The token that was asked about, or else the likeliest. */
+  token: number;
+  logProbability: number;
+}
+
+/** A read of the last step, by its place in `reads`, and a token to ask about. */
+export interface Question {
+  read: number;
+  token?: number;
+}
+
+/**
+ * A transformer on a device, with its key-value cache. A step's results stay on the device until the next step, and
+ * only what is asked for comes back.
+ */
+export abstract class Network {
+  readonly architecture: Architecture;
+  abstract readonly limits: BatchLimits;
+
+  constructor({ architecture }: Layout) {
+    this.architecture = architecture;
+  }
+
+  /** Takes one tensor of the layout. The caller need not keep it. */
+  abstract put(name: string, matrix: Matrix): Promise<void> | void;
+  /** Without `captures`, the step's activations cannot be asked for. */
+  abstract step(step: Step, captures?: boolean): Promise<void> | void;
+  /** The most new tokens that a step can take beside a cache of that size. */
+  abstract mostTokens(cached: number): number;
+  abstract release(): Promise<void> | void;
+
+  /** The residual stream at the embedding and after each block, before the final norm: (layers + 1) × width. */
+  async activations(reads: number[]): Promise<Float32Array[]> {
+    return reads.length === 0 ? [] : (await this.readActivations(reads)).map(finite);
+  }
+
+  async predict(questions: Question[]): Promise<Prediction[]> {
+    const predictions = questions.length === 0 ? [] : await this.readPredictions(questions);
+    finite(predictions.map(({ logProbability }) => logProbability));
+    return predictions;
+  }
+
+  /** The logits of a few tokens at each read, without the whole output head. */
+  async logits(questions: { read: number; tokens: number[] }[]): Promise<number[][]> {
+    const finals = questions.length === 0 ? [] : await this.readFinals(questions.map(({ read }) => read));
+    const head = headName(this.architecture);
+    return questions.map(({ tokens }, index) =>
+      finite(tokens.map((token) => dot(this.row(head, token), finals[index]))),
+    );
+  }
+
+  protected abstract readActivations(reads: number[]): Promise<Float32Array[]> | Float32Array[];
+  protected abstract readPredictions(questions: Question[]): Promise<Prediction[]> | Prediction[];
+  /** After the final norm: what the output head reads. */
+  protected abstract readFinals(reads: number[]): Promise<Float32Array[]> | Float32Array[];
+  /** A row of an embedding or of the head. */
+  protected abstract row(name: string, row: number): Float32Array;
+
+  protected embed(token: number, position: number): Float32Array {
+    const row = this.row(EMBEDDING, token);
+    if (this.architecture.encoding !== 'learned') return row;
+    const learned = this.row(POSITION_EMBEDDING, position);
+    return row.map((value, i) => value + learned[i]);
+  }
+
+  /** A wave of RoPE's angle for each pair of a head's dimensions. */
+  protected waves(wave: (angle: number) => number, position: number): number[] {
+    const { ropeFrequencies, positionIds } = this.architecture;
+    return ropeFrequencies.map((rate) => wave(rate * (positionIds?.[position] ?? position)));
+  }
+}
+
+/** The tokens whose keys and values fit in that many bytes, within the bounds. */
+export function cacheTokensIn(bytes: number, architecture: Architecture, [least, most]: [number, number]): number {
+  const { layers, keyValueHeads, headWidth } = architecture;
+  return Math.max(least, Math.min(most, Math.floor(bytes / (8 * layers * keyValueHeads * headWidth))));
+}
+
+function dot(a: Float32Array, b: Float32Array): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
+function finite<Values extends Float32Array | number[]>(values: Values): Values {
+  for (let i = 0; i < values.length; i++) {
+    if (!Number.isFinite(values[i])) {
+      throw new Error(
+        'The model produced a value that is not finite, so the run stopped and nothing was scored from it. ' +
+          'The weights may be damaged; on WebGPU, try the WASM backend.',
+      );
+    }
+  }
+  return values;
+}

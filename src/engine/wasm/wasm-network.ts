@@ -1,0 +1,224 @@
+import { QUERY_LANES } from '../../simd/assembly/layout';
+import { Heap } from '../../simd/heap';
+import { inputTiler, rowOf, rowSpace, type Rows, type TiledInputs } from '../../simd/tiled';
+import { integers, sum } from '../../stats/series';
+import type { Matrix } from '../model/matrix';
+import { alibiSlopes, rotates } from '../model/positions';
+import { headName, layoutBytes, type Layout } from '../model/weights';
+import { cacheTokensIn, Network, type BatchLimits, type Prediction, type Question, type Step } from '../network';
+import { PagedCache } from './paged-cache';
+import { WasmWeights } from './wasm-weights';
+
+const CACHE_BYTES = 200e6;
+/** For a step's values, and for a cache that one long prompt takes past its limit. */
+const WORKING_BYTES = 1.2e9;
+const LOGIT_ROWS = 48;
+
+/** Addresses of a step's lists, which every layer reads. */
+interface StepLists {
+  count: number;
+  /** Where each new token's queries go, and its keys and values. */
+  queryTargets: number;
+  cacheTargets: number;
+  queries: number;
+  angles: number;
+  visible: number;
+  starts: number;
+}
+
+/** The transformer on this project's SIMD kernels. All arithmetic is float32, whatever the weights' bits. */
+export class WasmNetwork extends Network {
+  readonly limits: BatchLimits;
+  private readonly heap: Heap;
+  private readonly weights: WasmWeights;
+  private readonly cache: PagedCache;
+  private readonly tile: (inputs: Rows) => TiledInputs;
+  private readonly slopes: number;
+  private readonly spaces;
+  private readonly regions;
+  private last: { reads: number[]; finals: Rows; captured: Rows } | undefined;
+
+  constructor(layout: Layout, threads = 1) {
+    super(layout);
+    const { width, mlpWidth, heads, keyValueHeads, headWidth, layers, vocabulary, encoding } = this.architecture;
+    const cacheTokens = cacheTokensIn(CACHE_BYTES, this.architecture, [2048, 8192]);
+    // Unpacking the weights costs a step as much as about four tokens do.
+    this.limits = { stepTokens: 126, cacheTokens, items: 48, draftTokens: 12 };
+    const heap = (this.heap = new Heap(layoutBytes(layout) + WORKING_BYTES, threads));
+    this.weights = new WasmWeights(heap);
+    this.cache = new PagedCache(heap, this.architecture);
+    this.tile = inputTiler(heap);
+    this.slopes = encoding === 'alibi' ? this.weights.placeVector(alibiSlopes(heads)) : 0;
+    this.spaces = {
+      stream: rowSpace(heap, width),
+      normalised: rowSpace(heap, width),
+      heads: rowSpace(heap, heads * headWidth),
+      keyHeads: rowSpace(heap, keyValueHeads * headWidth),
+      gates: rowSpace(heap, mlpWidth),
+      hidden: rowSpace(heap, mlpWidth),
+      captured: rowSpace(heap, (layers + 1) * width),
+      asked: rowSpace(heap, width),
+      logits: rowSpace(heap, vocabulary),
+    };
+    this.regions = { lists: heap.region(), queries: heap.region(), angles: heap.region(), pairs: heap.region() };
+  }
+
+  put(name: string, matrix: Matrix): void {
+    this.weights.put(name, matrix);
+  }
+
+  mostTokens(): number {
+    return Infinity;
+  }
+
+  step(step: Step, captures = true): void {
+    const { heap, spaces } = this;
+    const { layers, width } = this.architecture;
+    const lists = this.writeLists(step);
+    const stream = spaces.stream(lists.count);
+    step.tokens.forEach((token, row) => rowOf(heap, stream, row).set(this.embed(token, step.positions[row])));
+    const captured = spaces.captured(captures ? step.reads.length : 0);
+    for (let layer = 0; layer <= layers; layer++) {
+      for (let read = 0; read < captured.count; read++) {
+        rowOf(heap, captured, read).set(rowOf(heap, stream, step.reads[read]), layer * width);
+      }
+      if (layer === layers) break;
+      this.addAttention(stream, layer, lists);
+      this.addFeedForward(stream, layer);
+    }
+    this.last = { reads: step.reads, finals: this.normalise(stream, 'model.norm'), captured };
+  }
+
+  release(): void {
+    this.heap.release();
+  }
+
+  /** Logits over the whole vocabulary. They are good until the next call. */
+  allLogits(reads: number[]): Float32Array[] {
+    const logits = this.project(reads);
+    return reads.map((_, row) => rowOf(this.heap, logits, row));
+  }
+
+  protected readPredictions(questions: Question[]): Prediction[] {
+    if (questions.length > LOGIT_ROWS) {
+      return [questions.slice(0, LOGIT_ROWS), questions.slice(LOGIT_ROWS)].flatMap((part) =>
+        this.readPredictions(part),
+      );
+    }
+    const logits = this.project(questions.map(({ read }) => read));
+    const address = this.regions.pairs(2 * logits.count);
+    this.heap.run('summarise', logits.count, address, logits.address, logits.stride, logits.columns);
+    return questions.map(({ token }, row) => {
+      const [best, total] = this.heap.floats(address + 8 * row, 2);
+      const values = rowOf(this.heap, logits, row);
+      return { token: token ?? best, logProbability: values[token ?? best] - values[best] - Math.log(total) };
+    });
+  }
+
+  protected readActivations(reads: number[]): Float32Array[] {
+    return reads.map((read) => rowOf(this.heap, this.lastStep().captured, read).slice());
+  }
+
+  protected readFinals(reads: number[]): Float32Array[] {
+    const last = this.lastStep();
+    return reads.map((read) => rowOf(this.heap, last.finals, last.reads[read]));
+  }
+
+  protected row(name: string, row: number): Float32Array {
+    return this.weights.row(name, row);
+  }
+
+  private lastStep() {
+    if (!this.last) throw new Error('No step has run.');
+    return this.last;
+  }
+
+  private project(reads: number[]): Rows {
+    const asked = this.spaces.asked(reads.length);
+    this.readFinals(reads).forEach((final, row) => rowOf(this.heap, asked, row).set(final));
+    const head = this.weights.matrix(headName(this.architecture));
+    return head.multiply(this.tile(asked), this.spaces.logits(reads.length));
+  }
+
+  private writeLists({ tokens, positions, keep, visible }: Step): StepLists {
+    const { heap, cache, regions } = this;
+    const { heads, headWidth, encoding } = this.architecture;
+    const count = tokens.length;
+    const slots = cache.advance(keep, count);
+    const queries = regions.queries(count * heads * cache.headStride);
+    const angles = rotates(encoding) ? regions.angles(count * headWidth) : 0;
+    for (const [row, position] of angles ? positions.entries() : []) {
+      const waves = [...this.waves(Math.cos, position), ...this.waves(Math.sin, position)];
+      heap.floats(angles + 4 * row * headWidth, headWidth).set(waves);
+    }
+
+    const lengths = visible.map(({ length }) => length);
+    const size = 3 * count + 1 + sum(lengths);
+    const address = regions.lists(size);
+    const words = heap.words(address, size);
+    words.set(tokens.map((_, row) => queries + 4 * row * heads * cache.headStride));
+    words.set(slots.slice(keep.length), count);
+    const first = 3 * count + 1;
+    let written = (words[2 * count] = 0);
+    for (const row of integers(0, count - 1)) {
+      for (const slot of visible[row]) words[first + written++] = slots[slot];
+      words[2 * count + row + 1] = written;
+    }
+    heap.reserveScratch(QUERY_LANES * (2 * cache.headStride + Math.max(...lengths) + 1));
+    const [queryTargets, cacheTargets, starts, seen] = [0, count, 2 * count, first].map((word) => address + 4 * word);
+    return { count, queryTargets, cacheTargets, queries, angles, visible: seen, starts };
+  }
+
+  private normalise({ address, count, columns, stride }: Rows, name: string): Rows {
+    const outputs = this.spaces.normalised(count);
+    const scales = this.weights.vector(`${name}.weight`);
+    this.heap.run('normalise', count, outputs.address, address, stride, columns, scales, this.architecture.normEpsilon);
+    return outputs;
+  }
+
+  private addAttention(stream: Rows, layer: number, lists: StepLists): void {
+    const { heap, weights, cache, spaces } = this;
+    const { heads, keyValueHeads, headWidth, normEpsilon } = this.architecture;
+    const { count } = lists;
+    const name = `model.layers.${layer}.self_attn`;
+    const inputs = this.tile(this.normalise(stream, `model.layers.${layer}.input_layernorm`));
+    const project = (
+      part: 'q' | 'k' | 'v',
+      space: Rows,
+      ...destination: [list: number, offset: number, gap: number]
+    ) => {
+      const { address, stride, columns } = weights.linear(`${name}.${part}_proj`, inputs, space);
+      const source = [address, stride, columns / headWidth, headWidth, cache.headStride];
+      const norm = weights.vector(`${name}.${part}_norm.weight`);
+      heap.run('placeHeads', count, ...destination, ...source, norm, normEpsilon, part === 'v' ? 0 : lists.angles);
+    };
+    const offset = cache.layerOffset(layer);
+    project('q', spaces.heads(count), lists.queryTargets, 0, cache.headStride);
+    project('k', spaces.keyHeads(count), lists.cacheTargets, offset, cache.headGap);
+    project('v', spaces.keyHeads(count), lists.cacheTargets, offset + cache.valueGap, cache.headGap);
+
+    const mixed = spaces.heads(count);
+    const operands = [mixed.address, mixed.stride, lists.queries, lists.visible, lists.starts, count, offset];
+    heap.run(
+      'attend',
+      count * keyValueHeads,
+      ...operands,
+      heads,
+      keyValueHeads,
+      headWidth,
+      cache.headStride,
+      this.slopes,
+    );
+    weights.linear(`${name}.o_proj`, this.tile(mixed), stream, true);
+  }
+
+  private addFeedForward(stream: Rows, layer: number): void {
+    const { weights, spaces } = this;
+    const block = `model.layers.${layer}`;
+    const inputs = this.tile(this.normalise(stream, `${block}.post_attention_layernorm`));
+    const gates = weights.linear(`${block}.mlp.gate_proj`, inputs, spaces.gates(stream.count));
+    const hidden = weights.linear(`${block}.mlp.up_proj`, inputs, spaces.hidden(stream.count));
+    this.heap.run('gate', stream.count, hidden.address, gates.address, hidden.stride);
+    weights.linear(`${block}.mlp.down_proj`, this.tile(hidden), stream, true);
+  }
+}

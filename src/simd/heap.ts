@@ -1,0 +1,84 @@
+import { PANEL_COLUMNS, TILE_ROWS } from './assembly/layout';
+import { BOARD_BYTES, JobBoard } from './job-board';
+import { kernelModule, type KernelName } from './kernels';
+
+const PAGE_BYTES = 2 ** 16;
+const MAX_PAGES = 2 ** 16;
+const CACHE_LINE = 64;
+
+export function roundUp(value: number, multiple: number): number {
+  return Math.ceil(value / multiple) * multiple;
+}
+
+/** A WASM memory, and the threads that run kernels on it. Nothing is freed until the whole is dropped. */
+export class Heap {
+  private readonly memory: WebAssembly.Memory;
+  private readonly board: JobBoard;
+  private readonly helpers: Worker[];
+  private readonly scratch = this.region();
+  private end = BOARD_BYTES;
+
+  /** Phones refuse to reserve 4 GB, so the caller says how much it may come to need. */
+  constructor(
+    mostBytes: number,
+    private readonly threads = 1,
+  ) {
+    const maximum = Math.min(MAX_PAGES, Math.ceil(mostBytes / PAGE_BYTES));
+    this.memory = new WebAssembly.Memory({ initial: 1, maximum, shared: true });
+    this.board = new JobBoard(kernelModule(), this.memory, 0);
+    this.reserveScratch(TILE_ROWS * PANEL_COLUMNS);
+    // Nothing waits for these: each takes tasks once it has started.
+    this.helpers = Array.from({ length: threads - 1 }, (_, index) => {
+      const helper = new Worker(new URL('./helper.worker.ts', import.meta.url), { type: 'module' });
+      helper.postMessage([kernelModule(), this.memory, index + 1]);
+      return helper;
+    });
+  }
+
+  /** The address of that many four-byte zeros. */
+  allocate(words: number): number {
+    const address = this.end;
+    const end = address + roundUp(4 * words, CACHE_LINE);
+    try {
+      const lacking = end - this.memory.buffer.byteLength;
+      if (lacking > 0) this.memory.grow(Math.ceil(lacking / PAGE_BYTES));
+    } catch (cause) {
+      throw new Error('WASM has run out of memory. Use fewer bits, a smaller model or shorter prompts.', { cause });
+    }
+    this.end = end;
+    return address;
+  }
+
+  /** Working space: a function from a size in words to an address. It moves, and is blank again, when it must grow. */
+  region(): (words: number) => number {
+    let [address, capacity] = [0, 0];
+    return (words) => {
+      if (words <= capacity) return address;
+      const larger = Math.max(words, 2 * capacity);
+      [address, capacity] = [this.allocate(larger), larger];
+      return address;
+    };
+  }
+
+  /** Gives each thread at least that many words of scratch for the jobs to come. */
+  reserveScratch(words: number): void {
+    const each = roundUp(Math.max(words, TILE_ROWS * PANEL_COLUMNS), CACHE_LINE);
+    this.board.shareScratch(this.scratch(each * this.threads), 4 * each);
+  }
+
+  floats(address: number, count: number): Float32Array {
+    return new Float32Array(this.memory.buffer, address, count);
+  }
+
+  words(address: number, count: number): Uint32Array {
+    return new Uint32Array(this.memory.buffer, address, count);
+  }
+
+  run(kernel: KernelName, tasks: number, ...parameters: number[]): void {
+    this.board.run(kernel, tasks, parameters);
+  }
+
+  release(): void {
+    for (const helper of this.helpers) helper.terminate();
+  }
+}

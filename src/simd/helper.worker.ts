@@ -1,0 +1,3 @@
+import { JobBoard } from './job-board';
+
+onmessage = ({ data }: MessageEvent<ConstructorParameters<typeof JobBoard>>) => new JobBoard(...data).help();

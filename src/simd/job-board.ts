@@ -1,0 +1,75 @@
+import { KERNELS, kernelsOn, type Kernel, type KernelName } from './kernels';
+
+// Places on the board, which is the start of the memory. The two counters have a cache line each.
+const [UNCLAIMED, UNFINISHED, FAILED, KERNEL, TASKS, SCRATCH, SCRATCH_BYTES] = [0, 16, 32, 33, 34, 35, 36];
+const PARAMETERS = { offset: 192, count: 12 };
+export const BOARD_BYTES = 512;
+
+/** Jobs follow each other within microseconds, and waking a thread takes longer. */
+const SPINS_BEFORE_SLEEP = 100_000;
+
+/** One thread's view of the job under way. Threads take its tasks one at a time, so a slow thread takes fewer. */
+export class JobBoard {
+  private readonly board: Int32Array;
+  private readonly parameters: Float64Array;
+  private readonly kernels: Kernel[];
+
+  constructor(
+    module: WebAssembly.Module,
+    memory: WebAssembly.Memory,
+    private readonly thread: number,
+  ) {
+    this.board = new Int32Array(memory.buffer, 0, PARAMETERS.offset / 4);
+    this.parameters = new Float64Array(memory.buffer, PARAMETERS.offset, PARAMETERS.count);
+    this.kernels = kernelsOn(module, memory);
+  }
+
+  /** Each thread has `bytes` of its own from `address` on. */
+  shareScratch(address: number, bytes: number): void {
+    this.board.set([address, bytes], SCRATCH);
+  }
+
+  /** Returns when every task is done. */
+  run(kernel: KernelName, tasks: number, parameters: number[]): void {
+    const { board } = this;
+    this.parameters.set(parameters);
+    board[KERNEL] = KERNELS.indexOf(kernel);
+    board[TASKS] = tasks;
+    Atomics.store(board, UNFINISHED, tasks);
+    Atomics.store(board, UNCLAIMED, tasks);
+    if (tasks > 1) Atomics.notify(board, UNCLAIMED);
+    this.work();
+    for (let left; (left = Atomics.load(board, UNFINISHED)) > 0;) this.waitWhile(UNFINISHED, left);
+    if (Atomics.exchange(board, FAILED, 0)) throw new Error(`The WASM kernel "${kernel}" failed.`);
+  }
+
+  /** Works on other threads' jobs, for ever. */
+  help(): never {
+    for (;;) {
+      this.waitWhile(UNCLAIMED, 0);
+      this.work();
+    }
+  }
+
+  private work(): void {
+    const { board, parameters: p } = this;
+    for (let left; (left = Atomics.load(board, UNCLAIMED)) > 0;) {
+      if (Atomics.compareExchange(board, UNCLAIMED, left, left - 1) !== left) continue;
+      // The job is read only now: while a task of it is claimed, it cannot be replaced.
+      const scratch = board[SCRATCH] + this.thread * board[SCRATCH_BYTES];
+      const kernel = this.kernels[board[KERNEL]];
+      try {
+        // prettier-ignore
+        kernel(board[TASKS] - left, scratch, p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8], p[9], p[10], p[11]);
+      } catch {
+        Atomics.store(board, FAILED, 1);
+      }
+      if (Atomics.sub(board, UNFINISHED, 1) === 1 && this.thread > 0) Atomics.notify(board, UNFINISHED);
+    }
+  }
+
+  private waitWhile(place: number, value: number): void {
+    for (let spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) if (Atomics.load(this.board, place) !== value) return;
+    Atomics.wait(this.board, place, value);
+  }
+}

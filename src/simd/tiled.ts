@@ -1,0 +1,92 @@
+import { BLOCK, TASK_ROWS, TILE_INPUTS, TILE_ROWS } from './assembly/layout';
+import { roundUp, type Heap } from './heap';
+
+/** Row-major floats in a heap. */
+export interface Rows {
+  address: number;
+  count: number;
+  columns: number;
+  /** Floats from one row to the next. */
+  stride: number;
+}
+
+/** Inputs in the order that products read them. */
+export type TiledInputs = Omit<Rows, 'stride'>;
+
+export function strideOf(columns: number): number {
+  return roundUp(columns, TILE_ROWS);
+}
+
+/** Working space for rows of one width, by their count. */
+export function rowSpace(heap: Heap, columns: number): (count: number) => Rows {
+  const [region, stride] = [heap.region(), strideOf(columns)];
+  return (count) => ({ address: region(count * stride), count, columns, stride });
+}
+
+export function rowOf(heap: Heap, { address, columns, stride }: Rows, row: number): Float32Array {
+  return heap.floats(address + 4 * row * stride, columns);
+}
+
+/** A function that tiles inputs. Each result is good until the next call. */
+export function inputTiler(heap: Heap): (inputs: Rows) => TiledInputs {
+  const region = heap.region();
+  return ({ address, count, columns, stride }) => {
+    const tiled = region(roundUp(count, TILE_INPUTS) * columns);
+    heap.run('tileInputs', Math.ceil(count / TILE_INPUTS), tiled, address, stride, count, columns);
+    return { address: tiled, count, columns };
+  };
+}
+
+/** A matrix whose rows are interleaved word by word, eight at a time. Under 32 bits it has a scale for each block. */
+export class TiledMatrix {
+  private readonly codes: { address: number; perRow: number };
+  private readonly scales: { address: number; perRow: number };
+
+  constructor(
+    private readonly heap: Heap,
+    readonly rows: number,
+    readonly columns: number,
+    readonly bits = 32,
+  ) {
+    const part = (perRow: number) => ({ address: heap.allocate(strideOf(rows) * perRow), perRow });
+    this.codes = part((columns * bits) / 32);
+    this.scales = part(bits === 32 ? 0 : columns / BLOCK);
+  }
+
+  /** Takes row-major words: all the scales, and then all the codes or floats. */
+  write(words: Uint32Array): void {
+    let next = 0;
+    for (const { address, perRow } of [this.scales, this.codes]) {
+      const tiled = this.heap.words(address, strideOf(this.rows) * perRow);
+      for (let row = 0; row < this.rows; row++) {
+        let place = startOf(row, perRow);
+        for (const end = next + perRow; next < end; next++, place += TILE_ROWS) tiled[place] = words[next];
+      }
+    }
+  }
+
+  /** One row, as `write` would take it. */
+  readRow(row: number): Uint32Array<ArrayBuffer> {
+    const words = new Uint32Array(this.scales.perRow + this.codes.perRow);
+    let next = 0;
+    for (const { address, perRow } of [this.scales, this.codes]) {
+      const tiled = this.heap.words(address, strideOf(this.rows) * perRow);
+      for (let i = 0; i < perRow; i++) words[next++] = tiled[startOf(row, perRow) + i * TILE_ROWS];
+    }
+    return words;
+  }
+
+  /** Writes the inputs times this matrix's transpose to the outputs, or adds it to them. */
+  multiply(inputs: TiledInputs, outputs: Rows, { adds = false, bias = 0 } = {}): Rows {
+    const { heap, codes, scales, columns, bits } = this;
+    const rows = strideOf(this.rows);
+    const operands = [inputs.address, inputs.count, codes.address, scales.address, bias, rows, columns, bits];
+    heap.run('multiply', Math.ceil(rows / TASK_ROWS), outputs.address, outputs.stride, Number(adds), ...operands);
+    return outputs;
+  }
+}
+
+function startOf(row: number, perRow: number): number {
+  const lane = row % TILE_ROWS;
+  return (row - lane) * perRow + lane;
+}
