@@ -52,7 +52,7 @@ const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
 });
 
 export default defineConfig(
-  { ignores: ['dist', 'test-results', '.venv', 'src/simd/binaries.js'] },
+  { ignores: ['dist', 'test-results', '.venv', 'src/simd/binaries.js', 'bench/peers/.cache'] },
   js.configs.recommended,
   ts.configs.strictTypeChecked,
   svelte.configs.recommended,

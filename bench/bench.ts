@@ -1,4 +1,6 @@
 import { dispatch } from './dispatch';
+import { benchProbes } from './probe-speed';
+import { benchThroughput } from './throughput/throughput';
 import { benchTraining } from './training';
 
-await dispatch('bench', { training: benchTraining });
+await dispatch('bench', { throughput: benchThroughput, probes: benchProbes, training: benchTraining });

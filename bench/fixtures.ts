@@ -21,7 +21,12 @@ const WRITERS: Record<string, () => void | Promise<void>> = {
     const prompts = parityPrompts();
     runReference('fixture_models.py', promptFile(prompts), MODELS);
     writeGreedy(`${MODELS}/qwen2`, prompts, 'qwen2');
-    for (const family of ['llama', 'mistral']) writeGreedy(`${MODELS}/${family}`, prompts.slice(6, 10), family);
+    for (const family of ['qwen3', 'llama', 'mistral'])
+      writeGreedy(`${MODELS}/${family}`, prompts.slice(6, 10), family);
+  },
+
+  gguf() {
+    runReference('fixture_gguf.py', MODELS, 'e2e/fixtures/gguf', `${REFERENCES}/gguf-blocks.json`);
   },
 
   adapters() {

@@ -28,7 +28,8 @@ export function runReference(script: string, ...args: string[]): void {
   execFileSync(PYTHON, [referencePath(script), ...args], { stdio: ['ignore', 2, 2] });
 }
 
-export function writeScikitCurves(observations: Observation[], layers: number, position: Position, out: string): void {
+/** The paths of the two files that probes.py reads. */
+export function scikitProblem(observations: Observation[], layers: number, position: Position): [string, string] {
   const targets = TARGETS.filter((target) => !missingData(observations, target)).map((target) => {
     const labels = observations.map((observation) => observation.labels[target]);
     return [
@@ -46,10 +47,9 @@ export function writeScikitCurves(observations: Observation[], layers: number, p
   const activations = Buffer.concat(
     observations.map(({ activations }) => new Uint8Array(activations[position].slice().buffer)),
   );
-  runReference(
-    'probes.py',
-    scratchFile('problem.json', JSON.stringify(problem)),
-    scratchFile('activations.f32', activations),
-    out,
-  );
+  return [scratchFile('problem.json', JSON.stringify(problem)), scratchFile('activations.f32', activations)];
+}
+
+export function writeScikitCurves(observations: Observation[], layers: number, position: Position, out: string): void {
+  runReference('probes.py', ...scikitProblem(observations, layers, position), out);
 }

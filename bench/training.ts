@@ -1,7 +1,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import type { Page } from 'playwright-core';
 import { withApp } from '../src/cli/drive';
-import { mean, sum } from '../src/stats/series';
+import { mean, median, sum } from '../src/stats/series';
 import { lessonRecipe } from '../src/training/lessons';
 import type { Recipe } from '../src/training/recipe';
 import { trainTwin } from './twin';
@@ -14,8 +14,6 @@ const WORKLOADS = [
 const WARM_UP_STEPS = 15;
 const ROUNDS = 3;
 const CORES = availableParallelism();
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /** The page's own training workers, from drawing the batch to updating the weights. */
 function trainInPage(page: Page, recipe: Recipe, steps: number) {

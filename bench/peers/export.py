@@ -7,10 +7,8 @@ import json
 import sys
 from pathlib import Path
 
-kind, model_dir, bits, out = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]), Path(sys.argv[4])
 
-
-def export_onnx():
+def export_onnx(model_dir, bits, out):
     import onnx
     from onnxruntime.quantization import QuantType, quantize_dynamic
     from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
@@ -30,14 +28,14 @@ def export_onnx():
         unquantized.unlink()
 
 
-def export_gguf():
+def export_gguf(model_dir, bits, out, repeats_head=False, tensors_in_part=0):
     import gguf
     from safetensors.torch import load_file
 
     config = json.loads((model_dir / "config.json").read_text())
     family, layers = config["model_type"], config["num_hidden_layers"]
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    writer = gguf.GGUFWriter(out, family)
+    writer = gguf.GGUFWriter(out, family, split_max_tensors=tensors_in_part)
     writer.add_block_count(layers)
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -56,26 +54,29 @@ def export_gguf():
         entries[added["id"]] = (added["content"], gguf.TokenType["CONTROL" if added["special"] else "USER_DEFINED"])
     texts, types = zip(*(entries.get(i, (f"[PAD{i}]", gguf.TokenType.UNUSED)) for i in range(config["vocab_size"])))
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm" if family == "llama" else "qwen2")
+    writer.add_tokenizer_pre("qwen2" if tokenizer["normalizer"] else "smollm")
     writer.add_token_list(list(texts))
     writer.add_token_types([int(type_) for type_ in types])
     gguf.SpecialVocab(model_dir, load_merges=True).add_to_gguf(writer, quiet=True)
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH[family.upper()], layers)
-    for shard in sorted(model_dir.glob("model*.safetensors")):
-        for name, tensor in load_file(shard).items():
-            values = tensor.float().numpy()
-            count = heads.get(name.split(".")[-2])
-            if family == "llama" and count:
-                # llama.cpp rotates neighbouring rows, where transformers rotates the two halves of a head.
-                values = values.reshape(count, 2, -1, values.shape[-1]).swapaxes(1, 2).reshape(values.shape)
-            is_coarse = bits == 4 and ".layers." in name
-            stored = gguf.GGMLQuantizationType["F32" if values.ndim == 1 else "Q4_0" if is_coarse else "Q8_0"]
-            writer.add_tensor(names.get_name(name, (".weight", ".bias")), gguf.quantize(values, stored), raw_dtype=stored)
+    tensors = {name: tensor for shard in sorted(model_dir.glob("model*.safetensors")) for name, tensor in load_file(shard).items()}
+    if repeats_head:
+        tensors["lm_head.weight"] = tensors["model.embed_tokens.weight"]
+    for name, tensor in tensors.items():
+        values = tensor.float().numpy()
+        count = heads.get(name.split(".")[-2])
+        if family == "llama" and count:
+            # llama.cpp rotates neighbouring rows, where transformers rotates the two halves of a head.
+            values = values.reshape(count, 2, -1, *values.shape[1:]).swapaxes(1, 2).reshape(values.shape)
+        blocks = "Q4_0" if bits == 4 and ".layers." in name else "Q8_0"
+        stored = gguf.GGMLQuantizationType["F32" if values.ndim == 1 else "F16" if values.shape[1] % 32 else blocks]
+        writer.add_tensor(names.get_name(name, (".weight", ".bias")), gguf.quantize(values, stored), raw_dtype=stored)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
 
 
-{"onnx": export_onnx, "gguf": export_gguf}[kind]()
+if __name__ == "__main__":
+    {"onnx": export_onnx, "gguf": export_gguf}[sys.argv[1]](Path(sys.argv[2]), int(sys.argv[3]), Path(sys.argv[4]))

@@ -1,4 +1,4 @@
-"""Writes three tiny random-weight checkpoints that between them use every feature of the engine.
+"""Writes four tiny random-weight checkpoints that between them use every feature of the engine.
 
 Usage: fixture_models.py PROMPTS.json OUT_DIR
 """
@@ -50,8 +50,11 @@ qwen2 = transformers.Qwen2Config(
 )
 llama = transformers.LlamaConfig(rope_parameters=llama3_rope, attention_bias=True, mlp_bias=True, **small, **shared)
 mistral = transformers.MistralConfig(num_key_value_heads=1, head_dim=32, sliding_window=12, **small, **shared)
+qwen3 = transformers.Qwen3Config(
+    num_key_value_heads=1, head_dim=32, tie_word_embeddings=True, **{**small, "intermediate_size": 64}, **shared
+)
 
-for config, dtype, shard_size in [(qwen2, torch.bfloat16, "1GB"), (llama, torch.float16, "50KB"), (mistral, torch.float32, "1GB")]:
+for config, dtype, shard_size in [(qwen3, torch.bfloat16, "1GB"), (qwen2, torch.bfloat16, "1GB"), (llama, torch.float16, "50KB"), (mistral, torch.float32, "1GB")]:
     torch.manual_seed(0)
     model = transformers.AutoModelForCausalLM.from_config(config)
     # The default start has zero biases and unit norms, under which a missing operation would go unseen.

@@ -1,49 +1,72 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { connect } from 'node:net';
+import { createServer, type RequestListener } from 'node:http';
+import { connect, type AddressInfo } from 'node:net';
 
 export const REVISION = 'c0ffee'.padEnd(40, '0');
+export const TOKEN = 'hf_letMeIn';
+const WEIGHTS = /\.(safetensors|gguf)$/;
 
-export async function listen(handler) {
+export async function listen(handler: RequestListener) {
   const server = createServer(handler);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     server,
-    url: `http://127.0.0.1:${server.address().port}`,
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     close: () => server.close().closeAllConnections(),
   };
 }
 
-function treeEntry([path, bytes]) {
+function treeEntry([path, bytes]: [string, Buffer]) {
   const oid = createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
-  const lfs = path.endsWith('.safetensors') ? { oid: createHash('sha256').update(bytes).digest('hex') } : undefined;
+  const lfs = WEIGHTS.test(path) ? { oid: createHash('sha256').update(bytes).digest('hex') } : undefined;
   return { type: 'file', path, size: bytes.length, oid, lfs };
 }
 
 /**
  * The Hub's URL layout, with CORS, ranges, and files redirected to a second origin.
  * `weights` says what becomes of a whole weights download: served, stalled halfway, cut halfway, or corrupted.
+ * The files of a repository whose name starts with "gated" need `TOKEN`.
  */
-export async function mockHub(repositories) {
-  const hub = { requests: [], weightDownloads: 0, weights: 'serve', url: '', close() {} };
-  const cors = { 'Access-Control-Allow-Origin': '*', 'Cache-Control': 'no-store' };
+export async function mockHub(repositories: Partial<Record<string, Record<string, Buffer>>>) {
+  const hub = {
+    requests: [] as string[],
+    /** The Authorization headers that each origin was sent. */
+    authorizations: { site: new Set<string>(), storage: new Set<string>() },
+    weightDownloads: 0,
+    rangeBytes: 0,
+    weights: 'serve',
+  };
+  const cors = {
+    'Access-Control-Allow-Origin': '*',
+    'Access-Control-Allow-Headers': 'authorization, range',
+    'Cache-Control': 'no-store',
+  };
+  const origin = (name: keyof typeof hub.authorizations, handler: RequestListener) =>
+    listen((request, response) => {
+      if (request.headers.authorization) hub.authorizations[name].add(request.headers.authorization);
+      if (request.method === 'OPTIONS') response.writeHead(204, cors).end();
+      else handler(request, response);
+    });
 
-  const storage = await listen((request, response) => {
-    const [, owner, name, file] = request.url.split('/');
-    const bytes = repositories[`${owner}/${name}`][file];
-    const range = /^bytes=0-(\d+)$/.exec(request.headers.range ?? '');
+  const storage = await origin('storage', ({ url = '', headers }, response) => {
+    const [, owner, name, file] = url.split('/');
+    const bytes = repositories[`${owner}/${name}`]?.[file] ?? Buffer.of();
+    const range = /^bytes=(\d+)-(\d+)$/.exec(headers.range ?? '');
     if (range) {
-      const headers = { ...cors, 'Content-Range': `bytes 0-${range[1]}/${bytes.length}` };
-      return response.writeHead(206, headers).end(bytes.subarray(0, Number(range[1]) + 1));
+      const part = bytes.subarray(Number(range[1]), Number(range[2]) + 1);
+      hub.rangeBytes += part.length;
+      return response
+        .writeHead(206, { ...cors, 'Content-Range': `bytes ${range[1]}-${range[2]}/${bytes.length}` })
+        .end(part);
     }
     response.writeHead(200, { ...cors, 'Content-Length': bytes.length });
-    if (!file.endsWith('.safetensors')) return response.end(bytes);
+    if (!WEIGHTS.test(file)) return response.end(bytes);
     hub.weightDownloads++;
     if (hub.weights === 'serve') return response.end(bytes);
     if (hub.weights === 'corrupt') return response.end(Buffer.from(bytes).fill(1, bytes.length - 8));
     response.write(bytes.subarray(0, bytes.length / 4));
-    setTimeout(
+    return setTimeout(
       () =>
         response.write(
           bytes.subarray(bytes.length / 4, bytes.length / 2),
@@ -53,16 +76,18 @@ export async function mockHub(repositories) {
     );
   });
 
-  const site = await listen((request, response) => {
-    hub.requests.push(request.url);
-    const [, id, rest] = /^(?:\/api\/models)?\/([^/]+\/[^/]+)(.*)$/.exec(request.url) ?? [];
+  const site = await origin('site', ({ url = '', headers }, response) => {
+    hub.requests.push(url);
+    const [, id = '', rest = ''] = /^(?:\/api\/models)?\/([^/]+\/[^/]+)(.*)$/.exec(url) ?? [];
     const files = repositories[id];
-    const file = rest?.replace(`/resolve/${REVISION}/`, '');
+    const file = rest.replace(`/resolve/${REVISION}/`, '');
     if (!files) response.writeHead(401, cors).end();
     else if (rest === '') response.writeHead(200, cors).end(JSON.stringify({ id, sha: REVISION }));
     else if (rest === `/tree/${REVISION}`)
       response.writeHead(200, cors).end(JSON.stringify(Object.entries(files).map(treeEntry)));
-    else if (files[file]) response.writeHead(302, { ...cors, Location: `${storage.url}/${id}/${file}` }).end();
+    else if (id.includes('/gated') && headers.authorization !== `Bearer ${TOKEN}`)
+      response.writeHead(headers.authorization ? 403 : 401, cors).end();
+    else if (file in files) response.writeHead(302, { ...cors, Location: `${storage.url}/${id}/${file}` }).end();
     else response.writeHead(404, cors).end();
   });
 
@@ -75,7 +100,7 @@ export async function mockProxy() {
   const proxy = { url, close, tunnels: 0 };
   server.on('connect', (request, client) => {
     proxy.tunnels++;
-    const target = connect(Number(request.url.split(':')[1]), '127.0.0.1', () => {
+    const target = connect(Number(request.url?.split(':')[1]), '127.0.0.1', () => {
       client.write('HTTP/1.1 200 OK\r\n\r\n');
       client.pipe(target).pipe(client);
     });

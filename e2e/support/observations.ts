@@ -3,7 +3,7 @@ import { seededRandom } from '../../src/stats/random';
 import { integers, sum } from '../../src/stats/series';
 
 export const SYNTHETIC_LAYERS = 3;
-/** Fewer items than dimensions, and more: the probes solve these two ways. */
+/** Fewer items than dimensions, and more. */
 export const SCIKIT_CASES = { wide: { items: 120, width: 200 }, tall: { items: 240, width: 24 } };
 
 /**

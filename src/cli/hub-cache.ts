@@ -4,7 +4,7 @@ import { mkdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { DEFAULT_HUB, hubFiles, type Fetch, type HubFiles } from '../engine/sources/hub';
+import { DEFAULT_HUB, hubFiles, withToken, type Fetch, type HubFiles } from '../engine/sources/hub';
 import type { ModelFiles } from '../engine/sources/files';
 import { transferLine } from '../text/units';
 import { INTERRUPTED } from './errors';
@@ -21,13 +21,14 @@ function repositoryFolder(id: string): string {
   return join(env.HF_HUB_CACHE || env.HUGGINGFACE_HUB_CACHE || join(home, 'hub'), `models--${id.replace('/', '--')}`);
 }
 
-/** Node's own fetch ignores the proxy variables. The token is dropped on a redirect to another host. */
+/** Node's own fetch ignores the proxy variables. */
 async function machineFetch(): Promise<Fetch> {
   const undici = await import('undici');
   const dispatcher = new undici.EnvHttpProxyAgent();
-  const authorization = env.HF_TOKEN ? { Authorization: `Bearer ${env.HF_TOKEN}` } : undefined;
-  return (url, init) =>
-    undici.fetch(url, { dispatcher, headers: { ...init?.headers, ...authorization } }) as unknown as Promise<Response>;
+  return withToken(
+    (url, init) => undici.fetch(url, { ...init, dispatcher }) as unknown as Promise<Response>,
+    env.HF_TOKEN,
+  );
 }
 
 /**
@@ -38,6 +39,7 @@ export async function cachedSnapshot(
   id: string,
   inspect: (files: ModelFiles) => Promise<{ files: string[] }>,
   onProgress: (line: string) => void,
+  recursive = false,
 ): Promise<ModelFolder> {
   const repository = repositoryFolder(id);
   const ref = join(repository, 'refs', 'main');
@@ -54,7 +56,7 @@ export async function cachedSnapshot(
 
   let remote: HubFiles;
   try {
-    remote = await hubFiles(id, hubEndpoint(), await machineFetch());
+    remote = await hubFiles(id, hubEndpoint(), await machineFetch(), recursive);
   } catch (error) {
     return fromCache(error);
   }
@@ -63,10 +65,11 @@ export async function cachedSnapshot(
   for (const file of files.filter((name) => !existsSync(join(snapshot, name)))) {
     const blob = join(repository, 'blobs', remote.hashes.get(file) ?? file);
     if (!existsSync(blob)) await download(remote, file, blob, onProgress);
-    await mkdir(snapshot, { recursive: true });
-    await rm(join(snapshot, file), { force: true });
+    const link = join(snapshot, file);
+    await mkdir(dirname(link), { recursive: true });
+    await rm(link, { force: true });
     // Windows may forbid links.
-    await symlink(relative(snapshot, blob), join(snapshot, file)).catch(() => rename(blob, join(snapshot, file)));
+    await symlink(relative(dirname(link), blob), link).catch(() => rename(blob, link));
   }
   // A cache that is up to date may be read-only.
   if (cachedRevision !== remote.revision) {

@@ -31,7 +31,9 @@ async function serve({ port = String(DEFAULT_PORT), model, adapter }: ServeOptio
   if (!/^\d+$/.test(port) || Number(port) > 65535)
     throw new InputError(`--port is "${port}", but must be from 0 to 65535.`);
   const progress = new ProgressLine();
-  const served = await findServed({ model, adapter, bits: 4 }, gpuMemory(totalmem()), progress.update);
+  const servedAt = (bits: 4 | 8) => findServed({ model, adapter, bits }, gpuMemory(totalmem()), progress.update);
+  // The page opens at 8 bits, but a model that runs only at 4 is still worth serving.
+  const served = await servedAt(8).catch(() => servedAt(4));
   progress.clear();
   const { url } = await serveApp({ appDirectory, port: Number(port), hub: hubEndpoint(), ...served }).catch(
     (cause: unknown) => {

@@ -1,8 +1,10 @@
 import type { EngineClient } from '../engine/engine-client';
 import type { ModelSource } from '../engine/sources/source';
+import type { ProbesClient } from '../probes/probes-client';
 import type { Recipe } from '../training/recipe';
 import type { TrainingClient } from '../training/training-client';
 import type { Experiment } from './schema';
+import type { timeRequests } from './speed';
 import type { TrainedModel } from './training-report';
 import type { TrainingPlan } from './training-plan';
 
@@ -40,6 +42,8 @@ export interface PageDriver extends Driven<Experiment> {
   save(): Promise<string | undefined>;
   training: Driven<TrainingPlan> & { models(): TrainedModel[] };
   openEngine(): EngineClient;
+  timeRequests: typeof timeRequests;
+  openProbes(layers: number): ProbesClient;
   openTrainer(): TrainingClient;
 }
 

@@ -4,13 +4,15 @@ import { workedInstructions } from '../tasks/premise-selection/instructions';
 import { LISTED_MODELS } from './models';
 import type { Experiment } from './schema';
 
+export const DEFAULT_BITS = 8;
+
 /** The settings that a preset leaves alone. */
 const RUN_DEFAULTS = {
   version: 1,
   task: 'premise-selection',
   model: LISTED_MODELS[0].id,
   adapter: '',
-  bits: 8,
+  bits: DEFAULT_BITS,
   backend: 'auto',
   seed: 1,
   position: 'answer',

@@ -1,58 +1,113 @@
-import { dot, rowProducts } from './kernels';
-
-/** Row-major features, one row an item. */
-export interface Features {
-  rows: number;
-  columns: number;
-  values: Float64Array;
-}
+import type { Heap } from '../simd/heap';
+import { inputTiler, rowOf, rowSpace, TiledMatrix, type Rows, type TiledInputs } from '../simd/tiled';
+import { FOLDS } from './folds';
 
 /** A column that varies less than this, relative to its size, holds rounding noise alone. */
 const CONSTANT = 1e-6;
 
-/** Scales each column to mean 0 and variance 1 over the first `trainRows` rows alone. */
-export function standardised(rows: readonly ArrayLike<number>[], trainRows: number): Features {
-  const columns = rows[0].length;
-  const values = new Float64Array(rows.length * columns);
-  rows.forEach((row, index) => values.set(row, index * columns));
-  const means = new Float64Array(columns);
-  const scales = new Float64Array(columns);
-  for (let start = 0; start < trainRows * columns; start += columns) {
-    for (let j = 0; j < columns; j++) means[j] += values[start + j] / trainRows;
-  }
-  for (let start = 0; start < trainRows * columns; start += columns) {
-    for (let j = 0; j < columns; j++) scales[j] += (values[start + j] - means[j]) ** 2 / trainRows;
-  }
-  for (let j = 0; j < columns; j++) {
-    const deviation = Math.sqrt(scales[j]);
-    scales[j] = deviation > CONSTANT * Math.abs(means[j]) && deviation > 0 ? 1 / deviation : 0;
-  }
-  for (let start = 0; start < values.length; start += columns) {
-    for (let j = 0; j < columns; j++) values[start + j] = (values[start + j] - means[j]) * scales[j];
-  }
-  return { rows: rows.length, columns, values };
+/** What standardises each column over one fold's training items. A constant column has a scale of 0. */
+export interface Scaling {
+  means: Float64Array;
+  scales: Float64Array;
 }
 
 /**
- * The rows in an orthonormal basis of the span of the training rows: the Cholesky factor of their Gram matrix.
- * An L2-regularised fit lies in that span, so it predicts the same here, at the cost of the dual problem.
+ * Items by columns, held once for all folds and in both orders, so that every fit's step is part of two large
+ * products. Values are standardised over all items only to suit float32. A fold's own scaling undoes that.
  */
-export function inTrainingSpan(features: Features, trainRows: number): Features {
-  const { rows, columns, values } = features;
-  const gram = rowProducts(values, rows, columns, trainRows);
-  const factor = new Float64Array(rows * trainRows);
-  const pivots: number[] = [];
-  for (let row = 0; row < rows; row++) {
-    const start = row * trainRows;
-    for (let k = 0; k < pivots.length; k++) {
-      const pivotStart = pivots[k] * trainRows;
-      factor[start + k] =
-        (gram[start + pivots[k]] - dot(factor, start, factor, pivotStart, k)) / factor[pivotStart + k];
-    }
-    if (row >= trainRows) continue;
-    const norm = gram[start + row];
-    const outsideSpan = norm - dot(factor, start, factor, start, pivots.length);
-    if (outsideSpan > 1e-9 * norm) factor[start + pivots.push(row) - 1] = Math.sqrt(outsideSpan);
+export class Features {
+  scalings: Scaling[] = [];
+  private readonly byItem: TiledMatrix;
+  private readonly byColumn: TiledMatrix;
+  private readonly tile: (inputs: Rows) => TiledInputs;
+  private readonly spaces: Record<'perColumn' | 'perItem', (count: number) => Rows>;
+
+  constructor(
+    private readonly heap: Heap,
+    readonly folds: readonly number[],
+    readonly columns: number,
+  ) {
+    this.byItem = new TiledMatrix(heap, folds.length, columns);
+    this.byColumn = new TiledMatrix(heap, columns, folds.length);
+    this.tile = inputTiler(heap);
+    this.spaces = { perColumn: rowSpace(heap, columns), perItem: rowSpace(heap, folds.length) };
   }
-  return { rows, columns: trainRows, values: factor };
+
+  load(rows: readonly ArrayLike<number>[]): void {
+    const { columns, folds } = this;
+    const overall = scalingOf([momentsOf(rows, columns, rows[0])], rows[0]);
+    const values = new Float32Array(rows.length * columns);
+    const scaled = rows.map((row, item) => {
+      const target = values.subarray(item * columns, (item + 1) * columns);
+      for (let j = 0; j < columns; j++) target[j] = (row[j] - overall.means[j]) * overall.scales[j];
+      return target;
+    });
+    const origin = new Float64Array(columns);
+    const moments = Array.from({ length: FOLDS }, (_, fold) =>
+      momentsOf(
+        scaled.filter((_, item) => folds[item] === fold),
+        columns,
+        origin,
+      ),
+    );
+    this.scalings = moments.map((held) =>
+      scalingOf(
+        moments.filter((other) => other !== held),
+        origin,
+      ),
+    );
+    const words = new Uint32Array(values.buffer);
+    this.byItem.write(words);
+    this.byColumn.writeTransposed(words);
+  }
+
+  /** Rows of a weight for each column, and rows of a value for each item. They are good until the next call. */
+  workspace(count: number) {
+    const { heap, spaces, tile } = this;
+    const [perColumn, perItem] = [spaces.perColumn(count), spaces.perItem(count)];
+    const views = (rows: Rows) => Array.from({ length: count }, (_, row) => rowOf(heap, rows, row));
+    return {
+      perColumn: views(perColumn),
+      perItem: views(perItem),
+      /** Each item's weighted sum of its columns. */
+      sumOverColumns: () => this.byItem.multiply(tile(perColumn), perItem),
+      /** Each column's weighted sum over the items. */
+      sumOverItems: () => this.byColumn.multiply(tile(perItem), perColumn),
+    };
+  }
+}
+
+interface Moments {
+  count: number;
+  sums: Float64Array;
+  squares: Float64Array;
+}
+
+/** About an origin near the values, so that a large mean does not swamp a small variance. */
+function momentsOf(rows: readonly ArrayLike<number>[], columns: number, origin: ArrayLike<number>): Moments {
+  const [sums, squares, from] = [new Float64Array(columns), new Float64Array(columns), Float64Array.from(origin)];
+  for (const row of rows) {
+    for (let j = 0; j < columns; j++) {
+      const value = row[j] - from[j];
+      sums[j] += value;
+      squares[j] += value * value;
+    }
+  }
+  return { count: rows.length, sums, squares };
+}
+
+function scalingOf(parts: Moments[], origin: ArrayLike<number>): Scaling {
+  const [means, scales] = [new Float64Array(origin.length), new Float64Array(origin.length)];
+  for (let j = 0; j < origin.length; j++) {
+    let [count, total, squares] = [0, 0, 0];
+    for (const part of parts) {
+      count += part.count;
+      total += part.sums[j];
+      squares += part.squares[j];
+    }
+    means[j] = origin[j] + total / count;
+    const deviation = Math.sqrt(squares / count - (total / count) ** 2);
+    scales[j] = deviation > CONSTANT * Math.abs(means[j]) ? 1 / deviation : 0;
+  }
+  return { means, scales };
 }

@@ -1,11 +1,12 @@
+import { Heap } from '../simd/heap';
 import { groupResamples } from '../stats/bootstrap';
 import { percentileInterval } from '../stats/intervals';
 import { seededRandom } from '../stats/random';
 import { integers } from '../stats/series';
 import { METRICS, type Curve, type Observation, type Position, type Target } from './curve';
-import { inTrainingSpan, standardised } from './features';
-import { FOLDS, groupedFolds } from './folds';
-import { fitAndPredict, type LabelKind } from './linear-model';
+import { Features } from './features';
+import { groupedFolds } from './folds';
+import { heldOutPredictions } from './linear-model';
 import { missingData, TARGET_RULES } from './targets';
 
 /** Strong, since there are far more dimensions than items. It is fixed, so no score is tuned on its own data. */
@@ -13,11 +14,10 @@ export const PROBE_PENALTY = 100;
 /** The baseline has few features, and shrinking them as hard would flatter the probe. */
 export const SURFACE_PENALTY = 5;
 const RESAMPLES = 400;
+const HEAP_BYTES = 1e9;
 
-interface Labelling {
-  labels: number[];
-  kind: LabelKind;
-}
+/** Every fit uses this one, since a dropped WASM memory is freed late. */
+let heap: Heap | undefined;
 
 export function shuffledLabels(labels: number[]): number[] {
   return seededRandom('control').shuffled(labels);
@@ -57,12 +57,14 @@ export function fitCurves(
     { labels, kind },
     { labels: shuffled, kind },
   ]);
+  const width = observations[0].activations[position].length / (layers + 1);
+  (heap ??= new Heap(HEAP_BYTES)).clear();
+  const features = new Features(heap, folds, width);
   for (const layer of integers(0, layers)) {
-    const rows = observations.map(({ activations }) => {
-      const width = activations[position].length / (layers + 1);
-      return activations[position].subarray(layer * width, (layer + 1) * width);
-    });
-    const predictions = heldOutPredictions(rows, folds, labellings, PROBE_PENALTY);
+    features.load(
+      observations.map(({ activations }) => activations[position].subarray(layer * width, (layer + 1) * width)),
+    );
+    const predictions = heldOutPredictions(features, labellings, PROBE_PENALTY);
     fits.forEach(({ curve, rules, labels, shuffled }, index) => {
       const score = rules.score(labels, predictions[2 * index], folds);
       const control = rules.score(shuffled, predictions[2 * index + 1], folds)(once);
@@ -77,12 +79,10 @@ export function fitCurves(
       continue;
     }
     const scoreOf = (predictions: number[]) => rules.score(labels, predictions, folds)(once);
-    const [surface] = heldOutPredictions(
-      rules.surface(observations),
-      folds,
-      [{ labels, kind: rules.kind }],
-      SURFACE_PENALTY,
-    );
+    const rows = rules.surface(observations);
+    const known = new Features(heap, folds, rows[0].length);
+    known.load(rows);
+    const [surface] = heldOutPredictions(known, [{ labels, kind: rules.kind }], SURFACE_PENALTY);
     curve.chance = rules.chance(labels);
     curve.surface = scoreOf(surface);
     if (curve.target === 'correctness') {
@@ -93,33 +93,4 @@ export function fitCurves(
     }
   }
   return curves;
-}
-
-/** For each labelling, every item's prediction by the model that did not see its fold. */
-function heldOutPredictions(
-  rows: ArrayLike<number>[],
-  folds: number[],
-  labellings: Labelling[],
-  penalty: number,
-): number[][] {
-  const predictions = labellings.map(() => new Array<number>(rows.length));
-  for (let fold = 0; fold < FOLDS; fold++) {
-    const train = [...rows.keys()].filter((item) => folds[item] !== fold);
-    const test = [...rows.keys()].filter((item) => folds[item] === fold);
-    const scaled = standardised(
-      [...train, ...test].map((item) => rows[item]),
-      train.length,
-    );
-    const features = train.length < scaled.columns ? inTrainingSpan(scaled, train.length) : scaled;
-    labellings.forEach(({ labels, kind }, index) => {
-      const predicted = fitAndPredict(
-        features,
-        train.map((item) => labels[item]),
-        kind,
-        penalty,
-      );
-      test.forEach((item, row) => (predictions[index][item] = predicted[row]));
-    });
-  }
-  return predictions;
 }

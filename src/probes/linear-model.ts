@@ -1,98 +1,140 @@
-import { argMax, logSumExp, mean } from '../stats/series';
-import type { Features } from './features';
-import { addScaled, dot } from './kernels';
-import { minimise } from './minimise';
+import { integers, sum } from '../stats/series';
+import type { Features, Scaling } from './features';
+import { FOLDS } from './folds';
+import { lossFor, type LabelKind, type Loss } from './losses';
+import { minimise, type Trial } from './minimise';
 
-/** Binary labels are 0 and 1; classes are any integers. */
-export type LabelKind = 'binary' | 'classes' | 'number';
-
-/** Returns one row's loss, and overwrites its outputs with the loss's slope in each. */
-type Loss = (outputs: Float64Array, row: number) => number;
-
-/**
- * Fits on the first `labels.length` rows and predicts the rest: a log-odds, a class or a number.
- * It minimises the summed loss plus `penalty` / 2 × the squared weights, with a free intercept. In scikit-learn's
- * terms that is LogisticRegression(C = 1 / penalty) or Ridge(alpha = penalty).
- */
-export function fitAndPredict(features: Features, labels: number[], kind: LabelKind, penalty: number): number[] {
-  // About the loss's second derivative.
-  const bend = kind === 'number' ? 1 : 0.1;
-  const fit = (outputCount: number, loss: Loss) =>
-    heldOutOutputs(features, labels.length, outputCount, loss, bend, penalty);
-  if (kind === 'number') {
-    const centre = mean(labels);
-    const squared: Loss = (outputs, row) => (outputs[0] -= labels[row] - centre) ** 2 / 2;
-    return fit(1, squared).map(([output]) => output + centre);
-  }
-  if (kind === 'binary') {
-    const logistic: Loss = (outputs, row) => {
-      const [logit] = outputs;
-      outputs[0] = 1 / (1 + Math.exp(-logit)) - labels[row];
-      return Math.max(logit, 0) + Math.log1p(Math.exp(-Math.abs(logit))) - labels[row] * logit;
-    };
-    return fit(1, logistic).map(([logit]) => logit);
-  }
-  const classes = [...new Set(labels)].sort((a, b) => a - b);
-  if (classes.length <= 2) {
-    const isSecond = labels.map((label) => Number(label !== classes[0]));
-    return fitAndPredict(features, isSecond, 'binary', penalty).map(
-      (logit) => classes[logit > 0 ? classes.length - 1 : 0],
-    );
-  }
-  const classOfRow = labels.map((label) => classes.indexOf(label));
-  const softmax: Loss = (outputs, row) => {
-    const total = logSumExp(outputs);
-    const loss = total - outputs[classOfRow[row]];
-    for (let k = 0; k < outputs.length; k++) outputs[k] = Math.exp(outputs[k] - total);
-    outputs[classOfRow[row]] -= 1;
-    return loss;
-  };
-  return fit(classes.length, softmax).map((outputs) => classes[argMax(outputs)]);
+export interface Labelling {
+  labels: number[];
+  kind: LabelKind;
 }
 
-function heldOutOutputs(
-  features: Features,
-  trainRows: number,
-  outputCount: number,
-  loss: Loss,
-  bend: number,
-  penalty: number,
-): Float64Array[] {
-  const { rows, columns, values } = features;
-  const weightCount = outputCount * columns;
-  // Rows of a Cholesky factor end in zeros, which are half of the work.
-  const used = Array.from({ length: rows }, (_, row) => {
-    return values.subarray(row * columns, (row + 1) * columns).findLastIndex((value) => value !== 0) + 1;
-  });
-  const writeOutputs = (point: Float64Array, row: number, outputs: Float64Array) => {
-    for (let k = 0; k < outputCount; k++) {
-      outputs[k] = point[weightCount + k] + dot(values, row * columns, point, k * columns, used[row]);
-    }
-    return outputs;
-  };
+/** One labelling's model without one fold. Its point is each output's weights, and then their intercepts. */
+class Fit {
+  readonly loss: Loss;
+  trial: Trial;
+  private readonly search: ReturnType<typeof minimise>;
+  private readonly scaling: Scaling;
+  private readonly training: number[];
+  private readonly columns: number;
+  /** The intercepts in terms of the shared features, and the sums of the slopes. */
+  private readonly offsets: Float64Array;
+  private readonly slopeSums: Float64Array;
+  private value = 0;
 
-  // Columns differ greatly in size, and the solver needs far fewer steps when it knows by how much.
-  const curvatures = new Float64Array(weightCount + outputCount).fill(penalty).fill(bend * trainRows, weightCount);
-  for (let row = 0; row < trainRows; row++) {
-    for (let j = 0; j < used[row]; j++) curvatures[j] += bend * values[row * columns + j] ** 2;
+  constructor(
+    features: Features,
+    { labels, kind }: Labelling,
+    fold: number,
+    private readonly penalty: number,
+  ) {
+    const columns = (this.columns = features.columns);
+    this.scaling = features.scalings[fold];
+    this.training = [...labels.keys()].filter((item) => features.folds[item] !== fold);
+    const { outputs, bend } = (this.loss = lossFor(kind, labels, this.training));
+    [this.offsets, this.slopeSums] = [new Float64Array(outputs), new Float64Array(outputs)];
+    const curvature = bend * this.training.length;
+    this.search = minimise(
+      new Float64Array(outputs * (columns + 1)).fill(curvature).fill(curvature + penalty, 0, outputs * columns),
+    );
+    this.trial = this.search.next().value;
   }
-  for (let k = 1; k < outputCount; k++) curvatures.copyWithin(k * columns, 0, columns);
 
-  const slopes = new Float64Array(outputCount);
-  const best = minimise((point, gradient) => {
-    gradient.fill(0);
-    addScaled(gradient, 0, penalty, point, 0, weightCount);
-    let total = (penalty / 2) * dot(point, 0, point, 0, weightCount);
-    for (let row = 0; row < trainRows; row++) {
-      total += loss(writeOutputs(point, row, slopes), row);
-      for (let k = 0; k < outputCount; k++) {
-        addScaled(gradient, k * columns, slopes[k], values, row * columns, used[row]);
-        gradient[weightCount + k] += slopes[k];
+  /** The trial's weights, as they apply to the shared features. */
+  writeWeights(rows: Float32Array[]): void {
+    const {
+      columns,
+      trial: { point },
+      scaling: { means, scales },
+    } = this;
+    rows.forEach((row, k) => {
+      let offset = point[rows.length * columns + k];
+      for (let j = 0; j < columns; j++) {
+        row[j] = point[k * columns + j] * scales[j];
+        offset -= row[j] * means[j];
       }
+      this.offsets[k] = offset;
+    });
+  }
+
+  outputsOf(rows: Float32Array[], item: number, outputs = new Float64Array(rows.length)): Float64Array {
+    for (let k = 0; k < rows.length; k++) outputs[k] = rows[k][item] + this.offsets[k];
+    return outputs;
+  }
+
+  /** Replaces each item's sums with the loss's slopes, which are 0 for an item that is held out. */
+  writeSlopes(rows: Float32Array[]): void {
+    const outputs = new Float64Array(rows.length);
+    this.slopeSums.fill(0);
+    let [value, next] = [0, 0];
+    for (let item = 0; item < rows[0].length; item++) {
+      if (this.training[next] === item) {
+        next++;
+        value += this.loss.of(this.outputsOf(rows, item, outputs), item);
+      } else outputs.fill(0);
+      for (let k = 0; k < rows.length; k++) this.slopeSums[k] += rows[k][item] = outputs[k];
     }
-    return total;
-  }, curvatures);
-  return Array.from({ length: rows - trainRows }, (_, i) =>
-    writeOutputs(best, trainRows + i, new Float64Array(outputCount)),
+    this.value = value;
+  }
+
+  /** Takes the slopes' sums by column, and tells whether the search goes on. */
+  advance(rows: Float32Array[]): boolean {
+    const {
+      columns,
+      penalty,
+      slopeSums,
+      trial: { point, gradient },
+      scaling: { means, scales },
+    } = this;
+    let squares = 0;
+    rows.forEach((row, k) => {
+      for (let j = 0; j < columns; j++) {
+        const weight = point[k * columns + j];
+        gradient[k * columns + j] = (row[j] - means[j] * slopeSums[k]) * scales[j] + penalty * weight;
+        squares += weight * weight;
+      }
+    });
+    gradient.set(slopeSums, rows.length * columns);
+    const { value: trial, done } = this.search.next(this.value + (penalty / 2) * squares);
+    this.trial = trial;
+    return !done;
+  }
+}
+
+/** Computes every fit's sums at its trial point, and gives each fit its rows. */
+function evaluate(features: Features, fits: Fit[]) {
+  const space = features.workspace(sum(fits.map(({ loss }) => loss.outputs)));
+  const shares = fits.map((fit) => ({
+    fit,
+    perColumn: space.perColumn.splice(0, fit.loss.outputs),
+    perItem: space.perItem.splice(0, fit.loss.outputs),
+  }));
+  for (const { fit, perColumn } of shares) fit.writeWeights(perColumn);
+  space.sumOverColumns();
+  return { shares, sumOverItems: space.sumOverItems };
+}
+
+/**
+ * For each labelling, every item's prediction by the model that did not see its fold. A model minimises the summed
+ * loss plus `penalty` / 2 × the squared weights, with a free intercept, on columns standardised without the fold.
+ * In scikit-learn's terms that is LogisticRegression(C = 1 / penalty) or Ridge(alpha = penalty).
+ */
+export function heldOutPredictions(features: Features, labellings: Labelling[], penalty: number): number[][] {
+  const fits = labellings.flatMap((labelling) =>
+    integers(0, FOLDS - 1).map((fold) => new Fit(features, labelling, fold, penalty)),
+  );
+  // The fits step together, so that the features are read once for all of them.
+  for (let searching = fits; searching.length > 0;) {
+    const { shares, sumOverItems } = evaluate(features, searching);
+    for (const { fit, perItem } of shares) fit.writeSlopes(perItem);
+    sumOverItems();
+    searching = shares.filter(({ fit, perColumn }) => fit.advance(perColumn)).map(({ fit }) => fit);
+  }
+  const { shares } = evaluate(features, fits);
+  return labellings.map((_, index) =>
+    features.folds.map((fold, item) => {
+      const { fit, perItem } = shares[index * FOLDS + fold];
+      return fit.loss.prediction(fit.outputsOf(perItem, item));
+    }),
   );
 }

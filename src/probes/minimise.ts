@@ -1,17 +1,31 @@
-import { addScaled, dot } from './kernels';
-
-/** Returns the value at `point`, and writes the gradient there. */
-export type Objective = (point: Float64Array, gradient: Float64Array) => number;
+/** A point to evaluate, and where to write the gradient there. */
+export interface Trial {
+  point: Float64Array;
+  gradient: Float64Array;
+}
 
 const MEMORY = 10;
 const MAX_ITERATIONS = 300;
 /** On the gradient's size, relative to its first. Scores stop moving in the third digit well before this. */
 const TOLERANCE = 3e-4;
 
-const inner = (a: Float64Array, b: Float64Array) => dot(a, 0, b, 0, a.length);
-const add = (target: Float64Array, factor: number, source: Float64Array) => {
-  addScaled(target, 0, factor, source, 0, target.length);
-};
+/** A step this short is lost in float32's rounding. */
+const MIN_STEP = 1e-6;
+
+function inner(a: Float64Array, b: Float64Array): number {
+  // Two sums, so that each addition need not wait for the last.
+  let even = a.length % 2 ? a[0] * b[0] : 0;
+  let odd = 0;
+  for (let i = a.length % 2; i < a.length; i += 2) {
+    even += a[i] * b[i];
+    odd += a[i + 1] * b[i + 1];
+  }
+  return even + odd;
+}
+
+function add(target: Float64Array, factor: number, source: Float64Array): void {
+  for (let i = 0; i < target.length; i++) target[i] += factor * source[i];
+}
 
 interface Correction {
   move: Float64Array;
@@ -19,12 +33,15 @@ interface Correction {
   curvature: number;
 }
 
-/** The minimum of a smooth convex function, by L-BFGS from the origin. `curvatures` guesses its Hessian's diagonal. */
-export function minimise(objective: Objective, curvatures: Float64Array): Float64Array {
+/**
+ * The minimum of a smooth convex function, by L-BFGS from the origin. `curvatures` guesses its Hessian's diagonal.
+ * It yields each trial and takes the value there, so that the caller can evaluate many searches at once.
+ */
+export function* minimise(curvatures: Float64Array): Generator<Trial, Trial, number> {
   const size = curvatures.length;
   let point = new Float64Array(size);
   let gradient = new Float64Array(size);
-  let value = objective(point, gradient);
+  let value = yield { point, gradient };
   const target = Math.max(TOLERANCE ** 2 * inner(gradient, gradient), 1e-18);
   const history: Correction[] = [];
 
@@ -35,10 +52,10 @@ export function minimise(objective: Objective, curvatures: Float64Array): Float6
     const nextGradient = new Float64Array(size);
     let nextValue = Infinity;
     for (let step = 1; !(nextValue <= value - 2e-4 * step * slope); step /= 2) {
-      if (step < 1e-12) return point;
+      if (step < MIN_STEP) return { point, gradient };
       next.set(point);
       add(next, -step, direction);
-      nextValue = objective(next, nextGradient);
+      nextValue = yield { point: next, gradient: nextGradient };
     }
     const [move, change] = [next.slice(), nextGradient.slice()];
     add(move, -1, point);
@@ -47,7 +64,7 @@ export function minimise(objective: Objective, curvatures: Float64Array): Float6
     if (curvature > 0 && history.push({ move, change, curvature }) > MEMORY) history.shift();
     [point, gradient, value] = [next, nextGradient, nextValue];
   }
-  return point;
+  return { point, gradient };
 }
 
 /** The gradient times the inverse Hessian that the history implies. */

@@ -2,7 +2,7 @@ import { accuracy, foldAuc, rSquared, type WeightedScore } from '../stats/scores
 import { groupBy, sum } from '../stats/series';
 import type { Observation, Target } from './curve';
 import { FOLDS } from './folds';
-import type { LabelKind } from './linear-model';
+import type { LabelKind } from './losses';
 
 export interface TargetRules {
   kind: LabelKind;

@@ -10,12 +10,12 @@ export function roundUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
 }
 
-/** A WASM memory, and the threads that run kernels on it. Nothing is freed until the whole is dropped. */
+/** A WASM memory, and the threads that run kernels on it. Nothing is freed but all at once. */
 export class Heap {
   private readonly memory: WebAssembly.Memory;
   private readonly board: JobBoard;
   private readonly helpers: Worker[];
-  private readonly scratch = this.region();
+  private scratch = this.region();
   private end = BOARD_BYTES;
 
   /** Phones refuse to reserve 4 GB, so the caller says how much it may come to need. */
@@ -26,7 +26,7 @@ export class Heap {
     const maximum = Math.min(MAX_PAGES, Math.ceil(mostBytes / PAGE_BYTES));
     this.memory = new WebAssembly.Memory({ initial: 1, maximum, shared: true });
     this.board = new JobBoard(kernelModule(), this.memory, 0);
-    this.reserveScratch(TILE_ROWS * PANEL_COLUMNS);
+    this.reserveScratch(0);
     // Nothing waits for these: each takes tasks once it has started.
     this.helpers = Array.from({ length: threads - 1 }, (_, index) => {
       const helper = new Worker(new URL('./helper.worker.ts', import.meta.url), { type: 'module' });
@@ -76,6 +76,14 @@ export class Heap {
 
   run(kernel: KernelName, tasks: number, ...parameters: number[]): void {
     this.board.run(kernel, tasks, parameters);
+  }
+
+  /** Every address given out so far becomes void. */
+  clear(): void {
+    this.words(BOARD_BYTES, (this.end - BOARD_BYTES) / 4).fill(0);
+    this.end = BOARD_BYTES;
+    this.scratch = this.region();
+    this.reserveScratch(0);
   }
 
   release(): void {

@@ -65,6 +65,18 @@ export class TiledMatrix {
     }
   }
 
+  /** Takes the floats of this matrix's transpose, as row-major words. */
+  writeTransposed(words: Uint32Array): void {
+    const { rows, columns } = this;
+    const tiled = this.heap.words(this.codes.address, strideOf(rows) * columns);
+    for (let first = 0; first < rows; first += TILE_ROWS) {
+      const count = Math.min(TILE_ROWS, rows - first);
+      for (let column = 0, place = first * columns; column < columns; column++, place += TILE_ROWS) {
+        for (let lane = 0; lane < count; lane++) tiled[place + lane] = words[column * rows + first + lane];
+      }
+    }
+  }
+
   /** One row, as `write` would take it. */
   readRow(row: number): Uint32Array<ArrayBuffer> {
     const words = new Uint32Array(this.scales.perRow + this.codes.perRow);

@@ -3,6 +3,7 @@
   import { MAX_PROBE_ITEMS } from '../probes/curve';
   import type { Cell } from '../tasks/grid';
   import Frame from './Frame.svelte';
+  import BenchmarkCard from './results/BenchmarkCard.svelte';
   import CurvesCard from './results/CurvesCard.svelte';
   import HeatmapCard from './results/HeatmapCard.svelte';
   import ItemsCard from './results/ItemsCard.svelte';
@@ -32,6 +33,9 @@
   {#snippet settings()}<RunSettings {session} />{/snippet}
   {#snippet controls()}<RunControls {session} />{/snippet}
   <RunStatus {session} />
+  {#if session.benchmark?.status === 'done'}
+    <BenchmarkCard benchmark={session.benchmark} onclose={() => (session.benchmark = undefined)} />
+  {/if}
   {#if subject.recipe && !session.isLoadingPretrained}<TinyModelNote {session} recipe={subject.recipe} />{/if}
   <div class="figures">
     <HeatmapCard {subject} resultsBySeed={[results ?? []]} bind:chosen />

@@ -11,6 +11,8 @@ import { embeddedSource } from './embedded-source';
 export class ModelShelf {
   folder = $state.raw<{ source: ModelSource; recipe?: Recipe }>();
   adapterFolder = $state.raw<ModelSource>();
+  /** For gated models. It is held here alone, and never in the settings, which are saved and shared. */
+  token = $state('');
   saved = $state.raw<SavedModel[]>([]);
 
   constructor(private readonly host: HostSettings) {
@@ -62,7 +64,7 @@ export class ModelShelf {
   }
 
   private onHub(name: string): ModelSource {
-    return { kind: 'hub', name, endpoint: this.host.hub };
+    return { kind: 'hub', name, endpoint: this.host.hub, token: this.token };
   }
 
   private async refresh(): Promise<void> {

@@ -1,7 +1,9 @@
 import type { BackendInfo } from '../engine/backend';
 import { EngineClient } from '../engine/engine-client';
 import type { DriverStatus, PageDriver } from '../experiment/host';
+import { timeRequests } from '../experiment/speed';
 import { trainedModels } from '../experiment/training-report';
+import { ProbesClient } from '../probes/probes-client';
 import { TrainingClient } from '../training/training-client';
 import type { Session } from './session.svelte';
 import { backendLine, statusOf, type Status } from './status';
@@ -32,6 +34,8 @@ export function pageDriver(session: Session, training: TrainingSession): PageDri
       models: () => trainedModels(training.view?.seeds ?? []),
     },
     openEngine: () => new EngineClient(),
+    timeRequests,
+    openProbes: (layers) => new ProbesClient(layers),
     openTrainer: () => new TrainingClient(),
   };
 }

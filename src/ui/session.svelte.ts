@@ -3,8 +3,9 @@ import type { ModelInfo, ModelRequest } from '../engine/engine';
 import { isAdapter, readAdapterConfig } from '../engine/sources/adapter-config';
 import { isHubId } from '../engine/sources/hub';
 import { filesOf, type ModelSource } from '../engine/sources/source';
+import { DeviceBenchmark } from '../experiment/device-benchmark';
 import { FIRST_MODEL } from '../experiment/embedded';
-import { isUnderWay, type JobStatus } from '../experiment/job';
+import { isUnderWay, type Job, type JobStatus } from '../experiment/job';
 import { LiveCurves } from '../experiment/live-curves';
 import { presetExperiment, taskExperiment } from '../experiment/presets';
 import type { Result } from '../experiment/results';
@@ -17,7 +18,7 @@ import { ProbesClient } from '../probes/probes-client';
 import { messageOf } from '../text/errors';
 import { check } from './checked';
 import type { ModelShelf } from './model-shelf.svelte';
-import { ModelState } from './model-state.svelte';
+import { ModelState, type ReadyModel } from './model-state.svelte';
 import { settingLabel } from './setup/labels';
 
 /** The current run as the views see it. It is replaced whole on each change. */
@@ -29,10 +30,13 @@ export interface RunView {
   results: readonly Result[];
 }
 
+export type BenchmarkView = Pick<DeviceBenchmark, 'model' | 'status' | 'rows' | 'done' | 'total'>;
+
 /** The Run view's state: the settings being edited, the model, and the last run. */
 export class Session {
   draft = $state(presetExperiment());
   run = $state.raw<RunView>();
+  benchmark = $state.raw<BenchmarkView>();
   curve = $state.raw<Curve>();
   curveError = $state<string>();
   error = $state<string>();
@@ -55,6 +59,7 @@ export class Session {
 
   private lastValid = presetExperiment();
   private current: { run: Run; curves: LiveCurves } | undefined;
+  private benchmarking: DeviceBenchmark | undefined;
   private ended = Promise.resolve();
 
   constructor(
@@ -68,7 +73,7 @@ export class Session {
   }
 
   get isBusy(): boolean {
-    return isUnderWay(this.run?.status) || this.model.phase !== undefined;
+    return isUnderWay(this.run?.status) || isUnderWay(this.benchmark?.status) || this.model.phase !== undefined;
   }
 
   /** A tiny model's run is over in seconds. */
@@ -136,20 +141,44 @@ export class Session {
 
   /** Loads the model if need be, and runs the draft. The last run stays on show until the new one starts. */
   start(): Promise<void> {
-    this.wantsFirstPicture = false;
-    return this.isBusy ? Promise.resolve() : (this.ended = this.loadAndRun());
+    return this.withModel((ready, subject) => this.runOn(ready, subject));
   }
 
-  private async loadAndRun(): Promise<void> {
+  startBenchmark(): Promise<void> {
+    return this.withModel(async ({ engine, info }, subject) => {
+      const publish = () => {
+        const { model, status, rows, done, total } = job;
+        if (this.benchmarking === job) this.benchmark = { model, status, rows: [...rows], done, total };
+      };
+      const job = (this.benchmarking = new DeviceBenchmark(info, subject, engine, publish));
+      publish();
+      await this.finish(job);
+    });
+  }
+
+  private withModel(use: (ready: ReadyModel, subject: Subject) => Promise<void>): Promise<void> {
+    this.wantsFirstPicture = false;
+    if (this.isBusy) return Promise.resolve();
     const { valid: experiment, problem } = this.checked;
     this.error = problem;
-    if (!experiment) return;
+    if (!experiment) return Promise.resolve();
     const subject = this.subjectOf(experiment);
-    const ready = await this.model.obtain(experiment.model, this.requestFor(subject)).catch((error: unknown) => {
-      this.error = messageOf(error);
-    });
-    if (!ready) return;
+    return (this.ended = this.model.obtain(experiment.model, this.requestFor(subject)).then(
+      (ready) => ready && use(ready, subject),
+      (error: unknown) => void (this.error = messageOf(error)),
+    ));
+  }
 
+  private async finish(job: Job): Promise<void> {
+    await job.start();
+    if (job.status !== 'failed') return;
+    this.error = job.error;
+    // After a failed step the device or the cache may be in any state.
+    this.model.release();
+  }
+
+  private async runOn(ready: ReadyModel, subject: Subject): Promise<void> {
+    const { experiment } = subject;
     this.current?.curves.close();
     const curves = new LiveCurves(new ProbesClient(ready.info.layers), () => this.publishCurve());
     const publish = () => {
@@ -167,13 +196,7 @@ export class Session {
     this.current = { run, curves };
     publish();
     this.showCurve(this.target, experiment.position);
-    await run.start();
-
-    if (run.status === 'failed') {
-      this.error = run.error;
-      // After a failed step the device or the cache may be in any state.
-      this.model.release();
-    }
+    await this.finish(run);
     curves.settle();
   }
 
@@ -187,7 +210,7 @@ export class Session {
 
   stop(): void {
     if (this.model.phase) this.model.release();
-    else this.current?.run.stop();
+    else for (const job of [this.current?.run, this.benchmarking]) job?.stop();
   }
 
   showCurve(target: Target, position: Position): void {

@@ -17,8 +17,12 @@ export function backendLine({ name, device }: BackendInfo): string {
   return `${name === 'webgpu' ? 'WebGPU' : 'WASM'}, ${device}`;
 }
 
-export function statusOf({ model, run }: Session): Status {
+export function statusOf({ model, run, benchmark }: Session): Status {
   if (model.phase) return loadStatus(model.phase);
+  if (benchmark?.status === 'running') {
+    const { done, total } = benchmark;
+    return { headline: 'Benchmarking', detail: `${done} of ${counted(total, 'item')}`, fraction: done / total };
+  }
   return run ? runStatus(run) : { headline: 'Ready', detail: 'Press Run. The model runs in this tab.', fraction: 0 };
 }
 

@@ -20,9 +20,12 @@ const grammar = { lists: [{ options, opening: ' ', separator: ', ', take: 'disti
 const constrained = requests.map((request) => ({ ...request, id: `list ${request.id}`, grammar }));
 
 describe('against transformers', () => {
-  test.each(['qwen2', 'llama', 'mistral'])('%s: the same tokens, and every layer within 1e-3', async (family) => {
-    await expectParity(await open(32, family), family, family === 'qwen2' ? 20 : 4, 1e-3);
-  });
+  test.each(['qwen2', 'qwen3', 'llama', 'mistral'])(
+    '%s: the same tokens, and every layer within 1e-3',
+    async (family) => {
+      await expectParity(await open(32, family), family, family === 'qwen2' ? 20 : 4, 1e-3);
+    },
+  );
 
   test('8 bits stay within 5%', async () => {
     const { completions } = await (await open(8)).complete(requests);

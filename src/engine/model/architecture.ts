@@ -65,16 +65,16 @@ export interface Architecture {
 }
 
 /** Reads a `config.json`, or throws the reason why the engine cannot run it. */
-export function readArchitecture(json: unknown): Architecture {
+export function readArchitecture(json: unknown, origin = 'config.json'): Architecture {
   const family = z.object({ model_type: z.string() }).safeParse(json).data?.model_type;
   if (!family || !FAMILIES.includes(family)) {
-    const found = family ? `This is a "${family}" model` : 'Its config.json names no model_type';
+    const found = family ? `This is a "${family}" model` : `Its ${origin} names no model_type`;
     throw new Error(`${found}. Lengthwise runs Qwen2, Qwen3, Llama and Mistral checkpoints.`);
   }
   const parsed = configSchema.safeParse(json);
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
-    throw new Error(`Its config.json has a bad ${issue.path.join('.')}: ${issue.message}.`);
+    throw new Error(`Its ${origin} has a bad ${issue.path.join('.')}: ${issue.message}.`);
   }
   const config = parsed.data;
   const keyValueHeads = config.num_key_value_heads ?? config.num_attention_heads;
@@ -87,7 +87,7 @@ export function readArchitecture(json: unknown): Architecture {
   if (family.startsWith('qwen') && config.use_sliding_window)
     throw new Error('Per-layer sliding windows are not supported.');
   if (headWidth % 2 !== 0 || config.num_attention_heads % keyValueHeads !== 0) {
-    throw new Error('The head counts in its config.json do not fit its width.');
+    throw new Error(`The head counts in its ${origin} do not fit its width.`);
   }
   const { position_encoding: encoding, position_ids: positionIds } = config;
   if (encoding === 'randomised' && positionIds?.length !== config.max_position_embeddings) {

@@ -1,6 +1,8 @@
 import { sum } from '../../stats/series';
+import { formatBytes } from '../../text/units';
+import type { MemoryLimit } from '../backend';
 import type { Architecture } from './architecture';
-import { BLOCK, matrixBytes, type Bits, type Matrix, type MatrixShape } from './matrix';
+import { BIT_WIDTHS, BLOCK, matrixBytes, type Bits, type Matrix, type MatrixShape } from './matrix';
 
 /** By checkpoint name. A vector is a matrix of one row. */
 export type Weights = Map<string, Matrix>;
@@ -73,4 +75,19 @@ export function layoutOf(architecture: Architecture, bits: Bits): Layout {
 
 export function layoutBytes({ shapes }: Layout): number {
   return sum([...shapes.values()].map(matrixBytes));
+}
+
+/** The most bits at which the limit holds the weights. */
+export function fittingBits(architecture: Architecture, limit: MemoryLimit): Bits | undefined {
+  return BIT_WIDTHS.findLast((bits) => layoutBytes(layoutOf(architecture, bits)) <= limit.bytes);
+}
+
+export function assertFits(architecture: Architecture, bits: Bits, limit: MemoryLimit): void {
+  const needed = layoutBytes(layoutOf(architecture, bits));
+  if (needed <= limit.bytes) return;
+  const fitting = fittingBits(architecture, limit);
+  throw new Error(
+    `It is too large: its weights take ${formatBytes(needed)} at ${bits} bits, and ${limit.holder} holds ` +
+      `${formatBytes(limit.bytes)}. ${fitting ? `It fits at ${fitting} bits.` : 'Choose a smaller model.'}`,
+  );
 }

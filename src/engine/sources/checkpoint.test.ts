@@ -4,8 +4,9 @@ import { filesOf } from '../../../e2e/support/node-engine';
 import { WASM_MEMORY } from '../backend';
 import { readArchitecture } from '../model/architecture';
 import { emptyMatrix, readRow, writeRows } from '../model/matrix';
-import { assertFits, inspectCheckpoint } from './checkpoint';
-import { toFloat32 } from './safetensors';
+import { assertFits } from '../model/weights';
+import { inspectCheckpoint } from './checkpoint';
+import { toFloat32 } from './floats';
 
 const inspect = (files) => inspectCheckpoint(filesOf(files), 8, WASM_MEMORY);
 const withConfig = (config) => checkpointFiles('qwen2', config);
@@ -27,7 +28,6 @@ test.each([
   ['git lfs pull', withFile('model.safetensors', 'version https://git-lfs.github.com/spec/v1')],
   ['cut short', withFile('model.safetensors', checkpointFiles()['model.safetensors'].subarray(0, 90_000))],
   ['no tokenizer.json', lacking('tokenizer.json')],
-  ['GGUF files are not read', { 'model.gguf': Buffer.from('GGUF') }],
   [
     'model-00002-of-00002.safetensors, which is not there',
     lacking('model-00002-of-00002.safetensors', checkpointFiles('llama')),

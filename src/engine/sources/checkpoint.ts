@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { sum } from '../../stats/series';
-import { formatBytes } from '../../text/units';
-import { readArchitecture, type Architecture } from '../model/architecture';
+import { readArchitecture } from '../model/architecture';
 import { DOCUMENT_NAMES, parseJson, type DocumentName, type ModelDocuments } from '../model/documents';
-import { BIT_WIDTHS, type Bits } from '../model/matrix';
-import { layoutBytes, layoutOf } from '../model/weights';
+import type { Bits } from '../model/matrix';
+import { assertFits, layoutOf } from '../model/weights';
 import type { MemoryLimit } from '../backend';
 import { ADAPTER_CONFIG } from './adapter-config';
 import { readText, type FileStream, type ModelFiles, type OnBytes } from './files';
+import { ggufFiles, inspectGguf } from './gguf/gguf';
 import { assertReadableAs, readHeader, readMatrices } from './safetensors';
 
 const SINGLE_FILE = 'model.safetensors';
@@ -16,6 +16,7 @@ const INDEX_FILE = 'model.safetensors.index.json';
 /** Makes every check that needs no download of the weights. */
 export async function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: MemoryLimit): Promise<FileStream> {
   const has = (file: string) => files.sizes.has(file);
+  if (!has(SINGLE_FILE) && !has(INDEX_FILE) && ggufFiles(files).length > 0) return inspectGguf(files, bits, limit);
   if (!has('config.json')) throw new Error(`It has no config.json. ${formatHint(files)}`);
   const architecture = readArchitecture(parseJson('config.json', await readText(files, 'config.json'), z.unknown()));
   assertFits(architecture, bits, limit);
@@ -54,17 +55,6 @@ export async function readDocuments(files: ModelFiles, names: DocumentName[], on
   return documents;
 }
 
-export function assertFits(architecture: Architecture, bits: Bits, limit: MemoryLimit): void {
-  const bytesAt = (width: Bits) => layoutBytes(layoutOf(architecture, width));
-  const needed = bytesAt(bits);
-  if (needed <= limit.bytes) return;
-  const fitting = BIT_WIDTHS.findLast((fewer) => bytesAt(fewer) <= limit.bytes);
-  throw new Error(
-    `It is too large: its weights take ${formatBytes(needed)} at ${bits} bits, and ${limit.holder} holds ` +
-      `${formatBytes(limit.bytes)}. ${fitting ? `It fits at ${fitting} bits.` : 'Choose a smaller model.'}`,
-  );
-}
-
 async function listShards(files: ModelFiles): Promise<string[]> {
   const schema = z.object({ weight_map: z.record(z.string(), z.string()) });
   const shards = [
@@ -76,8 +66,6 @@ async function listShards(files: ModelFiles): Promise<string[]> {
 }
 
 function formatHint({ sizes }: ModelFiles): string {
-  const names = [...sizes.keys()];
-  if (names.includes(ADAPTER_CONFIG)) return 'This is an adapter: give it as the adapter, over its base model.';
-  if (names.some((name) => name.endsWith('.gguf'))) return 'GGUF files are not read: use the safetensors checkpoint.';
-  return 'Lengthwise reads checkpoints as transformers saves them, with safetensors weights.';
+  if (sizes.has(ADAPTER_CONFIG)) return 'This is an adapter: give it as the adapter, over its base model.';
+  return 'Lengthwise reads checkpoints as transformers saves them, with safetensors weights, and GGUF files.';
 }

@@ -21,8 +21,21 @@ export function isHubId(text: string): boolean {
   return /^\w[\w.-]*\/\w[\w.-]*$/.test(text);
 }
 
-/** A repository's top-level files, pinned to the commit that its main branch has now. */
-export async function hubFiles(id: string, endpoint: string, fetchUrl: Fetch = fetch): Promise<HubFiles> {
+/** Browsers and Node both drop the token on a redirect to another origin, such as the Hub's file storage. */
+export function withToken(fetchUrl: Fetch, given = ''): Fetch {
+  const token = given.trim();
+  if (!/^[!-~]*$/.test(token)) throw new Error('The access token has a space or an odd character. Paste it again.');
+  return (url, init) =>
+    fetchUrl(url, { headers: { ...init?.headers, ...(token && { Authorization: `Bearer ${token}` }) } });
+}
+
+/** A repository's files, by default the top-level ones, pinned to the commit that its main branch has now. */
+export async function hubFiles(
+  id: string,
+  endpoint: string,
+  fetchUrl: Fetch = fetch,
+  recursive = false,
+): Promise<HubFiles> {
   if (!isHubId(id)) throw new Error('A Hub id has the form owner/name, such as Qwen/Qwen2.5-0.5B-Instruct.');
   const hub = endpoint.replace(/\/+$/, '');
   const ask = async <T>(path: string, schema: z.ZodType<T>) => {
@@ -33,7 +46,9 @@ export async function hubFiles(id: string, endpoint: string, fetchUrl: Fetch = f
     return parsed.data;
   };
   const { sha: revision } = await ask('', infoSchema);
-  const entries = (await ask(`/tree/${revision}`, treeSchema)).filter(({ type }) => type === 'file');
+  const entries = (await ask(`/tree/${revision}${recursive ? '?recursive=true' : ''}`, treeSchema)).filter(
+    ({ type }) => type === 'file',
+  );
   const sizes = new Map(entries.map(({ path, size }) => [path, size]));
   return {
     ...httpFiles(id, `${hub}/${id}/resolve/${revision}/`, sizes, fetchUrl),
@@ -53,7 +68,11 @@ export function httpFiles(
     sizes,
     async open(file, range) {
       const headers: Record<string, string> = range ? { Range: `bytes=${range.start}-${range.end - 1}` } : {};
-      const { body, status } = await request(baseUrl + encodeURIComponent(file), fetchUrl, headers);
+      const { body, status } = await request(
+        baseUrl + file.split('/').map(encodeURIComponent).join('/'),
+        fetchUrl,
+        headers,
+      );
       if (!body) throw new Error(`${file} came back empty.`);
       // Some static hosts ignore ranges.
       return range?.start && status !== 206 ? body.pipeThrough(withoutFirst(range.start)) : body;
@@ -79,8 +98,8 @@ async function request(url: string, fetchUrl: Fetch, headers: Record<string, str
   if (response.ok) return response;
   await response.body?.cancel();
   const reasons: Record<number, string | undefined> = {
-    401: 'the model does not exist, or it is private or gated. Check the id, or use a model folder',
-    403: 'access to the model is refused. Choose another, or use a model folder',
+    401: 'the model does not exist, or it is private or gated. Check the id, or give an access token',
+    403: 'access to the model is refused. If it is gated, accept its terms on the Hub; else choose another, or use a model folder',
     404: 'there is no such model or file. Check the id',
     429: 'too many requests. Wait a minute, and try again',
   };

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { parseJson } from '../model/documents';
 import { emptyMatrix, writeRows, type Matrix, type MatrixShape } from '../model/matrix';
 import { ByteReader, readRange, type ModelFiles, type OnBytes, type PutMatrix } from './files';
+import { toFloat32 } from './floats';
 
 export interface StoredTensor {
   name: string;
@@ -84,30 +85,6 @@ async function readMatrix(reader: ByteReader, tensor: StoredTensor, shape: Matri
     writeRows(matrix, row, toFloat32(buffer, tensor.dtype));
   }
   return matrix;
-}
-
-export function toFloat32(buffer: ArrayBuffer, dtype: string): Float32Array {
-  if (dtype === 'F32') return new Float32Array(buffer);
-  const halves = new Uint16Array(buffer);
-  const floats = new Float32Array(halves.length);
-  if (dtype === 'BF16') {
-    const bits = new Uint32Array(floats.buffer);
-    for (let i = 0; i < halves.length; i++) bits[i] = halves[i] << 16;
-  } else {
-    const table = (float16Table ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => float16Value(bits)));
-    for (let i = 0; i < halves.length; i++) floats[i] = table[halves[i]];
-  }
-  return floats;
-}
-
-let float16Table: Float32Array | undefined;
-
-function float16Value(bits: number): number {
-  const sign = bits >> 15 ? -1 : 1;
-  const exponent = (bits >> 10) & 31;
-  const fraction = (bits & 1023) / 1024;
-  if (exponent === 31) return fraction ? NaN : sign * Infinity;
-  return sign * (exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15));
 }
 
 export function safetensorsFile(

@@ -1,8 +1,8 @@
 import { blobFiles, type ModelFiles } from './files';
-import { httpFiles, hubFiles } from './hub';
+import { httpFiles, hubFiles, withToken } from './hub';
 
 export type ModelSource =
-  | { kind: 'hub'; name: string; endpoint: string }
+  | { kind: 'hub'; name: string; endpoint: string; token?: string }
   /** Files that the page holds: a picked folder, or a model trained here. */
   | { kind: 'folder'; name: string; files: Record<string, Blob> }
   /** A folder that the command line serves. */
@@ -11,7 +11,7 @@ export type ModelSource =
 export async function filesOf(source: ModelSource): Promise<ModelFiles> {
   switch (source.kind) {
     case 'hub':
-      return hubFiles(source.name, source.endpoint);
+      return hubFiles(source.name, source.endpoint, withToken(fetch, source.token));
     case 'folder':
       return blobFiles(source.name, source.files);
     case 'served':

@@ -18,7 +18,7 @@
 
 <StatusCard
   status={statusOf(session)}
-  backend={session.model.phase ? session.model.backend : session.run?.model.backend}
+  backend={session.isBusy ? session.model.backend : session.run?.model.backend}
   note={session.model.ready?.info.unkept ? UNKEPT : undefined}
   error={session.error}
 >

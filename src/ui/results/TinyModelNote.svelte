@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { LISTED_MODELS } from '../../experiment/models';
+  import { downloadBytes, LISTED_MODELS } from '../../experiment/models';
+  import { DEFAULT_BITS } from '../../experiment/presets';
   import { counted, formatBytes } from '../../text/units';
   import type { Recipe } from '../../training/recipe';
   import type { Session } from '../session.svelte';
@@ -15,7 +16,7 @@
     and was trained from scratch on the outlined cells alone.
   </p>
   <button class="primary" onclick={() => session.runModel(qwen.id)}>
-    Load Qwen-2.5{isKept ? '' : ` (${formatBytes(qwen.downloadBytes)})`}
+    Load Qwen-2.5{isKept ? '' : ` (${formatBytes(downloadBytes(qwen, DEFAULT_BITS))})`}
   </button>
 </section>
 

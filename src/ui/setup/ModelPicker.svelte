@@ -1,12 +1,15 @@
 <script lang="ts">
+  import type { MemoryLimit } from '../../engine/backend';
   import { EMBEDDED_RECIPES } from '../../experiment/embedded';
-  import { LISTED_MODELS, shortName } from '../../experiment/models';
+  import { LISTED_MODELS, listedModel, shortName } from '../../experiment/models';
+  import { DEFAULT_BITS } from '../../experiment/presets';
   import { downloadModel } from '../downloads';
   import type { Session } from '../session.svelte';
   import Field from './Field.svelte';
   import FolderInput from './FolderInput.svelte';
   import HubIdInput from './HubIdInput.svelte';
   import { LABELS } from './labels';
+  import { expectedLimit, modelCaption, modelNote } from './model-fit';
 
   const { session }: { session: Session } = $props();
   const shelf = $derived(session.shelf);
@@ -28,6 +31,20 @@
   const isOffered = $derived(groups.some(([, names]) => names.includes(session.draft.model)));
   const shown = $derived(typing || !isOffered ? OTHER : session.draft.model);
   const saved = $derived(shelf.savedAs(shown));
+  const listed = $derived(listedModel(shown));
+
+  let limit = $state.raw<MemoryLimit>();
+  // Asking for the GPU would slow the first picture.
+  $effect(() => {
+    if (!session.isBusy) void expectedLimit(session.draft.backend).then((found) => (limit = found));
+  });
+
+  function caption(name: string): string {
+    const model = listedModel(name);
+    // A tiny model is unquantized, which says nothing of how a pretrained one would run.
+    const bits = shelf.recipeOf(session.draft.model) ? DEFAULT_BITS : session.draft.bits;
+    return model && name !== shown ? modelCaption(model, bits, limit) : shortName(name);
+  }
 
   function choose(select: HTMLSelectElement) {
     if (select.value === FOLDER) {
@@ -44,11 +61,11 @@
   }
 </script>
 
-<Field label={LABELS.model}>
+<Field label={LABELS.model} hint={listed && modelNote(listed, session.draft.bits, limit)}>
   <select value={shown} onchange={({ currentTarget }) => choose(currentTarget)}>
     {#each groups as [label, names] (label)}
       <optgroup {label}>
-        {#each names as name (name)}<option value={name}>{shortName(name)}</option>{/each}
+        {#each names as name (name)}<option value={name}>{caption(name)}</option>{/each}
       </optgroup>
     {/each}
     <option value={OTHER}>Another Hub model…</option>
@@ -56,8 +73,13 @@
   </select>
 </Field>
 {#if shown === OTHER}
-  <Field label="Hub id" hint="Any Qwen2, Llama or Mistral checkpoint with safetensors weights.">
+  <Field label="Hub id" hint="Any Qwen2, Qwen3, Llama or Mistral model, in safetensors or GGUF.">
     <HubIdInput bind:id={session.draft.model} />
+  </Field>
+{/if}
+{#if shown === OTHER || listed?.mayNeedToken}
+  <Field label="Access token" hint="Only for a gated or private model. It goes to the Hub alone, and is never stored.">
+    <input type="password" placeholder="hf_…" autocomplete="off" bind:value={shelf.token} />
   </Field>
 {/if}
 {#if saved}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { listedModel } from '../../experiment/models';
+  import { downloadBytes, listedModel } from '../../experiment/models';
   import { experimentCells } from '../../experiment/schema';
   import { counted, formatBytes } from '../../text/units';
   import type { Session } from '../session.svelte';
@@ -18,7 +18,9 @@
     const loaded = session.model.ready?.info;
     if (loaded?.name === model && loaded.bits === bits) return 'The model is loaded.';
     const listed = listedModel(model);
-    return listed ? `Downloads ${formatBytes(listed.downloadBytes)} once.` : 'You see the size before any download.';
+    return listed
+      ? `Downloads ${formatBytes(downloadBytes(listed, bits))} once.`
+      : 'You see the size before any download.';
   });
 
   const adapterNote = $derived(session.draft.adapter && ` The adapter ${session.draft.adapter} goes over it.`);
@@ -27,6 +29,7 @@
     if (phase?.name === 'confirming')
       return { caption: `Download ${formatBytes(phase.plan.bytes)}`, act: phase.accept };
     if (phase) return { caption: 'Loading…' };
+    if (session.benchmark?.status === 'running') return { caption: 'Benchmarking…' };
     if (session.run?.status === 'running') return { caption: 'Pause', act: () => session.pause() };
     if (session.run?.status === 'paused') return { caption: 'Resume', act: () => session.resume() };
     return { caption: 'Run', act: experiment && (() => void session.start()) };

@@ -63,3 +63,10 @@
     <SegmentedField label={LABELS.backend} options={BACKEND_OPTIONS} bind:value={session.draft.backend} />
   </Fold>
 </div>
+<button class="benchmark" onclick={() => session.startBenchmark()}>Benchmark this device</button>
+
+<style>
+  .benchmark {
+    margin-bottom: 0.85rem;
+  }
+</style>

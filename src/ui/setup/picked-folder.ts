@@ -1,11 +1,14 @@
 import { ADAPTER_CONFIG } from '../../engine/sources/adapter-config';
 import type { ModelSource } from '../../engine/sources/source';
 
-/** The checkpoint in a picked folder: the files beside its shallowest config, so that a parent folder will do. */
+/** The checkpoint in a picked folder: the files beside its shallowest config or GGUF file, so that a parent folder will do. */
 export function pickedFolder(files: readonly File[]): ModelSource {
   const folderOf = (file: File) => file.webkitRelativePath.split('/').slice(0, -1);
   const byDepth = [...files].sort((a, b) => folderOf(a).length - folderOf(b).length);
-  const path = folderOf(byDepth.find(({ name }) => name === 'config.json' || name === ADAPTER_CONFIG) ?? byDepth[0]);
+  const path = folderOf(
+    byDepth.find(({ name }) => name === 'config.json' || name === ADAPTER_CONFIG || name.endsWith('.gguf')) ??
+      byDepth[0],
+  );
   const beside = files.filter((file) => folderOf(file).join('/') === path.join('/'));
   return {
     kind: 'folder',

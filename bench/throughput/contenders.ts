@@ -1,0 +1,176 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Browser, Page } from 'playwright-core';
+import sirv from 'sirv';
+import { listen } from '../../e2e/support/mock-hub';
+import type { Tuning } from '../../src/engine/decoding/decoder';
+import type { DecodeRequest } from '../../src/engine/decoding/request';
+import type { ModelRequest } from '../../src/engine/engine';
+import type { EngineClient } from '../../src/engine/engine-client';
+import type { Timing } from '../../src/experiment/speed';
+import { openTab, residentBytes, type Tab } from '../tabs';
+import { PEERS, type Exports } from './provision';
+
+/** An item as a peer gets it: the text that our engine read, chat template included. */
+export interface PeerItem {
+  prompt: string;
+  maxTokens: number;
+  stops: string[];
+}
+
+export interface PeerAnswers {
+  answers: { text: string; tokens: number }[];
+  promptSeconds: number;
+}
+
+export interface Peer {
+  name: string;
+  /** Whether it takes a round's items in one call. */
+  batches?: boolean;
+  answer(items: PeerItem[]): Promise<PeerAnswers>;
+  peakBytes(): number;
+  close?(): void;
+}
+
+export interface Setting {
+  bits: number;
+  backend: 'wasm' | 'webgpu';
+  threads: number;
+}
+
+interface LlamaReply {
+  choices: { text: string }[];
+  timings: { prompt_ms: number; predicted_n: number };
+}
+
+/** What the pages hold between calls. */
+declare const window: Window & {
+  engine: EngineClient;
+  peers: Record<
+    'transformers' | 'wllama',
+    () => Promise<{
+      load(setting: Setting): Promise<void>;
+      answer(items: PeerItem[]): Promise<PeerAnswers>;
+      complete(request: object): Promise<LlamaReply>;
+    }>
+  >;
+};
+
+/** A program in a browser profile of its own. Each visit is a new tab, which loads the model from what the last left. */
+export class Visitor {
+  readonly readySeconds: number[] = [];
+  private last: Tab | undefined;
+
+  constructor(
+    private readonly context: ReturnType<Browser['newContext']>,
+    private readonly url: string,
+    private readonly load: (page: Page) => Promise<unknown>,
+  ) {}
+
+  get tab(): Tab {
+    if (!this.last) throw new Error('There has been no visit.');
+    return this.last;
+  }
+
+  async visit(): Promise<void> {
+    const isCached = this.last !== undefined;
+    await this.last?.page.close();
+    this.last = await openTab(await this.context, this.url);
+    const start = performance.now();
+    await this.load(this.last.page);
+    if (isCached) this.readySeconds.push((performance.now() - start) / 1000);
+  }
+}
+
+export function loadOurs(page: Page, request: ModelRequest) {
+  return page.evaluate(async (model) => {
+    window.engine = window.lengthwise.openEngine();
+    await window.engine.prepare(model);
+    return window.engine.load(() => undefined);
+  }, request);
+}
+
+export interface OurAnswers {
+  timing: Timing;
+  answers: { prompt: string; promptTokens: number; text: string; tokens: number[]; logProbabilities: number[] }[];
+}
+
+/** The answers come in the requests' order. */
+export function answerOurs(page: Page, requests: DecodeRequest[], tuning?: Tuning): Promise<OurAnswers> {
+  return page.evaluate(
+    async ({ requests, tuning }) => {
+      const { timing, completions } = await window.lengthwise.timeRequests(window.engine, requests, { tuning });
+      const answers = requests.flatMap(({ id }) => completions.filter((completion) => completion.id === id));
+      return { timing, answers: answers.map((answer) => ({ ...answer, activations: undefined })) };
+    },
+    { requests, tuning },
+  );
+}
+
+export function servePeers(exports: Exports) {
+  const [code, models] = [PEERS, exports.path].map((folder) => sirv(folder, { dev: true }));
+  return listen((request, response) => {
+    response.setHeader('Cross-Origin-Opener-Policy', 'same-origin');
+    response.setHeader('Cross-Origin-Embedder-Policy', 'require-corp');
+    const url = request.url?.replace(/^\/exports\//, '/');
+    (url === request.url ? code : models)(Object.assign(request, { url }), response);
+  });
+}
+
+export function peerLoader(name: keyof typeof window.peers, setting: Setting) {
+  return (page: Page) =>
+    page.evaluate(async ({ name, setting }) => (await window.peers[name]()).load(setting), { name, setting });
+}
+
+export function transformersPeer(name: string, { tab }: Visitor, batches = false): Peer {
+  return {
+    name,
+    batches,
+    answer: (items) => tab.page.evaluate(async (given) => (await window.peers.transformers()).answer(given), items),
+    peakBytes: () => tab.memory().peak,
+  };
+}
+
+function llamaAnswerer(complete: (request: object) => Promise<LlamaReply>): Peer['answer'] {
+  return async ([{ prompt, maxTokens, stops }]) => {
+    const settings = { temperature: 0, top_k: 1, repeat_penalty: 1, cache_prompt: true };
+    const { choices, timings } = await complete({ prompt, max_tokens: maxTokens, stop: stops, ...settings });
+    return {
+      answers: [{ text: choices[0].text, tokens: timings.predicted_n }],
+      promptSeconds: timings.prompt_ms / 1000,
+    };
+  };
+}
+
+export function wllamaPeer({ tab }: Visitor): Peer {
+  const complete = (request: object) =>
+    tab.page.evaluate(async (given) => (await window.peers.wllama()).complete(given), request);
+  return { name: 'wllama', answer: llamaAnswerer(complete), peakBytes: () => tab.memory().peak };
+}
+
+/** llama.cpp's own server, from `LLAMA_SERVER` or PATH. Undefined if there is none. */
+export async function nativePeer(exports: Exports, { threads }: Setting): Promise<Peer | undefined> {
+  const probe = await listen(() => undefined);
+  probe.close();
+  const flags = ['-m', join(exports.path, 'model.gguf'), '-c', '2048', '-np', '1', '-ngl', '0', '-t', String(threads)];
+  const address = ['--host', '127.0.0.1', '--port', new URL(probe.url).port];
+  const server = spawn(process.env.LLAMA_SERVER ?? 'llama-server', [...flags, ...address], { stdio: 'ignore' });
+  if (!(await once(server, 'spawn').catch(() => undefined))) return undefined;
+  process.once('exit', () => server.kill());
+  while (!(await fetch(`${probe.url}/health`).catch(() => undefined))?.ok) {
+    if (server.exitCode !== null) throw new Error('llama-server could not load the model.');
+    await sleep(200);
+  }
+  const complete = async (request: object) => {
+    const response = await fetch(`${probe.url}/v1/completions`, { method: 'POST', body: JSON.stringify(request) });
+    return (await response.json()) as LlamaReply;
+  };
+  return {
+    name: 'llama.cpp, native',
+    answer: llamaAnswerer(complete),
+    peakBytes: () => residentBytes(server.pid ?? 0, 'VmHWM'),
+    close: () => server.kill(),
+  };
+}

@@ -1,0 +1,118 @@
+import * as z from 'zod';
+import type { ModelDocuments } from '../../model/documents';
+import type { GgufHeader } from './header';
+
+const [CONTROL, USER_DEFINED, UNUSED] = [3, 4, 5];
+const BYTE_LEVEL = { type: 'ByteLevel', add_prefix_space: false, trim_offsets: false };
+
+/** GGUF names a tokenizer's splitting rules, where tokenizer.json spells them out. */
+const SPLITTING: Record<string, object | undefined> = {
+  qwen2: {
+    normalizer: { type: 'NFC' },
+    pre_tokenizer: {
+      type: 'Sequence',
+      pretokenizers: [
+        {
+          type: 'Split',
+          behavior: 'Isolated',
+          invert: false,
+          pattern: {
+            Regex: String.raw`(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+`,
+          },
+        },
+        { ...BYTE_LEVEL, use_regex: false },
+      ],
+    },
+  },
+  smollm: {
+    normalizer: null,
+    pre_tokenizer: {
+      type: 'Sequence',
+      pretokenizers: [
+        { type: 'Digits', individual_digits: true },
+        { ...BYTE_LEVEL, use_regex: true },
+      ],
+    },
+  },
+};
+
+const vocabularySchema = z.object({
+  pre: z.string().default('unnamed'),
+  tokens: z.array(z.string()),
+  token_type: z.array(z.int()),
+  merges: z.array(z.string()).default([]),
+  bos_token_id: z.int().optional(),
+  eos_token_id: z.int().optional(),
+  eot_token_id: z.int().optional(),
+});
+
+function under(prefix: string, metadata: GgufHeader['metadata']): Record<string, unknown> {
+  const entries = Object.entries(metadata).filter(([key]) => key.startsWith(prefix));
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key.slice(prefix.length), typeof value === 'bigint' ? Number(value) : value]),
+  );
+}
+
+/** The config that transformers would have for the model. */
+export function configOf({ metadata, tensors }: GgufHeader, isTied: boolean): Record<string, unknown> {
+  const family = metadata['general.architecture'];
+  const model = under(`${String(family)}.`, metadata);
+  const has = (name: string) => tensors.some((tensor) => tensor.name === name);
+  const scaling = has('rope_freqs.weight') ? 'stored' : model['rope.scaling.type'];
+  return {
+    model_type: family,
+    hidden_size: model.embedding_length,
+    intermediate_size: model.feed_forward_length,
+    num_hidden_layers: model.block_count,
+    num_attention_heads: model['attention.head_count'],
+    num_key_value_heads: model['attention.head_count_kv'],
+    head_dim: model['attention.key_length'],
+    vocab_size: tensors.find(({ name }) => name === 'token_embd.weight')?.rows,
+    max_position_embeddings: model.context_length,
+    rms_norm_eps: model['attention.layer_norm_rms_epsilon'],
+    rope_theta: model['rope.freq_base'],
+    rope_scaling:
+      scaling && scaling !== 'none' ? { rope_type: scaling, factor: model['rope.scaling.factor'] } : undefined,
+    tie_word_embeddings: isTied,
+    attention_bias: has('blk.0.attn_output.bias'),
+    mlp_bias: has('blk.0.ffn_up.bias'),
+  };
+}
+
+/** The tokenizer's files, as transformers would have them. */
+export function tokenizerDocuments({ metadata }: GgufHeader): ModelDocuments {
+  const parsed = vocabularySchema.safeParse(under('tokenizer.ggml.', metadata));
+  if (!parsed.success)
+    throw new Error(`Its GGUF file has a bad tokenizer.ggml.${parsed.error.issues[0].path.join('.')}.`);
+  const { pre, tokens, token_type: types, merges, ...ids } = parsed.data;
+  const splitting = Object.hasOwn(SPLITTING, pre) && SPLITTING[pre];
+  if (!splitting) {
+    throw new Error(
+      `Its GGUF tokenizer is of the "${pre}" kind, and only Qwen's and SmolLM's are read. Use the safetensors checkpoint.`,
+    );
+  }
+  const entries = tokens.map((content, id) => ({ content, id, special: types[id] === CONTROL }));
+  const isAdded = ({ id }: { id: number }) => types[id] === CONTROL || types[id] === USER_DEFINED;
+  const vocab = Object.fromEntries(
+    entries.filter(({ id }) => types[id] !== UNUSED).map(({ content, id }) => [content, id]),
+  );
+  const tokenizer = {
+    ...splitting,
+    added_tokens: entries.filter(isAdded).map((entry) => ({ ...entry, normalized: false })),
+    post_processor: null,
+    decoder: BYTE_LEVEL,
+    model: { type: 'BPE', vocab, merges },
+  };
+  const [bos, eos] = [ids.bos_token_id, ids.eos_token_id].map((id) => (id === undefined ? id : tokens[id]));
+  // Qwen also ends at its end-of-text token, which only its generation config says.
+  const ends = [ids.eos_token_id, ids.eot_token_id, pre === 'qwen2' ? vocab['<|endoftext|>'] : undefined];
+  return {
+    'tokenizer.json': JSON.stringify(tokenizer),
+    'tokenizer_config.json': JSON.stringify({
+      bos_token: bos,
+      eos_token: eos,
+      chat_template: metadata['tokenizer.chat_template'],
+    }),
+    'generation_config.json': JSON.stringify({ eos_token_id: ends.filter((id) => id !== undefined) }),
+  };
+}

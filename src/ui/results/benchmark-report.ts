@@ -1,0 +1,37 @@
+import { version } from '../../../package.json';
+import type { ModelInfo } from '../../engine/engine';
+import type { BenchmarkRow } from '../../experiment/device-benchmark';
+import { counted } from '../../text/units';
+import { backendLine } from '../status';
+
+const figure = (value: number) => value.toLocaleString('en', { maximumSignificantDigits: 3 });
+
+export const BENCHMARK_COLUMNS = [
+  'Workload',
+  'Items',
+  'Items/min',
+  'Prompt tokens/s',
+  'Answer tokens/s',
+  'First result',
+];
+
+export function benchmarkCells(row: BenchmarkRow): string[] {
+  const rates = [row.itemsPerMinute, row.promptTokensPerSecond, row.answerTokensPerSecond];
+  return [row.workload, String(row.items), ...rates.map(figure), `${row.secondsToFirst.toFixed(1)} s`];
+}
+
+export function benchmarkSetting({ name, adapter, bits, backend }: ModelInfo): string {
+  const model = adapter ? `${name} with ${adapter.name}` : name;
+  return `${model}, ${bits === 32 ? 'unquantized' : `${bits}-bit`}, on ${backendLine(backend)}`;
+}
+
+/** Markdown, which also reads as plain text. */
+export function benchmarkReport(model: ModelInfo, rows: BenchmarkRow[]): string {
+  const table = [BENCHMARK_COLUMNS, BENCHMARK_COLUMNS.map(() => '---'), ...rows.map(benchmarkCells)];
+  return [
+    `Lengthwise ${version}: ${benchmarkSetting(model)}`,
+    `${counted(navigator.hardwareConcurrency, 'core')}, ${navigator.userAgent}`,
+    '',
+    ...table.map((cells) => `| ${cells.join(' | ')} |`),
+  ].join('\n');
+}
