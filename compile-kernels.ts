@@ -1,4 +1,6 @@
-import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vite';
@@ -6,44 +8,30 @@ import type { Plugin } from 'vite';
 const SOURCES = fileURLToPath(new URL('src/simd/assembly', import.meta.url));
 const OUTPUT = join(SOURCES, '../binaries.js');
 
-const FLAGS = [
-  ...[
-    '-O3',
-    '--noAssert',
-    '--runtime',
-    'stub',
-    '--enable',
-    'simd,threads',
-    '--disableWarning',
-    '112',
-    '--outFile',
-    'kernels.wasm',
-  ],
-  ...['--importMemory', '--sharedMemory', '--initialMemory', '1', '--maximumMemory', '65536'],
-];
-/** A call in an inner loop makes V8 spill every sum, so all helpers without loops are inlined. */
-const INLINED_SIZE = 200;
+const FLAGS = `-O3 --noAssert --runtime stub --enable simd,threads --disableWarning 112
+  --importMemory --sharedMemory --initialMemory 1 --maximumMemory 65536`.split(/\s+/);
 
-async function compile(features: string[]): Promise<string> {
-  const { default: asc } = await import('assemblyscript/asc');
-  const { default: binaryen } = await import('assemblyscript/binaryen');
-  binaryen.setAlwaysInlineMaxSize(INLINED_SIZE);
-  let binary = '';
-  const { error, stderr } = await asc.main([join(SOURCES, 'index.ts'), ...FLAGS, ...features], {
-    writeFile: (_, contents) => void (binary = Buffer.from(contents).toString('base64')),
+/** The compiler runs as a program: imported, its type declarations would change the standard library's. */
+function compile(...features: string[]): string {
+  const compiler = createRequire(import.meta.url).resolve('assemblyscript/bin/asc.js');
+  const binary = join(SOURCES, '../kernels.wasm');
+  execFileSync(process.execPath, [compiler, 'index.ts', ...FLAGS, ...features, '--outFile', binary], {
+    cwd: SOURCES,
+    stdio: 'inherit',
   });
-  if (error) throw new Error(`The kernels do not compile:\n${stderr.toString()}`);
-  return binary;
+  const text = readFileSync(binary).toString('base64');
+  rmSync(binary);
+  return text;
 }
 
 /** Writes src/simd/binaries.js before a build, the dev server or the unit tests, if its sources have changed. */
 export function compileKernels(): Plugin {
   return {
     name: 'compile-kernels',
-    async config() {
+    config() {
       const changed = Math.max(...readdirSync(SOURCES).map((file) => statSync(join(SOURCES, file)).mtimeMs));
       if (existsSync(OUTPUT) && statSync(OUTPUT).mtimeMs > changed) return;
-      const [relaxed, plain] = [await compile(['--enable', 'relaxed-simd']), await compile([])];
+      const [relaxed, plain] = [compile('--enable', 'relaxed-simd'), compile()];
       writeFileSync(OUTPUT, `export const relaxed = '${relaxed}';\nexport const plain = '${plain}';\n`);
     },
   };

@@ -69,6 +69,8 @@ export default defineConfig(
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
   // svelte-check types the components, and tests need no types.
   { files: ['**/*.js', '**/*.svelte', ...TESTS], extends: [ts.configs.disableTypeChecked] },
+  // AssemblyScript inlines a call by wrapping it.
+  { files: ['src/simd/assembly/**'], rules: { '@typescript-eslint/no-confusing-void-expression': 'off' } },
   { files: TESTS, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   importRules,
 );

@@ -4,11 +4,13 @@ import { ProgressLine } from '../src/cli/progress';
 import { WASM_MEMORY } from '../src/engine/backend';
 import { LISTED_MODELS } from '../src/experiment/models';
 import { dispatch } from './dispatch';
+import { measureGpuStep, measureLoad } from './engine-costs';
 import { measureFirstVisit } from './first-visit';
 import { writeFixtures } from './fixtures';
 import { measureParity } from './parity';
 import { measurePresets } from './presets';
 import { measureProbes } from './probes';
+import { writeRandomModel } from './random-model';
 import { measureEmbedded, measureLessons, retrainEmbedded } from './tiny-models';
 
 /** For measurements whose first word is a pretrained model. */
@@ -25,6 +27,9 @@ await dispatch('measure', {
   parity: onModel(measureParity),
   presets: onModel(measurePresets),
   probes: onModel(measureProbes),
+  load: measureLoad,
+  'gpu-step': measureGpuStep,
+  'random-model': writeRandomModel,
   fixtures: writeFixtures,
   embedded: measureEmbedded,
   lessons: measureLessons,

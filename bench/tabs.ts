@@ -3,6 +3,8 @@ import { chromium, type Browser, type BrowserContext, type Page } from 'playwrig
 import { launchOptions } from '../src/cli/browser';
 import { sum } from '../src/stats/series';
 
+const MARKER_BYTES = 2 ** 27;
+
 export interface Tab {
   page: Page;
   /** The resident memory of the tab's process above what it held when idle, in bytes. It is NaN except on Linux. */
@@ -15,7 +17,7 @@ export function launch(...args: string[]): Promise<Browser> {
   return chromium.launch({ ...options, args: [...(options.args ?? []), ...args] });
 }
 
-async function processes(browser: Browser): Promise<{ id: number; type: string; cpuTime: number }[]> {
+async function processes(browser: Browser): Promise<{ id: number; type: string }[]> {
   const session = await browser.newBrowserCDPSession();
   return (await session.send('SystemInfo.getProcessInfo')).processInfo;
 }
@@ -33,14 +35,15 @@ export async function openTab(context: BrowserContext, url: string, countsGpu = 
   if (!browser) throw new Error('The browser has closed.');
   const page = await context.newPage();
   await page.goto(url, { waitUntil: 'networkidle' });
-  // Chromium does not say which process is whose, so the tab is kept busy and found by the time that it took.
-  const before = new Map((await processes(browser)).map(({ id, cpuTime }) => [id, cpuTime]));
-  await page.evaluate('for (const end = Date.now() + 500; Date.now() < end; );');
+  // Chromium does not say which process is whose, so the tab's is found by the memory that it takes when told to.
   const all = await processes(browser);
-  const worked = ({ id, cpuTime }: (typeof all)[number]) => cpuTime - (before.get(id) ?? cpuTime);
-  const [own] = all.filter(({ type }) => type === 'renderer').sort((a, b) => worked(b) - worked(a));
+  const before = new Map(all.map(({ id }) => [id, residentBytes(id, 'VmRSS')]));
+  await page.evaluate(`void (window.marker = new Uint8Array(${MARKER_BYTES}).fill(1))`);
+  const own = all.find(({ id }) => residentBytes(id, 'VmRSS') - (before.get(id) ?? NaN) > 0.8 * MARKER_BYTES);
+  await page.evaluate('void marker.buffer.transfer(0)');
+  await (await context.newCDPSession(page)).send('HeapProfiler.collectGarbage');
 
-  const ids = [own, ...all.filter(({ type }) => countsGpu && type === 'GPU')].map(({ id }) => id);
+  const ids = [own ?? { id: NaN }, ...all.filter(({ type }) => countsGpu && type === 'GPU')].map(({ id }) => id);
   const total = (field: 'VmRSS' | 'VmHWM') => sum(ids.map((id) => residentBytes(id, field)));
   const idle = total('VmRSS');
   const resetPeak = () => {

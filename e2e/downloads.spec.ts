@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { button, chooseHubModel, modelList, open, progress, test } from './support/app';
 import { readFixture } from './support/fixtures';
+import { TOKEN } from './support/mock-hub';
 
 const cacheNames = (page) => page.evaluate(() => caches.keys());
 
@@ -11,9 +12,9 @@ async function download(page, url, id = 'test/tiny') {
   await page.getByRole('button', { name: /^Download \d/ }).click();
 }
 
-async function runKeptModel(page, url, bits = '8-bit') {
+async function runKeptModel(page, url, bits = '8-bit', id = 'test/tiny') {
   await open(page, url);
-  await modelList(page).selectOption('test/tiny');
+  await modelList(page).selectOption(id);
   await page.getByText('Engine', { exact: true }).click();
   await page.getByRole('radio', { name: bits }).check();
   await expect(page.getByText('The model is kept in this browser.')).toBeVisible();
@@ -37,6 +38,41 @@ test('the size comes first, and a second visit asks the Hub nothing', async ({ p
   await runKeptModel(page, app.url);
   expect(hub.requests).toEqual([]);
   expect(await answers()).toEqual(first);
+});
+
+test('a split GGUF model runs from the Hub, and is kept', async ({ page, app, hub }) => {
+  await download(page, app.url, 'test/tiny-GGUF');
+  await expect(progress(page)).toContainText('Done 33 of 33 items');
+  expect(hub.weightDownloads).toBe(0);
+  hub.requests.length = 0;
+  await runKeptModel(page, app.url, '8-bit', 'test/tiny-GGUF');
+  expect(hub.requests).toEqual([]);
+});
+
+test('a gated model takes a token, which reaches the Hub alone and is stored nowhere', async ({ page, app, hub }) => {
+  await open(page, app.url);
+  await chooseHubModel(page, 'test/gated');
+  for (const [token, reason] of [
+    ['', 'give an access token'],
+    ['hf_wrong', 'accept its terms'],
+    ['hf_two words', 'Paste it again'],
+  ]) {
+    await page.getByLabel('Access token').fill(token);
+    await button(page, 'Run').click();
+    await expect(page.getByRole('alert')).toContainText(reason);
+  }
+  await page.getByLabel('Access token').fill(` ${TOKEN} `);
+  await button(page, 'Run').click();
+  await page.getByRole('button', { name: /^Download \d/ }).click();
+  await expect(progress(page)).toContainText('Done');
+  expect(hub.authorizations).toEqual({ site: new Set(['Bearer hf_wrong', `Bearer ${TOKEN}`]), storage: new Set() });
+
+  const kept = await page.evaluate(async () => {
+    const manifest = await caches.match('https://lengthwise.invalid/manifest.json');
+    return [await window.lengthwise.save(), await manifest.text(), await caches.keys(), location.href];
+  });
+  const storage = await page.context().storageState({ indexedDB: true });
+  expect(JSON.stringify([kept, storage, hub.requests])).not.toContain(TOKEN);
 });
 
 test('a model kept in version 1 of the cache still opens', async ({ page, app, hub }) => {

@@ -1,6 +1,8 @@
 import { expect } from '@playwright/test';
-import { button, open, patchEngineWorker, progress, test } from './support/app';
-import { readFixture } from './support/fixtures';
+import { modelFolder } from '../src/cli/model-folder';
+import { serveApp } from '../src/cli/server';
+import { APP_DIRECTORY, button, open, patchEngineWorker, progress, test } from './support/app';
+import { fixture, readFixture } from './support/fixtures';
 import { completeInPage } from './support/page-engine';
 import { agreement, answersOf, requestsOf } from './support/reference';
 
@@ -35,21 +37,33 @@ for (const backend of ['wasm', 'webgpu']) {
   });
 }
 
-for (const bits of [8, 4]) {
-  test(`WebGPU and WASM agree at ${bits} bits`, async ({ page, appWithFolder }) => {
-    await patchEngineWorker(page, withDefaultLimits);
-    await page.goto(appWithFolder.url);
-    const grammar = {
-      lists: [{ options: ['all a are b', 'no b are c'], opening: ' ', separator: ', ', take: 'distinct' }],
-      endings: ['.'],
+// Each start of the software adapter costs many seconds, so each case covers several things at once.
+for (const [bits, family, adapter] of [
+  [8, 'qwen2', undefined],
+  [4, 'qwen3', undefined],
+  [8, 'llama', 'embedding'],
+]) {
+  test(`WebGPU and WASM agree on ${family} at ${bits} bits${adapter ? ', with an adapter' : ''}`, async ({ page }) => {
+    const folders = {
+      folder: modelFolder(fixture(`models/${family}`)),
+      adapter: adapter && modelFolder(fixture(`adapters/${adapter}`)),
     };
-    const mixed = requests
-      .slice(4, 10)
-      .map((request, index) => ({ ...request, maxTokens: 6, grammar: index % 2 ? grammar : undefined }));
-    const on = (backend) => completeInPage(page, { source: appWithFolder.settings.folder, bits, backend }, mixed);
-    const { same, layerError } = agreement((await on('webgpu')).answers, (await on('wasm')).answers, 3);
+    const app = await serveApp({ appDirectory: APP_DIRECTORY, port: 0, hub: '', idle: true, ...folders });
+    await patchEngineWorker(page, withDefaultLimits);
+    await page.goto(app.url);
+    const options = ['all a are b', 'no b are c'];
+    const grammar = { lists: [{ options, opening: ' ', separator: ', ', take: 'distinct' }], endings: ['.'] };
+    const kinds = [{}, { grammar }, { candidates: options }];
+    const mixed = requests.slice(4, 10).map((request, index) => ({ ...request, maxTokens: 6, ...kinds[index % 3] }));
+    const model = { source: app.settings.folder, adapter: app.settings.adapter, bits };
+    const [wasm, gpu] = [
+      await completeInPage(page, { ...model, backend: 'wasm' }, mixed),
+      await completeInPage(page, { ...model, backend: 'webgpu' }, mixed),
+    ];
+    app.close();
+    const { same, layerError, logProbabilityError } = agreement(gpu.answers, wasm.answers, wasm.info.layers);
     expect(same).toBe(6);
-    expect(layerError).toBeLessThan(1e-3);
+    expect(Math.max(layerError, logProbabilityError)).toBeLessThan(1e-3);
   });
 }
 

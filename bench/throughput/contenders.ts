@@ -5,11 +5,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from 'playwright-core';
 import sirv from 'sirv';
 import { listen } from '../../e2e/support/mock-hub';
-import type { Tuning } from '../../src/engine/decoding/decoder';
-import type { DecodeRequest } from '../../src/engine/decoding/request';
-import type { ModelRequest } from '../../src/engine/engine';
-import type { EngineClient } from '../../src/engine/engine-client';
-import type { Timing } from '../../src/experiment/speed';
 import { openTab, residentBytes, type Tab } from '../tabs';
 import { PEERS, type Exports } from './provision';
 
@@ -45,9 +40,7 @@ interface LlamaReply {
   timings: { prompt_ms: number; predicted_n: number };
 }
 
-/** What the pages hold between calls. */
 declare const window: Window & {
-  engine: EngineClient;
   peers: Record<
     'transformers' | 'wllama',
     () => Promise<{
@@ -84,31 +77,6 @@ export class Visitor {
   }
 }
 
-export function loadOurs(page: Page, request: ModelRequest) {
-  return page.evaluate(async (model) => {
-    window.engine = window.lengthwise.openEngine();
-    await window.engine.prepare(model);
-    return window.engine.load(() => undefined);
-  }, request);
-}
-
-export interface OurAnswers {
-  timing: Timing;
-  answers: { prompt: string; promptTokens: number; text: string; tokens: number[]; logProbabilities: number[] }[];
-}
-
-/** The answers come in the requests' order. */
-export function answerOurs(page: Page, requests: DecodeRequest[], tuning?: Tuning): Promise<OurAnswers> {
-  return page.evaluate(
-    async ({ requests, tuning }) => {
-      const { timing, completions } = await window.lengthwise.timeRequests(window.engine, requests, { tuning });
-      const answers = requests.flatMap(({ id }) => completions.filter((completion) => completion.id === id));
-      return { timing, answers: answers.map((answer) => ({ ...answer, activations: undefined })) };
-    },
-    { requests, tuning },
-  );
-}
-
 export function servePeers(exports: Exports) {
   const [code, models] = [PEERS, exports.path].map((folder) => sirv(folder, { dev: true }));
   return listen((request, response) => {
@@ -134,12 +102,16 @@ export function transformersPeer(name: string, { tab }: Visitor, batches = false
 }
 
 function llamaAnswerer(complete: (request: object) => Promise<LlamaReply>): Peer['answer'] {
-  return async ([{ prompt, maxTokens, stops }]) => {
-    const settings = { temperature: 0, top_k: 1, repeat_penalty: 1, cache_prompt: true };
-    const { choices, timings } = await complete({ prompt, max_tokens: maxTokens, stop: stops, ...settings });
+  const settings = { temperature: 0, top_k: 1, repeat_penalty: 1, cache_prompt: true };
+  return async (items) => {
+    const replies = await Promise.all(
+      items.map(({ prompt, maxTokens, stops }) =>
+        complete({ prompt, max_tokens: maxTokens, stop: stops, ...settings }),
+      ),
+    );
     return {
-      answers: [{ text: choices[0].text, tokens: timings.predicted_n }],
-      promptSeconds: timings.prompt_ms / 1000,
+      answers: replies.map(({ choices, timings }) => ({ text: choices[0].text, tokens: timings.predicted_n })),
+      promptSeconds: Math.max(...replies.map(({ timings }) => timings.prompt_ms)) / 1000,
     };
   };
 }
@@ -150,11 +122,11 @@ export function wllamaPeer({ tab }: Visitor): Peer {
   return { name: 'wllama', answer: llamaAnswerer(complete), peakBytes: () => tab.memory().peak };
 }
 
-/** llama.cpp's own server, from `LLAMA_SERVER` or PATH. Undefined if there is none. */
+/** llama.cpp's own server with four slots, from `LLAMA_SERVER` or PATH. Undefined if there is none. */
 export async function nativePeer(exports: Exports, { threads }: Setting): Promise<Peer | undefined> {
   const probe = await listen(() => undefined);
   probe.close();
-  const flags = ['-m', join(exports.path, 'model.gguf'), '-c', '2048', '-np', '1', '-ngl', '0', '-t', String(threads)];
+  const flags = ['-m', join(exports.path, 'model.gguf'), '-c', '8192', '-np', '4', '-ngl', '0', '-t', String(threads)];
   const address = ['--host', '127.0.0.1', '--port', new URL(probe.url).port];
   const server = spawn(process.env.LLAMA_SERVER ?? 'llama-server', [...flags, ...address], { stdio: 'ignore' });
   if (!(await once(server, 'spawn').catch(() => undefined))) return undefined;
@@ -169,6 +141,7 @@ export async function nativePeer(exports: Exports, { threads }: Setting): Promis
   };
   return {
     name: 'llama.cpp, native',
+    batches: true,
     answer: llamaAnswerer(complete),
     peakBytes: () => residentBytes(server.pid ?? 0, 'VmHWM'),
     close: () => server.kill(),

@@ -2,7 +2,10 @@ import type { DecodeRequest } from '../../src/engine/decoding/request';
 import { speedOf, type Speed, type Timing } from '../../src/experiment/speed';
 import { integers, sum } from '../../src/stats/series';
 import type { Tab } from '../tabs';
-import { answerOurs, type OurAnswers, type Peer, type PeerItem } from './contenders';
+import { answerOurs, type OurAnswers } from '../page-engine';
+import type { Peer, PeerItem } from './contenders';
+
+const OUR_TURNS = 3;
 
 export interface Row extends Speed {
   name: string;
@@ -48,18 +51,18 @@ async function timePeer(peer: Peer, items: (PeerItem & { promptTokens: number })
 }
 
 /**
- * Every contender answers the same items. In each round we answer them all from an empty cache, and then each peer
- * answers its next share, so that a machine whose speed drifts slows all alike.
+ * Every contender answers the same items. In each round each peer answers its next share. Between rounds we answer
+ * them all from an empty cache, a few times over, so that a machine whose speed drifts slows all alike.
  */
 export async function race(tab: Tab, peers: Peer[], requests: DecodeRequest[], rounds: number) {
   const ours: OurAnswers[] = [];
   const theirs = peers.map((): Awaited<ReturnType<typeof timePeer>>[] => []);
   for (const round of integers(0, rounds - 1)) {
-    ours.push(await answerOurs(tab.page, requests));
+    if (round % Math.ceil(rounds / OUR_TURNS) === 0) ours.push(await answerOurs(tab.page, requests));
     const items = requests
       .map(({ maxTokens, stops, grammar }, index) => {
         const { prompt, promptTokens } = ours[0].answers[index];
-        return { prompt, promptTokens, maxTokens, stops: stops ?? grammar?.endings.map((text) => text.trim()) ?? [] };
+        return { prompt, promptTokens, maxTokens, stops: stops ?? grammar?.endings ?? [] };
       })
       .slice((round * requests.length) / rounds, ((round + 1) * requests.length) / rounds);
     for (const [index, peer] of peers.entries()) {

@@ -8,18 +8,26 @@ import type { ModelRequest } from '../../src/engine/engine';
 import { WORKLOADS } from '../../src/experiment/workloads';
 import { median } from '../../src/stats/series';
 import { benchModel } from '../model';
+import { answerOurs, loadOurs, type OurAnswers } from '../page-engine';
 import { launch, openTab } from '../tabs';
 import * as contenders from './contenders';
 import { provision } from './provision';
 import { race, type Row } from './race';
 
-/** Sized for the stock loop on two cores. `plain` items are also answered on our plain path. */
-const SIZES = {
-  paper: { items: 12, rounds: 3, plain: 3 },
-  default: { items: 6, rounds: 2, plain: 2 },
-  questions: { items: 24, rounds: 3, plain: 8 },
-};
-const CACHED_VISITS = 3;
+const LOOP = 'transformers.js, loop';
+/**
+ * Sized to end within 15 minutes on two slow cores, where each peer takes over ten seconds for a paper-size item. So
+ * only the stock loop gets the longer first race. `plain` items are also answered on our plain path.
+ */
+const RACES: { workload: keyof typeof WORKLOADS; rounds: number; plain: number; takes?: (peer: string) => boolean }[] =
+  [
+    { workload: 'paper', rounds: 5, plain: 2, takes: (peer) => peer === LOOP },
+    { workload: 'paper', rounds: 1, plain: 0, takes: (peer) => peer !== LOOP },
+    { workload: 'default', rounds: 1, plain: 2 },
+    { workload: 'questions', rounds: 4, plain: 8 },
+  ];
+const ITEMS_IN_ROUND = 4;
+const CACHED_VISITS = 2;
 /** Where two paths part, their choices' log-probabilities this close mean that both tokens were as good. */
 const TIE = 1e-4;
 const WARM_UP = { id: 'warm-up', prompt: { text: 'Count to twenty: one, two, three, four,' }, maxTokens: 8 };
@@ -28,11 +36,11 @@ const OPTIONS = {
   model: { type: 'string' },
   bits: { type: 'string', default: '8' },
   backend: { type: 'string', default: 'auto' },
-  workloads: { type: 'string', default: Object.keys(SIZES).join() },
+  races: { type: 'string', default: '1,2,3,4' },
   rounds: { type: 'string' },
 } as const;
 
-function comparePaths(fast: contenders.OurAnswers['answers'], plain: contenders.OurAnswers['answers']) {
+function comparePaths(fast: OurAnswers['answers'], plain: OurAnswers['answers']) {
   const counts = { of: plain.length, same: 0, ties: 0, different: 0 };
   plain.forEach(({ tokens, logProbabilities }, item) => {
     const other = fast[item];
@@ -58,7 +66,7 @@ function printRows(rows: Row[]): void {
       'first (s)': rounded(row.secondsToFirst),
       'peak MB': Math.round(row.peakBytes / 1e6),
       'tokens out': row.answerTokens,
-      ...(row.sameAnswers !== undefined && { 'same answers': row.sameAnswers }),
+      'same answers': row.sameAnswers ?? '',
       ratio: rounded(row.ratio),
     },
   ]);
@@ -68,10 +76,10 @@ function printRows(rows: Row[]): void {
 /** Items a minute beside transformers.js, wllama and native llama.cpp. docs/performance.md has the method. */
 export async function benchThroughput(args: string[]): Promise<void> {
   const { values: flags } = parseArgs({ args, options: OPTIONS });
-  const workloads = flags.workloads.split(',') as (keyof typeof SIZES)[];
+  const races = RACES.filter((_, index) => flags.races.split(',').includes(String(index + 1)));
   const bits = Number(flags.bits);
   if (bits !== 4 && bits !== 8) throw new Error('--bits is 4 or 8.');
-  if (workloads.some((name) => !(name in SIZES))) throw new Error(`--workloads are ${Object.keys(SIZES).join(', ')}.`);
+  if (races.length === 0) throw new Error(`--races lists numbers from 1 to ${RACES.length}.`);
   const folder = await benchModel(flags.model, bits);
   const exports = await provision(folder, bits);
 
@@ -92,7 +100,7 @@ export async function benchThroughput(args: string[]): Promise<void> {
   const peerVisitor = (name: 'transformers' | 'wllama') =>
     new contenders.Visitor(browser.newContext(), site.url, contenders.peerLoader(name, setting));
   const visitors = {
-    Lengthwise: new contenders.Visitor(browser.newContext(), app.url, (page) => contenders.loadOurs(page, request)),
+    Lengthwise: new contenders.Visitor(browser.newContext(), app.url, (page) => loadOurs(page, request)),
     'transformers.js': peerVisitor('transformers'),
     wllama: peerVisitor('wllama'),
   };
@@ -107,30 +115,34 @@ export async function benchThroughput(args: string[]): Promise<void> {
   const native = await contenders.nativePeer(exports, setting);
   if (!native) console.log('Native llama.cpp is left out: there is no llama-server on PATH or in LLAMA_SERVER.');
   const peers = [
-    contenders.transformersPeer('transformers.js, loop', visitors['transformers.js']),
+    contenders.transformersPeer(LOOP, visitors['transformers.js']),
     contenders.transformersPeer('transformers.js, batched', batcher, true),
     contenders.wllamaPeer(visitors.wllama),
     ...(native ? [native] : []),
   ];
   const { tab } = visitors.Lengthwise;
-  await contenders.answerOurs(tab.page, [WARM_UP]);
+  await answerOurs(tab.page, [WARM_UP]);
   for (const peer of peers) await peer.answer([{ ...WARM_UP, prompt: WARM_UP.prompt.text, stops: [] }]);
 
   const results = [];
-  for (const name of workloads) {
-    const size = SIZES[name];
-    const rounds = Number(flags.rounds ?? size.rounds);
-    const requests = await WORKLOADS[name].requests((size.items / size.rounds) * rounds);
-    const { rows, answers } = await race(tab, peers, requests, rounds);
-    const plain = await contenders.answerOurs(tab.page, requests.slice(0, size.plain), PLAIN_PATH);
-    const paths = comparePaths(answers, plain.answers);
-    console.log(`\n${WORKLOADS[name].name}: ${requests.length} items`);
-    printRows(rows);
-    console.log(
-      `Our plain path, on ${paths.of}: ${paths.same} the same, ${paths.ties} ties, ${paths.different} different.`,
+  for (const { workload, rounds: usual, plain, takes = () => true } of races) {
+    const rounds = Number(flags.rounds ?? usual);
+    const requests = await WORKLOADS[workload].requests(ITEMS_IN_ROUND * rounds);
+    const { rows, answers } = await race(
+      tab,
+      peers.filter(({ name }) => takes(name)),
+      requests,
+      rounds,
     );
+    const paths = comparePaths(answers, (await answerOurs(tab.page, requests.slice(0, plain), PLAIN_PATH)).answers);
+    console.log(`\n${WORKLOADS[workload].name}: ${requests.length} items`);
+    printRows(rows);
+    if (plain)
+      console.log(
+        `Our plain path, on ${paths.of}: ${paths.same} the same, ${paths.ties} ties, ${paths.different} different.`,
+      );
     if (paths.different > 0) process.exitCode = 1;
-    results.push({ name, items: requests.length, ratio: rows[1].ratio, rows, plainPath: paths });
+    results.push({ name: workload, items: requests.length, ratio: rows[1].ratio, rows, plainPath: paths });
   }
   native?.close?.();
   await browser.close();

@@ -17,6 +17,8 @@ export const REPOSITORIES = {
   'test/lora': withJsonChanges(folderFiles(fixture('adapters/resized')), 'adapter_config.json', {
     base_model_name_or_path: 'test/tiny',
   }),
+  'test/gated': checkpointFiles(),
+  'test/tiny-GGUF': folderFiles(fixture('gguf/qwen2')),
   'test/nan': checkpointWithNaN(),
 };
 

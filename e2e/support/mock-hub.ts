@@ -34,7 +34,6 @@ export async function mockHub(repositories: Partial<Record<string, Record<string
     /** The Authorization headers that each origin was sent. */
     authorizations: { site: new Set<string>(), storage: new Set<string>() },
     weightDownloads: 0,
-    rangeBytes: 0,
     weights: 'serve',
   };
   const cors = {
@@ -55,7 +54,6 @@ export async function mockHub(repositories: Partial<Record<string, Record<string
     const range = /^bytes=(\d+)-(\d+)$/.exec(headers.range ?? '');
     if (range) {
       const part = bytes.subarray(Number(range[1]), Number(range[2]) + 1);
-      hub.rangeBytes += part.length;
       return response
         .writeHead(206, { ...cors, 'Content-Range': `bytes ${range[1]}-${range[2]}/${bytes.length}` })
         .end(part);

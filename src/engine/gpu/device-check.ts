@@ -15,16 +15,21 @@ const CHECK_MODEL = readArchitecture({
   num_hidden_layers: 1,
   num_attention_heads: 4,
   num_key_value_heads: 2,
-  vocab_size: 128,
+  vocab_size: 1200,
   tie_word_embeddings: true,
 });
+/** So that the head is split, as Qwen's is. */
+const BINDING_BYTES = 2 ** 17;
 const TOLERANCE = 1e-3;
 
 /** Runs a seeded model on the device and on WASM, which is tested against transformers, and throws if they differ. */
-export async function checkDevice(open: (layout: Layout) => Promise<Network>, bits: Bits): Promise<void> {
+export async function checkDevice(
+  open: (layout: Layout, maxBindingBytes: number) => Promise<Network>,
+  bits: Bits,
+): Promise<void> {
   const layout = layoutOf(CHECK_MODEL, bits);
   const expected = await outputsOn(new WasmNetwork(layout), layout);
-  const actual = await outputsOn(await open(layout), layout);
+  const actual = await outputsOn(await open(layout, BINDING_BYTES), layout);
   const error = Math.max(...expected.map((values, index) => relativeError(actual[index], values)));
   if (!(error <= TOLERANCE)) throw new Error(`its results are off by ${(100 * error).toPrecision(2)}%`);
 }

@@ -29,7 +29,7 @@ export async function startGpu(bits: Bits): Promise<Backend['open']> {
   ort.env.logLevel = 'error';
   ort.env.wasm.numThreads = 1;
   ort.env.wasm.wasmPaths = { mjs: new URL(loader, location.href), wasm: new URL(binary, location.href) };
-  const open = (layout: Layout) => GpuNetwork.create(ort, layout);
+  const open = (layout: Layout, maxBindingBytes?: number) => GpuNetwork.create(ort, layout, maxBindingBytes);
   await checkDevice(open, bits);
   return open;
 }

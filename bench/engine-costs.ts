@@ -1,0 +1,72 @@
+import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { decodeStepCounts } from '../e2e/support/gpu-counts';
+import { serveApp } from '../src/cli/server';
+import type { ModelRequest } from '../src/engine/engine';
+import { DEFAULT_HUB } from '../src/engine/sources/hub';
+import { WORKLOADS } from '../src/experiment/workloads';
+import { median, rangeOf } from '../src/stats/series';
+import { benchModel } from './model';
+import { answerOurs, loadOurs } from './page-engine';
+import { launch, openTab, type Tab } from './tabs';
+
+const OPTIONS = {
+  model: { type: 'string' },
+  bits: { type: 'string', default: '8' },
+  backend: { type: 'string', default: 'auto' },
+} as const;
+const CAPTURE_PAIRS = 20;
+
+/** Loads the model from its folder into a new tab. */
+async function withLoaded(args: string[], use: (tab: Tab, about: object) => Promise<object>, backend?: string) {
+  const { values: flags } = parseArgs({ args, options: OPTIONS });
+  const request = { bits: Number(flags.bits), backend: backend ?? flags.backend } as ModelRequest;
+  const folder = await benchModel(flags.model, request.bits);
+  const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB, idle: true, folder });
+  if (!server.settings.folder) throw new Error('The server offers no model.');
+  const browser = await launch();
+  const tab = await openTab(await browser.newContext(), server.url, true);
+  const start = performance.now();
+  const info = await loadOurs(tab.page, { ...request, source: server.settings.folder });
+  const about = {
+    model: folder.name,
+    bits: info.bits,
+    backend: info.backend,
+    loadSeconds: (performance.now() - start) / 1000,
+  };
+  console.log(JSON.stringify({ ...(await use(tab, about)), ...about, cpu: cpus()[0].model }));
+  await browser.close();
+}
+
+/** Speed with every layer captured over speed with none, in short alternating runs. */
+export function benchCapture(args: string[]): Promise<void> {
+  return withLoaded(args, async ({ page }) => {
+    const requests = await WORKLOADS.questions.requests(6);
+    const seconds = async (captures: boolean) => (await answerOurs(page, requests, { captures })).timing.seconds;
+    await seconds(true);
+    const ratios = [];
+    for (let pair = 0; pair < CAPTURE_PAIRS; pair++) {
+      const [first, second] = [await seconds(pair % 2 === 0), await seconds(pair % 2 === 1)];
+      ratios.push(pair % 2 === 0 ? second / first : first / second);
+    }
+    return { benchmark: 'capture', ratio: median(ratios), pairs: CAPTURE_PAIRS, ...rangeOf(ratios) };
+  });
+}
+
+/** The most memory that the tab and the GPU's process take above idle, while the model loads and then answers once. */
+export function measureLoad(args: string[]): Promise<void> {
+  return withLoaded(args, async (tab) => {
+    const loadingPeakBytes = tab.memory().peak;
+    const { answers } = await answerOurs(tab.page, [{ id: 'one', prompt: { text: 'all a' }, maxTokens: 1 }]);
+    const [{ tokens, logProbabilities }] = answers;
+    return { loadingPeakBytes, peakBytes: tab.memory().peak, token: tokens[0], logProbability: logProbabilities[0] };
+  });
+}
+
+/** Dispatches and bytes read back in a decode step of two free answers. They do not depend on the GPU's speed. */
+export function measureGpuStep(args: string[]): Promise<void> {
+  const requests = ['One,', 'A,'].map((text) => ({ id: text, prompt: { text }, maxTokens: 1 }));
+  const count = ({ page }: Tab) =>
+    decodeStepCounts(page, requests, (given) => answerOurs(page, given, { draftTokens: 0 }));
+  return withLoaded(args, count, 'webgpu');
+}

@@ -1,0 +1,79 @@
+import { readFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
+import type { Browser } from 'playwright-core';
+import { serveApp } from '../src/cli/server';
+import { DEFAULT_HUB } from '../src/engine/sources/hub';
+import { EMBEDDED_RECIPES, FIRST_MODEL } from '../src/experiment/embedded';
+import { experimentCells, type Experiment } from '../src/experiment/schema';
+import { trainedExperiment } from '../src/experiment/trained';
+import { integers, median, sum } from '../src/stats/series';
+import { launch, openTab } from './tabs';
+
+const [FEW, MANY] = [500, 5000];
+const LONG_TASK_MS = 100;
+const WATCH_TASKS = `window.tasks = [];
+  new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: 'longtask' })`;
+
+function experimentOf(items: number): Experiment {
+  const recipe = EMBEDDED_RECIPES.get(FIRST_MODEL);
+  if (!recipe) throw new Error('There is no built-in model.');
+  const experiment = trainedExperiment(FIRST_MODEL, recipe);
+  return { ...experiment, perCell: Math.ceil(items / experimentCells(experiment).length) };
+}
+
+/** Runs the page as a user would, with its figures and probes, after a first run that starts the engine and Plotly. */
+async function runInPage(browser: Browser, url: string, items: number) {
+  const tab = await openTab(await browser.newContext(), url);
+  const { page } = tab;
+  const run = (experiment: Experiment) => page.evaluate((given) => window.lengthwise.run(given), experiment);
+  await run(experimentOf(200));
+  await sleep(2000);
+  await page.evaluate(WATCH_TASKS);
+  const experiment = experimentOf(items);
+  const start = performance.now();
+  const ended = run(experiment).then(() => true);
+  const samples: { done: number; bytes: number }[] = [];
+  while (!(await Promise.race([ended, sleep(1000, false)]))) {
+    const line = await page.evaluate(() => window.lengthwise.status().line);
+    samples.push({ done: Number(/([\d,]+) of/.exec(line)?.[1].replace(',', '')), bytes: tab.memory().now });
+  }
+  const seconds = (performance.now() - start) / 1000;
+  const tasks = await page.evaluate<number[]>('tasks');
+  await page.close();
+  const count = experiment.perCell * experimentCells(experiment).length;
+  const megabytesByFifth = integers(0, 4).map((fifth) => {
+    const within = samples.filter(({ done }) => Math.floor((5 * done) / (count + 1)) === fifth);
+    return Math.round(median(within.map(({ bytes }) => bytes)) / 1e6);
+  });
+  const longTasks = tasks.filter((duration) => duration > LONG_TASK_MS).length;
+  return {
+    items: count,
+    seconds,
+    msPerItem: (1000 * seconds) / count,
+    megabytesByFifth,
+    longTasks,
+    longestTaskMs: Math.max(0, ...tasks),
+  };
+}
+
+/** The scripts that index.html names, which are all that the first screen waits for. */
+function firstScreenBytes(): number {
+  const scripts = readFileSync('dist/app/index.html', 'utf8').match(/assets\/[\w.-]+\.js/g) ?? [];
+  return sum(scripts.map((path) => gzipSync(readFileSync(`dist/app/${path}`)).length));
+}
+
+/** How the tiny model's run grows from 500 items to 5,000. The ratio is speed on the long run over speed on the short. */
+export async function benchScale(): Promise<void> {
+  const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB, idle: true });
+  const browser = await launch();
+  const runs = [];
+  for (const items of [FEW, MANY, FEW]) runs.push(await runInPage(browser, server.url, items));
+  await browser.close();
+  console.table(runs.map((run) => ({ ...run, megabytesByFifth: run.megabytesByFifth.join(' ') })));
+  const ratio = (runs[0].msPerItem + runs[2].msPerItem) / 2 / runs[1].msPerItem;
+  console.log(
+    JSON.stringify({ benchmark: 'scale', ratio, firstScreenBytes: firstScreenBytes(), cpu: cpus()[0].model, runs }),
+  );
+}

@@ -1,0 +1,56 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect } from '@playwright/test';
+import { sum } from '../src/stats/series';
+import { APP_DIRECTORY, button, modelList, open, progress, test } from './support/app';
+
+test('the first screen needs under 200 kB of compressed script, and WASM never fetches the GPU runtime', async ({
+  page,
+  app,
+}) => {
+  const fetched = [];
+  page.context().on('request', (request) => fetched.push(new URL(request.url()).pathname));
+  await page.route('**/plotly*', (route) => route.abort());
+  await page.goto(app.url);
+  await expect(button(page, 'Run')).toBeEnabled();
+  const scripts = fetched.filter((path) => path.endsWith('.js') && !path.includes('plotly'));
+  const bytes = sum(scripts.map((path) => gzipSync(readFileSync(join(APP_DIRECTORY, path))).length));
+  expect([bytes > 20e3, bytes < 200e3]).toEqual([true, true]);
+  await expect.poll(() => fetched.some((path) => path.includes('plotly'))).toBe(true);
+
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('Done');
+  expect(fetched.filter((path) => path.includes('ort-wasm'))).toEqual([]);
+});
+
+test('"Benchmark this device" gives a result that can be copied', async ({ page, appWithFolder }) => {
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await open(page, appWithFolder.url);
+  await button(page, 'Benchmark this device').click();
+  const card = page.getByRole('region', { name: 'Benchmark' });
+  const row = card.getByRole('row', { name: 'Paper-size bases' });
+  await expect(row).toBeVisible();
+  const cells = await row.getByRole('cell').allTextContents();
+  expect(cells.slice(1).map((text) => parseFloat(text) > 0 || text === '0.0 s')).toEqual(new Array(5).fill(true));
+
+  await button(page, 'Copy result').click();
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  expect(copied).toMatch(/^Lengthwise [\d.]+: qwen2, 8-bit, on WASM, \d+ thread/);
+  expect(copied).toContain(`| ${cells.join(' | ')} |`);
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('Done 33 of 33 items');
+});
+
+test('the model list says what each model costs, and what this device can hold', async ({ page, app, hub }) => {
+  await open(page, app.url);
+  await expect(modelList(page)).toContainText('Qwen2.5-0.5B-Instruct-GGUF · 532 MB');
+  await expect(modelList(page)).toContainText('Qwen2.5-3B · 6.2 GB · needs 4-bit');
+  await expect(modelList(page)).toContainText('Mistral-7B-Instruct-v0.3 · 14.5 GB · too large');
+  await expect(
+    page.getByText('Licence: Apache 2.0. It takes 556 MB of memory, which this device can hold.'),
+  ).toBeVisible();
+  await modelList(page).selectOption('Qwen/Qwen2.5-3B-Instruct');
+  await expect(page.getByText(/Qwen Research.*the WASM backend holds 3\.0 GB\. Choose 4-bit/)).toBeVisible();
+  expect(hub.requests).toEqual([]);
+});
