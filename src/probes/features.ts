@@ -1,6 +1,7 @@
 import type { Heap } from '../simd/heap';
 import { inputTiler, rowOf, rowSpace, TiledMatrix, type Rows, type TiledInputs } from '../simd/tiled';
 import { FOLDS } from './folds';
+import { Preconditioner } from './preconditioner';
 
 /** A column that varies less than this, relative to its size, holds rounding noise alone. */
 const CONSTANT = 1e-6;
@@ -17,6 +18,7 @@ export interface Scaling {
  */
 export class Features {
   scalings: Scaling[] = [];
+  readonly preconditioner: Preconditioner;
   private readonly byItem: TiledMatrix;
   private readonly byColumn: TiledMatrix;
   private readonly tile: (inputs: Rows) => TiledInputs;
@@ -31,6 +33,7 @@ export class Features {
     this.byColumn = new TiledMatrix(heap, columns, folds.length);
     this.tile = inputTiler(heap);
     this.spaces = { perColumn: rowSpace(heap, columns), perItem: rowSpace(heap, folds.length) };
+    this.preconditioner = new Preconditioner(heap, this);
   }
 
   load(rows: readonly ArrayLike<number>[]): void {
@@ -69,6 +72,7 @@ export class Features {
     return {
       perColumn: views(perColumn),
       perItem: views(perItem),
+      precondition: () => this.preconditioner.apply(perColumn),
       /** Each item's weighted sum of its columns. */
       sumOverColumns: () => this.byItem.multiply(tile(perColumn), perItem),
       /** Each column's weighted sum over the items. */

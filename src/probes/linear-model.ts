@@ -9,7 +9,7 @@ export interface Labelling {
   kind: LabelKind;
 }
 
-/** One labelling's model without one fold. Its point is each output's weights, and then their intercepts. */
+/** One labelling's model without one fold. Its point is each output's weights before preconditioning, and then the intercepts. */
 class Fit {
   readonly loss: Loss;
   trial: Trial;
@@ -20,6 +20,7 @@ class Fit {
   /** The intercepts in terms of the shared features, and the sums of the slopes. */
   private readonly offsets: Float64Array;
   private readonly slopeSums: Float64Array;
+  private readonly weights: Float32Array;
   private value = 0;
 
   constructor(
@@ -33,26 +34,27 @@ class Fit {
     this.training = [...labels.keys()].filter((item) => features.folds[item] !== fold);
     const { outputs, bend } = (this.loss = lossFor(kind, labels, this.training));
     [this.offsets, this.slopeSums] = [new Float64Array(outputs), new Float64Array(outputs)];
+    this.weights = new Float32Array(outputs * columns);
     const curvature = bend * this.training.length;
     this.search = minimise(
-      new Float64Array(outputs * (columns + 1)).fill(curvature).fill(curvature + penalty, 0, outputs * columns),
+      new Float64Array(outputs * (columns + 1))
+        .fill(curvature)
+        .fill(curvature * features.preconditioner.variance + penalty, 0, outputs * columns),
     );
     this.trial = this.search.next().value;
   }
 
-  /** The trial's weights, as they apply to the shared features. */
-  writeWeights(rows: Float32Array[]): void {
-    const {
-      columns,
-      trial: { point },
-      scaling: { means, scales },
-    } = this;
+  writePoint(rows: Float32Array[]): void {
+    rows.forEach((row, k) => row.set(this.trial.point.subarray(k * this.columns, (k + 1) * this.columns)));
+  }
+
+  /** Takes the trial's weights, and rewrites them as they apply to the shared features. */
+  scaleWeights(rows: Float32Array[]): void {
+    const { means, scales } = this.scaling;
     rows.forEach((row, k) => {
-      let offset = point[rows.length * columns + k];
-      for (let j = 0; j < columns; j++) {
-        row[j] = point[k * columns + j] * scales[j];
-        offset -= row[j] * means[j];
-      }
+      this.weights.set(row, k * row.length);
+      let offset = this.trial.point[this.weights.length + k];
+      for (let j = 0; j < row.length; j++) offset -= (row[j] *= scales[j]) * means[j];
       this.offsets[k] = offset;
     });
   }
@@ -77,25 +79,25 @@ class Fit {
     this.value = value;
   }
 
-  /** Takes the slopes' sums by column, and tells whether the search goes on. */
-  advance(rows: Float32Array[]): boolean {
-    const {
-      columns,
-      penalty,
-      slopeSums,
-      trial: { point, gradient },
-      scaling: { means, scales },
-    } = this;
+  /** Turns the slopes' sums by column into the gradient in the weights. */
+  writeGradient(rows: Float32Array[]): void {
+    const { penalty, slopeSums, weights } = this;
+    const { means, scales } = this.scaling;
     let squares = 0;
     rows.forEach((row, k) => {
-      for (let j = 0; j < columns; j++) {
-        const weight = point[k * columns + j];
-        gradient[k * columns + j] = (row[j] - means[j] * slopeSums[k]) * scales[j] + penalty * weight;
+      for (let j = 0; j < row.length; j++) {
+        const weight = weights[k * row.length + j];
+        row[j] = (row[j] - means[j] * slopeSums[k]) * scales[j] + penalty * weight;
         squares += weight * weight;
       }
     });
-    gradient.set(slopeSums, rows.length * columns);
-    const { value: trial, done } = this.search.next(this.value + (penalty / 2) * squares);
+    this.value += (penalty / 2) * squares;
+  }
+
+  /** Takes the gradient in the point, and tells whether the search goes on. */
+  advance(rows: Float32Array[]): boolean {
+    [...rows, this.slopeSums].forEach((row, k) => this.trial.gradient.set(row, k * this.columns));
+    const { value: trial, done } = this.search.next(this.value);
     this.trial = trial;
     return !done;
   }
@@ -109,9 +111,11 @@ function evaluate(features: Features, fits: Fit[]) {
     perColumn: space.perColumn.splice(0, fit.loss.outputs),
     perItem: space.perItem.splice(0, fit.loss.outputs),
   }));
-  for (const { fit, perColumn } of shares) fit.writeWeights(perColumn);
+  for (const { fit, perColumn } of shares) fit.writePoint(perColumn);
+  space.precondition();
+  for (const { fit, perColumn } of shares) fit.scaleWeights(perColumn);
   space.sumOverColumns();
-  return { shares, sumOverItems: space.sumOverItems };
+  return { shares, space };
 }
 
 /**
@@ -120,14 +124,17 @@ function evaluate(features: Features, fits: Fit[]) {
  * In scikit-learn's terms that is LogisticRegression(C = 1 / penalty) or Ridge(alpha = penalty).
  */
 export function heldOutPredictions(features: Features, labellings: Labelling[], penalty: number): number[][] {
+  features.preconditioner.learn(penalty);
   const fits = labellings.flatMap((labelling) =>
     integers(0, FOLDS - 1).map((fold) => new Fit(features, labelling, fold, penalty)),
   );
   // The fits step together, so that the features are read once for all of them.
   for (let searching = fits; searching.length > 0;) {
-    const { shares, sumOverItems } = evaluate(features, searching);
+    const { shares, space } = evaluate(features, searching);
     for (const { fit, perItem } of shares) fit.writeSlopes(perItem);
-    sumOverItems();
+    space.sumOverItems();
+    for (const { fit, perColumn } of shares) fit.writeGradient(perColumn);
+    space.precondition();
     searching = shares.filter(({ fit, perColumn }) => fit.advance(perColumn)).map(({ fit }) => fit);
   }
   const { shares } = evaluate(features, fits);

@@ -1,31 +1,18 @@
+import { add, inner } from './vectors';
+
 /** A point to evaluate, and where to write the gradient there. */
 export interface Trial {
   point: Float64Array;
   gradient: Float64Array;
 }
 
-const MEMORY = 10;
+const MEMORY = 6;
 const MAX_ITERATIONS = 300;
 /** On the gradient's size, relative to its first. Scores stop moving in the third digit well before this. */
 const TOLERANCE = 3e-4;
 
 /** A step this short is lost in float32's rounding. */
 const MIN_STEP = 1e-6;
-
-function inner(a: Float64Array, b: Float64Array): number {
-  // Two sums, so that each addition need not wait for the last.
-  let even = a.length % 2 ? a[0] * b[0] : 0;
-  let odd = 0;
-  for (let i = a.length % 2; i < a.length; i += 2) {
-    even += a[i] * b[i];
-    odd += a[i + 1] * b[i + 1];
-  }
-  return even + odd;
-}
-
-function add(target: Float64Array, factor: number, source: Float64Array): void {
-  for (let i = 0; i < target.length; i++) target[i] += factor * source[i];
-}
 
 interface Correction {
   move: Float64Array;

@@ -15,7 +15,7 @@ function withholdNarrowSubgroups(): void {
   // eslint-disable-next-line @typescript-eslint/unbound-method -- called with its adapter below
   const { requestDevice } = GPUAdapter.prototype;
   GPUAdapter.prototype.requestDevice = function (descriptor) {
-    const isNarrow = (this.info.subgroupMinSize ?? 0) < 8;
+    const isNarrow = !(this.info.subgroupMinSize >= 8);
     const requiredFeatures = [...(descriptor?.requiredFeatures ?? [])].filter(
       (name) => !(isNarrow && /subgroup/.test(name)),
     );

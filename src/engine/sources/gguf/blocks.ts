@@ -78,7 +78,10 @@ export function decodeBlocks(type: string, bytes: Uint8Array<ArrayBuffer>): Floa
 /** Q8_0 and Q4_0 are the matrix's own kind of block, so their codes carry over. Other types are rounded again. */
 export function writeStoredRow(matrix: Matrix, row: number, type: string, bytes: Uint8Array<ArrayBuffer>): void {
   const isExact = (type === 'Q8_0' && matrix.bits === 8) || (type === 'Q4_0' && matrix.bits !== 32);
-  if (!isExact) return writeRows(matrix, row, decodeBlocks(type, bytes));
+  if (!isExact) {
+    writeRows(matrix, row, decodeBlocks(type, bytes));
+    return;
+  }
   const { scales, codes } = quantizedParts(matrix);
   const blockBytes = bytes.length / (matrix.columns / BLOCK);
   for (let at = 0, first = row * matrix.columns; at < bytes.length; at += blockBytes, first += BLOCK) {
