@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from '@playwright/test';
 import { sum } from '../src/stats/series';
-import { APP_DIRECTORY, button, modelList, open, progress, test } from './support/app';
+import { APP_DIRECTORY, button, heatmap, modelList, open, progress, test } from './support/app';
 
 test('the first screen needs under 200 kB of compressed script, and WASM never fetches the GPU runtime', async ({
   page,
@@ -22,6 +22,32 @@ test('the first screen needs under 200 kB of compressed script, and WASM never f
   await button(page, 'Run').click();
   await expect(progress(page)).toContainText('Done');
   expect(fetched.filter((path) => path.includes('ort-wasm'))).toEqual([]);
+});
+
+test('a heatmap that was updated value by value looks as one drawn afresh', async ({ page, publicApp }) => {
+  await page.goto(publicApp.url);
+  await expect(progress(page)).toContainText('Done');
+  const picture = () =>
+    heatmap(page).evaluate((plot) => ({
+      images: [...plot.querySelectorAll('image')].map((image) => image.href.baseVal),
+      labels: [...plot.querySelectorAll('.textpoint text')].map((text) => [text.textContent, text.style.fill]),
+      lines: [...plot.querySelectorAll('.scatterlayer .js-line')].map((line) => line.getAttribute('d')),
+      colourBars: plot.querySelectorAll('.colorbar').length,
+    }));
+  await expect
+    .poll(() =>
+      heatmap(page).evaluate((plot) =>
+        plot.data[1].text.flat().every((text) => text === null || text.includes('n = 12')),
+      ),
+    )
+    .toBe(true);
+  const updated = await picture();
+  expect([updated.labels.length, updated.colourBars]).toEqual([54, 1]);
+
+  // A change of view draws it anew.
+  await page.getByRole('link', { name: 'Train a model' }).click();
+  await page.getByRole('link', { name: 'Run a model' }).click();
+  await expect.poll(picture).toEqual(updated);
 });
 
 test('"Benchmark this device" gives a result that can be copied', async ({ page, appWithFolder }) => {

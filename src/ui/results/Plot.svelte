@@ -1,7 +1,8 @@
 <script lang="ts">
-  import type { PlotDatum, PlotlyHTMLElement } from 'plotly.js';
+  import type { PlotDatum } from 'plotly.js';
   import { onDestroy } from 'svelte';
   import type { Figure, Size } from '../figures/figure';
+  import { painter } from '../figures/painter';
   import { getFigureHold } from './figure-hold';
 
   interface Props {
@@ -14,16 +15,17 @@
   }
   const { label, figure, isShort = false, onpoint }: Props = $props();
 
-  const MIN_GAP_MS = 150;
+  const GAP_MS = { least: 150, most: 2000 };
   const isHeld = getFigureHold();
+  const paint = painter((point) => onpoint?.(point));
 
   let element = $state<HTMLDivElement>();
   let width = $state(0);
   let height = $state(0);
   let failure = $state<string>();
-  let plot: PlotlyHTMLElement | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let freeAt = 0;
+  let isStale = false;
 
   async function draw() {
     // Plotly measures text once, so the font must be there first.
@@ -31,27 +33,28 @@
       import('plotly.js-cartesian-dist-min'),
       document.fonts.load('12px Inter').catch(() => []),
     ]);
-    timer = undefined;
+    isStale = false;
     if (!element || width === 0) return;
     const start = performance.now();
-    const { data, layout } = figure({ width, height });
-    const drawn = await Plotly.react(element, data, layout, {
-      displaylogo: false,
-      modeBarButtons: [['toImage']],
-      toImageButtonOptions: { filename: 'lengthwise', scale: 2 },
-    });
-    if (!plot) drawn.on('plotly_click', ({ points }) => onpoint?.(points[0]));
-    plot = drawn;
-    // Drawing takes at most a fifth of the page's time.
-    freeAt = performance.now() + Math.max(MIN_GAP_MS, 4 * (performance.now() - start));
+    await paint(Plotly, element, figure({ width, height }));
+    // Drawing takes at most a fifth of the page's time. In a hidden tab it waits, which is no reason to rest.
+    freeAt = performance.now() + Math.min(GAP_MS.most, Math.max(GAP_MS.least, 4 * (performance.now() - start)));
+  }
+
+  /** One drawing at a time, since a late one would put old values over new. */
+  function schedule() {
+    timer ??= setTimeout(async () => {
+      await draw().catch(() => (failure = 'The figure could not be drawn. Save the run, and reload the page.'));
+      timer = undefined;
+      if (isStale && !failure) schedule();
+    }, freeAt - performance.now());
   }
 
   $effect(() => {
     void [figure, width, height];
     if (isHeld()) return;
-    timer ??= setTimeout(() => {
-      draw().catch(() => (failure = 'The figure could not be drawn. Save the run, and reload the page.'));
-    }, freeAt - performance.now());
+    isStale = true;
+    schedule();
   });
   onDestroy(() => clearTimeout(timer));
 </script>
