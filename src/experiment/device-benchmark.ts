@@ -42,6 +42,7 @@ export class DeviceBenchmark extends Job {
   protected async work(): Promise<void> {
     for (const [workload, items] of this.plan) {
       const requests = await workload.requests(items);
+      if (!(await this.mayContinue())) return;
       // The first steps compile kernels.
       if (this.rows.length === 0) await this.time(requests.slice(0, 2), () => undefined);
       const before = this.done;

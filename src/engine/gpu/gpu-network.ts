@@ -70,8 +70,7 @@ export class GpuNetwork extends Network {
 
   async put(name: string, matrix: Matrix): Promise<void> {
     if ([EMBEDDING, HEAD, POSITION_EMBEDDING].includes(name)) this.tables.set(name, matrix);
-    for (const weights of Object.values(this.weights)) weights.put(name, matrix);
-    await this.device.settle();
+    for (const weights of Object.values(this.weights)) await weights.put(name, matrix);
   }
 
   /** Where the device has no flash attention, the scores are heads × new tokens × cache, and must fit one binding. */

@@ -6,10 +6,14 @@ import { weight, type Layout } from '../model/weights';
 import type { Device } from './device';
 import type { WeightInput } from './graphs';
 
+/** The browser copies an upload twice on its way, so each is kept small and waited for. */
+const UPLOAD_BYTES = 2 ** 24;
+
 /** One graph's weights, in buffers that are filled as tensors arrive. */
 export class GpuWeights {
   readonly feeds: Record<string, Tensor> = {};
   private readonly buffers: { input: WeightInput; buffer: GPUBuffer }[];
+  private unsettled = 0;
 
   constructor(
     private readonly device: Device,
@@ -25,7 +29,7 @@ export class GpuWeights {
     });
   }
 
-  put(name: string, matrix: Matrix): void {
+  async put(name: string, matrix: Matrix): Promise<void> {
     for (const { input, buffer } of this.buffers) {
       if (!input.tensors.includes(name)) continue;
       const before = input.tensors.slice(0, input.tensors.indexOf(name)).map((other) => weight(this.shapes, other));
@@ -36,10 +40,17 @@ export class GpuWeights {
       const start = sum(before.map(rowsOf));
       const first = Math.max(start, input.firstRow);
       const end = Math.min(start + rowsOf(matrix), input.firstRow + input.rows);
-      if (first >= end) continue;
       const source = values.byteOffset + (first - start) * rowBytes;
       const target = (first - input.firstRow) * rowBytes;
-      this.device.gpu.queue.writeBuffer(buffer, target, values.buffer, source, (end - first) * rowBytes);
+      const size = (end - first) * rowBytes;
+      for (let sent = 0; sent < size; sent += UPLOAD_BYTES) {
+        const bytes = Math.min(UPLOAD_BYTES, size - sent);
+        this.device.gpu.queue.writeBuffer(buffer, target + sent, values.buffer, source + sent, bytes);
+        this.unsettled += bytes;
+        if (this.unsettled < UPLOAD_BYTES) continue;
+        this.unsettled = 0;
+        await this.device.settle();
+      }
     }
   }
 
