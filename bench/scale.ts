@@ -8,7 +8,7 @@ import { DEFAULT_HUB } from '../src/engine/sources/hub';
 import { EMBEDDED_RECIPES, FIRST_MODEL } from '../src/experiment/embedded';
 import { experimentCells, type Experiment } from '../src/experiment/schema';
 import { trainedExperiment } from '../src/experiment/trained';
-import { integers, median, sum } from '../src/stats/series';
+import { sum } from '../src/stats/series';
 import { launch, openTab } from './tabs';
 
 const [FEW, MANY] = [500, 5000];
@@ -33,27 +33,21 @@ async function runInPage(browser: Browser, url: string, items: number) {
   await page.evaluate(WATCH_TASKS);
   const experiment = experimentOf(items);
   const start = performance.now();
-  const ended = run(experiment).then(() => true);
-  const samples: { done: number; bytes: number }[] = [];
-  while (!(await Promise.race([ended, sleep(1000, false)]))) {
-    const line = await page.evaluate(() => window.lengthwise.status().line);
-    samples.push({ done: Number(/([\d,]+) of/.exec(line)?.[1].replace(',', '')), bytes: tab.memory().now });
-  }
+  await run(experiment);
   const seconds = (performance.now() - start) / 1000;
   const tasks = await page.evaluate<number[]>('tasks');
+  // The last probes are still being fitted.
+  await sleep(5000);
+  const { bytes } = await page.evaluate<{ bytes: number }>('performance.measureUserAgentSpecificMemory()');
+  const { peak } = tab.memory();
   await page.close();
   const count = experiment.perCell * experimentCells(experiment).length;
-  const megabytesByFifth = integers(0, 4).map((fifth) => {
-    const within = samples.filter(({ done }) => Math.floor((5 * done) / (count + 1)) === fifth);
-    return Math.round(median(within.map(({ bytes }) => bytes)) / 1e6);
-  });
-  const longTasks = tasks.filter((duration) => duration > LONG_TASK_MS).length;
   return {
     items: count,
-    seconds,
     msPerItem: (1000 * seconds) / count,
-    megabytesByFifth,
-    longTasks,
+    heldMegabytes: bytes / 1e6,
+    peakMegabytes: peak / 1e6,
+    longTasks: tasks.filter((duration) => duration > LONG_TASK_MS).length,
     longestTaskMs: Math.max(0, ...tasks),
   };
 }
@@ -67,11 +61,11 @@ function firstScreenBytes(): number {
 /** How the tiny model's run grows from 500 items to 5,000. The ratio is speed on the long run over speed on the short. */
 export async function benchScale(): Promise<void> {
   const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB, idle: true });
-  const browser = await launch();
+  const browser = await launch('--enable-blink-features=ForceEagerMeasureMemory');
   const runs = [];
   for (const items of [FEW, MANY, FEW]) runs.push(await runInPage(browser, server.url, items));
   await browser.close();
-  console.table(runs.map((run) => ({ ...run, megabytesByFifth: run.megabytesByFifth.join(' ') })));
+  console.table(runs);
   const ratio = (runs[0].msPerItem + runs[2].msPerItem) / 2 / runs[1].msPerItem;
   console.log(
     JSON.stringify({ benchmark: 'scale', ratio, firstScreenBytes: firstScreenBytes(), cpu: cpus()[0].model, runs }),

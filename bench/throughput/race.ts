@@ -5,7 +5,7 @@ import type { Tab } from '../tabs';
 import { answerOurs, type OurAnswers } from '../page-engine';
 import type { Peer, PeerItem } from './contenders';
 
-const OUR_TURNS = 3;
+const OUR_TURNS = 2;
 
 export interface Row extends Speed {
   name: string;
@@ -52,7 +52,7 @@ async function timePeer(peer: Peer, items: (PeerItem & { promptTokens: number })
 
 /**
  * Every contender answers the same items. In each round each peer answers its next share. Between rounds we answer
- * them all from an empty cache, a few times over, so that a machine whose speed drifts slows all alike.
+ * them all from an empty cache, twice, so that a machine whose speed drifts slows all alike.
  */
 export async function race(tab: Tab, peers: Peer[], requests: DecodeRequest[], rounds: number) {
   const ours: OurAnswers[] = [];
