@@ -69,6 +69,7 @@ export default defineConfig(
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
   // svelte-check types the components, and tests need no types.
   { files: ['**/*.js', '**/*.svelte', ...TESTS], extends: [ts.configs.disableTypeChecked] },
+  { files: ['static/service-worker.js'], languageOptions: { globals: globals.serviceworker } },
   // AssemblyScript inlines a call by wrapping it.
   { files: ['src/simd/assembly/**'], rules: { '@typescript-eslint/no-confusing-void-expression': 'off' } },
   { files: TESTS, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },

@@ -1,7 +1,8 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defaultClientConditions, type UserConfig } from 'vite';
 import { defineConfig } from 'vitest/config';
-import { compileKernels } from './compile-kernels.ts';
+import { compileKernels } from './plugins/compile-kernels.ts';
+import { staticSite } from './plugins/static-site.ts';
 
 /** Threads need the page to be cross-origin isolated. */
 const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
@@ -10,14 +11,14 @@ const app: UserConfig = {
   // Relative addresses let the build work under any path.
   base: './',
   publicDir: 'static',
-  plugins: [compileKernels(), svelte()],
+  plugins: [compileKernels(), svelte(), staticSite()],
   // The runtime's loader and binary stay files of their own, fetched only for WebGPU.
   resolve: { conditions: [...defaultClientConditions, 'onnxruntime-web-use-extern-wasm'] },
   worker: { format: 'es' },
   optimizeDeps: { exclude: ['onnxruntime-web'] },
   server: { headers },
   preview: { headers },
-  build: { outDir: 'dist/app', target: 'es2023', chunkSizeWarningLimit: 2000 },
+  build: { outDir: 'dist/app', target: 'es2023', chunkSizeWarningLimit: 2000, assetsInlineLimit: 0 },
 };
 
 const cli: UserConfig = {

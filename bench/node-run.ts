@@ -3,17 +3,16 @@ import type { Bits } from '../src/engine/model/matrix';
 import type { ModelFiles } from '../src/engine/sources/files';
 import { decodeRequest } from '../src/experiment/requests';
 import { observationOf, resultOf } from '../src/experiment/results';
-import { scheduledItems } from '../src/experiment/schedule';
+import { scheduledItems, type Scheduled } from '../src/experiment/schedule';
 import type { Experiment } from '../src/experiment/schema';
-import type { AnyItem } from '../src/tasks/registry';
 
 /** Runs experiments on one model without a browser. */
 export async function experimentRunner(folder: ModelFiles, bits: Bits) {
   console.log(`${folder.name}, ${bits} bits`);
   const { complete, architecture } = await openModel(folder, bits);
   return async (experiment: Experiment) => {
-    const items: AnyItem[] = [];
-    for await (const item of scheduledItems(experiment)) items.push(item);
+    const items: Scheduled[] = [];
+    for await (const item of scheduledItems({ experiment })) items.push(item);
     const { completions } = await complete(items.map((item) => decodeRequest(item, experiment)));
     const answered = items.flatMap((item) =>
       completions

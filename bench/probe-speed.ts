@@ -42,6 +42,7 @@ function observationsOf(round: number): Observation[] {
     }
     const confidence = { mean: noise(), min: noise() };
     return {
+      order: item,
       group: `g${item >> 2}`,
       labels,
       promptTokens: 40 + length,

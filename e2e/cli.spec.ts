@@ -97,7 +97,7 @@ test('bad input exits 2 with one line that names the cause', async () => {
     ],
     ['score', [saved('silent.jsonl', good)], 'line 1: It has no "response"'],
     ['report', [saved('other.json', good)], 'not a Lengthwise run'],
-    ['report', [saved('later.json', JSON.stringify({ ...run, version: 3 }))], 'a later Lengthwise'],
+    ['report', [saved('later.json', JSON.stringify({ ...run, version: 4 }))], 'a later Lengthwise'],
     ['report', [saved('damaged.json', JSON.stringify({ ...run, results: [{}] }))], 'damaged at results.0'],
     ['solve', [saved('task.jsonl', '{"question": "parity: 1"}')], 'line 1: It has no "task"'],
     ['items --task parity --types 5', [], 'from 1 to 4 for parity'],
@@ -111,6 +111,9 @@ test('bad input exits 2 with one line that names the cause', async () => {
     ['train --encoding sine --out', [out], '--encoding is "sine", but must be one of rope'],
     ['train --seeds 9 --out', [out], 'from 1 to 5'],
     ['train --out', [MODEL], 'already holds a model'],
+    ['run --shard 3/2 --out', [out], 'must be i/n'],
+    ['run --shard 1/2 --extra 5 --out', [out], 'a shard can have none'],
+    ['run --min-accuracy 80 --out', [out], 'from 0 to 1'],
     ['run --model', [MODEL], '--out'],
     ['run --out', [scratch('no/such/folder.json')], 'Cannot write'],
     ['run --out', [out, saved('experiment.json', '{"percell": 3}')], 'no setting "percell"'],
@@ -155,7 +158,7 @@ test('an interrupted run is saved as far as it got', async () => {
   expect([complete, results.length > 0]).toEqual([false, true]);
 });
 
-for (const version of [1, 2]) {
+for (const version of [1, 2, 3]) {
   test(`a version ${version} run still reports`, async () => {
     const { results, curves, model } = readFixture(`formats/run-v${version}.json`);
     const [report] = await linesOf('report', fixture(`formats/run-v${version}.json`));
@@ -184,8 +187,11 @@ test('run downloads through the proxy into the Hub cache, and then needs no Hub'
   expect((await run('test/sharded', online)).stderr).toContain('arrived damaged');
   expect(readdirSync(join(repository, 'blobs')).filter((name) => name.length > 40)).toEqual([]);
 
+  hub.weights = 'drop';
+  expect((await run('test/sharded', online)).stderr).toContain('broke off');
   hub.weights = 'serve';
   expect((await run('test/sharded', online)).code).toBe(0);
+  expect(hub.resumedAt).toHaveLength(1);
   expect(proxy.tunnels).toBeGreaterThan(0);
   expect(readFileSync(join(repository, 'refs/main'), 'utf8')).toBe(REVISION);
   proxy.close();

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
-import { button, chooseHubModel, modelList, open, progress, test } from './support/app';
+import { button, chooseHubModel, modelList, open, progress, REPOSITORIES, test } from './support/app';
 import { readFixture } from './support/fixtures';
-import { TOKEN } from './support/mock-hub';
+import { REVISION, TOKEN } from './support/mock-hub';
 
 const cacheNames = (page) => page.evaluate(() => caches.keys());
 
@@ -43,7 +43,6 @@ test('the size comes first, and a second visit asks the Hub nothing', async ({ p
 test('a split GGUF model runs from the Hub, and is kept', async ({ page, app, hub }) => {
   await download(page, app.url, 'test/tiny-GGUF');
   await expect(progress(page)).toContainText('Done 33 of 33 items');
-  expect(hub.weightDownloads).toBe(0);
   hub.requests.length = 0;
   await runKeptModel(page, app.url, '8-bit', 'test/tiny-GGUF');
   expect(hub.requests).toEqual([]);
@@ -97,27 +96,67 @@ test('a download shows bytes and time left, and cancelling leaves nothing behind
   hub.weights = 'stall';
   await download(page, app.url);
   await expect(progress(page)).toContainText(/Downloading \d+ kB of 303 kB · \d+ s left/);
-  await expect.poll(() => cacheNames(page)).toHaveLength(1);
+  await expect.poll(() => cacheNames(page)).toHaveLength(2);
   await button(page, 'Cancel').click();
   await expect(progress(page)).toContainText('Ready');
   await expect.poll(() => cacheNames(page)).toEqual([]);
   await expect(page.getByRole('alert')).toHaveCount(0);
 });
 
-test('a download that breaks off says so, and the next try works', async ({ page, app, hub }) => {
-  hub.weights = 'cut';
-  await download(page, app.url);
-  await expect(page.getByRole('alert')).toContainText('Reading model.safetensors broke off');
-  expect(await cacheNames(page)).toEqual([]);
-  hub.weights = 'serve';
+const responsesIn = (page) => page.evaluate(async () => JSON.parse(await window.lengthwise.save()).results);
+
+test('a download goes on from a cut: at once, after the network is back, and after a reload', async ({ page, app, hub }) => {
+  const half = Math.floor(REPOSITORIES['test/tiny']['model.safetensors'].length / 2);
+  const forget = () => page.evaluate(async () => Promise.all((await caches.keys()).map((name) => caches.delete(name))));
   await download(page, app.url);
   await expect(progress(page)).toContainText('Done');
+  const unbroken = await responsesIn(page);
+
+  for (const fault of ['cut', 'drop', 'stall']) {
+    await forget();
+    Object.assign(hub, { weights: fault, resumedAt: [], weightDownloads: 0 });
+    await download(page, app.url);
+    if (fault === 'drop') await expect(page.getByRole('alert')).toContainText('The download of model.safetensors broke off');
+    const pieces = () => page.evaluate(async () => (await (await caches.open('lengthwise-download-v1 test/tiny')).keys()).length);
+    if (fault === 'stall') await expect.poll(pieces).toBeGreaterThan(0);
+    if (fault !== 'cut') {
+      hub.weights = 'serve';
+      await download(page, app.url);
+    }
+    await expect(progress(page)).toContainText('Done');
+    expect([hub.weightDownloads, hub.resumedAt.length], fault).toEqual([1, 1]);
+    expect(hub.resumedAt[0], fault).toBeGreaterThanOrEqual(Math.floor(half / 2));
+    expect(await responsesIn(page)).toEqual(unbroken);
+    expect(await cacheNames(page)).toEqual(['lengthwise-model-v1 test/tiny 8']);
+  }
+  expect(hub.requests.filter((url) => url.includes('/resolve/') && !url.includes(REVISION))).toEqual([]);
+});
+
+test('each bad answer of the Hub has its own message, and leaves nothing in the cache', async ({ page, app, hub }) => {
+  await open(page, app.url);
+  for (const [fault, message, id = 'test/tiny'] of [
+    [{ status: 401 }, '401: the model does not exist, or it is private or gated'],
+    [{ status: 404 }, '404: there is no such model or file'],
+    [{ status: 429 }, '429: too many requests'],
+    [{ weights: 'page' }, 'A web page came in place of model.safetensors'],
+    [{ weights: 'corrupt' }, 'model.safetensors arrived damaged: its hash'],
+    [{ weights: 'long' }, 'model.safetensors arrived damaged: it is longer'],
+    [{ weights: 'corrupt' }, '.gguf arrived damaged: its hash', 'test/tiny-GGUF'],
+  ]) {
+    Object.assign(hub, { status: 0, weights: 'serve' }, fault);
+    await chooseHubModel(page, id);
+    await button(page, 'Run').click();
+    if (message.includes('damaged')) await page.getByRole('button', { name: /^Download \d/ }).click();
+    await expect(page.getByRole('alert')).toContainText(message);
+    expect(await cacheNames(page), message).toEqual([]);
+  }
 });
 
 test('with no room to keep it, the model runs from memory and says so', async ({ page, app }) => {
   const devtools = await page.context().newCDPSession(page);
   await devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(app.url).origin, quotaSize: 50_000 });
   await download(page, app.url);
+  await button(page, 'Go on without storing').click();
   await expect(progress(page)).toContainText('Done');
   await expect(progress(page)).toContainText('will not be kept');
   expect(await cacheNames(page)).toEqual([]);

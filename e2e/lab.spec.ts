@@ -139,7 +139,7 @@ test('public sets load on a click and never before, and a failure is named', asy
   await page.getByLabel('Questions per set').fill('4');
   await button(page, 'Run').click();
   await expect(progress(page)).toContainText('Done 25 of 25');
-  await count(figure(page, 'Transfer matrix'), 'cells').toBe(100);
+  await count(figure(page, 'Transfer matrix'), 'waiting').toBe(100);
   await expect(figure(page, 'Transfer matrix')).toContainText(/too few.?right/);
   app.close();
   mock.close();
@@ -152,7 +152,7 @@ test('a lab run pauses, holds the model meanwhile, and leaves its panel for the 
   await count(figure(page, 'Pathways by layer'), 'Premise selection, A-anchored').toBe(4);
   await expect(progress(page)).toContainText('Running');
   await button(page, 'Pause').click();
-  await page.getByRole('link', { name: 'Run a model' }).click();
+  await page.getByRole('link', { name: 'Run', exact: true }).click();
   await expect(button(page, 'The Probes view has the model')).toBeDisabled();
   await page.goBack();
   await button(page, 'Stop').click();

@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import sirv from 'sirv';
+import { LISTED_MODELS } from '../src/experiment/models';
 import { parseRunFile } from '../src/experiment/run-file';
 import {
-  APP_DIRECTORY,
   button,
   chooseHubModel,
   curves,
@@ -11,15 +10,14 @@ import {
   drawn,
   heatmap,
   items,
+  itemsDone,
+  modelList,
   open,
+  plainHost,
   progress,
   test,
 } from './support/app';
 import { fixture } from './support/fixtures';
-import { listen } from './support/mock-hub';
-
-const itemsDone = async (page) =>
-  Number(/([\d,]+) of [\d,]+ items/.exec(await progress(page).innerText())?.[1].replace(',', '') ?? 0);
 
 test('Run fills both figures live, and pause, resume and stop hold', async ({ page, app }) => {
   await open(page, app.url, 5000);
@@ -101,13 +99,8 @@ test('a value that is not finite stops the run, and is never scored', async ({ p
   await expect(progress(page)).toContainText('Failed 0 of 33 items');
 });
 
-test('the build runs a picked folder under a sub-path of a plain host, and asks nobody else', async ({ page }) => {
-  const files = sirv(APP_DIRECTORY);
-  const host = await listen((request, response) => {
-    if (request.url.startsWith('/class/demo/'))
-      files(Object.assign(request, { url: request.url.slice('/class/demo'.length) }), response);
-    else response.writeHead(404).end();
-  });
+test('under a sub-path of a plain host the build has threads, asks nobody else, and then works offline', async ({ page }) => {
+  const host = await plainHost();
   const elsewhere = [];
   page
     .context()
@@ -115,17 +108,28 @@ test('the build runs a picked folder under a sub-path of a plain host, and asks 
       'request',
       (request) =>
         /^http/.test(request.url()) &&
-        !request.url().startsWith(`${host.url}/class/demo/`) &&
+        !request.url().startsWith(host.url) &&
         elsewhere.push(request.url()),
     );
-  await open(page, `${host.url}/class/demo/`);
+  await page.goto(host.url);
+  await expect(progress(page)).toContainText('Done');
+  await modelList(page).selectOption(LISTED_MODELS[0].id);
+  await page.getByText('Grid and items').click();
+  await page.getByLabel('Items per cell').fill('1');
   await page.getByLabel('Checkpoint folder').setInputFiles(fixture('models/llama'));
   await button(page, 'Run').click();
   await expect(progress(page)).toContainText('Done 33 of 33 items');
-  await expect(progress(page)).toContainText(/WASM, 1 thread.*cross-origin isolation|WebGPU, /);
+  await expect(progress(page)).toContainText(/WASM, ([2-9]|\d\d) threads|WebGPU, /);
   await expect(heatmap(page)).toContainText('Baseline · core · llama');
   expect(elsewhere).toEqual([]);
+
+  await expect.poll(() => page.evaluate(async () => Boolean(await caches.match(new URL('./', location.href))))).toBe(true);
   host.close();
+  const offline = await page.context().newPage();
+  await offline.goto(`${host.url}#/probes`);
+  await expect(progress(offline)).toContainText('Done');
+  await expect.poll(async () => (await drawn(offline.getByRole('figure', { name: 'Transfer matrix' }), 'values')).length).toBe(49);
+  expect(await offline.evaluate(() => crossOriginIsolated)).toBe(true);
 });
 
 test('a family runs few-shot from the seen lengths, with steps, as a choice', async ({ page, appWithFolder }) => {

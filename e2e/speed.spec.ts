@@ -45,8 +45,8 @@ test('a heatmap that was updated value by value looks as one drawn afresh', asyn
   expect([updated.labels.length, updated.colourBars]).toEqual([54, 1]);
 
   // A change of view draws it anew.
-  await page.getByRole('link', { name: 'Train a model' }).click();
-  await page.getByRole('link', { name: 'Run a model' }).click();
+  await page.getByRole('link', { name: 'Train', exact: true }).click();
+  await page.getByRole('link', { name: 'Run', exact: true }).click();
   await expect.poll(picture).toEqual(updated);
 });
 
@@ -70,7 +70,7 @@ test('"Benchmark this device" gives a result that can be copied', async ({ page,
 
 test('the model list says what each model costs, and what this device can hold', async ({ page, app, hub }) => {
   await open(page, app.url);
-  await expect(modelList(page)).toContainText('Qwen2.5-0.5B-Instruct-GGUF · 532 MB');
+  await expect(modelList(page)).toContainText('Qwen2.5-0.5B-Instruct-GGUF · 676 MB');
   await expect(modelList(page)).toContainText('Qwen2.5-3B · 6.2 GB · needs 4-bit');
   await expect(modelList(page)).toContainText('Mistral-7B-Instruct-v0.3 · 14.5 GB · too large');
   await expect(

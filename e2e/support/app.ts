@@ -1,10 +1,15 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
+import sirv from 'sirv';
 import { modelFolder } from '../../src/cli/model-folder';
 import { serveApp } from '../../src/cli/server';
+import { packForLink } from '../../src/experiment/exchange/link';
 import { LISTED_MODELS } from '../../src/experiment/models';
+import { trainedExperiment } from '../../src/experiment/trained';
+import { parseRecipe } from '../../src/training/recipe';
 import { checkpointFiles, checkpointWithNaN, fixture, folderFiles, withJsonChanges, ROOT } from './fixtures';
-import { mockHub } from './mock-hub';
+import { listen, mockHub } from './mock-hub';
 
 export const APP_DIRECTORY = join(ROOT, 'dist/app');
 
@@ -44,6 +49,9 @@ export const test = base.extend({
   async page({ page }, use) {
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
+    page.on('console', (message) => /Content.Security.Policy/.test(message.text()) && errors.push(message.text()));
+    /** For a test that causes errors on purpose. */
+    page.takeErrors = (text) => errors.splice(0, Infinity, ...errors.filter((error) => !error.includes(text)));
     await use(page);
     expect(errors).toEqual([]);
   },
@@ -72,6 +80,8 @@ export async function downloadBy(page, name) {
 
 /** Opens the Run view on the served folder, or else on the default pretrained model. */
 export async function open(page, url, perCell = 1) {
+  // Going to the address that it has would not load the page again.
+  await page.goto('about:blank');
   await page.goto(url);
   if ((await modelList(page).inputValue()) === 'tiny') await modelList(page).selectOption(LISTED_MODELS[0].id);
   await page.getByText('Grid and items').click();
@@ -81,6 +91,28 @@ export async function open(page, url, perCell = 1) {
 export async function chooseHubModel(page, id) {
   await modelList(page).selectOption({ label: 'Another Hub model…' });
   await page.getByLabel('Hub id').fill(id);
+}
+
+export const goTo = (page, view) => page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name: view, exact: true }).click();
+
+export const itemsDone = async (page) =>
+  Number(/([\d,]+) of [\d,]+ items/.exec(await progress(page).innerText())?.[1].replace(',', '') ?? 0);
+
+/** The run on show, as its file. */
+export const runOnShow = async (page) => JSON.parse(await page.evaluate(() => window.lengthwise.save()));
+
+export const linkTo = (url, settings, view = 'run') => `${url}#/${view}?x=${packForLink(settings)}`;
+
+export const tinyExperiment = (changes = {}, model = 'tiny') => ({ ...trainedExperiment(model, parseRecipe(JSON.parse(readFileSync(join(ROOT, 'models', model, 'recipe.json'), 'utf8')))), ...changes });
+
+/** A host with no headers of its own, which serves the folder under a sub-path. */
+export async function plainHost(folder = APP_DIRECTORY) {
+  const files = sirv(folder, { dev: true });
+  const host = await listen((request, response) => {
+    if (request.url.startsWith('/class/demo/')) files(Object.assign(request, { url: request.url.slice('/class/demo'.length) }), response);
+    else response.writeHead(404).end();
+  });
+  return { ...host, url: `${host.url}/class/demo/` };
 }
 
 /** Runs `script` in the engine's worker before its own code. */

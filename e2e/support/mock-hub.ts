@@ -25,7 +25,8 @@ function treeEntry([path, bytes]: [string, Buffer]) {
 
 /**
  * The Hub's URL layout, with CORS, ranges, and files redirected to a second origin.
- * `weights` says what becomes of a whole weights download: served, stalled halfway, cut halfway, or corrupted.
+ * `weights` says what becomes of a weights download: "serve", "corrupt", "long", "page" (a login page), or halfway
+ * through "stall", "cut" (once) or "drop" (cut, and down from then on). `status` is sent in place of any file.
  * The files of a repository whose name starts with "gated" need `TOKEN`.
  */
 export async function mockHub(repositories: Partial<Record<string, Record<string, Buffer>>>) {
@@ -34,7 +35,10 @@ export async function mockHub(repositories: Partial<Record<string, Record<string
     /** The Authorization headers that each origin was sent. */
     authorizations: { site: new Set<string>(), storage: new Set<string>() },
     weightDownloads: 0,
+    /** Where each download that went on from an earlier one started. */
+    resumedAt: [] as number[],
     weights: 'serve',
+    status: 0,
   };
   const cors = {
     'Access-Control-Allow-Origin': '*',
@@ -52,26 +56,27 @@ export async function mockHub(repositories: Partial<Record<string, Record<string
     const [, owner, name, file] = url.split('/');
     const bytes = repositories[`${owner}/${name}`]?.[file] ?? Buffer.of();
     const range = /^bytes=(\d+)-(\d+)$/.exec(headers.range ?? '');
+    if (hub.weights === 'down') return response.destroy();
+    if (hub.weights === 'page' && WEIGHTS.test(file)) return response.writeHead(200, cors).end('<!DOCTYPE html><title>Sign in</title>');
     if (range) {
+      if (Number(range[1]) > 0 && Number(range[2]) === bytes.length - 1) hub.resumedAt.push(Number(range[1]));
       const part = bytes.subarray(Number(range[1]), Number(range[2]) + 1);
       return response
         .writeHead(206, { ...cors, 'Content-Range': `bytes ${range[1]}-${range[2]}/${bytes.length}` })
         .end(part);
     }
+    if (hub.weights === 'long' && WEIGHTS.test(file)) return response.writeHead(200, cors).end(Buffer.concat([bytes, bytes]));
     response.writeHead(200, { ...cors, 'Content-Length': bytes.length });
     if (!WEIGHTS.test(file)) return response.end(bytes);
     hub.weightDownloads++;
     if (hub.weights === 'serve') return response.end(bytes);
     if (hub.weights === 'corrupt') return response.end(Buffer.from(bytes).fill(1, bytes.length - 8));
     response.write(bytes.subarray(0, bytes.length / 4));
-    return setTimeout(
-      () =>
-        response.write(
-          bytes.subarray(bytes.length / 4, bytes.length / 2),
-          () => hub.weights === 'cut' && response.destroy(),
-        ),
-      700,
-    );
+    const cut = () => {
+      if (hub.weights !== 'stall') response.destroy();
+      if (hub.weights === 'drop') hub.weights = 'down';
+    };
+    return setTimeout(() => response.write(bytes.subarray(bytes.length / 4, bytes.length / 2), () => setTimeout(cut, 300)), 700);
   });
 
   const site = await origin('site', ({ url = '', headers }, response) => {
@@ -85,6 +90,7 @@ export async function mockHub(repositories: Partial<Record<string, Record<string
       response.writeHead(200, cors).end(JSON.stringify(Object.entries(files).map(treeEntry)));
     else if (id.includes('/gated') && headers.authorization !== `Bearer ${TOKEN}`)
       response.writeHead(headers.authorization ? 403 : 401, cors).end();
+    else if (hub.status) response.writeHead(hub.status, cors).end();
     else if (file in files) response.writeHead(302, { ...cors, Location: `${storage.url}/${id}/${file}` }).end();
     else response.writeHead(404, cors).end();
   });

@@ -2,7 +2,7 @@ import type { Platform } from '../../src/engine/backend';
 import { Engine } from '../../src/engine/engine';
 import { blobsOf } from '../../src/engine/sources/files';
 import { WasmNetwork } from '../../src/engine/wasm/wasm-network';
-import { Lab } from '../../src/experiment/lab/lab';
+import { Lab, type LabHead } from '../../src/experiment/lab/lab';
 import { planLab, type LabSource } from '../../src/experiment/lab/plan';
 import { LAB_DEFAULTS, type LabSettings } from '../../src/experiment/lab/settings';
 import type { LabProbesLink } from '../../src/probes/lab/lab-client';
@@ -34,8 +34,9 @@ export async function runLab(
   const model = await engine.load(() => undefined);
   const probes = new LabProbes();
   const link = { call: async (use) => use(probes as never), close: () => undefined } satisfies LabProbesLink;
-  const lab = new Lab(settings, await planLab(sources, settings, recipe), model, engine, link, () => undefined);
-  await lab.run.start();
-  if (lab.run.error) throw new Error(lab.run.error);
+  const head: LabHead = { version: 1, settings, sources, model, recipe, flagged: [] };
+  const lab = new Lab(head, await planLab(sources, settings, recipe), link, () => undefined);
+  const { error } = await lab.runOn(engine);
+  if (error) throw new Error(error);
   return { lab, engine };
 }

@@ -21,6 +21,7 @@ export function syntheticObservations({ items, width }: { items: number; width: 
       integers(0, width - 1).map((j) => (noise() + strength * (j < 18 ? signals[j % 6] : 0)) * (j === 0 ? 3000 : 1));
     const activations = Float32Array.from([...integers(1, width), ...row(0), ...row(1), ...row(3)]);
     return {
+      order: item,
       group: `g${Math.floor(item / 3)}`,
       labels: { correctness, type, length },
       promptTokens: 40 + 7 * length + random.int(0, 9),

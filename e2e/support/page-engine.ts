@@ -26,7 +26,7 @@ export async function completeInPage(
         }
         return { info, answers, traces };
       } finally {
-        await engine.close();
+        engine.close();
       }
     },
     { model, requests, inspections },

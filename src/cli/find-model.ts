@@ -8,6 +8,7 @@ import { inspectCheckpoint } from '../engine/sources/checkpoint';
 import type { ModelFiles } from '../engine/sources/files';
 import { isHubId } from '../engine/sources/hub';
 import { EMBEDDED_RECIPES } from '../experiment/embedded';
+import { messageOf } from '../text/errors';
 import { recipeIn, type Recipe } from '../training/recipe';
 import { blameInput, InputError } from './errors';
 import { cachedSnapshot } from './hub-cache';
@@ -62,6 +63,14 @@ export async function findServed(
   const inspect = async (files: ModelFiles) =>
     inspectAdapter(files, await inspectCheckpoint(folder, bits, limit), bits);
   return { folder, recipe, adapter: adapter ? await findFolder(adapter, inspect, onProgress) : undefined };
+}
+
+/** The page opens at 8 bits, but a model that runs only at 4 is still worth serving. */
+export function findToServe(names: { model?: string; adapter?: string }, onProgress: OnProgress): Promise<Served> {
+  const servedAt = (bits: Bits) => findServed({ ...names, bits }, machineGpuMemory(), onProgress);
+  return servedAt(8).catch((error: unknown) =>
+    /\b4 bits/.test(messageOf(error)) ? servedAt(4) : Promise.reject(error as Error),
+  );
 }
 
 function isFolder(path: string): boolean {

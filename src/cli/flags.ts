@@ -100,6 +100,7 @@ export const RUN_FLAGS: Flag[] = [
   BACKEND_FLAG,
   { setting: 'bits', value: 'n', help: '4, 8 or 32 (unquantized)', read: numberOrWord },
   { setting: 'maxTokens', value: 'n', help: 'the limit of a free answer, or auto', read: numberOrWord },
+  { setting: 'extra', value: 'n', help: 'further items, for the cells whose intervals are widest', read: numberOrWord },
   { setting: 'position', value: 'name', help: 'where the probes read: answer or prompt' },
   ...ITEM_FLAGS,
 ];

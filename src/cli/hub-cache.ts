@@ -1,14 +1,13 @@
-import { createHash } from 'node:crypto';
-import { createWriteStream, existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { verifiedDownload } from '../engine/sources/download';
 import { DEFAULT_HUB, hubFiles, withToken, type Fetch, type HubFiles } from '../engine/sources/hub';
 import type { ModelFiles } from '../engine/sources/files';
 import { transferLine } from '../text/units';
-import { INTERRUPTED } from './errors';
 import { modelFolder, type ModelFolder } from './model-folder';
+import { partialFile } from './partial-file';
 
 const { env } = process;
 
@@ -56,7 +55,7 @@ export async function cachedSnapshot(
 
   let remote: HubFiles;
   try {
-    remote = await hubFiles(id, hubEndpoint(), await machineFetch(), recursive);
+    remote = await hubFiles(id, hubEndpoint(), await machineFetch(), { recursive });
   } catch (error) {
     return fromCache(error);
   }
@@ -87,36 +86,11 @@ async function download(
   onProgress: (line: string) => void,
 ): Promise<void> {
   const size = remote.sizes.get(file) ?? 0;
-  const expected = remote.hashes.get(file) ?? '';
-  const hash = expected.length === 64 ? createHash('sha256') : createHash('sha1').update(`blob ${size}\0`);
-  const partial = `${blob}.${process.pid}.incomplete`;
+  const partial = await partialFile(blob);
   const start = performance.now();
   let bytes = 0;
-  async function* counted() {
-    const reader = (await remote.open(file)).getReader();
-    const next = () =>
-      reader.read().catch((cause: unknown) => {
-        throw new Error(`The download of ${file} broke off. Try again.`, { cause });
-      });
-    for (let { value } = await next(); value; { value } = await next()) {
-      hash.update(value);
-      bytes += value.length;
-      onProgress(`Downloading ${file}: ${transferLine(bytes, size, (performance.now() - start) / 1000)}`);
-      yield value;
-    }
+  for await (const { length } of verifiedDownload(remote, file, partial)) {
+    onProgress(`Downloading ${file}: ${transferLine((bytes += length), size, (performance.now() - start) / 1000)}`);
   }
-  const abandon = () => {
-    rmSync(partial, { force: true });
-    process.exit(INTERRUPTED);
-  };
-  await mkdir(dirname(blob), { recursive: true });
-  process.once('SIGINT', abandon);
-  try {
-    await pipeline(counted, createWriteStream(partial));
-    if (hash.digest('hex') !== expected) throw new Error(`${file} arrived damaged. Try again.`);
-    await rename(partial, blob);
-  } finally {
-    process.off('SIGINT', abandon);
-    await rm(partial, { force: true });
-  }
+  await rename(partial.path, blob);
 }

@@ -63,7 +63,7 @@ export async function labCommand(words: string[], options: LabOptions, appDirect
       ended: page.evaluate((job) => window.lengthwise.lab.run(job), { settings: served, sources }),
       status: () => page.evaluate(() => window.lengthwise.lab.status()),
       stop: () => page.evaluate(() => window.lengthwise.lab.stop()),
-      save: () => page.evaluate((shown) => window.lengthwise.lab.save(shown), focus),
+      download: () => page.evaluate((shown) => window.lengthwise.lab.download(shown), focus),
     }),
   );
 }

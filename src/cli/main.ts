@@ -1,12 +1,11 @@
 import { fileURLToPath } from 'node:url';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { reportOf } from '../experiment/report';
-import { parseRunFile } from '../experiment/run-file';
 import { ROLES } from '../tasks/questions/files/roles';
 import { messageOf } from '../text/errors';
-import { blameInput, InputError } from './errors';
-import { findServed, machineGpuMemory } from './find-model';
+import { InputError } from './errors';
+import { bundleCommand, type BundleOptions } from './bundle-command';
+import { findToServe } from './find-model';
 import {
   addFlags,
   flagName,
@@ -21,7 +20,15 @@ import { hubEndpoint } from './hub-cache';
 import { labCommand, type LabOptions } from './lab-command';
 import { ProgressLine } from './progress';
 import { printDataset } from './question-file';
-import { readJson } from './read-input';
+import {
+  EXPORT_KINDS,
+  exportRun,
+  exportTask,
+  importRuns,
+  mergeRuns,
+  printComparison,
+  printReport,
+} from './run-file-commands';
 import { runCommand, type RunOptions } from './run-command';
 import { serveApp } from './server';
 import { printItems, printScores, printSolutions, printTrainingSet } from './task-commands';
@@ -41,9 +48,7 @@ async function serve({ port = String(DEFAULT_PORT), model, adapter }: ServeOptio
   if (!/^\d+$/.test(port) || Number(port) > 65535)
     throw new InputError(`--port is "${port}", but must be from 0 to 65535.`);
   const progress = new ProgressLine();
-  const servedAt = (bits: 4 | 8) => findServed({ model, adapter, bits }, machineGpuMemory(), progress.update);
-  // The page opens at 8 bits, but a model that runs only at 4 is still worth serving.
-  const served = await servedAt(8).catch(() => servedAt(4));
+  const served = await findToServe({ model, adapter }, progress.update);
   progress.clear();
   const { url } = await serveApp({ appDirectory, port: Number(port), hub: hubEndpoint(), ...served }).catch(
     (cause: unknown) => {
@@ -54,12 +59,9 @@ async function serve({ port = String(DEFAULT_PORT), model, adapter }: ServeOptio
   console.log(`Lengthwise is at ${url}`);
 }
 
-async function report(path: string): Promise<void> {
-  const json = await readJson(path);
-  console.log(JSON.stringify(await blameInput(path, () => reportOf(parseRunFile(json)))));
-}
-
 const PRESET_OPTION = ['--preset <name>', 'what fills in the settings not given: small or paper', 'small'] as const;
+
+const ITEMS_OPTION = ['--items <file>', 'fixed premise-selection items to ask, in place of generated ones'] as const;
 
 const program = new Command('lengthwise')
   .description('Serves the Lengthwise page. The commands work without a window.')
@@ -78,6 +80,10 @@ program.command('score <file>').description('score the response of each JSONL li
 addFlags(program.command('run [experiment.json]').description('run an experiment in headless Chromium'), RUN_FLAGS)
   .requiredOption('--out <file>', 'where to save the run')
   .option(...PRESET_OPTION)
+  .option(...ITEMS_OPTION)
+  .option('--shard <i/n>', 'run one of n parts, for merge to join')
+  .option('--activations', 'save the activations in the file too')
+  .option('--min-accuracy <x>', 'exit 1 if accuracy is under this share, such as 0.8')
   .action((path: string | undefined, options: RunOptions) => runCommand(path, options, appDirectory));
 addFlags(program.command('train [recipe.json]').description('train a tiny model in headless Chromium'), TRAIN_FLAGS)
   .requiredOption('--out <dir>', 'the folder to write the model to')
@@ -100,7 +106,46 @@ addFlags(program.command('lab [sets...]').description('run the probe lab in head
   .option('--axis <name>', "the transfer matrix's: set, type or length")
   .option('--scope <set>', 'the one set for the map, and for a matrix of types or lengths')
   .action((sets: string[], options: LabOptions) => labCommand(sets, options, appDirectory));
-program.command('report <run>').description("print a saved run's cells and curves as JSON").action(report);
+program.command('report <run>').description("print a saved run's cells and curves as JSON").action(printReport);
+program
+  .command('merge <runs...>')
+  .description('join the shards of a run')
+  .requiredOption('--out <file>', 'where to save the whole run')
+  .option('--activations', 'save the activations in the file too')
+  .option('--min-accuracy <x>', 'exit 1 if accuracy is under this share')
+  .action(mergeRuns);
+program
+  .command('compare <a> <b>')
+  .description('print the difference of two runs, cell by cell, as JSON')
+  .option('--measure <name>', 'exact, f1 or an error label', 'exact')
+  .action(printComparison);
+program
+  .command('export <run>')
+  .description("write a run's items or cells as CSV, or its activations as safetensors")
+  .requiredOption('--as <kind>', EXPORT_KINDS.join(', '))
+  .requiredOption('--out <file>', 'where to write it')
+  .action(exportRun);
+addFlags(
+  program.command('export-task [experiment.json]').description('write an experiment as an lm-eval task'),
+  RUN_FLAGS,
+)
+  .requiredOption('--out <dir>', 'the folder to write the task to')
+  .option(...PRESET_OPTION)
+  .option(...ITEMS_OPTION)
+  .action(exportTask);
+program
+  .command('import <file>')
+  .description("make run files of lm-eval's logged samples, or of the paper's results")
+  .requiredOption('--out <file|dir>', 'a file ending in .json for one run, or else a folder')
+  .option('--model <name>', "the samples' model, if lm-eval's results file is not beside them")
+  .option('--all', "also the variants that the paper's heatmaps leave out")
+  .action(importRuns);
+program
+  .command('bundle')
+  .description('write one folder with the page and a model, for a class with no network')
+  .requiredOption('--out <dir>', 'a new folder')
+  .option('--model <id|dir>', 'a model to put in it, besides the built-in ones')
+  .action((options: BundleOptions) => bundleCommand(options, appDirectory));
 program.allowExcessArguments().action((options: ServeOptions) => {
   if (program.args.length > 0) throw new InputError(`There is no command "${program.args[0]}". See lengthwise --help.`);
   return serve(options);

@@ -1,16 +1,12 @@
 import { createReadStream, statSync } from 'node:fs';
+import { readSavedRun, RUN_LIMITS, type SavedRun } from '../experiment/exchange/saved-run';
 import { decodeText } from '../text/decode';
 import { messageOf } from '../text/errors';
+import { jsonRecords, type JsonRecord } from '../text/records';
 import { formatBytes } from '../text/units';
-import { InputError } from './errors';
+import { blameInput, InputError } from './errors';
 
 const MAX_BYTES = 500e6;
-
-export interface InputRecord {
-  /** Such as "items.jsonl, line 3". */
-  where: string;
-  value: unknown;
-}
 
 /** A file, or standard input for "-". */
 export async function readBytes(path: string, maxBytes: number): Promise<Buffer<ArrayBuffer>> {
@@ -36,7 +32,7 @@ export async function readText(path: string): Promise<string> {
   return decodeText(await readBytes(path, MAX_BYTES));
 }
 
-export async function readJson(path: string): Promise<unknown> {
+async function readJson(path: string): Promise<unknown> {
   const text = await readText(path);
   try {
     return JSON.parse(text);
@@ -53,36 +49,14 @@ export async function readSettings(path: string | undefined): Promise<Record<str
   throw new InputError(`${path} must hold one JSON object of settings.`);
 }
 
-/** JSON Lines. A file that is one JSON array, or one object over several lines, reads too. */
-export async function readRecords(path: string): Promise<InputRecord[]> {
+export async function readRecords(path: string): Promise<JsonRecord[]> {
   const text = await readText(path);
   const name = path === '-' ? 'standard input' : path;
-  const lines = text
-    .split(/\r\n?|\n/)
-    // Joining files leaves byte-order marks inside, and trim takes them as well.
-    .map((line, index) => ({ where: `${name}, line ${index + 1}`, line: line.trim() }))
-    .filter(({ line }) => line !== '');
-  if (lines.length === 0) throw new InputError(`${name} is empty.`);
-
-  const whole = tryJson(text);
-  if (Array.isArray(whole))
-    return whole.map((value: unknown, index) => ({ where: `${name}, entry ${index + 1}`, value }));
-  if (whole !== undefined) return [{ where: lines[0].where, value: whole }];
-  return lines.map(({ where, line }) => {
-    try {
-      return { where, value: JSON.parse(line) as unknown };
-    } catch (cause) {
-      throw new InputError(`${where}: This is not valid JSON (${messageOf(cause)}). Write one object a line.`, {
-        cause,
-      });
-    }
-  });
+  if (!text.trim()) throw new InputError(`${name} is empty.`);
+  return blameInput('', () => jsonRecords(text, (unit, place) => `${name}, ${unit} ${place}`));
 }
 
-function tryJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+export async function readRun(path: string): Promise<SavedRun> {
+  const bytes = await readBytes(path, RUN_LIMITS.bytes);
+  return blameInput(path, () => readSavedRun(bytes));
 }

@@ -1,21 +1,26 @@
-import { givenSettings, type Options } from './flags';
-import { readSettings } from './read-input';
+import { totalOf } from '../experiment/schedule';
+import { checkAccuracy, leastAccuracy } from './accuracy-check';
+import { InputError } from './errors';
+import { readRun } from './read-input';
 import { runInPage } from './run-in-page';
-import { runExperimentFrom } from './run-settings';
+import { subjectFrom, type SubjectOptions } from './run-settings';
 
-export type RunOptions = Options & { out: string; preset: string };
+export type RunOptions = SubjectOptions & { out: string; activations?: boolean; minAccuracy?: string };
 
 /** Runs the experiment in the real page. */
 export async function runCommand(path: string | undefined, options: RunOptions, appDirectory: string): Promise<void> {
-  const given = await givenSettings(options, await readSettings(path));
-  const settings = await runExperimentFrom(given, options.preset);
-  await runInPage(
-    { settings, isModelGiven: 'model' in given.settings, out: options.out, appDirectory },
-    (page, served) => ({
-      ended: page.evaluate((experiment) => window.lengthwise.run(experiment), served),
-      status: () => page.evaluate(() => window.lengthwise.status()),
-      stop: () => page.evaluate(() => window.lengthwise.stop()),
-      save: () => page.evaluate(() => window.lengthwise.save()),
-    }),
-  );
+  const { out } = options;
+  const least = leastAccuracy(options.minAccuracy);
+  const subject = await subjectFrom(path, options);
+  const { experiment: settings, shard, itemSet, isModelGiven } = subject;
+  if (totalOf(subject) === 0) throw new InputError(`Shard ${options.shard ?? ''} has no items. Use fewer shards.`);
+  // Merging fits the curves on all the shards' activations.
+  const withActivations = shard !== undefined || options.activations === true;
+  await runInPage({ settings, isModelGiven, out, appDirectory }, (page, experiment) => ({
+    ended: page.evaluate((job) => window.lengthwise.run(job.experiment, job), { experiment, shard, itemSet }),
+    status: () => page.evaluate(() => window.lengthwise.status()),
+    stop: () => page.evaluate(() => window.lengthwise.stop()),
+    download: () => page.evaluate((isWhole) => window.lengthwise.download(isWhole), withActivations),
+  }));
+  if (least !== undefined && !process.exitCode) checkAccuracy((await readRun(out)).file, least);
 }

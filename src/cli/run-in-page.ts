@@ -1,12 +1,10 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { rename, writeFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
-import type { Page } from 'playwright-core';
+import type { Download, Page } from 'playwright-core';
 import { WASM_MEMORY } from '../engine/backend';
 import type { Experiment } from '../experiment/schema';
 import { follow, withApp, type PageWork } from './drive';
 import { InputError } from './errors';
 import { findServed, machineGpuMemory } from './find-model';
+import { assertWritable, replaceFile } from './output';
 import { ProgressLine } from './progress';
 
 interface PageRun<Settings> {
@@ -20,7 +18,7 @@ interface PageRun<Settings> {
 /** Serves the model, starts the work, and saves its file. Work that fails or is interrupted is saved as far as it got. */
 export async function runInPage<Settings extends Pick<Experiment, 'model' | 'adapter' | 'bits' | 'backend'>>(
   { settings, isModelGiven, out, appDirectory }: PageRun<Settings>,
-  start: (page: Page, asServed: Settings) => PageWork & { save(): Promise<string | undefined> },
+  start: (page: Page, asServed: Settings) => PageWork & { download(): Promise<boolean> },
 ): Promise<void> {
   assertWritable(out);
   const progress = new ProgressLine();
@@ -39,25 +37,14 @@ export async function runInPage<Settings extends Pick<Experiment, 'model' | 'ada
       });
       const { line, error } = await follow(work, progress);
       if (!error) progress.note(`${line}. Fitting the layer curves`);
-      const text = await work.save();
-      if (text === undefined) throw error ? new InputError(error) : new Error('Stopped before the model had loaded.');
-      await writeFile(`${out}.part`, text);
-      await rename(`${out}.part`, out);
+      const downloaded = new Promise<Download>((resolve) => page.once('download', resolve));
+      if (!(await work.download()))
+        throw error ? new InputError(error) : new Error('Stopped before the model had loaded.');
+      await replaceFile(out, async (path) => (await downloaded).saveAs(path));
       progress.note(`Saved ${out}`);
       if (error) throw new Error(error);
     });
   } finally {
     progress.clear();
-  }
-}
-
-/** Before the run, so that its results have somewhere to go. */
-function assertWritable(out: string): void {
-  if (statSync(out, { throwIfNoEntry: false })?.isDirectory())
-    throw new InputError(`--out names a folder, ${out}. Name a file.`);
-  try {
-    accessSync(dirname(resolve(out)), constants.W_OK);
-  } catch (cause) {
-    throw new InputError(`Cannot write ${out}: its folder is missing or read-only.`, { cause });
   }
 }

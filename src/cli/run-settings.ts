@@ -1,17 +1,23 @@
-import { PRESETS, taskExperiment, type PresetName } from '../experiment/presets';
+import { basename } from 'node:path';
+import { readItemFile } from '../experiment/exchange/import';
+import { PRESETS, taskExperiment, withItemSet, type PresetName } from '../experiment/presets';
 import type { Experiment } from '../experiment/schema';
+import { assertAskable, type Subject } from '../experiment/subject';
+import type { ItemSet } from '../tasks/premise-selection/item-set';
 import { assertReadable, trainedExperiment } from '../experiment/trained';
 import { blameInput, InputError } from './errors';
 import { localRecipe } from './find-model';
-import { experimentFrom, givenTask, type GivenSettings } from './flags';
+import { experimentFrom, givenSettings, givenTask, type GivenSettings, type Options } from './flags';
+import { readSettings, readText } from './read-input';
 
 /** The settings over the model's preset. A model that was trained here has one of its own. */
-export async function runExperimentFrom(given: GivenSettings, preset: string): Promise<Experiment> {
+export async function runExperimentFrom(given: GivenSettings, preset: string, itemSet?: ItemSet): Promise<Experiment> {
   if (!Object.hasOwn(PRESETS, preset)) {
     throw new InputError(`--preset is "${preset}", but must be one of ${Object.keys(PRESETS).join(', ')}.`);
   }
   const { model } = given.settings;
   const recipe = typeof model === 'string' && (await localRecipe(model));
+  if (itemSet) return experimentFrom(withItemSet(taskExperiment('premise-selection'), itemSet), given);
   if (!recipe)
     return experimentFrom(taskExperiment(givenTask(given) ?? 'premise-selection', preset as PresetName), given);
   const own = trainedExperiment(model, recipe);
@@ -20,4 +26,30 @@ export async function runExperimentFrom(given: GivenSettings, preset: string): P
   const experiment = await experimentFrom(own, given);
   await blameInput('', () => assertReadable(experiment, recipe));
   return experiment;
+}
+
+export type SubjectOptions = Options & { preset: string; items?: string; shard?: string };
+
+function shardOf(text: string | undefined): Subject['shard'] {
+  if (text === undefined) return undefined;
+  const [index, count] = (/^(\d{1,6})\/(\d{1,6})$/.exec(text) ?? []).slice(1).map(Number);
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InputError(`--shard is "${text}", but must be i/n with i from 1 to n, such as 2/4.`);
+}
+
+/** What `run` would ask, from an experiment file and the flags. */
+export async function subjectFrom(
+  path: string | undefined,
+  options: SubjectOptions,
+): Promise<Subject & { isModelGiven: boolean }> {
+  const given = await givenSettings(options, await readSettings(path));
+  const { items } = options;
+  const text = items === undefined ? '' : await readText(items);
+  const itemSet = items === undefined ? undefined : await blameInput(items, () => readItemFile(basename(items), text));
+  const experiment = await runExperimentFrom(given, options.preset, itemSet);
+  if (experiment.itemSet && !itemSet)
+    throw new InputError(`The experiment asks the items of ${experiment.itemSet}. Give that file with --items.`);
+  const subject = { experiment, itemSet, recipe: await localRecipe(experiment.model), shard: shardOf(options.shard) };
+  await blameInput('', () => assertAskable(subject));
+  return { ...subject, isModelGiven: 'model' in given.settings };
 }

@@ -26,13 +26,24 @@ const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => void;
 
-/** A folder's checkpoint files under `url`: how the page is told of them, and a handler for each. */
+/** How the page is told of a folder's checkpoint files, under `url`. */
+export function servedFolder({ name, revision, sizes }: ModelFolder, url: string): ServedFolder {
+  return {
+    kind: 'served',
+    name,
+    revision,
+    url,
+    sizes: Object.fromEntries([...sizes].filter(([file]) => CHECKPOINT_FILE.test(file))),
+  };
+}
+
+/** With a handler for each file. */
 function share(folder: ModelFolder, url: string): { source: ServedFolder; routes: [string, Handler][] } {
   const send = sirv(folder.path, { dev: true, extensions: [] });
-  const sizes = [...folder.sizes].filter(([file]) => CHECKPOINT_FILE.test(file));
+  const source = servedFolder(folder, url);
   return {
-    source: { kind: 'served', name: folder.name, revision: folder.revision, url, sizes: Object.fromEntries(sizes) },
-    routes: sizes.map(([file]) => [
+    source,
+    routes: Object.keys(source.sizes).map((file) => [
       url + encodeURIComponent(file),
       (request, response) => send(Object.assign(request, { url: `/${encodeURI(file)}` }), response),
     ]),

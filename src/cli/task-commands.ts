@@ -7,6 +7,7 @@ import { scoreAnswer, solveQuestion } from '../tasks/families/score';
 import { scoreResponse } from '../tasks/premise-selection/score';
 import { solve } from '../tasks/premise-selection/solve';
 import { FAMILIES, FAMILY_NAMES, TASKS } from '../tasks/registry';
+import { formulaList, parseRecord } from '../text/records';
 import { oneOf } from '../text/settings';
 import { blameInput } from './errors';
 import { experimentFrom, givenSettings, givenTask, type Options } from './flags';
@@ -17,12 +18,10 @@ import { runExperimentFrom } from './run-settings';
 const EXAMPLES_PER_CELL = 100;
 
 const text = z.string('must be text');
-const formulas = z.union(
-  [z.array(text), text.transform((joined) => joined.split(/[,;\n]/).filter((part) => part.trim()))],
-  'must be a list of formulas',
-);
-const problem = z.object({ id: z.unknown().optional(), knowledgeBase: formulas, hypothesis: text });
-const answeredProblem = problem.partial({ hypothesis: true }).extend({ premises: formulas.optional(), response: text });
+const problem = z.object({ id: z.unknown().optional(), knowledgeBase: formulaList, hypothesis: text });
+const answeredProblem = problem
+  .partial({ hypothesis: true })
+  .extend({ premises: formulaList.optional(), response: text });
 const question = z.object({ id: z.unknown().optional(), task: oneOf(FAMILY_NAMES), question: text });
 const answeredQuestion = question.extend({ steps: text.nullish(), response: text });
 
@@ -96,13 +95,4 @@ async function printForEach(path: string, answer: (record: unknown) => unknown):
   const answers: unknown[] = [];
   for (const { where, value } of await readRecords(path)) answers.push(await blameInput(where, () => answer(value)));
   for (const line of answers) await printLine(line);
-}
-
-function parseRecord<T>(value: unknown, schema: z.ZodType<T>): T {
-  const parsed = schema.safeParse(value);
-  if (parsed.success) return parsed.data;
-  const [{ path, message }] = parsed.error.issues;
-  if (path.length === 0) throw new Error('This is not a JSON object.');
-  const field = String(path[0]);
-  throw new Error(field in (value as object) ? `"${field}" ${message}.` : `It has no "${field}".`);
 }

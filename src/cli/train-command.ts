@@ -1,5 +1,5 @@
-import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { EMBEDDED_RECIPES } from '../experiment/embedded';
 import { parsePlan, type TrainingPlan } from '../experiment/training-plan';
 import { integers } from '../stats/series';
@@ -10,6 +10,7 @@ import { follow, withApp } from './drive';
 import { blameInput, InputError } from './errors';
 import { givenSettings, givenTask, type Options } from './flags';
 import { writeFolder } from './model-folder';
+import { assertWritableFolder } from './output';
 import { ProgressLine } from './progress';
 import { readSettings } from './read-input';
 
@@ -68,15 +69,8 @@ async function readRecipe(path: string | undefined): Promise<Record<string, unkn
 
 /** Before training, so that the model has somewhere to go and replaces nothing. */
 function assertFree(folder: string): void {
-  let nearest = resolve(folder);
-  while (!existsSync(nearest)) nearest = dirname(nearest);
-  if (!statSync(nearest).isDirectory()) throw new InputError(`--out must be a folder, and ${nearest} is a file.`);
+  assertWritableFolder(folder);
   if (existsSync(folder) && readdirSync(folder).some((name) => /^(config|tokenizer)|\.safetensors$/.test(name))) {
     throw new InputError(`${folder} already holds a model. Choose another folder with --out.`);
-  }
-  try {
-    accessSync(nearest, constants.W_OK);
-  } catch (cause) {
-    throw new InputError(`Cannot write to ${folder}: it is read-only.`, { cause });
   }
 }

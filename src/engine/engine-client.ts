@@ -4,7 +4,6 @@ import type { Effort, Tuning } from './decoding/decoder';
 import type { Inspection } from './decoding/inspector';
 import type { Completion, DecodeRequest } from './decoding/request';
 import type { Encoded, Engine, Examined, LoadPlan, ModelInfo, ModelRequest } from './engine';
-import { discardIfPartial } from './sources/cache-index';
 
 /** The page's side of one model in its own worker. */
 export class EngineClient {
@@ -13,10 +12,7 @@ export class EngineClient {
     'engine',
   );
 
-  private request: ModelRequest | undefined;
-
   prepare(request: ModelRequest): Promise<LoadPlan> {
-    this.request = request;
     return this.link.call((engine) => engine.prepare(request));
   }
 
@@ -45,8 +41,7 @@ export class EngineClient {
   }
 
   /** Stops at once whatever is under way, a download included, and frees the model. */
-  async close(): Promise<void> {
+  close(): void {
     this.link.close();
-    if (this.request?.source.kind === 'hub') await discardIfPartial(this.request.source.name, this.request.bits);
   }
 }

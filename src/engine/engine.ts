@@ -11,6 +11,7 @@ import type { Network } from './network';
 import { inspectAdapter, type Adapter } from './sources/adapter';
 import { inspectCheckpoint } from './sources/checkpoint';
 import type { WeightStream } from './sources/files';
+import { DownloadStash } from './sources/download-stash';
 import { findCached, keeping } from './sources/model-cache';
 import { filesOf, type ModelSource } from './sources/source';
 
@@ -157,7 +158,7 @@ export class Engine {
   }
 
   private advance(requests: DecodeRequest[], inspections: Inspection[], enough: number): Promise<Completion[]> {
-    const { decoder } = this.model();
+    const { decoder, network } = this.model();
     // A stopped run's last step may still be on the GPU, and the network has one cache.
     const completions = this.lastStep.then(async () => {
       const deadline = performance.now() + REPORT_INTERVAL_MS;
@@ -169,7 +170,10 @@ export class Engine {
       return finished;
     });
     this.lastStep = completions.catch(() => undefined);
-    return completions;
+    return completions.catch(async (error: unknown) => {
+      await network.assertWell();
+      throw error;
+    });
   }
 
   private model() {
@@ -179,15 +183,16 @@ export class Engine {
 }
 
 async function openBase(source: ModelSource, bits: Bits, { memory }: Backend): Promise<Base> {
-  const cached = source.kind === 'hub' ? await findCached(source.name, bits) : undefined;
+  const cached = source.kind === 'hub' ? await findCached(source.name, bits, source.revision) : undefined;
   if (cached) {
     assertFits(cached.layout.architecture, bits, memory);
     return { checkpoint: cached, from: 'cache', bytes: layoutBytes(cached.layout) };
   }
-  const checkpoint = await inspectCheckpoint(await filesOf(source), bits, memory);
+  const stash = new DownloadStash(source.name);
+  const checkpoint = await inspectCheckpoint(await filesOf(source, stash), bits, memory);
   const { bytes } = checkpoint;
   return source.kind === 'hub'
-    ? { ...keeping(checkpoint, bits), from: 'hub', bytes }
+    ? { ...keeping(checkpoint, bits, stash), from: 'hub', bytes }
     : { checkpoint, from: 'folder', bytes };
 }
 

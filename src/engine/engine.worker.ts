@@ -1,5 +1,5 @@
-import { expose } from 'comlink';
+import { serve } from '../workers/serve';
 import { browserPlatform } from './browser-platform';
 import { Engine } from './engine';
 
-expose(new Engine(browserPlatform));
+serve(new Engine(browserPlatform));

@@ -71,6 +71,11 @@ export abstract class Network {
   abstract mostTokens(cached: number): number;
   abstract release(): Promise<void> | void;
 
+  /** Throws if the device has failed. That explains a failed step better than the step's own error. */
+  assertWell(): Promise<void> {
+    return Promise.resolve();
+  }
+
   /** The residual stream at the embedding and after each block, before the final norm: (layers + 1) × width. */
   async activations(reads: number[]): Promise<Float32Array[]> {
     return reads.length === 0 ? [] : (await this.readActivations(reads)).map(finite);

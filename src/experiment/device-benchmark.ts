@@ -3,7 +3,8 @@ import type { EngineClient } from '../engine/engine-client';
 import { sum } from '../stats/series';
 import { Job } from './job';
 import { speedOf, timeRequests, type Speed } from './speed';
-import { trainedExperiment, type Subject } from './trained';
+import type { Subject } from './subject';
+import { trainedExperiment } from './trained';
 import { experimentWorkload, WORKLOADS, type Workload } from './workloads';
 
 export interface BenchmarkRow extends Speed {

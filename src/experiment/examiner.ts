@@ -21,7 +21,7 @@ export class Examiner {
     await this.engine.prepare({ source, bits: experiment.bits, backend: 'wasm', isTiny: true });
     const { layers } = await this.engine.load(() => undefined);
     const observations: Observation[] = [];
-    const run = new Run(experiment, this.engine, (added) => observations.push(...added));
+    const run = new Run({ experiment }, this.engine, (added) => observations.push(...added));
     await run.start();
     if (run.error) throw new Error(run.error);
 
@@ -35,6 +35,6 @@ export class Examiner {
   }
 
   close(): void {
-    void this.engine.close();
+    this.engine.close();
   }
 }

@@ -9,6 +9,7 @@ import type { LabSource } from './lab/plan';
 import type { LabSettings } from './lab/settings';
 import type { Experiment } from './schema';
 import type { timeRequests } from './speed';
+import type { Subject } from './subject';
 import type { TrainedModel } from './training-report';
 import type { TrainingPlan } from './training-plan';
 
@@ -25,6 +26,8 @@ export interface HostSettings {
   /** The folder's, if it was trained here. */
   recipe?: Recipe;
   adapter?: ServedFolder;
+  /** A service worker keeps the page for use offline, and gives it the headers that threads need. */
+  offline?: boolean;
   /** The page starts nothing by itself. */
   idle?: boolean;
 }
@@ -44,10 +47,13 @@ interface Driven<Settings> {
 
 /** `window.lengthwise`: how the command line and the measurements drive the page. */
 export interface PageDriver extends Driven<Experiment> {
+  run(experiment: Experiment, given?: Pick<Subject, 'shard' | 'itemSet'>): Promise<void>;
   /** The run file's text, if a run has started. */
   save(): Promise<string | undefined>;
+  /** The same as a download, which has no limit on its size. False if no run has started. */
+  download(withActivations: boolean): Promise<boolean>;
   training: Driven<TrainingPlan> & { models(): TrainedModel[] };
-  lab: Driven<{ settings: LabSettings; sources: LabSource[] }> & { save(focus: Focus): Promise<string | undefined> };
+  lab: Driven<{ settings: LabSettings; sources: LabSource[] }> & { download(focus: Focus): Promise<boolean> };
   openEngine(): EngineClient;
   timeRequests: typeof timeRequests;
   openProbes(layers: number): ProbesClient;

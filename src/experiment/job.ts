@@ -1,8 +1,9 @@
 import { messageOf } from '../text/errors';
+import { isInterruption } from '../workers/interruption';
 
 export type JobStatus = 'running' | 'paused' | 'done' | 'stopped' | 'failed';
 
-export function isUnderWay(status: JobStatus | undefined): boolean {
+export function isUnderWay(status: string | undefined): boolean {
   return status === 'running' || status === 'paused';
 }
 
@@ -10,6 +11,8 @@ export function isUnderWay(status: JobStatus | undefined): boolean {
 export abstract class Job {
   status: JobStatus = 'running';
   error: string | undefined;
+  /** Whether it failed because a worker or the GPU went away. */
+  wasInterrupted = false;
   private wake: (() => void) | undefined;
 
   /** Resolves when the job has ended, however it ends. */
@@ -19,6 +22,7 @@ export abstract class Job {
       this.moveTo('done', ['running', 'paused']);
     } catch (error) {
       if (this.status !== 'stopped') this.error = messageOf(error);
+      this.wasInterrupted = isInterruption(error);
       this.moveTo('failed', ['running', 'paused']);
     }
   }

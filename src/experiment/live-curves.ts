@@ -8,7 +8,6 @@ export type Probes = Pick<ProbesClient, 'add' | 'fit' | 'close'>;
 export class LiveCurves {
   private readonly fits: LiveFits;
   private shownAt: Position | undefined;
-  private count = 0;
 
   constructor(
     private readonly probes: Probes,
@@ -26,9 +25,8 @@ export class LiveCurves {
   }
 
   add(observations: Observation[]): void {
-    const taken = observations.slice(0, MAX_PROBE_ITEMS - this.count);
+    const taken = observations.filter(({ order }) => order < MAX_PROBE_ITEMS);
     if (taken.length === 0) return;
-    this.count += taken.length;
     this.probes.add(taken).catch((error: unknown) => this.fits.fail(error));
     this.fits.outdate();
   }
@@ -48,6 +46,10 @@ export class LiveCurves {
   settle(): void {
     this.fits.settle();
     if (this.shownAt) void this.complete(this.shownAt);
+  }
+
+  unsettle(): void {
+    this.fits.unsettle();
   }
 
   close(): void {

@@ -52,6 +52,10 @@ export class LiveFits {
     this.wake();
   }
 
+  unsettle(): void {
+    this.isSettled = false;
+  }
+
   /** The fit on all items so far. Undefined if it failed. */
   complete<T>(fit: Fit<T>): Promise<T | undefined> {
     const done = this.lastFit.then(async () => {

@@ -88,9 +88,9 @@ export function downloadBytes({ architecture, format, repeatsHead }: ListedModel
   const weights = sum([...weightShapes(architecture, bits).values()].map(({ rows, columns }) => rows * columns));
   const tokenizer = 45 * vocabulary;
   if (format === 'safetensors' || bits === 32) return 2 * (weights + (repeatsHead ? table : 0)) + tokenizer;
-  // A block of 32 takes a two-byte scale. A 4-bit file has a head of its own, in Q6_K where its width allows.
+  // A block of 32 takes a two-byte scale. The files have a head of their own: at 4 bits, in Q6_K where its width allows.
   const bytesOf = (count: number, width: number) => count * (width / 8 + 1 / 16);
-  if (bits === 8) return bytesOf(weights, 8) + tokenizer;
+  if (bits === 8) return bytesOf(weights + (tiedHead ? table : 0), 8) + tokenizer;
   return bytesOf(weights - (tiedHead ? 0 : table), 4) + bytesOf(table, width % 256 === 0 ? 6 : 8) + tokenizer;
 }
 

@@ -12,9 +12,11 @@ export const ITEMS_AHEAD = 80;
 
 /** How fast a run's items are being answered. */
 export class Pace {
-  private seconds = 0;
   /** Where the first results arrived. The wait for them is mostly the shared prefix, which is no guide to the rest. */
   private warm: { done: number; seconds: number } | undefined;
+
+  /** With the seconds of earlier tries. */
+  constructor(private seconds = 0) {}
 
   async timed<T>(step: Promise<T>): Promise<T> {
     const start = performance.now();

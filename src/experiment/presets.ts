@@ -1,8 +1,10 @@
-import { integers } from '../stats/series';
+import { groupBy, integers } from '../stats/series';
+import { cellKey } from '../tasks/grid';
+import type { ItemSet } from '../tasks/premise-selection/item-set';
 import { TASKS, type TaskName } from '../tasks/registry';
 import { workedInstructions } from '../tasks/premise-selection/instructions';
 import { LISTED_MODELS } from './models';
-import type { Experiment } from './schema';
+import { LIMITS, type Experiment } from './schema';
 
 export const DEFAULT_BITS = 8;
 
@@ -15,6 +17,8 @@ const RUN_DEFAULTS = {
   bits: DEFAULT_BITS,
   backend: 'auto',
   seed: 1,
+  extra: 0,
+  itemSet: '',
   position: 'answer',
 } as const;
 
@@ -88,6 +92,17 @@ export function taskExperiment(task: TaskName, premisePreset?: PresetName): Expe
 /** Another task's preset, on the same model. */
 export function withTask({ model, adapter, bits, backend, seed, position }: Experiment, task: TaskName): Experiment {
   return { ...taskExperiment(task), model, adapter, bits, backend, seed, position };
+}
+
+/** The settings that ask every item of the set. */
+export function withItemSet(experiment: Experiment, { name, items }: ItemSet): Experiment {
+  const distinct = (key: 'type' | 'length') => [...new Set(items.map((item) => item[key]))].sort((a, b) => a - b);
+  const lengths = distinct('length');
+  const fullest = Math.max(...[...groupBy(items, cellKey).values()].map(({ length }) => length));
+  const span: [number, number] = [lengths[0], lengths[lengths.length - 1]];
+  const grid = { types: distinct('type'), lengths, span, perCell: Math.min(LIMITS.perCell, fullest) };
+  const prompt = items.every(({ study }) => study) ? 'mind' : 'baseline';
+  return { ...withTask(experiment, 'premise-selection'), ...structuredClone(PAPER), ...grid, prompt, itemSet: name };
 }
 
 export function stockInstructions(experiment: Pick<Experiment, 'task' | 'layout' | 'scratchpad'>): string {

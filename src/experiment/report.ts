@@ -1,20 +1,31 @@
-import type { RunFile } from './run-file';
-import { tally, tallyCells, tallyLengths } from './tally';
-import { shownCells } from './trained';
+import { wilsonInterval } from '../stats/intervals';
+import { sideOf, type RunFile } from './run-file';
+import { shownCells } from './subject';
+import { evenAnswers, halfLengths, tally, tallyCells, tallyLengths, type Tally } from './tally';
 
 /** A saved run's figures as data. */
-export function reportOf({ experiment, model, complete, seconds, results, curves }: RunFile) {
+export function reportOf(file: RunFile) {
+  const { experiment, model, complete, seconds, shard, curves } = file;
   const { backend, ...rest } = model;
   const { task } = experiment;
+  const { subject, answersBySeed } = sideOf(file);
+  const answers = answersBySeed.flat();
+  // Seeds answer the same items, so together they count as one sample, at their mean.
+  const perSeed = <T extends Tally>(pooled: T): T => {
+    const [n, correct] = [pooled.n / answersBySeed.length, pooled.correct / answersBySeed.length];
+    return { ...pooled, n, correct, ...wilsonInterval(correct, n) };
+  };
   return {
     backend: backend.name,
     device: backend.device,
     model: rest,
     complete,
     seconds,
-    overall: tally(task, results),
-    lengths: tallyLengths(task, results),
-    cells: tallyCells(task, shownCells({ experiment, recipe: model.recipe }), results),
+    shard,
+    overall: perSeed(tally(task, evenAnswers(answers))),
+    lengths: tallyLengths(task, answers).map(perSeed),
+    cells: tallyCells(task, shownCells(subject), answers).map(perSeed),
+    halfLengths: halfLengths(task, answersBySeed),
     curves,
   };
 }

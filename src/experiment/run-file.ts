@@ -1,38 +1,54 @@
 import * as z from 'zod';
+import { version as appVersion } from '../../package.json';
 import { BIT_WIDTHS } from '../engine/model/matrix';
 import { POSITIONS, TARGETS } from '../probes/curve';
-import { recipeSchema } from '../training/recipe';
-import { experimentSchema } from './schema';
+import { cellKey } from '../tasks/grid';
+import { parseFormula } from '../tasks/premise-selection/formula';
+import { messageOf } from '../text/errors';
+import { parseRecipe, recipeSchema } from '../training/recipe';
+import type { Side } from './compare';
+import type { Result } from './results';
+import { totalOf } from './schedule';
+import { experimentSchema, parseExperiment } from './schema';
+import { assertAskable, shownCells, type Subject } from './subject';
 import { parseVersioned } from './versioned';
 
-/** Version 2 only adds to version 1, so one schema reads both. */
-export const RUN_FORMAT = { format: 'lengthwise-run', version: 2 } as const;
+/** Each version only adds to the last, so one schema reads them all. */
+export const RUN_FORMAT = { format: 'lengthwise-run', version: 3 } as const;
 
 const texts = z.array(z.string());
+const count = z.int().nonnegative();
+const share = z.number().min(0).max(1);
 const confidence = z.object({ mean: z.number(), min: z.number() });
 const cell = z.object({ type: z.int(), length: z.int() });
 const problem = cell.extend({ hypothesis: z.string(), premises: texts });
 const question = cell.extend({ question: z.string(), answer: z.string(), steps: z.string().optional() });
+const named = z.object({ id: z.string(), base: z.string() });
+export const premiseItem = named.extend({ ...problem.shape, knowledgeBase: texts, study: z.array(problem).optional() });
+export const familyItem = named.extend({ ...question.shape, study: z.array(question).optional() });
 const outcome = z.object({
-  id: z.string(),
-  base: z.string(),
+  order: count.optional(),
+  further: z.literal(true).optional(),
   candidates: texts.optional(),
   prompt: z.string(),
-  promptTokens: z.int(),
+  promptTokens: count.optional(),
   response: z.string(),
   cutOff: z.boolean(),
   correct: z.boolean(),
   errors: texts,
-  precision: z.number(),
-  recall: z.number(),
-  f1: z.number(),
-  confidence,
-  chance: z.number().optional(),
+  precision: share,
+  recall: share,
+  f1: share,
+  confidence: confidence.optional(),
+  chance: share.optional(),
   solvingRules: texts,
 });
-const premiseResult = outcome.extend({ ...problem.shape, knowledgeBase: texts, study: z.array(problem).optional() });
-const familyResult = outcome.extend({ ...question.shape, study: z.array(question).optional() });
 const source = z.object({ name: z.string(), revision: z.string().optional() });
+const backend = z.object({
+  name: z.enum(['webgpu', 'wasm', 'lm-eval', 'published']),
+  device: z.string(),
+  reason: z.string(),
+});
 const curve = z.object({
   target: z.enum(TARGETS),
   position: z.enum(POSITIONS),
@@ -48,30 +64,105 @@ const curve = z.object({
 });
 const runFileSchema = z.object({
   format: z.literal(RUN_FORMAT.format),
-  version: z.literal([1, RUN_FORMAT.version]),
+  version: z.literal([1, 2, RUN_FORMAT.version]),
   appVersion: z.string(),
   savedAt: z.string(),
   experiment: experimentSchema,
+  itemSet: z.object({ name: z.string(), isPublished: z.boolean(), items: z.array(premiseItem) }).optional(),
+  shard: z.object({ index: z.int().positive(), count: z.int().positive() }).optional(),
+  /** Bits, layers and width are unknown for a model that ran elsewhere. */
   model: source.extend({
     adapter: source.optional(),
     recipe: recipeSchema.optional(),
-    bits: z.literal(BIT_WIDTHS),
-    layers: z.int(),
-    width: z.int(),
-    backend: z.object({ name: z.enum(['webgpu', 'wasm']), device: z.string(), reason: z.string() }),
+    bits: z.literal(BIT_WIDTHS).optional(),
+    layers: count.max(1000).optional(),
+    width: count.optional(),
+    backend,
+    /** Where a resumed or merged run also ran. */
+    otherBackends: z.array(backend).optional(),
   }),
   /** False where the run was stopped, failed, or saved while under way. */
   complete: z.boolean(),
   seconds: z.number(),
-  results: z.array(z.union([premiseResult, familyResult])),
+  /** A published table has these in place of results. */
+  counts: z
+    .array(
+      z.object({
+        seed: z.string(),
+        cells: z.array(cell.extend({ n: count.positive().max(1e6), correct: z.number().nonnegative() })),
+      }),
+    )
+    .optional(),
   curves: z.array(curve),
 });
-export type RunFile = z.infer<typeof runFileSchema>;
+
+export type RunFile = z.infer<typeof runFileSchema> & { results: Result[] };
+export type RunModel = RunFile['model'];
+
+/** What a new file opens with. */
+export function runFileStamp() {
+  return { ...RUN_FORMAT, appVersion, savedAt: new Date().toISOString() };
+}
+
+export function subjectOf({ experiment, model, itemSet, shard }: Omit<RunFile, 'results'>): Subject {
+  const { name } = model.backend;
+  const origin = name === 'published' || name === 'lm-eval' ? name : undefined;
+  return { experiment, recipe: model.recipe, itemSet, shard, origin };
+}
+
+export function sideOf(file: RunFile): Side {
+  return { subject: subjectOf(file), answersBySeed: file.counts?.map(({ cells }) => cells) ?? [file.results] };
+}
+
+/** Notes a backend that the run has not used before. */
+export function alsoOn(model: RunModel, used: RunModel['backend']): RunModel {
+  const { backend: first, otherBackends = [] } = model;
+  const isKnown = [first, ...otherBackends].some(({ name, device }) => name === used.name && device === used.device);
+  return isKnown ? model : { ...model, otherBackends: [...otherBackends, used] };
+}
 
 export function parseRunFile(json: unknown): RunFile {
-  // Reading by the run's own task names the damaged field, where the union could only name the result.
+  // Reading by the run's own task names the damaged field, where a union could only name the result.
   const task = z.object({ experiment: z.object({ task: z.string() }) }).safeParse(json).data?.experiment.task;
-  const results = z.array(task === 'premise-selection' ? premiseResult : familyResult);
+  const result = task === 'premise-selection' ? premiseItem.extend(outcome.shape) : familyItem.extend(outcome.shape);
   const wording = { kind: 'a Lengthwise run', noun: 'run', subject: 'The run' };
-  return parseVersioned(json, RUN_FORMAT, runFileSchema.extend({ results }), wording);
+  const read = parseVersioned(json, RUN_FORMAT, runFileSchema.extend({ results: z.array(result) }), wording);
+  // Before version 3, results were in order of arrival.
+  const file = { ...read, results: read.results.map((own, place) => ({ ...own, order: own.order ?? place })) };
+  try {
+    assertCoherent(file);
+  } catch (cause) {
+    throw new Error(`The run is damaged. ${messageOf(cause)}`, { cause });
+  }
+  return file;
+}
+
+/** What the schema cannot tell, and the figures rely on. */
+function assertCoherent(file: RunFile): void {
+  const { results, counts = [], shard, model } = file;
+  const subject = subjectOf(file);
+  parseExperiment(file.experiment);
+  if (model.recipe && parseRecipe(model.recipe).task !== file.experiment.task)
+    throw new Error('Its model is of another task.');
+  if (shard && shard.index > shard.count) throw new Error(`It is shard ${shard.index} of ${shard.count}.`);
+  assertAskable(subject);
+
+  const cells = new Set(shownCells(subject).map(cellKey));
+  const tables = counts.flatMap((table) => table.cells);
+  const stray = [...results, ...tables].find((answer) => !cells.has(cellKey(answer)));
+  if (stray) throw new Error(`It has an answer of type ${stray.type} and length ${stray.length}, outside its grid.`);
+  if (tables.some(({ n, correct }) => correct > n)) throw new Error('A cell has more right answers than items.');
+  for (const key of ['id', 'order'] as const) {
+    if (new Set(results.map((result) => result[key])).size < results.length) throw new Error('It has an item twice.');
+  }
+  const total = totalOf(subject);
+  if (results.length > total || (file.complete && !subject.origin && results.length < total)) {
+    throw new Error(`It has ${results.length} results, and its experiment has ${total} items.`);
+  }
+  const formulas = new Set<string>();
+  for (const item of [...results, ...(file.itemSet?.items ?? [])]) {
+    if ('hypothesis' in item)
+      for (const text of [item.hypothesis, ...item.knowledgeBase, ...item.premises]) formulas.add(text);
+  }
+  for (const text of formulas) parseFormula(text);
 }

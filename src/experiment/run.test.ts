@@ -24,7 +24,7 @@ function steppedRun() {
     queue.push(...requests);
     return new Promise((resolve, reject) => steps.push({ end: () => resolve(queue.splice(0, 2).map(answer)), reject }));
   };
-  const run = new Run(experiment, { reset: async () => {}, step }, () => {});
+  const run = new Run({ experiment }, { reset: async () => {}, step }, () => {});
   const nextStep = async () => (await vi.waitUntil(() => steps.length > 0), steps.shift());
   return { run, ended: run.start(), steps, nextStep };
 }
@@ -68,7 +68,8 @@ test('an engine error ends the run with its message, and scores nothing more', a
 
 test('cells fill evenly, and the items of a base run together', async () => {
   const items = [];
-  for await (const item of scheduledItems({ ...presetExperiment('paper'), perCell: 2 })) items.push(item);
+  for await (const item of scheduledItems({ experiment: { ...presetExperiment('paper'), perCell: 2 } }))
+    items.push(item);
   expect([items.slice(0, 97), items.slice(97)].map((round) => new Set(round.map(cellKey)).size)).toEqual([97, 97]);
   const changes = items.filter(({ base }, index) => base !== items[index - 1]?.base);
   expect(changes).toHaveLength(groupBy(items, ({ base }) => base).size);
@@ -80,8 +81,7 @@ test('the curve on show catches up with the items, and the probes take only so m
   const fit = async (position, targets) => targets.map((target) => (fitted.push(target), { target, position, n }));
   const curves = new LiveCurves({ add: async (added) => (n += added.length), fit, close() {} }, () => {});
   curves.show('answer', 'type');
-  curves.add(new Array(1500).fill({}));
-  curves.add(new Array(1500).fill({}));
+  for (const start of [0, 1500]) curves.add(Array.from({ length: 1500 }, (_, index) => ({ order: start + index })));
   await vi.waitUntil(() => curves.curve('answer', 'type')?.n === 2000, { timeout: 10_000 });
   expect(new Set(fitted)).toEqual(new Set(['type']));
   expect((await curves.complete('answer')).map((curve) => curve.n)).toEqual([2000, 2000, 2000]);

@@ -1,29 +1,32 @@
 import type { EngineClient } from '../engine/engine-client';
 import type { Observation } from '../probes/curve';
-import type { AnyItem } from '../tasks/registry';
 import { Job } from './job';
 import { ITEMS_AHEAD, Pace, type Progress } from './pace';
 import { decodeRequest } from './requests';
 import { observationOf, resultOf, type Result } from './results';
-import { scheduledItems } from './schedule';
-import { experimentCells, type Experiment } from './schema';
+import { furtherItems, isInShard, itemCounts, ROUND_ITEMS, scheduledItems, totalOf, type Scheduled } from './schedule';
+import type { Subject } from './subject';
 
 /**
  * Feeds an experiment's items to the engine, one step at a time, and collects the results. Pause and stop take
  * effect at once: the results of a step under way wait for resume, or are dropped.
  */
 export class Run extends Job {
-  readonly results: Result[] = [];
   private readonly total: number;
-  private readonly pace = new Pace();
+  private readonly pace: Pace;
 
+  /** Given the results and seconds of an earlier try, it adds to those results, and asks only the rest. */
   constructor(
-    readonly experiment: Experiment,
+    private readonly subject: Subject,
     private readonly engine: Pick<EngineClient, 'reset' | 'step'>,
+    /** Hears the observations of the latest results. */
     private readonly onChange: (added: Observation[]) => void,
+    readonly results: Result[] = [],
+    seconds = 0,
   ) {
     super();
-    this.total = experimentCells(experiment).length * experiment.perCell;
+    this.total = totalOf(subject);
+    this.pace = new Pace(seconds);
   }
 
   get progress(): Progress {
@@ -35,32 +38,46 @@ export class Run extends Job {
   }
 
   protected async work(): Promise<void> {
-    const schedule = scheduledItems(this.experiment);
-    const unanswered = new Map<string, AnyItem>();
+    const { subject, results } = this;
+    const answered = new Set(results.map(({ order }) => order));
+    const isWanted = ({ order }: Scheduled) => !answered.has(order) && isInShard(order, subject);
+    const { even, all } = itemCounts(subject);
     await this.engine.reset();
-    while (this.results.length < this.total) {
-      const added: AnyItem[] = [];
-      while (unanswered.size < ITEMS_AHEAD) {
+    await this.answer(scheduledItems(subject), isWanted);
+    for (let start = even; start < all && (await this.mayContinue()); start += ROUND_ITEMS) {
+      await this.answer(furtherItems(subject, results, start), isWanted);
+    }
+  }
+
+  private async answer(
+    schedule: AsyncGenerator<Scheduled, void> | Generator<Scheduled, void>,
+    isWanted: (item: Scheduled) => boolean,
+  ): Promise<void> {
+    const { experiment } = this.subject;
+    const unanswered = new Map<string, Scheduled>();
+    for (;;) {
+      const added: Scheduled[] = [];
+      while (unanswered.size < ITEMS_AHEAD && this.status !== 'stopped') {
         const { value: item } = await schedule.next();
         if (!item) break;
+        if (!isWanted(item)) continue;
         unanswered.set(item.id, item);
         added.push(item);
       }
-      if (!(await this.mayContinue())) return;
-      const requests = added.map((item) => decodeRequest(item, this.experiment));
+      if (unanswered.size === 0 || !(await this.mayContinue())) return;
+      const requests = added.map((item) => decodeRequest(item, experiment));
       const completions = await this.pace.timed(this.engine.step(requests));
       if (!(await this.mayContinue())) return;
 
-      const observations = completions.map((completion) => {
+      const answers = completions.map((completion) => {
         const item = unanswered.get(completion.id);
         if (!item) throw new Error(`The engine answered ${completion.id}, which it was not asked.`);
         unanswered.delete(item.id);
-        const result = resultOf(item, completion, this.experiment);
-        this.results.push(result);
-        return observationOf(result, completion, this.experiment.task);
+        return { result: resultOf(item, completion, experiment), completion };
       });
+      this.results.push(...answers.map(({ result }) => result));
       this.pace.reached(this.results.length);
-      this.onChange(observations);
+      this.onChange(answers.map(({ result, completion }) => observationOf(result, completion, experiment.task)));
     }
   }
 }

@@ -1,39 +1,101 @@
+import { wilsonInterval } from '../stats/intervals';
 import { seededRandom } from '../stats/random';
-import { groupBy } from '../stats/series';
+import { argMax, groupBy, sum } from '../stats/series';
+import { cellKey } from '../tasks/grid';
 import { TASKS, type AnyItem } from '../tasks/registry';
-import { experimentCells, type Experiment } from './schema';
+import type { ItemSource } from '../tasks/task';
+import type { Result } from './results';
+import type { Experiment } from './schema';
+import { stockedCells, type Subject } from './subject';
+import { tallyCells } from './tally';
+
+/** An item and its place in the run. Nothing that a run finds depends on when the answers arrive. */
+export type Scheduled = AnyItem & { order: number; further?: true };
 
 /** How long generation may hold the thread before the page gets a turn. */
 const SLICE_MS = 20;
+/** Further items are chosen this many at a time, so that the engine's steps stay full. */
+export const ROUND_ITEMS = 32;
+
+/** How many items fill the grid evenly, and how many there are with the further ones, before any split into shards. */
+export function itemCounts(subject: Subject): { even: number; all: number } {
+  const { perCell, extra } = subject.experiment;
+  const stocks = stockedCells(subject).map(({ stock }) => stock);
+  const even = sum(stocks.map((stock) => Math.min(stock, perCell)));
+  return { even, all: Math.min(even + extra, sum(stocks)) };
+}
+
+export function isInShard(order: number, { shard }: Pick<Subject, 'shard'>): boolean {
+  return !shard || order % shard.count === shard.index - 1;
+}
+
+/** How many results a complete run has. */
+export function totalOf(subject: Subject): number {
+  const { index, count } = subject.shard ?? { index: 1, count: 1 };
+  return Math.floor((itemCounts(subject).all - index) / count) + 1;
+}
+
+function itemSource({ experiment, itemSet }: Subject): ItemSource<AnyItem> {
+  if (!itemSet) return TASKS[experiment.task].testItems(experiment);
+  const byCell = groupBy(itemSet.items, cellKey);
+  return {
+    item(cell, index) {
+      const { study, ...item } = (byCell.get(cellKey(cell)) ?? [])[index];
+      return experiment.prompt === 'mind' ? { ...item, study } : item;
+    },
+  };
+}
 
 /** One item for every cell, then another, so that the picture is rough early and sharpens. */
-export async function* scheduledItems(experiment: Experiment): AsyncGenerator<AnyItem, void> {
-  const generator = TASKS[experiment.task].testItems(experiment);
-  const cells = experimentCells(experiment);
+export async function* scheduledItems(subject: Subject): AsyncGenerator<Scheduled, void> {
+  const { experiment } = subject;
+  const source = itemSource(subject);
+  const cells = stockedCells(subject);
   const prefixOf = sharedPrefix(experiment);
-  let busyMs = 0;
+  let [busyMs, order] = [0, 0];
   for (let index = 0; index < experiment.perCell; index++) {
     const sharing: AnyItem[] = [];
-    for (const cell of seededRandom(experiment.seed, 'order', index).shuffled(cells)) {
+    for (const { type, length, stock } of seededRandom(experiment.seed, 'order', index).shuffled(cells)) {
+      if (index >= stock) continue;
       const start = performance.now();
-      const item = generator.item(cell, index);
+      const item = source.item({ type, length }, index);
       busyMs += performance.now() - start;
       if (busyMs > SLICE_MS) {
         busyMs = 0;
         await new Promise((resolve) => setTimeout(resolve));
       }
       if (prefixOf) sharing.push(item);
-      else yield item;
+      else yield { ...item, order: order++ };
     }
     // Items that start alike run together, so that their start is computed once.
-    if (prefixOf) yield* [...groupBy(sharing, prefixOf).values()].flat();
+    for (const item of prefixOf ? [...groupBy(sharing, prefixOf).values()].flat() : [])
+      yield { ...item, order: order++ };
+  }
+}
+
+/** The round of further items from `start` on. Each goes to the cell whose interval would then be the widest. */
+export function* furtherItems(subject: Subject, results: readonly Result[], start: number): Generator<Scheduled, void> {
+  const source = itemSource(subject);
+  const earlier = results.filter(({ order }) => order < start);
+  const cells = tallyCells(subject.experiment.task, stockedCells(subject), earlier);
+  const asked = cells.map(({ n }) => n);
+  for (let order = start; order < Math.min(start + ROUND_ITEMS, itemCounts(subject).all); order++) {
+    const widths = cells.map(({ n, correct, stock }, place) => {
+      const { low, high } = wilsonInterval((correct / n) * asked[place], asked[place]);
+      return asked[place] < stock ? high - low : -1;
+    });
+    const widest = argMax(widths);
+    const { type, length } = cells[widest];
+    yield { ...source.item({ type, length }, asked[widest]++), order, further: true };
   }
 }
 
 /** The first items that a run of the experiment would ask, were it long enough. */
 export async function firstItems(experiment: Experiment, count: number): Promise<AnyItem[]> {
   const items: AnyItem[] = [];
-  for await (const item of scheduledItems({ ...experiment, perCell: count })) if (items.push(item) === count) break;
+  for await (const item of scheduledItems({ experiment: { ...experiment, perCell: count } })) {
+    if (items.push(item) === count) break;
+  }
   return items;
 }
 

@@ -8,7 +8,14 @@ import { assertBasesHold, assertTypesExist, ITEM_LIMITS, lengthSchema, taskSetti
 import { LAYOUTS, TERM_STYLES } from '../tasks/task';
 import { between, firstVersion, oneOf, onOrOff, parseSettings, wordOr, type NameOf } from '../text/settings';
 
-export const LIMITS = { ...ITEM_LIMITS, perCell: 10_000, choices: 10, maxTokens: 2048, instructions: 20_000 };
+export const LIMITS = {
+  ...ITEM_LIMITS,
+  perCell: 10_000,
+  extra: 100_000,
+  choices: 10,
+  maxTokens: 2048,
+  instructions: 20_000,
+};
 
 const idOrFolder = z.string('must be a Hub id or a folder').trim();
 
@@ -22,6 +29,10 @@ export const experimentSchema = z.strictObject({
   bits: oneOf(BIT_WIDTHS),
   backend: oneOf(BACKEND_CHOICES),
   perCell: between(1, LIMITS.perCell),
+  /** Items to add once the grid is full, where the intervals are widest. */
+  extra: between(0, LIMITS.extra).default(0),
+  /** The name of imported items to ask in place of generated ones. Empty for none. */
+  itemSet: z.string('must be the name of an item file').default(''),
   lengths: z.union(
     [z.literal('published'), z.array(lengthSchema, 'must list at least one length').min(1)],
     `must be "published" or lengths from 0 to ${LIMITS.length}`,
@@ -45,6 +56,7 @@ export function experimentCells(experiment: Experiment): GridCell[] {
 export function parseExperiment(settings: unknown, nameOf: NameOf = (setting) => setting): Experiment {
   const experiment = parseSettings(experimentSchema, settings, 'An experiment', nameOf);
   assertTypesExist(experiment, nameOf);
-  assertBasesHold(experiment, experimentCells(experiment));
+  const cells = experimentCells(experiment);
+  if (!experiment.itemSet) assertBasesHold(experiment, cells);
   return experiment;
 }

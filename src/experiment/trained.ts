@@ -1,19 +1,9 @@
-import { cellKey, longestOf, type GridCell } from '../tasks/grid';
+import { longestOf } from '../tasks/grid';
 import { TASKS } from '../tasks/registry';
-import { itemSettingsOf, recipeCells, recipeGrid, recipeLexicon, trainedCells, type Recipe } from '../training/recipe';
+import { itemSettingsOf, recipeCells, recipeGrid, recipeLexicon, type Recipe } from '../training/recipe';
 import { taskExperiment } from './presets';
 import { experimentCells, experimentSchema, type Experiment } from './schema';
-
-/** An experiment, and if its model was trained here, how. */
-export interface Subject {
-  experiment: Experiment;
-  recipe?: Recipe;
-}
-
-export interface ShownCell extends GridCell {
-  /** Too small to hold test items back, so the model may have been trained on them. */
-  shared?: true;
-}
+import type { Subject } from './subject';
 
 /** Enough for a clear picture, and few enough for a quick one. */
 const ITEMS_IN_A_RUN = 600;
@@ -57,16 +47,4 @@ export function assertReadable(experiment: Experiment, recipe: Recipe): void {
       `These items may have more terms than ${model} has symbols for. Use shorter lengths, fewer distractors or no study examples.`,
     );
   }
-}
-
-/** For a trained model, "seen" means seen in training, whatever the experiment's regime. */
-export function shownCells({ experiment, recipe }: Subject): ShownCell[] {
-  const cells = experimentCells(experiment);
-  if (!recipe) return cells;
-  const trained = new Set(trainedCells(recipe).map(cellKey));
-  return cells.map((cell) => {
-    const seen = trained.has(cellKey(cell));
-    const isSmall = cell.length <= (TASKS[recipe.task].types[cell.type - 1].sharedUpTo ?? -1);
-    return { ...cell, seen, ...(seen && isSmall && { shared: true }) };
-  });
 }

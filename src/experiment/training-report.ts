@@ -3,7 +3,8 @@ import { cellKey } from '../tasks/grid';
 import { trainedCells, type Recipe } from '../training/recipe';
 import type { Result } from './results';
 import { tally, tallyCells, tallyLengths } from './tally';
-import { shownCells, trainedSubject } from './trained';
+import { shownCells } from './subject';
+import { trainedSubject } from './trained';
 import type { SeedRun } from './training-run';
 
 /** One batch's loss is noisy. */

@@ -27,6 +27,8 @@ export interface Labelled {
 }
 
 export interface Observation extends Labelled {
+  /** Its item's place in the run. */
+  order: number;
   /** Each holds one row for the embedding and one for each block. */
   activations: Record<Position, Float32Array>;
 }

@@ -1,27 +1,57 @@
-import { transfer } from 'comlink';
+import type { Remote } from 'comlink';
+import { isInterruption } from '../workers/interruption';
 import { WorkerLink } from '../workers/worker-link';
 import type { Curve, Observation, Position, Target } from './curve';
 import type { ProbesApi } from './probes.worker';
 
-/** The page's side of one run's probes. Activations move to their worker and stay there. */
-export class ProbesClient {
-  private readonly link = new WorkerLink<ProbesApi>(
-    new Worker(new URL('./probes.worker.ts', import.meta.url), { type: 'module' }),
-    'probe',
-  );
+const newLink = () =>
+  new WorkerLink<ProbesApi>(new Worker(new URL('./probes.worker.ts', import.meta.url), { type: 'module' }), 'probe');
 
-  constructor(private readonly layers: number) {}
+/** The page's side of one run's probes. Activations go to their worker and stay there. */
+export class ProbesClient {
+  private link = newLink();
+  private revival: Promise<void> | undefined;
+
+  constructor(
+    private readonly layers: number,
+    /** All the observations so far, for a new worker if this one dies. */
+    private readonly recall?: () => Promise<Observation[] | undefined>,
+  ) {}
 
   add(observations: Observation[]): Promise<void> {
-    const buffers = observations.flatMap(({ activations }) => Object.values(activations).map(({ buffer }) => buffer));
-    return this.link.call((probes) => probes.add(transfer(observations, buffers)));
+    return this.call((probes) => probes.add(observations));
   }
 
   fit(position: Position, targets: readonly Target[]): Promise<Curve[]> {
-    return this.link.call((probes) => probes.fit(this.layers, position, targets));
+    return this.call((probes) => probes.fit(this.layers, position, targets));
+  }
+
+  activations(): Promise<Observation[]> {
+    return this.call((probes) => probes.all());
   }
 
   close(): void {
     this.link.close();
+  }
+
+  private async call<T>(use: (probes: Remote<ProbesApi>) => Promise<T>): Promise<T> {
+    await this.revival;
+    const { link } = this;
+    try {
+      return await link.call(use);
+    } catch (error) {
+      if (!isInterruption(error)) throw error;
+      if (link === this.link) this.revival = this.revive(error);
+      await this.revival;
+      return this.link.call(use);
+    }
+  }
+
+  private async revive(failure: unknown): Promise<void> {
+    this.link.close();
+    this.link = newLink();
+    const observations = await this.recall?.();
+    if (!observations) throw failure;
+    await this.link.call((probes) => probes.add(observations));
   }
 }

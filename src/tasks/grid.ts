@@ -8,9 +8,18 @@ export interface Cell {
 /** First and last length, both included. */
 export type LengthRange = readonly [number, number];
 
+/**
+ * A type's small diagram: an example, or a graph of terms on a grid of 4 by 3 places. A link is two terms with a
+ * formula's form between them, such as "aAb".
+ */
+export type Sketch =
+  | { given: string; answer: string }
+  | { terms: Record<string, [column: number, row: number]>; links: string[]; goal: string };
+
 export interface ItemType {
   type: number;
   name: string;
+  sketch: Sketch;
   /** No item of this type is shorter. */
   shortest: number;
   longest?: number;

@@ -1,18 +1,38 @@
 <script lang="ts">
+  import { untrack, type Component } from 'svelte';
+  import { appearance } from './appearance.svelte';
+  import Frame from './Frame.svelte';
   import type { LabSession } from './lab/lab-session.svelte';
   import { setFigureHold } from './results/figure-hold';
   import RunView from './RunView.svelte';
   import type { Session } from './session.svelte';
   import type { TrainingSession } from './train/training-session.svelte';
   import TrainView from './train/TrainView.svelte';
-  import { addressOf, currentAddress } from './views';
+  import { addressOf, currentAddress, unpacked, VIEWS } from './views';
 
   const { session, training, lab }: { session: Session; training: TrainingSession; lab: LabSession } = $props();
-  let address = $state.raw(currentAddress());
+  let address = $state.raw(untrack(arrive));
   const view = $derived(address.view);
 
   // The engine needs a few turns of the page's thread to start. After that it works beside Plotly.
   setFigureHold(() => view === 'run' && session.isStarting);
+
+  $effect.pre(() => {
+    const { dataset, style } = document.documentElement;
+    dataset.theme = appearance.isDark ? 'dark' : 'light';
+    style.setProperty('--scale', String(appearance.scale));
+    document.title = view === 'run' ? 'Lengthwise' : `${VIEWS[view]} · Lengthwise`;
+  });
+
+  /** An experiment leaves the address once it is read, so that a reload goes on with its run. */
+  function arrive() {
+    const found = currentAddress();
+    if (found.view === 'run' && found.packed !== undefined) {
+      history.replaceState(undefined, '', addressOf('run'));
+      void session.follow(unpacked(found.packed));
+    }
+    return found;
+  }
 
   function runModel(name: string) {
     void session.runModel(name);
@@ -21,19 +41,28 @@
 </script>
 
 <svelte:window
-  onhashchange={() => (address = currentAddress())}
-  onbeforeunload={(event) =>
-    (session.isWorthKeeping || lab.isWorthKeeping || training.isBusy) && event.preventDefault()}
+  onhashchange={() => (address = arrive())}
+  onbeforeunload={(event) => (session.hasUnkept || lab.hasUnkept || training.isBusy) && event.preventDefault()}
 />
+
+{#snippet lazily<Props extends Record<string, unknown>>(module: Promise<{ default: Component<Props> }>, props: Props)}
+  {#await module}
+    <Frame {view}><p class="card empty" role="status">Loading…</p></Frame>
+  {:then { default: View }}
+    <View {...props} />
+  {:catch}
+    <Frame {view}>
+      <p class="problem" role="alert">This view could not be fetched. Check the connection, and reload the page.</p>
+    </Frame>
+  {/await}
+{/snippet}
 
 {#if view === 'train'}
   <TrainView {training} onrun={runModel} />
 {:else if view === 'probes'}
-  {#await import('./lab/ProbesView.svelte') then { default: ProbesView }}
-    <ProbesView {lab} tab={address.tab} />
-  {:catch}
-    <p class="problem" role="alert">The Probes view could not be fetched. Check the connection, and reload the page.</p>
-  {/await}
+  {@render lazily(import('./lab/ProbesView.svelte'), { lab, path: address.path })}
+{:else if view === 'runs'}
+  {@render lazily(import('./runs/RunsView.svelte'), { session, lab, path: address.path })}
 {:else}
   <RunView {session} />
 {/if}

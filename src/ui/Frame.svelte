@@ -1,42 +1,112 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { appearance } from './appearance.svelte';
+  import { isShortcut } from './keys';
   import { addressOf, VIEWS, type View } from './views';
 
   interface Props {
     view: View;
     /** Locks the settings. */
-    isBusy: boolean;
-    settings: Snippet;
-    controls: Snippet;
+    isBusy?: boolean;
+    settings?: Snippet;
+    controls?: Snippet;
+    /** What a presenter's next and previous keys do. By default they change the view. */
+    onturn?: (step: 1 | -1) => void;
     children: Snippet;
   }
-  const { view, isBusy, settings, controls, children }: Props = $props();
+  const { view, isBusy = false, settings, controls, onturn = turnView, children }: Props = $props();
+  const views = Object.keys(VIEWS) as View[];
+  const TURNS: Partial<Record<string, 1 | -1>> = { ArrowRight: 1, PageDown: 1, n: 1, ArrowLeft: -1, PageUp: -1 };
+  let main: HTMLElement;
+  /** On a phone the figures come first, and the settings fold away. */
+  let isUnfolded = $state(false);
+
+  function turnView(step: number) {
+    location.hash = addressOf(views[(views.indexOf(view) + step + views.length) % views.length]);
+  }
+
+  function present(isOn: boolean) {
+    appearance.isPresenting = isOn;
+    // Space would otherwise press this button again.
+    main.focus({ preventScroll: true });
+  }
+
+  function onkeydown(event: KeyboardEvent) {
+    if (!appearance.isPresenting || !isShortcut(event)) return;
+    const step = TURNS[event.key];
+    if (event.key === 'Escape') present(false);
+    else if (step) {
+      event.preventDefault();
+      onturn(step);
+    }
+  }
 </script>
 
-<div class="page">
-  <aside>
+<svelte:window {onkeydown} />
+
+<div class={['page', { isPresenting: appearance.isPresenting }]}>
+  <button class="skip" onclick={() => main.focus()}>Skip to the results</button>
+  <aside aria-label="Setup">
     <div class="settings">
       <header>
-        <h1><img src="icon.svg" alt="" width="22" height="22" /> Lengthwise</h1>
+        <h1><img src="icon.svg" alt="" /> Lengthwise</h1>
+        <div class="modes">
+          <button
+            class="quiet"
+            aria-label="Dark theme"
+            title="Light or dark"
+            aria-pressed={appearance.isDark}
+            onclick={() => appearance.switchTheme()}
+          >
+            <svg viewBox="0 0 16 16" aria-hidden="true">
+              <circle cx="8" cy="8" r="6" /><path d="M8 2a6 6 0 0 1 0 12z" fill="currentColor" />
+            </svg>
+          </button>
+          <button
+            class="quiet"
+            aria-label="Presenter mode"
+            title="Presenter mode: large type, and keys"
+            aria-pressed={appearance.isPresenting}
+            onclick={() => present(!appearance.isPresenting)}
+          >
+            <svg viewBox="0 0 16 16" aria-hidden="true"><path d="M2 2.5h12v8H2zM8 10.5V12l-2.5 2M8 12l2.5 2" /></svg>
+          </button>
+        </div>
         <p class="note">Watch a language model fail as problems get longer, and see what its layers know.</p>
         <nav aria-label="Views">
-          {#each Object.keys(VIEWS) as View[] as name (name)}
+          {#each views as name (name)}
             <a href={addressOf(name)} aria-current={name === view ? 'page' : undefined}>{VIEWS[name]}</a>
           {/each}
         </nav>
       </header>
-      <fieldset disabled={isBusy} aria-label="Settings">{@render settings()}</fieldset>
+      {#if settings}
+        <button class="unfold" aria-expanded={isUnfolded} onclick={() => (isUnfolded = !isUnfolded)}>
+          {view === 'runs' ? 'Import and storage' : view === 'lessons' ? 'All lessons' : 'Settings'}
+        </button>
+        <fieldset class={{ isUnfolded }} disabled={isBusy} aria-label="Settings">{@render settings()}</fieldset>
+      {/if}
     </div>
-    {@render controls()}
+    <p class="keys note"><kbd>Space</kbd> run, pause <kbd>→</kbd> next <kbd>Esc</kbd> leave</p>
+    {@render controls?.()}
   </aside>
-  <main>{@render children()}</main>
+  <main tabindex="-1" bind:this={main}>{@render children()}</main>
 </div>
 
 <style>
   .page {
     display: grid;
-    grid-template-columns: 21rem minmax(0, 1fr);
+    grid-template-columns: 21.5rem minmax(0, 1fr);
+    align-content: start;
     min-height: 100vh;
+  }
+  .skip:not(:focus) {
+    translate: 0 -200%;
+  }
+  .skip {
+    position: fixed;
+    top: 0.4rem;
+    left: 0.4rem;
+    z-index: 9;
   }
   aside {
     display: flex;
@@ -48,22 +118,46 @@
     padding: 1.15rem 1.25rem 0;
     overflow-y: auto;
   }
+  header {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    justify-content: space-between;
+    gap: 0.2rem 0;
+  }
   h1 {
     display: flex;
     align-items: center;
     gap: 0.5rem;
-    margin-bottom: 0.2rem;
     font-size: 1.4rem;
     font-weight: 680;
     letter-spacing: -0.02em;
   }
+  img {
+    width: 1.55rem;
+  }
+  .modes {
+    display: flex;
+  }
+  svg {
+    display: block;
+    width: 1.25rem;
+    margin: 0.2rem 0;
+    fill: none;
+    stroke: currentColor;
+    stroke-linejoin: round;
+    stroke-width: 1.3;
+  }
+  header p,
+  nav {
+    width: 100%;
+  }
   nav {
     display: flex;
-    margin-top: 0.5rem;
   }
   a {
     flex: auto;
-    padding: 0.45rem 0;
+    padding: 0.5rem 0;
     border-bottom: 2px solid var(--line);
     color: var(--muted);
     font-weight: 560;
@@ -86,35 +180,32 @@
     padding: 0;
     border: 0;
   }
-  fieldset:disabled {
-    opacity: 0.65;
+  fieldset:disabled :global(:is(input, select, textarea, [role='radiogroup'])) {
+    opacity: 0.6;
   }
   fieldset :global(.pair) {
     display: grid;
     grid-template-columns: repeat(2, minmax(0, 1fr));
     gap: 0.6rem;
   }
+  .unfold,
+  .keys {
+    display: none;
+  }
   main {
+    container-type: inline-size;
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     align-content: start;
     gap: 1rem;
     padding: 1rem 1.25rem 2rem;
-  }
-  main :global(.figures) {
-    display: grid;
-    grid-template-columns: minmax(0, 4fr) minmax(0, 3fr);
-    gap: 1rem;
-  }
-  @media (width < 1200px) {
-    main :global(.figures) {
-      grid-template-columns: minmax(0, 1fr);
-    }
+    outline: none;
   }
   @media (width >= 800px) {
     aside {
       position: sticky;
       top: 0;
+      z-index: 2;
       height: 100vh;
     }
   }
@@ -122,8 +213,70 @@
     .page {
       grid-template-columns: minmax(0, 1fr);
     }
+    aside {
+      border-right: 0;
+      border-bottom: 1px solid var(--line);
+    }
+    .settings {
+      padding: 0.75rem;
+    }
+    .unfold {
+      display: block;
+      width: 100%;
+      margin-top: 0.75rem;
+    }
+    .unfold::after {
+      content: ' ▾' / '';
+    }
+    fieldset:not(.isUnfolded) {
+      display: none;
+    }
     main {
       padding: 0.75rem;
     }
+  }
+
+  /* The column becomes one bar over the figures. */
+  .isPresenting {
+    grid-template-columns: minmax(0, 1fr);
+    & aside {
+      flex-flow: row wrap;
+      align-items: center;
+      gap: 0 1rem;
+      height: auto;
+      padding: 0.3rem 1.25rem;
+      border-right: 0;
+      border-bottom: 1px solid var(--line);
+    }
+    & .settings {
+      flex: auto;
+      padding: 0;
+    }
+    & header {
+      justify-content: start;
+      gap: 0 1rem;
+    }
+    & nav {
+      width: min(24rem, 100%);
+    }
+    & header p,
+    & fieldset,
+    & .unfold {
+      display: none;
+    }
+    & .keys {
+      display: block;
+    }
+    & main {
+      gap: 0.6rem;
+      padding-top: 0.6rem;
+    }
+  }
+  kbd {
+    margin-left: 0.5rem;
+    padding: 0 0.35rem;
+    border: 1px solid var(--edge);
+    border-radius: 0.3rem;
+    font: inherit;
   }
 </style>

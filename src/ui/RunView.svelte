@@ -1,10 +1,13 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { LIMITS } from '../experiment/schema';
+  import { shownCells } from '../experiment/subject';
   import { MAX_PROBE_ITEMS } from '../probes/curve';
   import type { Cell } from '../tasks/grid';
   import Frame from './Frame.svelte';
   import BenchmarkCard from './results/BenchmarkCard.svelte';
   import CurvesCard from './results/CurvesCard.svelte';
+  import HalfLengthsCard from './results/HalfLengthsCard.svelte';
   import HeatmapCard from './results/HeatmapCard.svelte';
   import ItemsCard from './results/ItemsCard.svelte';
   import RunStatus from './results/RunStatus.svelte';
@@ -19,15 +22,29 @@
   const subject = $derived(session.subject);
   const results = $derived(session.run?.results);
 
+  const answersBySeed = $derived(session.run?.open.counts?.map(({ cells }) => cells) ?? [results ?? []]);
+  const curve = $derived(session.run?.open.curve(session.draft.position, session.target));
+  /** What one press adds, for each cell of the grid. */
+  const FURTHER_A_CELL = 4;
+  const further = $derived(
+    Math.min(FURTHER_A_CELL * shownCells(subject).length, LIMITS.extra - subject.experiment.extra),
+  );
+  const canSharpen = $derived(
+    session.run?.status === 'done' && session.run.open.canGrow && !subject.shard && !subject.itemSet && further > 0,
+  );
+
   const curveMessage = $derived.by(() => {
-    if (!results) return 'A linear probe reads each layer as the model answers. Its curve appears here.';
-    return (
-      session.curveError ??
-      (session.curve ? undefined : results.length > 0 ? 'Fitting…' : 'Waiting for the first answers.')
-    );
+    if (!session.run) return 'A linear probe reads each layer as the model answers. Its curve appears here.';
+    const { curves } = session.run.open;
+    if (curves?.error || curve) return curves?.error;
+    if (!curves)
+      return subject.origin
+        ? 'It ran elsewhere, so there are no activations to probe.'
+        : 'It was saved without activations, and with no curve for this position.';
+    return results?.length ? 'Fitting…' : 'Waiting for the first answers.';
   });
   $effect.pre(() => {
-    if (!session.isLent) untrack(() => session.showFirstPicture());
+    if (!session.borrower) untrack(() => void session.greet());
   });
 </script>
 
@@ -40,11 +57,21 @@
   {/if}
   {#if subject.recipe && !session.isLoadingPretrained}<TinyModelNote {session} recipe={subject.recipe} />{/if}
   <div class="figures">
-    <HeatmapCard {subject} resultsBySeed={[results ?? []]} bind:chosen />
+    <HeatmapCard {subject} {answersBySeed} bind:chosen>
+      {#if canSharpen}
+        <button
+          title="Asks {further} more items, in the cells whose intervals are widest"
+          disabled={session.isBusy}
+          onclick={() => session.resume(further)}
+        >
+          Sharpen
+        </button>
+      {/if}
+    </HeatmapCard>
     <CurvesCard
       {subject}
-      layers={session.run?.model.layers}
-      curves={session.curve ? [session.curve] : []}
+      layers={session.run?.open.model.layers}
+      curves={curve ? [curve] : []}
       message={curveMessage}
       bind:target={() => session.target, (target) => session.showCurve(target, session.draft.position)}
     >
@@ -58,7 +85,12 @@
     </CurvesCard>
   </div>
   <ItemsCard {subject} results={results ?? []} bind:chosen />
-  <TaskCard experiment={subject.experiment} />
+  <div class="figures">
+    <TaskCard experiment={subject.experiment} />
+    {#if answersBySeed[0].length > 0 && session.run?.status !== 'running'}<HalfLengthsCard
+        sides={[{ subject, answersBySeed }]}
+      />{/if}
+  </div>
 </Frame>
 
 <style>

@@ -7,8 +7,8 @@ export function download(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), KEEP_URL_MS);
 }
 
-/** As a zip that unpacks to a model folder. */
-export async function downloadModel(name: string, files: Record<string, Blob>): Promise<void> {
+/** As a zip that unpacks to a folder. */
+export async function downloadFolder(name: string, files: Record<string, Blob>): Promise<void> {
   const { zipSync } = await import('fflate');
   const entries = await Promise.all(
     Object.entries(files).map(

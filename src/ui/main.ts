@@ -1,12 +1,15 @@
+import './no-eval';
 import { mount } from 'svelte';
 import { DEFAULT_HUB } from '../engine/sources/hub';
-import type { HostSettings } from '../experiment/host';
+import type { HostSettings, ServedFolder } from '../experiment/host';
 import App from './App.svelte';
 import './app.css';
 import { LabSession } from './lab/lab-session.svelte';
 import { SetShelf } from './lab/set-shelf.svelte';
 import { ModelShelf } from './model-shelf.svelte';
+import { goOffline } from './offline';
 import { pageDriver } from './page-driver';
+import { ItemShelf } from './runs/item-shelf.svelte';
 import { Session } from './session.svelte';
 import { TrainingSession } from './train/training-session.svelte';
 
@@ -14,12 +17,15 @@ async function hostSettings(): Promise<HostSettings> {
   const given = (await fetch('settings.json')
     .then((response) => response.json())
     .catch(() => ({}))) as Partial<HostSettings>;
-  return { hub: DEFAULT_HUB, ...given };
+  // A worker would read a relative address against its own script's.
+  const whole = (served?: ServedFolder) => served && { ...served, url: new URL(served.url, location.href).href };
+  return { hub: DEFAULT_HUB, ...given, folder: whole(given.folder), adapter: whole(given.adapter) };
 }
 
 const host = await hostSettings();
+if (host.offline && import.meta.env.PROD) await goOffline();
 const shelf = new ModelShelf(host);
-const session = new Session(shelf, !host.idle);
+const session = new Session(shelf, new ItemShelf(), !host.idle);
 const training = new TrainingSession(shelf);
 const lab = new LabSession(session, new SetShelf(host.questionHosts), !host.idle);
 mount(App, { target: document.body, props: { session, training, lab } });

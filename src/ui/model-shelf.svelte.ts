@@ -1,12 +1,21 @@
+import type { ModelRequest } from '../engine/engine';
 import { readArchitecture, type Architecture } from '../engine/model/architecture';
 import { blobsOf, readText } from '../engine/sources/files';
+import { isHubId } from '../engine/sources/hub';
 import { filesOf, type ModelSource } from '../engine/sources/source';
 import { EMBEDDED_RECIPES, FIRST_MODEL } from '../experiment/embedded';
 import type { HostSettings } from '../experiment/host';
+import type { RunModel } from '../experiment/run-file';
+import type { Experiment } from '../experiment/schema';
 import { deleteSavedModel, listSavedModels, saveModel, type SavedModel } from '../experiment/saved-models';
 import type { ModelBytes } from '../training/blueprint';
 import { recipeIn, type Recipe } from '../training/recipe';
 import { embeddedSource } from './embedded-source';
+
+export interface ModelChoice {
+  experiment: Pick<Experiment, 'model' | 'adapter' | 'bits' | 'backend'>;
+  recipe?: Recipe;
+}
 
 /** The models that the page has without the Hub. Where names clash, a folder's comes first. */
 export class ModelShelf {
@@ -17,13 +26,16 @@ export class ModelShelf {
   /** For gated models. It is held here alone, and never in the settings, which are saved and shared. */
   token = $state('');
   saved = $state.raw<SavedModel[]>([]);
+  // Where storage is blocked, nothing can have been saved.
+  readonly loaded = listSavedModels().then(
+    (saved) => void (this.saved = saved),
+    () => undefined,
+  );
 
   constructor(private readonly host: HostSettings) {
     this.folder = host.folder && { source: host.folder, recipe: host.recipe };
     this.adapterFolder = host.adapter;
     if (host.folder) void this.measureFolder(host.folder);
-    // Where storage is blocked, nothing can have been saved.
-    this.refresh().catch(() => undefined);
   }
 
   get firstModel(): string {
@@ -36,15 +48,25 @@ export class ModelShelf {
     return this.savedAs(name)?.recipe ?? EMBEDDED_RECIPES.get(name);
   }
 
-  async sourceOf(name: string): Promise<ModelSource> {
-    if (name === this.folder?.source.name) return this.folder.source;
-    const saved = this.savedAs(name);
-    if (saved) return { kind: 'folder', name, files: saved.files };
-    return EMBEDDED_RECIPES.has(name) ? embeddedSource(name) : this.onHub(name);
+  /** Whether it needs no Hub. */
+  has(name: string): boolean {
+    return name === this.folder?.source.name || this.recipeOf(name) !== undefined;
   }
 
-  adapterSourceOf(name: string): ModelSource {
-    return name === this.adapterFolder?.name ? this.adapterFolder : this.onHub(name);
+  /** `earlier` is the model that began the work, whose revision it must have. */
+  async requestFor({ experiment, recipe }: ModelChoice, earlier?: Omit<RunModel, 'backend'>): Promise<ModelRequest> {
+    const { model, adapter, bits, backend } = experiment;
+    const isLocal = { [model]: this.has(model), [adapter]: !adapter || adapter === this.adapterFolder?.name };
+    const absent = earlier && Object.keys(isLocal).find((name) => !isLocal[name] && !isHubId(name));
+    if (absent)
+      throw new Error(
+        `This run needs ${absent}, which the page does not have. Pick its folder under Model, and resume.`,
+      );
+    if (JSON.stringify(recipe) !== JSON.stringify(this.recipeOf(model)))
+      throw new Error('It is no longer the model that began this run.');
+    const adapterSource = isLocal[adapter] ? this.adapterFolder : this.onHub(adapter, earlier?.adapter?.revision);
+    const source = await this.sourceOf(model, earlier?.revision);
+    return { source, adapter: adapter ? adapterSource : undefined, bits, backend, isTiny: recipe !== undefined };
   }
 
   async addFolder(source: ModelSource): Promise<void> {
@@ -68,17 +90,20 @@ export class ModelShelf {
     return this.saved.find((model) => model.name === name);
   }
 
+  private async sourceOf(name: string, revision?: string): Promise<ModelSource> {
+    if (name === this.folder?.source.name) return this.folder.source;
+    const saved = this.savedAs(name);
+    if (saved) return { kind: 'folder', name, files: saved.files };
+    return EMBEDDED_RECIPES.has(name) ? embeddedSource(name) : this.onHub(name, revision);
+  }
+
   /** What is wrong with a config is reported when the model is loaded. */
   private async measureFolder(source: ModelSource): Promise<void> {
     const read = async () => readArchitecture(JSON.parse(await readText(await filesOf(source), 'config.json')));
     this.folderArchitecture = await read().catch(() => undefined);
   }
 
-  private onHub(name: string): ModelSource {
-    return { kind: 'hub', name, endpoint: this.host.hub, token: this.token };
-  }
-
-  private async refresh(): Promise<void> {
-    this.saved = await listSavedModels();
+  private onHub(name: string, revision?: string): ModelSource {
+    return { kind: 'hub', name, endpoint: this.host.hub, token: this.token, revision };
   }
 }

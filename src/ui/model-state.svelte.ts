@@ -1,10 +1,13 @@
 import type { BackendInfo } from '../engine/backend';
 import type { LoadPlan, ModelInfo, ModelRequest } from '../engine/engine';
 import { EngineClient } from '../engine/engine-client';
-import { listCached, type CacheEntry } from '../engine/sources/cache-index';
+import { discardUnfinished, listCached, type CacheEntry } from '../engine/sources/cache-index';
 import type { ModelSource } from '../engine/sources/source';
+import type { Job } from '../experiment/job';
 import { listedModel } from '../experiment/models';
+import type { RunModel } from '../experiment/run-file';
 import { messageOf } from '../text/errors';
+import type { ModelChoice, ModelShelf } from './model-shelf.svelte';
 
 export type LoadPhase =
   | { name: 'checking' }
@@ -18,38 +21,86 @@ export interface ReadyModel {
   request: ModelRequest;
 }
 
+/** A worker or a GPU that keeps dying before it has answered anything is given up. */
+const MAX_FRUITLESS_TRIES = 3;
+
 /** The one model that the page holds, and its way there. */
 export class ModelState {
   /** Undefined unless a load is under way. */
   phase = $state.raw<LoadPhase>();
   backend = $state.raw<BackendInfo>();
   ready = $state.raw<ReadyModel>();
+  /** The models that this browser holds whole. */
   cached = $state.raw<CacheEntry[]>([]);
   private engine: EngineClient | undefined;
+  private loading = '';
   private decline: (() => void) | undefined;
 
-  constructor() {
+  constructor(private readonly shelf: ModelShelf) {
     void this.refreshCached();
   }
 
+  /** Whether it can be loaded with no download, and no folder to pick. */
+  async isAtHand({ experiment: { model, adapter, bits } }: ModelChoice): Promise<boolean> {
+    await this.refreshCached();
+    const isKept = this.shelf.has(model) || this.cached.some((entry) => entry.id === model && entry.bits === bits);
+    return isKept && (!adapter || adapter === this.shelf.adapterFolder?.name);
+  }
+
+  /**
+   * Loads the model if need be, and does a job on it. If the worker or the GPU is lost, it loads the same weights again
+   * for another job. `earlier` is the model that began the work. It throws what fails, and returns if cancelled.
+   */
+  async work(
+    choice: ModelChoice,
+    doJob: (ready: ReadyModel) => Promise<(Job & { progress?: { done: number } }) | undefined>,
+    earlier?: Omit<RunModel, 'backend'>,
+  ): Promise<void> {
+    for (let [fruitless, done] = [1, 0]; ; fruitless++) {
+      const ready = await this.obtain(choice.experiment.model, this.shelf.requestFor(choice, earlier));
+      if (!ready) return;
+      if (earlier) assertSameWeights(earlier, ready.info);
+      earlier ??= { ...ready.info, recipe: choice.recipe };
+      const job = await doJob(ready);
+      if (job?.status !== 'failed') return;
+      // After a failed step the device or the cache may be in any state.
+      this.unload();
+      if (job.progress && job.progress.done > done) [fruitless, done] = [0, job.progress.done];
+      if (!job.wasInterrupted || fruitless >= MAX_FRUITLESS_TRIES) throw new Error(job.error);
+    }
+  }
+
+  /** Cancels a load and frees what it has downloaded, or frees the loaded model. */
+  release(): void {
+    const { phase, loading } = this;
+    this.unload();
+    if (phase?.name === 'reading' && phase.plan.from === 'hub') void discardUnfinished(loading).catch(() => undefined);
+  }
+
+  async refreshCached(): Promise<void> {
+    this.cached = (await listCached()).filter(({ isWhole }) => isWhole);
+  }
+
   /** The model, loaded unless it already is. Undefined if the load is cancelled. */
-  async obtain(name: string, requested: Promise<ModelRequest>): Promise<ReadyModel | undefined> {
+  private async obtain(name: string, requested: Promise<ModelRequest>): Promise<ReadyModel | undefined> {
     const checking = (this.phase = { name: 'checking' });
     let engine = this.engine;
     try {
       const request = await requested;
       if (this.phase !== checking) return undefined;
-      if (this.ready && isSameRequest(this.ready.request, request)) {
+      if (this.ready && isLoadedAs(this.ready, request)) {
         this.phase = undefined;
         return this.ready;
       }
-      this.release();
+      this.unload();
       engine = this.engine = new EngineClient();
-      this.phase = checking;
+      [this.phase, this.loading] = [checking, name];
       const plan = await engine.prepare(request);
       this.backend = plan.backend;
-      // A listed model's size already stands beside the Run button.
-      if (plan.from === 'hub' && !listedModel(request.source.name)) await this.confirm(plan);
+      // A listed model's size already stands beside the Run button, and beside no button that resumes a run.
+      const { source } = request;
+      if (plan.from === 'hub' && source.kind === 'hub' && (source.revision || !listedModel(name)))
+        await this.confirm(plan);
 
       const start = performance.now();
       const showProgress = (bytes: number) => {
@@ -63,16 +114,15 @@ export class ModelState {
       return this.ready;
     } catch (cause) {
       if (this.engine !== engine) return undefined;
-      this.release();
+      this.unload();
       throw new Error(`Cannot load ${name}: ${messageOf(cause)}`, { cause });
     } finally {
       void this.refreshCached();
     }
   }
 
-  /** Cancels a load, or frees the loaded model. */
-  release(): void {
-    void this.engine?.close();
+  private unload(): void {
+    this.engine?.close();
     this.decline?.();
     this.engine = this.ready = this.phase = this.backend = undefined;
   }
@@ -83,15 +133,23 @@ export class ModelState {
       this.phase = { name: 'confirming', plan, accept };
     });
   }
-
-  private async refreshCached(): Promise<void> {
-    this.cached = await listCached();
-  }
 }
 
-function isSameRequest(a: ModelRequest, b: ModelRequest): boolean {
-  // Two folders may share a name.
-  const identity = (source?: ModelSource) => (source?.kind === 'folder' ? source.files : source?.name);
-  const isSame = (part: 'source' | 'adapter') => identity(a[part]) === identity(b[part]);
-  return a.bits === b.bits && a.backend === b.backend && isSame('source') && isSame('adapter');
+function isLoadedAs({ request: loaded, info }: ReadyModel, wanted: ModelRequest): boolean {
+  const isSame = (part: 'source' | 'adapter', revision?: string) => {
+    // Two folders may share a name.
+    const identity = (source?: ModelSource) => (source?.kind === 'folder' ? source.files : source?.name);
+    const source = wanted[part];
+    const isOtherRevision = source?.kind === 'hub' && source.revision !== undefined && source.revision !== revision;
+    return identity(loaded[part]) === identity(source) && !isOtherRevision;
+  };
+  const isSameModel = isSame('source', info.revision) && isSame('adapter', info.adapter?.revision);
+  return isSameModel && loaded.bits === wanted.bits && loaded.backend === wanted.backend;
+}
+
+function assertSameWeights(earlier: Omit<RunModel, 'backend'>, now: ModelInfo): void {
+  const facts = ({ revision, adapter, layers, width }: typeof earlier) =>
+    [revision, adapter?.revision, layers, width].join();
+  if (facts(earlier) !== facts(now))
+    throw new Error(`${now.name} is no longer the model that began this run. Start a new run.`);
 }

@@ -19,12 +19,22 @@ function driverStatus({ headline, detail }: Status, error?: string, backend?: Ba
   };
 }
 
+/** What it runs is not stored: a headless browser's storage ends with it, and has little room. */
 export function pageDriver(session: Session, training: TrainingSession, lab: LabSession): PageDriver {
   return {
-    run: (experiment) => session.restartWith(experiment),
+    run(experiment, { shard, itemSet } = {}) {
+      if (itemSet) session.itemSets.offer(itemSet);
+      return session.restartWith(experiment, { shard, isKept: false });
+    },
     stop: () => session.stop(),
     status: () => driverStatus(statusOf(session), session.error, session.model.backend),
-    save: () => session.runFileText(),
+    save: async () => session.run && JSON.stringify((await session.run.open.saved(session.draft.position)).file),
+    async download(withActivations) {
+      const { exportRun } = await import('./runs/exports');
+      if (session.run)
+        await exportRun(session.run.open, session.draft.position, withActivations ? 'withActivations' : 'run');
+      return session.run !== undefined;
+    },
     training: {
       run(plan) {
         training.draft = plan;
@@ -39,13 +49,13 @@ export function pageDriver(session: Session, training: TrainingSession, lab: Lab
         Object.assign(session.draft, { model, adapter, bits, backend });
         Object.assign(lab, { draft: own, tinyPerSet: sources[0].count ?? own.perSet });
         lab.sets.chosen = sources;
-        return lab.start();
+        return lab.start({ isKept: false });
       },
       stop: () => lab.stop(),
       status: () => driverStatus(labStatus(lab), lab.error, session.model.backend),
-      save(focus) {
+      download(focus) {
         lab.focus = focus;
-        return lab.fileText();
+        return lab.download();
       },
     },
     openEngine: () => new EngineClient(),

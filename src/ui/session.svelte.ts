@@ -1,88 +1,97 @@
-import { version } from '../../package.json';
-import type { ModelInfo, ModelRequest } from '../engine/engine';
 import { isAdapter, readAdapterConfig } from '../engine/sources/adapter-config';
 import { isHubId } from '../engine/sources/hub';
 import { filesOf, type ModelSource } from '../engine/sources/source';
 import { DeviceBenchmark } from '../experiment/device-benchmark';
 import { FIRST_MODEL } from '../experiment/embedded';
-import { isUnderWay, type Job, type JobStatus } from '../experiment/job';
-import { LiveCurves } from '../experiment/live-curves';
+import { isUnderWay } from '../experiment/job';
+import type { RunStatus } from '../experiment/kept-work';
+import { OpenRun } from '../experiment/open-run';
 import type { Progress } from '../experiment/pace';
 import { presetExperiment, taskExperiment } from '../experiment/presets';
 import type { Result } from '../experiment/results';
-import { Run } from '../experiment/run';
-import { RUN_FORMAT, type RunFile } from '../experiment/run-file';
 import { parseExperiment, type Experiment } from '../experiment/schema';
-import { assertReadable, trainedExperiment, type Subject } from '../experiment/trained';
-import type { Curve, Position, Target } from '../probes/curve';
-import { ProbesClient } from '../probes/probes-client';
+import type { RunEntry } from '../experiment/storage/database';
+import { ChangedElsewhere } from '../experiment/storage/journal';
+import { dropFirstPictures, readRun } from '../experiment/storage/stored-runs';
+import { assertAskable, type Subject } from '../experiment/subject';
+import { assertReadable, trainedExperiment } from '../experiment/trained';
+import type { Position, Target } from '../probes/curve';
 import { messageOf } from '../text/errors';
 import { check } from './checked';
 import type { ModelShelf } from './model-shelf.svelte';
 import { ModelState, type ReadyModel } from './model-state.svelte';
+import { earlierRun, rememberShown } from './runs/earlier-run';
+import type { ItemShelf } from './runs/item-shelf.svelte';
 import { settingLabel } from './setup/labels';
 
-/** The current run as the views see it. It is replaced whole on each change. */
+/** A run as the views see it. It is replaced whole on each change, a new curve included. */
 export interface RunView {
+  open: OpenRun;
   subject: Subject;
-  model: ModelInfo;
-  status: JobStatus;
+  status: RunStatus;
   progress: Progress;
   results: readonly Result[];
 }
 
+/** Its results stay the same list until there are more, so that figures are not drawn for nothing. */
+export function viewOf(open: OpenRun, last?: RunView): RunView {
+  const { subject, status, progress, results } = open;
+  const isSame = last?.open === open && last.results.length === results.length;
+  return { open, subject, status, progress, results: isSame ? last.results : [...results] };
+}
+
 export type BenchmarkView = Pick<DeviceBenchmark, 'model' | 'status' | 'rows' | 'done' | 'total'>;
 
-/** The Run view's state: the settings being edited, the model, and the last run. */
+/** The Run view's state: the settings being edited, the model, and the run on show. */
 export class Session {
   draft = $state(presetExperiment());
   run = $state.raw<RunView>();
   benchmark = $state.raw<BenchmarkView>();
-  curve = $state.raw<Curve>();
-  curveError = $state<string>();
   error = $state<string>();
+  /** Says that the settings came from a link. */
+  isFromLink = $state(false);
   target = $state<Target>('correctness');
-  /** Whether the lab has the model. The engine does one job at a time. */
-  isLent = $state(false);
-  readonly model = new ModelState();
+  /** The view that has the model. The engine does one job at a time. */
+  borrower = $state<'Probes' | 'Lessons'>();
+  readonly model: ModelState;
 
   readonly checked = $derived.by(() =>
     check(() => {
-      const experiment = parseExperiment($state.snapshot(this.draft), settingLabel);
-      const recipe = this.shelf.recipeOf(experiment.model);
-      if (recipe) assertReadable(experiment, recipe);
-      return experiment;
+      const subject = this.subjectOf(parseExperiment($state.snapshot(this.draft), settingLabel));
+      assertAskable(subject);
+      if (subject.recipe) assertReadable(subject.experiment, subject.recipe);
+      return subject;
     }),
   );
 
   /** What the figures show: the run, and before any run the grid that the settings would fill. */
-  readonly subject = $derived.by((): Subject => {
-    return this.run?.subject ?? this.subjectOf((this.lastValid = this.checked.valid ?? this.lastValid));
-  });
+  readonly subject = $derived.by(
+    (): Subject => this.run?.subject ?? (this.lastValid = this.checked.valid ?? this.lastValid),
+  );
 
-  private lastValid = presetExperiment();
-  private current: { run: Run; curves: LiveCurves } | undefined;
+  private lastValid: Subject = { experiment: presetExperiment() };
   private benchmarking: DeviceBenchmark | undefined;
   private ended = Promise.resolve();
 
   constructor(
     readonly shelf: ModelShelf,
-    private wantsFirstPicture: boolean,
+    readonly itemSets: ItemShelf,
+    /** Until the user has asked for something, the view starts by itself. */
+    private mayGreet: boolean,
   ) {
-    // Someone who serves a model has come for that one.
-    this.wantsFirstPicture &&= !shelf.folder;
+    this.model = new ModelState(shelf);
     this.chooseModel(shelf.firstModel);
     this.draft.adapter = shelf.adapterFolder?.name ?? '';
   }
 
   get isBusy(): boolean {
     const isWorking = isUnderWay(this.run?.status) || isUnderWay(this.benchmark?.status);
-    return isWorking || this.isLent || this.model.phase !== undefined;
+    return isWorking || this.borrower !== undefined || this.model.phase !== undefined;
   }
 
-  /** A tiny model's run is over in seconds. */
-  get isWorthKeeping(): boolean {
-    return isUnderWay(this.run?.status) && !this.subject.recipe;
+  /** Whether leaving the page would lose results. */
+  get hasUnkept(): boolean {
+    return Boolean(this.run?.open.trouble ?? this.run?.open.unkept) && !this.subject.recipe;
   }
 
   get isStarting(): boolean {
@@ -93,8 +102,59 @@ export class Session {
     return this.model.phase !== undefined && !this.shelf.recipeOf(this.draft.model);
   }
 
-  showFirstPicture(): void {
-    if (this.wantsFirstPicture && this.shelf.recipeOf(this.draft.model)) void this.start();
+  /** Goes on with a run that was cut off, or else draws the first picture. Neither downloads a model. */
+  async greet(): Promise<void> {
+    if (!this.mayGreet) return;
+    const [earlier] = await Promise.all([earlierRun('run'), this.shelf.loaded]);
+    if (!this.takeGreeting()) return;
+    if (earlier) {
+      await this.show(earlier.id);
+      if (earlier.wasCut && this.run)
+        await ((await this.model.isAtHand(this.subject)) ? this.resume() : this.run.open.setAside());
+      // Someone who serves a model has come for that one.
+    } else if (!this.shelf.folder && this.shelf.recipeOf(this.draft.model))
+      await this.start({ origin: 'first-picture' });
+  }
+
+  /** A link sets everything, and runs by itself only where there is nothing to download. */
+  async follow(link: Promise<unknown>): Promise<void> {
+    this.takeGreeting();
+    await this.reporting('Cannot open the link', async () => {
+      const [settings] = await Promise.all([link, this.shelf.loaded, this.itemSets.loaded]);
+      const experiment = parseExperiment(settings, settingLabel);
+      await this.setUp(() => experiment);
+      this.isFromLink = true;
+      if (this.checked.valid?.recipe && !experiment.adapter) await this.start();
+    });
+  }
+
+  /** Clears the view for new settings. The run that was on show stays in storage. */
+  async setUp(settings: () => Experiment): Promise<void> {
+    this.takeGreeting();
+    await this.halt();
+    this.close();
+    this.draft = settings();
+  }
+
+  /** Puts a stored run on show, with its settings. */
+  show(id: string): Promise<void> {
+    this.takeGreeting();
+    return this.reporting('Cannot open the run', async () => {
+      if (this.run?.open.id === id && this.isBusy) return;
+      await this.halt();
+      const open = this.opened(await readRun(id));
+      const { experiment, itemSet, origin } = open.subject;
+      if (itemSet) this.itemSets.offer(itemSet);
+      if (!origin) this.draft = structuredClone(experiment);
+      this.replaceRun(open);
+    });
+  }
+
+  /** Takes the run off show. It stays in storage. */
+  close(): void {
+    this.run?.open.close();
+    this.run = undefined;
+    rememberShown('run', undefined);
   }
 
   /** A tiny model brings its own settings, which suit no other. */
@@ -125,7 +185,7 @@ export class Session {
   deleteModel(name: string): Promise<void> {
     return this.reporting(`Cannot delete ${name}`, async () => {
       await this.shelf.delete(name);
-      this.chooseModel(FIRST_MODEL);
+      if (this.draft.model === name) this.chooseModel(FIRST_MODEL);
     });
   }
 
@@ -135,151 +195,145 @@ export class Session {
     return this.restartWith(this.draft);
   }
 
-  async restartWith(experiment: Experiment): Promise<void> {
-    this.wantsFirstPicture = false;
-    this.stop();
-    await this.ended;
+  async restartWith(experiment: Experiment, options?: Parameters<Session['start']>[0]): Promise<void> {
+    this.takeGreeting();
+    await this.halt();
     this.draft = experiment;
-    return this.start();
+    return this.start(options);
   }
 
   /** Loads the model if need be, and runs the draft. The last run stays on show until the new one starts. */
-  start(): Promise<void> {
-    return this.withModel((ready, subject) => this.runOn(ready, subject));
+  start({
+    shard,
+    origin,
+    isKept = true,
+  }: Pick<Subject, 'shard'> & Pick<RunEntry, 'origin'> & { isKept?: boolean } = {}): Promise<void> {
+    return this.withDraft(async (drafted) => {
+      const subject = { ...drafted, shard };
+      let open: OpenRun | undefined;
+      await this.model.work(subject, ({ engine, info }) => {
+        if (!open) {
+          const begun: OpenRun = OpenRun.begin(subject, info, () => this.publish(begun), { isKept, origin });
+          this.replaceRun((open = begun));
+        }
+        return open.runOn(engine, info);
+      });
+      if (origin && open?.id) await dropFirstPictures('run', open.id).catch(() => undefined);
+    });
+  }
+
+  /** Goes on with the run on show, after a pause or a break, with `further` more items than it had. */
+  async resume(further = 0): Promise<void> {
+    const open = this.run?.open;
+    if (open?.status === 'paused') return open.resume();
+    if (!open) return;
+    return this.exclusively(async () => {
+      try {
+        await open.claim();
+      } catch (error) {
+        if (!(error instanceof ChangedElsewhere) || !open.id) throw error;
+        this.replaceRun(this.opened(await readRun(open.id)));
+        throw new Error('Another tab has added to this run. It is now up to date here.', { cause: error });
+      }
+      const ask = ({ engine, info }: ReadyModel) => open.runOn(engine, info);
+      if (further > 0) open.addFurther(further);
+      await this.model.work(open.subject, ask, open.model).finally(() => open.yield());
+    });
   }
 
   startBenchmark(): Promise<void> {
-    return this.withModel(async ({ engine, info }, subject) => {
-      const publish = () => {
-        const { model, status, rows, done, total } = job;
-        if (this.benchmarking === job) this.benchmark = { model, status, rows: [...rows], done, total };
-      };
-      const job = (this.benchmarking = new DeviceBenchmark(info, subject, engine, publish));
-      publish();
-      await this.finish(job);
-    });
+    return this.withDraft((subject) =>
+      this.model.work(subject, async ({ engine, info }) => {
+        const publish = () => {
+          const { model, status, rows, done, total } = job;
+          if (this.benchmarking === job) this.benchmark = { model, status, rows: [...rows], done, total };
+        };
+        const job = (this.benchmarking = new DeviceBenchmark(info, subject, engine, publish));
+        publish();
+        await job.start();
+        return job;
+      }),
+    );
   }
 
-  /** Loads the chosen model if need be, for other work. Nothing is done if the load is cancelled. */
-  async lendModel(use: (ready: ReadyModel) => Promise<void>): Promise<void> {
-    this.isLent = true;
+  /** Keeps the model for another view's work. */
+  async lend(borrower: Session['borrower'], work: () => Promise<void>): Promise<void> {
+    this.borrower = borrower;
     try {
-      const ready = await this.model.obtain(this.draft.model, this.requestFor(this.subjectOf(this.draft)));
-      if (ready) await use(ready);
+      await work();
     } finally {
-      this.isLent = false;
-      this.error = undefined;
+      this.borrower = this.error = undefined;
     }
   }
 
-  private withModel(use: (ready: ReadyModel, subject: Subject) => Promise<void>): Promise<void> {
-    this.wantsFirstPicture = false;
-    if (this.isLent) this.error = 'The Probes view is using the model. Stop its run first.';
-    if (this.isBusy) return Promise.resolve();
-    const { valid: experiment, problem } = this.checked;
-    this.error = problem;
-    if (!experiment) return Promise.resolve();
-    const subject = this.subjectOf(experiment);
-    return (this.ended = this.model.obtain(experiment.model, this.requestFor(subject)).then(
-      (ready) => ready && use(ready, subject),
-      (error: unknown) => void (this.error = messageOf(error)),
-    ));
-  }
-
-  private async finish(job: Job): Promise<void> {
-    await job.start();
-    if (job.status !== 'failed') return;
-    this.error = job.error;
-    // After a failed step the device or the cache may be in any state.
-    this.model.release();
-  }
-
-  private async runOn(ready: ReadyModel, subject: Subject): Promise<void> {
-    const { experiment } = subject;
-    this.current?.curves.close();
-    const curves = new LiveCurves(new ProbesClient(ready.info.layers), () => this.publishCurve());
-    const publish = () => {
-      if (this.current?.run !== run) return;
-      const results =
-        this.run?.subject === subject && this.run.results.length === run.results.length
-          ? this.run.results
-          : [...run.results];
-      this.run = { subject, model: ready.info, status: run.status, progress: run.progress, results };
-    };
-    const run = new Run(experiment, ready.engine, (added) => {
-      curves.add(added);
-      publish();
-    });
-    this.current = { run, curves };
-    publish();
-    this.showCurve(this.target, experiment.position);
-    await this.finish(run);
-    curves.settle();
-  }
-
   pause(): void {
-    this.current?.run.pause();
-  }
-
-  resume(): void {
-    this.current?.run.resume();
+    this.run?.open.job?.pause();
   }
 
   stop(): void {
     if (this.model.phase) this.model.release();
-    else for (const job of [this.current?.run, this.benchmarking]) job?.stop();
+    else for (const job of [this.run?.open.job, this.benchmarking]) job?.stop();
+  }
+
+  /** Stops this view's work, and waits for its end. */
+  async halt(): Promise<void> {
+    if (!this.borrower) this.stop();
+    await this.ended;
   }
 
   showCurve(target: Target, position: Position): void {
     this.target = target;
     this.draft.position = position;
-    this.current?.curves.show(position, target);
-    this.publishCurve();
+    this.run?.open.curves?.show(position, target);
   }
 
-  /** The run so far, with all three curves fitted on it. */
-  async runFileText(): Promise<string | undefined> {
-    if (!this.current || !this.run) return undefined;
-    const { subject, model, results, progress } = this.run;
-    const { position } = this.draft;
-    const { name, revision, adapter, bits, layers, width, backend } = model;
-    const file: RunFile = {
-      ...RUN_FORMAT,
-      appVersion: version,
-      // eslint-disable-next-line svelte/prefer-svelte-reactivity -- read once
-      savedAt: new Date().toISOString(),
-      experiment: { ...subject.experiment, position },
-      model: { name, revision, adapter, recipe: subject.recipe, bits, layers, width, backend },
-      complete: progress.done === progress.total,
-      seconds: progress.seconds,
-      results: [...results],
-      curves: await this.current.curves.complete(position),
-    };
-    return JSON.stringify(file);
-  }
-
-  private subjectOf(experiment: Experiment): Subject {
-    return { experiment, recipe: this.shelf.recipeOf(experiment.model) };
-  }
-
-  private async requestFor({ experiment, recipe }: Subject): Promise<ModelRequest> {
-    const { model, adapter, bits, backend } = experiment;
+  subjectOf(experiment: Experiment): Subject {
     return {
-      source: await this.shelf.sourceOf(model),
-      adapter: adapter ? this.shelf.adapterSourceOf(adapter) : undefined,
-      bits,
-      backend,
-      isTiny: recipe !== undefined,
+      experiment,
+      recipe: this.shelf.recipeOf(experiment.model),
+      itemSet: this.itemSets.named(experiment.itemSet),
     };
+  }
+
+  private takeGreeting(): boolean {
+    const { mayGreet } = this;
+    this.mayGreet = false;
+    return mayGreet;
+  }
+
+  private withDraft(work: (subject: Subject) => Promise<void>): Promise<void> {
+    return this.exclusively(() => {
+      const { valid: subject, problem } = this.checked;
+      return subject ? work(subject) : Promise.reject(new Error(problem));
+    });
+  }
+
+  private exclusively(work: () => Promise<void>): Promise<void> {
+    this.takeGreeting();
+    if (this.borrower) this.error = `The ${this.borrower} view is using the model. Stop its run first.`;
+    if (this.isBusy) return Promise.resolve();
+    [this.error, this.isFromLink] = [undefined, false];
+    return (this.ended = work().catch((error: unknown) => void (this.error = messageOf(error))));
+  }
+
+  private opened(saved: ConstructorParameters<typeof OpenRun>[0]): OpenRun {
+    const open = new OpenRun(saved, () => this.publish(open));
+    return open;
+  }
+
+  private replaceRun(open: OpenRun): void {
+    this.close();
+    this.run = viewOf(open);
+    rememberShown('run', open.id);
+    this.showCurve(this.target, open.subject.experiment.position);
+  }
+
+  private publish(open: OpenRun): void {
+    if (this.run?.open === open) this.run = viewOf(open, this.run);
   }
 
   private async reporting(failure: string, step: () => Promise<void>): Promise<void> {
     this.error = undefined;
     await step().catch((error: unknown) => (this.error = `${failure}: ${messageOf(error)}`));
-  }
-
-  private publishCurve(): void {
-    this.curve = this.current?.curves.curve(this.draft.position, this.target);
-    this.curveError = this.current?.curves.error;
   }
 }

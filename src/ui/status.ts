@@ -1,5 +1,5 @@
-import type { BackendInfo } from '../engine/backend';
 import { isUnderWay } from '../experiment/job';
+import type { RunModel } from '../experiment/run-file';
 import { counted, formatBytes, formatDuration, transferLine } from '../text/units';
 import type { LabSession } from './lab/lab-session.svelte';
 import type { LoadPhase } from './model-state.svelte';
@@ -12,29 +12,47 @@ export interface Status {
   fraction?: number;
 }
 
-export const HEADLINES = { running: 'Running', paused: 'Paused', done: 'Done', stopped: 'Stopped', failed: 'Failed' };
+export const HEADLINES = {
+  running: 'Running',
+  paused: 'Paused',
+  done: 'Done',
+  stopped: 'Stopped',
+  failed: 'Failed',
+  unfinished: 'Unfinished',
+};
 
 const READY = { headline: 'Ready', detail: 'Press Run. The model runs in this tab.', fraction: 0 };
 
-export function backendLine({ name, device }: BackendInfo): string {
-  return `${name === 'webgpu' ? 'WebGPU' : 'WASM'}, ${device}`;
+const BACKEND_NAMES = { webgpu: 'WebGPU', wasm: 'WASM', 'lm-eval': 'lm-eval', published: 'Published' };
+
+export function backendLine({ name, device }: RunModel['backend']): string {
+  return `${BACKEND_NAMES[name]}, ${device}`;
 }
 
-export function statusOf({ model, run, benchmark }: Session): Status {
+export function canResume({ status, progress }: Pick<RunView, 'status' | 'progress'>): boolean {
+  return !isUnderWay(status) && progress.done < progress.total;
+}
+
+export function statusOf({ model, run, benchmark, isFromLink }: Session): Status {
   if (model.phase) return loadStatus(model.phase);
   if (benchmark?.status === 'running') {
     const { done, total } = benchmark;
     return { headline: 'Benchmarking', detail: `${done} of ${counted(total, 'item')}`, fraction: done / total };
   }
-  return run ? runStatus(run) : READY;
+  if (run?.open.counts) return { headline: 'Published', detail: 'A table of the paper, with no items.', fraction: 1 };
+  if (run) return runStatus(run);
+  return isFromLink
+    ? { ...READY, detail: 'These settings came from a link. Nothing is downloaded until you press Run.' }
+    : READY;
 }
 
-export function labStatus({ session: { model }, view, isStarting }: LabSession): Status {
-  if (isStarting) return model.phase ? loadStatus(model.phase) : { headline: 'Preparing the questions', detail: '' };
+export function labStatus({ session: { model, borrower }, view, isStarting }: LabSession): Status {
+  if (model.phase && borrower === 'Probes') return loadStatus(model.phase);
+  if (isStarting) return { headline: 'Preparing the questions', detail: '' };
   return view ? runStatus(view) : READY;
 }
 
-function loadStatus(phase: LoadPhase): Status {
+export function loadStatus(phase: LoadPhase): Status {
   switch (phase.name) {
     case 'checking':
       return { headline: 'Checking the device and the model', detail: '' };
@@ -50,7 +68,7 @@ function loadStatus(phase: LoadPhase): Status {
   }
 }
 
-function runStatus({ status, progress }: Pick<RunView, 'status' | 'progress'>): Status {
+export function runStatus({ status, progress }: Pick<RunView, 'status' | 'progress'>): Status {
   const { done, total, seconds, itemsPerMinute, secondsLeft } = progress;
   const parts = [`${done.toLocaleString('en')} of ${counted(total, 'item')}`];
   if (itemsPerMinute !== undefined && secondsLeft !== undefined) {

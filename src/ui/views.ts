@@ -1,4 +1,4 @@
-export const VIEWS = { run: 'Run a model', probes: 'Probes', train: 'Train a model' };
+export const VIEWS = { run: 'Run', probes: 'Probes', train: 'Train', lessons: 'Lessons', runs: 'Saved' };
 export type View = keyof typeof VIEWS;
 
 export const LAB_TABS = {
@@ -10,12 +10,32 @@ export const LAB_TABS = {
 };
 export type LabTab = keyof typeof LAB_TABS;
 
-export const addressOf = (view: View, tab?: LabTab) => `#/${view}${tab ? `/${tab}` : ''}`;
+export interface Address {
+  view: View;
+  /** The parts after the view: a tab, a lesson, or the runs to compare. */
+  path: string[];
+  /** An experiment or a lesson that the link carries. */
+  packed?: string;
+}
 
-export function currentAddress(): { view: View; tab: LabTab } {
-  const [, view = '', tab = ''] = location.hash.split('/');
+export const addressOf = (view: View, ...path: string[]) => ['#', view, ...path].join('/');
+
+export function currentAddress(): Address {
+  const [route, query = ''] = location.hash.split('?');
+  const [, view = '', ...path] = route.split('/');
   return {
     view: Object.hasOwn(VIEWS, view) ? (view as View) : 'run',
-    tab: Object.hasOwn(LAB_TABS, tab) ? (tab as LabTab) : 'transfer',
+    path: path.filter(Boolean),
+    packed: new URLSearchParams(query).get('x') ?? undefined,
   };
+}
+
+/** A whole address that carries the value. It is in the fragment, so no server sees it. */
+export async function linkTo(view: View, value: unknown): Promise<string> {
+  const { packForLink } = await import('../experiment/exchange/link');
+  return new URL(`${addressOf(view)}?x=${packForLink(value)}`, location.href).href;
+}
+
+export async function unpacked(packed: string): Promise<unknown> {
+  return (await import('../experiment/exchange/link')).unpackFromLink(packed);
 }

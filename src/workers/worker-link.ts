@@ -1,4 +1,6 @@
 import { wrap, type Remote } from 'comlink';
+import { Interruption } from './interruption';
+import { whenFreed } from './locks';
 
 /** Calls into a worker. Where Comlink alone would wait for ever, calls reject if the worker fails or is closed. */
 export class WorkerLink<Api> {
@@ -11,8 +13,11 @@ export class WorkerLink<Api> {
     private readonly name: string,
   ) {
     this.remote = wrap<Api>(worker);
-    worker.addEventListener('error', ({ message }) => {
-      this.fail(`The ${name} worker stopped (${message || 'its script did not load'}). Run again, or reload the page.`);
+    const stopped = (cause: string) =>
+      this.fail(new Interruption(`The ${name} worker stopped (${cause}). Try again, or reload the page.`));
+    worker.addEventListener('error', ({ message }) => stopped(message || 'its script did not load'));
+    worker.addEventListener('message', ({ data }: MessageEvent<{ lifeline?: string }>) => {
+      if (data.lifeline) whenFreed(data.lifeline, () => stopped('it ended without a word'));
     });
   }
 
@@ -28,11 +33,11 @@ export class WorkerLink<Api> {
 
   close(): void {
     this.worker.terminate();
-    this.fail(`The ${this.name} worker was closed.`);
+    this.fail(new Error(`The ${this.name} worker was closed.`));
   }
 
-  private fail(message: string): void {
-    const failure = (this.failure ??= new Error(message));
+  private fail(error: Error): void {
+    const failure = (this.failure ??= error);
     for (const reject of this.waiting) reject(failure);
     this.waiting.clear();
   }

@@ -1,5 +1,6 @@
 import type * as Ort from 'onnxruntime-web';
 import { messageOf } from '../../text/errors';
+import { Interruption } from '../../workers/interruption';
 import type { Graph } from './graphs';
 
 export type Runtime = typeof Ort;
@@ -7,13 +8,14 @@ export type Runtime = typeof Ort;
 /** The runtime's GPU device. A failing GPU returns zeros and does not throw, so its errors are collected here. */
 export class Device {
   private fault: string | undefined;
+  private isLost = false;
 
   private constructor(
     readonly ort: Runtime,
     readonly gpu: GPUDevice,
   ) {
     gpu.addEventListener('uncapturederror', ({ error }) => (this.fault ??= error.message.split('\n')[0]));
-    void gpu.lost.then(({ message }) => (this.fault ??= `the device was lost: ${message}`));
+    void gpu.lost.then(() => (this.isLost = true));
   }
 
   /** The runtime makes its own device with its first session: given ours, it cannot keep the cache on it. */
@@ -22,6 +24,7 @@ export class Device {
   }
 
   assertWell(): void {
+    if (this.isLost) throw new Interruption('The GPU device was lost. Try again, or choose the WASM backend.');
     if (this.fault) throw new Error(`The GPU failed (${this.fault}). Run again, or choose the WASM backend.`);
   }
 

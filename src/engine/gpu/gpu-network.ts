@@ -112,6 +112,11 @@ export class GpuNetwork extends Network {
     if (reads.length === 0) await this.device.settle();
   }
 
+  override assertWell(): Promise<void> {
+    // The queue may answer before the loss is announced.
+    return this.device.settle().catch(() => this.device.assertWell());
+  }
+
   async release(): Promise<void> {
     this.dropOutputs();
     for (const tensor of this.cache) tensor.dispose();

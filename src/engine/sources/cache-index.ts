@@ -2,15 +2,24 @@ import type { Bits } from '../model/matrix';
 
 /** The version is part of the name. A new format takes a new prefix, and must still read this one. */
 const PREFIX = 'lengthwise-model-v1';
+const STASH_PREFIX = 'lengthwise-download-v1';
 export const MANIFEST = 'manifest.json';
 
 export interface CacheEntry {
+  /** In Cache Storage. */
+  name: string;
   id: string;
-  bits: number;
+  /** Undefined for the pieces of a download. */
+  bits?: number;
+  isWhole: boolean;
 }
 
 export function cacheName(id: string, bits: Bits): string {
   return `${PREFIX} ${id} ${bits}`;
+}
+
+export function stashName(id: string): string {
+  return `${STASH_PREFIX} ${id}`;
 }
 
 /** Cache Storage wants URLs as keys. These are never fetched. */
@@ -22,13 +31,14 @@ async function isWhole(name: string): Promise<boolean> {
   return (await caches.match(cacheUrl(MANIFEST), { cacheName: name })) !== undefined;
 }
 
-/** The models that this browser holds whole. */
+/** The models that this browser holds, and what unfinished downloads have left. */
 export async function listCached(): Promise<CacheEntry[]> {
   const entries: CacheEntry[] = [];
   try {
     for (const name of await caches.keys()) {
       const [prefix, id, bits] = name.split(' ');
-      if (prefix === PREFIX && (await isWhole(name))) entries.push({ id, bits: Number(bits) });
+      if (prefix === PREFIX) entries.push({ name, id, bits: Number(bits), isWhole: await isWhole(name) });
+      if (prefix === STASH_PREFIX) entries.push({ name, id, isWhole: false });
     }
   } catch {
     // Storage is blocked, so nothing is held.
@@ -36,11 +46,14 @@ export async function listCached(): Promise<CacheEntry[]> {
   return entries;
 }
 
+export async function cachedBytes(name: string): Promise<number> {
+  let bytes = 0;
+  // A blob stays on disk, so this reads no weights.
+  for (const response of await (await caches.open(name)).matchAll()) bytes += (await response.blob()).size;
+  return bytes;
+}
+
 /** Frees what a cancelled download left. */
-export async function discardIfPartial(id: string, bits: Bits): Promise<void> {
-  try {
-    if (!(await isWhole(cacheName(id, bits)))) await caches.delete(cacheName(id, bits));
-  } catch {
-    // Storage is blocked, so nothing was left.
-  }
+export async function discardUnfinished(id: string): Promise<void> {
+  for (const entry of await listCached()) if (entry.id === id && !entry.isWhole) await caches.delete(entry.name);
 }

@@ -57,7 +57,7 @@ export class ByteReader {
     private readonly onBytes?: OnBytes,
   ) {}
 
-  /** Calls `use` with a reader, and closes the file afterwards. */
+  /** Calls `use` with a reader. A whole file is then read to its end, where a download is verified. */
   static async over<T>(
     files: ModelFiles,
     file: string,
@@ -66,7 +66,10 @@ export class ByteReader {
   ): Promise<T> {
     const reader = (await files.open(file, options.range)).getReader();
     try {
-      return await use(new ByteReader(file, reader, options.onBytes));
+      const bytes = new ByteReader(file, reader, options.onBytes);
+      const made = await use(bytes);
+      while (!options.range && (await bytes.refill()));
+      return made;
     } finally {
       reader.cancel().catch(() => undefined);
     }
@@ -86,15 +89,20 @@ export class ByteReader {
     for (let left = count; left > 0;) left -= (await this.next(left)).length;
   }
 
+  /** False at the end of the file. */
+  private async refill(): Promise<boolean> {
+    const { value } = await this.reader.read().catch((cause: unknown) => {
+      // A download's own errors are plain ones, and already name their cause.
+      if (cause instanceof Error && cause.name === 'Error') throw cause;
+      throw new Error(`Reading ${this.file} broke off. Check the connection, and try again.`, { cause });
+    });
+    this.unread = value ?? new Uint8Array();
+    this.onBytes?.(this.unread.length);
+    return value !== undefined;
+  }
+
   private async next(most: number): Promise<Uint8Array> {
-    if (this.unread.length === 0) {
-      const { value } = await this.reader.read().catch((cause: unknown) => {
-        throw new Error(`Reading ${this.file} broke off. Check the connection, and try again.`, { cause });
-      });
-      if (!value) throw new Error(`${this.file} ends early. Fetch it again.`);
-      this.unread = value;
-      this.onBytes?.(value.length);
-    }
+    if (this.unread.length === 0 && !(await this.refill())) throw new Error(`${this.file} ends early. Fetch it again.`);
     const piece = this.unread.subarray(0, most);
     this.unread = this.unread.subarray(piece.length);
     return piece;

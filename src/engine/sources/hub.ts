@@ -17,6 +17,9 @@ const treeSchema = z.array(
   z.object({ type: z.string(), path: z.string(), size: z.number(), oid: hash, lfs: z.object({ oid: hash }).nullish() }),
 );
 
+/** The request got no answer at all. */
+export class Unreachable extends Error {}
+
 export function isHubId(text: string): boolean {
   return /^\w[\w.-]*\/\w[\w.-]*$/.test(text);
 }
@@ -29,12 +32,12 @@ export function withToken(fetchUrl: Fetch, given = ''): Fetch {
     fetchUrl(url, { headers: { ...init?.headers, ...(token && { Authorization: `Bearer ${token}` }) } });
 }
 
-/** A repository's files, by default the top-level ones, pinned to the commit that its main branch has now. */
+/** A repository's files, by default the top-level ones, pinned to one commit: by default, its main branch's latest. */
 export async function hubFiles(
   id: string,
   endpoint: string,
   fetchUrl: Fetch = fetch,
-  recursive = false,
+  { recursive = false, revision: wanted }: { recursive?: boolean; revision?: string } = {},
 ): Promise<HubFiles> {
   if (!isHubId(id)) throw new Error('A Hub id has the form owner/name, such as Qwen/Qwen2.5-0.5B-Instruct.');
   const hub = endpoint.replace(/\/+$/, '');
@@ -45,7 +48,7 @@ export async function hubFiles(
       throw new Error(`${new URL(hub).host} did not answer as a model hub does. Is a login page in the way?`);
     return parsed.data;
   };
-  const { sha: revision } = await ask('', infoSchema);
+  const revision = hash.safeParse(wanted).data ?? (await ask('', infoSchema)).sha;
   const entries = (await ask(`/tree/${revision}${recursive ? '?recursive=true' : ''}`, treeSchema)).filter(
     ({ type }) => type === 'file',
   );
@@ -68,16 +71,27 @@ export function httpFiles(
     sizes,
     async open(file, range) {
       const headers: Record<string, string> = range ? { Range: `bytes=${range.start}-${range.end - 1}` } : {};
-      const { body, status } = await request(
-        baseUrl + file.split('/').map(encodeURIComponent).join('/'),
-        fetchUrl,
-        headers,
-      );
+      const response = await request(baseUrl + file.split('/').map(encodeURIComponent).join('/'), fetchUrl, headers);
+      if (await isWebPage(response)) {
+        throw new Error(`A web page came in place of ${file}. Is a login page or a filter in the way?`);
+      }
+      const { body, status } = response;
       if (!body) throw new Error(`${file} came back empty.`);
       // Some static hosts ignore ranges.
-      return range?.start && status !== 206 ? body.pipeThrough(withoutFirst(range.start)) : body;
+      const skipped = range && status !== 206 ? range.start : 0;
+      return skipped ? body.pipeThrough(withoutFirst(skipped)) : body;
     },
   };
+}
+
+/** A filter or a login page answers with a whole page, and may not label it as one. */
+async function isWebPage(response: Response): Promise<boolean> {
+  if (response.status === 206) return false;
+  if (response.headers.get('Content-Type')?.includes('text/html')) return true;
+  const reader = response.clone().body?.getReader();
+  const start = await reader?.read().catch(() => undefined);
+  reader?.cancel().catch(() => undefined);
+  return /^\s*<(!doctype html|html)/i.test(new TextDecoder().decode(start?.value?.subarray(0, 256)));
 }
 
 function withoutFirst(bytes: number): TransformStream<Uint8Array, Uint8Array> {
@@ -93,7 +107,7 @@ async function request(url: string, fetchUrl: Fetch, headers: Record<string, str
   // A served folder has a relative address.
   const host = /^\w+:/.test(url) ? new URL(url).host : 'The local server';
   const response = await fetchUrl(url, { headers }).catch((cause: unknown) => {
-    throw new Error(`${host} cannot be reached. Check the connection, or use a model folder.`, { cause });
+    throw new Unreachable(`${host} cannot be reached. Check the connection, or use a model folder.`, { cause });
   });
   if (response.ok) return response;
   await response.body?.cancel();

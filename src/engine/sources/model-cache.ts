@@ -4,6 +4,7 @@ import { DOCUMENT_NAMES, parseDocument } from '../model/documents';
 import { matrixBytes, type Bits } from '../model/matrix';
 import { layoutOf } from '../model/weights';
 import { cacheName, cacheUrl, MANIFEST } from './cache-index';
+import type { DownloadStash } from './download-stash';
 import type { WeightStream } from './files';
 
 const manifestSchema = z.object({
@@ -14,12 +15,13 @@ const manifestSchema = z.object({
 /** Tensors that are fetched while the last is put in place. */
 const READ_AHEAD = 4;
 
-/** The model as an earlier visit left it, or undefined if any part of it is missing. */
-export async function findCached(id: string, bits: Bits): Promise<WeightStream | undefined> {
+/** The model as an earlier visit left it, or undefined if any part of it is missing or it is of another revision. */
+export async function findCached(id: string, bits: Bits, wanted?: string): Promise<WeightStream | undefined> {
   try {
     if (!(await caches.has(cacheName(id, bits)))) return undefined;
     const cache = await caches.open(cacheName(id, bits));
     const { revision, documents } = manifestSchema.parse(await (await cache.match(cacheUrl(MANIFEST)))?.json());
+    if (wanted && revision !== wanted) return undefined;
     const architecture = readArchitecture(parseDocument(documents, 'config.json', z.unknown()));
     const layout = layoutOf(architecture, bits);
     const tensors = [...layout.shapes];
@@ -53,7 +55,11 @@ export async function findCached(id: string, bits: Bits): Promise<WeightStream |
 }
 
 /** The checkpoint, kept as it is read. Where storage refuses, the model still loads, and `wasKept` says no. */
-export function keeping(checkpoint: WeightStream, bits: Bits): { checkpoint: WeightStream; wasKept: () => boolean } {
+export function keeping(
+  checkpoint: WeightStream,
+  bits: Bits,
+  stash: DownloadStash,
+): { checkpoint: WeightStream; wasKept: () => boolean } {
   const name = cacheName(checkpoint.name, bits);
   let kept = typeof caches !== 'undefined';
   const discard = async () => {
@@ -61,20 +67,24 @@ export function keeping(checkpoint: WeightStream, bits: Bits): { checkpoint: Wei
     kept = false;
   };
   const store = async (key: string, body: BodyInit) => {
+    const put = async () => (await caches.open(name)).put(cacheUrl(key), new Response(body));
+    // Where room is short, keeping the model matters more than being able to resume its download.
     if (kept)
-      await caches
-        .open(name)
-        .then((cache) => cache.put(cacheUrl(key), new Response(body)))
+      await put()
+        .catch(() => stash.abandon().then(put))
         .catch(discard);
   };
   const read: WeightStream['read'] = async (put, onBytes) => {
     try {
+      // An earlier copy must not vouch for tensors that are not yet verified.
+      if (kept) await caches.delete(name).catch(() => false);
       const documents = await checkpoint.read(async (tensor, matrix) => {
         await store(tensor, matrix.bytes);
         await put(tensor, matrix);
       }, onBytes);
       // The manifest goes last, so that a cache that has one is whole.
       await store(MANIFEST, JSON.stringify({ revision: checkpoint.revision, documents }));
+      await stash.abandon();
       return documents;
     } catch (error) {
       await discard();

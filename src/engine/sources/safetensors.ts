@@ -89,14 +89,16 @@ async function readMatrix(reader: ByteReader, tensor: StoredTensor, shape: Matri
 
 export function safetensorsFile(
   tensors: { name: string; shape: number[]; values: Float32Array }[],
+  metadata: Record<string, string> = {},
 ): Uint8Array<ArrayBuffer> {
   let size = 0;
   const entries = tensors.map(({ name, shape, values }) => {
     return [name, { dtype: 'F32', shape, data_offsets: [size, (size += values.byteLength)] }] as const;
   });
-  const json = JSON.stringify({ __metadata__: { format: 'pt' }, ...Object.fromEntries(entries) });
+  const json = JSON.stringify({ __metadata__: { format: 'pt', ...metadata }, ...Object.fromEntries(entries) });
   // Spaces pad the header, so that the values are aligned.
-  const header = new TextEncoder().encode(json.padEnd(LENGTH_BYTES * Math.ceil(json.length / LENGTH_BYTES)));
+  const padding = -new TextEncoder().encode(json).length & (LENGTH_BYTES - 1);
+  const header = new TextEncoder().encode(json + ' '.repeat(padding));
   const dataStart = LENGTH_BYTES + header.length;
   const file = new Uint8Array(dataStart + size);
   new DataView(file.buffer).setBigUint64(0, BigInt(header.length), true);

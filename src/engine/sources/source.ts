@@ -1,17 +1,22 @@
+import type { DownloadStash } from './download-stash';
 import { blobFiles, type ModelFiles } from './files';
 import { httpFiles, hubFiles, withToken } from './hub';
 
 export type ModelSource =
-  | { kind: 'hub'; name: string; endpoint: string; token?: string }
+  /** Without a `revision`, the one that is kept in this browser, or else the latest. */
+  | { kind: 'hub'; name: string; endpoint: string; token?: string; revision?: string }
   /** Files that the page holds: a picked folder, or a model trained here. */
   | { kind: 'folder'; name: string; files: Record<string, Blob> }
   /** A folder that the command line serves. */
   | { kind: 'served'; name: string; url: string; sizes: Record<string, number>; revision?: string };
 
-export async function filesOf(source: ModelSource): Promise<ModelFiles> {
+export async function filesOf(source: ModelSource, stash?: DownloadStash): Promise<ModelFiles> {
   switch (source.kind) {
-    case 'hub':
-      return hubFiles(source.name, source.endpoint, withToken(fetch, source.token));
+    case 'hub': {
+      const files = await hubFiles(source.name, source.endpoint, withToken(fetch, source.token), source);
+      const { verifiedFiles } = await import('./download');
+      return verifiedFiles(files, (file) => stash?.of(files.hashes.get(file) ?? '', files.sizes.get(file) ?? 0));
+    }
     case 'folder':
       return blobFiles(source.name, source.files);
     case 'served':

@@ -11,29 +11,41 @@ import type { ItemFacts, LabItem } from './items';
 /** An item that was not asked, since its prompt would have had to be cut. */
 export type Flagged = Pick<ItemFacts, 'id' | 'set' | 'question'> & { problem: string };
 
-type LabEngine = Pick<Engine | EngineClient, 'reset' | 'encode' | 'examine'>;
+export type LabEngine = Pick<Engine | EngineClient, 'reset' | 'encode' | 'examine'>;
 
 /** Answers the items, and follows each answer with its examination while the prompt is still in the engine's cache. */
 export class LabRun extends Job {
-  readonly results: LabResult[] = [];
-  readonly flagged: Flagged[] = [];
-  private readonly pace = new Pace();
+  private readonly pace: Pace;
+  /** Those that no earlier try answered. */
+  private readonly items: LabItem[];
+  private readonly earlier: number;
   private readonly unanswered = new Map<string, { item: LabItem; prompt: Spelled; gold: Spelled }>();
   /** By the id of each of their inspections. */
   private readonly examinations = new Map<string, Examination>();
   private asked = 0;
 
   constructor(
-    private readonly items: LabItem[],
+    items: LabItem[],
     private readonly engine: LabEngine,
     /** Hears the new results' activations, in the order of `results`. */
     private readonly onChange: (added: Capture[]) => void,
+    readonly results: LabResult[],
+    readonly flagged: Flagged[],
+    seconds: number,
   ) {
     super();
+    const ended = new Set([...results, ...flagged].map(({ id }) => id));
+    this.items = items.filter(({ facts }) => !ended.has(facts.id));
+    this.earlier = ended.size;
+    this.pace = new Pace(seconds);
   }
 
   get progress(): Progress {
-    return this.pace.progress(this.results.length, this.items.length - this.flagged.length);
+    return this.pace.progress(this.results.length, this.earlier + this.items.length - this.flagged.length);
+  }
+
+  private get ended(): number {
+    return this.results.length + this.flagged.length - this.earlier;
   }
 
   protected onStatus(): void {
@@ -43,7 +55,7 @@ export class LabRun extends Job {
   protected async work(): Promise<void> {
     await this.engine.reset({ captures: false });
     let inspections: Inspection[] = [];
-    while (this.results.length + this.flagged.length < this.items.length) {
+    while (this.ended < this.items.length) {
       const requests = (await this.admit()).map(({ request }) => request);
       if (!(await this.mayContinue())) return;
       const { completions, traces } = await this.pace.timed(this.engine.examine(requests, inspections));
@@ -67,7 +79,7 @@ export class LabRun extends Job {
 
   /** The next items that fit the model's context. The others are flagged. */
   private async admit(): Promise<LabItem[]> {
-    const next = this.items.slice(this.asked, this.results.length + this.flagged.length + ITEMS_AHEAD);
+    const next = this.items.slice(this.asked, this.ended + ITEMS_AHEAD);
     if (next.length === 0) return [];
     this.asked += next.length;
     const encoded = await this.engine.encode(next.map(({ request, gold }) => ({ request, gold: gold.text })));

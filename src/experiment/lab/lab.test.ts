@@ -69,7 +69,7 @@ test('a prompt is computed once, with its knockout from the first hidden token o
     ],
     { instructions: '', maxTokens: 3 },
   );
-  const promptTokens = sum(lab.run.results.map((result) => result.promptTokens));
+  const promptTokens = sum(lab.results.map((result) => result.promptTokens));
   expect(engine.effort().tokensComputed).toBeLessThan(1.5 * promptTokens);
 });
 
@@ -77,10 +77,10 @@ test('a prompt past the context is flagged, and the others are answered', async 
   const questions = numbered(4, (n) => (n === 2 ? { context: 'long '.repeat(400) } : {}));
   const files = checkpointFiles('qwen2', { max_position_embeddings: 256 });
   const { lab } = await runLab(files, [sourceOf('A', questions)], { layout: 'chat' });
-  expect(lab.run.flagged).toMatchObject([
+  expect(lab.head.flagged).toMatchObject([
     { question: 'What is thing 2?', problem: expect.stringContaining('context of 256') },
   ]);
-  expect([lab.run.status, lab.run.progress]).toMatchObject(['done', { done: 3, total: 3 }]);
+  expect([lab.status, lab.progress]).toMatchObject(['done', { done: 3, total: 3 }]);
 });
 
 test('positions follow the exact answer, and only the question’s own key words are hidden', async () => {

@@ -3,14 +3,21 @@ import type { ModelInfo } from '../../engine/engine';
 import type { LabProbesLink } from '../../probes/lab/lab-client';
 import type { Pathways } from '../../probes/lab/pathways';
 import { MAX_STORE_BYTES, storeBytes, TOKEN_POSITIONS, type ModelShape, type Site } from '../../probes/lab/places';
+import { packCapture, type Capture, type PackedCapture } from '../../probes/lab/store';
 import { wilsonInterval } from '../../stats/intervals';
 import { formatBytes } from '../../text/units';
+import type { Recipe } from '../../training/recipe';
+import { KeptWork } from '../kept-work';
 import { LiveFits, type Fit } from '../live-fits';
 import { shortName } from '../models';
+import type { Progress } from '../pace';
+import type { RunEntry, Stored } from '../storage/database';
+import { Journal } from '../storage/journal';
 import { LabAnalyses, type Focus } from './analyses';
 import { LAB_FORMAT, type LabFile, type PathwayPanel } from './lab-file';
-import { LabRun } from './lab-run';
-import type { LabPlan } from './plan';
+import type { LabResult } from './examination';
+import { LabRun, type Flagged, type LabEngine } from './lab-run';
+import type { LabPlan, LabSource } from './plan';
 import type { LabSettings } from './settings';
 
 export function assertStoreFits(shape: ModelShape, sites: Site[], items: number): void {
@@ -22,33 +29,84 @@ export function assertStoreFits(shape: ModelShape, sites: Site[], items: number)
   );
 }
 
-/** One model's run through a plan, with its stored activations and the probes on them. */
-export class Lab {
-  readonly run: LabRun;
+/** What is stored of a lab run besides its results. The plan follows from it. */
+export interface LabHead {
+  version: 1;
+  settings: LabSettings;
+  sources: LabSource[];
+  model: ModelInfo;
+  recipe?: Recipe;
+  flagged: Flagged[];
+}
+
+/** One model's run through a plan, with its activations and the probes on them. */
+export class Lab extends KeptWork<LabRun> {
+  readonly settings: LabSettings;
+  readonly model: ModelInfo;
+  readonly results: LabResult[];
   readonly fits: LiveFits;
   readonly analyses: LabAnalyses;
   activationBytes = 0;
+  private readonly storedSeconds: number;
 
   constructor(
-    readonly settings: LabSettings,
+    readonly head: LabHead,
     readonly plan: LabPlan,
-    readonly model: ModelInfo,
-    engine: ConstructorParameters<typeof LabRun>[1],
     private readonly probes: LabProbesLink,
     onChange: () => void,
+    stored?: Stored,
   ) {
-    const shape = { layers: model.layers, width: model.width };
-    const fail = (error: unknown) => this.fits.fail(error);
-    probes.call((remote) => remote.open(shape, settings.sites)).catch(fail);
+    super(onChange, stored?.entry.status);
+    ({ settings: this.settings, model: this.model } = head);
+    this.results = (stored?.results ?? []) as LabResult[];
+    this.storedSeconds = stored?.entry.seconds ?? 0;
+    this.journal = stored && new Journal(stored.entry, this.onTrouble);
     this.fits = new LiveFits(onChange);
-    this.run = new LabRun(plan.items, engine, (captures) => {
-      if (captures.length > 0) {
-        probes.call((remote) => remote.add(captures)).then((bytes) => (this.activationBytes = bytes), fail);
-        this.fits.outdate();
-      }
-      onChange();
-    });
-    this.analyses = new LabAnalyses(plan, this.run.results, probes);
+    this.analyses = new LabAnalyses(plan, this.results, probes);
+    const { layers, width } = this.model;
+    probes.call((remote) => remote.open({ layers, width })).catch((error: unknown) => this.fits.fail(error));
+    this.probe((stored?.activations ?? []) as PackedCapture[]);
+  }
+
+  /** From now on its results are stored. */
+  keep(origin?: RunEntry['origin']): void {
+    const { plan, modelTitle, head } = this;
+    const [title, detail] = [`Probe lab · ${modelTitle}`, plan.sets.map(({ name }) => name).join(', ')];
+    this.journal = Journal.begin(
+      { kind: 'lab', title, detail, origin, total: plan.items.length },
+      head,
+      this.onTrouble,
+    );
+  }
+
+  get progress(): Progress {
+    const total = this.plan.items.length - this.head.flagged.length;
+    return this.job?.progress ?? { done: this.results.length, total, seconds: this.storedSeconds };
+  }
+
+  /** Asks the items that are left. */
+  async runOn(engine: LabEngine): Promise<LabRun> {
+    const { results, head, model, settings } = this;
+    let flaggedCount = head.flagged.length;
+    const record = (captures: Capture[]) => {
+      const packed = captures.map((capture) => packCapture(capture, model, settings.sites));
+      const { total, seconds } = run.progress;
+      const changed = head.flagged.length > flaggedCount ? head : undefined;
+      flaggedCount = head.flagged.length;
+      this.journal?.append(
+        results.slice(results.length - packed.length),
+        packed,
+        { status: run.status, total, seconds },
+        changed,
+      );
+      this.probe(packed);
+      this.onChange();
+    };
+    const run: LabRun = new LabRun(this.plan.items, engine, record, results, head.flagged, this.progress.seconds);
+    this.fits.unsettle();
+    await this.work(run, () => record([]));
+    this.fits.settle();
+    return run;
   }
 
   get modelTitle(): string {
@@ -83,9 +141,9 @@ export class Lab {
 
   /** The run so far, with the three probe figures fitted on it. */
   async file(focus: Focus): Promise<LabFile> {
-    const { settings, model, plan, run, analyses } = this;
-    const { done, total, seconds } = run.progress;
-    const results = [...run.results];
+    const { settings, model, plan, analyses } = this;
+    const { done, total, seconds } = this.progress;
+    const results = [...this.results];
     const sets = plan.sets.map((set) => {
       const own = results.filter((result) => result.set === set.name);
       const correct = own.filter((result) => result.correct).length;
@@ -113,7 +171,7 @@ export class Lab {
       map,
       transfer,
       pathways,
-      flagged: run.flagged,
+      flagged: this.head.flagged,
       results,
     };
   }
@@ -121,6 +179,17 @@ export class Lab {
   close(): void {
     this.fits.close();
     this.probes.close();
+  }
+
+  private probe(packed: PackedCapture[]): void {
+    if (packed.length === 0) return;
+    this.probes
+      .call((remote) => remote.add(packed))
+      .then(
+        (bytes) => (this.activationBytes = bytes),
+        (error: unknown) => this.fits.fail(error),
+      );
+    this.fits.outdate();
   }
 
   private async complete<T>(fit: Fit<T>): Promise<T> {

@@ -3,7 +3,7 @@ import { scoreLayers } from '../fit-curves';
 import type { LayerChoice } from './fold-probes';
 import { fitPathways, type Pathways } from './pathways';
 import { PATHWAY_POSITION, type ModelShape, type Site, type TokenPosition } from './places';
-import { ActivationStore, type Capture, type Sample } from './store';
+import { ActivationStore, type PackedCapture, type Sample } from './store';
 import { fitTransfer, fitVerdicts, type Transfer } from './transfer';
 
 export interface Place {
@@ -13,14 +13,14 @@ export interface Place {
 
 /** One lab run's activations, and every probe on them. */
 export class LabProbes {
-  private store = new ActivationStore({ layers: 0, width: 0 }, []);
+  private store = new ActivationStore({ layers: 0, width: 0 });
 
-  open(shape: ModelShape, sites: Site[]): void {
-    this.store = new ActivationStore(shape, sites);
+  open(shape: ModelShape): void {
+    this.store = new ActivationStore(shape);
   }
 
   /** Returns the bytes held. */
-  add(captures: Capture[]): number {
+  add(captures: PackedCapture[]): number {
     for (const capture of captures) this.store.add(capture);
     return this.store.bytes;
   }

@@ -1,4 +1,4 @@
-import { expose } from 'comlink';
+import { serve } from '../../workers/serve';
 import { LabProbes } from './lab-probes';
 
-expose(new LabProbes());
+serve(new LabProbes());

@@ -18,27 +18,23 @@ interface Packed {
   scales: Float32Array;
 }
 
+/** One item as the store holds it. */
+export type PackedCapture = Partial<Record<keyof Capture, Partial<Sites<Packed>>>>;
+
 const LARGEST_CODE = 2 ** 15 - 1;
 
 /** Every item's activations at the kept sites, so that any probe can be fitted without the model. */
 export class ActivationStore {
   bytes = 0;
-  private readonly items: Partial<Record<keyof Capture, Partial<Sites<Packed>>>>[] = [];
+  private readonly items: PackedCapture[] = [];
 
-  constructor(
-    private readonly shape: ModelShape,
-    private readonly sites: readonly Site[],
-  ) {}
+  constructor(private readonly shape: ModelShape) {}
 
-  add(capture: Capture): void {
-    const tokens = Object.entries(capture) as [keyof Capture, Sites<Float32Array>][];
-    const packed = new Map(
-      [...new Set(tokens.map(([, token]) => token))].map((token) => [
-        token,
-        Object.fromEntries(this.sites.map((site) => [site, this.pack(token[site])])),
-      ]),
-    );
-    this.items.push(Object.fromEntries(tokens.map(([position, token]) => [position, packed.get(token)])));
+  add(item: PackedCapture): void {
+    this.items.push(item);
+    for (const token of new Set(Object.values(item))) {
+      for (const { codes, scales } of Object.values(token)) this.bytes += codes.byteLength + scales.byteLength;
+    }
   }
 
   at(site: Site, position: keyof Capture): LayerRows<Sample> {
@@ -54,18 +50,27 @@ export class ActivationStore {
       },
     };
   }
+}
 
-  private pack(values: Float32Array): Packed {
-    const { layers, width } = this.shape;
-    const [codes, scales] = [new Int16Array(values.length), new Float32Array(layers + 1)];
-    for (let layer = 0; layer <= layers; layer++) {
-      const [start, end] = [layer * width, (layer + 1) * width];
-      let largest = 0;
-      for (let i = start; i < end; i++) largest = Math.max(largest, Math.abs(values[i]));
-      scales[layer] = largest / LARGEST_CODE;
-      for (let i = start; i < end && largest > 0; i++) codes[i] = Math.round((values[i] / largest) * LARGEST_CODE);
-    }
-    this.bytes += codes.byteLength + scales.byteLength;
-    return { codes, scales };
+export function packCapture(capture: Capture, shape: ModelShape, sites: readonly Site[]): PackedCapture {
+  const tokens = Object.entries(capture) as [keyof Capture, Sites<Float32Array>][];
+  const packed = new Map(
+    [...new Set(tokens.map(([, token]) => token))].map((token) => [
+      token,
+      Object.fromEntries(sites.map((site) => [site, pack(token[site], shape)])),
+    ]),
+  );
+  return Object.fromEntries(tokens.map(([position, token]) => [position, packed.get(token)]));
+}
+
+function pack(values: Float32Array, { layers, width }: ModelShape): Packed {
+  const [codes, scales] = [new Int16Array(values.length), new Float32Array(layers + 1)];
+  for (let layer = 0; layer <= layers; layer++) {
+    const [start, end] = [layer * width, (layer + 1) * width];
+    let largest = 0;
+    for (let i = start; i < end; i++) largest = Math.max(largest, Math.abs(values[i]));
+    scales[layer] = largest / LARGEST_CODE;
+    for (let i = start; i < end && largest > 0; i++) codes[i] = Math.round((values[i] / largest) * LARGEST_CODE);
   }
+  return { codes, scales };
 }

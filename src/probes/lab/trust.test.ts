@@ -7,7 +7,7 @@ import { scoreLayers } from '../fit-curves';
 import { LabProbes } from './lab-probes';
 import { fitPathways } from './pathways';
 import { storeBytes, TOKEN_POSITIONS } from './places';
-import { ActivationStore } from './store';
+import { ActivationStore, packCapture } from './store';
 import { fitTransfer } from './transfer';
 
 const halves = (items) =>
@@ -104,8 +104,11 @@ test('from the 16-bit store, the matrix, its layers and the pathways match sciki
   const expected = readFixture('references/transfer.json');
   const items = transferCase();
   const probes = new LabProbes();
-  probes.open({ layers: SYNTHETIC_LAYERS, width: 48 }, ['residual']);
-  probes.add(items.map(({ ordinary, knockedOut }) => captureOf(ordinary, knockedOut)));
+  const shape = { layers: SYNTHETIC_LAYERS, width: 48 };
+  probes.open(shape);
+  probes.add(
+    items.map(({ ordinary, knockedOut }) => packCapture(captureOf(ordinary, knockedOut), shape, ['residual'])),
+  );
   const parts = [0, 1, 2].map((part) => ({ name: String(part), items: items.filter((item) => item.part === part) }));
   const within = (most) => (value) => expect.toSatisfy((actual) => Math.abs(actual - value) <= most);
 
@@ -138,8 +141,8 @@ test('a part with too few of a class empties its row and its column, and says wh
 
 test('the store keeps a shared token once, within its estimate, and values past float16’s range', () => {
   const shape = { layers: 1, width: 4 };
-  const store = new ActivationStore(shape, ['residual']);
-  store.add(captureOf(Float32Array.of(0, 0, 0, 0, 1e6, -2e5, 3e4, 0)));
+  const store = new ActivationStore(shape);
+  store.add(packCapture(captureOf(Float32Array.of(0, 0, 0, 0, 1e6, -2e5, 3e4, 0)), shape, ['residual']));
   expect(store.bytes).toBe((storeBytes(shape, ['residual'], 1) * 2) / 7);
   const { rowOf } = store.at('residual', 'first');
   expect([...rowOf({ index: 0 }, 0)]).toEqual([0, 0, 0, 0]);

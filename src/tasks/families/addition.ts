@@ -21,6 +21,19 @@ function drawColumn(allows: (total: number) => boolean, lowest: number, random: 
 /** Turns digits as written into units first, and back. */
 const turned = <T>(digits: T[], isReversed: boolean) => (isReversed ? digits : digits.toReversed());
 
+const SKETCHES = [
+  [
+    { given: '21 + 34', answer: '55' },
+    { given: '47 + 25', answer: '72' },
+    { given: '457 + 543', answer: '1000' },
+  ],
+  [
+    { given: '12 + 43', answer: '55' },
+    { given: '74 + 52', answer: '27' },
+    { given: '754 + 345', answer: '0001' },
+  ],
+];
+
 export const addition: Family = {
   title: 'Addition',
   lengthTitle: 'Digits',
@@ -30,6 +43,7 @@ export const addition: Family = {
     CARRIES.map(({ name }, index) => ({
       type: 1 + half * CARRIES.length + index,
       name: name + order,
+      sketch: SKETCHES[half][index],
       shortest: 1,
       sharedUpTo: 1,
       published: [1, 10],

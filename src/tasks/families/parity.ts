@@ -5,7 +5,7 @@ const BITS = { opening: 'parity:', symbols: ['0', '1'], states: ['even', 'odd'] 
 const COIN = { opening: 'heads up, then:', symbols: ['keep', 'flip'], states: ['heads', 'tails'] };
 const storyOf = (question: string) => (question.startsWith(BITS.opening) ? BITS : COIN);
 
-const LENGTHS: Omit<FamilyType, 'type' | 'name'> = { shortest: 1, sharedUpTo: 6, published: [1, 16] };
+const LENGTHS: Omit<FamilyType, 'type' | 'name' | 'sketch'> = { shortest: 1, sharedUpTo: 6, published: [1, 16] };
 
 export const parity: Family = {
   title: 'Parity',
@@ -13,10 +13,22 @@ export const parity: Family = {
   lengthMeaning: 'Length is the number of bits or moves.',
   statement: 'Say whether the number of ones is even or odd, or which side of the coin is up at the end.',
   types: [
-    { type: 1, name: 'Bits', ...LENGTHS },
-    { type: 2, name: 'Bits, scratchpad', ...LENGTHS, scratchpad: true },
-    { type: 3, name: 'Coin', ...LENGTHS },
-    { type: 4, name: 'Coin, scratchpad', ...LENGTHS, scratchpad: true },
+    { type: 1, name: 'Bits', sketch: { given: '1 0 1', answer: 'even' }, ...LENGTHS },
+    {
+      type: 2,
+      name: 'Bits, scratchpad',
+      sketch: { given: '1 0 1', answer: 'odd odd even' },
+      ...LENGTHS,
+      scratchpad: true,
+    },
+    { type: 3, name: 'Coin', sketch: { given: 'flip keep', answer: 'tails' }, ...LENGTHS },
+    {
+      type: 4,
+      name: 'Coin, scratchpad',
+      sketch: { given: 'flip flip', answer: 'tails heads' },
+      ...LENGTHS,
+      scratchpad: true,
+    },
   ],
   hasScratchpad: false,
   words: [BITS, COIN].flatMap(({ opening, symbols, states }) => [opening, ...spaced([...symbols, ...states])]),

@@ -19,7 +19,7 @@ function modeOf(symbols: string[]): string | undefined {
   return runs[0].length === runs.at(1)?.length ? undefined : runs[0][0];
 }
 
-interface Kind extends Pick<FamilyType, 'name' | 'sharedUpTo' | 'longest'> {
+interface Kind extends Pick<FamilyType, 'name' | 'sketch' | 'sharedUpTo' | 'longest'> {
   verb: string;
   shortest?: number;
   draw: (length: number, random: Random) => (string | number)[];
@@ -28,6 +28,7 @@ interface Kind extends Pick<FamilyType, 'name' | 'sharedUpTo' | 'longest'> {
 const KINDS: Kind[] = [
   {
     name: 'Copy, unique',
+    sketch: { given: 'c a t', answer: 'c a t' },
     verb: 'copy',
     sharedUpTo: 1,
     longest: LETTERS.length,
@@ -35,15 +36,17 @@ const KINDS: Kind[] = [
   },
   {
     name: 'Copy, repeats',
+    sketch: { given: 'a b a a', answer: 'a b a a' },
     verb: 'copy',
     shortest: 2,
     sharedUpTo: 2,
     draw: (length, random) => fromFewLetters(length, Math.ceil(length / 2), random),
   },
-  { name: 'Reverse', verb: 'reverse', sharedUpTo: 1, draw: anyLetters },
-  { name: 'Sort', verb: 'sort', sharedUpTo: 1, draw: anyLetters },
+  { name: 'Reverse', sketch: { given: 'c a t', answer: 't a c' }, verb: 'reverse', sharedUpTo: 1, draw: anyLetters },
+  { name: 'Sort', sketch: { given: 'c a t', answer: 'a c t' }, verb: 'sort', sharedUpTo: 1, draw: anyLetters },
   {
     name: 'Mode',
+    sketch: { given: 'a b a c', answer: 'a' },
     verb: 'mode',
     sharedUpTo: 2,
     draw(length, random) {
@@ -55,6 +58,7 @@ const KINDS: Kind[] = [
   },
   {
     name: 'Count',
+    sketch: { given: '3 to 6', answer: '3 4 5 6' },
     verb: 'count',
     draw(length, random) {
       const first = random.int(0, NUMBERS.length - length);
@@ -69,9 +73,10 @@ export const sequence: Family = {
   lengthMeaning: 'Length is the number of letters given, or of numbers to count.',
   statement:
     'Copy, reverse or sort the letters, name the most frequent one (the mode), or count from one number to the other.',
-  types: KINDS.map(({ name, shortest = 1, longest, sharedUpTo }, index) => ({
+  types: KINDS.map(({ name, sketch, shortest = 1, longest, sharedUpTo }, index) => ({
     type: index + 1,
     name,
+    sketch,
     shortest,
     longest,
     sharedUpTo,

@@ -2,7 +2,7 @@ import type { Data } from 'plotly.js';
 import { METRICS, type LabTarget, type LayerScores } from '../../probes/curve';
 import { mean, rangeOf } from '../../stats/series';
 import { counted } from '../../text/units';
-import { AXIS, band, COLOURS, frameLayout, layerAxis, type Figure, type Size } from './figure';
+import { AXIS, band, COLOURS, frameLayout, layerAxis, type Figure, type Canvas } from './figure';
 
 export const SCORE_AXES: Record<LayerScores['metric'], { title: string; range: [number, number] }> = {
   auc: { title: 'Held-out AUC', range: [0.15, 1.02] },
@@ -16,7 +16,7 @@ export function curveFigure(
   target: LabTarget,
   layers: number | undefined,
   curvesBySeed: LayerScores[],
-  size: Size,
+  canvas: Canvas,
 ): Figure {
   const { title: yTitle, range } = SCORE_AXES[METRICS[target]];
   const fitted = curvesBySeed.filter(({ points }) => points.length > 0);
@@ -39,7 +39,7 @@ export function curveFigure(
         xTitle: 'Layer (0 is the embedding)',
         yTitle,
         yTitleAt: 0.5,
-        size,
+        canvas,
         left: 60,
         right: 10,
         legendEntries: 6,

@@ -1,16 +1,22 @@
 import type { Data, Layout } from 'plotly.js';
-import { EMBEDDED_RECIPES } from '../../experiment/embedded';
-import { shortName } from '../../experiment/models';
-import type { Subject } from '../../experiment/trained';
-import { TASKS } from '../../tasks/registry';
-import { ENCODINGS, promptName } from '../setup/labels';
+import { titleOf } from '../../experiment/describe';
+import type { Subject } from '../../experiment/subject';
+import { EXACT, type Measure } from '../../experiment/tally';
+import type { Grid } from './cells';
 
 export interface Figure {
   data: Data[];
   layout: Partial<Layout>;
+  /** If it has cells. */
+  grid?: Grid;
 }
 
+/** The light theme's. Each is unlike the others, since the dark theme finds them by value. */
 export const COLOURS = {
+  paper: '#fff',
+  outline: '#1b1f2b',
+  noVeil: 'rgba(255,255,255,0)',
+  fullVeil: 'rgba(255,255,255,1)',
   ink: '#1b1f2a',
   muted: '#5d6575',
   faint: '#9aa1af',
@@ -33,8 +39,10 @@ export const AXIS = {
 } as const;
 
 export const TEXT_STYLE = {
+  paper_bgcolor: COLOURS.paper,
+  plot_bgcolor: COLOURS.paper,
   font: { family: 'Inter, system-ui, sans-serif', size: 12, color: COLOURS.muted },
-  hoverlabel: { bgcolor: '#fff', bordercolor: COLOURS.faint, align: 'left', font: { color: COLOURS.ink } },
+  hoverlabel: { bgcolor: COLOURS.paper, bordercolor: COLOURS.faint, align: 'left', font: { color: COLOURS.ink } },
 } as const;
 
 export function layerAxis(layers: number | undefined) {
@@ -42,31 +50,22 @@ export function layerAxis(layers: number | undefined) {
   return { ...AXIS, showgrid: false, range: [-0.3, (layers ?? 1) + 0.3], showticklabels: layers !== undefined, dtick };
 }
 
-/** How much white covers a cell: few items look faint. */
-export const veilFor = (n: number) => 0.62 / Math.sqrt(n);
-
 /** Plotly reads labels as HTML. */
 export function plainLabel(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-export function subjectTitle({ experiment, recipe }: Subject): string {
-  const { task, regime, seen, model, adapter } = experiment;
-  const parts = [
-    task !== 'premise-selection' && TASKS[task].title,
-    promptName(experiment),
-    regime === 'custom' ? `seen ${seen.join('–')}` : regime,
-    recipe && !EMBEDDED_RECIPES.has(model)
-      ? `tiny, ${ENCODINGS[recipe.encoding].name}`
-      : [model, adapter].filter(Boolean).map(shortName).join(' + '),
-  ];
-  return plainLabel(parts.filter(Boolean).join(' · '));
+export const subjectTitle = (subject: Subject) => plainLabel(titleOf(subject));
+
+export function measureTitle(measure: Measure): string {
+  return measure === EXACT ? 'Exact match' : measure === 'f1' ? 'F1' : `Error: ${measure}`;
 }
 
-/** In pixels. */
-export interface Size {
+/** What a figure is drawn on. Sizes are in pixels. */
+export interface Canvas {
   width: number;
   height: number;
+  isDark?: boolean;
 }
 
 export interface Frame {
@@ -76,7 +75,7 @@ export interface Frame {
   yTitle: string;
   /** The height of the y title's middle, as a share of the plot's. */
   yTitleAt: number;
-  size: Size;
+  canvas: Canvas;
   /** The side margins. */
   left: number;
   right: number;
@@ -90,14 +89,27 @@ export interface Frame {
 const X_TITLE_HEIGHT = 22;
 const LEGEND = { entryWidth: 152, rowHeight: 19 };
 
+/** In pixels, on average. */
+const TITLE_CHARACTER = { title: 7.6, subtitle: 6.2 };
+
+/** Broken at spaces into lines of at most that many characters, where it can be. */
+export function linesOf(text: string, most: number): string[] {
+  return text.match(new RegExp(String.raw`\S.{0,${Math.max(1, Math.floor(most) - 1)}}(?=\s|$)|\S+`, 'gu')) ?? [text];
+}
+
 /** Titles, margins and legend. All are placed here, so that nothing moves as results arrive. */
 export function frameLayout(frame: Frame): Partial<Layout> {
-  const { title, subtitle, xTitle, yTitle, yTitleAt, size, left, right, legendEntries } = frame;
-  const { width, height } = size;
+  const { title, subtitle, xTitle, yTitle, yTitleAt, canvas, left, right, legendEntries } = frame;
+  const { width, height } = canvas;
   const { tickHeight = 22, tickWidth = 50 } = frame;
   const axisHeight = tickHeight + X_TITLE_HEIGHT;
   const legendRows = Math.ceil(legendEntries / Math.max(1, Math.floor((width - right) / LEGEND.entryWidth)));
-  const [top, bottom] = [60, axisHeight + 8 + LEGEND.rowHeight * legendRows];
+  const [titleLines, subtitleLines] = [
+    linesOf(title, width / TITLE_CHARACTER.title),
+    linesOf(subtitle, width / TITLE_CHARACTER.subtitle),
+  ];
+  const addedHeight = 18 * (titleLines.length - 1) + 16 * (subtitleLines.length - 1);
+  const [top, bottom] = [60 + addedHeight, axisHeight + 8 + LEGEND.rowHeight * legendRows];
   const margin = { l: left, r: right, t: top, b: bottom, autoexpand: false };
   const onPaper = { xref: 'paper', yref: 'paper', showarrow: false } as const;
   return {
@@ -106,14 +118,14 @@ export function frameLayout(frame: Frame): Partial<Layout> {
     ...TEXT_STYLE,
     margin,
     title: {
-      text: title,
+      text: titleLines.join('<br>'),
       font: { size: 14, color: COLOURS.ink, weight: 600 },
-      subtitle: { text: subtitle, font: { size: 12, color: COLOURS.muted } },
+      subtitle: { text: subtitleLines.join('<br>'), font: { size: 12, color: COLOURS.muted } },
       x: 0,
       y: 1,
       yref: 'paper',
       yanchor: 'bottom',
-      pad: { b: 36 },
+      pad: { b: 36 + addedHeight },
     },
     annotations: [
       { ...onPaper, text: xTitle, x: 0.5, y: 0, yanchor: 'top', yshift: -tickHeight },

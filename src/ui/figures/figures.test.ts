@@ -20,7 +20,7 @@ const results = [
   ...[true, true, true, false].map((correct) => result(6, 1, correct)),
 ];
 const size = { width: 700, height: 500 };
-const heatmapOf = (settings, ...bySeed) => heatmapFigure({ experiment: settings }, bySeed, undefined, size);
+const heatmapOf = (settings, ...bySeed) => heatmapFigure({ subject: { experiment: settings } }, bySeed, size);
 const trace = ({ data }, name) => data.find((candidate) => candidate.name === name);
 
 test('the heatmap has accuracy in each cell, and leaves impossible cells blank', () => {
@@ -82,11 +82,10 @@ test('several seeds show their mean and range, and no interval', () => {
 
 test('a trained cell that is too small for test items of its own says so', () => {
   const figure = heatmapFigure(
-    trainedSubject(lessonRecipe()),
+    { subject: trainedSubject(lessonRecipe()) },
     [[result(1, 1, true), result(1, 2, true)]],
-    undefined,
     size,
   );
-  expect(trace(figure, 'labels').text).toEqual(['100<sup>*</sup>', '100']);
+  expect(trace(figure, 'labels').text.slice(0, 3)).toEqual(['100<sup>*</sup>', '100', '\u00a0']);
   expect(trace(figure, 'accuracy').text[0][0]).toContain('Too few questions');
 });

@@ -1,20 +1,28 @@
-import type { Data, Shape } from 'plotly.js';
-import { experimentCells, type Experiment } from '../../experiment/schema';
-import { tallyCells, type ResultsBySeed, type Tally } from '../../experiment/tally';
-import { shownCells, type ShownCell, type Subject } from '../../experiment/trained';
+import type { Shape } from 'plotly.js';
+import { detailOf, joined } from '../../experiment/describe';
+import { shownCells, type ShownCell, type Subject } from '../../experiment/subject';
+import { EXACT, tallyCells, type AnswersBySeed, type Measure, type Tally } from '../../experiment/tally';
 import { groupBy, integers } from '../../stats/series';
-import { counted, formatPercent } from '../../text/units';
 import { cellKey, type Cell } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
-import { AXIS, COLOURS, frameLayout, subjectTitle, veilFor, type Figure, type Size } from './figure';
+import { formatPercent } from '../../text/units';
+import { cellTraces, sequential, veilFor, type MatrixCell } from './cells';
+import { AXIS, COLOURS, frameLayout, measureTitle, plainLabel, subjectTitle, type Canvas, type Figure } from './figure';
 import { lengthTraces } from './length-panel';
+import { SKETCH, sketchImage } from './sketch';
 import { uncertaintyOf } from './uncertainty';
 
 type TalliedCell = ShownCell & Tally & { bySeed: Tally[] };
 
+export interface HeatmapView {
+  subject: Subject;
+  measure?: Measure;
+  chosen?: Cell;
+}
+
 /** The rows and columns. Cells are placed by row number, so that a gap among the types leaves no empty row. */
-export function heatmapAxes(experiment: Experiment): { types: number[]; lengths: number[] } {
-  const cells = experimentCells(experiment);
+export function heatmapAxes(subject: Subject): { types: number[]; lengths: number[] } {
+  const cells = shownCells(subject);
   const lengths = cells.map(({ length }) => length);
   return {
     types: [...new Set(cells.map(({ type }) => type))],
@@ -22,44 +30,34 @@ export function heatmapAxes(experiment: Experiment): { types: number[]; lengths:
   };
 }
 
-const COLOUR_BAR_WIDTH = 56;
+const COLOUR_BAR_WIDTH = 50;
+const NAME_WIDTH = 150;
+const LEAST_CELL_WIDTH = 21;
 
-/** Accuracy by type and length, and under it by length alone beside the baselines. */
+/** A measure by type and length, and under it by length alone beside the baselines. */
 export function heatmapFigure(
-  subject: Subject,
-  resultsBySeed: ResultsBySeed,
-  chosen: Cell | undefined,
-  size: Size,
+  { subject, measure = EXACT, chosen }: HeatmapView,
+  answersBySeed: AnswersBySeed,
+  canvas: Canvas,
 ): Figure {
-  const { experiment } = subject;
-  const task = TASKS[experiment.task];
-  const cells = talliedCells(subject, resultsBySeed);
-  const { types, lengths } = heatmapAxes(experiment);
-  const byKey = new Map(cells.map((cell) => [cellKey(cell), cell]));
-  const grid = <T>(valueOf: (cell: TalliedCell) => T | null) =>
-    types.map((type) =>
-      lengths.map((length) => {
-        const cell = byKey.get(cellKey({ type, length }));
-        return cell ? valueOf(cell) : null;
-      }),
-    );
-  const layer = {
-    type: 'heatmap',
+  const task = TASKS[subject.experiment.task];
+  const cells = talliedCells(subject, answersBySeed, measure);
+  const { types, lengths } = heatmapAxes(subject);
+  const byKey = new Map(cells.map((cell) => [cellKey(cell), matrixCell(cell, measure)]));
+  const grid = {
     x: lengths,
-    y: [...types.keys()],
-    xgap: 2,
-    ygap: 2,
-    zmin: 0,
-    zmax: 1,
-    showscale: false,
-    hoverinfo: 'skip',
-  } as const;
+    columns: lengths.map(String),
+    rows: types.map((type) => task.types[type - 1].name),
+    cells: types.map((type) => lengths.map((length) => byKey.get(cellKey({ type, length })))),
+  };
 
-  const { width } = size;
-  const namesFit = width >= 500 && lengths.length <= 16;
-  const left = namesFit ? 156 : 62;
-  const cellWidth = (width - left - COLOUR_BAR_WIDTH) / lengths.length;
-  const filled = cells.filter(({ n }) => n > 0);
+  // Where room is short the diagrams go first, and then the names.
+  const room = canvas.width - COLOUR_BAR_WIDTH - LEAST_CELL_WIDTH * lengths.length;
+  const namesFit = room >= NAME_WIDTH;
+  const sketchWidth = room >= NAME_WIDTH + SKETCH.width ? SKETCH.width + 6 : 0;
+  const left = namesFit ? NAME_WIDTH + sketchWidth : 62;
+  const plotWidth = canvas.width - left - COLOUR_BAR_WIDTH;
+  const cellWidth = plotWidth / lengths.length;
   /** Around cells of one row, shortest first. */
   const outline = (run: Cell[], line: Partial<Shape['line']>): Partial<Shape> => {
     const row = types.indexOf(run[0].type);
@@ -72,82 +70,33 @@ export function heatmapFigure(
       line,
     };
   };
-  const seenByType = [
-    ...groupBy(
-      cells.filter(({ seen }) => seen),
-      ({ type }) => type,
-    ).values(),
-  ];
-
-  const data = [
-    {
-      ...layer,
-      name: 'waiting',
-      z: grid(({ n }) => (n === 0 ? 0 : null)),
-      colorscale: [
-        [0, COLOURS.grid],
-        [1, COLOURS.grid],
-      ],
-    },
-    {
-      ...layer,
-      name: 'accuracy',
-      z: grid(({ n, correct }) => (n > 0 ? (100 * correct) / n : null)),
-      zmax: 100,
-      colorscale: 'Viridis',
-      showscale: true,
-      colorbar: {
-        thickness: 9,
-        outlinewidth: 0,
-        len: 0.7,
-        y: 1,
-        yanchor: 'top',
-        ypad: 1,
-        xpad: 4,
-        ticksuffix: '%',
-        dtick: 25,
-        tickfont: { size: 11 },
-      },
-      text: grid(hoverText),
-      hoverinfo: 'text',
-      hoverongaps: false,
-    },
-    {
-      ...layer,
-      name: 'veil',
-      z: grid(({ n }) => (n > 0 ? veilFor(n) : null)),
-      colorscale: [
-        [0, 'rgba(255,255,255,0)'],
-        [1, 'rgba(255,255,255,1)'],
-      ],
-    },
-    {
-      type: 'scatter',
-      name: 'labels',
-      mode: 'text',
-      x: filled.map(({ length }) => length),
-      y: filled.map(({ type }) => types.indexOf(type)),
-      text: filled.map(({ n, correct, shared }) => `${Math.round((100 * correct) / n)}${shared ? '<sup>*</sup>' : ''}`),
-      textfont: { size: Math.max(7, Math.min(14, cellWidth / 2.3)), color: filled.map(labelColour) },
-      hoverinfo: 'skip',
-      showlegend: false,
-    },
-    ...lengthTraces(experiment, resultsBySeed),
-  ] as Data[];
+  const seenByType = groupBy(
+    cells.filter(({ seen }) => seen),
+    ({ type }) => type,
+  );
+  const sketches = types.map((type, row) => ({
+    source: sketchImage(task.types[type - 1].sketch, canvas),
+    ...({ xref: 'paper', yref: 'y', xanchor: 'right', yanchor: 'middle' } as const),
+    ...{ x: -4 / plotWidth, y: row, sizex: SKETCH.width / plotWidth, sizey: 0.9 },
+  }));
+  const scale = sequential({ ticksuffix: '%', dtick: 25 }, 100);
+  const fontSize = Math.max(7, Math.min(14, cellWidth / 2.3));
+  const lines = lengthTraces(subject, answersBySeed, measure);
 
   return {
-    data,
+    grid,
+    data: [...cellTraces(grid, { scale, name: 'accuracy', cellWidth, fontSize, barLength: 0.7 }, canvas), ...lines],
     layout: {
       ...frameLayout({
         title: subjectTitle(subject),
-        subtitle: subtitle(experiment, resultsBySeed.length),
+        subtitle: plainLabel(joined(`${measureTitle(measure)}, %`, detailOf(subject, answersBySeed.length))),
         xTitle: task.lengthTitle,
         yTitle: 'All types',
         yTitleAt: 0.125,
-        size,
+        canvas,
         left,
         right: COLOUR_BAR_WIDTH,
-        legendEntries: 2 + Object.keys(task.rules).length,
+        legendEntries: Math.max(2, lines.length - 1),
       }),
       xaxis: {
         ...AXIS,
@@ -162,59 +111,50 @@ export function heatmapFigure(
         domain: [0.3, 1],
         range: [types.length - 0.5, -0.5],
         showgrid: false,
+        ...{ ticklabelstandoff: AXIS.ticklabelstandoff + sketchWidth },
         tickvals: [...types.keys()],
         ticktext: types.map((type) => (namesFit ? `${task.types[type - 1].name}  <b>${type}</b> ` : `Type ${type} `)),
       },
-      yaxis2: {
-        ...AXIS,
-        domain: [0, 0.25],
-        range: [-4, 104],
-        tickvals: [0, 50, 100],
-        ticktext: ['0%', '50%', '100%'],
-      },
+      yaxis2: { ...AXIS, domain: [0, 0.25], range: [-4, 104], tickvals: [0, 50, 100], ticktext: ['0%', '50%', '100%'] },
+      images: sketchWidth > 0 ? sketches : [],
       shapes: [
-        ...seenByType.map((run) => outline(run, { color: COLOURS.ink, width: 2 })),
+        ...[...seenByType.values()].map((run) => outline(run, { color: COLOURS.outline, width: 2 })),
         ...(chosen && byKey.has(cellKey(chosen)) ? [outline([chosen], { color: COLOURS.orange, width: 3 })] : []),
       ],
     },
   };
 }
 
-function talliedCells(subject: Subject, resultsBySeed: ResultsBySeed): TalliedCell[] {
+function talliedCells(subject: Subject, answersBySeed: AnswersBySeed, measure: Measure): TalliedCell[] {
   const cells = shownCells(subject);
   const { task } = subject.experiment;
-  const bySeed = resultsBySeed.map((results) => tallyCells(task, cells, results));
-  const pooled = bySeed.length === 1 ? bySeed[0] : tallyCells(task, cells, resultsBySeed.flat());
+  const bySeed = answersBySeed.map((answers) => tallyCells(task, cells, answers, measure));
+  const pooled = bySeed.length === 1 ? bySeed[0] : tallyCells(task, cells, answersBySeed.flat(), measure);
   return pooled.map((cell, index) => ({ ...cell, bySeed: bySeed.map((own) => own[index]) }));
 }
 
-/** White where the cell is dark, by Viridis's nearly linear lightness under the veil. */
-function labelColour({ n, correct }: Tally): string {
-  const lightness = 0.15 + (0.75 * correct) / n;
-  return lightness + (1 - lightness) * veilFor(n) < 0.56 ? '#fff' : COLOURS.ink;
-}
-
-function subtitle({ task, baseSize, scratchpad, answerMode, bits }: Experiment, seeds: number): string {
-  const parts = [
-    'Exact match, %',
-    task === 'premise-selection' && (baseSize === 'paper' ? 'paper-size bases' : counted(baseSize, 'distractor')),
-    scratchpad && TASKS[task].hasScratchpad && 'scratchpad',
-    `${answerMode} answers`,
-    seeds > 1 ? `mean and range of ${seeds} seeds` : bits === 32 ? 'unquantized' : `${bits}-bit`,
-  ];
-  return parts.filter(Boolean).join(' · ');
-}
-
-function hoverText(cell: TalliedCell): string {
-  const { type, length, seen, shared, n, correct, chance, cutOff, f1 = 0 } = cell;
-  if (n === 0) return '';
-  return [
-    `<b>Type ${type}, length ${length}</b>${seen ? ' (seen)' : ''}`,
-    `${formatPercent(correct / n)} right: ${correct} of n = ${n}`,
+function matrixCell(cell: TalliedCell, measure: Measure): MatrixCell {
+  const { type, length, seen, shared, n, correct, chance, cutOff, f1 } = cell;
+  const heading = `<b>Type ${type}, length ${length}</b>${seen ? ' (seen)' : ''}`;
+  if (n === 0) return { hover: `${heading}<br>No answers yet` };
+  // A tenth tells apart the means of published seeds.
+  const percent = cell.bySeed.length > 1 ? `${((100 * correct) / n).toFixed(1)}%` : formatPercent(correct / n);
+  const isExact = measure === EXACT;
+  const hover = [
+    heading,
+    measure === 'f1'
+      ? `Mean F1: ${percent} of n = ${n}`
+      : `${percent} ${isExact ? 'right' : measure}: ${Math.round(correct)} of n = ${n}`,
     uncertaintyOf(cell.bySeed).text,
-    `Chance: ${chance === undefined ? 'none for free answers' : formatPercent(chance)}`,
-    `F1: ${f1.toFixed(2)}`,
-    ...(shared ? ['Too few questions to hold any back from training'] : []),
-    ...(cutOff > 0 ? [`${cutOff} cut off by the token limit`] : []),
-  ].join('<br>');
+    isExact && f1 !== undefined && `Chance: ${chance === undefined ? 'none for free answers' : formatPercent(chance)}`,
+    isExact && f1 !== undefined && `F1: ${f1.toFixed(2)}`,
+    shared && 'Too few questions to hold any back from training',
+    cutOff > 0 && `${cutOff} cut off by the token limit`,
+  ];
+  return {
+    value: (100 * correct) / n,
+    label: `${Math.round((100 * correct) / n)}${shared ? '<sup>*</sup>' : ''}`,
+    veil: veilFor(n),
+    hover: hover.filter(Boolean).join('<br>'),
+  };
 }

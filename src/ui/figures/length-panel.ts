@@ -1,14 +1,16 @@
 import type { Data } from 'plotly.js';
-import type { Experiment } from '../../experiment/schema';
-import { tallyLengths, type ResultsBySeed, type Tally } from '../../experiment/tally';
+import type { Subject } from '../../experiment/subject';
+import { EXACT, tallyLengths, type AnswersBySeed, type Measure, type Tally } from '../../experiment/tally';
 import { TASKS } from '../../tasks/registry';
 import { band, COLOURS } from './figure';
 import { uncertaintyOf } from './uncertainty';
 
 /** Accuracy by length over all types, beside chance and the surface rules. It is drawn on the second y axis. */
-export function lengthTraces({ task, answerMode }: Experiment, resultsBySeed: ResultsBySeed): Data[] {
-  const tallies = tallyLengths(task, resultsBySeed.flat());
-  const bySeed = resultsBySeed.map((results) => tallyLengths(task, results));
+export function lengthTraces({ experiment, origin }: Subject, answersBySeed: AnswersBySeed, measure: Measure): Data[] {
+  const { task, answerMode } = experiment;
+  const hasBaselines = measure === EXACT && origin !== 'published';
+  const tallies = tallyLengths(task, answersBySeed.flat(), measure);
+  const bySeed = answersBySeed.map((results) => tallyLengths(task, results, measure));
   const spreads = tallies.map((_, index) => uncertaintyOf(bySeed.map((own) => own[index])));
   const x = tallies.map(({ length }) => length);
   const line = (name: string, shareOf: (tally: Tally) => number | undefined, style: object, about = name) => ({
@@ -25,8 +27,10 @@ export function lengthTraces({ task, answerMode }: Experiment, resultsBySeed: Re
   const ruleColours = [COLOURS.orange, COLOURS.green, COLOURS.amber, COLOURS.purple];
   return [
     { ...band(x, spreads, 100), yaxis: 'y2' },
-    ...(answerMode !== 'free' ? [line('Chance', ({ chance }) => chance, { color: COLOURS.muted, dash: 'dash' })] : []),
-    ...Object.entries(TASKS[task].rules).map(([rule, { name, description }], index) =>
+    ...(hasBaselines && answerMode !== 'free'
+      ? [line('Chance', ({ chance }) => chance, { color: COLOURS.muted, dash: 'dash' })]
+      : []),
+    ...Object.entries(hasBaselines ? TASKS[task].rules : {}).map(([rule, { name, description }], index) =>
       line(`Rule: ${name}`, ({ rules }) => rules?.[rule], { color: ruleColours[index], dash: 'dot' }, description),
     ),
     {

@@ -1,6 +1,6 @@
 import type { Data } from 'plotly.js';
 import { integers, mean } from '../../stats/series';
-import { AXIS, COLOURS, TEXT_STYLE, type Figure, type Size } from './figure';
+import { AXIS, COLOURS, TEXT_STYLE, type Figure, type Canvas } from './figure';
 
 const MOST_POINTS = 150;
 const SEED_COLOURS = [COLOURS.accent, COLOURS.orange, COLOURS.green, COLOURS.purple, COLOURS.amber];
@@ -12,7 +12,7 @@ export function lossFigure(
   seeds: readonly { seed: number; losses: readonly number[] }[],
   steps: number,
   shownStep: number | undefined,
-  size: Size,
+  canvas: Canvas,
 ): Figure {
   const stride = Math.ceil(steps / MOST_POINTS);
   const lines = seeds.map(({ seed, losses }, index) => {
@@ -20,6 +20,7 @@ export function lossFigure(
     return {
       type: 'scatter',
       mode: 'lines',
+      name: `Seed ${seed}`,
       x,
       y: x.map((end) => mean(losses.slice(end - stride, end))),
       line: { width: 2, color: SEED_COLOURS[index] },
@@ -31,7 +32,8 @@ export function lossFigure(
   return {
     data: lines,
     layout: {
-      ...size,
+      width: canvas.width,
+      height: canvas.height,
       ...TEXT_STYLE,
       showlegend: false,
       margin: { l: 52, r: 16, t: 8, b: 24 },

@@ -3,12 +3,23 @@ import type { Figure } from './figure';
 
 type Plotly = typeof import('plotly.js-cartesian-dist-min').default;
 
-const CONFIG: Partial<Config> = {
-  displaylogo: false,
-  modeBarButtons: [['toImage']],
-  toImageButtonOptions: { filename: 'lengthwise', scale: 2 },
-};
+const CONFIG: Partial<Config> = { displayModeBar: false, showTips: false };
 const AT_ONCE = { transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+
+/** Plotly measures text once, so the font must be there first. */
+export async function loadPlotly(): Promise<Plotly> {
+  const [module] = await Promise.all([
+    import('plotly.js-cartesian-dist-min'),
+    document.fonts.load('12px Inter').catch(() => []),
+  ]);
+  return module.default;
+}
+
+/** As a data URL. */
+export async function imageOf({ data, layout }: Figure, format: 'svg' | 'png'): Promise<string> {
+  const { width = 0, height = 0 } = layout;
+  return (await loadPlotly()).toImage({ data, layout }, { format, width, height, scale: format === 'png' ? 2 : 1 });
+}
 
 /** All of a figure but its values. An empty trace has no colour bar or legend entry, so emptiness counts. */
 function frameOf({ data, layout }: Figure): string {

@@ -7,7 +7,7 @@
   import { MAX_PER_SET, type QuestionSet } from '../../tasks/questions/question-set';
   import { messageOf } from '../../text/errors';
   import { counted } from '../../text/units';
-  import Choice from './Choice.svelte';
+  import Choice from '../controls/Choice.svelte';
   import { optionsOf, ROLE_NAMES } from './labels';
 
   /** `ondone` gets no set if the user cancels. */
@@ -125,10 +125,11 @@
     padding: 1.15rem;
     border: 1px solid var(--line);
     border-radius: 12px;
+    background: var(--card);
     color: inherit;
   }
   dialog::backdrop {
-    background: #1b1f2a66;
+    background: #0008;
   }
   header,
   footer {
@@ -140,9 +141,6 @@
   }
   footer {
     justify-content: end;
-  }
-  .scroll {
-    overflow-x: auto;
   }
   table {
     min-width: 100%;

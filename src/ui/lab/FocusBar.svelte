@@ -2,7 +2,7 @@
   import type { Focus } from '../../experiment/lab/analyses';
   import type { Lab } from '../../experiment/lab/lab';
   import { integers } from '../../stats/series';
-  import Choice from './Choice.svelte';
+  import Choice from '../controls/Choice.svelte';
   import { AXIS_NAMES, optionsOf, POSITION_NAMES, SITE_NAMES, TARGET_NAMES } from './labels';
 
   /** `shown` are the choices that the figure depends on. */

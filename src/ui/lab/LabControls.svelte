@@ -20,11 +20,14 @@
   });
 
   const action = $derived.by(() => {
-    if (lab.isStarting) return loadingAction(session.model.phase);
+    if (lab.isStarting || (lab.isBusy && session.model.phase)) return loadingAction(session.model.phase);
     const { status, lab: current } = lab.view ?? {};
-    if (status === 'running') return { caption: 'Pause', act: () => current?.run.pause() };
-    if (status === 'paused') return { caption: 'Resume', act: () => current?.run.resume() };
-    if (session.isBusy) return { caption: session.isLent ? 'Stopping…' : 'The Run view has the model' };
+    if (status === 'running') return { caption: 'Pause', act: () => current?.job?.pause() };
+    if (status === 'paused') return { caption: 'Resume', act: () => void current?.resume() };
+    if (session.isBusy)
+      return {
+        caption: session.borrower === 'Probes' ? 'Stopping…' : `The ${session.borrower ?? 'Run'} view has the model`,
+      };
     if (lab.sets.isLoading) return { caption: 'Downloading sets…' };
     return { caption: 'Run', act: settings && (() => void lab.start()) };
   });

@@ -94,7 +94,7 @@
     padding: 0.05rem 0.35rem;
     border-bottom: 2px solid transparent;
     border-radius: 4px 4px 0 0;
-    background: color-mix(in srgb, #f5b56b calc(100% * var(--doubt)), var(--page));
+    background: color-mix(in srgb, var(--doubt-colour) calc(100% * var(--doubt)), var(--page));
     line-height: 1.25;
     text-align: center;
     white-space: normal;

@@ -2,7 +2,8 @@
   import type { Focus } from '../../experiment/lab/analyses';
   import type { LabResult } from '../../experiment/lab/examination';
   import { counted } from '../../text/units';
-  import Segmented from '../Segmented.svelte';
+  import Segmented from '../controls/Segmented.svelte';
+  import Term from '../controls/Term.svelte';
   import type { ItemList } from './item-list.svelte';
   import type { LabView } from './lab-session.svelte';
   import LabItem from './LabItem.svelte';
@@ -22,8 +23,8 @@
     <div>
       <h2>{list.title}: {right} of {counted(list.inCell.length, 'item')} right</h2>
       <p class="note">
-        Bold words are those that knockout blocks. Each token has its probability, and the exact answer is underlined.
-        The probe never saw the item that it judges.
+        Bold words are those that <Term name="knockout" /> blocks. Each token has its probability, and the exact answer is
+        underlined. The probe never saw the item that it judges.
       </p>
     </div>
     {#if list.cell}<button onclick={() => (list.cell = undefined)}>All cells</button>{/if}

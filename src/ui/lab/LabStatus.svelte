@@ -1,21 +1,20 @@
 <script lang="ts">
-  import { shortName } from '../../experiment/models';
   import { messageOf } from '../../text/errors';
   import { counted, formatBytes } from '../../text/units';
-  import { download } from '../downloads';
   import StatusCard from '../results/StatusCard.svelte';
-  import { labStatus } from '../status';
+  import StorageTrouble from '../results/StorageTrouble.svelte';
+  import { canResume, labStatus } from '../status';
   import type { LabSession } from './lab-session.svelte';
 
   const { lab }: { lab: LabSession } = $props();
   const SHOWN = { flagged: 20, characters: 80 };
   let saving = $state(false);
-  const flagged = $derived([...(lab.view?.lab.run.flagged ?? [])]);
+  const flagged = $derived([...(lab.view?.lab.head.flagged ?? [])]);
 
-  async function save(model: string) {
+  async function save() {
     saving = true;
     try {
-      download(`${shortName(model)}.lab.json`, new Blob([(await lab.fileText()) ?? ''], { type: 'application/json' }));
+      await lab.download();
     } catch (error) {
       lab.error = `Cannot save: ${messageOf(error)}`;
     }
@@ -30,12 +29,16 @@
   error={lab.error ?? lab.view?.lab.fits.error}
 >
   {#if lab.view && !lab.isStarting}
-    {const { status, results, lab: current } = $derived(lab.view)}
-    <button disabled={saving || status === 'running' || results.length === 0} onclick={() => save(current.model.name)}>
+    {const { status, results } = $derived(lab.view)}
+    {#if canResume(lab.view)}<button class="primary" disabled={lab.session.isBusy} onclick={() => lab.resume()}>
+        Resume
+      </button>{/if}
+    <button disabled={saving || status === 'running' || results.length === 0} onclick={save}>
       {saving ? 'Fitting…' : 'Save results'}
     </button>
   {/if}
 </StatusCard>
+{#if lab.view}<StorageTrouble view={{ work: lab.view.lab }} onexport={save} />{/if}
 {#if flagged.length > 0}
   <details class="problem">
     <summary>Too long for the model, and not asked: {counted(flagged.length, 'question')}. Nothing was cut.</summary>

@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { Focus } from '../../experiment/lab/analyses';
   import type { LabResult } from '../../experiment/lab/examination';
+  import Term from '../controls/Term.svelte';
   import Plot from '../results/Plot.svelte';
-  import Segmented from '../Segmented.svelte';
+  import Segmented from '../controls/Segmented.svelte';
   import { itemLensFigure, meanLensFigure, type LensMeasure } from './figures/lens';
   import FocusBar from './FocusBar.svelte';
   import type { LabView } from './lab-session.svelte';
@@ -33,7 +34,7 @@
     {#if single}<Plot label="Logit lens of one item" figure={single} />{/if}
   </div>
   <p class="note">
-    The logit lens sends each layer straight to the model’s output, and follows the first token of the gold answer.
-    Choose an item below for its own curve.
+    The <Term name="logit lens" /> sends each <Term name="layer" /> straight to the model’s output, and follows the first
+    <Term name="token" /> of the <Term name="gold" /> answer. Choose an item below for its own curve.
   </p>
 </section>

@@ -2,6 +2,7 @@
   import type { Focus } from '../../experiment/lab/analyses';
   import { MAX_PROBE_ITEMS } from '../../probes/curve';
   import { TOKEN_POSITIONS } from '../../probes/lab/places';
+  import Term from '../controls/Term.svelte';
   import { curveFigure } from '../figures/curves';
   import Plot from '../results/Plot.svelte';
   import { layerMapFigure } from './figures/layer-map';
@@ -33,13 +34,17 @@
     <Plot
       label="Probe score by layer and position"
       figure={map}
-      onpoint={({ y }) => (focus.position = TOKEN_POSITIONS[Number(y)])}
+      oncell={({ y }) => (focus.position = TOKEN_POSITIONS[y])}
     />
     <Plot label="Probe score by layer" figure={chosen} />
   </div>
   <p class="note">
-    Click a row for its curve. “Answer” is the exact answer within the response. The finding is the gap over the surface
-    baseline, which sees no activations. The best cell is flattered by being picked.
+    Click a row for its curve. “Answer” is the exact answer within the response. The finding is the <Term
+      name="probe"
+      text="probe’s"
+    /> gap over the <Term name="surface baseline" />, which sees no <Term name="activations" />. The <Term
+      name="site"
+    /> is where in a <Term name="layer" /> it reads. The best cell is flattered by being picked.
     {#if isPooled}Over all sets, the type is the set and the length is the number of words.{/if}
     {#if curve?.n === MAX_PROBE_ITEMS}It uses the first {MAX_PROBE_ITEMS.toLocaleString('en')} items.{/if}
   </p>

@@ -4,10 +4,11 @@
   import { decodeText } from '../../text/decode';
   import { messageOf } from '../../text/errors';
   import { formatBytes } from '../../text/units';
+  import Term from '../controls/Term.svelte';
   import Plot from '../results/Plot.svelte';
-  import Segmented from '../Segmented.svelte';
+  import Segmented from '../controls/Segmented.svelte';
   import { MIN_GROUP, PATHWAY_MEASURES, pathwaysFigure, type PathwayMeasure } from './figures/pathways';
-  import FileInput from './FileInput.svelte';
+  import FileInput from '../controls/FileInput.svelte';
   import FocusBar from './FocusBar.svelte';
   import type { LabSession } from './lab-session.svelte';
 
@@ -59,27 +60,11 @@
     {/each}
   {/each}
   <p class="note">
-    Each answer is read again with attention to the question’s key words blocked. Where that flips a layer’s probe, the
-    item is Q-anchored; otherwise it is A-anchored. Hollow marks are groups of under {MIN_GROUP}, too small to mean
-    anything. Run another model, and this one keeps its panel.
+    Each answer is read again with <Term name="attention" /> to the question’s key words blocked. Where that flips a layer’s
+    <Term name="probe" />, the item is Q-anchored; otherwise it is A-anchored. Hollow marks are groups of under {MIN_GROUP},
+    too small to mean anything. Run another model, and this one keeps its panel.
     {#each hidden as [hides, sets] (hides)}
       Blocked in {hidden.length > 1 ? sets.map(({ name }) => name).join(', ') : 'every question'}: {hides}.&nbsp;
     {/each}
   </p>
 </section>
-
-<style>
-  .tools {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: baseline;
-    gap: 0.4rem 1rem;
-    margin-bottom: 0.3rem;
-  }
-  .tools :global(button) {
-    padding-block: 0.2rem;
-  }
-  b {
-    font-weight: 600;
-  }
-</style>

@@ -2,6 +2,7 @@
   import { untrack } from 'svelte';
   import { LISTED_MODELS } from '../../experiment/models';
   import type { QuestionSet } from '../../tasks/questions/question-set';
+  import FileDrop from '../controls/FileDrop.svelte';
   import Frame from '../Frame.svelte';
   import { addressOf, LAB_TABS, type LabTab } from '../views';
   import FileDialog from './FileDialog.svelte';
@@ -13,7 +14,8 @@
   import { optionsOf } from './labels';
   import PathwaysCard from './PathwaysCard.svelte';
 
-  const { lab, tab }: { lab: LabSession; tab: LabTab } = $props();
+  const { lab, path }: { lab: LabSession; path: string[] } = $props();
+  const tab = $derived(Object.hasOwn(LAB_TABS, path[0]) ? (path[0] as LabTab) : 'transfer');
   const sets = $derived(lab.sets);
   const file = $derived(sets.waiting.at(0));
 
@@ -26,14 +28,8 @@
   };
 
   $effect(() => {
-    if (!lab.session.isBusy) untrack(() => lab.showFirstPicture());
+    if (!lab.session.isBusy) untrack(() => void lab.greet());
   });
-
-  function takeDropped(event: DragEvent) {
-    if (!event.dataTransfer?.files.length) return;
-    event.preventDefault();
-    sets.waiting = [...sets.waiting, ...event.dataTransfer.files];
-  }
 
   function finishFile(set?: QuestionSet) {
     sets.waiting = sets.waiting.slice(1);
@@ -44,10 +40,7 @@
   }
 </script>
 
-<svelte:window
-  ondragover={(event) => event.dataTransfer?.types.includes('Files') && event.preventDefault()}
-  ondrop={takeDropped}
-/>
+<FileDrop ondrop={(files) => (sets.waiting = [...sets.waiting, ...files])} />
 
 <Frame view="probes" isBusy={lab.session.isBusy}>
   {#snippet settings()}<LabSettings {lab} />{/snippet}
@@ -90,7 +83,7 @@
   }
   a[aria-current] {
     background: var(--accent);
-    color: #fff;
+    color: var(--on-accent);
   }
   .empty {
     display: grid;

@@ -5,7 +5,7 @@
   import { TASK_NAMES, TASKS } from '../../tasks/registry';
   import { counted } from '../../text/units';
   import Fold from '../setup/Fold.svelte';
-  import FileInput from './FileInput.svelte';
+  import FileInput from '../controls/FileInput.svelte';
   import type { LabSession } from './lab-session.svelte';
   import SetRow from './SetRow.svelte';
 

@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { Focus } from '../../experiment/lab/analyses';
+  import Term from '../controls/Term.svelte';
   import Plot from '../results/Plot.svelte';
-  import Segmented from '../Segmented.svelte';
-  import { matrixHeight } from './figures/matrix';
+  import Segmented from '../controls/Segmented.svelte';
+  import { matrixHeight } from '../figures/matrix';
   import { transferFigure, type TransferMeasure } from './figures/transfer';
   import FocusBar from './FocusBar.svelte';
   import type { LabView } from './lab-session.svelte';
@@ -33,11 +34,15 @@
     bind:focus
     shown={['axis', ...(focus.axis === 'set' ? [] : ['scope' as const]), 'site', 'position', 'layer']}
   />
-  <Plot label="Transfer matrix" {figure} leastHeight={matrixHeight(axis.names.length)} />
+  <Plot label="Transfer matrix" {figure} height={matrixHeight(axis.names.length)} />
   <p class="note">
-    A row’s probe learns to tell right answers from wrong ones, and each column tests it on items that it never saw. An
-    AUC of 0.5 is chance, and ± is half the 95% interval. Confidence is the model’s own mean log-probability. A probe
-    may score by reading length alone: the map sets it against a baseline that does.
+    A row’s <Term name="probe" /> learns to tell right answers from wrong ones, and each column tests it on items that it
+    never saw. An
+    <Term name="AUC" /> of 0.5 is chance, and ± is half the <Term name="95% interval" />. <Term
+      name="confidence"
+      text="Confidence"
+    /> is the model’s own mean log-probability. A probe may score by reading length alone: the map sets it against a baseline
+    that does.
     {#if focus.layer !== 'auto'}A layer that you pick for its score looks better than it is.{/if}
   </p>
 </section>

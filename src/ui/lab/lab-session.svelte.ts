@@ -1,18 +1,22 @@
-import { isUnderWay, type JobStatus } from '../../experiment/job';
+import { isUnderWay } from '../../experiment/job';
+import type { RunStatus } from '../../experiment/kept-work';
 import { DEFAULT_FOCUS, type Focus } from '../../experiment/lab/analyses';
 import type { LabResult } from '../../experiment/lab/examination';
-import { assertStoreFits, Lab } from '../../experiment/lab/lab';
+import { assertStoreFits, Lab, type LabHead } from '../../experiment/lab/lab';
 import type { PathwayPanel } from '../../experiment/lab/lab-file';
 import type { PlannedSet } from '../../experiment/lab/items';
 import { assertRunnable, itemCount, planLab, type LabPlan, type LabSource } from '../../experiment/lab/plan';
 import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET, type LabSettings } from '../../experiment/lab/settings';
-import { listedModel } from '../../experiment/models';
+import { listedModel, shortName } from '../../experiment/models';
 import type { Progress } from '../../experiment/pace';
+import { readStored, type RunEntry, type Stored } from '../../experiment/storage/database';
+import { dropFirstPictures } from '../../experiment/storage/stored-runs';
 import { openLabProbes } from '../../probes/lab/lab-client';
 import type { ModelShape } from '../../probes/lab/places';
 import { messageOf } from '../../text/errors';
 import { check } from '../checked';
-import type { ReadyModel } from '../model-state.svelte';
+import { download } from '../downloads';
+import { earlierRun, rememberShown } from '../runs/earlier-run';
 import type { Session } from '../session.svelte';
 import { settingLabel } from '../setup/labels';
 import type { SetShelf } from './set-shelf.svelte';
@@ -20,7 +24,7 @@ import type { SetShelf } from './set-shelf.svelte';
 /** The current run as the view sees it. It is replaced whole on each change, a new fit included. */
 export interface LabView {
   lab: Lab;
-  status: JobStatus;
+  status: RunStatus;
   progress: Progress;
   results: readonly LabResult[];
 }
@@ -28,6 +32,8 @@ export interface LabView {
 type OwnSettings = Omit<LabSettings, 'model' | 'adapter' | 'bits' | 'backend'>;
 
 const MAX_EARLIER_PANELS = 3;
+
+const choiceOf = ({ settings, recipe }: Pick<LabHead, 'settings' | 'recipe'>) => ({ experiment: settings, recipe });
 
 /** The Probes view's state. The model, and the choice of it, are the Run view's. */
 export class LabSession {
@@ -47,7 +53,7 @@ export class LabSession {
     readonly session: Session,
     /** For a pretrained model. A tiny one has its own task. */
     readonly sets: SetShelf,
-    private wantsFirstPicture: boolean,
+    private mayGreet: boolean,
   ) {}
 
   get recipe() {
@@ -79,42 +85,91 @@ export class LabSession {
   }
 
   get isBusy(): boolean {
-    return this.isStarting || isUnderWay(this.view?.status);
+    return (
+      this.session.borrower === 'Probes' &&
+      (this.isStarting || isUnderWay(this.view?.status) || this.session.model.phase !== undefined)
+    );
   }
 
-  get isWorthKeeping(): boolean {
-    return isUnderWay(this.view?.status) && !this.recipe;
+  /** Whether leaving the page would lose results. */
+  get hasUnkept(): boolean {
+    return Boolean(this.view?.lab.trouble ?? this.view?.lab.unkept) && !this.recipe;
   }
 
-  showFirstPicture(): void {
-    if (this.wantsFirstPicture && this.recipe) void this.start(true);
+  /** Goes on with a run that was cut off, or else draws the first picture. Neither downloads a model. */
+  async greet(): Promise<void> {
+    if (!this.mayGreet) return;
+    this.mayGreet = false;
+    const [earlier] = await Promise.all([earlierRun('lab'), this.session.shelf.loaded]);
+    if (!earlier) return this.recipe && this.start({ origin: 'first-picture' });
+    await this.show(earlier.id);
+    const lab = this.view?.lab;
+    if (lab && earlier.wasCut)
+      await ((await this.session.model.isAtHand(choiceOf(lab.head))) ? this.resume() : lab.setAside());
   }
 
   /** The last run stays on show until the new one starts. */
-  async start(isFirstPicture = false): Promise<void> {
-    this.wantsFirstPicture = false;
-    const { valid: settings, problem } = this.checked;
-    if (this.session.isBusy) return;
-    this.error = problem;
-    if (!settings) return;
-    const attempt = ++this.attempt;
-    this.isStarting = true;
-    try {
-      await this.session.lendModel(async (ready) => {
-        const plan = await planLab(this.sources, settings, this.recipe);
-        assertStoreFits(ready.info, settings.sites, plan.items.length);
-        if (attempt === this.attempt) await this.runOn(ready, settings, plan, isFirstPicture);
+  start({ origin, isKept = true }: Pick<RunEntry, 'origin'> & { isKept?: boolean } = {}): Promise<void> {
+    return this.withModel(async (isCancelled) => {
+      const { checked, sources, recipe } = this;
+      const { valid: settings, problem } = checked;
+      if (!settings) throw new Error(problem);
+      let lab: Lab | undefined;
+      await this.session.model.work(choiceOf({ settings, recipe }), async ({ engine, info: model }) => {
+        if (!lab) {
+          const plan = await planLab(sources, settings, recipe);
+          assertStoreFits(model, settings.sites, plan.items.length);
+          if (isCancelled()) return undefined;
+          lab = this.opened({ version: 1, settings, sources, model, recipe, flagged: [] }, plan);
+          if (isKept) lab.keep(origin);
+          this.replace(lab, origin !== undefined);
+        }
+        this.isStarting = false;
+        return lab.runOn(engine);
       });
+      if (origin && lab?.id) await dropFirstPictures('lab', lab.id).catch(() => undefined);
+    });
+  }
+
+  /** Goes on with the run on show, after a break. */
+  resume(): Promise<void> {
+    return this.withModel(async () => {
+      const lab = this.view?.lab;
+      if (!lab) return;
+      await lab.claim();
+      this.isStarting = false;
+      const { head } = lab;
+      await this.session.model
+        .work(choiceOf(head), ({ engine }) => lab.runOn(engine), head.model)
+        .finally(() => lab.yield());
+    });
+  }
+
+  /** Puts a stored run on show. Every probe can be fitted on it, with no model. */
+  async show(id: string): Promise<void> {
+    this.mayGreet = false;
+    if (this.view?.lab.id === id && this.isBusy) return;
+    this.stop();
+    this.error = undefined;
+    try {
+      const stored = await readStored(id);
+      const head = stored.head as LabHead;
+      this.replace(this.opened(head, await planLab(head.sources, head.settings, head.recipe), stored), false);
+      this.view?.lab.fits.settle();
     } catch (error) {
-      this.error = messageOf(error);
+      this.error = `Cannot open the run: ${messageOf(error)}`;
     }
-    this.isStarting = false;
+  }
+
+  close(): void {
+    this.view?.lab.close();
+    this.view = undefined;
   }
 
   stop(): void {
     this.attempt++;
-    if (this.session.model.phase) this.session.model.release();
-    this.view?.lab.run.stop();
+    if (this.isBusy && this.session.model.phase) this.session.model.release();
+    this.view?.lab.job?.stop();
   }
 
   /** One for each model and site: a later one takes an earlier one's place. */
@@ -123,29 +178,43 @@ export class LabSession {
     this.earlierPanels = [...others, panel].slice(-MAX_EARLIER_PANELS);
   }
 
-  async fileText(): Promise<string | undefined> {
-    return this.view && JSON.stringify(await this.view.lab.file($state.snapshot(this.focus)));
+  /** False if no run has started. */
+  async download(): Promise<boolean> {
+    const file = await this.view?.lab.file($state.snapshot(this.focus));
+    if (file)
+      download(
+        `${shortName(file.model.name)}.lab.json`,
+        new Blob([JSON.stringify(file)], { type: 'application/json' }),
+      );
+    return file !== undefined;
   }
 
-  private async runOn(ready: ReadyModel, settings: LabSettings, plan: LabPlan, isFirstPicture: boolean) {
-    const lab = new Lab(settings, plan, ready.info, ready.engine, openLabProbes(), () => {
-      if (this.view?.lab === lab) this.publish(lab);
-    });
+  private async withModel(work: (isCancelled: () => boolean) => Promise<void>): Promise<void> {
+    this.mayGreet = false;
+    if (this.session.isBusy) return;
+    const attempt = ++this.attempt;
+    [this.error, this.isStarting] = [undefined, true];
+    await this.session
+      .lend('Probes', () => work(() => attempt !== this.attempt))
+      .catch((error: unknown) => (this.error = messageOf(error)));
+    this.isStarting = false;
+  }
+
+  private opened(head: LabHead, plan: LabPlan, stored?: Stored): Lab {
+    const lab: Lab = new Lab(head, plan, openLabProbes(), () => this.view?.lab === lab && this.publish(lab), stored);
+    return lab;
+  }
+
+  private replace(lab: Lab, isFirstPicture: boolean): void {
     this.retireFor(lab);
     this.isFirstPicture = isFirstPicture;
     this.refocus(lab);
     this.publish(lab);
-    this.isStarting = false;
-    await lab.run.start();
-    lab.fits.settle();
-    if (lab.run.status !== 'failed') return;
-    // After a failed step the device or the cache may be in any state.
-    this.session.model.release();
-    throw new Error(lab.run.error);
+    rememberShown('lab', lab.id);
   }
 
   private publish(lab: Lab): void {
-    const { status, progress, results } = lab.run;
+    const { status, progress, results } = lab;
     const shown = this.view?.lab === lab ? this.view.results : undefined;
     this.view = { lab, status, progress, results: shown?.length === results.length ? shown : [...results] };
   }

@@ -1,10 +1,11 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Subject } from '../../experiment/trained';
+  import type { Subject } from '../../experiment/subject';
   import type { Curve, Target } from '../../probes/curve';
   import { curveFigure } from '../figures/curves';
   import { subjectTitle } from '../figures/figure';
-  import Segmented from '../Segmented.svelte';
+  import Segmented from '../controls/Segmented.svelte';
+  import Term from '../controls/Term.svelte';
   import Plot from './Plot.svelte';
 
   interface Props {
@@ -47,7 +48,12 @@
     {#if obstacle}<p class="message" role="status">{obstacle}</p>{/if}
   </div>
   <p class="note">
-    {@render children()} The finding is the gap over the surface baseline, which {BASELINES[target]}.
+    {@render children()} A <Term name="probe" /> reads each <Term name="layer" />, and is scored by <Term
+      name="held-out"
+    />
+    {#if target === 'type'}accuracy{:else}<Term name={target === 'length' ? 'R²' : 'AUC'} />{/if}. It must beat <Term
+      name="shuffled labels"
+    />. The finding is its gap over the <Term name="surface baseline" />, which {BASELINES[target]}.
   </p>
 </section>
 

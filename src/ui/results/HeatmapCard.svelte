@@ -1,24 +1,30 @@
 <script lang="ts">
-  import type { PlotDatum } from 'plotly.js';
-  import type { ResultsBySeed } from '../../experiment/tally';
-  import { shownCells, type Subject } from '../../experiment/trained';
+  import type { Snippet } from 'svelte';
+  import { hasItems } from '../../experiment/compare';
+  import { shownCells, type Subject } from '../../experiment/subject';
+  import { EXACT, measuresOf, type AnswersBySeed } from '../../experiment/tally';
   import type { Cell } from '../../tasks/grid';
   import { TASKS } from '../../tasks/registry';
+  import Term from '../controls/Term.svelte';
   import { heatmapAxes, heatmapFigure } from '../figures/heatmap';
+  import MeasureChoice from './MeasureChoice.svelte';
   import Plot from './Plot.svelte';
 
   interface Props {
     subject: Subject;
-    resultsBySeed: ResultsBySeed;
+    answersBySeed: AnswersBySeed;
     chosen: Cell | undefined;
+    heading?: string;
+    /** Buttons. */
+    children?: Snippet;
   }
-  let { subject, resultsBySeed, chosen = $bindable() }: Props = $props();
-  const figure = $derived(heatmapFigure.bind(undefined, subject, resultsBySeed, chosen));
-  const hasRules = $derived(Object.keys(TASKS[subject.experiment.task].rules).length > 0);
-
-  function choose({ data, x, y }: PlotDatum) {
-    if (data.type === 'heatmap') chosen = { type: heatmapAxes(subject.experiment).types[Number(y)], length: Number(x) };
-  }
+  let { subject, answersBySeed, chosen = $bindable(), heading = 'Where does it fail?', children }: Props = $props();
+  let wanted = $state(EXACT);
+  const task = $derived(subject.experiment.task);
+  const hasMeasures = $derived(subject.origin !== 'published' || hasItems({ subject, answersBySeed }));
+  const measure = $derived(hasMeasures && measuresOf(task).includes(wanted) ? wanted : EXACT);
+  const figure = $derived(heatmapFigure.bind(undefined, { subject, measure, chosen }, answersBySeed));
+  const hasRules = $derived(hasMeasures && measure === EXACT && Object.keys(TASKS[task].rules).length > 0);
 
   const regimeNote = $derived.by(() => {
     const { regime, prompt, alignment, includeSeen, adapter } = subject.experiment;
@@ -28,6 +34,7 @@
         : 'Outlined cells were trained on, with other items.';
     }
     if (regime === 'core') return '';
+    if (subject.origin === 'published') return 'These lengths were held out of its fine-tuning.';
     const outlined = includeSeen ? 'Outlined cells have seen lengths. ' : '';
     if (adapter) return `${outlined}The regime should be the one that the adapter was trained on.`;
     if (prompt === 'baseline')
@@ -37,11 +44,28 @@
 </script>
 
 <section class="card">
-  <header><h2>Where does it fail?</h2></header>
-  <Plot label="Accuracy by type and length" {figure} onpoint={choose} />
+  <header>
+    <h2>{heading}</h2>
+    <div class="tools">
+      {@render children?.()}
+      {#if hasMeasures}<MeasureChoice {task} bind:measure={() => measure, (own) => (wanted = own)} />{/if}
+    </div>
+  </header>
+  <Plot
+    label="Accuracy by type and length"
+    {figure}
+    oncell={({ x, y }) => (chosen = { type: heatmapAxes(subject).types[y], length: x })}
+  />
   <p class="note">
+    {#if measure === EXACT || measure === 'f1'}
+      Each cell is the <Term name={measure === EXACT ? 'exact match' : 'F1'} /> of one <Term name="type" /> at one <Term
+        name="length"
+      />.
+    {:else}
+      Each cell is the share of answers with this error. {TASKS[task].errors[measure]}.
+    {/if}
     {regimeNote}
-    Faint cells have few items; blank ones cannot exist or were not asked for.
-    {#if hasRules}A rule answers with no reasoning.{/if}
+    Faint cells have few items, and blank ones none.
+    {#if hasRules}A <Term name="rule" /> answers with no reasoning.{/if}
   </p>
 </section>

@@ -22,7 +22,7 @@
   <div>
     <dl>{@render children()}</dl>
     <details bind:open>
-      <summary class="note">Full prompt, {result.promptTokens} tokens</summary>
+      <summary class="note">Full prompt{result.promptTokens ? `, ${result.promptTokens} tokens` : ''}</summary>
       {#if open}<p class="prompt">{result.prompt}</p>{/if}
     </details>
   </div>

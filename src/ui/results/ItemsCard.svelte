@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { Result } from '../../experiment/results';
-  import { experimentCells } from '../../experiment/schema';
-  import type { Subject } from '../../experiment/trained';
+  import { shownCells, type Subject } from '../../experiment/subject';
   import { groupBy } from '../../stats/series';
   import { counted } from '../../text/units';
   import { cellKey, type Cell } from '../../tasks/grid';
@@ -22,7 +21,7 @@
 
   const experiment = $derived(subject.experiment);
   const isPremises = $derived(experiment.task === 'premise-selection');
-  const cells = $derived(experimentCells(experiment));
+  const cells = $derived(shownCells(subject));
   const key = $derived(chosen && cellKey(chosen));
   const cell = $derived(cells.find((candidate) => cellKey(candidate) === key));
   const inCell = $derived(cell ? results.filter((result) => cellKey(result) === key) : []);

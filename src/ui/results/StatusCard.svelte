@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { BackendInfo } from '../../engine/backend';
+  import type { RunModel } from '../../experiment/run-file';
   import { backendLine, type Status } from '../status';
 
   interface Props {
     status: Status;
-    backend?: BackendInfo;
+    backend?: RunModel['backend'];
     note?: string;
     error?: string;
     /** Buttons. */
@@ -17,8 +17,8 @@
 <section class="card" aria-label="Progress">
   <div class="line">
     <p class="state"><strong role="status">{status.headline}</strong> <span>{status.detail}</span></p>
-    {#if backend}<p class="note"><b>{backendLine(backend)}</b> {backend.reason}</p>{/if}
-    {@render children?.()}
+    {#if backend}<p class="note backend"><b>{backendLine(backend)}</b> {backend.reason}</p>{/if}
+    <div class="tools">{@render children?.()}</div>
   </div>
   <div
     class="track"
@@ -63,19 +63,23 @@
     color: var(--accent);
     font-weight: 560;
   }
-  .line :global(button) {
-    padding-block: 0.2rem;
-  }
   .track {
     overflow: hidden;
     border-radius: 2px;
     background: var(--line);
   }
   .track div {
+    transition: width 0.2s linear;
     height: 4px;
     background: var(--accent);
   }
   .waiting {
     opacity: 0.3;
+    animation: breathe 1s infinite alternate;
+  }
+  @keyframes breathe {
+    to {
+      opacity: 0.7;
+    }
   }
 </style>

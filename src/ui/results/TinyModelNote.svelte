@@ -3,6 +3,7 @@
   import { DEFAULT_BITS } from '../../experiment/presets';
   import { counted, formatBytes } from '../../text/units';
   import type { Recipe } from '../../training/recipe';
+  import Term from '../controls/Term.svelte';
   import type { Session } from '../session.svelte';
 
   const { session, recipe }: { session: Session; recipe: Recipe } = $props();
@@ -10,30 +11,14 @@
   const isKept = $derived(session.model.cached.some(({ id }) => id === qwen.id));
 </script>
 
-<section class="card" aria-label="Tiny model">
+<section class="banner" aria-label="Tiny model">
   <p>
-    <b>This is a tiny model, run live in this tab.</b> It has {counted(recipe.layers, 'layer')} of width {recipe.width},
-    and was trained from scratch on the outlined cells alone.
+    <b>This is a tiny model, run live in this tab.</b> It has <Term
+      name="layer"
+      text={counted(recipe.layers, 'layer')}
+    /> of width {recipe.width}, and was trained from scratch on the outlined cells alone.
   </p>
   <button class="primary" onclick={() => session.runModel(qwen.id)}>
     Load Qwen-2.5{isKept ? '' : ` (${formatBytes(downloadBytes(qwen, DEFAULT_BITS))})`}
   </button>
 </section>
-
-<style>
-  section {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: 0.5rem 1rem;
-    padding-block: 0.55rem;
-    border-color: transparent;
-    background: var(--accent-wash);
-  }
-  p {
-    flex: 1 1 20rem;
-  }
-  b {
-    font-weight: 600;
-  }
-</style>

@@ -1,5 +1,6 @@
 import { version } from '../../../package.json';
 import type { ModelInfo } from '../../engine/engine';
+import { bitsName } from '../../experiment/describe';
 import type { BenchmarkRow } from '../../experiment/device-benchmark';
 import { counted } from '../../text/units';
 import { backendLine } from '../status';
@@ -22,7 +23,7 @@ export function benchmarkCells(row: BenchmarkRow): string[] {
 
 export function benchmarkSetting({ name, adapter, bits, backend }: ModelInfo): string {
   const model = adapter ? `${name} with ${adapter.name}` : name;
-  return `${model}, ${bits === 32 ? 'unquantized' : `${bits}-bit`}, on ${backendLine(backend)}`;
+  return `${model}, ${bitsName(bits)}, on ${backendLine(backend)}`;
 }
 
 /** Markdown, which also reads as plain text. */

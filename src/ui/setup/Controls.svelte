@@ -1,4 +1,7 @@
 <script lang="ts">
+  import { appearance } from '../appearance.svelte';
+  import { isShortcut } from '../keys';
+
   interface Props {
     /** One button throughout, so that it keeps the keyboard's focus. Without `act` it is disabled. */
     action: { caption: string; act?: () => void };
@@ -7,15 +10,23 @@
     note?: string;
   }
   const { action, stop, problem, note }: Props = $props();
+
+  function onkeydown(event: KeyboardEvent) {
+    if (!appearance.isPresenting || event.key !== ' ' || !isShortcut(event)) return;
+    event.preventDefault();
+    action.act?.();
+  }
 </script>
 
-<div class="controls">
+<svelte:window {onkeydown} />
+
+<div class={['controls', { isPresenting: appearance.isPresenting }]}>
   {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
   <div class="buttons">
     <button class="primary" disabled={!action.act} onclick={action.act}>{action.caption}</button>
     {#if stop}<button onclick={stop.act}>{stop.caption}</button>{/if}
   </div>
-  {#if note}<p class="note">{note}</p>{/if}
+  {#if note && (!appearance.isPresenting || note.includes('Downloads'))}<p class="note">{note}</p>{/if}
 </div>
 
 <style>
@@ -37,5 +48,19 @@
   }
   .primary {
     flex: 1;
+  }
+  @media (width < 800px) {
+    .controls {
+      padding: 0 0.75rem 0.75rem;
+      border: 0;
+    }
+  }
+  .isPresenting {
+    min-width: 11rem;
+    padding: 0;
+    border: 0;
+    & button {
+      padding-block: 0.3rem;
+    }
   }
 </style>

@@ -18,7 +18,7 @@
   let written = $state<number>();
   let problem = $state<string>();
   let folderInput: FolderInput;
-  const experiment = $derived(session.checked.valid && { ...session.checked.valid, perCell });
+  const experiment = $derived(session.checked.valid && { ...session.checked.valid.experiment, perCell });
   const size = $derived(experiment ? trainingSetSize(experiment) : 0);
   const isAllowed = $derived(Number.isInteger(perCell) && size > 0 && size <= MAX_EXAMPLES);
 

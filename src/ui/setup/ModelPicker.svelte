@@ -3,7 +3,7 @@
   import { EMBEDDED_RECIPES } from '../../experiment/embedded';
   import { LISTED_MODELS, listedModel, shortName } from '../../experiment/models';
   import { DEFAULT_BITS } from '../../experiment/presets';
-  import { downloadModel } from '../downloads';
+  import { downloadFolder } from '../downloads';
   import type { Session } from '../session.svelte';
   import Field from './Field.svelte';
   import FolderInput from './FolderInput.svelte';
@@ -84,7 +84,7 @@
 {/if}
 {#if saved}
   <div class="pair">
-    <button onclick={() => downloadModel(saved.name, saved.files)}>Export model</button>
+    <button onclick={() => downloadFolder(saved.name, saved.files)}>Export model</button>
     <button onclick={() => remove(saved.name)}>Delete model</button>
   </div>
 {/if}

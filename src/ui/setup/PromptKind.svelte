@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { promptName } from '../../experiment/describe';
   import { TASKS } from '../../tasks/registry';
   import { ITEM_LIMITS, type TaskSettings } from '../../tasks/settings';
   import Field from './Field.svelte';
-  import { LABELS, promptName } from './labels';
+  import { LABELS } from './labels';
   import SegmentedField from './SegmentedField.svelte';
 
   interface Props {

@@ -11,6 +11,7 @@
   import { LABELS } from './labels';
   import ModelPicker from './ModelPicker.svelte';
   import PromptSettings from './PromptSettings.svelte';
+  import ShareSettings from './ShareSettings.svelte';
   import TaskSettings from './TaskSettings.svelte';
 
   const { session }: { session: Session } = $props();
@@ -25,7 +26,7 @@
 </script>
 
 <ModelPicker {session} />
-<TaskSettings bind:draft={session.draft} {isTiny} />
+<TaskSettings bind:draft={session.draft} {isTiny} itemSets={session.itemSets.sets} />
 <AnswerSettings bind:draft={session.draft} />
 <div>
   <Fold title="Grid and items">
@@ -36,6 +37,9 @@
       </Field>
       <Field label={LABELS.seed}><input type="number" min="0" bind:value={session.draft.seed} /></Field>
     </div>
+    <Field label={LABELS.extra} hint="Once the grid is full, they go to the cells whose intervals are widest.">
+      <input type="number" min="0" max={LIMITS.extra} bind:value={session.draft.extra} />
+    </Field>
     {#if session.draft.task === 'premise-selection' && !isTiny}
       <Field label={LABELS.terms}>
         <select bind:value={session.draft.terms}>
@@ -50,6 +54,9 @@
     <Fold title="Fine-tuning"><FineTuning {session} /></Fold>
   {/if}
   <EngineSettings bind:draft={session.draft} />
+  {#if session.checked.valid}<Fold title="Share and scale out">
+      <ShareSettings subject={session.checked.valid} />
+    </Fold>{/if}
 </div>
 <button class="benchmark" onclick={() => session.startBenchmark()}>Benchmark this device</button>
 

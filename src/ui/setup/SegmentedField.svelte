@@ -1,5 +1,5 @@
 <script lang="ts" generics="T extends string | number | boolean">
-  import Segmented from '../Segmented.svelte';
+  import Segmented from '../controls/Segmented.svelte';
   import Field from './Field.svelte';
 
   interface Props {

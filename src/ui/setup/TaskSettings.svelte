@@ -1,6 +1,7 @@
 <script lang="ts">
-  import { overPreset, PRESETS, withTask, type PresetName } from '../../experiment/presets';
+  import { overPreset, PRESETS, withItemSet, withTask, type PresetName } from '../../experiment/presets';
   import type { Experiment } from '../../experiment/schema';
+  import type { ItemSet } from '../../tasks/premise-selection/item-set';
   import Field from './Field.svelte';
   import { LABELS } from './labels';
   import PromptKind from './PromptKind.svelte';
@@ -8,7 +9,7 @@
   import SegmentedField from './SegmentedField.svelte';
   import TaskSelect from './TaskSelect.svelte';
 
-  let { draft = $bindable(), isTiny }: { draft: Experiment; isTiny: boolean } = $props();
+  let { draft = $bindable(), isTiny, itemSets }: { draft: Experiment; isTiny: boolean; itemSets: ItemSet[] } = $props();
   const names = Object.keys(PRESETS) as PresetName[];
   const preset = $derived(
     names.find((name) =>
@@ -19,6 +20,11 @@
     ),
   );
   const usePreset = (name?: PresetName) => name && Object.assign(draft, structuredClone(PRESETS[name].settings));
+
+  function chooseItems(name: string) {
+    const set = itemSets.find((own) => own.name === name);
+    draft = set ? withItemSet(draft, set) : withTask(draft, 'premise-selection');
+  }
 </script>
 
 <TaskSelect
@@ -28,7 +34,17 @@
     ? 'A tiny model knows one task. For the others, choose a pretrained model or train one.'
     : undefined}
 />
-{#if draft.task === 'premise-selection' && !isTiny}
+{#if draft.itemSet || (itemSets.length > 0 && draft.task === 'premise-selection' && !isTiny)}
+  <Field label={LABELS.itemSet}>
+    <select bind:value={() => draft.itemSet, chooseItems}>
+      <option value="">Generated from the seed</option>
+      {#each itemSets as { name, isPublished } (name)}<option value={name}>
+          {name}{isPublished ? ', published' : ''}
+        </option>{/each}
+    </select>
+  </Field>
+{/if}
+{#if draft.task === 'premise-selection' && !isTiny && !draft.itemSet}
   <SegmentedField
     label="Preset"
     hint={preset ? PRESETS[preset].description : 'Your own settings. A preset resets them.'}

@@ -12,6 +12,8 @@ export const LABELS = {
   backend: 'Backend',
   seed: 'Seed',
   perCell: 'Items per cell',
+  extra: 'Further items',
+  itemSet: 'Items',
   types: 'Types',
   lengths: 'Lengths',
   span: 'Lengths',
@@ -51,16 +53,10 @@ export const BACKEND_OPTIONS = [
   ['wasm', 'WASM'],
 ] as const;
 
-export const ENCODINGS: Record<PositionEncoding, { name: string; about: string }> = {
-  rope: { name: 'RoPE', about: 'Queries and keys turn with their position, as in Qwen.' },
-  none: { name: 'No positions', about: 'Only the causal mask tells the order.' },
-  learned: { name: 'Learned positions', about: 'Each position has a vector. Those past training stay untrained.' },
-  alibi: { name: 'ALiBi', about: 'Attention fades with distance.' },
-  randomised: { name: 'Randomised positions', about: 'RoPE on positions drawn in order from a wide range.' },
+export const ENCODING_HINTS: Record<PositionEncoding, string> = {
+  rope: 'Queries and keys turn with their position, as in Qwen.',
+  none: 'Only the causal mask tells the order.',
+  learned: 'Each position has a vector. Those past training stay untrained.',
+  alibi: 'Attention fades with distance.',
+  randomised: 'RoPE on positions drawn in order from a wide range.',
 };
-
-/** The paper's names are for its own task. */
-export function promptName({ task, prompt }: Pick<Experiment, 'task' | 'prompt'>): string {
-  if (prompt === 'baseline') return 'Baseline';
-  return task === 'premise-selection' ? 'MIND' : 'Few-shot';
-}

@@ -3,9 +3,10 @@
   import type { SeedRun } from '../../experiment/training-run';
   import { mean, rangeOf } from '../../stats/series';
   import { formatPercent } from '../../text/units';
+  import Term from '../controls/Term.svelte';
   import { lossFigure } from '../figures/loss';
   import Plot from '../results/Plot.svelte';
-  import Segmented from '../Segmented.svelte';
+  import Segmented from '../controls/Segmented.svelte';
   import type { Replay } from './replay.svelte';
 
   const { seeds, steps, replay }: { seeds: readonly SeedRun[]; steps: number; replay: Replay } = $props();
@@ -34,8 +35,8 @@
 
 <section class="card figures" aria-label="Loss and checkpoints">
   <div>
-    <h2>Does it learn? <span class="note">Loss on the answers, by step</span></h2>
-    <Plot label="Loss by step" {figure} isShort />
+    <h2>Does it learn? <span class="note"><Term name="loss" text="Loss" /> on the answers, by step</span></h2>
+    <Plot label="Loss by step" {figure} height={8.5} />
   </div>
   <div class="checkpoint">
     <header>

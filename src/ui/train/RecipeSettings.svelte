@@ -1,12 +1,13 @@
 <script lang="ts">
   import { POSITION_ENCODINGS } from '../../engine/model/positions';
+  import { ENCODING_NAMES } from '../../experiment/describe';
   import { MAX_SEEDS, type TrainingPlan } from '../../experiment/training-plan';
   import { lessonRecipe, MODEL_SIZES, type ModelSize } from '../../training/lessons';
   import { RECIPE_LIMITS, type Recipe } from '../../training/recipe';
   import Field from '../setup/Field.svelte';
   import Fold from '../setup/Fold.svelte';
   import GridSettings from '../setup/GridSettings.svelte';
-  import { BACKEND_OPTIONS, ENCODINGS, LABELS } from '../setup/labels';
+  import { BACKEND_OPTIONS, ENCODING_HINTS, LABELS } from '../setup/labels';
   import PromptKind from '../setup/PromptKind.svelte';
   import RegimeSettings from '../setup/RegimeSettings.svelte';
   import SegmentedField from '../setup/SegmentedField.svelte';
@@ -36,9 +37,9 @@
 </Field>
 <RegimeSettings bind:draft={draft.recipe} />
 <PromptKind bind:draft={draft.recipe} />
-<Field label={LABELS.encoding} hint={ENCODINGS[draft.recipe.encoding].about}>
+<Field label={LABELS.encoding} hint={ENCODING_HINTS[draft.recipe.encoding]}>
   <select bind:value={draft.recipe.encoding}>
-    {#each POSITION_ENCODINGS as encoding (encoding)}<option value={encoding}>{ENCODINGS[encoding].name}</option>{/each}
+    {#each POSITION_ENCODINGS as encoding (encoding)}<option value={encoding}>{ENCODING_NAMES[encoding]}</option>{/each}
   </select>
 </Field>
 <SegmentedField

@@ -4,7 +4,7 @@
   import type { Target } from '../../probes/curve';
   import type { Cell } from '../../tasks/grid';
   import { lessonRecipe } from '../../training/lessons';
-  import { downloadModel } from '../downloads';
+  import { downloadFolder } from '../downloads';
   import Frame from '../Frame.svelte';
   import CurvesCard from '../results/CurvesCard.svelte';
   import HeatmapCard from '../results/HeatmapCard.svelte';
@@ -61,7 +61,7 @@
   >
     {#if only && training.view?.status !== 'running'}
       {const { recipe, checkpoint } = $derived(only)}
-      <button onclick={() => downloadModel(trainedName(recipe, checkpoint.step), blobsOf(checkpoint.files))}>
+      <button onclick={() => downloadFolder(trainedName(recipe, checkpoint.step), blobsOf(checkpoint.files))}>
         Export model
       </button>
       <button onclick={() => training.keep(recipe, checkpoint).then((name) => name && onrun(name))}>
@@ -73,7 +73,7 @@
   <div class="figures">
     <HeatmapCard
       {subject}
-      resultsBySeed={checkpoints.length > 0 ? checkpoints.map(({ results }) => results) : [[]]}
+      answersBySeed={checkpoints.length > 0 ? checkpoints.map(({ results }) => results) : [[]]}
       bind:chosen
     />
     <CurvesCard

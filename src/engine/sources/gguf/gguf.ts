@@ -61,13 +61,13 @@ export async function inspectGguf(files: ModelFiles, bits: Bits, limit: MemoryLi
     revision: files.revision,
     layout,
     files: parts,
-    bytes: sum(wanted.map(({ start, end }) => end - start)),
+    bytes: sum(parts.map((file) => files.sizes.get(file) ?? 0)),
     async read(put, onBytes) {
-      for (const run of unbrokenRuns(wanted)) {
-        const range = { start: run[0].start, end: run[run.length - 1].end };
-        await ByteReader.over(files, run[0].file, { range, onBytes }, async (reader) => {
-          for (const [index, tensor] of run.entries()) {
-            await reader.skip(index && tensor.start - run[index - 1].end);
+      for (const file of parts) {
+        const inFile = wanted.filter((tensor) => tensor.file === file).sort((a, b) => a.start - b.start);
+        await ByteReader.over(files, file, { onBytes }, async (reader) => {
+          for (const [index, tensor] of inFile.entries()) {
+            await reader.skip(tensor.start - (index && inFile[index - 1].end));
             await put(
               tensor.target,
               await readMatrix(reader, tensor, /attn_[qk]\./.test(tensor.name) ? pairedWidth : 0),
@@ -103,7 +103,7 @@ function chooseParts(files: ModelFiles, bits: Bits): string[] {
   return split;
 }
 
-/** Some publishers store a tied head a second time. Samples of both tell, and save its download. */
+/** Some publishers store a tied head a second time. Samples of both tell, and save its memory. */
 async function isTied(files: ModelFiles, embedding?: GgufTensor, head?: GgufTensor): Promise<boolean> {
   if (!embedding || !head) return true;
   const bytes = storedBytes(head.type, head.rows * head.columns);
@@ -138,18 +138,6 @@ function locate(files: ModelFiles, stored: Map<string, GgufTensor>, target: stri
   const size = files.sizes.get(file) ?? 0;
   if (end > size) throw new Error(`${file} is cut short at ${size} bytes. Fetch it again.`);
   return { ...tensor, target, shape, end };
-}
-
-/** Tensors that follow each other closely enough to be read in one request. */
-function unbrokenRuns(tensors: Wanted[]): Wanted[][] {
-  const runs: Wanted[][] = [];
-  for (const tensor of tensors.toSorted((a, b) => a.file.localeCompare(b.file) || a.start - b.start)) {
-    const last = runs.at(-1)?.at(-1);
-    const gap = last?.file === tensor.file ? tensor.start - last.end : -1;
-    if (gap >= 0 && gap < SAMPLE_BYTES) runs[runs.length - 1].push(tensor);
-    else runs.push([tensor]);
-  }
-  return runs;
 }
 
 /** For Llama, llama.cpp pairs each row in the first half of a head of `pairedWidth` with one in the second half. */

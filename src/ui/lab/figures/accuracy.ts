@@ -3,15 +3,16 @@ import type { LabResult } from '../../../experiment/lab/examination';
 import type { ItemFacts } from '../../../experiment/lab/items';
 import { wilsonInterval } from '../../../stats/intervals';
 import { formatPercent } from '../../../text/units';
-import { plainLabel, veilFor, type Figure, type Size } from '../../figures/figure';
+import { plainLabel, type Figure, type Canvas } from '../../figures/figure';
 import { wilsonText } from '../../figures/uncertainty';
-import { matrixFigure, sequential, type MatrixCell } from './matrix';
+import { sequential, veilFor, type MatrixCell } from '../../figures/cells';
+import { matrixFigure } from '../../figures/matrix';
 
 /** Accuracy by type and length. `chosen` is a row and a column. */
 export function accuracyFigure(
   { title, scope, chosen }: { title: string; scope: Scope; chosen?: [number, number] },
   results: readonly LabResult[],
-  size: Size,
+  canvas: Canvas,
 ): Figure {
   const { rows, columns } = scope.grid();
   const gridOf = <Item extends ItemFacts>(items: readonly Item[]) =>
@@ -43,9 +44,9 @@ export function accuracyFigure(
       columns: columns.names,
       rows: rows.names,
       cells,
-      scale: sequential('.0%'),
+      scale: sequential({ tickformat: '.0%' }),
       outlines: chosen && [[chosen[0], chosen[1], chosen[1]]],
     },
-    size,
+    canvas,
   );
 }

@@ -28,7 +28,7 @@ test('a matrix’s rows train, its switch shows the gain, and a cell without dat
   const view = { title: 'Model', focus: DEFAULT_FOCUS, axis: { title: 'Sets', names: parts.map(({ name }) => name) } };
   const [auc, gain] = ['auc', 'gain'].map((measure) => transferFigure({ ...view, measure }, { parts, cells }, size));
   expect(trace(auc, 'values').z[0]).toEqual([0.9, 0.6, null]);
-  expect(trace(auc, 'cells').text[0][1]).toContain('Trained on A, tested on &lt;b&gt;B');
+  expect(trace(auc, 'values').text[0][1]).toContain('Trained on A, tested on &lt;b&gt;B');
   expect(
     trace(gain, 'labels')
       .text.slice(0, 3)
@@ -77,9 +77,9 @@ test('accuracy and the lens are tallied by a set’s own lengths', () => {
     [0.5, null],
     [null, 1],
   ]);
-  expect(trace(figure, 'cells').z).toEqual([
+  expect(trace(figure, 'waiting').z).toEqual([
+    [null, null],
     [0, null],
-    [0, 0],
   ]);
   const lens = meanLensFigure({ title: '', layers: 0, measure: 'probability' }, scope, results, size);
   expect(lens.data.map(({ name, y }) => [name, y])).toEqual([

@@ -2,15 +2,16 @@ import type { Focus } from '../../../experiment/lab/analyses';
 import { METRICS, type LayerScores } from '../../../probes/curve';
 import { layersAt, TOKEN_POSITIONS } from '../../../probes/lab/places';
 import { SCORE_AXES } from '../../figures/curves';
-import { plainLabel, type Figure, type Size } from '../../figures/figure';
+import { plainLabel, type Figure, type Canvas } from '../../figures/figure';
 import { POSITION_NAMES, SITE_NAMES, TARGET_NAMES } from '../labels';
-import { diverging, matrixFigure, sequential, withInterval, type MatrixCell } from './matrix';
+import { diverging, sequential, type MatrixCell } from '../../figures/cells';
+import { matrixFigure, withInterval } from '../../figures/matrix';
 
 /** A probe's score at each layer and position. `curves` has one for each position, once it is fitted. */
 export function layerMapFigure(
   { title, focus, layers }: { title: string; focus: Focus; layers: number },
   curves: (LayerScores | undefined)[],
-  size: Size,
+  canvas: Canvas,
 ): Figure {
   const { site, target, position } = focus;
   const columns = layersAt(site, layers);
@@ -38,9 +39,9 @@ export function layerMapFigure(
       columns: columns.map(String),
       rows,
       cells,
-      scale: target === 'correctness' ? diverging(0.5) : sequential('.1f'),
+      scale: target === 'correctness' ? diverging(0.5) : sequential({ tickformat: '.1f' }),
       outlines: [[TOKEN_POSITIONS.indexOf(position), 0, columns.length - 1]],
     },
-    size,
+    canvas,
   );
 }

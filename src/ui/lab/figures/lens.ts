@@ -3,7 +3,7 @@ import { divided, type Scope } from '../../../experiment/lab/divisions';
 import type { LabResult } from '../../../experiment/lab/examination';
 import { integers, mean, median } from '../../../stats/series';
 import { formatPercent } from '../../../text/units';
-import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Figure, type Size } from '../../figures/figure';
+import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Figure, type Canvas } from '../../figures/figure';
 
 export type LensMeasure = 'probability' | 'rank';
 
@@ -13,15 +13,15 @@ interface LensView {
   measure: LensMeasure;
 }
 
-/** From short to long, along Viridis. */
-const LENGTH_COLOURS = ['#a0da39', '#4ac16d', '#1fa187', '#277f8e', '#365c8d', '#440154'];
+/** From short to long. They follow Viridis, but stay light enough for the dark theme. */
+const LENGTH_COLOURS = ['#a0da39', '#4ac16d', '#1fa187', '#277f8e', '#4a6fb0', '#8a4a9e'];
 
 function lensFigure(
   { title, layers, measure }: LensView,
   subtitle: string,
   data: Data[],
   worstRank: number,
-  size: Size,
+  canvas: Canvas,
 ): Figure {
   const yTitle = measure === 'rank' ? 'Rank of the gold token' : 'Probability of the gold token';
   const frame = {
@@ -34,7 +34,7 @@ function lensFigure(
   return {
     data,
     layout: {
-      ...frameLayout({ ...frame, yTitleAt: 0.5, size, left: 60, right: 10, legendEntries: LENGTH_COLOURS.length }),
+      ...frameLayout({ ...frame, yTitleAt: 0.5, canvas, left: 60, right: 10, legendEntries: LENGTH_COLOURS.length }),
       hovermode: 'x unified',
       xaxis: layerAxis(layers),
       yaxis: {
@@ -49,7 +49,7 @@ const worstRankOf = (results: readonly LabResult[]) =>
   results.reduce((worst, { lens }) => Math.max(worst, ...lens.layers.map(({ rank }) => rank)), 1);
 
 /** A line for each band of lengths: the mean probability, or the median rank. */
-export function meanLensFigure(view: LensView, scope: Scope, results: readonly LabResult[], size: Size): Figure {
+export function meanLensFigure(view: LensView, scope: Scope, results: readonly LabResult[], canvas: Canvas): Figure {
   const bands = scope.byLength(LENGTH_COLOURS.length, 4);
   const x = integers(0, view.layers);
   const within = results.filter((result) => scope.has(result));
@@ -70,10 +70,10 @@ export function meanLensFigure(view: LensView, scope: Scope, results: readonly L
     };
   });
   const subtitle = `Logit lens · ${view.measure === 'rank' ? 'median' : 'mean'} by ${bands.title.toLowerCase()}`;
-  return lensFigure(view, subtitle, data, worstRankOf(within), size);
+  return lensFigure(view, subtitle, data, worstRankOf(within), canvas);
 }
 
-export function itemLensFigure(view: LensView, result: LabResult, size: Size): Figure {
+export function itemLensFigure(view: LensView, result: LabResult, canvas: Canvas): Figure {
   const { token, layers } = result.lens;
   const line: Data = {
     type: 'scatter',
@@ -89,5 +89,5 @@ export function itemLensFigure(view: LensView, result: LabResult, size: Size): F
     ),
     hovertemplate: '%{text}<extra></extra>',
   };
-  return lensFigure(view, `Logit lens · gold token ${JSON.stringify(token)}`, [line], worstRankOf([result]), size);
+  return lensFigure(view, `Logit lens · gold token ${JSON.stringify(token)}`, [line], worstRankOf([result]), canvas);
 }

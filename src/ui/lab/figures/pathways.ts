@@ -3,7 +3,7 @@ import type { PathwayPanel } from '../../../experiment/lab/lab-file';
 import type { Anchored } from '../../../probes/lab/pathways';
 import { wilsonInterval } from '../../../stats/intervals';
 import { formatPercent } from '../../../text/units';
-import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Figure, type Size } from '../../figures/figure';
+import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Figure, type Canvas } from '../../figures/figure';
 import { SITE_NAMES } from '../labels';
 
 /** The accuracy of fewer is uncertain by over 25 points each way. */
@@ -34,13 +34,13 @@ function hoverOf({ n, correct, shift }: Anchored, auc: number): string {
 }
 
 /** A pair of lines for each set, and a panel for each model. A group that is too small is a hollow mark off the line. */
-export function pathwaysFigure(panels: PathwayPanel[], measure: PathwayMeasure, size: Size): Figure {
+export function pathwaysFigure(panels: PathwayPanel[], measure: PathwayMeasure, canvas: Canvas): Figure {
   const { title: yTitle, range, tickformat } = PATHWAY_MEASURES[measure];
   const names = [...new Set(panels.flatMap(({ sets }) => sets.map(({ name }) => name)))];
   const colourOf = (name: string) => SET_COLOURS[names.indexOf(name) % SET_COLOURS.length];
   const axisOf = (panel: number) => (panel === 0 ? '' : String(panel + 1));
 
-  const lines = panels.flatMap(({ sets }, panel) =>
+  const lines = panels.flatMap(({ model, sets }, panel) =>
     sets.flatMap(({ name, n, points }) =>
       GROUPS.flatMap(({ key, name: group, dash, symbol }) => {
         const valueOf = (own: Anchored) =>
@@ -49,6 +49,7 @@ export function pathwaysFigure(panels: PathwayPanel[], measure: PathwayMeasure, 
         const trace = (kind: string, takes: (own: Anchored) => boolean) => ({
           type: 'scatter',
           name: `${plainLabel(name)}, ${group}${kind}`,
+          meta: plainLabel(`${model}: ${name}, ${group}`),
           xaxis: `x${axisOf(panel)}`,
           legendgroup: name,
           showlegend: false,
@@ -98,7 +99,7 @@ export function pathwaysFigure(panels: PathwayPanel[], measure: PathwayMeasure, 
     xTitle: 'Layer',
     yTitle,
     yTitleAt: 0.5,
-    size,
+    canvas,
     left: 60,
     right: 10,
     legendEntries: Math.ceil(1.2 * legend.length),

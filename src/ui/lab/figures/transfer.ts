@@ -1,9 +1,10 @@
 import type { Focus } from '../../../experiment/lab/analyses';
 import type { Transfer } from '../../../probes/lab/transfer';
 import { MIN_OF_RARER_CLASS } from '../../../probes/targets';
-import { plainLabel, type Figure, type Size } from '../../figures/figure';
+import { plainLabel, type Figure, type Canvas } from '../../figures/figure';
 import { POSITION_NAMES, SITE_NAMES } from '../labels';
-import { diverging, matrixFigure, withInterval, type MatrixCell } from './matrix';
+import { diverging, type MatrixCell } from '../../figures/cells';
+import { matrixFigure, withInterval } from '../../figures/matrix';
 
 export type TransferMeasure = 'auc' | 'gain';
 
@@ -45,7 +46,7 @@ function cellAt({ parts, cells }: Transfer, row: number, column: number, measure
 export function transferFigure(
   { title, focus, axis, measure }: TransferView,
   transfer: Transfer | undefined,
-  size: Size,
+  canvas: Canvas,
 ): Figure {
   const { names } = axis;
   const subtitle = [
@@ -69,6 +70,6 @@ export function transferFigure(
       scale: measure === 'auc' ? diverging(0.5) : diverging(0, '+.1f'),
       outlines: names.map((_, index) => [index, index, index]),
     },
-    size,
+    canvas,
   );
 }

@@ -23,7 +23,7 @@
     display: flex;
     padding: 2px;
     border-radius: 8px;
-    background: #eceef2;
+    background: var(--well);
   }
   label {
     position: relative;

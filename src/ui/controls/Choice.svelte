@@ -17,7 +17,7 @@
 
 <style>
   label {
-    display: flex;
+    display: inline-flex;
     align-items: center;
     gap: 0.35rem;
     min-width: 0;

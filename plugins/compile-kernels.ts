@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vite';
 
-const SOURCES = fileURLToPath(new URL('src/simd/assembly', import.meta.url));
+const SOURCES = fileURLToPath(new URL('../src/simd/assembly', import.meta.url));
 const OUTPUT = join(SOURCES, '../binaries.js');
 
 const FLAGS = `-O3 --noAssert --runtime stub --enable simd,threads --disableWarning 112

@@ -1,0 +1,215 @@
+import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import { readSavedRun } from '../src/experiment/exchange/saved-run';
+import { presetExperiment } from '../src/experiment/presets';
+import { seededRandom } from '../src/stats/random';
+import {
+  button,
+  downloadBy,
+  goTo,
+  itemsDone,
+  linkTo,
+  patchEngineWorker,
+  progress,
+  runOnShow,
+  test,
+  tinyExperiment,
+} from './support/app';
+import { readFixture } from './support/fixtures';
+
+const findings = ({ results, curves, complete }) => ({ results, curves, complete });
+
+async function unbroken(page, experiment) {
+  await page.evaluate((settings) => window.lengthwise.run(settings), experiment);
+  return findings(await runOnShow(page));
+}
+
+const untilPast = (page, count) => expect.poll(() => itemsDone(page), { intervals: [20] }).toBeGreaterThan(count);
+
+/** Every result in the database, however many times it is there. */
+const storedIds = (page) =>
+  page.evaluate(async () => {
+    const settled = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await settled(indexedDB.open('lengthwise-runs'));
+    const batches = await settled(database.transaction('results').objectStore('results').getAll());
+    database.close();
+    return batches.flat().map(({ id }) => id);
+  });
+
+test('killed at 20 random points, a run ends as an unbroken one', async ({ context, publicApp }) => {
+  const experiment = tinyExperiment({ lengths: [1, 2, 3, 4, 5], perCell: 50, extra: 100 });
+  const random = seededRandom('kills');
+  // Drawing would only slow the twenty starts.
+  await context.route('**/plotly*', (route) => route.abort());
+  let page = await context.newPage();
+  await page.goto(linkTo(publicApp.url, experiment));
+  let done = 0;
+  for (let kill = 0; kill < 20; kill++) {
+    await expect(progress(page)).toContainText(/Running|Unfinished/);
+    // A run that was killed while its model loaded waits to be asked.
+    await expect(async () => {
+      if (await button(page, 'Resume').isVisible()) await button(page, 'Resume').click({ timeout: 200 });
+      expect(await itemsDone(page)).toBeGreaterThan(done);
+    }).toPass({ intervals: [20] });
+    await page.waitForTimeout(random.int(0, 80));
+    done = await itemsDone(page);
+    expect(done).toBeLessThan(1850);
+    const way = random.pick(['reload', 'close', 'crash']);
+    if (way === 'reload') await page.reload();
+    else {
+      if (way === 'crash') await Promise.all([page.waitForEvent('crash'), page.goto('chrome://kill').catch(() => undefined)]);
+      await page.close();
+      page = await context.newPage();
+      await page.goto(publicApp.url);
+    }
+  }
+  await expect(progress(page)).toContainText('Done 1,850 of 1,850 items');
+  const resumed = findings(await runOnShow(page));
+  await expect.poll(async () => (await storedIds(page)).sort()).toEqual(resumed.results.map(({ id }) => id).sort());
+  expect(resumed).toEqual(await unbroken(page, experiment));
+});
+
+test('a run outlives its engine and its probes, whether they throw or just end', async ({ page, app }) => {
+  const experiment = tinyExperiment({ perCell: 20 });
+  await page.goto(linkTo(app.url, experiment));
+  const throws = () => void setTimeout(() => { throw new Error('Out of luck'); });
+  const ends = () => void setTimeout(() => self.close());
+  for (const [name, fault] of [['engine', throws], ['probes', ends], ['engine', ends]]) {
+    await untilPast(page, await itemsDone(page));
+    await page.workers().findLast((worker) => worker.url().includes(`/${name}.worker`)).evaluate(fault);
+    expect(await itemsDone(page)).toBeLessThan(1080);
+    await page.waitForEvent('worker', (worker) => worker.url().includes(`/${name}.worker`));
+  }
+  await expect(progress(page)).toContainText('Done 1,080 of 1,080 items');
+  await expect(page.getByRole('alert')).toHaveCount(0);
+  const outlived = findings(await runOnShow(page));
+  expect(outlived).toEqual(await unbroken(page, experiment));
+  page.takeErrors('Out of luck');
+});
+
+test('a run outlives its GPU device', async ({ page, appWithFolder }) => {
+  await patchEngineWorker(page, () => {
+    const { requestDevice } = GPUAdapter.prototype;
+    GPUAdapter.prototype.requestDevice = async function (descriptor) {
+      return (self.device = await requestDevice.call(this, descriptor));
+    };
+  });
+  const grid = { types: [2], lengths: [1], perCell: 1, extra: 2, instructions: '', baseSize: 0, answerMode: 'free', maxTokens: 2 };
+  const experiment = { ...presetExperiment(), ...grid, model: 'qwen2', bits: 32, backend: 'webgpu' };
+  await page.goto(linkTo(appWithFolder.url, experiment));
+  await button(page, 'Run').click();
+  await untilPast(page, 0);
+  const reloaded = page.waitForEvent('worker', (worker) => worker.url().includes('/engine.worker'));
+  await page.workers().find((worker) => worker.url().includes('/engine.worker')).evaluate(() => self.device.destroy());
+  await reloaded;
+  await expect(progress(page)).toContainText('Done 3 of 3 items');
+  const answers = ({ results }) => results.map(({ id, response }) => [id, response]);
+  const outlived = await runOnShow(page);
+  expect(outlived.model.backend.name).toBe('webgpu');
+  expect(answers(outlived)).toEqual(answers(await unbroken(page, { ...experiment, backend: 'wasm' })));
+});
+
+test('two tabs cannot write one run', async ({ page, app, context }) => {
+  await page.goto(linkTo(app.url, tinyExperiment({ perCell: 15 })));
+  await untilPast(page, 0);
+  await button(page, 'Pause').click();
+  const other = await context.newPage();
+  await other.goto(`${app.url}#/runs`);
+  await expect(other.getByRole('region', { name: 'Runs' })).toContainText('under way');
+  other.once('dialog', (dialog) => dialog.accept());
+  await other.getByRole('button', { name: /^Delete/ }).click();
+  await expect(other.getByRole('alert')).toContainText('It is under way');
+  await other.getByRole('button', { name: /^Open/ }).click();
+  await button(other, 'Resume').click();
+  await expect(other.getByRole('alert')).toContainText('under way in another tab');
+
+  await button(page, 'Resume').click();
+  await untilPast(page, await itemsDone(other));
+  await button(page, 'Stop').click();
+  await expect(async () => {
+    await button(other, 'Resume').click();
+    await expect(other.getByRole('alert')).toContainText('Another tab has added to this run', { timeout: 1000 });
+  }).toPass();
+  await button(other, 'Resume').click();
+  await expect(progress(other)).toContainText('Done 810 of 810 items');
+  await expect.poll(async () => (await storedIds(other)).length).toBe(810);
+  expect(new Set(await storedIds(other)).size).toBe(810);
+});
+
+test('a full disk pauses the run, which exports whole and goes on once there is room', async ({ page, app }) => {
+  const devtools = await page.context().newCDPSession(page);
+  const limit = (quotaSize) => devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(app.url).origin, quotaSize });
+  await limit(300_000);
+  await page.goto(linkTo(app.url, tinyExperiment({ perCell: 10 })));
+  await expect(page.getByRole('alert')).toContainText('storage is full, so the run is paused');
+  const { file, activations } = readSavedRun(readFileSync(await downloadBy(page, 'Export the run')));
+  expect([file.results.length, activations.length]).toEqual(new Array(2).fill(await itemsDone(page)));
+  expect((await storedIds(page)).length).toBeLessThan(file.results.length);
+
+  await button(page, 'Resume').click();
+  await expect(progress(page)).toContainText('Paused');
+  await limit(1e9);
+  await button(page, 'Resume').click();
+  await expect(progress(page)).toContainText('Done 540 of 540 items');
+  await expect.poll(async () => (await storedIds(page)).length).toBe(540);
+});
+
+test('the lab goes on after a reload, and its run opens again with every probe', async ({ page, app, publicApp }) => {
+  await page.goto(`${publicApp.url}#/probes`);
+  await untilPast(page, 0);
+  await button(page, 'Stop').click();
+  await page.getByLabel('Items', { exact: true }).fill('400');
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText(/[1-9]\d* of 400 items/);
+  await page.reload();
+  await expect(progress(page)).toContainText('Done 400 of 400 items');
+  const answers = ({ results }) => Object.fromEntries(results.map(({ id, response, tokens }) => [id, [response, tokens]]));
+  const save = async () => JSON.parse(readFileSync(await downloadBy(page, 'Save results'), 'utf8'));
+  const resumed = await save();
+  expect(resumed.results).toHaveLength(400);
+
+  await page.reload();
+  await expect(progress(page)).toContainText('Done 400 of 400 items');
+  expect(page.workers().filter((worker) => worker.url().includes('engine'))).toEqual([]);
+  expect((await save()).transfer).toEqual(resumed.transfer);
+
+  await page.goto(`${app.url}#/probes`);
+  await page.getByLabel('Items', { exact: true }).fill('400');
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('Done');
+  expect(answers(await save())).toEqual(answers(resumed));
+});
+
+test('a run in version 1 of the database opens, resumes and is deleted', async ({ page, app }) => {
+  await page.goto(`${app.url}settings.json`);
+  const stored = readFixture('formats/runs-database-v1.json');
+  await page.evaluate(async ({ name, version, stores }) => {
+    const request = indexedDB.open(name, version);
+    const revived = (_, value) => (value?.typed ? new globalThis[value.typed](value.values) : value);
+    request.onupgradeneeded = () => {
+      for (const [store, { keyPath, records }] of Object.entries(stores)) {
+        const created = request.result.createObjectStore(store, { keyPath });
+        for (const [key, value] of JSON.parse(JSON.stringify(records), revived)) created.add(value, keyPath ? undefined : key);
+      }
+    };
+    await new Promise((resolve) => (request.onsuccess = resolve));
+    request.result.close();
+  }, stored);
+  await page.goto(`${app.url}#/runs`);
+  await expect(page.getByRole('region', { name: 'Item files' })).toContainText('1 item of premise selection');
+  await page.getByRole('button', { name: /^Open Probe lab/ }).click();
+  await expect(progress(page)).toContainText('Done 1 of 1 item');
+  await goTo(page, 'Saved');
+  await page.getByRole('button', { name: /^Open Baseline/ }).click();
+  await expect(progress(page)).toContainText('Done 2 of 2 items');
+  await button(page, 'Sharpen').click();
+  await expect(progress(page)).toContainText('Done 10 of 10 items');
+  const sharpened = await runOnShow(page);
+  expect(sharpened.results).toMatchObject((await unbroken(page, sharpened.experiment)).results.map(({ id, response }) => ({ id, response })));
+
+  await goTo(page, 'Saved');
+  page.on('dialog', (dialog) => dialog.accept());
+  for (const name of [/^Delete Baseline/, /^Delete Probe lab/]) await page.getByRole('button', { name }).click();
+  await expect(page.getByRole('region', { name: 'Runs' })).toContainText('No runs yet');
+  expect(await storedIds(page)).toEqual([]);
+});

@@ -1,0 +1,106 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { compareRuns } from '../experiment/compare';
+import { describeRun } from '../experiment/describe';
+import { importFile } from '../experiment/exchange/import';
+import { modelInResults } from '../experiment/exchange/lm-eval-samples';
+import { lmEvalTask } from '../experiment/exchange/lm-eval-task';
+import { mergeShards } from '../experiment/exchange/merge';
+import { RUN_LIMITS, runFileParts, type SavedRun } from '../experiment/exchange/saved-run';
+import { activationsFile, cellsCsv, itemsCsv } from '../experiment/exchange/tables';
+import { reportOf } from '../experiment/report';
+import { sideOf } from '../experiment/run-file';
+import { measuresOf } from '../experiment/tally';
+import { checkAccuracy, leastAccuracy } from './accuracy-check';
+import { blameInput, InputError } from './errors';
+import { assertWritable, assertWritableFolder, saveFile } from './output';
+import { printLine } from './print';
+import { readBytes, readRun } from './read-input';
+import { subjectFrom, type SubjectOptions } from './run-settings';
+
+const EXPORTS = new Map<string, (saved: SavedRun) => string | Uint8Array>([
+  ['items', ({ file }) => itemsCsv(file)],
+  ['cells', ({ file }) => cellsCsv(file)],
+  ['activations', activationsFile],
+]);
+export const EXPORT_KINDS = [...EXPORTS.keys()];
+
+export async function printReport(path: string): Promise<void> {
+  await printLine(reportOf((await readRun(path)).file));
+}
+
+export async function printComparison(first: string, second: string, { measure }: { measure: string }): Promise<void> {
+  const [a, b] = [sideOf((await readRun(first)).file), sideOf((await readRun(second)).file)];
+  const measures = measuresOf(a.subject.experiment.task);
+  if (!measures.includes(measure))
+    throw new InputError(`--measure is "${measure}", but must be one of ${measures.join(', ')}.`);
+  await printLine(await blameInput(`${first} and ${second}`, () => compareRuns(a, b, measure)));
+}
+
+export async function mergeRuns(
+  paths: string[],
+  options: { out: string; activations?: boolean; minAccuracy?: string },
+): Promise<void> {
+  const least = leastAccuracy(options.minAccuracy);
+  assertWritable(options.out);
+  const shards: Parameters<typeof mergeShards>[0] = [];
+  for (const name of paths) shards.push({ name, ...(await readRun(name)) });
+  const { file, activations } = await blameInput('', () => mergeShards(shards));
+  await saveFile(options.out, runFileParts({ file, activations: options.activations ? activations : undefined }));
+  console.error(`Saved ${options.out}`);
+  if (least !== undefined) checkAccuracy(file, least);
+}
+
+export async function exportRun(path: string, { as: kind, out }: { as: string; out: string }): Promise<void> {
+  const write = EXPORTS.get(kind);
+  if (!write) throw new InputError(`--as is "${kind}", but must be one of ${EXPORT_KINDS.join(', ')}.`);
+  const saved = await readRun(path);
+  await saveFile(out, await blameInput(path, () => write(saved)));
+}
+
+export async function exportTask(path: string | undefined, options: SubjectOptions & { out: string }): Promise<void> {
+  const { out } = options;
+  assertWritableFolder(out);
+  const subject = await subjectFrom(path, options);
+  const { name, files, command, changes } = await blameInput('', () => lmEvalTask(subject));
+  // Another task's YAML there would then load these items.
+  const taken =
+    !existsSync(join(out, `${name}.yaml`)) && Object.keys(files).find((file) => existsSync(join(out, file)));
+  if (taken) throw new InputError(`${out} already holds a file ${taken}. Choose another folder with --out.`);
+  mkdirSync(out, { recursive: true });
+  for (const [file, text] of Object.entries(files)) await saveFile(join(out, file), text);
+  for (const change of changes) console.error(change);
+  await printLine({ task: name, folder: out, command });
+}
+
+/** lm-eval writes `results_TIME.json` beside `samples_TASK_TIME.jsonl`. */
+function modelBeside(samples: string): string | undefined {
+  const results = join(dirname(samples), basename(samples).replace(/^samples_.*_([^_]+)\.jsonl$/, 'results_$1.json'));
+  return basename(results) !== basename(samples) && existsSync(results)
+    ? modelInResults(readFileSync(results, 'utf8'))
+    : undefined;
+}
+
+export async function importRuns(path: string, options: { out: string; model?: string; all?: boolean }): Promise<void> {
+  const { out, model = modelBeside(path), all } = options;
+  const bytes = await readBytes(path, RUN_LIMITS.bytes);
+  const { runs: usual, variants = [] } = await blameInput(path, () => importFile(basename(path), bytes, model));
+  const runs = all ? [...usual, ...variants.map((file) => ({ file }))] : usual;
+  if (runs.length === 0) throw new InputError(`${path} holds items, and no answers. Ask them with run --items.`);
+  const isFile = out.endsWith('.json');
+  if (isFile && runs.length > 1) throw new InputError(`${path} holds ${runs.length} runs, so --out must be a folder.`);
+  if (!isFile) {
+    assertWritableFolder(out);
+    mkdirSync(out, { recursive: true });
+  }
+  const used = new Set<string>();
+  for (const saved of runs) {
+    const { title } = describeRun(saved.file);
+    let name = title.toLowerCase().replace(/[^\p{L}\p{N}.]+/gu, '-');
+    while (used.has(name)) name += '-again';
+    used.add(name);
+    const file = isFile ? out : join(out, `${name}.run.json`);
+    await saveFile(file, runFileParts(saved));
+    await printLine({ file, title, note: saved.file.model.backend.reason });
+  }
+}

@@ -1,0 +1,96 @@
+import { createSHA1, createSHA256 } from 'hash-wasm';
+import { Unreachable, type HubFiles } from './hub';
+
+/** Holds what has arrived of one file, so that a later try need not fetch it again. */
+export interface Stash {
+  /** From the start of the file. */
+  replay(): AsyncIterable<Uint8Array>;
+  append(bytes: Uint8Array): Promise<void>;
+  /** No more will come in this try. */
+  close(): Promise<void>;
+  discard(): Promise<void>;
+}
+
+/** The waits before each new request. They start over once a request brings bytes. */
+const RETRY_MS = [100, 500, 2000];
+const SILENCE_MS = 60_000;
+
+/** The file from `offset` on. Where the connection breaks, it asks for the rest. */
+async function* remainder(files: HubFiles, file: string, offset: number): AsyncGenerator<Uint8Array> {
+  const size = files.sizes.get(file) ?? 0;
+  for (let failures = 0; offset < size; failures++) {
+    if (failures > RETRY_MS.length) {
+      throw new Error(`The download of ${file} broke off. Check the connection, and try again: it goes on from there.`);
+    }
+    if (failures > 0) await new Promise((resolve) => setTimeout(resolve, RETRY_MS[failures - 1]));
+    const stream = await files.open(file, offset > 0 ? { start: offset, end: size } : undefined).catch(unlessCut);
+    const reader = stream?.getReader();
+    const cancel = () => void reader?.cancel().catch(() => undefined);
+    try {
+      while (reader) {
+        const watchdog = setTimeout(cancel, SILENCE_MS);
+        const bytes = (await reader.read().catch(() => undefined))?.value;
+        clearTimeout(watchdog);
+        if (!bytes) break;
+        offset += bytes.length;
+        failures = 0;
+        yield bytes;
+      }
+    } finally {
+      cancel();
+    }
+  }
+}
+
+function unlessCut(error: unknown): undefined {
+  if (error instanceof Unreachable) return undefined;
+  throw error;
+}
+
+/** A whole file of the Hub. It ends only if its size and hash are those that the Hub lists, and throws otherwise. */
+export async function* verifiedDownload(files: HubFiles, file: string, stash?: Stash): AsyncGenerator<Uint8Array> {
+  const [size, expected] = [files.sizes.get(file) ?? 0, files.hashes.get(file) ?? ''];
+  // Small files are known by their git hash.
+  const hash = expected.length === 64 ? await createSHA256() : (await createSHA1()).update(`blob ${size}\0`);
+  let received = 0;
+  for await (const bytes of stash?.replay() ?? []) {
+    hash.update(bytes);
+    received += bytes.length;
+    yield bytes;
+  }
+  try {
+    for await (const bytes of remainder(files, file, received)) {
+      if ((received += bytes.length) > size) break;
+      hash.update(bytes);
+      await stash?.append(bytes);
+      yield bytes;
+    }
+  } finally {
+    await stash?.close();
+  }
+  if (received === size && hash.digest() === expected) return;
+  await stash?.discard();
+  const fault = received === size ? 'its hash is not the one' : 'it is longer than the size';
+  throw new Error(`${file} arrived damaged: ${fault} that the Hub lists. Nothing of it was kept. Try again.`);
+}
+
+/** The same files, with every whole one verified as it is read. */
+export function verifiedFiles(files: HubFiles, stashOf?: (file: string) => Stash | undefined): HubFiles {
+  return {
+    ...files,
+    open(file, range) {
+      if (range) return files.open(file, range);
+      const chunks = verifiedDownload(files, file, stashOf?.(file));
+      return Promise.resolve(
+        new ReadableStream({
+          async pull(controller) {
+            const next = await chunks.next();
+            if (next.done) controller.close();
+            else controller.enqueue(next.value);
+          },
+          cancel: async () => void (await chunks.return(undefined)),
+        }),
+      );
+    },
+  };
+}

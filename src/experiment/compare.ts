@@ -1,0 +1,97 @@
+import { groupBy, sum } from '../stats/series';
+import { ALPHA, fisherTest, holm, signTest } from '../stats/significance';
+import { cellKey, type Cell } from '../tasks/grid';
+import { TASKS, type TaskName } from '../tasks/registry';
+import type { Result } from './results';
+import { shownCells, type Subject } from './subject';
+import { evenAnswers, EXACT, isResult, tally, valueOf, type Answers, type AnswersBySeed, type Measure } from './tally';
+
+export interface Side {
+  subject: Subject;
+  answersBySeed: AnswersBySeed;
+}
+
+export interface Difference {
+  /** On the items that were tested: for a paired test, those that both runs have. */
+  a: { n: number; score: number };
+  b: { n: number; score: number };
+  /** B's score less A's. */
+  difference: number;
+  /** F1 on different items has no exact test. */
+  test: 'paired' | 'unpaired' | 'none';
+  p?: number;
+}
+
+export interface Comparison {
+  measure: Measure;
+  /** The cells where both have answers. */
+  cells: (Cell & Difference & { adjustedP?: number; isSignificant: boolean })[];
+  /** Over those cells. */
+  overall: Difference;
+}
+
+/** Ids repeat across settings, so the question itself must match too. Its study examples and wording may differ. */
+function pairKey(result: Result): string {
+  const question = 'hypothesis' in result ? [result.hypothesis, ...result.knowledgeBase] : [result.question];
+  return [result.id, ...question].join('\n');
+}
+
+function differenceOf(task: TaskName, sides: Answers[], seeds: number[], measure: Measure): Difference {
+  const [first, second] = sides.map((answers) => answers.filter(isResult));
+  const byKey = new Map(first.map((result) => [pairKey(result), result]));
+  const pairs = second.flatMap((result) => {
+    const twin = byKey.get(pairKey(result));
+    return twin ? [[valueOf(twin, measure), valueOf(result, measure)]] : [];
+  });
+  // A few items that happen to coincide are no reason to drop the others.
+  if (pairs.length > 0 && 2 * pairs.length >= Math.min(first.length, second.length)) {
+    const [a, b] = [0, 1].map((side) => ({
+      n: pairs.length,
+      score: sum(pairs.map((pair) => pair[side])) / pairs.length,
+    }));
+    const [wins, losses] = [1, -1].map((sign) => pairs.filter(([x, y]) => sign * (y - x) > 0).length);
+    return { a, b, difference: b.score - a.score, test: 'paired', p: signTest(wins, losses) };
+  }
+  // Seeds answer the same items, so together they count as one sample, at their mean.
+  const [a, b] = sides.map((answers, side) => {
+    const { n, correct } = tally(task, answers, measure);
+    return { n: Math.max(1, Math.round(n / seeds[side])), score: correct / n };
+  });
+  const [countsA, countsB] = [a, b].map(({ n, score }) => ({ n, correct: Math.round(n * score) }));
+  const test =
+    measure === 'f1' ? ({ test: 'none' } as const) : ({ test: 'unpaired', p: fisherTest(countsA, countsB) } as const);
+  return { a, b, difference: b.score - a.score, ...test };
+}
+
+/** Whether the runs hold more than right and wrong. A published table does not. */
+export function hasItems(...sides: Side[]): boolean {
+  return sides.every(({ answersBySeed }) => answersBySeed.every((answers) => answers.every(isResult)));
+}
+
+export function compareRuns(a: Side, b: Side, measure: Measure = EXACT): Comparison {
+  const [task, otherTask] = [a, b].map(({ subject }) => subject.experiment.task);
+  if (task !== otherTask) {
+    throw new Error(`They are of different tasks, ${TASKS[task].title} and ${TASKS[otherTask].title}.`);
+  }
+  if (measure !== EXACT && !hasItems(a, b)) throw new Error('A published table has exact match alone.');
+  const seeds = [a, b].map(({ answersBySeed }) => answersBySeed.length);
+  const byCell = [a, b].map(({ answersBySeed }) => groupBy(answersBySeed.flat(), cellKey));
+  const common = shownCells(a.subject).filter((cell) => byCell.every((answers) => answers.has(cellKey(cell))));
+  if (common.length === 0) throw new Error('They have answers in no common cell.');
+
+  const answersIn = (cell: Cell) => byCell.map((answers) => answers.get(cellKey(cell)) ?? []);
+  const differences = common.map((cell) => differenceOf(task, answersIn(cell), seeds, measure));
+  const adjusted = holm(differences.map(({ p = 1 }) => p));
+  const pooled = [0, 1].map((side) => evenAnswers(common.flatMap((cell) => answersIn(cell)[side])));
+  return {
+    measure,
+    cells: common.map(({ type, length }, index) => ({
+      type,
+      length,
+      ...differences[index],
+      ...(differences[index].p !== undefined && { adjustedP: adjusted[index] }),
+      isSignificant: adjusted[index] < ALPHA,
+    })),
+    overall: differenceOf(task, pooled, seeds, measure),
+  };
+}

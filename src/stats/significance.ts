@@ -1,0 +1,40 @@
+import { integers, sum } from './series';
+
+export const ALPHA = 0.05;
+
+const logFactorials = [0];
+
+function logChoose(n: number, k: number): number {
+  for (let i = logFactorials.length; i <= n; i++) logFactorials.push(logFactorials[i - 1] + Math.log(i));
+  return logFactorials[n] - logFactorials[k] - logFactorials[n - k];
+}
+
+/** The exact two-sided p-value of pairs that differ, one way or the other. On right and wrong it is McNemar's test. */
+export function signTest(wins: number, losses: number): number {
+  const n = wins + losses;
+  const tail = sum(integers(0, Math.min(wins, losses)).map((k) => Math.exp(logChoose(n, k) - n * Math.LN2)));
+  return Math.min(1, 2 * tail);
+}
+
+/** Fisher's exact two-sided p-value for two separate samples. */
+export function fisherTest(a: { n: number; correct: number }, b: { n: number; correct: number }): number {
+  const both = a.correct + b.correct;
+  const chance = (inA: number) =>
+    Math.exp(logChoose(a.n, inA) + logChoose(b.n, both - inA) - logChoose(a.n + b.n, both));
+  // Tables that tie with the observed one must count, whatever the rounding.
+  const observed = chance(a.correct) * (1 + 1e-7);
+  const chances = integers(Math.max(0, both - b.n), Math.min(a.n, both)).map(chance);
+  return Math.min(1, sum(chances.filter((other) => other <= observed)));
+}
+
+/** Holm's adjusted p-values: the chance of any false finding among them all is held to the level that they are read at. */
+export function holm(values: readonly number[]): number[] {
+  const adjusted = [...values];
+  let floor = 0;
+  [...values.keys()]
+    .sort((a, b) => values[a] - values[b])
+    .forEach(
+      (index, rank) => (adjusted[index] = floor = Math.max(floor, Math.min(1, (values.length - rank) * values[index]))),
+    );
+  return adjusted;
+}

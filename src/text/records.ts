@@ -1,0 +1,51 @@
+import * as z from 'zod';
+import { messageOf } from './errors';
+
+export interface JsonRecord {
+  /** Such as "Line 3". */
+  where: string;
+  value: unknown;
+}
+
+export const formulaList = z.union(
+  [z.array(z.string()), z.string().transform((joined) => joined.split(/[,;\n]/).filter((part) => part.trim()))],
+  'must be a list of formulas',
+);
+
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** JSON Lines. A text that is one JSON array, or one object over several lines, reads too. */
+export function jsonRecords(text: string, placeName: (unit: 'line' | 'entry', place: number) => string): JsonRecord[] {
+  const lines = text
+    .split(/\r\n?|\n/)
+    // Joining files leaves byte-order marks inside, and trim takes them as well.
+    .map((line, index) => ({ where: placeName('line', index + 1), line: line.trim() }))
+    .filter(({ line }) => line !== '');
+  const whole = tryJson(text);
+  if (Array.isArray(whole))
+    return whole.map((value: unknown, index) => ({ where: placeName('entry', index + 1), value }));
+  if (whole !== undefined) return [{ where: lines[0].where, value: whole }];
+  return lines.map(({ where, line }) => {
+    try {
+      return { where, value: JSON.parse(line) as unknown };
+    } catch (cause) {
+      throw new Error(`${where}: This is not valid JSON (${messageOf(cause)}). Write one object a line.`, { cause });
+    }
+  });
+}
+
+/** Each of the schema's messages completes a sentence that starts with the field's name. */
+export function parseRecord<T>(value: unknown, schema: z.ZodType<T>): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const [{ path, message }] = parsed.error.issues;
+  if (path.length === 0) throw new Error('This is not a JSON object.');
+  const field = String(path[0]);
+  throw new Error(field in (value as object) ? `"${field}" ${message}.` : `It has no "${field}".`);
+}

@@ -1,0 +1,27 @@
+<script lang="ts">
+  const { caption, text }: { caption: string; text: () => string | Promise<string> } = $props();
+  const SHOWN_MS = 2500;
+  let isCopied = $state(false);
+  let refused = $state<string>();
+
+  async function copy() {
+    const made = await text();
+    try {
+      await navigator.clipboard.writeText(made);
+      isCopied = true;
+      setTimeout(() => (isCopied = false), SHOWN_MS);
+    } catch {
+      refused = made;
+    }
+  }
+</script>
+
+<button onclick={copy}><span aria-live="polite">{isCopied ? 'Copied' : caption}</span></button>
+{#if refused}
+  <textarea
+    readonly
+    rows="3"
+    aria-label="The browser refused to copy. Copy this text instead."
+    onfocus={({ currentTarget }) => currentTarget.select()}>{refused}</textarea
+  >
+{/if}

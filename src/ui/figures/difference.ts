@@ -1,0 +1,67 @@
+import type { Comparison } from '../../experiment/compare';
+import type { Subject } from '../../experiment/subject';
+import { integers } from '../../stats/series';
+import { cellKey } from '../../tasks/grid';
+import { TASKS } from '../../tasks/registry';
+import { formatP, formatPercent } from '../../text/units';
+import { diverging, type MatrixCell } from './cells';
+import { measureTitle, type Canvas, type Figure } from './figure';
+import { matrixFigure } from './matrix';
+
+const TEST_NAMES = { paired: 'Paired exact test', unpaired: 'Fisher’s exact test', none: '' };
+/** Covers a difference that may well be chance. */
+const DOUBTFUL_VEIL = 0.6;
+
+function cellOf({
+  type,
+  length,
+  a,
+  b,
+  difference,
+  test,
+  p,
+  adjustedP,
+  isSignificant,
+}: Comparison['cells'][number]): MatrixCell {
+  const points = Math.round(100 * difference);
+  const label = points === 0 ? '0' : `${points < 0 ? '−' : '+'}${Math.abs(points)}`;
+  const hover = [
+    `<b>Type ${type}, length ${length}</b>`,
+    `A: ${formatPercent(a.score)} of n = ${a.n}`,
+    `B: ${formatPercent(b.score)} of n = ${b.n}`,
+    p === undefined || adjustedP === undefined
+      ? 'Not tested'
+      : `${TEST_NAMES[test]}: ${formatP(p)}; corrected, ${formatP(adjustedP)}`,
+  ];
+  return {
+    value: 100 * difference,
+    label: isSignificant ? `<b>${label}*</b>` : label,
+    veil: isSignificant ? 0 : DOUBTFUL_VEIL,
+    hover: hover.join('<br>').replaceAll('p < ', 'p &lt; '),
+  };
+}
+
+/** Run B less run A, in points. */
+export function differenceFigure({ experiment }: Subject, { cells, measure }: Comparison, canvas: Canvas): Figure {
+  const task = TASKS[experiment.task];
+  const types = [...new Set(cells.map(({ type }) => type))];
+  const tested = cells.map(({ length }) => length);
+  const lengths = integers(Math.min(...tested), Math.max(...tested));
+  const byKey = new Map(cells.map((cell) => [cellKey(cell), cellOf(cell)]));
+  return matrixFigure(
+    {
+      title: 'B minus A',
+      subtitle: `${measureTitle(measure)}, points · * differs after correction for ${cells.length} cells`,
+      xTitle: task.lengthTitle,
+      yTitle: '',
+      columns: lengths.map(String),
+      rows: types.map((type) => task.types[type - 1].name),
+      cells: types.map((type) => lengths.map((length) => byKey.get(cellKey({ type, length })))),
+      scale: diverging(0, '+.0f', 100),
+      outlines: cells
+        .filter(({ isSignificant }) => isSignificant)
+        .map(({ type, length }) => [types.indexOf(type), length - lengths[0], length - lengths[0]]),
+    },
+    canvas,
+  );
+}

@@ -1,0 +1,86 @@
+import type { Shape } from 'plotly.js';
+import type { Estimate } from '../../stats/bootstrap';
+import { cellTraces, type Grid, type Scale } from './cells';
+import { AXIS, COLOURS, frameLayout, linesOf, plainLabel, type Canvas, type Figure } from './figure';
+
+export interface Matrix extends Omit<Grid, 'x'> {
+  title: string;
+  subtitle: string;
+  xTitle: string;
+  yTitle: string;
+  scale: Scale;
+  /** Each is a row and its first and last column. */
+  outlines?: [number, number, number][];
+}
+
+const COLOUR_BAR_WIDTH = 62;
+const CHARACTER_WIDTH = 6.6;
+
+/** In rem: titles and slanted labels, and two lines of text in each row. */
+export const matrixHeight = (rows: number) => Math.max(30, 15 + 3.1 * rows);
+
+function shortened(name: string, most: number): string {
+  const characters = Array.from(name);
+  return plainLabel(characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : name);
+}
+
+export function matrixFigure(matrix: Matrix, canvas: Canvas): Figure {
+  const { columns, rows, cells, scale, outlines = [] } = matrix;
+  const mostInRow = Math.floor(Math.min(0.3 * canvas.width, 230) / CHARACTER_WIDTH);
+  const left =
+    (matrix.yTitle ? 32 : 12) + CHARACTER_WIDTH * Math.min(mostInRow, Math.max(...rows.map(({ length }) => length)));
+  const cellWidth = (canvas.width - left - COLOUR_BAR_WIDTH) / columns.length;
+
+  const isNumbered = columns.every((name) => name.length <= 3);
+  const fitting = Math.floor(cellWidth / CHARACTER_WIDTH);
+  const lines = columns.map((name) => linesOf(name, fitting));
+  const isSlanted = !isNumbered && lines.some((own) => own.length > 3 || own.some(({ length }) => length > fitting));
+  const tickHeight = isSlanted ? 92 : 8 + 15 * Math.max(...lines.map(({ length }) => length));
+  const ticked = [...columns.keys()].filter((column) => !isNumbered || column % Math.ceil(24 / cellWidth) === 0);
+
+  const grid = { x: [...columns.keys()], columns, rows, cells };
+  const fontSize = Math.max(7, Math.min(17, cellWidth / 2.8, (canvas.height - 120 - tickHeight) / rows.length / 3));
+  const data = cellTraces(grid, { scale, name: 'values', cellWidth, fontSize }, canvas);
+
+  const { xTitle, yTitle } = matrix;
+  const [title, subtitle] = [plainLabel(matrix.title), plainLabel(matrix.subtitle)];
+  const frame = { title, subtitle, xTitle, yTitle, yTitleAt: 0.5, canvas, left, right: COLOUR_BAR_WIDTH };
+  return {
+    grid,
+    data,
+    layout: {
+      ...frameLayout({ ...frame, legendEntries: 0, tickHeight, tickWidth: left - 8 }),
+      showlegend: false,
+      xaxis: {
+        ...AXIS,
+        showgrid: false,
+        range: [-0.5, columns.length - 0.5],
+        tickangle: isSlanted ? -35 : 0,
+        tickvals: ticked,
+        ticktext: ticked.map((column) =>
+          isSlanted ? shortened(columns[column], 22) : lines[column].map(plainLabel).join('<br>'),
+        ),
+      },
+      yaxis: {
+        ...AXIS,
+        showgrid: false,
+        range: [rows.length - 0.5, -0.5],
+        tickvals: [...rows.keys()],
+        ticktext: rows.map((name) => shortened(name, mostInRow)),
+      },
+      shapes: outlines.map(([row, first, last]): Partial<Shape> => ({
+        type: 'rect',
+        x0: first - 0.5,
+        x1: last + 0.5,
+        y0: row - 0.5,
+        y1: row + 0.5,
+        line: { color: COLOURS.outline, width: 1.5 },
+      })),
+    },
+  };
+}
+
+/** For a cell's hover text. */
+export function withInterval({ score, low, high }: Estimate, format = (value: number) => value.toFixed(2)): string {
+  return `${format(score)} (95%: ${format(low)} to ${format(high)})`;
+}

@@ -1,0 +1,8 @@
+/** Whether a key is the page's to act on, and not that of the control that has the focus. */
+export function isShortcut({ key, target, defaultPrevented, altKey, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  if (defaultPrevented || altKey || ctrlKey || metaKey || !(target instanceof Element)) return false;
+  // A clicker sends these, and no control but a text box has a use for them.
+  if (key.startsWith('Page')) return !target.matches('textarea');
+  if (key === ' ' && target.matches('button, summary')) return false;
+  return !target.matches('input, select, textarea') && !target.closest('dialog');
+}

@@ -1,0 +1,40 @@
+<script lang="ts">
+  import type { Job } from '../../experiment/job';
+  import type { KeptWork } from '../../experiment/kept-work';
+  import { addressOf } from '../views';
+
+  /** `view` is replaced on each change of its work. */
+  const { view, onexport }: { view: { work: KeptWork<Job> }; onexport: () => void } = $props();
+  const { trouble, unkept, status } = $derived({
+    trouble: view.work.trouble,
+    unkept: view.work.unkept,
+    status: view.work.status,
+  });
+</script>
+
+{#if trouble}
+  <div class="problem tools" role="alert">
+    <p>
+      <b>{trouble.message}{status === 'paused' ? ', so the run is paused' : ''}.</b> Its latest answers are in this tab
+      alone. Export it, or make room under <a href={addressOf('runs')}>Saved</a>{status === 'paused'
+        ? ' and resume'
+        : ''}.
+    </p>
+    <button onclick={onexport}>Export the run</button>
+    {#if status === 'paused'}<button onclick={() => view.work.goOnUnkept()}>Go on without storing</button>{/if}
+  </div>
+{:else if unkept}
+  <p class="note">{unkept}, so this run lives in this tab alone. Save it before you leave.</p>
+{/if}
+
+<style>
+  p {
+    flex: 1 1 20rem;
+  }
+  a {
+    color: inherit;
+  }
+  button {
+    color: var(--ink);
+  }
+</style>

@@ -1,0 +1,41 @@
+<script lang="ts">
+  import { LISTED_MODELS } from '../../experiment/models';
+  import { withItemSet } from '../../experiment/presets';
+  import type { ItemSet } from '../../tasks/premise-selection/item-set';
+  import { counted } from '../../text/units';
+  import type { Session } from '../session.svelte';
+  import { addressOf } from '../views';
+  import type { Stock } from './stock.svelte';
+  import StoredRow from './StoredRow.svelte';
+
+  const { stock, session }: { stock: Stock; session: Session } = $props();
+
+  async function use(set: ItemSet) {
+    await session.setUp(() => {
+      // A tiny model cannot read it.
+      if (session.shelf.recipeOf(session.draft.model)) session.chooseModel(LISTED_MODELS[0].id);
+      return withItemSet(session.draft, set);
+    });
+    location.hash = addressOf('run');
+  }
+</script>
+
+{#if session.itemSets.sets.length > 0}
+  <section class="card" aria-label="Item files">
+    <header><h2>Item files</h2></header>
+    <ul class="rows">
+      {#each session.itemSets.sets as set (set.name)}
+        <StoredRow
+          title={set.name}
+          detail="{counted(set.items.length, 'item')} of premise selection{set.isPublished
+            ? ', published by Bertolazzi et al.'
+            : ''}"
+          bytes={JSON.stringify(set).length}
+          ondelete={() => stock.remove(set.name, () => session.itemSets.delete(set.name))}
+        >
+          <button aria-label="Use {set.name} as the task" onclick={() => use(set)}>Use as the task</button>
+        </StoredRow>
+      {/each}
+    </ul>
+  </section>
+{/if}

@@ -1,0 +1,88 @@
+<script lang="ts">
+  import { onMount, untrack } from 'svelte';
+  import type { RunEntry } from '../../experiment/storage/database';
+  import { counted, formatBytes } from '../../text/units';
+  import FileDrop from '../controls/FileDrop.svelte';
+  import FileInput from '../controls/FileInput.svelte';
+  import Frame from '../Frame.svelte';
+  import type { LabSession } from '../lab/lab-session.svelte';
+  import type { Session } from '../session.svelte';
+  import { addressOf } from '../views';
+  import CompareView from './CompareView.svelte';
+  import ItemSetList from './ItemSetList.svelte';
+  import ModelList from './ModelList.svelte';
+  import RunList from './RunList.svelte';
+  import { Stock } from './stock.svelte';
+
+  const { session, lab, path }: { session: Session; lab: LabSession; path: string[] } = $props();
+  const stock = new Stock(untrack(() => session.itemSets));
+  /** Runs grow while the list is on show, here or in another tab. */
+  const REFRESH_MS = 1500;
+
+  onMount(() => {
+    void stock.refresh();
+    const timer = setInterval(() => stock.refreshRuns(), REFRESH_MS);
+    return () => clearInterval(timer);
+  });
+
+  function open({ id, kind }: RunEntry) {
+    void (kind === 'run' ? session : lab).show(id);
+    location.hash = addressOf(kind === 'run' ? 'run' : 'probes');
+  }
+
+  async function remove({ id, title }: RunEntry) {
+    if (!(await stock.deleteRun(id, title))) return;
+    if (session.run?.open.id === id) session.close();
+    if (lab.view?.lab.id === id) lab.close();
+  }
+
+  function take(files: File[]) {
+    location.hash = addressOf('runs');
+    void stock.import(files);
+  }
+</script>
+
+<FileDrop ondrop={take} />
+<Frame view="runs" isBusy={stock.isImporting}>
+  {#snippet settings()}
+    <FileInput label="Files to import" onpick={take}>{stock.isImporting ? 'Reading…' : 'Import files…'}</FileInput>
+    <p class="note">
+      Or drop them on the page: run files, samples that lm-eval logged for an exported task (with its results file,
+      which names the model), or the paper’s result tables and items.
+    </p>
+    {#if stock.room?.quota}
+      {const { usage = 0, quota = 1 } = $derived(stock.room)}
+      <div>
+        <meter aria-label="Storage in use" value={usage} max={quota}></meter>
+        <p class="note">
+          {formatBytes(usage)} of {formatBytes(quota)} in use. It all stays in this browser, which may clear it when the disk
+          is full. Export what matters.
+        </p>
+      </div>
+    {/if}
+  {/snippet}
+  {#if stock.problem}<p class="problem" role="alert">{stock.problem}</p>{/if}
+  {#each stock.outcomes as outcome (outcome)}
+    <div class={outcome.isFailure ? 'problem' : 'banner'} role={outcome.isFailure ? 'alert' : 'status'}>
+      <p>{outcome.text}</p>
+      {#if outcome.variants?.length}
+        <button onclick={() => stock.addVariants(outcome)}>
+          Add its {counted(outcome.variants.length, 'other variant')}
+        </button>
+      {/if}
+    </div>
+  {/each}
+  {#if path[0] === 'compare'}
+    <CompareView runs={stock.runs?.filter(({ kind }) => kind === 'run') ?? []} ids={[path[1] ?? '', path[2] ?? '']} />
+  {:else}
+    <RunList runs={stock.runs} onopen={open} ondelete={remove} />
+    <ModelList {stock} {session} />
+    <ItemSetList {stock} {session} />
+  {/if}
+</Frame>
+
+<style>
+  meter {
+    width: 100%;
+  }
+</style>

@@ -1,0 +1,17 @@
+import type { Comparison } from '../../experiment/compare';
+import { counted, formatP, formatPercent } from '../../text/units';
+
+const TESTS = { paired: 'paired, on the same items', unpaired: 'unpaired, since the items differ', none: '' };
+
+export function comparisonSummary({ cells, overall: { a, b, p, test } }: Comparison): string {
+  const scores = `Over ${counted(cells.length, 'common cell')}, A scores ${formatPercent(a.score)} and B ${formatPercent(b.score)}`;
+  if (p === undefined) return `${scores}. F1 is tested only where the items are the same.`;
+  const [higher, lower] = [1, -1].map(
+    (sign) => cells.filter((cell) => cell.isSignificant && sign * cell.difference > 0).length,
+  );
+  const marked =
+    higher + lower === 0
+      ? 'No single cell differs beyond chance.'
+      : `Beyond chance, B is higher in ${counted(higher, 'cell')} and lower in ${lower}.`;
+  return `${scores} (${formatP(p)}; ${TESTS[test]}). ${marked}`;
+}

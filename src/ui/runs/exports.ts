@@ -1,0 +1,38 @@
+import { assertRunSize, RUN_LIMITS, runFileParts, type SavedRun } from '../../experiment/exchange/saved-run';
+import { activationsFile, cellsCsv, itemsCsv } from '../../experiment/exchange/tables';
+import { shortName } from '../../experiment/models';
+import type { OpenRun } from '../../experiment/open-run';
+import type { Subject } from '../../experiment/subject';
+import type { Position } from '../../probes/curve';
+import { download, downloadFolder } from '../downloads';
+
+function runBlob(saved: SavedRun): Blob {
+  const blob = new Blob([...runFileParts(saved)], { type: 'application/json' });
+  // A file that could not be opened again is no use.
+  assertRunSize(blob.size, saved.activations ? RUN_LIMITS.bytes : RUN_LIMITS.textBytes);
+  return blob;
+}
+
+const csvBlob = (text: string) => new Blob([text], { type: 'text/csv' });
+
+const EXPORTS = {
+  run: { suffix: 'run.json', write: runBlob },
+  withActivations: { suffix: 'full.run.json', write: runBlob },
+  items: { suffix: 'items.csv', write: ({ file }) => csvBlob(itemsCsv(file)) },
+  cells: { suffix: 'cells.csv', write: ({ file }) => csvBlob(cellsCsv(file)) },
+  activations: { suffix: 'activations.safetensors', write: (saved) => new Blob([activationsFile(saved)]) },
+  report: { suffix: 'report.html', write: async ({ file }) => (await import('./html-report')).htmlReport(file) },
+} satisfies Record<string, { suffix: string; write: (saved: SavedRun) => Blob | Promise<Blob> }>;
+export type ExportKind = keyof typeof EXPORTS;
+
+export async function exportRun(open: OpenRun, position: Position, kind: ExportKind): Promise<void> {
+  const saved = await open.saved(position, kind === 'withActivations' || kind === 'activations');
+  download(`${shortName(saved.file.model.name)}.${EXPORTS[kind].suffix}`, await EXPORTS[kind].write(saved));
+}
+
+/** Returns what the harness will do otherwise than the experiment says. */
+export async function exportTask(subject: Subject): Promise<string[]> {
+  const { name, files, changes } = await (await import('../../experiment/exchange/lm-eval-task')).lmEvalTask(subject);
+  await downloadFolder(name, Object.fromEntries(Object.entries(files).map(([file, text]) => [file, new Blob([text])])));
+  return changes;
+}

@@ -1,0 +1,27 @@
+import { bitsName } from '../../experiment/describe';
+import type { RunFile } from '../../experiment/run-file';
+import { counted } from '../../text/units';
+import { backendLine } from '../status';
+
+/** What a reader needs in order to trust the run, or to repeat it. */
+export function provenanceOf({
+  appVersion,
+  savedAt,
+  experiment,
+  model,
+  results,
+  complete,
+}: RunFile): [string, string][] {
+  const { name, revision, adapter, bits, backend, otherBackends = [] } = model;
+  const facts = {
+    Model: name,
+    Revision: revision,
+    Adapter: adapter && `${adapter.name} ${adapter.revision ?? ''}`,
+    Weights: bits && bitsName(bits),
+    Backend: `${[backend, ...otherBackends].map(backendLine).join('; ')}. ${backend.reason}`,
+    Seed: backend.name === 'published' ? undefined : String(experiment.seed),
+    Items: results.length > 0 ? `${counted(results.length, 'item')}${complete ? '' : ', unfinished'}` : undefined,
+    Saved: `${savedAt}, by Lengthwise ${appVersion}`,
+  };
+  return Object.entries(facts).flatMap(([term, value]) => (value ? [[term, value] as [string, string]] : []));
+}

@@ -1,0 +1,26 @@
+<script lang="ts">
+  import type { Subject } from '../../experiment/subject';
+  import { messageOf } from '../../text/errors';
+  import CopyButton from '../controls/CopyButton.svelte';
+  import { linkTo } from '../views';
+
+  const { subject }: { subject: Subject } = $props();
+  let outcome = $state.raw<Promise<string[]>>();
+</script>
+
+<CopyButton caption="Copy a link to these settings" text={() => linkTo('run', subject.experiment)} />
+<p class="note">It gives the same items on any machine, and downloads nothing until Run is pressed.</p>
+<button onclick={() => (outcome = import('../runs/exports').then(({ exportTask }) => exportTask(subject)))}>
+  Export as an lm-eval task
+</button>
+{#await outcome}
+  <p class="note" role="status">Writing the items…</p>
+{:then changes}
+  <p class="note" role="status">
+    {changes
+      ? `Saved. The command is the first line of its YAML. ${changes.join(' ')}`
+      : 'To run the same items on vLLM or a cluster. Its logged samples import under Saved.'}
+  </p>
+{:catch error}
+  <p class="problem" role="alert">{messageOf(error)}</p>
+{/await}
