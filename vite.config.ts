@@ -7,6 +7,8 @@ import { staticSite } from './plugins/static-site.ts';
 /** Threads need the page to be cross-origin isolated. */
 const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 
+const rolldownOptions = { checks: { bundlerTimings: false } };
+
 const app: UserConfig = {
   // Relative addresses let the build work under any path.
   base: './',
@@ -14,17 +16,17 @@ const app: UserConfig = {
   plugins: [compileKernels(), svelte(), staticSite()],
   // The runtime's loader and binary stay files of their own, fetched only for WebGPU.
   resolve: { conditions: [...defaultClientConditions, 'onnxruntime-web-use-extern-wasm'] },
-  worker: { format: 'es' },
+  worker: { format: 'es', rolldownOptions },
   optimizeDeps: { exclude: ['onnxruntime-web'] },
   server: { headers },
   preview: { headers },
-  build: { outDir: 'dist/app', target: 'es2023', chunkSizeWarningLimit: 2000, assetsInlineLimit: 0 },
+  build: { outDir: 'dist/app', target: 'es2023', chunkSizeWarningLimit: 2000, assetsInlineLimit: 0, rolldownOptions },
 };
 
 const cli: UserConfig = {
   publicDir: false,
   ssr: { noExternal: true, external: ['playwright-core', 'undici'] },
-  build: { outDir: 'dist/cli', target: 'node20' },
+  build: { outDir: 'dist/cli', target: 'node20', rolldownOptions },
 };
 
 export default defineConfig(({ isSsrBuild }) => ({

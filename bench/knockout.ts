@@ -8,7 +8,7 @@ import { runReference, scratchFile } from './python';
 const PROMPTS = 4;
 const TOLERANCE = 1e-3;
 
-/** Compares knockout, every site and the logit lens with transformers under the same mask, on a real model. */
+/** Compares knockout, every site, the logit lens and attention with transformers under the same mask, on a real model. */
 export async function measureKnockout(folder: ModelFolder): Promise<void> {
   const { tokenizer, inspect } = await openModel(folder, 32);
   const inspections = parityPrompts()
@@ -20,5 +20,6 @@ export async function measureKnockout(folder: ModelFolder): Promise<void> {
   runReference('knockout.py', folder.path, scratchFile('inspections.json', JSON.stringify(inspections)), path);
   const errors = traceErrors(await inspect(inspections), JSON.parse(readFileSync(path, 'utf8')) as KnockoutReference);
   console.log(JSON.stringify({ passes: inspections.length, ...errors }));
-  if (!(inspections.length > 0 && errors.layerError <= TOLERANCE)) process.exitCode = 1;
+  if (!(inspections.length > 0 && Math.max(errors.layerError, errors.attentionError) <= TOLERANCE))
+    process.exitCode = 1;
 }

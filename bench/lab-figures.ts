@@ -7,7 +7,7 @@ import { DEFAULT_HUB } from '../src/engine/sources/hub';
 import type { LabFile } from '../src/experiment/lab/lab-file';
 import type { Figure } from '../src/ui/figures/figure';
 import { pathwaysFigure } from '../src/ui/lab/figures/pathways';
-import { transferFigure } from '../src/ui/lab/figures/transfer';
+import { transferFigure } from '../src/ui/figures/transfer';
 
 /** Draws the first saved lab file's matrix, and every file's pathways, with the page's own figures. */
 export async function drawLabFigures([folder, ...paths]: string[]): Promise<void> {

@@ -9,15 +9,18 @@ import { measureFirstVisit } from './first-visit';
 import { writeFixtures } from './fixtures';
 import { measureKnockout } from './knockout';
 import { drawLabFigures } from './lab-figures';
+import { measureLessons } from './lessons';
+import { measureLmEval } from './lm-eval';
 import { measureParity } from './parity';
 import { measurePresets } from './presets';
 import { measureProbes } from './probes';
 import { writeRandomModel } from './random-model';
-import { measureEmbedded, measureLessons, retrainEmbedded } from './tiny-models';
+import { recordFirstVisit } from './recording';
+import { measureEmbedded, measureStarters, retrainEmbedded } from './tiny-models';
 
 /** For measurements whose first word is a pretrained model. */
 const onModel =
-  (measure: (folder: ModelFolder, words: string[], adapter?: ModelFolder) => Promise<void>) =>
+  (measure: (folder: ModelFolder, words: string[], adapter?: ModelFolder) => Promise<void> | void) =>
   async ([model = LISTED_MODELS[0].id, ...words]: string[]) => {
     const { folder, adapter } = await findServed({ model, bits: 32 }, WASM_MEMORY, new ProgressLine().update);
     if (!folder) throw new Error(`Give ${model} as its folder, models/${model}.`);
@@ -30,13 +33,16 @@ await dispatch('measure', {
   presets: onModel(measurePresets),
   probes: onModel(measureProbes),
   knockout: onModel(measureKnockout),
+  'lm-eval': onModel(measureLmEval),
   'lab-figures': drawLabFigures,
   load: measureLoad,
   'gpu-step': measureGpuStep,
   'random-model': writeRandomModel,
   fixtures: writeFixtures,
   embedded: measureEmbedded,
+  starters: measureStarters,
   lessons: measureLessons,
+  recording: recordFirstVisit,
   retrain: retrainEmbedded,
   'first-visit': measureFirstVisit,
 });

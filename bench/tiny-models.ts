@@ -5,7 +5,7 @@ import { EMBEDDED_RECIPES } from '../src/experiment/embedded';
 import { trainedExperiment } from '../src/experiment/trained';
 import { accuracyReport } from '../src/experiment/training-report';
 import { TASK_NAMES } from '../src/tasks/registry';
-import { lessonRecipe } from '../src/training/lessons';
+import { starterRecipe } from '../src/training/starters';
 import type { Recipe } from '../src/training/recipe';
 import { experimentRunner } from './node-run';
 import { trainTwin } from './twin';
@@ -39,10 +39,10 @@ export async function measureEmbedded(names: string[]): Promise<void> {
   for (const [name, recipe] of chosenModels(names)) await printAccuracy(name, recipe, modelFolder(`models/${name}`));
 }
 
-/** Trains each task's lesson with the twin. */
-export async function measureLessons(names: string[]): Promise<void> {
+/** Trains each task's starter recipe with the twin. */
+export async function measureStarters(names: string[]): Promise<void> {
   for (const task of TASK_NAMES.filter((name) => names.length === 0 || names.includes(name))) {
-    const recipe = lessonRecipe(task);
+    const recipe = starterRecipe(task);
     const { blueprint, weights } = await trainTwin(recipe, { threads: 1 });
     await printAccuracy(task, recipe, filesOf(blueprint.files(weights)));
   }

@@ -2,13 +2,13 @@ import { availableParallelism, cpus } from 'node:os';
 import type { Page } from 'playwright-core';
 import { withApp } from '../src/cli/drive';
 import { mean, median, sum } from '../src/stats/series';
-import { lessonRecipe } from '../src/training/lessons';
+import { starterRecipe } from '../src/training/starters';
 import type { Recipe } from '../src/training/recipe';
 import { trainTwin } from './twin';
 
 const WORKLOADS = [
-  { name: 'default lesson', recipe: lessonRecipe(), steps: 150 },
-  { name: 'premise selection', recipe: lessonRecipe('premise-selection'), steps: 40 },
+  { name: 'default recipe', recipe: starterRecipe(), steps: 150 },
+  { name: 'premise selection', recipe: starterRecipe('premise-selection'), steps: 40 },
 ];
 /** Both sides compile or allocate in their first steps. */
 const WARM_UP_STEPS = 15;

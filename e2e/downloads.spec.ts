@@ -105,7 +105,11 @@ test('a download shows bytes and time left, and cancelling leaves nothing behind
 
 const responsesIn = (page) => page.evaluate(async () => JSON.parse(await window.lengthwise.save()).results);
 
-test('a download goes on from a cut: at once, after the network is back, and after a reload', async ({ page, app, hub }) => {
+test('a download goes on from a cut: at once, after the network is back, and after a reload', async ({
+  page,
+  app,
+  hub,
+}) => {
   const half = Math.floor(REPOSITORIES['test/tiny']['model.safetensors'].length / 2);
   const forget = () => page.evaluate(async () => Promise.all((await caches.keys()).map((name) => caches.delete(name))));
   await download(page, app.url);
@@ -116,8 +120,10 @@ test('a download goes on from a cut: at once, after the network is back, and aft
     await forget();
     Object.assign(hub, { weights: fault, resumedAt: [], weightDownloads: 0 });
     await download(page, app.url);
-    if (fault === 'drop') await expect(page.getByRole('alert')).toContainText('The download of model.safetensors broke off');
-    const pieces = () => page.evaluate(async () => (await (await caches.open('lengthwise-download-v1 test/tiny')).keys()).length);
+    if (fault === 'drop')
+      await expect(page.getByRole('alert')).toContainText('The download of model.safetensors broke off');
+    const pieces = () =>
+      page.evaluate(async () => (await (await caches.open('lengthwise-download-v1 test/tiny')).keys()).length);
     if (fault === 'stall') await expect.poll(pieces).toBeGreaterThan(0);
     if (fault !== 'cut') {
       hub.weights = 'serve';

@@ -57,7 +57,8 @@ test('killed at 20 random points, a run ends as an unbroken one', async ({ conte
     const way = random.pick(['reload', 'close', 'crash']);
     if (way === 'reload') await page.reload();
     else {
-      if (way === 'crash') await Promise.all([page.waitForEvent('crash'), page.goto('chrome://kill').catch(() => undefined)]);
+      if (way === 'crash')
+        await Promise.all([page.waitForEvent('crash'), page.goto('chrome://kill').catch(() => undefined)]);
       await page.close();
       page = await context.newPage();
       await page.goto(publicApp.url);
@@ -72,11 +73,21 @@ test('killed at 20 random points, a run ends as an unbroken one', async ({ conte
 test('a run outlives its engine and its probes, whether they throw or just end', async ({ page, app }) => {
   const experiment = tinyExperiment({ perCell: 20 });
   await page.goto(linkTo(app.url, experiment));
-  const throws = () => void setTimeout(() => { throw new Error('Out of luck'); });
+  const throws = () =>
+    void setTimeout(() => {
+      throw new Error('Out of luck');
+    });
   const ends = () => void setTimeout(() => self.close());
-  for (const [name, fault] of [['engine', throws], ['probes', ends], ['engine', ends]]) {
+  for (const [name, fault] of [
+    ['engine', throws],
+    ['probes', ends],
+    ['engine', ends],
+  ]) {
     await untilPast(page, await itemsDone(page));
-    await page.workers().findLast((worker) => worker.url().includes(`/${name}.worker`)).evaluate(fault);
+    await page
+      .workers()
+      .findLast((worker) => worker.url().includes(`/${name}.worker`))
+      .evaluate(fault);
     expect(await itemsDone(page)).toBeLessThan(1080);
     await page.waitForEvent('worker', (worker) => worker.url().includes(`/${name}.worker`));
   }
@@ -94,13 +105,25 @@ test('a run outlives its GPU device', async ({ page, appWithFolder }) => {
       return (self.device = await requestDevice.call(this, descriptor));
     };
   });
-  const grid = { types: [2], lengths: [1], perCell: 1, extra: 2, instructions: '', baseSize: 0, answerMode: 'free', maxTokens: 2 };
+  const grid = {
+    types: [2],
+    lengths: [1],
+    perCell: 1,
+    extra: 2,
+    instructions: '',
+    baseSize: 0,
+    answerMode: 'free',
+    maxTokens: 2,
+  };
   const experiment = { ...presetExperiment(), ...grid, model: 'qwen2', bits: 32, backend: 'webgpu' };
   await page.goto(linkTo(appWithFolder.url, experiment));
   await button(page, 'Run').click();
   await untilPast(page, 0);
   const reloaded = page.waitForEvent('worker', (worker) => worker.url().includes('/engine.worker'));
-  await page.workers().find((worker) => worker.url().includes('/engine.worker')).evaluate(() => self.device.destroy());
+  await page
+    .workers()
+    .find((worker) => worker.url().includes('/engine.worker'))
+    .evaluate(() => self.device.destroy());
   await reloaded;
   await expect(progress(page)).toContainText('Done 3 of 3 items');
   const answers = ({ results }) => results.map(({ id, response }) => [id, response]);
@@ -138,7 +161,8 @@ test('two tabs cannot write one run', async ({ page, app, context }) => {
 
 test('a full disk pauses the run, which exports whole and goes on once there is room', async ({ page, app }) => {
   const devtools = await page.context().newCDPSession(page);
-  const limit = (quotaSize) => devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(app.url).origin, quotaSize });
+  const limit = (quotaSize) =>
+    devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(app.url).origin, quotaSize });
   await limit(300_000);
   await page.goto(linkTo(app.url, tinyExperiment({ perCell: 10 })));
   await expect(page.getByRole('alert')).toContainText('storage is full, so the run is paused');
@@ -158,12 +182,13 @@ test('the lab goes on after a reload, and its run opens again with every probe',
   await page.goto(`${publicApp.url}#/probes`);
   await untilPast(page, 0);
   await button(page, 'Stop').click();
-  await page.getByLabel('Items', { exact: true }).fill('400');
+  await page.getByRole('spinbutton', { name: 'Items' }).fill('400');
   await button(page, 'Run').click();
   await expect(progress(page)).toContainText(/[1-9]\d* of 400 items/);
   await page.reload();
   await expect(progress(page)).toContainText('Done 400 of 400 items');
-  const answers = ({ results }) => Object.fromEntries(results.map(({ id, response, tokens }) => [id, [response, tokens]]));
+  const answers = ({ results }) =>
+    Object.fromEntries(results.map(({ id, response, tokens }) => [id, [response, tokens]]));
   const save = async () => JSON.parse(readFileSync(await downloadBy(page, 'Save results'), 'utf8'));
   const resumed = await save();
   expect(resumed.results).toHaveLength(400);
@@ -174,7 +199,7 @@ test('the lab goes on after a reload, and its run opens again with every probe',
   expect((await save()).transfer).toEqual(resumed.transfer);
 
   await page.goto(`${app.url}#/probes`);
-  await page.getByLabel('Items', { exact: true }).fill('400');
+  await page.getByRole('spinbutton', { name: 'Items' }).fill('400');
   await button(page, 'Run').click();
   await expect(progress(page)).toContainText('Done');
   expect(answers(await save())).toEqual(answers(resumed));
@@ -189,7 +214,8 @@ test('a run in version 1 of the database opens, resumes and is deleted', async (
     request.onupgradeneeded = () => {
       for (const [store, { keyPath, records }] of Object.entries(stores)) {
         const created = request.result.createObjectStore(store, { keyPath });
-        for (const [key, value] of JSON.parse(JSON.stringify(records), revived)) created.add(value, keyPath ? undefined : key);
+        for (const [key, value] of JSON.parse(JSON.stringify(records), revived))
+          created.add(value, keyPath ? undefined : key);
       }
     };
     await new Promise((resolve) => (request.onsuccess = resolve));
@@ -205,7 +231,9 @@ test('a run in version 1 of the database opens, resumes and is deleted', async (
   await button(page, 'Sharpen').click();
   await expect(progress(page)).toContainText('Done 10 of 10 items');
   const sharpened = await runOnShow(page);
-  expect(sharpened.results).toMatchObject((await unbroken(page, sharpened.experiment)).results.map(({ id, response }) => ({ id, response })));
+  expect(sharpened.results).toMatchObject(
+    (await unbroken(page, sharpened.experiment)).results.map(({ id, response }) => ({ id, response })),
+  );
 
   await goTo(page, 'Saved');
   page.on('dialog', (dialog) => dialog.accept());

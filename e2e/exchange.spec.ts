@@ -2,7 +2,21 @@ import { existsSync, readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { presetExperiment } from '../src/experiment/presets';
-import { button, curves, downloadBy, drawn, goTo, heatmap, items, linkTo, plainHost, progress, runOnShow, test, tinyExperiment } from './support/app';
+import {
+  button,
+  curves,
+  downloadBy,
+  drawn,
+  goTo,
+  heatmap,
+  items,
+  linkTo,
+  plainHost,
+  progress,
+  runOnShow,
+  test,
+  tinyExperiment,
+} from './support/app';
 import { jsonLines, lengthwise, linesOf, saved, scratch } from './support/command-line';
 import { fixture, readFixture } from './support/fixtures';
 
@@ -15,7 +29,11 @@ async function exported(page, caption) {
   return readFileSync(await downloadBy(page, caption));
 }
 
-test('a link gives the same items, and one for a pretrained model downloads nothing unasked', async ({ page, publicApp, hub }) => {
+test('a link gives the same items, and one for a pretrained model downloads nothing unasked', async ({
+  page,
+  publicApp,
+  hub,
+}) => {
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await page.goto(linkTo(publicApp.url, tinyExperiment({ seed: 7, perCell: 1, types: [2, 6] })));
   await expect(progress(page)).toContainText('Done 15 of 15 items');
@@ -36,7 +54,11 @@ test('a link gives the same items, and one for a pretrained model downloads noth
   await expect(heatmap(page)).toContainText('Qwen2.5-0.5B-Instruct');
   await page.getByText('Share and scale out').click();
   const task = unzipSync(readFileSync(await downloadBy(page, 'Export as an lm-eval task')));
-  expect(Object.keys(task).map((name) => name.split('.').at(-1)).sort()).toEqual(['json', 'jsonl', 'py', 'yaml']);
+  expect(
+    Object.keys(task)
+      .map((name) => name.split('.').at(-1))
+      .sort(),
+  ).toEqual(['json', 'jsonl', 'py', 'yaml']);
   expect(hub.requests).toEqual([]);
 });
 
@@ -49,18 +71,36 @@ test('a run exports in every form, opens with no model, and compares', async ({ 
   expect((await exported(page, 'Items as CSV')).toString().trim().split('\r\n')).toHaveLength(181);
   expect((await exported(page, 'Cells as CSV')).toString().trim().split('\r\n')).toHaveLength(16);
   expect((await exported(page, 'Activations as safetensors')).toString('latin1')).toContain('"shape":[180,5,64]');
-  expect(readFileSync(await downloadBy(page, 'SVG: Accuracy by type and length'), 'utf8')).toMatch(/^<svg.*Follow a chain/s);
+  expect(readFileSync(await downloadBy(page, 'SVG: Accuracy by type and length'), 'utf8')).toMatch(
+    /^<svg.*Follow a chain/s,
+  );
   expect(readFileSync(await downloadBy(page, 'PNG: Probe score by layer'), 'latin1').slice(1, 4)).toBe('PNG');
   await page.getByLabel('Show').selectOption('missing-a');
   await expect(heatmap(page)).toContainText('Error: missing-a');
   await expect.poll(async () => (await drawn(heatmap(page), 'accuracy'))[0]).toBe(0);
 
   // Another model's, with other answers, and with markup wherever a file may have text.
-  const results = run.results.map((result) => ({ ...result, response: MARKUP, correct: result.type === 6 && result.correct }));
-  const foreign = { ...run, results, experiment: { ...run.experiment, model: MARKUP.replaceAll('/', '') }, model: { ...run.model, name: MARKUP, recipe: undefined } };
+  const results = run.results.map((result) => ({
+    ...result,
+    response: MARKUP,
+    correct: result.type === 6 && result.correct,
+  }));
+  const foreign = {
+    ...run,
+    results,
+    experiment: { ...run.experiment, model: MARKUP.replaceAll('/', '') },
+    model: { ...run.model, name: MARKUP, recipe: undefined },
+  };
   await goTo(page, 'Saved');
-  await importing(page, saved('cut.json', whole.subarray(0, -9000)), saved('later.json', JSON.stringify({ ...run, version: 9 })));
-  await expect(page.getByRole('alert')).toHaveText([/cut.json: The run is damaged/, /later.json: It is a version 9 run/]);
+  await importing(
+    page,
+    saved('cut.json', whole.subarray(0, -9000)),
+    saved('later.json', JSON.stringify({ ...run, version: 9 })),
+  );
+  await expect(page.getByRole('alert')).toHaveText([
+    /cut.json: The run is damaged/,
+    /later.json: It is a version 9 run/,
+  ]);
   await expect(runList(page).getByRole('listitem')).toHaveCount(1);
   await importing(page, saved('foreign.json', JSON.stringify(foreign)));
   await expect(runList(page).getByRole('listitem')).toHaveCount(2);
@@ -83,7 +123,12 @@ test('a run exports in every form, opens with no model, and compares', async ({ 
   report.on('request', (request) => requests.push(request.url()));
   await report.goto(`file://${saved('report.html', await exported(page, 'HTML report'))}`);
   await expect(report.locator('body')).toContainText(MARKUP);
-  expect(await report.locator('img').evaluateAll((all) => all.map((image) => image.naturalWidth > 0))).toEqual([true, true, true, true]);
+  expect(await report.locator('img').evaluateAll((all) => all.map((image) => image.naturalWidth > 0))).toEqual([
+    true,
+    true,
+    true,
+    true,
+  ]);
   await expect(report.locator('script, a')).toHaveCount(0);
   expect(requests.filter((url) => !url.startsWith('data:'))).toHaveLength(1);
 });
@@ -92,15 +137,28 @@ test('the security policy stops injected script and requests to other hosts', as
   await page.goto(app.url);
   const outcome = await page.evaluate(async (other) => {
     document.head.append(Object.assign(document.createElement('script'), { text: 'window.wasRun = true' }));
-    return [window.wasRun, await fetch(other).then(() => 'fetched', () => 'refused')];
+    return [
+      window.wasRun,
+      await fetch(other).then(
+        () => 'fetched',
+        () => 'refused',
+      ),
+    ];
   }, hub.url);
   expect([outcome, hub.requests]).toEqual([[undefined, 'refused'], []]);
   page.takeErrors('Content Security Policy');
 });
 
-test('a table and items in the paper’s layout import as published, and the items run', async ({ page, appWithFolder }) => {
-  const table = 'model,seed,model_type,dataset,type_2_len_1,type_2_len_2\nq,1,meta,meta,90.0,20.0\nq,2,meta,meta,81.0,30.0\nq,1,base,meta,1,2\n';
-  const lines = (await linesOf('items --types 2 --lengths 1-2 --per-cell 2')).map((item) => ({ ...item, base: 'te_ds_1' }));
+test('a table and items in the paper’s layout import as published, and the items run', async ({
+  page,
+  appWithFolder,
+}) => {
+  const table =
+    'model,seed,model_type,dataset,type_2_len_1,type_2_len_2\nq,1,meta,meta,90.0,20.0\nq,2,meta,meta,81.0,30.0\nq,1,base,meta,1,2\n';
+  const lines = (await linesOf('items --types 2 --lengths 1-2 --per-cell 2')).map((item) => ({
+    ...item,
+    base: 'te_ds_1',
+  }));
   await page.goto(`${appWithFolder.url}#/runs`);
   await importing(page, saved('results.csv', table), saved('mine.jsonl', jsonLines(lines)));
   await expect(page.getByRole('status')).toHaveText([/added 1 run.*1 other variant/s, /added a task of 4 items/]);
@@ -112,13 +170,19 @@ test('a table and items in the paper’s layout import as published, and the ite
   await button(page, 'Run').click();
   await expect(progress(page)).toContainText('Done 4 of 4 items');
   await expect(heatmap(page)).toContainText('published mine #');
-  expect((await runOnShow(page)).results.map(({ hypothesis }) => hypothesis).sort()).toEqual(lines.map(({ hypothesis }) => hypothesis).sort());
+  expect((await runOnShow(page)).results.map(({ hypothesis }) => hypothesis).sort()).toEqual(
+    lines.map(({ hypothesis }) => hypothesis).sort(),
+  );
 });
 
 test('shards merge into the unsplit run, and --min-accuracy is a check', async () => {
   const run = (flags, name) => lengthwise(`run --model tiny --per-cell 2 ${flags} --out`, { paths: [scratch(name)] });
-  expect(await run('--min-accuracy 0.95', 'whole.json')).toMatchObject({ code: 1, stderr: expect.stringContaining('under the minimum') });
-  for (const index of [1, 2]) expect((await run(`--shard ${index}/2 --min-accuracy 10%`, `${index}.json`)).code).toBe(0);
+  expect(await run('--min-accuracy 0.95', 'whole.json')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('under the minimum'),
+  });
+  for (const index of [1, 2])
+    expect((await run(`--shard ${index}/2 --min-accuracy 10%`, `${index}.json`)).code).toBe(0);
   const merge = (...names) => lengthwise('merge --out', { paths: ['merged.json', ...names].map(scratch) });
   for (const [names, cause] of [
     [['1.json'], 'Shard 2/2 is missing'],
@@ -129,7 +193,11 @@ test('shards merge into the unsplit run, and --min-accuracy is a check', async (
   }
   expect(existsSync(scratch('merged.json'))).toBe(false);
   expect((await merge('2.json', '1.json')).code).toBe(0);
-  const [whole, merged] = ['whole.json', 'merged.json'].map((name) => ({ ...JSON.parse(readFileSync(scratch(name), 'utf8')), savedAt: 0, seconds: 0 }));
+  const [whole, merged] = ['whole.json', 'merged.json'].map((name) => ({
+    ...JSON.parse(readFileSync(scratch(name), 'utf8')),
+    savedAt: 0,
+    seconds: 0,
+  }));
   expect(merged.results).toEqual(whole.results);
   // Node and Chromium may round the probes' arithmetic differently.
   const near = (_, value) => (typeof value === 'number' ? expect.closeTo(value, 3) : value);
@@ -143,7 +211,11 @@ test('samples that lm-eval logged import as a run, with its scores', async () =>
   const samples = fixture('formats/lm-eval-samples-v1.jsonl');
   const [{ note }] = await linesOf('import --model qwen2 --out', scratch('run.json'), samples);
   expect(note).toContain('every score agrees');
-  expect((await linesOf('report', scratch('run.json')))[0]).toMatchObject({ backend: 'lm-eval', complete: true, model: { name: 'qwen2' } });
+  expect((await linesOf('report', scratch('run.json')))[0]).toMatchObject({
+    backend: 'lm-eval',
+    complete: true,
+    model: { name: 'qwen2' },
+  });
 });
 
 test('a link of version 1 still opens', async ({ page, app }) => {
@@ -154,7 +226,9 @@ test('a link of version 1 still opens', async ({ page, app }) => {
 });
 
 test('a bundle holds the app and a model, and runs from a plain host', async ({ page }) => {
-  expect((await lengthwise('bundle --out', { paths: [scratch('class'), '--model', fixture('models/qwen2')] })).code).toBe(0);
+  expect(
+    (await lengthwise('bundle --out', { paths: [scratch('class'), '--model', fixture('models/qwen2')] })).code,
+  ).toBe(0);
   const host = await plainHost(scratch('class'));
   await page.goto(linkTo(host.url, { ...presetExperiment(), model: 'qwen2', perCell: 1 }));
   await button(page, 'Run').click();

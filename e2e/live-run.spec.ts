@@ -99,17 +99,16 @@ test('a value that is not finite stops the run, and is never scored', async ({ p
   await expect(progress(page)).toContainText('Failed 0 of 33 items');
 });
 
-test('under a sub-path of a plain host the build has threads, asks nobody else, and then works offline', async ({ page }) => {
+test('under a sub-path of a plain host the build has threads, asks nobody else, and then works offline', async ({
+  page,
+}) => {
   const host = await plainHost();
   const elsewhere = [];
   page
     .context()
     .on(
       'request',
-      (request) =>
-        /^http/.test(request.url()) &&
-        !request.url().startsWith(host.url) &&
-        elsewhere.push(request.url()),
+      (request) => /^http/.test(request.url()) && !request.url().startsWith(host.url) && elsewhere.push(request.url()),
     );
   await page.goto(host.url);
   await expect(progress(page)).toContainText('Done');
@@ -123,12 +122,16 @@ test('under a sub-path of a plain host the build has threads, asks nobody else, 
   await expect(heatmap(page)).toContainText('Baseline · core · llama');
   expect(elsewhere).toEqual([]);
 
-  await expect.poll(() => page.evaluate(async () => Boolean(await caches.match(new URL('./', location.href))))).toBe(true);
+  await expect
+    .poll(() => page.evaluate(async () => Boolean(await caches.match(new URL('./', location.href)))))
+    .toBe(true);
   host.close();
   const offline = await page.context().newPage();
   await offline.goto(`${host.url}#/probes`);
   await expect(progress(offline)).toContainText('Done');
-  await expect.poll(async () => (await drawn(offline.getByRole('figure', { name: 'Transfer matrix' }), 'values')).length).toBe(49);
+  await expect
+    .poll(async () => (await drawn(offline.getByRole('figure', { name: 'Transfer matrix' }), 'values')).length)
+    .toBe(49);
   expect(await offline.evaluate(() => crossOriginIsolated)).toBe(true);
 });
 

@@ -21,7 +21,7 @@ async function openTraining(page, url, fields = {}) {
 }
 const SMALL = { Width: 16, Heads: 2, 'Tokens per step': 64 };
 
-test('the default lesson learns its seen lengths, fails on the others, and leaves an ordinary model', async ({
+test('the default recipe learns its seen lengths, fails on the others, and leaves an ordinary model', async ({
   page,
   app,
 }) => {

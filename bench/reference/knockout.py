@@ -1,4 +1,4 @@
-"""Activations at every site, token probabilities and the logit lens from transformers, under an attention mask.
+"""Activations at every site, token probabilities, the logit lens and attention from transformers, under an attention mask.
 
 Usage: knockout.py MODEL INSPECTIONS.json OUT.json
 
@@ -49,11 +49,14 @@ with torch.no_grad(), open(inspections_path, encoding="utf-8") as file:
         tokens, followed = inspection["tokens"], inspection["lensToken"]
         for recorded in outputs.values():
             recorded.clear()
-        logits = model(torch.tensor([tokens]), attention_mask=mask_of(len(tokens), inspection["hidden"])).logits[0]
+        mask = mask_of(len(tokens), inspection["hidden"])
+        passed = model(torch.tensor([tokens]), attention_mask=mask, output_attentions=True)
+        logits = passed.logits[0]
         lens = model.lm_head(model.model.norm(torch.stack([stream[-1] for stream in outputs["residual"]])))
         trace = {
             "activations": [{site: rows_at(site, position) for site in outputs} for position in inspection["captured"]],
             "logProbabilities": [logits[at - 1].log_softmax(-1)[tokens[at]].item() for at in inspection["scored"]],
+            "attention": base64.b64encode(torch.stack(passed.attentions)[:, 0, :, -1].numpy().tobytes()).decode(),
             "lens": [
                 {"rank": 1 + (row > row[followed]).sum().item(), "logProbability": row.log_softmax(-1)[followed].item()}
                 for row in lens

@@ -93,7 +93,8 @@ export async function chooseHubModel(page, id) {
   await page.getByLabel('Hub id').fill(id);
 }
 
-export const goTo = (page, view) => page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name: view, exact: true }).click();
+export const goTo = (page, view) =>
+  page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name: view, exact: true }).click();
 
 export const itemsDone = async (page) =>
   Number(/([\d,]+) of [\d,]+ items/.exec(await progress(page).innerText())?.[1].replace(',', '') ?? 0);
@@ -103,13 +104,20 @@ export const runOnShow = async (page) => JSON.parse(await page.evaluate(() => wi
 
 export const linkTo = (url, settings, view = 'run') => `${url}#/${view}?x=${packForLink(settings)}`;
 
-export const tinyExperiment = (changes = {}, model = 'tiny') => ({ ...trainedExperiment(model, parseRecipe(JSON.parse(readFileSync(join(ROOT, 'models', model, 'recipe.json'), 'utf8')))), ...changes });
+export const tinyExperiment = (changes = {}, model = 'tiny') => ({
+  ...trainedExperiment(
+    model,
+    parseRecipe(JSON.parse(readFileSync(join(ROOT, 'models', model, 'recipe.json'), 'utf8'))),
+  ),
+  ...changes,
+});
 
 /** A host with no headers of its own, which serves the folder under a sub-path. */
 export async function plainHost(folder = APP_DIRECTORY) {
   const files = sirv(folder, { dev: true });
   const host = await listen((request, response) => {
-    if (request.url.startsWith('/class/demo/')) files(Object.assign(request, { url: request.url.slice('/class/demo'.length) }), response);
+    if (request.url.startsWith('/class/demo/'))
+      files(Object.assign(request, { url: request.url.slice('/class/demo'.length) }), response);
     else response.writeHead(404).end();
   });
   return { ...host, url: `${host.url}/class/demo/` };

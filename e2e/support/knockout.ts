@@ -9,6 +9,7 @@ export interface KnockoutReference {
     inspection: Inspection;
     trace: Pick<Trace, 'logProbabilities'> & {
       activations: Record<Site, string>[];
+      attention: string;
       lens: { rank: number; logProbability: number }[];
     };
   }[];
@@ -24,12 +25,13 @@ export function knockoutCases(name: string, tokens: number[]): Inspection[] {
     captured: [last, last - 2],
     scored: [last - 1, last],
     lensToken: tokens[2],
+    attends: true,
   }));
 }
 
-/** The worst relative error of any one layer at any site, and the worst differences in log-probability and rank. */
+/** The worst relative error of any one layer at any site, and the worst differences in the rest. */
 export function traceErrors(traces: Trace[], { cases }: KnockoutReference) {
-  const worst = { layerError: 0, logProbabilityError: 0, rankError: 0 };
+  const worst = { layerError: 0, logProbabilityError: 0, rankError: 0, attentionError: 0 };
   const note = (name: keyof typeof worst, error: number) => (worst[name] = Math.max(worst[name], Math.abs(error)));
   for (const { inspection, trace: wanted } of cases) {
     const got = traces.find(({ id }) => id === inspection.id);
@@ -39,6 +41,8 @@ export function traceErrors(traces: Trace[], { cases }: KnockoutReference) {
       note('rankError', got.lens[layer].rank - rank);
       note('logProbabilityError', got.lens[layer].logProbability - logProbability);
     });
+    const shares = got.attention?.flat().flatMap((head) => [...head]);
+    if (shares) floats(wanted.attention).forEach((share, index) => note('attentionError', shares[index] - share));
     for (const [index, sites] of wanted.activations.entries()) {
       for (const site of SITES) {
         const [actual, expected] = [Float32Array.from(got.activations[index][site]), floats(sites[site])];

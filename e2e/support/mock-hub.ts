@@ -57,7 +57,8 @@ export async function mockHub(repositories: Partial<Record<string, Record<string
     const bytes = repositories[`${owner}/${name}`]?.[file] ?? Buffer.of();
     const range = /^bytes=(\d+)-(\d+)$/.exec(headers.range ?? '');
     if (hub.weights === 'down') return response.destroy();
-    if (hub.weights === 'page' && WEIGHTS.test(file)) return response.writeHead(200, cors).end('<!DOCTYPE html><title>Sign in</title>');
+    if (hub.weights === 'page' && WEIGHTS.test(file))
+      return response.writeHead(200, cors).end('<!DOCTYPE html><title>Sign in</title>');
     if (range) {
       if (Number(range[1]) > 0 && Number(range[2]) === bytes.length - 1) hub.resumedAt.push(Number(range[1]));
       const part = bytes.subarray(Number(range[1]), Number(range[2]) + 1);
@@ -65,7 +66,8 @@ export async function mockHub(repositories: Partial<Record<string, Record<string
         .writeHead(206, { ...cors, 'Content-Range': `bytes ${range[1]}-${range[2]}/${bytes.length}` })
         .end(part);
     }
-    if (hub.weights === 'long' && WEIGHTS.test(file)) return response.writeHead(200, cors).end(Buffer.concat([bytes, bytes]));
+    if (hub.weights === 'long' && WEIGHTS.test(file))
+      return response.writeHead(200, cors).end(Buffer.concat([bytes, bytes]));
     response.writeHead(200, { ...cors, 'Content-Length': bytes.length });
     if (!WEIGHTS.test(file)) return response.end(bytes);
     hub.weightDownloads++;
@@ -76,7 +78,10 @@ export async function mockHub(repositories: Partial<Record<string, Record<string
       if (hub.weights !== 'stall') response.destroy();
       if (hub.weights === 'drop') hub.weights = 'down';
     };
-    return setTimeout(() => response.write(bytes.subarray(bytes.length / 4, bytes.length / 2), () => setTimeout(cut, 300)), 700);
+    return setTimeout(
+      () => response.write(bytes.subarray(bytes.length / 4, bytes.length / 2), () => setTimeout(cut, 300)),
+      700,
+    );
   });
 
   const site = await origin('site', ({ url = '', headers }, response) => {

@@ -1,10 +1,10 @@
 import { POSITION_ENCODINGS } from '../../src/engine/model/positions';
-import { lessonRecipe } from '../../src/training/lessons';
+import { starterRecipe } from '../../src/training/starters';
 import type { Recipe } from '../../src/training/recipe';
 
 /** Ten steps of a very small model for each encoding. PyTorch's results for them are fixtures. */
 export const TWIN_CASES: Recipe[] = POSITION_ENCODINGS.map((encoding) => ({
-  ...lessonRecipe('parity'),
+  ...starterRecipe('parity'),
   seen: [1, 4],
   span: [1, 6],
   encoding,

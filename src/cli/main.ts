@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { Command, CommanderError } from 'commander';
-import { version } from '../../package.json';
+import { APP_VERSION } from '../experiment/versioned';
 import { ROLES } from '../tasks/questions/files/roles';
 import { messageOf } from '../text/errors';
 import { InputError } from './errors';
@@ -65,7 +65,7 @@ const ITEMS_OPTION = ['--items <file>', 'fixed premise-selection items to ask, i
 
 const program = new Command('lengthwise')
   .description('Serves the Lengthwise page. The commands work without a window.')
-  .version(version)
+  .version(APP_VERSION)
   .exitOverride()
   .configureOutput({ outputError: () => undefined })
   .enablePositionalOptions()

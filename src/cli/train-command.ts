@@ -4,7 +4,7 @@ import { EMBEDDED_RECIPES } from '../experiment/embedded';
 import { parsePlan, type TrainingPlan } from '../experiment/training-plan';
 import { integers } from '../stats/series';
 import { Curriculum } from '../training/curriculum';
-import { lessonRecipe } from '../training/lessons';
+import { starterRecipe } from '../training/starters';
 import { RECIPE_FILE } from '../training/recipe';
 import { follow, withApp } from './drive';
 import { blameInput, InputError } from './errors';
@@ -44,13 +44,13 @@ export async function trainCommand(
   }).finally(() => progress.clear());
 }
 
-/** What is not given comes from the task's lesson. */
+/** What is not given comes from the task's starter recipe. */
 async function planFrom(path: string | undefined, options: Options): Promise<TrainingPlan> {
   const given = await givenSettings(options, await readRecipe(path));
   const { seeds = 1, backend = 'auto', ...settings } = given.settings;
   return blameInput('', () => {
     const plan = parsePlan(
-      { recipe: { ...lessonRecipe(givenTask(given)), ...settings }, seeds, backend },
+      { recipe: { ...starterRecipe(givenTask(given)), ...settings }, seeds, backend },
       given.nameOf,
     );
     // It refuses items that are too long, before a browser starts.

@@ -43,6 +43,9 @@ export interface Question {
  */
 export type SiteActivations = Record<'residual' | 'attention' | 'mlp', Float32Array>;
 
+/** By layer, head and position: the share of one token's attention that goes there. */
+export type Attention = Float32Array[][];
+
 /** A token among all of the vocabulary. The likeliest, `best`, has rank 1. */
 export interface Ranking {
   rank: number;
@@ -70,6 +73,8 @@ export abstract class Network {
   /** The most new tokens that a step can take beside a cache of that size. */
   abstract mostTokens(cached: number): number;
   abstract release(): Promise<void> | void;
+  /** Where a backend can tell it. */
+  attention?(read: number): Attention;
 
   /** Throws if the device has failed. That explains a failed step better than the step's own error. */
   assertWell(): Promise<void> {

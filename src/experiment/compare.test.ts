@@ -15,37 +15,58 @@ function side(perCell, isRight, wording = '') {
     integers(1, perCell).map((index) => {
       const correct = isRight({ type, length, index });
       const id = `${type} ${length} ${index}`;
-      return { id, type, length, question: id + wording, correct, f1: Number(correct), errors: correct ? [] : ['missing-a'], solvingRules: [] };
+      return {
+        id,
+        type,
+        length,
+        question: id + wording,
+        correct,
+        f1: Number(correct),
+        errors: correct ? [] : ['missing-a'],
+        solvingRules: [],
+      };
     }),
   );
   return { subject, answersBySeed: [results.map((result, order) => ({ ...result, order }))] };
 }
-const marked = ({ cells }) => cells.filter(({ isSignificant }) => isSignificant).map(({ type, length }) => [type, length]);
+const marked = ({ cells }) =>
+  cells.filter(({ isSignificant }) => isSignificant).map(({ type, length }) => [type, length]);
 
 test('pairing finds a difference that the same counts on other items cannot show', () => {
   const a = side(60, ({ index }) => index <= 25);
   const better = ({ type, length, index }) => index <= (type === 3 && length === 2 ? 37 : 25);
   const paired = compareRuns(a, side(60, better));
   expect([marked(paired), paired.overall.test]).toEqual([[[3, 2]], 'paired']);
-  expect(paired.cells.find(({ isSignificant }) => isSignificant)).toMatchObject({ difference: expect.closeTo(0.2), adjustedP: expect.closeTo(33 / 2 ** 11) });
+  expect(paired.cells.find(({ isSignificant }) => isSignificant)).toMatchObject({
+    difference: expect.closeTo(0.2),
+    adjustedP: expect.closeTo(33 / 2 ** 11),
+  });
   const unpaired = compareRuns(a, side(60, better, 'other'));
   expect([marked(unpaired), unpaired.overall.test]).toEqual([[], 'unpaired']);
   expect(marked(compareRuns(a, side(60, better), 'missing-a'))).toEqual([[3, 2]]);
   expect(compareRuns(a, side(60, better, 'other'), 'f1').overall.test).toBe('none');
 });
 
-test.each(['', 'other'])('between equal models, any of 33 cells is marked in under 5% of comparisons (%s)', (wording) => {
-  const random = seededRandom('null', wording);
-  const coin = () => random.float() < 0.5;
-  const comparisons = integers(1, 100).map(() => compareRuns(side(30, coin), side(30, coin, wording)));
-  expect(mean(comparisons.map((comparison) => Number(marked(comparison).length > 0)))).toBeLessThanOrEqual(0.05);
-  // Without the correction, most would have one.
-  expect(mean(comparisons.map(({ cells }) => Number(cells.some(({ p }) => p < 0.05))))).toBeGreaterThan(0.3);
-});
+test.each(['', 'other'])(
+  'between equal models, any of 33 cells is marked in under 5% of comparisons (%s)',
+  (wording) => {
+    const random = seededRandom('null', wording);
+    const coin = () => random.float() < 0.5;
+    const comparisons = integers(1, 100).map(() => compareRuns(side(30, coin), side(30, coin, wording)));
+    expect(mean(comparisons.map((comparison) => Number(marked(comparison).length > 0)))).toBeLessThanOrEqual(0.05);
+    // Without the correction, most would have one.
+    expect(mean(comparisons.map(({ cells }) => Number(cells.some(({ p }) => p < 0.05))))).toBeGreaterThan(0.3);
+  },
+);
 
 test('runs of different tasks are refused', () => {
   const other = { ...side(1, () => true), subject: { experiment: { ...subject.experiment, task: 'parity' } } };
-  expect(() => compareRuns(side(1, () => true), other)).toThrow('different tasks');
+  expect(() =>
+    compareRuns(
+      side(1, () => true),
+      other,
+    ),
+  ).toThrow('different tasks');
 });
 
 test('further items go to the widest intervals, are new, and stay out of figures over several cells', () => {
@@ -59,6 +80,8 @@ test('further items go to the widest intervals, are new, and stay out of figures
 
 test('the shards’ totals add up to the run’s', () => {
   for (const count of [1, 4, 7, 400]) {
-    expect(integers(1, count).reduce((total, index) => total + totalOf({ ...subject, shard: { index, count } }), 0)).toBe(330);
+    expect(
+      integers(1, count).reduce((total, index) => total + totalOf({ ...subject, shard: { index, count } }), 0),
+    ).toBe(330);
   }
 });

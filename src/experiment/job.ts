@@ -55,3 +55,15 @@ export abstract class Job {
     this.onStatus();
   }
 }
+
+/** Work of one step, as a job. */
+export async function errand(step: () => Promise<unknown>): Promise<Job> {
+  const job = new (class extends Job {
+    protected async work() {
+      await step();
+    }
+    protected onStatus() {}
+  })();
+  await job.start();
+  return job;
+}

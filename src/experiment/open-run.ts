@@ -29,8 +29,8 @@ export class OpenRun extends KeptWork<Run> {
   readonly results: Result[];
   /** Undefined for a run that came without activations. */
   readonly curves: LiveCurves | undefined;
+  readonly probes: ProbesClient | undefined;
   private head: RunFile;
-  private readonly probes: ProbesClient | undefined;
 
   constructor(saved: SavedRun & { entry?: RunEntry }, onChange: () => void) {
     const { file, activations, entry } = saved;

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { version as appVersion } from '../../package.json';
 import { BIT_WIDTHS } from '../engine/model/matrix';
 import { POSITIONS, TARGETS } from '../probes/curve';
 import { cellKey } from '../tasks/grid';
@@ -11,7 +10,7 @@ import type { Result } from './results';
 import { totalOf } from './schedule';
 import { experimentSchema, parseExperiment } from './schema';
 import { assertAskable, shownCells, type Subject } from './subject';
-import { parseVersioned } from './versioned';
+import { APP_VERSION, parseVersioned } from './versioned';
 
 /** Each version only adds to the last, so one schema reads them all. */
 export const RUN_FORMAT = { format: 'lengthwise-run', version: 3 } as const;
@@ -101,7 +100,7 @@ export type RunModel = RunFile['model'];
 
 /** What a new file opens with. */
 export function runFileStamp() {
-  return { ...RUN_FORMAT, appVersion, savedAt: new Date().toISOString() };
+  return { ...RUN_FORMAT, appVersion: APP_VERSION, savedAt: new Date().toISOString() };
 }
 
 export function subjectOf({ experiment, model, itemSet, shard }: Omit<RunFile, 'results'>): Subject {

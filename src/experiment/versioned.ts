@@ -1,4 +1,7 @@
 import * as z from 'zod';
+import manifest from '../../package.json' with { type: 'json' };
+
+export const APP_VERSION = manifest.version;
 
 /** A saved file's format, and the latest version that this build reads. */
 interface Format {

@@ -1,3 +1,4 @@
+import type { Heap } from '../simd/heap';
 import { bootstrapped, groupResamples } from '../stats/bootstrap';
 import { seededRandom } from '../stats/random';
 import type { WeightedScore } from '../stats/scores';
@@ -45,18 +46,39 @@ export function boundedScore(score: WeightedScore, resamples: Uint16Array[], isC
   return { ...rest, low: Math.max(least, low), high: Math.min(1, high) };
 }
 
-/** One curve for each target. `layers` counts the blocks. */
+type Activated = Pick<Observation, 'activations'>;
+
+/** `layers` counts the blocks. */
+export function rowsAt(layers: number, position: Position): LayerRows<Activated> {
+  const rowOf = ({ activations }: Activated, layer: number) => {
+    const width = activations[position].length / (layers + 1);
+    return activations[position].subarray(layer * width, (layer + 1) * width);
+  };
+  return { layers: integers(0, layers), rowOf };
+}
+
+/** Held-out predictions from what shows outside the model. */
+export function surfacePredictions(
+  heap: Heap,
+  items: readonly Labelled[],
+  folds: number[],
+  target: LabTarget,
+): number[] {
+  const rules = TARGET_RULES[target];
+  const rows = rules.surface(items);
+  const known = new Features(heap, folds, rows[0].length);
+  known.load(rows);
+  return heldOutPredictions(known, [{ labels: labelsOf(items, target), kind: rules.kind }], SURFACE_PENALTY)[0];
+}
+
+/** One curve for each target. */
 export function fitCurves(
   observations: readonly Observation[],
   layers: number,
   position: Position,
   targets: readonly Target[],
 ): Curve[] {
-  const rowOf = ({ activations }: Observation, layer: number) => {
-    const width = activations[position].length / (layers + 1);
-    return activations[position].subarray(layer * width, (layer + 1) * width);
-  };
-  return scoreLayers(observations, { layers: integers(0, layers), rowOf }, targets).map((scores, index) => ({
+  return scoreLayers<Observation>(observations, rowsAt(layers, position), targets).map((scores, index) => ({
     target: targets[index],
     position,
     ...scores,
@@ -107,12 +129,8 @@ export function scoreLayers<Item extends Labelled>(
       continue;
     }
     const scoreOf = (predictions: number[]) => rules.score(labels, predictions, folds)(once);
-    const rows = rules.surface(items);
-    const known = new Features(heap, folds, rows[0].length);
-    known.load(rows);
-    const [surface] = heldOutPredictions(known, [{ labels, kind: rules.kind }], SURFACE_PENALTY);
     curve.chance = rules.chance(labels);
-    curve.surface = scoreOf(surface);
+    curve.surface = scoreOf(surfacePredictions(heap, items, folds, target));
     if (target === 'correctness') {
       const [mean, min] = (['mean', 'min'] as const).map((key) =>
         scoreOf(items.map(({ confidence }) => confidence[key])),

@@ -1,8 +1,11 @@
 import type { Remote } from 'comlink';
 import { isInterruption } from '../workers/interruption';
 import { WorkerLink } from '../workers/worker-link';
+import type { Audit } from './audit';
 import type { Curve, Observation, Position, Target } from './curve';
+import type { Judgement } from './judge-answer';
 import type { ProbesApi } from './probes.worker';
+import type { Transfer } from './transfer';
 
 const newLink = () =>
   new WorkerLink<ProbesApi>(new Worker(new URL('./probes.worker.ts', import.meta.url), { type: 'module' }), 'probe');
@@ -24,6 +27,20 @@ export class ProbesClient {
 
   fit(position: Position, targets: readonly Target[]): Promise<Curve[]> {
     return this.call((probes) => probes.fit(this.layers, position, targets));
+  }
+
+  audit(position: Position): Promise<Audit> {
+    return this.call<Audit>((probes) => probes.audit(this.layers, position));
+  }
+
+  /** Of the correctness probe, between types. */
+  transfer(position: Position, types: { type: number; name: string }[]): Promise<Transfer> {
+    return this.call((probes) => probes.transfer(this.layers, position, types));
+  }
+
+  /** By probes fitted on the run's items outside the answer's group. */
+  judge(position: Position, answer: Pick<Observation, 'activations' | 'group'>): Promise<Judgement> {
+    return this.call<Judgement>((probes) => probes.judge(this.layers, position, answer));
   }
 
   activations(): Promise<Observation[]> {

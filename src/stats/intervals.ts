@@ -3,6 +3,11 @@ export interface Interval {
   high: number;
 }
 
+interface Count {
+  correct: number;
+  n: number;
+}
+
 const Z_95 = 1.959963984540054;
 
 /** The 95% Wilson score interval of a proportion. */
@@ -12,6 +17,16 @@ export function wilsonInterval(successes: number, n: number): Interval {
   const centre = (successes + zSquared / 2) / (n + zSquared);
   const margin = (Z_95 / (n + zSquared)) * Math.sqrt((successes * (n - successes)) / n + zSquared / 4);
   return { low: successes === 0 ? 0 : centre - margin, high: successes === n ? 1 : centre + margin };
+}
+
+/** Newcombe's 95% interval for B's proportion less A's. On shared items it errs on the wide side. */
+export function differenceInterval(...sides: [a: Count, b: Count]): Interval {
+  const [a, b] = sides.map(({ correct, n }) => {
+    const { low, high } = wilsonInterval(correct, n);
+    return { share: correct / n, below: correct / n - low, above: high - correct / n };
+  });
+  const difference = b.share - a.share;
+  return { low: difference - Math.hypot(b.below, a.above), high: difference + Math.hypot(b.above, a.below) };
 }
 
 /** The central 95% of a sample, such as bootstrap scores. */

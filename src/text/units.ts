@@ -16,6 +16,11 @@ export function formatPercent(share: number): string {
   return `${(100 * share).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`;
 }
 
+export function formatSigned(value: number, digits = 2): string {
+  const size = Math.abs(value).toFixed(digits);
+  return Number(size) === 0 ? size : `${value < 0 ? '−' : '+'}${size}`;
+}
+
 export function formatP(p: number): string {
   return p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(p < 0.1 ? 3 : 2)}`;
 }
@@ -29,4 +34,9 @@ export function transferLine(bytes: number, total: number, seconds: number): str
   const done = Math.min(bytes, total);
   const left = done > 0 && seconds > 0.5 ? ` · ${formatDuration((seconds * (total - done)) / done)} left` : '';
   return `${formatBytes(done)} of ${formatBytes(total)}${left}`;
+}
+
+/** A token's text, with a sign where it would not show. Part of a character has no text. */
+export function visibleToken(token: string): string {
+  return token.replaceAll('\n', '↵').trim() || (token ? '␣' : '…');
 }

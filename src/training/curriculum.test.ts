@@ -3,7 +3,7 @@ import { trainedSubject } from '../experiment/trained';
 import { integers } from '../stats/series';
 import { TASK_NAMES, TASKS } from '../tasks/registry';
 import { Curriculum } from './curriculum';
-import { lessonRecipe } from './lessons';
+import { starterRecipe } from './starters';
 import { parseRecipe, recipeCells } from './recipe';
 
 /** A batch's items as text, with the tokens to learn in capitals. */
@@ -21,7 +21,7 @@ function batchTexts(curriculum, step) {
 }
 
 test('a batch holds whole items of the seen lengths, and only answers are learned', () => {
-  const curriculum = new Curriculum({ ...lessonRecipe(), seen: [2, 3], prompt: 'mind', studyCount: 1 });
+  const curriculum = new Curriculum({ ...starterRecipe(), seen: [2, 3], prompt: 'mind', studyCount: 1 });
   const texts = batchTexts(curriculum, 4);
   expect(texts.length).toBeGreaterThan(15);
   for (const text of texts) expect(text).toMatch(/^((copy|reverse|sort):( [a-z]){2,3}; answer:( [A-Z]){2,3}\n){2}$/);
@@ -35,7 +35,7 @@ test.each(TASK_NAMES)('the vocabulary of %s spells every test item, and the cont
     { prompt: 'mind', scratchpad: true },
     { prompt: 'mind', regime: 'long-to-short', heldOut: 2 },
   ]) {
-    const recipe = parseRecipe({ ...lessonRecipe(name), encoding: 'learned', ...changes });
+    const recipe = parseRecipe({ ...starterRecipe(name), encoding: 'learned', ...changes });
     const { vocabulary, context } = new Curriculum(recipe);
     const { experiment } = trainedSubject(recipe);
     const items = TASKS[name].testItems(experiment);
@@ -47,7 +47,7 @@ test.each(TASK_NAMES)('the vocabulary of %s spells every test item, and the cont
 });
 
 test('no premise-selection test item is trained on, even where a cell has very few', () => {
-  const recipe = { ...lessonRecipe('premise-selection'), types: [2], seen: [1, 1], span: [1, 2], baseSize: 0 };
+  const recipe = { ...starterRecipe('premise-selection'), types: [2], seen: [1, 1], span: [1, 2], baseSize: 0 };
   const curriculum = new Curriculum(recipe);
   const trained = new Set(
     integers(0, 3).flatMap((step) => batchTexts(curriculum, step).map((text) => text.toLowerCase())),
@@ -69,5 +69,5 @@ test.each([
   [{ version: 2 }, 'a later Lengthwise'],
   [{ task: 'variable-chain', types: [3], seen: [19, 19], prompt: 'mind' }, 'the limit is 512'],
 ])('refuses the recipe %j', (changes, reason) => {
-  expect(() => new Curriculum(parseRecipe({ ...lessonRecipe(), ...changes }))).toThrow(reason);
+  expect(() => new Curriculum(parseRecipe({ ...starterRecipe(), ...changes }))).toThrow(reason);
 });

@@ -8,11 +8,20 @@
   import type { Session } from './session.svelte';
   import type { TrainingSession } from './train/training-session.svelte';
   import TrainView from './train/TrainView.svelte';
-  import { addressOf, currentAddress, unpacked, VIEWS } from './views';
+  import { addressOf, currentAddress, unpacked, VIEWS, type View } from './views';
 
   const { session, training, lab }: { session: Session; training: TrainingSession; lab: LabSession } = $props();
   let address = $state.raw(untrack(arrive));
   const view = $derived(address.view);
+
+  /** They are fetched when they are opened, to keep the first picture quick. Each takes the props that it needs. */
+  type LaterView = Component<{ session: Session; lab: LabSession; path: string[]; packed?: string }>;
+  const LATER_VIEWS: Record<Exclude<View, 'run' | 'train'>, () => Promise<{ default: LaterView }>> = {
+    lessons: () => import('./lessons/LessonsView.svelte'),
+    inspect: () => import('./inspect/InspectView.svelte'),
+    probes: () => import('./lab/ProbesView.svelte'),
+    runs: () => import('./runs/RunsView.svelte'),
+  };
 
   // The engine needs a few turns of the page's thread to start. After that it works beside Plotly.
   setFigureHold(() => view === 'run' && session.isStarting);
@@ -45,24 +54,18 @@
   onbeforeunload={(event) => (session.hasUnkept || lab.hasUnkept || training.isBusy) && event.preventDefault()}
 />
 
-{#snippet lazily<Props extends Record<string, unknown>>(module: Promise<{ default: Component<Props> }>, props: Props)}
-  {#await module}
+{#if view === 'run'}
+  <RunView {session} />
+{:else if view === 'train'}
+  <TrainView {training} onrun={runModel} />
+{:else}
+  {#await LATER_VIEWS[view]()}
     <Frame {view}><p class="card empty" role="status">Loading…</p></Frame>
-  {:then { default: View }}
-    <View {...props} />
+  {:then { default: Shown }}
+    <Shown {session} {lab} path={address.path} packed={address.packed} />
   {:catch}
     <Frame {view}>
       <p class="problem" role="alert">This view could not be fetched. Check the connection, and reload the page.</p>
     </Frame>
   {/await}
-{/snippet}
-
-{#if view === 'train'}
-  <TrainView {training} onrun={runModel} />
-{:else if view === 'probes'}
-  {@render lazily(import('./lab/ProbesView.svelte'), { lab, path: address.path })}
-{:else if view === 'runs'}
-  {@render lazily(import('./runs/RunsView.svelte'), { session, lab, path: address.path })}
-{:else}
-  <RunView {session} />
 {/if}

@@ -9,16 +9,17 @@
     /** Locks the settings. */
     isBusy?: boolean;
     settings?: Snippet;
+    /** What the settings are called on a phone, where they fold away. */
+    fold?: string;
     controls?: Snippet;
     /** What a presenter's next and previous keys do. By default they change the view. */
     onturn?: (step: 1 | -1) => void;
     children: Snippet;
   }
-  const { view, isBusy = false, settings, controls, onturn = turnView, children }: Props = $props();
+  const { view, isBusy = false, settings, fold = 'Settings', controls, onturn = turnView, children }: Props = $props();
   const views = Object.keys(VIEWS) as View[];
   const TURNS: Partial<Record<string, 1 | -1>> = { ArrowRight: 1, PageDown: 1, n: 1, ArrowLeft: -1, PageUp: -1 };
   let main: HTMLElement;
-  /** On a phone the figures come first, and the settings fold away. */
   let isUnfolded = $state(false);
 
   function turnView(step: number) {
@@ -81,7 +82,7 @@
       </header>
       {#if settings}
         <button class="unfold" aria-expanded={isUnfolded} onclick={() => (isUnfolded = !isUnfolded)}>
-          {view === 'runs' ? 'Import and storage' : view === 'lessons' ? 'All lessons' : 'Settings'}
+          {fold}
         </button>
         <fieldset class={{ isUnfolded }} disabled={isBusy} aria-label="Settings">{@render settings()}</fieldset>
       {/if}
@@ -154,6 +155,7 @@
   }
   nav {
     display: flex;
+    font-size: 0.93rem;
   }
   a {
     flex: auto;
@@ -257,7 +259,7 @@
       gap: 0 1rem;
     }
     & nav {
-      width: min(24rem, 100%);
+      width: min(25rem, 100%);
     }
     & header p,
     & fieldset,

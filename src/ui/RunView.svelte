@@ -1,5 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import type { Result } from '../experiment/results';
   import { LIMITS } from '../experiment/schema';
   import { shownCells } from '../experiment/subject';
   import { MAX_PROBE_ITEMS } from '../probes/curve';
@@ -16,6 +17,7 @@
   import type { Session } from './session.svelte';
   import RunControls from './setup/RunControls.svelte';
   import RunSettings from './setup/RunSettings.svelte';
+  import { linkTo } from './views';
 
   const { session }: { session: Session } = $props();
   let chosen = $state.raw<Cell>();
@@ -43,6 +45,15 @@
         : 'It was saved without activations, and with no curve for this position.';
     return results?.length ? 'Fitting…' : 'Waiting for the first answers.';
   });
+
+  async function inspect(result: Result) {
+    const { problemOf } = await import('../experiment/inspection/problem');
+    location.href = await linkTo('inspect', {
+      experiment: subject.experiment,
+      problem: problemOf(result, subject.experiment),
+    });
+  }
+
   $effect.pre(() => {
     if (!session.borrower) untrack(() => void session.greet());
   });
@@ -84,7 +95,7 @@
       </label>{#if results && results.length > MAX_PROBE_ITEMS}, on the first {MAX_PROBE_ITEMS.toLocaleString('en')} items{/if}.
     </CurvesCard>
   </div>
-  <ItemsCard {subject} results={results ?? []} bind:chosen />
+  <ItemsCard {subject} results={results ?? []} bind:chosen oninspect={subject.origin ? undefined : inspect} />
   <div class="figures">
     <TaskCard experiment={subject.experiment} />
     {#if answersBySeed[0].length > 0 && session.run?.status !== 'running'}<HalfLengthsCard

@@ -144,7 +144,7 @@ function isLoadedAs({ request: loaded, info }: ReadyModel, wanted: ModelRequest)
     return identity(loaded[part]) === identity(source) && !isOtherRevision;
   };
   const isSameModel = isSame('source', info.revision) && isSame('adapter', info.adapter?.revision);
-  return isSameModel && loaded.bits === wanted.bits && loaded.backend === wanted.backend;
+  return isSameModel && loaded.bits === wanted.bits && [loaded.backend, info.backend.name].includes(wanted.backend);
 }
 
 function assertSameWeights(earlier: Omit<RunModel, 'backend'>, now: ModelInfo): void {

@@ -9,7 +9,7 @@ function remembered(storage: () => Storage) {
   };
   return {
     get: (key: string) => attempt((store) => store.getItem(`lengthwise-${key}`) ?? undefined),
-    set: (key: string, value = '') => void attempt((store) => store.setItem(`lengthwise-${key}`, value)),
+    set: (key: string, value = '') => attempt((store) => store.setItem(`lengthwise-${key}`, value)),
   };
 }
 

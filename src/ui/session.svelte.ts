@@ -52,7 +52,7 @@ export class Session {
   isFromLink = $state(false);
   target = $state<Target>('correctness');
   /** The view that has the model. The engine does one job at a time. */
-  borrower = $state<'Probes' | 'Lessons'>();
+  borrower = $state<'Probes' | 'Lessons' | 'Inspect'>();
   readonly model: ModelState;
 
   readonly checked = $derived.by(() =>

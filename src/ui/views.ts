@@ -1,4 +1,11 @@
-export const VIEWS = { run: 'Run', probes: 'Probes', train: 'Train', lessons: 'Lessons', runs: 'Saved' };
+export const VIEWS = {
+  run: 'Run',
+  lessons: 'Lessons',
+  inspect: 'Inspect',
+  probes: 'Probes',
+  train: 'Train',
+  runs: 'Saved',
+};
 export type View = keyof typeof VIEWS;
 
 export const LAB_TABS = {
@@ -14,7 +21,7 @@ export interface Address {
   view: View;
   /** The parts after the view: a tab, a lesson, or the runs to compare. */
   path: string[];
-  /** An experiment or a lesson that the link carries. */
+  /** An experiment, a problem or a lesson that the link carries. */
   packed?: string;
 }
 

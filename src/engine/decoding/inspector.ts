@@ -1,5 +1,5 @@
 import type { Tokenizer } from '../model/tokenizer';
-import type { Network, SiteActivations } from '../network';
+import type { Attention, Network, SiteActivations } from '../network';
 import type { Branch, PackedStep, TokenTree } from './token-tree';
 
 /** Tokens for the model to read as they stand, and what to report. Positions count from the first token. */
@@ -13,6 +13,8 @@ export interface Inspection {
   scored?: number[];
   /** The token to follow through the logit lens, at the last position. */
   lensToken?: number;
+  /** Whether to report the attention of the last token that is read. */
+  attends?: boolean;
 }
 
 export interface Trace {
@@ -22,6 +24,8 @@ export interface Trace {
   logProbabilities: number[];
   /** By layer. `likeliest` is the text of the token of rank 1. */
   lens: { rank: number; logProbability: number; likeliest: string }[];
+  /** Absent on WebGPU. */
+  attention?: Attention;
 }
 
 /** Runs inspections in the decoder's own steps, so that they reuse the prompts that it has cached. */
@@ -75,6 +79,7 @@ export class Inspector {
     for (const { inspection, trace, branch, read } of reads.filter(({ position, end }) => position === end)) {
       const lens = inspection.lensToken === undefined ? [] : await this.network.lens(read, inspection.lensToken);
       trace.lens = lens.map(({ best, ...gold }) => ({ ...gold, likeliest: this.tokenizer.decode([best]) }));
+      if (inspection.attends) trace.attention = this.network.attention?.(read);
       this.tree.close(branch);
       this.running.delete(branch);
       this.finished.push(trace);

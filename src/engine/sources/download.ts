@@ -88,7 +88,9 @@ export function verifiedFiles(files: HubFiles, stashOf?: (file: string) => Stash
             if (next.done) controller.close();
             else controller.enqueue(next.value);
           },
-          cancel: async () => void (await chunks.return(undefined)),
+          async cancel() {
+            await chunks.return(undefined);
+          },
         }),
       );
     },

@@ -8,12 +8,14 @@ import { headName, isVector, layoutBytes, type Layout } from '../model/weights';
 import {
   cacheTokensIn,
   Network,
+  type Attention,
   type BatchLimits,
   type Prediction,
   type Question,
   type Ranking,
   type Step,
 } from '../network';
+import { attentionShares } from './attention-shares';
 import { PagedCache } from './paged-cache';
 import { WasmWeights } from './wasm-weights';
 
@@ -32,6 +34,9 @@ interface StepLists {
   angles: number;
   visible: number;
   starts: number;
+  /** Each slot's address, and its token's position. */
+  slots: number[];
+  slotPositions: number[];
 }
 
 interface Distribution {
@@ -52,7 +57,7 @@ export class WasmNetwork extends Network {
   private readonly spaces;
   private readonly regions;
   /** A captured row is the stream at each layer, and then halfway through each block. */
-  private last: { reads: number[]; finals: Rows; captured: Rows } | undefined;
+  private last: { step: Step; lists: StepLists; finals: Rows; captured: Rows; queries: Rows } | undefined;
 
   constructor(layout: Layout, threads = 1) {
     super(layout);
@@ -73,6 +78,7 @@ export class WasmNetwork extends Network {
       gates: rowSpace(heap, mlpWidth),
       hidden: rowSpace(heap, mlpWidth),
       captured: rowSpace(heap, (2 * layers + 1) * width),
+      queries: rowSpace(heap, layers * heads * this.cache.headStride),
       asked: rowSpace(heap, width),
       logits: rowSpace(heap, vocabulary),
     };
@@ -89,7 +95,7 @@ export class WasmNetwork extends Network {
 
   step(step: Step, captures = true): void {
     const { heap, spaces } = this;
-    const { layers, width } = this.architecture;
+    const { layers, width, heads } = this.architecture;
     const lists = this.writeLists(step);
     const stream = spaces.stream(lists.count);
     step.tokens.forEach((token, row) => rowOf(heap, stream, row).set(this.embed(token, step.positions[row])));
@@ -99,14 +105,29 @@ export class WasmNetwork extends Network {
         rowOf(heap, captured, read).set(rowOf(heap, stream, step.reads[read]), place * width);
       }
     };
+    const queries = spaces.queries(captured.count);
+    const captureQueries = (layer: number, size = heads * this.cache.headStride) => {
+      for (let read = 0; read < queries.count; read++) {
+        rowOf(heap, queries, read).set(heap.floats(lists.queries + 4 * size * step.reads[read], size), layer * size);
+      }
+    };
     capture(0);
     for (let layer = 1; layer <= layers; layer++) {
       this.addAttention(stream, layer - 1, lists);
+      captureQueries(layer - 1);
       capture(layers + layer);
       this.addFeedForward(stream, layer - 1);
       capture(layer);
     }
-    this.last = { reads: step.reads, finals: this.normalise(stream, 'model.norm'), captured };
+    this.last = { step, lists, finals: this.normalise(stream, 'model.norm'), captured, queries };
+  }
+
+  override attention(read: number): Attention {
+    const { step, lists, queries } = this.lastStep();
+    const row = step.reads[read];
+    const seen = step.visible[row].map((slot) => ({ address: lists.slots[slot], position: lists.slotPositions[slot] }));
+    const token = { position: step.positions[row], queries: rowOf(this.heap, queries, read), seen };
+    return attentionShares(token, this.heap, this.cache, this.architecture);
   }
 
   release(): void {
@@ -149,7 +170,7 @@ export class WasmNetwork extends Network {
 
   protected readFinals(reads: number[]): Float32Array[] {
     const last = this.lastStep();
-    return reads.map((read) => rowOf(this.heap, last.finals, last.reads[read]));
+    return reads.map((read) => rowOf(this.heap, last.finals, last.step.reads[read]));
   }
 
   protected row(name: string, row: number): Float32Array {
@@ -211,14 +232,14 @@ export class WasmNetwork extends Network {
       for (const slot of visible[row]) words[first + written++] = slots[slot];
       words[2 * count + row + 1] = written;
     }
+    const slotPositions = this.advancePositions(step);
     if (this.slopes) {
-      const slotPositions = this.advancePositions(step);
       const distances = visible.flatMap((seen, row) => seen.map((slot) => positions[row] - slotPositions[slot]));
       heap.floats(address + 4 * (first + written), written).set(distances);
     }
     heap.reserveScratch(QUERY_LANES * (2 * cache.headStride + Math.max(...lengths) + 1));
     const [queryTargets, cacheTargets, starts, seen] = [0, count, 2 * count, first].map((word) => address + 4 * word);
-    return { count, queryTargets, cacheTargets, queries, angles, visible: seen, starts };
+    return { count, queryTargets, cacheTargets, queries, angles, visible: seen, starts, slots, slotPositions };
   }
 
   private normalise({ address, count, columns, stride }: Rows, name: string): Rows {

@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
-import { DATA_DIRECTORY, fixture, readFixture } from '../../../e2e/support/fixtures';
+import { fixture, readFixture, sharedData } from '../../../e2e/support/fixtures';
 import { describeRun } from '../describe';
 import { presetExperiment } from '../presets';
 import { reportOf } from '../report';
@@ -52,8 +52,12 @@ describe('a run file', () => {
 
   test('shards of different runs do not merge', () => {
     const shard = (index, changes) => ({ name: `s${index}`, file: { ...run, shard: { index, count: 2 }, ...changes } });
-    expect(() => mergeShards([shard(1), shard(2, { experiment: { ...run.experiment, seed: 9 } })])).toThrow('differ in seed');
-    expect(() => mergeShards([shard(1), shard(2, { model: { ...run.model, revision: 'other' } })])).toThrow('differ in revision');
+    expect(() => mergeShards([shard(1), shard(2, { experiment: { ...run.experiment, seed: 9 } })])).toThrow(
+      'differ in seed',
+    );
+    expect(() => mergeShards([shard(1), shard(2, { model: { ...run.model, revision: 'other' } })])).toThrow(
+      'differ in revision',
+    );
     expect(() => mergeShards([shard(1), shard(2, { complete: false })])).toThrow('s2 is unfinished');
   });
 });
@@ -63,7 +67,10 @@ test('no text of a CSV starts a formula, and numbers stay numbers', () => {
   const file = parseRunFile(run);
   const text = itemsCsv({ ...file, results: responses.map((response) => ({ ...file.results[0], response })) });
   const rows = Papa.parse(text.slice(1), { header: true, skipEmptyLines: true }).data;
-  expect(rows.map(({ response }) => response)).toEqual([...responses.slice(0, -1).map((own) => `'${own}`), responses.at(-1)]);
+  expect(rows.map(({ response }) => response)).toEqual([
+    ...responses.slice(0, -1).map((own) => `'${own}`),
+    responses.at(-1),
+  ]);
   expect(Number(rows[0].mean_log_probability)).toBeLessThan(0);
 });
 
@@ -71,7 +78,13 @@ test('a link holds any text, and is refused if it is cut, changed, later or huge
   const experiment = { ...presetExperiment(), instructions: 'Ünï 😀 <b>&#?' };
   const packed = packForLink(experiment);
   expect([packed.length < 600, /^[\w.-]+$/.test(packed), unpackFromLink(packed)]).toEqual([true, true, experiment]);
-  for (const bad of [packed.slice(0, -2), packed.slice(0, 50), `1.A${packed.slice(2)}`, '', packForLink('a'.repeat(1e7))]) {
+  for (const bad of [
+    packed.slice(0, -2),
+    packed.slice(0, 50),
+    `1.A${packed.slice(2)}`,
+    '',
+    packForLink('a'.repeat(1e7)),
+  ]) {
     expect(() => unpackFromLink(bad)).toThrow('cut short or damaged');
   }
   expect(() => unpackFromLink(`2${packed.slice(1)}`)).toThrow('a later Lengthwise');
@@ -79,18 +92,31 @@ test('a link holds any text, and is refused if it is cut, changed, later or huge
 
 test('an lm-eval task has the run’s prompts, and says what it changes', async () => {
   const { files, changes, name } = await lmEvalTask({ experiment: { ...run.experiment, answerMode: 'constrained' } });
-  const prompts = files['items.jsonl'].trim().split('\n').map((line) => JSON.parse(line).prompt);
+  const prompts = files['items.jsonl']
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line).prompt);
   expect(prompts).toEqual(run.results.filter(({ further }) => !further).map(({ prompt }) => prompt));
   expect(changes.join(' ')).toMatch(/further items.*cannot constrain.*token limit/);
   expect(files[`${name}.yaml`]).toMatch(/repetition_penalty: 1\.0\n/);
 });
 
 test('logged samples with another prompt are refused, and another score is reported', () => {
-  const lines = readFileSync(fixture('formats/lm-eval-samples-v1.jsonl'), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
-  const read = (first) => importFile('samples.jsonl', bytesOf([first, ...lines.slice(1)].map((line) => JSON.stringify(line)).join('\n')));
-  expect(() => read({ ...lines[0], arguments: { gen_args_0: { arg_0: 'Five shots' } } })).toThrow('Line 1: Its prompt is not');
-  expect(() => read({ ...lines[0], doc: { question: 'Other' } })).toThrow('not a sample of a task that Lengthwise exported');
-  expect(read({ ...lines[0], exact_match: 1 - lines[0].exact_match }).runs[0].file.model.backend.reason).toContain('differs on 1 item');
+  const lines = readFileSync(fixture('formats/lm-eval-samples-v1.jsonl'), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const read = (first) =>
+    importFile('samples.jsonl', bytesOf([first, ...lines.slice(1)].map((line) => JSON.stringify(line)).join('\n')));
+  expect(() => read({ ...lines[0], arguments: { gen_args_0: { arg_0: 'Five shots' } } })).toThrow(
+    'Line 1: Its prompt is not',
+  );
+  expect(() => read({ ...lines[0], doc: { question: 'Other' } })).toThrow(
+    'not a sample of a task that Lengthwise exported',
+  );
+  expect(read({ ...lines[0], exact_match: 1 - lines[0].exact_match }).runs[0].file.model.backend.reason).toContain(
+    'differs on 1 item',
+  );
 });
 
 test('a result table names the line and the value that it cannot read', () => {
@@ -102,11 +128,13 @@ test('a result table names the line and the value that it cannot read', () => {
 
 test('an item whose gold answer is not its proof is refused', () => {
   const item = { knowledgeBase: ['all a are b', 'all b are c'], hypothesis: 'all a are c', premises: ['all a are b'] };
-  expect(() => importFile('i.jsonl', bytesOf(JSON.stringify(item)))).toThrow('Line 1: Its "premises" are not the minimal proof');
+  expect(() => importFile('i.jsonl', bytesOf(JSON.stringify(item)))).toThrow(
+    'Line 1: Its "premises" are not the minimal proof',
+  );
 });
 
-const published = join(DATA_DIRECTORY, 'premise-selection');
-describe.skipIf(!existsSync(published))('the paper’s files (skipped where they are absent)', () => {
+const published = sharedData('premise-selection');
+describe.skipIf(!published)('the paper’s files (skipped where they are absent)', () => {
   const imported = (name) => importFile(name, readFileSync(join(published, name)));
 
   test.each([

@@ -29,7 +29,10 @@ export function assertRunSize(bytes: number, limit = RUN_LIMITS.bytes): void {
 /** The file's text in parts. Each item's activations have a line, so that they can be read one at a time. */
 export function* runFileParts({ file, activations }: SavedRun): Generator<string, void> {
   const text = JSON.stringify(file);
-  if (!activations?.length) return yield text;
+  if (!activations?.length) {
+    yield text;
+    return;
+  }
   yield `${text.slice(0, -1)}${ACTIVATIONS_OPEN}`;
   const encoded = ({ buffer, byteOffset, byteLength }: Float32Array) =>
     toBase64(new Uint8Array(buffer, byteOffset, byteLength));

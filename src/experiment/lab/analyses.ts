@@ -1,10 +1,10 @@
 import { MAX_PROBE_ITEMS, type LabTarget, type LayerScores } from '../../probes/curve';
-import type { LayerChoice } from '../../probes/lab/fold-probes';
+import type { LayerChoice } from '../../probes/fold-probes';
 import type { LabProbesLink } from '../../probes/lab/lab-client';
 import type { Pathways } from '../../probes/lab/pathways';
 import type { Site, TokenPosition } from '../../probes/lab/places';
 import type { Sample } from '../../probes/lab/store';
-import type { Transfer } from '../../probes/lab/transfer';
+import type { Transfer } from '../../probes/transfer';
 import type { Fit } from '../live-fits';
 import { divided, Scope, type Division } from './divisions';
 import type { LabResult } from './examination';

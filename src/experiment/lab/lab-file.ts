@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { ModelInfo } from '../../engine/engine';
 import type { LayerScores } from '../../probes/curve';
 import { SITES, type TokenPosition } from '../../probes/lab/places';
-import type { Transfer } from '../../probes/lab/transfer';
+import type { Transfer } from '../../probes/transfer';
 import { parseVersioned } from '../versioned';
 import type { Focus } from './analyses';
 import type { LabResult } from './examination';

@@ -1,4 +1,4 @@
-import { version } from '../../../package.json';
+import { APP_VERSION } from '../versioned';
 import type { ModelInfo } from '../../engine/engine';
 import type { LabProbesLink } from '../../probes/lab/lab-client';
 import type { Pathways } from '../../probes/lab/pathways';
@@ -159,7 +159,7 @@ export class Lab extends KeptWork<LabRun> {
     ]);
     return {
       ...LAB_FORMAT,
-      appVersion: version,
+      appVersion: APP_VERSION,
       savedAt: new Date().toISOString(),
       settings,
       model,

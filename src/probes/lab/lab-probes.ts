@@ -1,10 +1,10 @@
 import type { LabTarget, LayerScores } from '../curve';
 import { scoreLayers } from '../fit-curves';
-import type { LayerChoice } from './fold-probes';
+import type { LayerChoice } from '../fold-probes';
 import { fitPathways, type Pathways } from './pathways';
 import { PATHWAY_POSITION, type ModelShape, type Site, type TokenPosition } from './places';
 import { ActivationStore, type PackedCapture, type Sample } from './store';
-import { fitTransfer, fitVerdicts, type Transfer } from './transfer';
+import { fitTransfer, fitVerdicts, type Transfer } from '../transfer';
 
 export interface Place {
   site: Site;

@@ -4,7 +4,7 @@ import type { Labelled } from '../curve';
 import { NO_MIXED_FOLD, type LayerRows } from '../fit-curves';
 import { groupedFolds } from '../folds';
 import { labelsOf, missingData } from '../targets';
-import { foldProbes, heldOutLogOdds, probabilityOf } from './fold-probes';
+import { foldProbes, heldOutLogOdds, probabilityOf } from '../fold-probes';
 
 export interface Anchored {
   n: number;

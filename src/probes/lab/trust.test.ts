@@ -8,7 +8,7 @@ import { LabProbes } from './lab-probes';
 import { fitPathways } from './pathways';
 import { storeBytes, TOKEN_POSITIONS } from './places';
 import { ActivationStore, packCapture } from './store';
-import { fitTransfer } from './transfer';
+import { fitTransfer } from '../transfer';
 
 const halves = (items) =>
   [0, 1].map((half) => ({

@@ -3,7 +3,7 @@ import type { Subject } from '../../experiment/subject';
 import { integers } from '../../stats/series';
 import { cellKey } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
-import { formatP, formatPercent } from '../../text/units';
+import { formatP, formatPercent, formatSigned } from '../../text/units';
 import { diverging, type MatrixCell } from './cells';
 import { measureTitle, type Canvas, type Figure } from './figure';
 import { matrixFigure } from './matrix';
@@ -23,8 +23,7 @@ function cellOf({
   adjustedP,
   isSignificant,
 }: Comparison['cells'][number]): MatrixCell {
-  const points = Math.round(100 * difference);
-  const label = points === 0 ? '0' : `${points < 0 ? '−' : '+'}${Math.abs(points)}`;
+  const label = formatSigned(100 * difference, 0);
   const hover = [
     `<b>Type ${type}, length ${length}</b>`,
     `A: ${formatPercent(a.score)} of n = ${a.n}`,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { presetExperiment } from '../../experiment/presets';
 import { trainedSubject } from '../../experiment/trained';
-import { lessonRecipe } from '../../training/lessons';
+import { starterRecipe } from '../../training/starters';
 import { curveFigure } from './curves';
 import { heatmapFigure } from './heatmap';
 
@@ -82,7 +82,7 @@ test('several seeds show their mean and range, and no interval', () => {
 
 test('a trained cell that is too small for test items of its own says so', () => {
   const figure = heatmapFigure(
-    { subject: trainedSubject(lessonRecipe()) },
+    { subject: trainedSubject(starterRecipe()) },
     [[result(1, 1, true), result(1, 2, true)]],
     size,
   );

@@ -11,6 +11,8 @@ export interface Matrix extends Omit<Grid, 'x'> {
   scale: Scale;
   /** Each is a row and its first and last column. */
   outlines?: [number, number, number][];
+  /** Of the cells' labels. By default it suits two lines of figures. */
+  fontSize?: number;
 }
 
 const COLOUR_BAR_WIDTH = 62;
@@ -39,7 +41,8 @@ export function matrixFigure(matrix: Matrix, canvas: Canvas): Figure {
   const ticked = [...columns.keys()].filter((column) => !isNumbered || column % Math.ceil(24 / cellWidth) === 0);
 
   const grid = { x: [...columns.keys()], columns, rows, cells };
-  const fontSize = Math.max(7, Math.min(17, cellWidth / 2.8, (canvas.height - 120 - tickHeight) / rows.length / 3));
+  const rowHeight = (canvas.height - 120 - tickHeight) / rows.length;
+  const fontSize = matrix.fontSize ?? Math.max(7, Math.min(17, cellWidth / 2.8, rowHeight / 3));
   const data = cellTraces(grid, { scale, name: 'values', cellWidth, fontSize }, canvas);
 
   const { xTitle, yTitle } = matrix;

@@ -3,7 +3,8 @@
   import type { Lab } from '../../experiment/lab/lab';
   import { integers } from '../../stats/series';
   import Choice from '../controls/Choice.svelte';
-  import { AXIS_NAMES, optionsOf, POSITION_NAMES, SITE_NAMES, TARGET_NAMES } from './labels';
+  import { POSITION_NAMES, SITE_NAMES, TARGET_NAMES } from '../figures/probe-names';
+  import { AXIS_NAMES, optionsOf } from './labels';
 
   /** `shown` are the choices that the figure depends on. */
   let { lab, focus = $bindable(), shown }: { lab: Lab; focus: Focus; shown: (keyof Focus)[] } = $props();

@@ -3,7 +3,7 @@
   import { storeBytes } from '../../probes/lab/places';
   import { counted, formatBytes } from '../../text/units';
   import Controls from '../setup/Controls.svelte';
-  import { loadingAction, modelCost } from '../setup/model-controls';
+  import { loadingAction, modelCost, takenAction } from '../setup/model-controls';
   import type { LabSession } from './lab-session.svelte';
 
   const { lab }: { lab: LabSession } = $props();
@@ -24,10 +24,7 @@
     const { status, lab: current } = lab.view ?? {};
     if (status === 'running') return { caption: 'Pause', act: () => current?.job?.pause() };
     if (status === 'paused') return { caption: 'Resume', act: () => void current?.resume() };
-    if (session.isBusy)
-      return {
-        caption: session.borrower === 'Probes' ? 'Stopping…' : `The ${session.borrower ?? 'Run'} view has the model`,
-      };
+    if (session.isBusy) return session.borrower === 'Probes' ? { caption: 'Stopping…' } : takenAction(session);
     if (lab.sets.isLoading) return { caption: 'Downloading sets…' };
     return { caption: 'Run', act: settings && (() => void lab.start()) };
   });

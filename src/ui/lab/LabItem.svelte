@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Verdicts } from '../../experiment/lab/analyses';
   import type { LabResult } from '../../experiment/lab/examination';
-  import { formatPercent } from '../../text/units';
+  import { formatPercent, visibleToken } from '../../text/units';
   import ItemFrame from '../results/ItemFrame.svelte';
 
   interface Props {
@@ -24,7 +24,6 @@
       isKey: keys.some(({ start, end }) => start < to && to <= end),
     }));
   });
-  const visible = (token: string) => token.replaceAll('\n', '↵').trim() || (token ? '␣' : '…');
 </script>
 
 <ItemFrame {result}>
@@ -53,7 +52,7 @@
         class={['token', { isExact: index >= result.exact[0] && index <= result.exact[1] }]}
         style:--doubt={1 - probability}
       >
-        {visible(text)}<small>{formatPercent(probability)}</small>
+        {visibleToken(text)}<small>{formatPercent(probability)}</small>
       </span>
     {/each}
   </dd>
@@ -71,16 +70,11 @@
 </ItemFrame>
 
 <style>
-  button {
-    padding: 0.05rem 0.5rem;
-    font-size: 0.86rem;
-  }
   .context {
     max-height: 6.5rem;
     overflow-y: auto;
   }
-  .isKey,
-  b {
+  .isKey {
     font-weight: 620;
   }
   .tokens {

@@ -9,7 +9,7 @@
   import ModelPicker from '../setup/ModelPicker.svelte';
   import SegmentedField from '../setup/SegmentedField.svelte';
   import type { LabSession } from './lab-session.svelte';
-  import { SITE_NAMES } from './labels';
+  import { SITE_NAMES } from '../figures/probe-names';
   import SetPicker from './SetPicker.svelte';
 
   const { lab }: { lab: LabSession } = $props();

@@ -4,7 +4,7 @@
   import Term from '../controls/Term.svelte';
   import Plot from '../results/Plot.svelte';
   import Segmented from '../controls/Segmented.svelte';
-  import { itemLensFigure, meanLensFigure, type LensMeasure } from './figures/lens';
+  import { itemLensFigure, meanLensFigure, type LensMeasure } from '../figures/lens';
   import FocusBar from './FocusBar.svelte';
   import type { LabView } from './lab-session.svelte';
 
@@ -13,7 +13,7 @@
   const { lab, results } = $derived(view);
   const about = $derived({ title: lab.title(focus.scope), layers: lab.model.layers, measure });
   const averaged = $derived(meanLensFigure.bind(undefined, about, lab.analyses.scope(focus.scope), results));
-  const single = $derived(item && itemLensFigure.bind(undefined, { ...about, title: `Item ${item.id}` }, item));
+  const single = $derived(item && itemLensFigure.bind(undefined, { ...about, title: `Item ${item.id}` }, item.lens));
 </script>
 
 <section class="card">

@@ -8,7 +8,7 @@
   import { layerMapFigure } from './figures/layer-map';
   import FocusBar from './FocusBar.svelte';
   import type { LabView } from './lab-session.svelte';
-  import { POSITION_NAMES } from './labels';
+  import { POSITION_NAMES } from '../figures/probe-names';
 
   let { view, focus = $bindable() }: { view: LabView; focus: Focus } = $props();
   const lab = $derived(view.lab);

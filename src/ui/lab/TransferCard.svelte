@@ -4,7 +4,7 @@
   import Plot from '../results/Plot.svelte';
   import Segmented from '../controls/Segmented.svelte';
   import { matrixHeight } from '../figures/matrix';
-  import { transferFigure, type TransferMeasure } from './figures/transfer';
+  import { transferFigure, type TransferMeasure } from '../figures/transfer';
   import FocusBar from './FocusBar.svelte';
   import type { LabView } from './lab-session.svelte';
 

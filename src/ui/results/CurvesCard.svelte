@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Subject } from '../../experiment/subject';
-  import type { Curve, Target } from '../../probes/curve';
+  import { TARGETS, type Curve, type Target } from '../../probes/curve';
   import { curveFigure } from '../figures/curves';
   import { subjectTitle } from '../figures/figure';
+  import { TARGET_NAMES } from '../figures/probe-names';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
   import Plot from './Plot.svelte';
@@ -35,11 +36,7 @@
     <h2>What does it know?</h2>
     <Segmented
       label="Probe target"
-      options={[
-        ['correctness', 'Correctness'],
-        ['type', 'Type'],
-        ['length', 'Length'],
-      ]}
+      options={TARGETS.map((own) => [own, TARGET_NAMES[own]] as const)}
       bind:value={() => target, (chosen) => (target = chosen ?? target)}
     />
   </header>

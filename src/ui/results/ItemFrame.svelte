@@ -8,19 +8,22 @@
     about: Snippet;
     /** Terms and their descriptions. */
     children: Snippet;
+    /** Stands under them. */
+    more?: Snippet;
   }
-  const { result, about, children }: Props = $props();
+  const { result, about, children, more }: Props = $props();
   let open = $state(false);
 </script>
 
 <li>
   <div class="verdict">
-    <strong class={{ right: result.correct }}>{result.correct ? '✓ Right' : '✗ Wrong'}</strong>
+    <b class={result.correct ? 'right' : 'wrong'}>{result.correct ? '✓ Right' : '✗ Wrong'}</b>
     {@render about()}
     {#if result.cutOff}<span class="label">cut off by the token limit</span>{/if}
   </div>
   <div>
     <dl>{@render children()}</dl>
+    {@render more?.()}
     <details bind:open>
       <summary class="note">Full prompt{result.promptTokens ? `, ${result.promptTokens} tokens` : ''}</summary>
       {#if open}<p class="prompt">{result.prompt}</p>{/if}
@@ -47,19 +50,16 @@
     align-items: start;
     gap: 0.2rem;
   }
-  strong {
-    color: var(--wrong);
-    font-weight: 600;
-  }
-  .right {
-    color: var(--right);
-  }
   .verdict :global(.label) {
     padding: 0 0.45rem;
     border-radius: 5px;
     background: var(--wrong-wash);
     color: var(--wrong);
     font-size: 0.82rem;
+  }
+  .verdict :global(button) {
+    padding: 0.05rem 0.5rem;
+    font-size: 0.86rem;
   }
   dl {
     display: grid;

@@ -4,7 +4,9 @@
   import { TASKS, type TaskName } from '../../tasks/registry';
   import ItemFrame from './ItemFrame.svelte';
 
-  const { result, task }: { result: Result; task: TaskName } = $props();
+  const { result, task, oninspect }: { result: Result; task: TaskName; oninspect?: (result: Result) => void } =
+    $props();
+  let isDrawn = $state(false);
 
   const faults = $derived.by(() => {
     if (!('hypothesis' in result)) return [];
@@ -18,6 +20,19 @@
   {#snippet about()}
     <span class="note">Type {result.type}, length {result.length}</span>
     {#each result.errors as label (label)}<span class="label" title={TASKS[task].errors[label]}>{label}</span>{/each}
+    {#if oninspect}<button onclick={() => oninspect(result)}>Inspect</button>{/if}
+  {/snippet}
+  {#snippet more()}
+    {#if 'hypothesis' in result}
+      <details bind:open={isDrawn}>
+        <summary class="note">Graph</summary>
+        {#if isDrawn}
+          {#await Promise.all( [import('../inspect/ProofGraph.svelte'), import('../inspect/proof-graph')] ) then [{ default: ProofGraph }, { marksOf }]}
+            <ProofGraph puzzle={result} marks={marksOf(result, result.response)} />
+          {/await}
+        {/if}
+      </details>
+    {/if}
   {/snippet}
   {#if 'hypothesis' in result}
     <dt>Hypothesis</dt>
@@ -37,16 +52,7 @@
   <dt>Response</dt>
   <dd>{result.response.trim() || '(empty)'}</dd>
   {#each faults as [fault, premises] (fault)}
-    <dt class="fault">{fault}</dt>
-    <dd class="fault">{premises.join(', ')}</dd>
+    <dt class="wrong">{fault}</dt>
+    <dd class="wrong">{premises.join(', ')}</dd>
   {/each}
 </ItemFrame>
-
-<style>
-  b {
-    font-weight: 600;
-  }
-  .fault {
-    color: var(--wrong);
-  }
-</style>

@@ -14,8 +14,9 @@
     /** Whose answers these are, where several models took the test. */
     seed?: number;
     chosen: Cell | undefined;
+    oninspect?: (result: Result) => void;
   }
-  let { subject, results, seed, chosen = $bindable() }: Props = $props();
+  let { subject, results, seed, chosen = $bindable(), oninspect }: Props = $props();
   const LATEST = 3;
   const PAGE = 25;
 
@@ -72,7 +73,7 @@
       </select>
     </header>
     <ul>
-      {#each listed as result (result.id)}<ItemRow {result} task={experiment.task} />{/each}
+      {#each listed as result (result.id)}<ItemRow {result} task={experiment.task} {oninspect} />{/each}
     </ul>
     {#if inCell.length > limit}<button onclick={() => (limit += PAGE)}>Show more</button>{/if}
   </section>

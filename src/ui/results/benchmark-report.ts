@@ -1,4 +1,4 @@
-import { version } from '../../../package.json';
+import { APP_VERSION } from '../../experiment/versioned';
 import type { ModelInfo } from '../../engine/engine';
 import { bitsName } from '../../experiment/describe';
 import type { BenchmarkRow } from '../../experiment/device-benchmark';
@@ -30,7 +30,7 @@ export function benchmarkSetting({ name, adapter, bits, backend }: ModelInfo): s
 export function benchmarkReport(model: ModelInfo, rows: BenchmarkRow[]): string {
   const table = [BENCHMARK_COLUMNS, BENCHMARK_COLUMNS.map(() => '---'), ...rows.map(benchmarkCells)];
   return [
-    `Lengthwise ${version}: ${benchmarkSetting(model)}`,
+    `Lengthwise ${APP_VERSION}: ${benchmarkSetting(model)}`,
     `${counted(navigator.hardwareConcurrency, 'core')}, ${navigator.userAgent}`,
     '',
     ...table.map((cells) => `| ${cells.join(' | ')} |`),

@@ -43,7 +43,7 @@
 </script>
 
 <FileDrop ondrop={take} />
-<Frame view="runs" isBusy={stock.isImporting}>
+<Frame view="runs" fold="Import and storage" isBusy={stock.isImporting}>
   {#snippet settings()}
     <FileInput label="Files to import" onpick={take}>{stock.isImporting ? 'Reading…' : 'Import files…'}</FileInput>
     <p class="note">

@@ -90,7 +90,9 @@ export class Stock {
   async remove(name: string, step: () => Promise<unknown>): Promise<boolean> {
     if (!confirm(`Delete ${name} from this browser?`)) return false;
     this.outcomes = [];
-    await this.attempt(`Cannot delete ${name}`, async () => void (await step()));
+    await this.attempt(`Cannot delete ${name}`, async () => {
+      await step();
+    });
     return this.outcomes.length === 0;
   }
 

@@ -8,8 +8,10 @@
     stop?: { caption: string; act: () => void };
     problem?: string;
     note?: string;
+    /** Among the cards, and not in the side column. */
+    isInline?: boolean;
   }
-  const { action, stop, problem, note }: Props = $props();
+  const { action, stop, problem, note, isInline = false }: Props = $props();
 
   function onkeydown(event: KeyboardEvent) {
     if (!appearance.isPresenting || event.key !== ' ' || !isShortcut(event)) return;
@@ -20,7 +22,7 @@
 
 <svelte:window {onkeydown} />
 
-<div class={['controls', { isPresenting: appearance.isPresenting }]}>
+<div class={['controls', { isInline, isPresenting: appearance.isPresenting }]}>
   {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
   <div class="buttons">
     <button class="primary" disabled={!action.act} onclick={action.act}>{action.caption}</button>
@@ -54,6 +56,12 @@
       padding: 0 0.75rem 0.75rem;
       border: 0;
     }
+  }
+  .isInline {
+    position: static;
+    padding: 0;
+    border: 0;
+    background: none;
   }
   .isPresenting {
     min-width: 11rem;

@@ -3,14 +3,14 @@
   import { counted } from '../../text/units';
   import type { Session } from '../session.svelte';
   import Controls from './Controls.svelte';
-  import { loadingAction, modelCost } from './model-controls';
+  import { loadingAction, modelCost, takenAction } from './model-controls';
 
   const { session }: { session: Session } = $props();
   const { valid: subject, problem } = $derived(session.checked);
   const phase = $derived(session.model.phase);
 
   const action = $derived.by(() => {
-    if (session.borrower) return { caption: `The ${session.borrower} view has the model` };
+    if (session.borrower) return takenAction(session);
     if (phase) return loadingAction(phase);
     if (session.benchmark?.status === 'running') return { caption: 'Benchmarking…' };
     if (session.run?.status === 'running') return { caption: 'Pause', act: () => session.pause() };

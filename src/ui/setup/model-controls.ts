@@ -1,9 +1,10 @@
 import { downloadBytes, listedModel } from '../../experiment/models';
+import type { Experiment } from '../../experiment/schema';
 import { formatBytes } from '../../text/units';
 import type { LoadPhase } from '../model-state.svelte';
 import type { Session } from '../session.svelte';
 
-function baseCost({ draft: { model, bits }, shelf, model: { cached, ready } }: Session): string {
+function baseCost({ shelf, model: { cached, ready } }: Session, { model, bits }: Experiment): string {
   if (model === shelf.folder?.source.name) return 'The model is read from its folder.';
   if (shelf.recipeOf(model)) return 'There is nothing to download.';
   if (cached.some((entry) => entry.id === model && entry.bits === bits)) return 'The model is kept in this browser.';
@@ -15,9 +16,9 @@ function baseCost({ draft: { model, bits }, shelf, model: { cached, ready } }: S
 }
 
 /** What it takes to get the chosen model. */
-export function modelCost(session: Session): string {
-  const { adapter } = session.draft;
-  return `${baseCost(session)}${adapter && ` The adapter ${adapter} goes over it.`}`;
+export function modelCost(session: Session, experiment = session.draft): string {
+  const { adapter } = experiment;
+  return `${baseCost(session, experiment)}${adapter && ` The adapter ${adapter} goes over it.`}`;
 }
 
 /** The main button, while a model is on its way. */
@@ -25,4 +26,9 @@ export function loadingAction(phase: LoadPhase | undefined): { caption: string; 
   return phase?.name === 'confirming'
     ? { caption: `Download ${formatBytes(phase.plan.bytes)}`, act: phase.accept }
     : { caption: 'Loading…' };
+}
+
+/** The main button, while another view works with the model. */
+export function takenAction({ borrower }: Session): { caption: string; act?: () => void } {
+  return { caption: `The ${borrower ?? 'Run'} view has the model` };
 }

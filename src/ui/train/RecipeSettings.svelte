@@ -2,7 +2,7 @@
   import { POSITION_ENCODINGS } from '../../engine/model/positions';
   import { ENCODING_NAMES } from '../../experiment/describe';
   import { MAX_SEEDS, type TrainingPlan } from '../../experiment/training-plan';
-  import { lessonRecipe, MODEL_SIZES, type ModelSize } from '../../training/lessons';
+  import { starterRecipe, MODEL_SIZES, type ModelSize } from '../../training/starters';
   import { RECIPE_LIMITS, type Recipe } from '../../training/recipe';
   import Field from '../setup/Field.svelte';
   import Fold from '../setup/Fold.svelte';
@@ -27,7 +27,7 @@
   );
 </script>
 
-<TaskSelect task={draft.recipe.task} onchoose={(task) => (draft.recipe = lessonRecipe(task))} />
+<TaskSelect task={draft.recipe.task} onchoose={(task) => (draft.recipe = starterRecipe(task))} />
 <Field label="Drag over the lengths to train on" group>
   <SeenGrid
     recipe={lastValid}

@@ -3,7 +3,7 @@
   import { trainedName, trainedSubject } from '../../experiment/trained';
   import type { Target } from '../../probes/curve';
   import type { Cell } from '../../tasks/grid';
-  import { lessonRecipe } from '../../training/lessons';
+  import { starterRecipe } from '../../training/starters';
   import { downloadFolder } from '../downloads';
   import Frame from '../Frame.svelte';
   import CurvesCard from '../results/CurvesCard.svelte';
@@ -21,7 +21,7 @@
   const { training, onrun }: { training: TrainingSession; onrun: (model: string) => void } = $props();
   let chosen = $state.raw<Cell>();
   let target = $state<Target>('length');
-  let validRecipe = lessonRecipe();
+  let validRecipe = starterRecipe();
   const lastValid = $derived.by(() => (validRecipe = training.checked.valid?.recipe ?? validRecipe));
   /** The training's, and before any the one that the settings describe. */
   const recipe = $derived(training.view?.plan.recipe ?? lastValid);

@@ -3,7 +3,7 @@ import { trainedName } from '../../experiment/trained';
 import { parsePlan, type TrainingPlan } from '../../experiment/training-plan';
 import { TrainingRun, type SeedRun, type TrainingCheckpoint } from '../../experiment/training-run';
 import { messageOf } from '../../text/errors';
-import { lessonRecipe } from '../../training/lessons';
+import { starterRecipe } from '../../training/starters';
 import type { Recipe } from '../../training/recipe';
 import type { TrainingSetup } from '../../training/training.worker';
 import { check } from '../checked';
@@ -20,7 +20,7 @@ export interface TrainingView {
 
 /** The Train view's state: the recipe being edited, and the last training. */
 export class TrainingSession {
-  draft = $state<TrainingPlan>({ recipe: lessonRecipe(), seeds: 1, backend: 'auto' });
+  draft = $state<TrainingPlan>({ recipe: starterRecipe(), seeds: 1, backend: 'auto' });
   view = $state.raw<TrainingView>();
   error = $state<string>();
   /** The names under which this training's models were saved. */

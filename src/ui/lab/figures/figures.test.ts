@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { DEFAULT_FOCUS } from '../../../experiment/lab/analyses';
 import { Scope } from '../../../experiment/lab/divisions';
 import { accuracyFigure } from './accuracy';
-import { meanLensFigure } from './lens';
+import { meanLensFigure } from '../../figures/lens';
 import { pathwaysFigure } from './pathways';
-import { transferFigure } from './transfer';
+import { transferFigure } from '../../figures/transfer';
 
 const size = { width: 800, height: 500 };
 const trace = ({ data }, name) => data.find((candidate) => candidate.name === name);

@@ -3,7 +3,7 @@ import { METRICS, type LayerScores } from '../../../probes/curve';
 import { layersAt, TOKEN_POSITIONS } from '../../../probes/lab/places';
 import { SCORE_AXES } from '../../figures/curves';
 import { plainLabel, type Figure, type Canvas } from '../../figures/figure';
-import { POSITION_NAMES, SITE_NAMES, TARGET_NAMES } from '../labels';
+import { POSITION_NAMES, SITE_NAMES, TARGET_NAMES } from '../../figures/probe-names';
 import { diverging, sequential, type MatrixCell } from '../../figures/cells';
 import { matrixFigure, withInterval } from '../../figures/matrix';
 

@@ -4,7 +4,7 @@ import type { Anchored } from '../../../probes/lab/pathways';
 import { wilsonInterval } from '../../../stats/intervals';
 import { formatPercent } from '../../../text/units';
 import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Figure, type Canvas } from '../../figures/figure';
-import { SITE_NAMES } from '../labels';
+import { SITE_NAMES } from '../../figures/probe-names';
 
 /** The accuracy of fewer is uncertain by over 25 points each way. */
 export const MIN_GROUP = 10;

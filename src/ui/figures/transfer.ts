@@ -1,22 +1,21 @@
-import type { Focus } from '../../../experiment/lab/analyses';
-import type { Transfer } from '../../../probes/lab/transfer';
-import { MIN_OF_RARER_CLASS } from '../../../probes/targets';
-import { plainLabel, type Figure, type Canvas } from '../../figures/figure';
-import { POSITION_NAMES, SITE_NAMES } from '../labels';
-import { diverging, type MatrixCell } from '../../figures/cells';
-import { matrixFigure, withInterval } from '../../figures/matrix';
+import type { Focus } from '../../experiment/lab/analyses';
+import type { Transfer } from '../../probes/transfer';
+import { MIN_OF_RARER_CLASS } from '../../probes/targets';
+import { formatSigned } from '../../text/units';
+import { plainLabel, type Figure, type Canvas } from './figure';
+import { POSITION_NAMES, SITE_NAMES } from './probe-names';
+import { diverging, type MatrixCell } from './cells';
+import { matrixFigure, withInterval } from './matrix';
 
 export type TransferMeasure = 'auc' | 'gain';
 
 export interface TransferView {
   title: string;
-  focus: Focus;
+  focus: Pick<Focus, 'site' | 'position' | 'layer'>;
   /** What the parts are, such as "Set", and their names. */
   axis: { title: string; names: string[] };
   measure: TransferMeasure;
 }
-
-const signed = (value: number) => `${value < -0.005 ? '−' : '+'}${Math.abs(value).toFixed(2)}`;
 
 function cellAt({ parts, cells }: Transfer, row: number, column: number, measure: TransferMeasure): MatrixCell {
   const [cell, train, test] = [cells[row][column], parts[row], parts[column]];
@@ -35,11 +34,11 @@ function cellAt({ parts, cells }: Transfer, row: number, column: number, measure
     heading,
     `AUC: ${withInterval(cell.auc)}`,
     `The model’s confidence: ${cell.confidence.toFixed(2)}`,
-    `Gain: ${withInterval(cell.gain, signed)}`,
+    `Gain: ${withInterval(cell.gain, formatSigned)}`,
     `Tested on ${test.right} right and ${test.wrong} wrong`,
     `Layers, by fold: ${train.layers.join(', ')}`,
   ].join('<br>');
-  return { value: score, label: `${measure === 'auc' ? score.toFixed(2) : signed(score)}<br>${margin}`, hover };
+  return { value: score, label: `${measure === 'auc' ? score.toFixed(2) : formatSigned(score)}<br>${margin}`, hover };
 }
 
 /** Rows train and columns test. Without a fit, its cells wait. */

@@ -1,10 +1,10 @@
-import { bootstrapped, type Estimate } from '../../stats/bootstrap';
-import { foldAuc } from '../../stats/scores';
-import { sum } from '../../stats/series';
-import type { Labelled } from '../curve';
-import { boundedScore, NO_MIXED_FOLD, resamplesOf, type LayerRows } from '../fit-curves';
-import { groupedFolds } from '../folds';
-import { labelsOf, missingData } from '../targets';
+import { bootstrapped, type Estimate } from '../stats/bootstrap';
+import { foldAuc } from '../stats/scores';
+import { sum } from '../stats/series';
+import type { Labelled } from './curve';
+import { boundedScore, NO_MIXED_FOLD, resamplesOf, type LayerRows } from './fit-curves';
+import { groupedFolds } from './folds';
+import { labelsOf, missingData } from './targets';
 import { foldProbes, heldOutLogOdds, probabilityOf, type LayerChoice } from './fold-probes';
 
 /** `gain` is the probe's AUC less `confidence`, the AUC of the model's mean log-probability on the same items. */

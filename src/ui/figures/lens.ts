@@ -1,9 +1,9 @@
 import type { Data } from 'plotly.js';
-import { divided, type Scope } from '../../../experiment/lab/divisions';
-import type { LabResult } from '../../../experiment/lab/examination';
-import { integers, mean, median } from '../../../stats/series';
-import { formatPercent } from '../../../text/units';
-import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Figure, type Canvas } from '../../figures/figure';
+import { divided, type Scope } from '../../experiment/lab/divisions';
+import type { LabResult } from '../../experiment/lab/examination';
+import { integers, mean, median } from '../../stats/series';
+import { formatPercent, visibleToken } from '../../text/units';
+import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Figure, type Canvas } from './figure';
 
 export type LensMeasure = 'probability' | 'rank';
 
@@ -11,19 +11,24 @@ interface LensView {
   title: string;
   layers: number;
   measure: LensMeasure;
+  /** Which token it follows, if not the gold one. */
+  whose?: string;
 }
+
+const LABEL_WIDTH = 74;
 
 /** From short to long. They follow Viridis, but stay light enough for the dark theme. */
 const LENGTH_COLOURS = ['#a0da39', '#4ac16d', '#1fa187', '#277f8e', '#4a6fb0', '#8a4a9e'];
 
 function lensFigure(
-  { title, layers, measure }: LensView,
+  { title, layers, measure, whose = 'gold' }: LensView,
   subtitle: string,
   data: Data[],
   worstRank: number,
   canvas: Canvas,
+  tickHeight?: number,
 ): Figure {
-  const yTitle = measure === 'rank' ? 'Rank of the gold token' : 'Probability of the gold token';
+  const yTitle = `${measure === 'rank' ? 'Rank' : 'Probability'} of the ${whose} token`;
   const frame = {
     title: plainLabel(title),
     subtitle: plainLabel(subtitle),
@@ -34,7 +39,15 @@ function lensFigure(
   return {
     data,
     layout: {
-      ...frameLayout({ ...frame, yTitleAt: 0.5, canvas, left: 60, right: 10, legendEntries: LENGTH_COLOURS.length }),
+      ...frameLayout({
+        ...frame,
+        yTitleAt: 0.5,
+        canvas,
+        left: 60,
+        right: 10,
+        tickHeight,
+        legendEntries: data.length > 1 ? LENGTH_COLOURS.length : 1,
+      }),
       hovermode: 'x unified',
       xaxis: layerAxis(layers),
       yaxis: {
@@ -45,7 +58,7 @@ function lensFigure(
   };
 }
 
-const worstRankOf = (results: readonly LabResult[]) =>
+const worstRankOf = (results: readonly Pick<LabResult, 'lens'>[]) =>
   results.reduce((worst, { lens }) => Math.max(worst, ...lens.layers.map(({ rank }) => rank)), 1);
 
 /** A line for each band of lengths: the mean probability, or the median rank. */
@@ -73,14 +86,16 @@ export function meanLensFigure(view: LensView, scope: Scope, results: readonly L
   return lensFigure(view, subtitle, data, worstRankOf(within), canvas);
 }
 
-export function itemLensFigure(view: LensView, result: LabResult, canvas: Canvas): Figure {
-  const { token, layers } = result.lens;
+export function itemLensFigure(view: LensView, { token, layers }: LabResult['lens'], canvas: Canvas): Figure {
+  const y = layers.map((layer) => layer[view.measure]);
+  const every = Math.ceil((LABEL_WIDTH * layers.length) / canvas.width);
+  const isNamed = (layer: number) => (layers.length - 1 - layer) % every === 0;
   const line: Data = {
     type: 'scatter',
     mode: 'lines+markers',
-    name: 'Gold token',
+    name: view.measure === 'rank' ? 'Rank' : 'Probability',
     x: [...layers.keys()],
-    y: layers.map((layer) => layer[view.measure]),
+    y,
     line: { color: COLOURS.accent, width: 2.5 },
     marker: { size: 5 },
     text: layers.map(
@@ -89,5 +104,19 @@ export function itemLensFigure(view: LensView, result: LabResult, canvas: Canvas
     ),
     hovertemplate: '%{text}<extra></extra>',
   };
-  return lensFigure(view, `Logit lens · gold token ${JSON.stringify(token)}`, [line], worstRankOf([result]), canvas);
+  const subtitle = `Logit lens · ${view.whose ?? 'gold'} token ${JSON.stringify(token)} · under each layer, its likeliest`;
+  const figure = lensFigure(view, subtitle, [line], worstRankOf([{ lens: { token, layers } }]), canvas, 38);
+  const tickvals = [...layers.keys()].filter(isNamed);
+  const ticktext = tickvals.map(
+    (layer) =>
+      `${layer}<br><b>${plainLabel(Array.from(visibleToken(layers[layer].likeliest)).slice(0, 8).join(''))}</b>`,
+  );
+  const margin = 0.5 * every;
+  return {
+    ...figure,
+    layout: {
+      ...figure.layout,
+      xaxis: { ...figure.layout.xaxis, tickvals, ticktext, tickangle: 0, range: [-margin, view.layers + margin] },
+    },
+  };
 }

@@ -8,12 +8,12 @@ export const MODEL_SIZES = {
 } satisfies Record<string, Partial<Recipe>>;
 export type ModelSize = keyof typeof MODEL_SIZES;
 
-const DEFAULT_LESSON: TaskName = 'sequence';
+const DEFAULT_TASK: TaskName = 'sequence';
 
 const DEEPER = { layers: 3, learningRate: 0.003, steps: 3000 };
 
 /** Each has types that a model this small was seen to learn. */
-const LESSONS: Record<TaskName, Partial<Recipe>> = {
+const STARTERS: Record<TaskName, Partial<Recipe>> = {
   sequence: { types: [1, 3, 4] },
   parity: { types: [1, 2], seen: [1, 8], span: [1, 16], steps: 2500 },
   addition: { types: [1, 4, 5], seen: [1, 3], span: [1, 6], steps: 3000 },
@@ -24,7 +24,7 @@ const LESSONS: Record<TaskName, Partial<Recipe>> = {
 };
 
 /** Where training on a task starts from. docs/training.md has what each reaches. */
-export function lessonRecipe(task: TaskName = DEFAULT_LESSON): Recipe {
+export function starterRecipe(task: TaskName = DEFAULT_TASK): Recipe {
   return structuredClone({
     version: 1,
     task,
@@ -43,6 +43,6 @@ export function lessonRecipe(task: TaskName = DEFAULT_LESSON): Recipe {
     steps: 750,
     batchTokens: 512,
     weightDecay: 0.1,
-    ...LESSONS[task],
+    ...STARTERS[task],
   });
 }

@@ -1,11 +1,11 @@
-import { foldAuc } from '../../stats/scores';
-import { argMax, integers } from '../../stats/series';
-import type { Labelled } from '../curve';
-import { clearedHeap, Features } from '../features';
-import { PROBE_PENALTY, type LayerRows } from '../fit-curves';
-import { EACH_FOLD, FOLDS } from '../folds';
-import { fitProbes, type Probe } from '../linear-model';
-import { labelsOf } from '../targets';
+import { foldAuc } from '../stats/scores';
+import { argMax, integers } from '../stats/series';
+import type { Labelled } from './curve';
+import { clearedHeap, Features } from './features';
+import { PROBE_PENALTY, type LayerRows } from './fit-curves';
+import { EACH_FOLD, FOLDS } from './folds';
+import { fitProbes, type Probe } from './linear-model';
+import { labelsOf } from './targets';
 
 export type LayerChoice = number | 'auto';
 

@@ -1,0 +1,50 @@
+import { execFileSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { serveApp } from '../src/cli/server';
+import { DEFAULT_HUB } from '../src/engine/sources/hub';
+import { scratchFile } from './python';
+import { launch } from './tabs';
+
+const OUT = 'docs/recording.gif';
+const VIEWPORT = { width: 1360, height: 760 };
+const HOLD_SECONDS = 4;
+
+/** Records a first visit at its own speed, from the first drawing on. */
+export async function recordFirstVisit(): Promise<void> {
+  const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB });
+  const browser = await launch();
+  const page = await browser.newPage({ viewport: VIEWPORT });
+  await page.goto(server.url);
+  await page.locator('.main-svg').first().waitFor();
+  const frames: { file: string; at: number }[] = [];
+  const capture = async () => {
+    const at = performance.now() / 1000;
+    frames.push({ at, file: scratchFile(`${frames.length}.png`, await page.screenshot()) });
+  };
+  const progress = page.getByRole('region', { name: 'Progress' });
+  while (!(await progress.innerText()).startsWith('Done')) await Promise.all([capture(), sleep(250)]);
+  // The last curve is fitted after the last item.
+  await sleep(1500);
+  await capture();
+  await browser.close();
+  server.close();
+
+  const list = frames.map(
+    ({ file, at }, index) => `file ${file}\nduration ${(frames.at(index + 1)?.at ?? at + HOLD_SECONDS) - at}\n`,
+  );
+  const input = ['-f', 'concat', '-safe', '0', '-i', scratchFile('frames.txt', list.join(''))];
+  const palette = 'split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none';
+  execFileSync('ffmpeg', [
+    '-y',
+    '-v',
+    'error',
+    ...input,
+    '-vf',
+    palette,
+    '-fps_mode',
+    'vfr',
+    '-final_delay',
+    `${100 * HOLD_SECONDS}`,
+    OUT,
+  ]);
+}

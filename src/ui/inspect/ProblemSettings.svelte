@@ -1,0 +1,89 @@
+<script lang="ts">
+  import { PROBLEM_LIMITS } from '../../experiment/inspection/problem';
+  import { experimentCells } from '../../experiment/schema';
+  import { TASKS } from '../../tasks/registry';
+  import Field from '../setup/Field.svelte';
+  import ModelPicker from '../setup/ModelPicker.svelte';
+  import SegmentedField from '../setup/SegmentedField.svelte';
+  import type { InspectSession } from './inspect-session.svelte';
+
+  const { inspect }: { inspect: InspectSession } = $props();
+  const { problem, cell, session } = $derived(inspect);
+  const subject = $derived(session.checked.valid);
+  const cells = $derived(subject ? experimentCells(subject.experiment) : []);
+  const typed = { maxlength: PROBLEM_LIMITS.characters, spellcheck: false, autocapitalize: 'off' } as const;
+
+  /** The item's answer is not that of another text. */
+  function rewrite(text: string) {
+    if (problem?.kind === 'prompt') Object.assign(problem, { text, gold: undefined });
+  }
+</script>
+
+<ModelPicker {session} />
+{#if problem && subject}
+  {#if subject.experiment.task === 'premise-selection'}
+    <SegmentedField
+      label="Problem"
+      options={[
+        ['premises', 'Premises'],
+        ['prompt', 'Any prompt'],
+      ]}
+      bind:value={() => problem.kind, (kind) => inspect.draw(cell, kind)}
+    />
+  {/if}
+  <div class="cell">
+    <Field label="Type">
+      <select bind:value={() => cell.type, (type) => inspect.draw({ ...cell, type })}>
+        {#each new Set(cells.map(({ type }) => type)) as type (type)}
+          <option value={type}>{TASKS[subject.experiment.task].types[type - 1].name}</option>
+        {/each}
+      </select>
+    </Field>
+    <Field label="Length">
+      <select bind:value={() => cell.length, (length) => inspect.draw({ ...cell, length })}>
+        {#each cells.filter(({ type }) => type === cell.type) as { length } (length)}<option value={length}>
+            {length}
+          </option>{/each}
+      </select>
+    </Field>
+  </div>
+  <button onclick={() => inspect.draw()}>Another item</button>
+  {#if problem.kind === 'premises'}
+    <Field
+      label="Knowledge base"
+      hint="One premise a line: all a are b, no a are b, some a are b, or some a are not b."
+    >
+      <textarea rows="8" {...typed} bind:value={problem.base}></textarea>
+    </Field>
+    <Field label="Hypothesis"><input {...typed} bind:value={problem.hypothesis} /></Field>
+  {:else}
+    <Field
+      label="Prompt"
+      hint={subject.recipe && 'A tiny model knows only its task’s words. For any others, choose a pretrained model.'}
+    >
+      <textarea rows="9" {...typed} bind:value={() => problem.text, rewrite}></textarea>
+    </Field>
+    {#if !subject.recipe}
+      <label>
+        <input
+          type="checkbox"
+          bind:checked={
+            () => problem.replyOpening !== undefined, (isOn) => (problem.replyOpening = isOn ? '' : undefined)
+          }
+        />
+        Send it as a chat message
+      </label>
+    {/if}
+    <Field label="Most tokens in the answer">
+      <input type="number" min="1" max={PROBLEM_LIMITS.answerTokens} bind:value={problem.maxTokens} />
+    </Field>
+  {/if}
+{/if}
+
+<style>
+  .cell {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) 4.5rem;
+    gap: 0.6rem;
+  }
+</style>

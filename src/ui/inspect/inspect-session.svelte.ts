@@ -1,0 +1,184 @@
+import * as z from 'zod';
+import type { ModelInfo } from '../../engine/engine';
+import {
+  glimpse,
+  spellPrompt,
+  transcribe,
+  type Glimpse,
+  type Transcript,
+} from '../../experiment/inspection/look-inside';
+import {
+  pose,
+  problemOf,
+  problemSchema,
+  promptOf,
+  type Posed,
+  type Problem,
+} from '../../experiment/inspection/problem';
+import { errand } from '../../experiment/job';
+import { experimentCells, parseExperiment, type Experiment } from '../../experiment/schema';
+import type { Subject } from '../../experiment/subject';
+import type { Judgement } from '../../probes/judge-answer';
+import type { Cell } from '../../tasks/grid';
+import { TASKS } from '../../tasks/registry';
+import { messageOf } from '../../text/errors';
+import { check } from '../checked';
+import type { ReadyModel } from '../model-state.svelte';
+import type { Session } from '../session.svelte';
+import { settingLabel } from '../setup/labels';
+
+/** What the model made of a problem. */
+export interface Answered extends Transcript {
+  posed: Posed;
+  subject: Subject;
+  model: ModelInfo;
+}
+
+const linkSchema = z.object({ experiment: z.unknown(), problem: problemSchema });
+
+/** The Inspect view's state. The model, and the settings that word its prompts, are the Run view's. */
+export class InspectSession {
+  problem = $state<Problem>();
+  cell = $state.raw<Cell>({ type: 6, length: 3 });
+  answered = $state.raw<Answered>();
+  /** The token that the user wants to see, which `glimpse` may not have reached yet. */
+  position = $state(0);
+  glimpse = $state.raw<Glimpse>();
+  error = $state<string>();
+  readonly posed = $derived.by(() =>
+    check(() => {
+      const { valid: subject, problem } = this.session.checked;
+      if (!subject || !this.problem) throw new Error(problem ?? '');
+      return pose($state.snapshot(this.problem), subject.experiment);
+    }),
+  );
+  private drawn = 0;
+  private drawnFor = '';
+
+  constructor(readonly session: Session) {}
+
+  get isBusy(): boolean {
+    return this.session.borrower === 'Inspect';
+  }
+
+  /** The answer, unless the problem or the model has changed since. */
+  get current(): Answered | undefined {
+    const { answered, posed, session } = this;
+    const asked = (own?: Posed, { model, adapter, bits }: Experiment = session.draft) =>
+      JSON.stringify([own?.request, model, adapter, bits]);
+    return answered && asked(answered.posed, answered.subject.experiment) === asked(posed.valid) ? answered : undefined;
+  }
+
+  /** The run on show, if it has activations of the model that answered. */
+  get teacher() {
+    const { run } = this.session;
+    const facts = (model?: Pick<ModelInfo, 'name' | 'revision' | 'adapter'> & { bits?: number }) =>
+      JSON.stringify([model?.name, model?.revision, model?.adapter, model?.bits]);
+    return run?.open.probes && facts(run.open.model) === facts(this.answered?.model) ? run : undefined;
+  }
+
+  /** Keeps the problem, unless the chosen model could not read it. */
+  suit(experiment: Experiment): void {
+    if (this.drawnFor !== wordingOf(experiment))
+      this.draw(this.cell, experiment.task === 'premise-selection' ? 'premises' : 'prompt');
+  }
+
+  /** Another item, from the cell or from the nearest that the grid has. */
+  draw(wanted = this.cell, kind = this.problem?.kind): void {
+    const experiment = this.session.checked.valid?.experiment;
+    if (!experiment) return;
+    const distance = ({ type, length }: Cell) => 100 * Math.abs(type - wanted.type) + Math.abs(length - wanted.length);
+    const [{ type, length }] = experimentCells(experiment).sort((a, b) => distance(a) - distance(b));
+    [this.cell, this.drawnFor, this.error, this.answered] = [
+      { type, length },
+      wordingOf(experiment),
+      undefined,
+      undefined,
+    ];
+    const { valid: item, problem } = check(() =>
+      TASKS[experiment.task].testItems(experiment).item(this.cell, this.drawn++),
+    );
+    if (item) this.problem = (kind === 'prompt' ? promptOf : problemOf)(item, experiment);
+    else this.error = problem;
+  }
+
+  /** It asks by itself only where there is nothing to download. */
+  async follow(link: Promise<unknown>): Promise<void> {
+    const { session } = this;
+    try {
+      const [given] = await Promise.all([link, session.shelf.loaded, session.itemSets.loaded]);
+      const { experiment: settings, problem } = linkSchema.safeParse(given).data ?? {};
+      if (!problem) throw new Error('It holds no problem.');
+      const experiment = parseExperiment(settings, settingLabel);
+      const isSet = JSON.stringify(experiment) === JSON.stringify(session.checked.valid?.experiment);
+      if (session.run?.subject.experiment.model === experiment.model) session.draft = experiment;
+      else if (!isSet) await session.setUp(() => experiment);
+      [this.problem, this.drawnFor, this.answered] = [problem, wordingOf(experiment), undefined];
+      if (await session.model.isAtHand({ experiment })) await this.ask();
+    } catch (error) {
+      this.error = `Cannot open the link: ${messageOf(error)}`;
+    }
+  }
+
+  async ask(): Promise<void> {
+    const [subject, posed] = [this.session.checked.valid, this.posed.valid];
+    if (!subject || !posed) return;
+    await this.withModel(subject, async ({ engine, info: model }) => {
+      const prompt = await spellPrompt(engine, posed.request);
+      return errand(async () => {
+        const transcript = await transcribe(engine, posed.request, prompt);
+        const first = await glimpse(engine, transcript, prompt.tokens.length - 1);
+        [this.answered, this.glimpse, this.position] = [
+          { ...transcript, posed, subject, model },
+          first,
+          first.position,
+        ];
+      });
+    });
+    if (this.current && subject.recipe && !this.teacher) await this.session.start({ origin: 'first-picture' });
+  }
+
+  async look(): Promise<void> {
+    const { answered, position } = this;
+    if (!answered) return;
+    await this.withModel(answered.subject, ({ engine }) =>
+      errand(async () => (this.glimpse = await glimpse(engine, answered, position))),
+    );
+    // After a failure or a cancelled load, it must not be tried again unasked.
+    if (this.position === position) this.position = this.glimpse?.position ?? 0;
+  }
+
+  judge(): Promise<Judgement> | undefined {
+    const { answered, teacher } = this;
+    if (!answered) return undefined;
+    return teacher?.open.probes?.judge(answered.subject.experiment.position, {
+      activations: answered.completion.activations,
+      group: answered.posed.group,
+    });
+  }
+
+  /** A step cannot be cut short, so this frees the model. */
+  stop(): void {
+    this.session.model.release();
+  }
+
+  private async withModel(
+    { experiment, recipe }: Subject,
+    work: (ready: ReadyModel) => ReturnType<typeof errand>,
+  ): Promise<void> {
+    const { session } = this;
+    if (session.isBusy) return;
+    this.error = undefined;
+    const unlessStopped = async (ready: ReadyModel) => {
+      const job = await work(ready);
+      return session.model.ready === ready ? job : undefined;
+    };
+    await session
+      .lend('Inspect', () =>
+        session.model.work({ experiment: { ...experiment, backend: 'wasm' }, recipe }, unlessStopped),
+      )
+      .catch((error: unknown) => (this.error = messageOf(error)));
+  }
+}
+
+const wordingOf = ({ task, terms, prompt, baseSize }: Experiment) => [task, terms, prompt, baseSize].join();

@@ -1,0 +1,84 @@
+<script lang="ts">
+  import { titleOf } from '../../experiment/describe';
+  import { typesOf } from '../../experiment/lessons/evidence';
+  import { curveFigure } from '../figures/curves';
+  import { subjectTitle } from '../figures/figure';
+  import { heatmapFigure } from '../figures/heatmap';
+  import { transferFigure } from '../figures/transfer';
+  import Plot from '../results/Plot.svelte';
+  import { addressOf } from '../views';
+  import { auditFigure, lengthsFigure } from './figures';
+  import type { LessonSession } from './lesson-session.svelte';
+
+  const { taken }: { taken: LessonSession } = $props();
+  const { figures } = $derived(taken.lesson);
+  const runs = $derived(
+    taken.planned.map((planned, index) => {
+      const view = taken.runs.at(index);
+      return { ...planned, ...taken.evidence?.[index], view, results: view?.results ?? [] };
+    }),
+  );
+
+  async function openInRun(id: string) {
+    await taken.session.show(id);
+    location.hash = addressOf('run');
+  }
+</script>
+
+{#if figures.includes('lengths')}
+  <section class="card">
+    <Plot label="Accuracy by length" height={25} figure={lengthsFigure.bind(undefined, runs)} />
+  </section>
+{/if}
+{#each runs as { id, name, subject, view, results, audit, transfer } (id)}
+  {const position = $derived(subject.experiment.position)}
+  {const title = $derived(titleOf(subject))}
+  {const suffix = $derived(runs.length > 1 ? `: ${name}` : '')}
+  {#each figures.filter((figure) => figure !== 'lengths') as figure, index (index)}
+    <section class="card">
+      {#if figure === 'heatmap'}
+        <Plot
+          label="Accuracy by type and length{suffix}"
+          height={15 + 2.1 * Math.max(3, subject.experiment.types.length)}
+          figure={heatmapFigure.bind(undefined, { subject }, [results])}
+        />
+      {:else if figure === 'curve'}
+        {const curve = $derived(view?.open.curve(position, 'correctness'))}
+        <Plot
+          label="Probe score by layer{suffix}"
+          height={25}
+          figure={curveFigure.bind(
+            undefined,
+            subjectTitle(subject),
+            'correctness',
+            view?.open.model.layers,
+            curve ? [curve] : [],
+          )}
+        />
+      {:else if figure === 'audit'}
+        <Plot label="The probe and its rivals{suffix}" height={22} figure={auditFigure.bind(undefined, title, audit)} />
+      {:else}
+        {const axis = $derived({ title: 'Type', names: typesOf(subject).map((type) => type.name) })}
+        {const focus = $derived({
+          site: 'residual',
+          position: position === 'prompt' ? 'prompt' : 'final',
+          layer: 'auto',
+        } as const)}
+        <Plot
+          label="Transfer matrix{suffix}"
+          height={15 + 2.8 * axis.names.length}
+          figure={transferFigure.bind(undefined, { title, focus, axis, measure: 'auc' }, transfer)}
+        />
+      {/if}
+    </section>
+  {/each}
+{/each}
+{#if taken.runs.length > 0 && !taken.isBusy}
+  <div class="tools">
+    <span class="note">To see the items, or to ask more:</span>
+    {#each runs as { id, name, view } (id)}
+      {const stored = $derived(view?.open.id)}
+      {#if stored}<button onclick={() => openInRun(stored)}>Open “{name}”</button>{/if}
+    {/each}
+  </div>
+{/if}

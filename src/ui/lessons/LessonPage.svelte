@@ -1,0 +1,162 @@
+<script lang="ts">
+  import { shortName } from '../../experiment/models';
+  import { totalOf } from '../../experiment/schedule';
+  import { shownCells } from '../../experiment/subject';
+  import { sum } from '../../stats/series';
+  import { TASKS } from '../../tasks/registry';
+  import { counted } from '../../text/units';
+  import Segmented from '../controls/Segmented.svelte';
+  import PuzzleCard from '../inspect/PuzzleCard.svelte';
+  import StatusCard from '../results/StatusCard.svelte';
+  import StorageTrouble from '../results/StorageTrouble.svelte';
+  import { exportRun } from '../runs/exports';
+  import Controls from '../setup/Controls.svelte';
+  import { loadingAction, modelCost, takenAction } from '../setup/model-controls';
+  import { loadStatus, runStatus } from '../status';
+  import type { LessonSession } from './lesson-session.svelte';
+  import LessonFigures from './LessonFigures.svelte';
+  import Prose from './Prose.svelte';
+  import QuestionCard from './QuestionCard.svelte';
+
+  const { taken, number }: { taken: LessonSession; number?: number } = $props();
+  const { lesson, session, planned, runs, readings, isBusy } = $derived(taken);
+  const last = $derived(runs.at(-1));
+  const total = $derived(sum(planned.map(({ subject }) => totalOf(subject))));
+  const EXAMPLE = { type: 6, length: 2 };
+
+  const example = $derived.by(() => {
+    if (!lesson.showsExample) return undefined;
+    const [{ subject }] = planned;
+    const cells = shownCells(subject);
+    const cell = cells.find(({ type, length }) => type === EXAMPLE.type && length === EXAMPLE.length) ?? cells[0];
+    const item = TASKS[subject.experiment.task]
+      .testItems({ ...subject.experiment, terms: 'pseudowords', seed: 1 })
+      .item(cell, 0);
+    return 'hypothesis' in item ? item : undefined;
+  });
+
+  const status = $derived.by(() => {
+    if (isBusy && session.model.phase) return loadStatus(session.model.phase);
+    if (!last)
+      return {
+        headline: 'Ready',
+        detail: taken.isPredicted ? 'Press Run.' : 'Make your prediction first.',
+        fraction: 0,
+      };
+    const fraction = sum(runs.map(({ progress }) => progress.done)) / total;
+    if (readings) return { headline: 'Done', detail: `${counted(total, 'item')}, run in this tab`, fraction };
+    if (last.status === 'done') return { headline: isBusy ? 'Reading the results' : 'Stopped', detail: '', fraction };
+    const { headline, detail } = runStatus(last);
+    return { headline, detail: planned.length > 1 ? `${planned[runs.length - 1].name} · ${detail}` : detail, fraction };
+  });
+
+  const action = $derived.by(() => {
+    if (!isBusy && session.isBusy) return takenAction(session);
+    if (!isBusy)
+      return taken.isPredicted
+        ? { caption: readings ? 'Run again, on new items' : 'Run', act: () => void taken.start() }
+        : { caption: 'Predict first' };
+    if (session.model.phase) return loadingAction(session.model.phase);
+    if (last?.status === 'paused') return { caption: 'Resume', act: () => void last.open.resume() };
+    return { caption: 'Pause', act: () => last?.open.job?.pause() };
+  });
+</script>
+
+<header class="card">
+  {#if number}<p class="note">Lesson {number}</p>{/if}
+  <h2>{lesson.title}</h2>
+  {#each lesson.introduction as paragraph, index (index)}<p><Prose text={paragraph} /></p>{/each}
+</header>
+{#if example}<PuzzleCard puzzle={example} />{/if}
+<div class="columns">
+  <div>
+    <section class="card" aria-label="The model">
+      {#if lesson.pretrained}
+        <fieldset disabled={isBusy}>
+          <Segmented
+            label="Model"
+            options={[
+              ['tiny', 'Built in'],
+              ['pretrained', shortName(taken.pretrained)],
+            ]}
+            bind:value={() => taken.kind, (kind) => taken.choose(kind ?? 'tiny')}
+          />
+        </fieldset>
+      {/if}
+      <p><Prose text={lesson[taken.kind]?.note ?? ''} /></p>
+    </section>
+    {#each taken.questions as question, index (question)}
+      <QuestionCard
+        {question}
+        bind:prediction={taken.predictions[index]}
+        isLocked={isBusy || readings !== undefined}
+        reading={readings?.[index]}
+      />
+    {/each}
+    <Controls
+      isInline
+      {action}
+      stop={isBusy
+        ? { caption: session.model.phase ? 'Cancel' : 'Stop', act: () => taken.stop() }
+        : readings && { caption: 'Start over', act: () => taken.choose(taken.kind) }}
+      note="{counted(total, 'item')}. {modelCost(session, planned[0].subject.experiment)}"
+    />
+  </div>
+  <div>
+    <StatusCard {status} error={taken.error} />
+    {#if last}<StorageTrouble
+        view={{ work: last.open }}
+        onexport={() => exportRun(last.open, last.subject.experiment.position, 'withActivations')}
+      />{/if}
+    <LessonFigures {taken} />
+  </div>
+</div>
+{#if lesson.sources.length > 0}
+  <section class="card" aria-label="Sources">
+    <h3>Sources</h3>
+    <ul class="rows">
+      {#each lesson.sources as { citation, url }, index (index)}<li>
+          <a href={url} target="_blank" rel="noreferrer">{citation}</a>
+        </li>{/each}
+    </ul>
+  </section>
+{/if}
+
+<style>
+  header h2 {
+    font-size: 1.55rem;
+    line-height: 1.25;
+    letter-spacing: -0.015em;
+  }
+  header p:not(.note) {
+    max-width: 62rem;
+    margin-top: 0.5rem;
+    font-size: 1.06rem;
+  }
+  h2,
+  p,
+  a {
+    overflow-wrap: anywhere;
+  }
+  .columns,
+  .columns > div {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-items: start;
+    gap: 0.8rem 1rem;
+  }
+  @container (width >= 56rem) {
+    .columns {
+      grid-template-columns: minmax(0, 2fr) minmax(0, 3fr);
+    }
+  }
+  fieldset {
+    min-width: 0;
+    margin: 0 0 0.6rem;
+    padding: 0;
+    border: 0;
+  }
+  li {
+    padding: 0.15rem 0;
+  }
+</style>

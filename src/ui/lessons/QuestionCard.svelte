@@ -1,0 +1,108 @@
+<script lang="ts">
+  import type { Question } from '../../experiment/lessons/lesson';
+  import type { Reading } from '../../experiment/lessons/reading';
+  import Prose from './Prose.svelte';
+
+  interface Props {
+    question: Question;
+    prediction: number | undefined;
+    isLocked: boolean;
+    reading?: Reading;
+  }
+  let { question, prediction = $bindable(), isLocked, reading }: Props = $props();
+  const id = $props.id();
+  const outcome = $derived(reading?.fitting.length === 1 ? reading.fitting[0] : undefined);
+</script>
+
+<section class="card" aria-labelledby={id}>
+  <h3 {id}><Prose text={question.ask} /></h3>
+  <div role="radiogroup" aria-labelledby={id}>
+    {#each question.answers as { text }, index (index)}
+      <label
+        class={{ isOutcome: index === outcome, isOpen: outcome === undefined && reading?.fitting.includes(index) }}
+      >
+        <input
+          type="radio"
+          name={id}
+          disabled={isLocked}
+          checked={index === prediction}
+          onchange={() => (prediction = index)}
+        />
+        <span>{text}</span>
+        {#if reading?.fitting.includes(index)}<b class="note">{outcome === undefined ? 'Possible' : 'Result'}</b>{/if}
+      </label>
+    {/each}
+  </div>
+  <div role="status">
+    {#if reading}
+      <p>
+        {#if outcome === undefined}
+          <b>Inconclusive.</b>
+        {:else if outcome === prediction}
+          <b class="right">As you predicted.</b>
+        {:else}
+          <b class="wrong">Not as you predicted.</b>
+        {/if}
+        {reading.sentence}
+      </p>
+      <p>
+        {#if outcome !== undefined}
+          <Prose text={question.answers[outcome].meaning} />
+        {:else if reading.estimate}
+          <Prose text="The [[95% interval]] fits more than one answer, so this run does not settle it." />
+          {reading.fitting.includes(prediction ?? -1) ? 'Yours is still possible.' : 'It does rule yours out.'}
+        {/if}
+      </p>
+    {/if}
+  </div>
+</section>
+
+<style>
+  h3,
+  p,
+  span {
+    overflow-wrap: anywhere;
+  }
+  [role='radiogroup'] {
+    display: grid;
+    gap: 0.3rem;
+    margin-top: 0.6rem;
+  }
+  label {
+    display: flex;
+    align-items: center;
+    gap: 0.55rem;
+    padding: 0.35rem 0.65rem;
+    border: 1px solid var(--line);
+    border-radius: 0.5rem;
+  }
+  label:has(:enabled) {
+    cursor: pointer;
+  }
+  label:has(:enabled):hover,
+  label:has(:checked) {
+    border-color: var(--accent);
+  }
+  label:has(:checked) {
+    background: var(--accent-wash);
+  }
+  label.isOutcome {
+    background: var(--right-wash);
+  }
+  .isOutcome b {
+    color: var(--right);
+  }
+  .isOpen {
+    border-style: dashed;
+  }
+  input {
+    flex: none;
+    margin: 0;
+  }
+  span {
+    flex: auto;
+  }
+  p {
+    margin-top: 0.6rem;
+  }
+</style>

@@ -1,0 +1,112 @@
+import type { Data } from 'plotly.js';
+import type { Result } from '../../experiment/results';
+import { shownCells, type Subject } from '../../experiment/subject';
+import { tallyLengths } from '../../experiment/tally';
+import { LEAK, type Audit, type AuditScore } from '../../probes/audit';
+import { groupBy, rangeOf } from '../../stats/series';
+import { TASKS } from '../../tasks/registry';
+import { counted } from '../../text/units';
+import { diverging } from '../figures/cells';
+import { AXIS, band, COLOURS, frameLayout, plainLabel, type Canvas, type Figure } from '../figures/figure';
+import { matrixFigure, withInterval } from '../figures/matrix';
+
+interface Named {
+  name: string;
+  subject: Subject;
+  results: readonly Result[];
+}
+
+const SERIES = [
+  { color: COLOURS.accent, symbol: 'circle', fillcolor: COLOURS.accentBand },
+  { color: COLOURS.orange, symbol: 'square', fillcolor: 'rgba(213, 94, 0, 0.14)' },
+  { color: COLOURS.green, symbol: 'diamond', fillcolor: 'rgba(0, 158, 115, 0.14)' },
+  { color: COLOURS.purple, symbol: 'triangle-up', fillcolor: 'rgba(204, 121, 167, 0.16)' },
+];
+
+/** Each run's accuracy by length. A marker is filled where the length is a seen one. */
+export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
+  const cells = runs.map(({ subject }) => shownCells(subject));
+  const data = runs.flatMap(({ name, subject, results }, index): Data[] => {
+    const { color, symbol, fillcolor } = SERIES[index];
+    const tallies = tallyLengths(subject.experiment.task, results);
+    const x = tallies.map(({ length }) => length);
+    const byLength = groupBy(cells[index], ({ length }) => length);
+    const isHollow = (length: number) =>
+      cells[index].some(({ seen }) => seen) && !byLength.get(length)?.some(({ seen }) => seen);
+    return [
+      { ...band(x, tallies, 100), fillcolor },
+      {
+        type: 'scatter',
+        mode: 'lines+markers',
+        name: plainLabel(name),
+        showlegend: true,
+        x: x.length > 0 ? x : [null],
+        y: x.length > 0 ? tallies.map(({ correct, n }) => (100 * correct) / n) : [null],
+        line: { color, width: 2.5 },
+        marker: {
+          symbol,
+          size: 9,
+          color: x.map((length) => (isHollow(length) ? COLOURS.paper : color)),
+          line: { color, width: 2 },
+        },
+        text: tallies.map(({ n }) => `n = ${n}`),
+        hovertemplate: '%{y:.0f}% (%{text})',
+      },
+    ];
+  });
+  const { low, high } = rangeOf(cells.flat().map(({ length }) => length));
+  const task = TASKS[runs[0].subject.experiment.task];
+  const subtitle = `All types · 95% intervals${cells.flat().some(({ seen }) => seen) ? ' · hollow markers are unseen lengths' : ''}`;
+  const titles = {
+    title: `${task.title}: accuracy by length`,
+    subtitle,
+    xTitle: task.lengthTitle,
+    yTitle: 'Exact match',
+  };
+  return {
+    data,
+    layout: {
+      ...frameLayout({ ...titles, yTitleAt: 0.5, canvas, left: 60, right: 10, legendEntries: runs.length }),
+      hovermode: 'x unified',
+      xaxis: { ...AXIS, showgrid: false, range: [low - 0.3, high + 0.3], dtick: 1 },
+      yaxis: { ...AXIS, range: [-4, 104], ticksuffix: '%', dtick: 25 },
+    },
+  };
+}
+
+const AUDIT_ROWS: [AuditScore, string][] = [
+  ['probe', 'Probe'],
+  ['surface', 'Surface baseline'],
+  ['confidence', 'Model’s confidence'],
+  ['shuffled', 'Shuffled labels'],
+  ['leaky', 'Coin tosses, leaky'],
+  ['sealed', 'Coin tosses, sealed'],
+];
+
+/** Without an audit, its cells wait. */
+export function auditFigure(title: string, audit: Audit | undefined, canvas: Canvas): Figure {
+  const fitted = audit && 'scores' in audit ? audit : undefined;
+  const cells = AUDIT_ROWS.map(([score, name]) => {
+    const estimate = fitted?.scores[score];
+    if (!estimate) return [{ hover: 'Waiting for answers' }];
+    const label = `<b>${estimate.score.toFixed(2)}</b> (${estimate.low.toFixed(2)} to ${estimate.high.toFixed(2)})`;
+    return [{ value: estimate.score, label, hover: `<b>${name}</b><br>AUC: ${withInterval(estimate)}` }];
+  });
+  const tossed = `the coin tosses label ${Math.min(LEAK.items, fitted?.n ?? Infinity)}, each entered ${LEAK.copies} times`;
+  const subtitle = `Right or wrong, on ${fitted ? counted(fitted.n, 'item') : 'the run’s items'} · ${tossed}`;
+  const rows = AUDIT_ROWS.map(([, name]) => name);
+  return matrixFigure(
+    {
+      title,
+      subtitle,
+      xTitle: '',
+      yTitle: '',
+      columns: ['Held-out AUC (95% interval)'],
+      rows,
+      cells,
+      scale: diverging(0.5),
+      fontSize: 14,
+    },
+    canvas,
+  );
+}
