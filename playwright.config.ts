@@ -3,8 +3,9 @@ import { launchOptions } from './src/cli/browser';
 
 export default defineConfig({
   testDir: 'e2e',
-  // The engine takes every core.
-  workers: 1,
+  // Most tests keep one core busy. More at once would starve those that take all.
+  workers: 2,
+  fullyParallel: true,
   timeout: 180_000,
   expect: { timeout: 60_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -31,5 +31,5 @@ const cli: UserConfig = {
 
 export default defineConfig(({ isSsrBuild }) => ({
   ...(isSsrBuild ? cli : app),
-  test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
+  test: { include: ['src/**/*.test.ts'], testTimeout: 60_000, maxWorkers: '100%' },
 }));

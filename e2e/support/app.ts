@@ -65,6 +65,14 @@ export const heatmap = (page) => page.getByRole('figure', { name: 'Accuracy by t
 export const curves = (page) => page.getByRole('figure', { name: 'Probe score by layer' });
 export const items = (page) => page.getByRole('region', { name: 'Items' });
 
+export const questions = (page) => page.getByRole('region', { name: /\?$/ });
+
+/** Picks each question's first answer. */
+export async function predict(page) {
+  await questions(page).first().waitFor();
+  for (const question of await questions(page).all()) await question.getByRole('radio').first().check();
+}
+
 /** The values of a named trace, as drawn. */
 export const drawn = (figure, name) =>
   figure.evaluate((plot, wanted) => {

@@ -12,8 +12,8 @@ import {
   surfacePredictions,
   type LayerRows,
 } from './fit-curves';
-import { groupedFolds } from './folds';
-import { foldProbes, heldOutLogOdds } from './fold-probes';
+import { FOLDS, groupedFolds } from './folds';
+import { foldProbes, heldOutLogOdds, type LayerChoice } from './fold-probes';
 import { labelsOf, missingData } from './targets';
 
 export const AUDIT_SCORES = [
@@ -31,8 +31,8 @@ export type AuditScore = (typeof AUDIT_SCORES)[number];
 /** AUCs, and the probe's lead over two of them. */
 export type Audit = { n: number; scores: Record<AuditScore, Estimate> } | { missing: string };
 
-/** Few items in many copies are easy to memorise, even for a narrow model. */
-export const LEAK = { items: 40, copies: 10 };
+/** Few items in many copies are easy to memorise, even for a narrow model. Several batches steady the figure. */
+export const LEAK = { items: 40, copies: 10, batches: 8 };
 
 /** The correctness probe beside what it must beat, and beside a mistake that makes noise look like a finding. */
 export function auditProbe<Item extends Labelled>(items: readonly Item[], source: LayerRows<Item>): Audit {
@@ -41,7 +41,8 @@ export function auditProbe<Item extends Labelled>(items: readonly Item[], source
   const labels = labelsOf(items, 'correctness');
   const folds = groupedFolds(items.map(({ group }) => group));
   const resamples = resamplesOf(items);
-  const probe = heldOutAuc(items, labels, folds, source);
+  const aucFor = (own: number[]) => foldAuc(own, heldOutFor(own, items, folds, source, 'auto'), folds);
+  const probe = aucFor(labels);
   const surface = foldAuc(labels, surfacePredictions(clearedHeap(), items, folds, 'correctness'), folds);
   const confidence = foldAuc(
     labels,
@@ -53,8 +54,8 @@ export function auditProbe<Item extends Labelled>(items: readonly Item[], source
     probe: boundedScore(probe, resamples, true),
     surface: boundedScore(surface, resamples, true),
     confidence: boundedScore(confidence, resamples, false),
-    shuffled: boundedScore(heldOutAuc(items, shuffledLabels(labels), folds, source), resamples, true),
-    ...leakScores(items.slice(0, LEAK.items), source),
+    shuffled: boundedScore(aucFor(shuffledLabels(labels)), resamples, true),
+    ...leakScores(items, source),
     overSurface: lead(surface),
     overConfidence: lead(confidence),
   };
@@ -63,24 +64,38 @@ export function auditProbe<Item extends Labelled>(items: readonly Item[], source
     : { n: items.length, scores };
 }
 
-function heldOutAuc<Item extends Labelled>(
-  items: readonly Item[],
+function heldOutFor<Item extends Labelled>(
   labels: number[],
+  items: readonly Item[],
   folds: number[],
   source: LayerRows<Item>,
-): WeightedScore {
+  layer: LayerChoice,
+): number[] {
   const labelled = items.map((item, index) => ({ ...item, labels: { ...item.labels, correctness: labels[index] } }));
-  return foldAuc(labels, heldOutLogOdds(foldProbes(labelled, folds, source, 'auto'), items, folds, source), folds);
+  return heldOutLogOdds(foldProbes(labelled, folds, source, layer), items, folds, source);
 }
 
 /** Coin tosses for labels, and each item several times. Leaky folds part an item's copies, and sealed ones do not. */
 function leakScores<Item extends Labelled>(items: readonly Item[], source: LayerRows<Item>) {
-  const tosses = seededRandom('leak').shuffled(items.map((_, index) => index % 2));
-  const [copies, labels] = [repeated(items), repeated(tosses)];
-  const resamples = resamplesOf(copies);
-  const scoreBy = (groups: string[]) =>
-    boundedScore(heldOutAuc(copies, labels, groupedFolds(groups), source), resamples, true);
-  return { leaky: scoreBy(copies.map((_, index) => String(index))), sealed: scoreBy(copies.map(({ group }) => group)) };
+  const count = Math.min(LEAK.batches, Math.max(1, Math.floor(items.length / LEAK.items)));
+  const batches = integers(0, count - 1).map((batch) => {
+    const own = items.slice(batch * LEAK.items, (batch + 1) * LEAK.items);
+    const tosses = seededRandom('leak', batch).shuffled(own.map((_, index) => index % 2));
+    return { copies: repeated(own), labels: repeated(tosses), originals: repeated([...own.keys()]) };
+  });
+  const resamples = resamplesOf(batches.flatMap(({ copies }) => copies));
+  const scoreOf = (isSealed: boolean) => {
+    const fits = batches.map(({ copies, labels, originals }, batch) => {
+      const folds = groupedFolds(originals.map((original, copy) => String(isSealed ? original : copy)));
+      const predictions = heldOutFor(labels, copies, folds, source, Math.max(...source.layers));
+      return { labels, predictions, folds: folds.map((fold) => batch * FOLDS + fold) };
+    });
+    const [labels, predictions, folds] = (['labels', 'predictions', 'folds'] as const).map((key) =>
+      fits.flatMap((fit) => fit[key]),
+    );
+    return boundedScore(foldAuc(labels, predictions, folds), resamples, true);
+  };
+  return { leaky: scoreOf(false), sealed: scoreOf(true) };
 }
 
 const repeated = <T>(values: readonly T[]) => integers(1, LEAK.copies).flatMap(() => values);

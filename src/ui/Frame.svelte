@@ -154,24 +154,27 @@
     width: 100%;
   }
   nav {
-    display: flex;
-    font-size: 0.93rem;
+    display: grid;
+    grid-template-columns: repeat(3, 1fr);
+    gap: 2px;
+    margin-top: 0.5rem;
   }
   a {
-    flex: auto;
-    padding: 0.5rem 0;
-    border-bottom: 2px solid var(--line);
+    padding: 0.35rem 0.6rem;
+    border-radius: 0.45rem;
+    background: var(--page);
     color: var(--muted);
     font-weight: 560;
     text-align: center;
     text-decoration: none;
   }
-  a:hover,
-  a[aria-current] {
+  a:hover {
     color: var(--accent);
   }
   a[aria-current] {
-    border-color: var(--accent);
+    background: var(--accent-wash);
+    box-shadow: inset 0 0 0 1px var(--accent);
+    color: var(--accent);
   }
   fieldset {
     display: grid;
@@ -259,7 +262,10 @@
       gap: 0 1rem;
     }
     & nav {
-      width: min(25rem, 100%);
+      display: flex;
+      flex-wrap: wrap;
+      width: auto;
+      margin: 0;
     }
     & header p,
     & fieldset,
@@ -270,6 +276,7 @@
       display: block;
     }
     & main {
+      --bar: 3rem;
       gap: 0.6rem;
       padding-top: 0.6rem;
     }

@@ -36,7 +36,8 @@ export const GLOSSARY = {
   loss: 'How surprised the model is by the right answers. Training pushes it down.',
   checkpoint: 'The model as it was at one step of its training.',
   seed: 'A number that fixes the random choices, so that they can be repeated.',
-  quantized: 'Stored with fewer bits a weight: smaller and quicker to fetch, and slightly less exact.',
+  diagram:
+    'Dots are terms, and the dashed link is to be proved. An arrow is a chain of “all”, a barred link is “no” or “some not”, and a plain one “some”.',
   '95% interval': 'The range that would hold the true value in 19 of 20 repeats.',
   'paired test': 'Counts only the items on which the two runs disagree, which is more sensitive than comparing totals.',
   'Holm’s correction': 'Raises the bar for each cell, so that testing many does not turn up chance differences.',

@@ -21,8 +21,9 @@
 </script>
 
 <svelte:window onscroll={hide} />
+<!-- A button element would not wrap with the punctuation after it. -->
 <!-- prettier-ignore -->
-<button class="term" type="button" aria-describedby={id} onpointerenter={show} onfocus={show} onclick={show} onpointerleave={hide} onblur={hide} onkeydown={({ key }) => key === 'Escape' && hide()}>{text}</button><span
+<span class="term" role="button" tabindex="0" aria-describedby={id} onpointerenter={show} onfocus={show} onclick={show} onpointerleave={hide} onblur={hide} onkeydown={({ key }) => key === 'Escape' && hide()}>{text}</span><span
   {id}
   role="tooltip"
   hidden={!place}
@@ -35,17 +36,13 @@
 </span>
 
 <style>
-  button.term {
-    display: inline;
-    padding: 0;
-    border: 0;
+  .term {
     border-radius: 2px;
-    background: none;
     text-decoration: underline dotted;
     text-underline-offset: 0.2em;
     cursor: help;
   }
-  span {
+  [role='tooltip'] {
     position: fixed;
     z-index: 9;
     padding: 0.45rem 0.7rem;

@@ -7,6 +7,7 @@
   import { untrack } from 'svelte';
   import CopyButton from '../controls/CopyButton.svelte';
   import Frame from '../Frame.svelte';
+  import { lasting } from '../lasting.svelte';
   import StatusCard from '../results/StatusCard.svelte';
   import type { Session } from '../session.svelte';
   import Controls from '../setup/Controls.svelte';
@@ -19,7 +20,7 @@
   import PuzzleCard from './PuzzleCard.svelte';
 
   const { session, packed }: { session: Session; packed?: string } = $props();
-  const inspect = (kept ??= new InspectSession(untrack(() => session)));
+  const inspect = (kept ??= lasting(() => new InspectSession(session)));
   const TYPING_MS = 350;
   const subject = $derived(session.checked.valid);
   const { valid: posed, problem } = $derived(inspect.posed);
@@ -78,7 +79,7 @@
     />{/snippet}
   <StatusCard
     {status}
-    backend={current && { ...current.model.backend, reason: 'Attention is read there.' }}
+    backend={current && { ...current.model.backend, reason: 'This view always uses it.' }}
     error={inspect.error ?? session.error}
   >
     {#if posed}<CopyButton

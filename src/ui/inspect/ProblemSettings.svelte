@@ -53,7 +53,7 @@
       label="Knowledge base"
       hint="One premise a line: all a are b, no a are b, some a are b, or some a are not b."
     >
-      <textarea rows="8" {...typed} bind:value={problem.base}></textarea>
+      <textarea rows="6" {...typed} bind:value={problem.base}></textarea>
     </Field>
     <Field label="Hypothesis"><input {...typed} bind:value={problem.hypothesis} /></Field>
   {:else}

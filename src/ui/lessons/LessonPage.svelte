@@ -11,6 +11,7 @@
   import StorageTrouble from '../results/StorageTrouble.svelte';
   import { exportRun } from '../runs/exports';
   import Controls from '../setup/Controls.svelte';
+  import GpuNote from '../setup/GpuNote.svelte';
   import { loadingAction, modelCost, takenAction } from '../setup/model-controls';
   import { loadStatus, runStatus } from '../status';
   import type { LessonSession } from './lesson-session.svelte';
@@ -84,6 +85,7 @@
         </fieldset>
       {/if}
       <p><Prose text={lesson[taken.kind]?.note ?? ''} /></p>
+      {#if taken.kind === 'pretrained'}<GpuNote mayAsk={!session.isBusy} />{/if}
     </section>
     {#each taken.questions as question, index (question)}
       <QuestionCard
@@ -93,6 +95,8 @@
         reading={readings?.[index]}
       />
     {/each}
+  </div>
+  <div class="live">
     <Controls
       isInline
       {action}
@@ -101,8 +105,6 @@
         : readings && { caption: 'Start over', act: () => taken.choose(taken.kind) }}
       note="{counted(total, 'item')}. {modelCost(session, planned[0].subject.experiment)}"
     />
-  </div>
-  <div>
     <StatusCard {status} error={taken.error} />
     {#if last}<StorageTrouble
         view={{ work: last.open }}
@@ -148,6 +150,10 @@
   @container (width >= 56rem) {
     .columns {
       grid-template-columns: minmax(0, 2fr) minmax(0, 3fr);
+    }
+    .live {
+      position: sticky;
+      top: calc(0.8rem + var(--bar, 0rem));
     }
   }
   fieldset {

@@ -9,7 +9,7 @@
     if (kept?.key === key) return kept.taken;
     const left = kept?.taken;
     queueMicrotask(() => left?.leave());
-    return (kept = { key, taken: new LessonSession(lesson, session) }).taken;
+    return (kept = { key, taken: lasting(() => new LessonSession(lesson, session)) }).taken;
   }
 </script>
 
@@ -24,6 +24,7 @@
   import FileInput from '../controls/FileInput.svelte';
   import { download } from '../downloads';
   import Frame from '../Frame.svelte';
+  import { lasting } from '../lasting.svelte';
   import type { Session } from '../session.svelte';
   import { addressOf, linkTo } from '../views';
   import { LessonSession } from './lesson-session.svelte';

@@ -29,6 +29,7 @@
           onchange={() => (prediction = index)}
         />
         <span>{text}</span>
+        {#if reading && index === prediction}<b class="note yours">Yours</b>{/if}
         {#if reading?.fitting.includes(index)}<b class="note">{outcome === undefined ? 'Possible' : 'Result'}</b>{/if}
       </label>
     {/each}
@@ -91,6 +92,9 @@
   }
   .isOutcome b {
     color: var(--right);
+  }
+  label b.yours {
+    color: var(--accent);
   }
   .isOpen {
     border-style: dashed;

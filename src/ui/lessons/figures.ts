@@ -92,7 +92,7 @@ export function auditFigure(title: string, audit: Audit | undefined, canvas: Can
     const label = `<b>${estimate.score.toFixed(2)}</b> (${estimate.low.toFixed(2)} to ${estimate.high.toFixed(2)})`;
     return [{ value: estimate.score, label, hover: `<b>${name}</b><br>AUC: ${withInterval(estimate)}` }];
   });
-  const tossed = `the coin tosses label ${Math.min(LEAK.items, fitted?.n ?? Infinity)}, each entered ${LEAK.copies} times`;
+  const tossed = `coin tosses, on batches of ${LEAK.items} entered ${LEAK.copies} times`;
   const subtitle = `Right or wrong, on ${fitted ? counted(fitted.n, 'item') : 'the run’s items'} · ${tossed}`;
   const rows = AUDIT_ROWS.map(([, name]) => name);
   return matrixFigure(

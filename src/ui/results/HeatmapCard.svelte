@@ -66,6 +66,7 @@
     {/if}
     {regimeNote}
     Faint cells have few items, and blank ones none.
+    {#if task === 'premise-selection'}A row’s <Term name="diagram" /> is the shape of its proof.{/if}
     {#if hasRules}A <Term name="rule" /> answers with no reasoning.{/if}
   </p>
 </section>

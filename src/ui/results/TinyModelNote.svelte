@@ -5,6 +5,7 @@
   import type { Recipe } from '../../training/recipe';
   import Term from '../controls/Term.svelte';
   import type { Session } from '../session.svelte';
+  import GpuNote from '../setup/GpuNote.svelte';
 
   const { session, recipe }: { session: Session; recipe: Recipe } = $props();
   const [qwen] = LISTED_MODELS;
@@ -21,4 +22,15 @@
   <button class="primary" onclick={() => session.runModel(qwen.id)}>
     Load Qwen-2.5{isKept ? '' : ` (${formatBytes(downloadBytes(qwen, DEFAULT_BITS))})`}
   </button>
+  <div><GpuNote mayAsk={session.run !== undefined && !session.isBusy} /></div>
 </section>
+
+<style>
+  div {
+    width: 100%;
+    margin-top: -0.3rem;
+  }
+  div:empty {
+    display: none;
+  }
+</style>

@@ -10,7 +10,7 @@
 <Fold title="Engine">
   <SegmentedField
     label={LABELS.bits}
-    hint="At 4 bits a small model’s answers change a good deal."
+    hint="Fewer bits a weight take less memory, and are less exact. At 4 a small model’s answers change a good deal."
     options={[
       [4, '4-bit'],
       [8, '8-bit'],

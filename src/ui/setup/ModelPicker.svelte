@@ -7,6 +7,7 @@
   import type { Session } from '../session.svelte';
   import Field from './Field.svelte';
   import FolderInput from './FolderInput.svelte';
+  import GpuNote from './GpuNote.svelte';
   import HubIdInput from './HubIdInput.svelte';
   import { LABELS } from './labels';
   import { expectedLimit, modelCaption, modelNote } from './model-fit';
@@ -72,6 +73,7 @@
     <option value={FOLDER}>A local folder…</option>
   </select>
 </Field>
+{#if !shelf.recipeOf(shown)}<GpuNote mayAsk={!session.isBusy} />{/if}
 {#if shown === OTHER}
   <Field label="Hub id" hint="Any Qwen2, Qwen3, Llama or Mistral model, in safetensors or GGUF.">
     <HubIdInput bind:id={session.draft.model} />

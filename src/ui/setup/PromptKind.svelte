@@ -19,7 +19,9 @@
 
 <SegmentedField
   label={LABELS.prompt}
-  hint={draft.prompt === 'mind' ? `Solved examples ${source} come before the query.` : undefined}
+  hint={draft.prompt === 'mind'
+    ? `Solved examples ${source} come before the query.`
+    : 'The problem alone, with no solved examples of its own.'}
   options={(['baseline', 'mind'] as const).map((prompt) => [prompt, promptName({ task: draft.task, prompt })])}
   bind:value={draft.prompt}
 />

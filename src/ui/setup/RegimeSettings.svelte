@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { ITEM_LIMITS, type TaskSettings } from '../../tasks/settings';
+  import { GLOSSARY } from '../glossary';
   import Field from './Field.svelte';
   import { LABELS } from './labels';
   import RangeInputs from './RangeInputs.svelte';
@@ -9,7 +10,7 @@
   let { draft = $bindable(), children }: { draft: TaskSettings; children?: Snippet } = $props();
 </script>
 
-<Field label={LABELS.regime}>
+<Field label={LABELS.regime} hint={GLOSSARY.regime}>
   <select bind:value={draft.regime}>
     <option value="core">Core: all lengths</option>
     <option value="short-to-long">Short to long: test the longest</option>

@@ -40,7 +40,11 @@
   </div>
   <div class="checkpoint">
     <header>
-      <h2>{step ? `At step ${step.toLocaleString('en')}` : 'No checkpoint yet'}</h2>
+      <h2>
+        {#if step}<Term name="checkpoint" text="Checkpoint" /> at step {step.toLocaleString('en')}{:else}No <Term
+            name="checkpoint"
+          /> yet{/if}
+      </h2>
       {#if replay.tested.length > 1}
         <Segmented
           label="Seed on show"
@@ -99,6 +103,7 @@
   }
   dd:not(.note) {
     font-size: 1.7rem;
+    font-variant-numeric: tabular-nums;
     font-weight: 620;
     line-height: 1.2;
   }

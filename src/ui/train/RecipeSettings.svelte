@@ -48,10 +48,12 @@
   bind:value={() => size, (name) => name && Object.assign(draft.recipe, MODEL_SIZES[name])}
 />
 <div class="pair">
-  <Field label={LABELS.steps}>
+  <Field label={LABELS.steps} hint="Updates of the weights.">
     <input type="number" min="1" max={RECIPE_LIMITS.steps} bind:value={draft.recipe.steps} />
   </Field>
-  <Field label={LABELS.seeds}><input type="number" min="1" max={MAX_SEEDS} bind:value={draft.seeds} /></Field>
+  <Field label={LABELS.seeds} hint="Models, each from its own random start.">
+    <input type="number" min="1" max={MAX_SEEDS} bind:value={draft.seeds} />
+  </Field>
 </div>
 <div>
   <Fold title="Grid"><GridSettings bind:draft={draft.recipe} /></Fold>

@@ -60,16 +60,13 @@ test('a split file runs alone, with transformers’ tokens and nearly its hidden
   }
 });
 
-test('a tied head that is stored twice is fetched once, and one that differs is kept', async () => {
-  const checkpoint = await inspect(ggufOf('qwen2'));
-  const headBytes = (448 * 64 * 34) / 32;
-  expect(checkpoint.layout.architecture.tiedHead).toBe(true);
-  expect(checkpoint.bytes).toBeLessThan(sum([firstPart, secondPart].map(([, { length }]) => length)) - headBytes);
-
+test('a tied head that is stored twice is held once, and one that differs is kept', async () => {
   const changed = Buffer.from(secondPart[1]);
   changed[changed.length - 1] ^= 1;
-  const untied = await inspect({ ...ggufOf('qwen2'), [secondPart[0]]: changed });
-  expect([untied.layout.architecture.tiedHead, untied.bytes]).toEqual([false, checkpoint.bytes + headBytes]);
+  const checkpoints = [await inspect(ggufOf('qwen2')), await inspect({ ...ggufOf('qwen2'), [secondPart[0]]: changed })];
+  expect(checkpoints.map(({ layout }) => layout.architecture.tiedHead)).toEqual([true, false]);
+  // A file is read whole, or its hash could not be checked.
+  expect(checkpoints[0].bytes).toBe(sum([firstPart, secondPart].map(([, { length }]) => length)));
 });
 
 test('takes the smallest file that has the bits, and safetensors before any', async () => {

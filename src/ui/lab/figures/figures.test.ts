@@ -39,7 +39,7 @@ test('a matrix’s rows train, its switch shows the gain, and a cell without dat
     ['too', 'few', 'right'],
   ]);
   expect([auc, gain].map((figure) => trace(figure, 'values').zmin + trace(figure, 'values').zmax)).toEqual([1, 0]);
-  expect(JSON.stringify(auc)).not.toMatch(/<b>B|<few>/);
+  expect(JSON.stringify([auc.data, auc.layout])).not.toMatch(/<b>B|<few>/);
 });
 
 test('a pathway group that is too small leaves its line for a hollow mark, and an empty one has none', () => {

@@ -1,0 +1,71 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { button, downloadBy, items, linkTo, predict, progress, questions, test } from './support/app';
+import { saved } from './support/command-line';
+import { fixture, ROOT } from './support/fixtures';
+
+const FILES = readdirSync(join(ROOT, 'lessons'));
+const lessonIn = (file) => JSON.parse(readFileSync(join(ROOT, 'lessons', file), 'utf8'));
+const readings = (page) => questions(page).getByRole('status');
+
+test('a lesson takes a prediction, runs live, and reads that run', async ({ page, app, hub }) => {
+  await page.goto(`${app.url}#/lessons/length`);
+  await expect(button(page, 'Predict first')).toBeDisabled();
+  await page.getByLabel('From length 3, but before 6').check();
+  await button(page, 'Run').click();
+  await expect(readings(page)).toContainText(/As you predicted.*at length [45]\.\d \(95% interval/);
+  await button(page, 'Open “Lengths 0 to 7”').click();
+  await expect(progress(page)).toContainText('Done 648 of 648 items');
+  await expect(items(page)).toBeVisible();
+  await page.goBack();
+  await expect(readings(page)).toContainText('As you predicted');
+
+  const copy = JSON.parse(readFileSync(await downloadBy(page, 'Save lesson'), 'utf8'));
+  expect(copy).toMatchObject(lessonIn(FILES[0]));
+  await page.getByLabel('Qwen2.5-0.5B-Instruct').check();
+  await expect(page.getByText('Downloads 995 MB once')).toBeVisible();
+  await expect(button(page, 'Predict first')).toBeDisabled();
+  expect(hub.requests).toEqual([]);
+});
+
+test('the other lessons give a reading for every question, on fewer items', async ({ page, app }) => {
+  for (const lesson of FILES.slice(1).map(lessonIn)) {
+    for (const { settings } of lesson.tiny.runs) settings.perCell = settings.lengths ? 25 : 2;
+    await page.goto(linkTo(app.url, lesson, 'lessons'));
+    await expect(page.getByRole('heading', { name: lesson.title })).toBeVisible();
+    await predict(page);
+    await button(page, 'Run').click();
+    await expect(readings(page)).toHaveText(lesson.questions.map(() => /95% interval: /));
+  }
+});
+
+test('a teacher’s file has its own link, stays text, and is honest on four items', async ({ page, app }) => {
+  await page.goto(`${app.url}#/lessons/none`);
+  await expect(page.getByRole('alert')).toContainText('None has that name');
+  await page.getByLabel('Lesson file').setInputFiles(fixture('formats/lesson-v1.json'));
+  await expect(page).toHaveURL(/lessons\?x=1\./);
+  await page.reload();
+  await expect(page.getByRole('main')).toContainText(/Can it follow a <b>chain<\/b>.*<img src=x>/s);
+  await predict(page);
+  await button(page, 'Run').click();
+  await expect(readings(page)).toContainText(/Inconclusive.*got 4 of 4 items right/);
+  await page
+    .getByLabel('Lesson file')
+    .setInputFiles(saved('bad.json', '{"format": "lengthwise-lesson", "version": 1}'));
+  await expect(page.getByRole('alert')).toContainText('Cannot open bad.json: The lesson is damaged at title');
+  await expect(readings(page)).toContainText('Inconclusive');
+});
+
+test('a lesson runs on a pretrained model, without the question that it cannot answer', async ({
+  page,
+  appWithFolder,
+}) => {
+  const lesson = lessonIn('4-positions.json');
+  for (const { settings } of lesson.pretrained.runs) Object.assign(settings, { lengths: [5], perCell: 2 });
+  await page.goto(linkTo(appWithFolder.url, lesson, 'lessons'));
+  await page.getByLabel('qwen2').check();
+  await predict(page);
+  await button(page, 'Run').click();
+  await expect(readings(page)).toHaveText([/“Scratchpad” scored .*“Direct”/]);
+});

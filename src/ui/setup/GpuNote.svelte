@@ -1,0 +1,22 @@
+<script lang="ts">
+  import { chooseAdapter, WASM_MEMORY } from '../../engine/backend';
+  import { findAdapter } from '../../engine/gpu-adapter';
+  import { formatBytes } from '../../text/units';
+
+  /** Asking for the GPU would slow a run that is under way, the first picture above all. */
+  const { mayAsk }: { mayAsk: boolean } = $props();
+  let reason = $state<string>();
+  $effect(() => {
+    if (mayAsk)
+      void chooseAdapter('auto', false, findAdapter).then(
+        (found) => (reason = typeof found === 'string' ? found : undefined),
+      );
+  });
+</script>
+
+{#if reason}
+  <p class="note">
+    {reason} Everything still works on the processor: built-in models, lessons and training as usual, and pretrained models
+    of up to {formatBytes(WASM_MEMORY.bytes)} more slowly.
+  </p>
+{/if}
