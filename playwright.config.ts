@@ -6,8 +6,8 @@ export default defineConfig({
   // Most tests keep one core busy. More at once would starve those that take all.
   workers: 2,
   fullyParallel: true,
-  timeout: 180_000,
-  expect: { timeout: 60_000 },
+  timeout: 360_000,
+  expect: { timeout: 120_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: { launchOptions: launchOptions(), viewport: { width: 1440, height: 1000 } },

@@ -1,6 +1,4 @@
-import { findServed } from '../src/cli/find-model';
 import type { ModelFolder } from '../src/cli/model-folder';
-import { ProgressLine } from '../src/cli/progress';
 import { WASM_MEMORY } from '../src/engine/backend';
 import { LISTED_MODELS } from '../src/experiment/models';
 import { dispatch } from './dispatch';
@@ -11,6 +9,7 @@ import { measureKnockout } from './knockout';
 import { drawLabFigures } from './lab-figures';
 import { measureLessons } from './lessons';
 import { measureLmEval } from './lm-eval';
+import { benchModel } from './model';
 import { measureParity } from './parity';
 import { measurePresets } from './presets';
 import { measureProbes } from './probes';
@@ -22,8 +21,7 @@ import { measureEmbedded, measureStarters, retrainEmbedded } from './tiny-models
 const onModel =
   (measure: (folder: ModelFolder, words: string[], adapter?: ModelFolder) => Promise<void> | void) =>
   async ([model = LISTED_MODELS[0].id, ...words]: string[]) => {
-    const { folder, adapter } = await findServed({ model, bits: 32 }, WASM_MEMORY, new ProgressLine().update);
-    if (!folder) throw new Error(`Give ${model} as its folder, models/${model}.`);
+    const { adapter, ...folder } = await benchModel(model, 32, WASM_MEMORY);
     if (adapter && measure !== measureParity) throw new Error('Only parity takes an adapter.');
     return measure(folder, words, adapter);
   };

@@ -6,8 +6,12 @@ import type { Bits } from '../src/engine/model/matrix';
 /** Small enough for the slowest peer to finish in minutes on two cores. */
 const BENCH_MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 
-export async function benchModel(model = BENCH_MODEL, bits: Bits = 8): Promise<ModelFolder> {
-  const { folder } = await findServed({ model, bits }, machineGpuMemory(), new ProgressLine().update);
-  if (!folder) throw new Error(`${model} is not a pretrained model.`);
-  return folder;
+export async function benchModel(
+  model = BENCH_MODEL,
+  bits: Bits = 8,
+  limit = machineGpuMemory(),
+): Promise<ModelFolder & { adapter?: ModelFolder }> {
+  const { folder, adapter } = await findServed({ model, bits }, limit, new ProgressLine().update);
+  if (!folder) throw new Error(`${model} is built in. Give it as its folder, models/${model}.`);
+  return { ...folder, adapter };
 }

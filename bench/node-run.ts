@@ -8,7 +8,6 @@ import type { Experiment } from '../src/experiment/schema';
 
 /** Runs experiments on one model without a browser. */
 export async function experimentRunner(folder: ModelFiles, bits: Bits) {
-  console.log(`${folder.name}, ${bits} bits`);
   const { complete, architecture } = await openModel(folder, bits);
   return async (experiment: Experiment) => {
     const items: Scheduled[] = [];

@@ -162,10 +162,8 @@ for (const version of [1, 2, 3]) {
   test(`a version ${version} run still reports`, async () => {
     const { results, curves, model } = readFixture(`formats/run-v${version}.json`);
     const [report] = await linesOf('report', fixture(`formats/run-v${version}.json`));
-    expect(report.overall).toMatchObject({
-      n: results.length,
-      correct: results.filter(({ correct }) => correct).length,
-    });
+    const even = results.filter(({ further }) => !further);
+    expect(report.overall).toMatchObject({ n: even.length, correct: even.filter(({ correct }) => correct).length });
     expect([report.curves, report.model.recipe]).toEqual([curves, model.recipe]);
   });
 }

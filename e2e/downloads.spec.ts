@@ -1,9 +1,16 @@
 import { expect } from '@playwright/test';
-import { button, chooseHubModel, modelList, open, progress, REPOSITORIES, test } from './support/app';
+import { presetExperiment } from '../src/experiment/presets';
+import { button, chooseHubModel, linkTo, modelList, progress, REPOSITORIES, undrawnTest as test } from './support/app';
 import { readFixture } from './support/fixtures';
 import { REVISION, TOKEN } from './support/mock-hub';
 
 const cacheNames = (page) => page.evaluate(() => caches.keys());
+
+async function open(page, url) {
+  await page.goto('about:blank');
+  await page.goto(linkTo(url, { ...presetExperiment(), types: [2], lengths: [2], perCell: 3, instructions: '' }));
+  await expect(progress(page)).toContainText('These settings came from a link');
+}
 
 async function download(page, url, id = 'test/tiny') {
   await open(page, url);
@@ -19,7 +26,7 @@ async function runKeptModel(page, url, bits = '8-bit', id = 'test/tiny') {
   await page.getByRole('radio', { name: bits }).check();
   await expect(page.getByText('The model is kept in this browser.')).toBeVisible();
   await button(page, 'Run').click();
-  await expect(progress(page)).toContainText('Done 33 of 33 items');
+  await expect(progress(page)).toContainText('Done 3 of 3 items');
 }
 
 test('the size comes first, and a second visit asks the Hub nothing', async ({ page, app, hub }) => {
@@ -42,7 +49,7 @@ test('the size comes first, and a second visit asks the Hub nothing', async ({ p
 
 test('a split GGUF model runs from the Hub, and is kept', async ({ page, app, hub }) => {
   await download(page, app.url, 'test/tiny-GGUF');
-  await expect(progress(page)).toContainText('Done 33 of 33 items');
+  await expect(progress(page)).toContainText('Done 3 of 3 items');
   hub.requests.length = 0;
   await runKeptModel(page, app.url, '8-bit', 'test/tiny-GGUF');
   expect(hub.requests).toEqual([]);

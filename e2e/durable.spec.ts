@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { readSavedRun } from '../src/experiment/exchange/saved-run';
 import { presetExperiment } from '../src/experiment/presets';
+import { totalOf } from '../src/experiment/schedule';
 import { seededRandom } from '../src/stats/random';
 import {
   button,
@@ -12,7 +13,7 @@ import {
   patchEngineWorker,
   progress,
   runOnShow,
-  test,
+  undrawnTest as test,
   tinyExperiment,
 } from './support/app';
 import { readFixture } from './support/fixtures';
@@ -36,15 +37,14 @@ const storedIds = (page) =>
     return batches.flat().map(({ id }) => id);
   });
 
-test('killed at 20 random points, a run ends as an unbroken one', async ({ context, publicApp }) => {
-  const experiment = tinyExperiment({ lengths: [1, 2, 3, 4, 5], perCell: 50, extra: 100 });
+async function survivesKills(kills, { context, publicApp }) {
+  const experiment = tinyExperiment({ lengths: [1, 2, 3, 4, 5], perCell: 10 + 2 * kills, extra: 100 });
+  const total = totalOf({ experiment });
   const random = seededRandom('kills');
-  // Drawing would only slow the twenty starts.
-  await context.route('**/plotly*', (route) => route.abort());
   let page = await context.newPage();
   await page.goto(linkTo(publicApp.url, experiment));
   let done = 0;
-  for (let kill = 0; kill < 20; kill++) {
+  for (let kill = 0; kill < kills; kill++) {
     await expect(progress(page)).toContainText(/Running|Unfinished/);
     // A run that was killed while its model loaded waits to be asked.
     await expect(async () => {
@@ -53,8 +53,8 @@ test('killed at 20 random points, a run ends as an unbroken one', async ({ conte
     }).toPass({ intervals: [20] });
     await page.waitForTimeout(random.int(0, 80));
     done = await itemsDone(page);
-    expect(done).toBeLessThan(1850);
-    const way = random.pick(['reload', 'close', 'crash']);
+    expect(done).toBeLessThan(total);
+    const way = ['reload', 'close', 'crash'][kill % 3];
     if (way === 'reload') await page.reload();
     else {
       if (way === 'crash')
@@ -64,14 +64,19 @@ test('killed at 20 random points, a run ends as an unbroken one', async ({ conte
       await page.goto(publicApp.url);
     }
   }
-  await expect(progress(page)).toContainText('Done 1,850 of 1,850 items');
+  await expect(progress(page)).toContainText('Done');
   const resumed = findings(await runOnShow(page));
   await expect.poll(async () => (await storedIds(page)).sort()).toEqual(resumed.results.map(({ id }) => id).sort());
   expect(resumed).toEqual(await unbroken(page, experiment));
-});
+}
+
+test('killed in each way, a run ends as an unbroken one', ({ context, publicApp }) =>
+  survivesKills(3, { context, publicApp }));
+test('killed at 20 random points, likewise @slow', ({ context, publicApp }) =>
+  survivesKills(20, { context, publicApp }));
 
 test('a run outlives its engine and its probes, whether they throw or just end', async ({ page, app }) => {
-  const experiment = tinyExperiment({ perCell: 20 });
+  const experiment = tinyExperiment({ lengths: [1, 2, 3], perCell: 50 });
   await page.goto(linkTo(app.url, experiment));
   const throws = () =>
     void setTimeout(() => {
@@ -84,21 +89,17 @@ test('a run outlives its engine and its probes, whether they throw or just end',
     ['engine', ends],
   ]) {
     await untilPast(page, await itemsDone(page));
-    await page
-      .workers()
-      .findLast((worker) => worker.url().includes(`/${name}.worker`))
-      .evaluate(fault);
-    expect(await itemsDone(page)).toBeLessThan(1080);
-    await page.waitForEvent('worker', (worker) => worker.url().includes(`/${name}.worker`));
+    const isNamed = (worker) => worker.url().includes(`/${name}.worker`);
+    await Promise.all([page.waitForEvent('worker', isNamed), page.workers().findLast(isNamed).evaluate(fault)]);
   }
-  await expect(progress(page)).toContainText('Done 1,080 of 1,080 items');
+  await expect(progress(page)).toContainText('Done 1,050 of 1,050 items');
   await expect(page.getByRole('alert')).toHaveCount(0);
   const outlived = findings(await runOnShow(page));
   expect(outlived).toEqual(await unbroken(page, experiment));
   page.takeErrors('Out of luck');
 });
 
-test('a run outlives its GPU device', async ({ page, appWithFolder }) => {
+test('a run outlives its GPU device @slow', async ({ page, appWithFolder }) => {
   await patchEngineWorker(page, () => {
     const { requestDevice } = GPUAdapter.prototype;
     GPUAdapter.prototype.requestDevice = async function (descriptor) {

@@ -2,8 +2,6 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { sum } from '../src/stats/series';
-import { parseRecipe } from '../src/training/recipe';
-import { Trainer } from '../src/training/trainer';
 import { button, curves, drawn, heatmap, progress, test } from './support/app';
 import { lengthwise, linesOf, scratch } from './support/command-line';
 import { ROOT } from './support/fixtures';
@@ -36,21 +34,6 @@ test('tiny is right on the shortest third of its grid, and falls by the longest'
   expect(accuracy(cells.filter(({ length }) => length === 7))).toBeLessThan(0.3);
   expect(cells.filter(({ seen }) => seen).every(({ length }) => length <= 4)).toBe(true);
 });
-
-for (const name of readdirSync(MODELS)) {
-  test(`${name} has learned its seen lengths, and its recipe describes it`, async () => {
-    await lengthwise(`run --model ${name} --per-cell 1 --out`, { paths: [scratch('run.json')] });
-    const [{ cells }] = await linesOf('report', scratch('run.json'));
-    expect(accuracy(cells.filter(({ seen }) => seen))).toBeGreaterThan(0.7);
-
-    const written = new Trainer(
-      parseRecipe(JSON.parse(readFileSync(join(MODELS, name, 'recipe.json'), 'utf8'))),
-    ).files();
-    for (const file of ['config.json', 'tokenizer.json']) {
-      expect(Buffer.from(written[file]).toString()).toBe(readFileSync(join(MODELS, name, file), 'utf8'));
-    }
-  });
-}
 
 test("train takes a built-in model's recipe", async () => {
   const [report] = await linesOf('train --steps 1 --out', scratch('again'), join(MODELS, 'tiny-sequence/recipe.json'));

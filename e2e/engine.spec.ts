@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { modelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
-import { APP_DIRECTORY, button, open, patchEngineWorker, progress, test } from './support/app';
+import { APP_DIRECTORY, button, open, patchEngineWorker, progress, undrawnTest as test } from './support/app';
 import { fixture, readFixture } from './support/fixtures';
 import { traceErrors } from './support/knockout';
 import { completeInPage } from './support/page-engine';
@@ -51,7 +51,9 @@ for (const [bits, family, adapter] of [
   [4, 'qwen3', undefined],
   [8, 'llama', 'embedding'],
 ]) {
-  test(`WebGPU and WASM agree on ${family} at ${bits} bits${adapter ? ', with an adapter' : ''}`, async ({ page }) => {
+  test(`WebGPU and WASM agree on ${family} at ${bits} bits${adapter ? ', with an adapter' : ''}${bits === 8 ? ' @slow' : ''}`, async ({
+    page,
+  }) => {
     const folders = {
       folder: modelFolder(fixture(`models/${family}`)),
       adapter: adapter && modelFolder(fixture(`adapters/${adapter}`)),

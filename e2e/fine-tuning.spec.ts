@@ -11,7 +11,7 @@ import { agreement, answersOf, requestsOf } from './support/reference';
 const answers = async (page) =>
   JSON.parse(await page.evaluate(() => window.lengthwise.save())).results.map(({ response }) => response);
 
-test("an adapter with added tokens gives PEFT's numbers on WebGPU", async ({ page, hub }) => {
+test("an adapter with added tokens gives PEFT's numbers on WebGPU @slow", async ({ page, hub }) => {
   const [folder, adapter] = ['models/qwen2', 'adapters/resized'].map((path) => modelFolder(fixture(path)));
   const server = await serveApp({ appDirectory: APP_DIRECTORY, port: 0, hub: hub.url, folder, adapter });
   await page.goto(server.url);

@@ -35,7 +35,7 @@ test('a learner tries an item, and an edit changes the proof, the answer and the
   await expect.poll(shares).not.toEqual(before);
   await page.getByRole('application', { name: /Attention/ }).press('End');
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('region', { name: 'Tokens' })).toContainText('Layer 1, head 4');
+  await expect(page.getByRole('region', { name: 'Tokens' })).toContainText('Layer 4, head 4');
 
   await goTo(page, 'Train');
   await goTo(page, 'Inspect');

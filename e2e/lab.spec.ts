@@ -60,7 +60,7 @@ test('the lab opens on a live run of the tiny model, which fills all five figure
     .nth(1)
     .click();
   await expect(page).toHaveURL(/#\/probes\/lens$/);
-  await count(figure(page, 'Logit lens of one item'), 'Gold token').toBe(5);
+  await count(figure(page, 'Logit lens of one item'), 'Rank').toBe(5);
   await count(figure(page, 'Logit lens by length'), '0').toBe(5);
 
   await tab(page, 'Accuracy');

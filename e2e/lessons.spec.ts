@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { button, downloadBy, items, linkTo, predict, progress, questions, test } from './support/app';
+import { button, downloadBy, goTo, items, linkTo, predict, progress, questions, test } from './support/app';
 import { saved } from './support/command-line';
 import { fixture, ROOT } from './support/fixtures';
 

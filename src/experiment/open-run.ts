@@ -16,10 +16,7 @@ import { Journal } from './storage/journal';
 import { entryFor, readRun } from './storage/stored-runs';
 import type { Subject } from './subject';
 
-export function modelRecord(
-  { name, revision, adapter, bits, layers, width, backend }: ModelInfo,
-  subject: Subject,
-): RunModel {
+function modelRecord({ name, revision, adapter, bits, layers, width, backend }: ModelInfo, subject: Subject): RunModel {
   return { name, revision, adapter, recipe: subject.recipe, bits, layers, width, backend };
 }
 

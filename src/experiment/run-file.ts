@@ -13,7 +13,7 @@ import { assertAskable, shownCells, type Subject } from './subject';
 import { APP_VERSION, parseVersioned } from './versioned';
 
 /** Each version only adds to the last, so one schema reads them all. */
-export const RUN_FORMAT = { format: 'lengthwise-run', version: 3 } as const;
+const RUN_FORMAT = { format: 'lengthwise-run', version: 3 } as const;
 
 const texts = z.array(z.string());
 const count = z.int().nonnegative();

@@ -81,7 +81,7 @@ function leakScores<Item extends Labelled>(items: readonly Item[], source: Layer
   const batches = integers(0, count - 1).map((batch) => {
     const own = items.slice(batch * LEAK.items, (batch + 1) * LEAK.items);
     const tosses = seededRandom('leak', batch).shuffled(own.map((_, index) => index % 2));
-    return { copies: repeated(own), labels: repeated(tosses), originals: repeated([...own.keys()]) };
+    return { copies: copied(own), labels: copied(tosses), originals: copied([...own.keys()]) };
   });
   const resamples = resamplesOf(batches.flatMap(({ copies }) => copies));
   const scoreOf = (isSealed: boolean) => {
@@ -98,4 +98,4 @@ function leakScores<Item extends Labelled>(items: readonly Item[], source: Layer
   return { leaky: scoreOf(false), sealed: scoreOf(true) };
 }
 
-const repeated = <T>(values: readonly T[]) => integers(1, LEAK.copies).flatMap(() => values);
+const copied = <T>(values: readonly T[]) => integers(1, LEAK.copies).flatMap(() => values);

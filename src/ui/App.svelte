@@ -43,6 +43,13 @@
     return found;
   }
 
+  function onhashchange() {
+    const left = view;
+    address = arrive();
+    // The lab's tabs stand halfway down its page.
+    if (left !== 'probes' || address.view !== left) scrollTo(0, 0);
+  }
+
   function runModel(name: string) {
     void session.runModel(name);
     location.hash = addressOf('run');
@@ -50,7 +57,7 @@
 </script>
 
 <svelte:window
-  onhashchange={() => (address = arrive())}
+  {onhashchange}
   onbeforeunload={(event) => (session.hasUnkept || lab.hasUnkept || training.isBusy) && event.preventDefault()}
 />
 
@@ -59,13 +66,16 @@
 {:else if view === 'train'}
   <TrainView {training} onrun={runModel} />
 {:else}
-  {#await LATER_VIEWS[view]()}
-    <Frame {view}><p class="card empty" role="status">Loading…</p></Frame>
-  {:then { default: Shown }}
-    <Shown {session} {lab} path={address.path} packed={address.packed} />
-  {:catch}
-    <Frame {view}>
-      <p class="problem" role="alert">This view could not be fetched. Check the connection, and reload the page.</p>
-    </Frame>
-  {/await}
+  <!-- Without the key, the view that is left would be handed the next one's address. -->
+  {#key view}
+    {#await LATER_VIEWS[view]()}
+      <Frame {view}><p class="card empty" role="status">Loading…</p></Frame>
+    {:then { default: Shown }}
+      <Shown {session} {lab} path={address.path} packed={address.packed} />
+    {:catch}
+      <Frame {view}>
+        <p class="problem" role="alert">This view could not be fetched. Check the connection, and reload the page.</p>
+      </Frame>
+    {/await}
+  {/key}
 {/if}

@@ -2,7 +2,8 @@
   import type { Snippet } from 'svelte';
   import { appearance } from './appearance.svelte';
   import { isShortcut } from './keys';
-  import { addressOf, VIEWS, type View } from './views';
+  import Masthead from './Masthead.svelte';
+  import { addressOf, viewBeside, type View } from './views';
 
   interface Props {
     view: View;
@@ -17,13 +18,12 @@
     children: Snippet;
   }
   const { view, isBusy = false, settings, fold = 'Settings', controls, onturn = turnView, children }: Props = $props();
-  const views = Object.keys(VIEWS) as View[];
   const TURNS: Partial<Record<string, 1 | -1>> = { ArrowRight: 1, PageDown: 1, n: 1, ArrowLeft: -1, PageUp: -1 };
   let main: HTMLElement;
   let isUnfolded = $state(false);
 
   function turnView(step: number) {
-    location.hash = addressOf(views[(views.indexOf(view) + step + views.length) % views.length]);
+    location.hash = addressOf(viewBeside(view, step));
   }
 
   function present(isOn: boolean) {
@@ -49,37 +49,7 @@
   <button class="skip" onclick={() => main.focus()}>Skip to the results</button>
   <aside aria-label="Setup">
     <div class="settings">
-      <header>
-        <h1><img src="icon.svg" alt="" /> Lengthwise</h1>
-        <div class="modes">
-          <button
-            class="quiet"
-            aria-label="Dark theme"
-            title="Light or dark"
-            aria-pressed={appearance.isDark}
-            onclick={() => appearance.switchTheme()}
-          >
-            <svg viewBox="0 0 16 16" aria-hidden="true">
-              <circle cx="8" cy="8" r="6" /><path d="M8 2a6 6 0 0 1 0 12z" fill="currentColor" />
-            </svg>
-          </button>
-          <button
-            class="quiet"
-            aria-label="Presenter mode"
-            title="Presenter mode: large type, and keys"
-            aria-pressed={appearance.isPresenting}
-            onclick={() => present(!appearance.isPresenting)}
-          >
-            <svg viewBox="0 0 16 16" aria-hidden="true"><path d="M2 2.5h12v8H2zM8 10.5V12l-2.5 2M8 12l2.5 2" /></svg>
-          </button>
-        </div>
-        <p class="note">Watch a language model fail as problems get longer, and see what its layers know.</p>
-        <nav aria-label="Views">
-          {#each views as name (name)}
-            <a href={addressOf(name)} aria-current={name === view ? 'page' : undefined}>{VIEWS[name]}</a>
-          {/each}
-        </nav>
-      </header>
+      <Masthead {view} onpresent={present} />
       {#if settings}
         <button class="unfold" aria-expanded={isUnfolded} onclick={() => (isUnfolded = !isUnfolded)}>
           {fold}
@@ -101,7 +71,7 @@
     min-height: 100vh;
   }
   .skip:not(:focus) {
-    translate: 0 -200%;
+    clip-path: inset(50%);
   }
   .skip {
     position: fixed;
@@ -118,63 +88,6 @@
   .settings {
     padding: 1.15rem 1.25rem 0;
     overflow-y: auto;
-  }
-  header {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    justify-content: space-between;
-    gap: 0.2rem 0;
-  }
-  h1 {
-    display: flex;
-    align-items: center;
-    gap: 0.5rem;
-    font-size: 1.4rem;
-    font-weight: 680;
-    letter-spacing: -0.02em;
-  }
-  img {
-    width: 1.55rem;
-  }
-  .modes {
-    display: flex;
-  }
-  svg {
-    display: block;
-    width: 1.25rem;
-    margin: 0.2rem 0;
-    fill: none;
-    stroke: currentColor;
-    stroke-linejoin: round;
-    stroke-width: 1.3;
-  }
-  header p,
-  nav {
-    width: 100%;
-  }
-  nav {
-    display: grid;
-    grid-template-columns: repeat(3, 1fr);
-    gap: 2px;
-    margin-top: 0.5rem;
-  }
-  a {
-    padding: 0.35rem 0.6rem;
-    border-radius: 0.45rem;
-    background: var(--page);
-    color: var(--muted);
-    font-weight: 560;
-    text-align: center;
-    text-decoration: none;
-  }
-  a:hover {
-    color: var(--accent);
-  }
-  a[aria-current] {
-    background: var(--accent-wash);
-    box-shadow: inset 0 0 0 1px var(--accent);
-    color: var(--accent);
   }
   fieldset {
     display: grid;
@@ -257,17 +170,6 @@
       flex: auto;
       padding: 0;
     }
-    & header {
-      justify-content: start;
-      gap: 0 1rem;
-    }
-    & nav {
-      display: flex;
-      flex-wrap: wrap;
-      width: auto;
-      margin: 0;
-    }
-    & header p,
     & fieldset,
     & .unfold {
       display: none;

@@ -7,6 +7,10 @@ export const VIEWS = {
   runs: 'Saved',
 };
 export type View = keyof typeof VIEWS;
+export const VIEW_NAMES = Object.keys(VIEWS) as View[];
+
+export const viewBeside = (view: View, step: number) =>
+  VIEW_NAMES[(VIEW_NAMES.indexOf(view) + step + VIEW_NAMES.length) % VIEW_NAMES.length];
 
 export const LAB_TABS = {
   transfer: 'Transfer',

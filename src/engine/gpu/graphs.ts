@@ -6,7 +6,7 @@ import { headName, lowRankNames, weight, type Layout } from '../model/weights';
 import { OnnxBuilder } from './onnx';
 
 /** What WebGPU guarantees, and all that many devices give. */
-export const MAX_BINDING_BYTES = 128 * 2 ** 20;
+const MAX_BINDING_BYTES = 128 * 2 ** 20;
 const MAX_BINDINGS = 8;
 
 /** A graph input that holds weights: a stretch of the rows of some tensors, taken as one matrix. */

@@ -17,7 +17,7 @@ export interface LmEvalTask {
   changes: string[];
 }
 
-export const MAX_TASK_ITEMS = 100_000;
+const MAX_TASK_ITEMS = 100_000;
 
 /** What the Python scorer needs to know of an item. */
 function answerKey(item: AnyItem, { task }: Experiment): object {

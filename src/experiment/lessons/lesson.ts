@@ -14,9 +14,9 @@ import { assertReadable, trainedExperiment } from '../trained';
 import { parseVersioned } from '../versioned';
 
 const LESSON_FORMAT = { format: 'lengthwise-lesson', version: 1 } as const;
-export const LESSON_LIMITS = { bytes: 100_000, runs: 4, questions: 6, items: 5000 };
+const LESSON_LIMITS = { bytes: 100_000, runs: 4, questions: 6, items: 5000 };
 
-export const MODEL_KINDS = ['tiny', 'pretrained'] as const;
+const MODEL_KINDS = ['tiny', 'pretrained'] as const;
 export type ModelKind = (typeof MODEL_KINDS)[number];
 
 const text = z.string().trim().min(1).max(2000);
@@ -86,8 +86,7 @@ export interface PlannedRun {
   subject: Subject;
 }
 
-export const runsOf = (measure: LessonMeasure) =>
-  'against' in measure ? [measure.against, measure.run] : [measure.run];
+const runsOf = (measure: LessonMeasure) => ('against' in measure ? [measure.against, measure.run] : [measure.run]);
 
 /** A question that needs a run which this kind of model lacks is left out. */
 export function questionsFor(lesson: Lesson, kind: ModelKind): Question[] {

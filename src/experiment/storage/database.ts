@@ -54,7 +54,7 @@ export async function database(): Promise<IDBPDatabase<Schema>> {
   });
 }
 
-export const batchesOf = (id: string) => IDBKeyRange.bound([id, 0], [id, Infinity]);
+const batchesOf = (id: string) => IDBKeyRange.bound([id, 0], [id, Infinity]);
 export const runLock = (id: string) => `lengthwise-run ${id}`;
 
 /** Newest first. `isTaken` says that some tab is writing it. */

@@ -16,7 +16,7 @@ export interface ItemSet {
   items: PremiseItem[];
 }
 
-export const MAX_SET_ITEMS = 20_000;
+const MAX_SET_ITEMS = 20_000;
 /** As the paper's files name their bases, such as te_L_ds_110. */
 const PUBLISHED_BASE = /_ds_\d+$/;
 

@@ -7,7 +7,7 @@ export interface Solution {
   length: number;
 }
 
-export const MAX_BASE_PREMISES = 1000;
+const MAX_BASE_PREMISES = 1000;
 
 /** The one minimal set of premises that proves the hypothesis. Throws, with the reason, where there is not one. */
 export function solve(knowledgeBase: readonly string[], hypothesis: string): Solution {

@@ -36,7 +36,7 @@
   }
   label:has(:checked) {
     background: var(--card);
-    box-shadow: 0 1px 2px #0002;
+    box-shadow: 0 0 0 1px var(--edge);
     color: var(--ink);
   }
   label:has(:focus-visible) {

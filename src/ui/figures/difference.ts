@@ -56,6 +56,7 @@ export function differenceFigure({ experiment }: Subject, { cells, measure }: Co
       columns: lengths.map(String),
       rows: types.map((type) => task.types[type - 1].name),
       cells: types.map((type) => lengths.map((length) => byKey.get(cellKey({ type, length })))),
+      labelDigits: 5.5,
       scale: diverging(0, '+.0f', 100),
       outlines: cells
         .filter(({ isSignificant }) => isSignificant)

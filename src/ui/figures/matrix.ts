@@ -13,6 +13,8 @@ export interface Matrix extends Omit<Grid, 'x'> {
   outlines?: [number, number, number][];
   /** Of the cells' labels. By default it suits two lines of figures. */
   fontSize?: number;
+  /** The width of the widest label, in digits. */
+  labelDigits?: number;
 }
 
 const COLOUR_BAR_WIDTH = 62;
@@ -28,7 +30,7 @@ function shortened(name: string, most: number): string {
 
 export function matrixFigure(matrix: Matrix, canvas: Canvas): Figure {
   const { columns, rows, cells, scale, outlines = [] } = matrix;
-  const mostInRow = Math.floor(Math.min(0.3 * canvas.width, 230) / CHARACTER_WIDTH);
+  const mostInRow = Math.floor(Math.min(0.33 * canvas.width, 230) / CHARACTER_WIDTH);
   const left =
     (matrix.yTitle ? 32 : 12) + CHARACTER_WIDTH * Math.min(mostInRow, Math.max(...rows.map(({ length }) => length)));
   const cellWidth = (canvas.width - left - COLOUR_BAR_WIDTH) / columns.length;
@@ -42,7 +44,8 @@ export function matrixFigure(matrix: Matrix, canvas: Canvas): Figure {
 
   const grid = { x: [...columns.keys()], columns, rows, cells };
   const rowHeight = (canvas.height - 120 - tickHeight) / rows.length;
-  const fontSize = matrix.fontSize ?? Math.max(7, Math.min(17, cellWidth / 2.8, rowHeight / 3));
+  const fontSize =
+    matrix.fontSize ?? Math.max(7, Math.min(17, cellWidth / (0.7 * (matrix.labelDigits ?? 4)), rowHeight / 3));
   const data = cellTraces(grid, { scale, name: 'values', cellWidth, fontSize }, canvas);
 
   const { xTitle, yTitle } = matrix;

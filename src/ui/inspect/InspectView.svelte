@@ -1,6 +1,7 @@
 <script lang="ts" module>
   /** It outlives the view, so that a visit elsewhere loses no edit. */
   let kept: InspectSession | undefined;
+  const inspectionOf = (session: Session) => (kept ??= lasting(() => new InspectSession(session)));
 </script>
 
 <script lang="ts">
@@ -20,7 +21,7 @@
   import PuzzleCard from './PuzzleCard.svelte';
 
   const { session, packed }: { session: Session; packed?: string } = $props();
-  const inspect = (kept ??= lasting(() => new InspectSession(session)));
+  const inspect = untrack(() => inspectionOf(session));
   const TYPING_MS = 350;
   const subject = $derived(session.checked.valid);
   const { valid: posed, problem } = $derived(inspect.posed);

@@ -66,7 +66,7 @@
     display: flex;
     flex-wrap: wrap;
     gap: 3px 2px;
-    max-height: 14rem;
+    max-height: 20rem;
     margin: 0.4rem 0;
     padding: 3px;
     overflow-y: auto;

@@ -3,8 +3,8 @@
   import { typesOf } from '../../experiment/lessons/evidence';
   import { curveFigure } from '../figures/curves';
   import { subjectTitle } from '../figures/figure';
-  import { heatmapFigure } from '../figures/heatmap';
   import { transferFigure } from '../figures/transfer';
+  import Heatmap from '../results/Heatmap.svelte';
   import Plot from '../results/Plot.svelte';
   import { addressOf } from '../views';
   import { auditFigure, lengthsFigure } from './figures';
@@ -37,10 +37,11 @@
   {#each figures.filter((figure) => figure !== 'lengths') as figure, index (index)}
     <section class="card">
       {#if figure === 'heatmap'}
-        <Plot
+        <Heatmap
           label="Accuracy by type and length{suffix}"
           height={15 + 2.1 * Math.max(3, subject.experiment.types.length)}
-          figure={heatmapFigure.bind(undefined, { subject }, [results])}
+          {subject}
+          answersBySeed={[results]}
         />
       {:else if figure === 'curve'}
         {const curve = $derived(view?.open.curve(position, 'correctness'))}

@@ -26,19 +26,21 @@
   import Frame from '../Frame.svelte';
   import { lasting } from '../lasting.svelte';
   import type { Session } from '../session.svelte';
-  import { addressOf, linkTo } from '../views';
+  import { addressOf, linkTo, viewBeside } from '../views';
   import { LessonSession } from './lesson-session.svelte';
   import LessonPage from './LessonPage.svelte';
 
   const { session, path, packed }: { session: Session; path: string[]; packed?: string } = $props();
   const names = [...BUILT_IN_LESSONS.keys()];
-  const name = $derived(packed === undefined ? (path.at(0) ?? names[0]) : undefined);
-  const place = $derived(names.indexOf(name ?? ''));
-  const { valid: taken, problem } = $derived(check(() => take(named(), session)));
+  const { valid: taken, problem } = $derived(check(() => take(addressed(), session)));
+  const place = $derived([...BUILT_IN_LESSONS.values()].findIndex((lesson) => lesson === taken?.lesson));
+  const name = $derived(place < 0 ? undefined : names[place]);
   let refusal = $derived<string | undefined>(taken ? undefined : `Cannot open the lesson: ${problem}`);
 
-  function named(): Lesson {
-    const lesson = packed === undefined ? BUILT_IN_LESSONS.get(name ?? '') : parseLesson(unpackFromLink(packed));
+  /** An address that names none goes back to the last one. */
+  function addressed(): Lesson {
+    if (packed !== undefined) return parseLesson(unpackFromLink(packed));
+    const lesson = path.length === 0 && kept ? kept.taken.lesson : BUILT_IN_LESSONS.get(path.at(0) ?? names[0]);
     if (!lesson) throw new Error('None has that name. Choose one from the list.');
     return lesson;
   }
@@ -60,7 +62,9 @@
     );
   }
 
-  const addressAt = (step: number) => addressOf('lessons', names[(place + step + names.length) % names.length]);
+  function addressAt(step: number): string {
+    return place + step in names ? addressOf('lessons', names[place + step]) : addressOf(viewBeside('lessons', step));
+  }
 </script>
 
 <FileDrop ondrop={openFile} />
@@ -79,7 +83,10 @@
     <p class="note">A lesson is a JSON file. Save one, edit it, and open it here: your copy then has its own link.</p>
     <div class="tools">
       {#if taken}
-        <CopyButton caption="Copy link" text={() => location.href} />
+        <CopyButton
+          caption="Copy link"
+          text={() => (name ? new URL(addressAt(0), location.href).href : linkTo('lessons', taken.lesson))}
+        />
         <button onclick={() => save(taken.lesson)}>Save lesson</button>
       {/if}
       <FileInput label="Lesson file" accept=".json" onpick={openFile}>Open a lesson…</FileInput>

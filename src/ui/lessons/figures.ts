@@ -77,10 +77,10 @@ export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
 const AUDIT_ROWS: [AuditScore, string][] = [
   ['probe', 'Probe'],
   ['surface', 'Surface baseline'],
-  ['confidence', 'Model’s confidence'],
+  ['confidence', 'Confidence'],
   ['shuffled', 'Shuffled labels'],
-  ['leaky', 'Coin tosses, leaky'],
-  ['sealed', 'Coin tosses, sealed'],
+  ['leaky', 'Leaky tosses'],
+  ['sealed', 'Sealed tosses'],
 ];
 
 /** Without an audit, its cells wait. */

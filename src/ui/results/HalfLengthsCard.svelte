@@ -81,7 +81,7 @@
     border-top: 1px solid var(--line);
   }
   .axis {
-    width: 38%;
+    width: 28%;
     padding-inline: 0.9rem;
   }
   .axis div {

@@ -6,9 +6,8 @@
   import type { Cell } from '../../tasks/grid';
   import { TASKS } from '../../tasks/registry';
   import Term from '../controls/Term.svelte';
-  import { heatmapAxes, heatmapFigure } from '../figures/heatmap';
+  import Heatmap from './Heatmap.svelte';
   import MeasureChoice from './MeasureChoice.svelte';
-  import Plot from './Plot.svelte';
 
   interface Props {
     subject: Subject;
@@ -23,7 +22,6 @@
   const task = $derived(subject.experiment.task);
   const hasMeasures = $derived(subject.origin !== 'published' || hasItems({ subject, answersBySeed }));
   const measure = $derived(hasMeasures && measuresOf(task).includes(wanted) ? wanted : EXACT);
-  const figure = $derived(heatmapFigure.bind(undefined, { subject, measure, chosen }, answersBySeed));
   const hasRules = $derived(hasMeasures && measure === EXACT && Object.keys(TASKS[task].rules).length > 0);
 
   const regimeNote = $derived.by(() => {
@@ -51,10 +49,13 @@
       {#if hasMeasures}<MeasureChoice {task} bind:measure={() => measure, (own) => (wanted = own)} />{/if}
     </div>
   </header>
-  <Plot
+  <Heatmap
     label="Accuracy by type and length"
-    {figure}
-    oncell={({ x, y }) => (chosen = { type: heatmapAxes(subject).types[y], length: x })}
+    {subject}
+    {measure}
+    {chosen}
+    {answersBySeed}
+    oncell={(cell) => (chosen = cell)}
   />
   <p class="note">
     {#if measure === EXACT || measure === 'f1'}

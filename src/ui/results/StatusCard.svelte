@@ -16,7 +16,16 @@
 
 <section class="card" aria-label="Progress">
   <div class="line">
-    <p class="state"><strong role="status">{status.headline}</strong> <span>{status.detail}</span></p>
+    <p class="state">
+      <strong role="status">{status.headline}</strong>
+      <span>
+        {#each status.detail.split(/(?<= ·) /) as part, index (index)}{index > 0 ? ' ' : ''}<span
+            class={{ isPart: status.detail.includes(' · ') }}
+          >
+            {part}
+          </span>{/each}
+      </span>
+    </p>
     {#if backend}<p class="note backend"><b>{backendLine(backend)}</b> {backend.reason}</p>{/if}
     <div class="tools">{@render children?.()}</div>
   </div>
@@ -54,6 +63,9 @@
   }
   span {
     color: var(--muted);
+  }
+  .isPart {
+    display: inline-block;
   }
   b {
     margin-right: 0.2rem;

@@ -4,8 +4,8 @@
   import { check } from '../checked';
   import Term from '../controls/Term.svelte';
   import { differenceFigure } from '../figures/difference';
-  import { heatmapFigure } from '../figures/heatmap';
   import HalfLengthsCard from '../results/HalfLengthsCard.svelte';
+  import Heatmap from '../results/Heatmap.svelte';
   import MeasureChoice from '../results/MeasureChoice.svelte';
   import Plot from '../results/Plot.svelte';
   import { comparisonSummary } from './comparison-summary';
@@ -24,10 +24,7 @@
   {#each sides as { name, subject, answersBySeed } (name)}
     <section class="card">
       <header><h2>Run {name}</h2></header>
-      <Plot
-        label="Run {name} by type and length"
-        figure={heatmapFigure.bind(undefined, { subject, measure }, answersBySeed)}
-      />
+      <Heatmap label="Run {name} by type and length" {subject} {measure} {answersBySeed} />
     </section>
   {/each}
 </div>

@@ -15,7 +15,7 @@ const signed = (byte: number) => (byte << 24) >> 24;
 const nibble = (bytes: Uint8Array, at: number, i: number) => (bytes[at + (i & 15)] >> (i < 16 ? 0 : 4)) & 15;
 
 /** The types in Q8_0 and Q4_0 files. The latter may keep a few tensors in Q4_1 or Q6_K. */
-export const BLOCK_TYPES: Record<string, BlockType | undefined> = {
+const BLOCK_TYPES: Record<string, BlockType | undefined> = {
   F32: { weights: 1, bytes: 4 },
   F16: { weights: 1, bytes: 2 },
   BF16: { weights: 1, bytes: 2 },

@@ -1,0 +1,56 @@
+<script lang="ts">
+  import type { AnswersBySeed } from '../../experiment/tally';
+  import type { Cell } from '../../tasks/grid';
+  import { TASKS } from '../../tasks/registry';
+  import { appearance } from '../appearance.svelte';
+  import { heatmapAxes, heatmapFigure, sketchesFit, type HeatmapView } from '../figures/heatmap';
+  import { sketchImage } from '../figures/sketch';
+  import Plot from './Plot.svelte';
+
+  interface Props extends HeatmapView {
+    label: string;
+    answersBySeed: AnswersBySeed;
+    height?: number;
+    oncell?: (cell: Cell) => void;
+  }
+  const { label, subject, measure, chosen, answersBySeed, height, oncell }: Props = $props();
+  let width = $state(0);
+  const types = $derived(heatmapAxes(subject).types);
+</script>
+
+<div bind:clientWidth={width}>
+  <Plot
+    {label}
+    {height}
+    figure={heatmapFigure.bind(undefined, { subject, measure, chosen }, answersBySeed)}
+    oncell={oncell && (({ x, y }) => oncell({ type: types[y], length: x }))}
+  />
+  {#if width > 0 && !sketchesFit(subject, Math.floor(width / appearance.scale))}
+    <ul class="note" aria-label="Types">
+      {#each types as type (type)}
+        {const { name, sketch } = $derived(TASKS[subject.experiment.task].types[type - 1])}
+        <li><img src={sketchImage(sketch, appearance)} alt="" /> <span><b>{type}</b> {name}</span></li>
+      {/each}
+    </ul>
+  {/if}
+</div>
+
+<style>
+  ul {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(10.5rem, 1fr));
+    gap: 0.2rem 0.6rem;
+    margin: 0 0 0.5rem;
+    padding: 0;
+    line-height: 1.15;
+  }
+  li {
+    display: flex;
+    align-items: center;
+    gap: 0.4rem;
+  }
+  img {
+    flex: none;
+    width: 4.4rem;
+  }
+</style>
