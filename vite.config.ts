@@ -20,7 +20,14 @@ const app: UserConfig = {
   optimizeDeps: { exclude: ['onnxruntime-web'] },
   server: { headers },
   preview: { headers },
-  build: { outDir: 'dist/app', target: 'es2023', chunkSizeWarningLimit: 2000, assetsInlineLimit: 0, rolldownOptions },
+  build: {
+    outDir: 'dist/app',
+    target: 'es2023',
+    chunkSizeWarningLimit: 2000,
+    assetsInlineLimit: 0,
+    // Otherwise shared chunks make their schemas before no-eval.ts has run.
+    rolldownOptions: { ...rolldownOptions, output: { strictExecutionOrder: true } },
+  },
 };
 
 const cli: UserConfig = {

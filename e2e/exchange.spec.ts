@@ -134,7 +134,10 @@ test('a run exports in every form, opens with no model, and compares', async ({ 
 });
 
 test('the security policy stops injected script and requests to other hosts', async ({ page, app, hub }) => {
+  await page.addInitScript(() => addEventListener('securitypolicyviolation', () => (window.wasBroken = true)));
   await page.goto(app.url);
+  await expect(progress(page)).toContainText('Ready');
+  expect(await page.evaluate(() => window.wasBroken)).toBeUndefined();
   const outcome = await page.evaluate(async (other) => {
     document.head.append(Object.assign(document.createElement('script'), { text: 'window.wasRun = true' }));
     return [

@@ -50,6 +50,10 @@ test('a teacher’s file has its own link, stays text, and is honest on four ite
   await predict(page);
   await button(page, 'Run').click();
   await expect(readings(page)).toContainText(/Inconclusive.*got 4 of 4 items right/);
+  await goTo(page, 'Saved');
+  await expect(page.getByRole('region', { name: 'Runs' })).toContainText('4 items');
+  await goTo(page, 'Lessons');
+  await expect(readings(page)).toContainText('Inconclusive');
   await page
     .getByLabel('Lesson file')
     .setInputFiles(saved('bad.json', '{"format": "lengthwise-lesson", "version": 1}'));

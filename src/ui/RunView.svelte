@@ -51,6 +51,7 @@
     location.href = await linkTo('inspect', {
       experiment: subject.experiment,
       problem: problemOf(result, subject.experiment),
+      cell: { type: result.type, length: result.length },
     });
   }
 

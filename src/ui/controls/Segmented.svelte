@@ -48,7 +48,8 @@
     width: 100%;
     height: 100%;
     margin: 0;
-    opacity: 0;
+    appearance: none;
+    outline: none;
     cursor: pointer;
   }
 </style>

@@ -85,7 +85,8 @@
   >
     {#if posed}<CopyButton
         caption="Copy link"
-        text={() => linkTo('inspect', { experiment: subject?.experiment, problem: inspect.problem })}
+        text={() =>
+          linkTo('inspect', { experiment: subject?.experiment, problem: inspect.problem, cell: inspect.cell })}
       />{/if}
   </StatusCard>
   {#if puzzle}<PuzzleCard {puzzle} flaw={puzzle.flaw} response={current?.completion.text} />{/if}

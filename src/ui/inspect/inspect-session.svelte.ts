@@ -34,7 +34,11 @@ export interface Answered extends Transcript {
   model: ModelInfo;
 }
 
-const linkSchema = z.object({ experiment: z.unknown(), problem: problemSchema });
+const linkSchema = z.object({
+  experiment: z.unknown(),
+  problem: problemSchema,
+  cell: z.object({ type: z.int(), length: z.int() }).optional(),
+});
 
 /** The Inspect view's state. The model, and the settings that word its prompts, are the Run view's. */
 export class InspectSession {
@@ -107,13 +111,14 @@ export class InspectSession {
     const { session } = this;
     try {
       const [given] = await Promise.all([link, session.shelf.loaded, session.itemSets.loaded]);
-      const { experiment: settings, problem } = linkSchema.safeParse(given).data ?? {};
+      const { experiment: settings, problem, cell = this.cell } = linkSchema.safeParse(given).data ?? {};
       if (!problem) throw new Error('It holds no problem.');
       const experiment = parseExperiment(settings, settingLabel);
       const isSet = JSON.stringify(experiment) === JSON.stringify(session.checked.valid?.experiment);
       if (session.run?.subject.experiment.model === experiment.model) session.draft = experiment;
       else if (!isSet) await session.setUp(() => experiment);
       [this.problem, this.drawnFor, this.answered] = [problem, wordingOf(experiment), undefined];
+      this.cell = cell;
       if (await session.model.isAtHand({ experiment })) await this.ask();
     } catch (error) {
       this.error = `Cannot open the link: ${messageOf(error)}`;
