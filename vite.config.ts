@@ -25,8 +25,11 @@ const app: UserConfig = {
     target: 'es2023',
     chunkSizeWarningLimit: 2000,
     assetsInlineLimit: 0,
-    // Otherwise shared chunks make their schemas before no-eval.ts has run.
-    rolldownOptions: { ...rolldownOptions, output: { strictExecutionOrder: true } },
+    // One file for the first screen loads sooner than thirty, and lets no-eval.ts run before any schema is made.
+    rolldownOptions: {
+      ...rolldownOptions,
+      output: { codeSplitting: { groups: [{ name: 'first-screen', tags: ['$initial'] }] } },
+    },
   },
 };
 

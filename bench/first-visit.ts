@@ -16,7 +16,7 @@ const MOMENTS = {
     const waiting = traces.find(({ name }) => name === 'waiting')?.z.flat().includes(0) ?? true;
     return !waiting && traces.some(({ name }) => name === 'Probe');
   })()`,
-  'last item': `document.querySelector('[role=status]')?.textContent === 'Done'`,
+  'last item': `document.querySelector('[aria-label=Progress] [role=status]')?.textContent === 'Done'`,
 };
 
 /** Seconds from the start of navigation, each visit in a new browser with an empty cache. */
@@ -24,7 +24,8 @@ export async function measureFirstVisit(): Promise<void> {
   const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB });
   for (let visit = 0; visit < VISITS; visit++) {
     const browser = await chromium.launch(launchOptions());
-    const page = await browser.newPage();
+    // Playwright polls by eval, which the page's policy forbids.
+    const page = await browser.newPage({ bypassCSP: true });
     await sleep(BROWSER_START_MS);
     await page.goto(server.url, { waitUntil: 'commit' });
     const times = [];

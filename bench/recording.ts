@@ -6,7 +6,7 @@ import { scratchFile } from './python';
 import { launch } from './tabs';
 
 const OUT = 'docs/recording.gif';
-const VIEWPORT = { width: 1360, height: 760 };
+const VIEWPORT = { width: 1440, height: 810 };
 const HOLD_SECONDS = 4;
 
 /** Records a first visit at its own speed, from the first drawing on. */

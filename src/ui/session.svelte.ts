@@ -69,6 +69,8 @@ export class Session {
     (): Subject => this.run?.subject ?? (this.lastValid = this.checked.valid ?? this.lastValid),
   );
 
+  /** While it looks for a run that was cut off. */
+  private isLookingBack = $state(false);
   private lastValid: Subject = { experiment: presetExperiment() };
   private benchmarking: DeviceBenchmark | undefined;
   private ended = Promise.resolve();
@@ -95,7 +97,7 @@ export class Session {
   }
 
   get isStarting(): boolean {
-    return !this.run && this.model.phase !== undefined && !this.isLoadingPretrained;
+    return this.isLookingBack || (!this.run && this.model.phase !== undefined && !this.isLoadingPretrained);
   }
 
   get isLoadingPretrained(): boolean {
@@ -105,7 +107,9 @@ export class Session {
   /** Goes on with a run that was cut off, or else draws the first picture. Neither downloads a model. */
   async greet(): Promise<void> {
     if (!this.mayGreet) return;
+    this.isLookingBack = true;
     const [earlier] = await Promise.all([earlierRun('run'), this.shelf.loaded]);
+    this.isLookingBack = false;
     if (!this.takeGreeting()) return;
     if (earlier) {
       await this.show(earlier.id);

@@ -121,7 +121,10 @@ test('logged samples with another prompt are refused, and another score is repor
 
 test('a result table names the line and the value that it cannot read', () => {
   const read = (rows) => importFile('r.csv', bytesOf(`Results\n\nModel;Seed;type_2_len_1\n${rows}`));
-  expect(reportOf(read('q;1;12,5\n\nq;2;20%').runs[0].file).cells[0]).toMatchObject({ n: 100, correct: 16.25 });
+  expect(reportOf(read('q;1;12,5\n\nQ;2;2.0E+01%').runs[0].file).cells[0]).toMatchObject({ n: 100, correct: 16.25 });
+  expect(() => importFile('r.csv', bytesOf('model,setting,type_2_len_1\nq,mind,1'))).toThrow(
+    'Line 2: its method is "mind"',
+  );
   expect(() => read('q;1;120')).toThrow('Line 4: type_2_len_1 is "120"');
   expect(() => read('q;1;10\nq;1;11')).toThrow('Line 5 gives other figures than line 4');
 });

@@ -72,13 +72,17 @@ function readRows(text: string) {
     }
     if (!field('model')) throw new Error(`${where} names no model.`);
     const cells = columns.map(({ type, length, column }) => {
-      const percent = Number(/^\d+([.,]\d+)?(?= ?%?$)/.exec(values[column])?.[0].replace(',', '.'));
+      const percent = Number(/^\d+([.,]\d+)?(e[+-]?\d+)?(?= ?%?$)/i.exec(values[column])?.[0].replace(',', '.'));
       if (!(percent <= 100))
         throw new Error(`${where}: ${names[column]} is "${values[column]}", but must be from 0 to 100.`);
       return { type, length, n: ITEMS_A_CELL, correct: (percent * ITEMS_A_CELL) / 100 };
     });
     // Later tables have one "setting" in place of these two.
-    const [trained, prompted] = [field('model_type') || field('setting'), field('dataset') || field('setting')];
+    const [trained, prompted] = ['model_type', 'dataset'].map((column) => {
+      const given = field(column) || field('setting') || 'base';
+      if (/^(base|meta)$/i.test(given)) return given.toLowerCase();
+      throw new Error(`${where}: its method is "${given}", but must be base or meta.`);
+    });
     const [samples, test] = [field('type_x_len_samples').replace(/\D/g, ''), field('test_type')];
     const variant = [
       samples && samples !== '1000' && `${samples} training items a cell`,
@@ -105,7 +109,9 @@ function readRows(text: string) {
 export function readResultTable(text: string): { runs: RunFile[]; variants: RunFile[] } {
   const { columns, rows } = readRows(text.replace(/\r\n?/g, '\n').replaceAll('\uFEFF', ''));
   const grid = gridOf(columns);
-  const groups = [...groupBy(rows, ({ model, isMind, variant }) => JSON.stringify([model, isMind, variant])).values()];
+  const groups = [
+    ...groupBy(rows, ({ model, isMind, variant }) => JSON.stringify([model.toLowerCase(), isMind, variant])).values(),
+  ];
   const read = groups.map((group) => {
     const [{ model, isMind, isApi, variant }] = group;
     // The tables repeat some rows.

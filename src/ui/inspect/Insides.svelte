@@ -45,7 +45,9 @@
   {#if !posed.puzzle}
     <p class="answer">
       <b>Answer</b>
-      {completion.text.trim() || '(empty)'}{completion.cutOff ? ' (cut off by the token limit)' : ''}
+      {completion.text.trim() || '(empty)'}{#if completion.cutOff}<span class="note">
+          &nbsp;(cut off by the token limit)
+        </span>{/if}
     </p>
     {#if posed.gold}<p class="answer"><b>Gold</b> {posed.gold}</p>{/if}
   {/if}
@@ -124,5 +126,6 @@
   }
   .empty button {
     margin-top: 0.6rem;
+    color: var(--ink);
   }
 </style>
