@@ -73,9 +73,10 @@ export class OpenRun extends KeptWork<Run> {
   }
 
   get progress(): Progress {
+    if (this.job) return this.job.progress;
     const { results, subject, head } = this;
     const total = subject.origin && head.complete ? results.length : totalOf(subject);
-    return this.job?.progress ?? { done: results.length, total, seconds: head.seconds };
+    return { done: results.length, total, seconds: head.seconds };
   }
 
   /** Without its activations, the curves would be of the later items alone. */

@@ -79,7 +79,8 @@ export function* furtherItems(subject: Subject, results: readonly Result[], star
   const earlier = results.filter(({ order }) => order < start);
   const cells = tallyCells(subject.experiment.task, stockedCells(subject), earlier);
   const asked = cells.map(({ n }) => n);
-  for (let order = start; order < Math.min(start + ROUND_ITEMS, itemCounts(subject).all); order++) {
+  const end = Math.min(start + ROUND_ITEMS, itemCounts(subject).all);
+  for (let order = start; order < end; order++) {
     const widths = cells.map(({ n, correct, stock }, place) => {
       const { low, high } = wilsonInterval((correct / n) * asked[place], asked[place]);
       return asked[place] < stock ? high - low : -1;

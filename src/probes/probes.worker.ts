@@ -17,9 +17,10 @@ const probes = {
     fitCurves(probes.all(), layers, position, targets),
   audit: (layers: number, position: Position) => auditProbe<Observation>(probes.all(), rowsAt(layers, position)),
   transfer(layers: number, position: Position, types: { type: number; name: string }[]) {
+    const all = probes.all();
     const parts = types.map(({ type, name }) => ({
       name,
-      items: probes.all().filter(({ labels }) => labels.type === type),
+      items: all.filter(({ labels }) => labels.type === type),
     }));
     return fitTransfer<Observation>(parts, rowsAt(layers, position), 'auto');
   },

@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { safetensorsFile } from '../../engine/sources/safetensors';
-import { POSITIONS } from '../../probes/curve';
+import { POSITIONS, TARGETS } from '../../probes/curve';
 import { TASKS } from '../../tasks/registry';
 import { reportOf } from '../report';
 import type { RunFile } from '../run-file';
@@ -64,7 +64,7 @@ export function activationsFile(saved: SavedRun): Uint8Array<ArrayBuffer> {
     observations.forEach(({ activations }, item) => values.set(activations[position], item * size));
     return { name: position, shape: [observations.length, layers + 1, width], values };
   });
-  const labels = (['correctness', 'type', 'length'] as const).map((target) => ({
+  const labels = TARGETS.map((target) => ({
     name: target,
     shape: [observations.length],
     values: Float32Array.from(observations, (observation) => observation.labels[target]),

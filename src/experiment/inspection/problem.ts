@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import type { DecodeRequest } from '../../engine/decoding/request';
-import { formulaText, parseFormula } from '../../tasks/premise-selection/formula';
+import { plainFormula } from '../../tasks/premise-selection/formula';
 import { solve } from '../../tasks/premise-selection/solve';
 import { TASKS, type AnyItem } from '../../tasks/registry';
 import { messageOf } from '../../text/errors';
+import { formulaList } from '../../text/records';
 import { decodeRequest } from '../requests';
 import type { Experiment } from '../schema';
 
@@ -61,21 +62,12 @@ export function problemOf(item: AnyItem, experiment: Experiment): Problem {
   return { kind: 'premises', group: base, base: knowledgeBase.join('\n'), hypothesis, study };
 }
 
-const plain = (formula: string) => formulaText(parseFormula(formula));
-
 function posePremises({ group, base, study, ...given }: Of<'premises'>, experiment: Experiment): Posed {
-  const knowledgeBase = [
-    ...new Set(
-      base
-        .split(/[\n,;]/)
-        .filter((line) => line.trim())
-        .map(plain),
-    ),
-  ];
+  const knowledgeBase = [...new Set(formulaList.parse(base).map(plainFormula))];
   if (knowledgeBase.length === 0) throw new Error('Write at least one premise.');
   if (knowledgeBase.length > PROBLEM_LIMITS.premises)
     throw new Error(`There are over ${PROBLEM_LIMITS.premises} premises.`);
-  const puzzle: Posed['puzzle'] = { knowledgeBase, hypothesis: plain(given.hypothesis) };
+  const puzzle: Posed['puzzle'] = { knowledgeBase, hypothesis: plainFormula(given.hypothesis) };
   try {
     puzzle.premises = solve(knowledgeBase, puzzle.hypothesis).premises;
   } catch (error) {

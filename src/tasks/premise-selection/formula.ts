@@ -69,3 +69,8 @@ export function parseFormula(text: string): Formula {
   }
   return formula(statement.form, ...statement.terms);
 }
+
+/** The one spelling of a formula, however it was typed. */
+export function plainFormula(text: string): string {
+  return formulaText(parseFormula(text));
+}

@@ -3,7 +3,7 @@ import { hashText } from '../../stats/random';
 import { messageOf } from '../../text/errors';
 import { formulaList, parseRecord, type JsonRecord } from '../../text/records';
 import { ITEM_LIMITS } from '../settings';
-import { formulaText, parseFormula } from './formula';
+import { plainFormula } from './formula';
 import type { PremiseItem } from './generator';
 import { solve } from './solve';
 
@@ -28,17 +28,15 @@ const itemSchema = problemSchema.extend({
   study: z.array(problemSchema, 'must be a list of solved examples').optional(),
 });
 
-const plain = (formula: string) => formulaText(parseFormula(formula));
-
 /** Type and length come from the solver, and a gold answer that is given must agree with it. */
 function solved(knowledgeBase: string[], given: z.infer<typeof problemSchema>) {
   const { premises, type, length } = solve(knowledgeBase, given.hypothesis);
-  const gold = given.premises && [...new Set(given.premises.map(plain))];
+  const gold = given.premises && [...new Set(given.premises.map(plainFormula))];
   if (gold && gold.toSorted().join() !== premises.toSorted().join()) {
     throw new Error(`Its "premises" are not the minimal proof, which is: ${premises.join(', ')}.`);
   }
   if (length > ITEM_LIMITS.length) throw new Error(`Its length is ${length}, and the limit is ${ITEM_LIMITS.length}.`);
-  return { type, length, hypothesis: plain(given.hypothesis), premises: gold ?? premises };
+  return { type, length, hypothesis: plainFormula(given.hypothesis), premises: gold ?? premises };
 }
 
 const shortHash = (content: string) => (hashText(content) >>> 0).toString(16).padStart(8, '0');
@@ -46,7 +44,7 @@ const shortHash = (content: string) => (hashText(content) >>> 0).toString(16).pa
 export function readItem({ where, value }: JsonRecord): PremiseItem {
   try {
     const given = parseRecord(value, itemSchema);
-    const knowledgeBase = given.knowledgeBase.map(plain);
+    const knowledgeBase = given.knowledgeBase.map(plainFormula);
     const query = solved(knowledgeBase, given);
     const content = `${knowledgeBase.join()};${query.hypothesis}`;
     return {

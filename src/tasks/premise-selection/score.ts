@@ -1,5 +1,5 @@
 import type { Score } from '../task';
-import { formulaText, parseFormula, readStatements, termsOf } from './formula';
+import { formulaText, parseFormula, plainFormula, readStatements, termsOf } from './formula';
 
 export const ERRORS = {
   malformed: 'No formula can be read',
@@ -35,7 +35,7 @@ export function comparePremises(key: AnswerKey, response: string): PremiseCompar
   const base = key.knowledgeBase.map(parseFormula);
   const baseTexts = new Set(base.map(formulaText));
   const baseTerms = new Set(termsOf(base));
-  const gold = new Set(key.premises.map((premise) => formulaText(parseFormula(premise))));
+  const gold = new Set(key.premises.map(plainFormula));
   const statements = readStatements(response.split(/<STOP>/i)[0].replace(RESTATED_QUERY, ''));
   const named = [...new Set(statements.map(({ text }) => text))];
   return {

@@ -34,10 +34,9 @@ const COLOUR_BAR_WIDTH = 50;
 const NAME_WIDTH = 150;
 const LEAST_CELL_WIDTH = 21;
 
-const labelRoom = (subject: Subject, width: number) =>
-  width - COLOUR_BAR_WIDTH - LEAST_CELL_WIDTH * heatmapAxes(subject).lengths.length;
+const labelRoom = (columns: number, width: number) => width - COLOUR_BAR_WIDTH - LEAST_CELL_WIDTH * columns;
 
-export const sketchesFit = (subject: Subject, width: number) => labelRoom(subject, width) >= NAME_WIDTH + SKETCH.width;
+export const sketchesFit = (columns: number, width: number) => labelRoom(columns, width) >= NAME_WIDTH + SKETCH.width;
 
 /** A measure by type and length, and under it by length alone beside the baselines. */
 export function heatmapFigure(
@@ -57,8 +56,8 @@ export function heatmapFigure(
   };
 
   // Where room is short the diagrams go first, and then the names.
-  const namesFit = labelRoom(subject, canvas.width) >= NAME_WIDTH;
-  const sketchWidth = sketchesFit(subject, canvas.width) ? SKETCH.width + 6 : 0;
+  const namesFit = labelRoom(lengths.length, canvas.width) >= NAME_WIDTH;
+  const sketchWidth = sketchesFit(lengths.length, canvas.width) ? SKETCH.width + 6 : 0;
   const left = namesFit ? NAME_WIDTH + sketchWidth : 62;
   const plotWidth = canvas.width - left - COLOUR_BAR_WIDTH;
   const cellWidth = plotWidth / lengths.length;

@@ -15,7 +15,7 @@
   }
   const { label, subject, measure, chosen, answersBySeed, height, oncell }: Props = $props();
   let width = $state(0);
-  const types = $derived(heatmapAxes(subject).types);
+  const { types, lengths } = $derived(heatmapAxes(subject));
 </script>
 
 <div bind:clientWidth={width}>
@@ -25,7 +25,7 @@
     figure={heatmapFigure.bind(undefined, { subject, measure, chosen }, answersBySeed)}
     oncell={oncell && (({ x, y }) => oncell({ type: types[y], length: x }))}
   />
-  {#if width > 0 && !sketchesFit(subject, Math.floor(width / appearance.scale))}
+  {#if width > 0 && !sketchesFit(lengths.length, Math.floor(width / appearance.scale))}
     <ul class="note" aria-label="Types">
       {#each types as type (type)}
         {const { name, sketch } = $derived(TASKS[subject.experiment.task].types[type - 1])}
