@@ -7,13 +7,14 @@ import ts from 'typescript-eslint';
 /** What each folder of src may import besides itself. */
 const MAY_IMPORT = {
   ui: ['experiment', 'training', 'engine', 'probes', 'tasks', 'stats', 'text'],
-  cli: ['experiment', 'training', 'engine', 'probes', 'tasks', 'stats', 'text'],
+  cli: ['experiment', 'training', 'engine', 'probes', 'tasks', 'net', 'stats', 'text'],
   experiment: ['training', 'engine', 'probes', 'tasks', 'workers', 'stats', 'text'],
   training: ['engine', 'tasks', 'workers', 'stats', 'text'],
-  engine: ['simd', 'workers', 'stats', 'text'],
+  engine: ['simd', 'net', 'workers', 'stats', 'text'],
   probes: ['simd', 'workers', 'stats', 'text'],
-  tasks: ['stats', 'text'],
+  tasks: ['net', 'stats', 'text'],
   simd: [],
+  net: [],
   workers: [],
   stats: [],
   text: [],

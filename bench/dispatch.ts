@@ -1,3 +1,6 @@
+/** Every benchmark takes it: our side alone, at its smallest, to show that it still runs. */
+export const SMOKE = { smoke: { type: 'boolean', default: false } } as const;
+
 /** Runs the command that the script's first argument names, and exits. */
 export async function dispatch(script: string, commands: Record<string, (words: string[]) => Promise<void>>) {
   const [name = '', ...words] = process.argv.slice(2);

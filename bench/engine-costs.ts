@@ -1,11 +1,14 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { folderFiles } from '../e2e/support/fixtures';
 import { decodeStepCounts } from '../e2e/support/gpu-counts';
+import { mockHub } from '../e2e/support/mock-hub';
 import { serveApp } from '../src/cli/server';
 import type { ModelRequest } from '../src/engine/engine';
 import { DEFAULT_HUB } from '../src/engine/sources/hub';
 import { WORKLOADS } from '../src/experiment/workloads';
 import { median, rangeOf } from '../src/stats/series';
+import { SMOKE } from './dispatch';
 import { benchModel } from './model';
 import { answerOurs, loadOurs } from './page-engine';
 import { launch, openTab, type Tab } from './tabs';
@@ -14,42 +17,53 @@ const OPTIONS = {
   model: { type: 'string' },
   bits: { type: 'string', default: '8' },
   backend: { type: 'string', default: 'auto' },
+  download: { type: 'boolean', default: false },
+  ...SMOKE,
 } as const;
 const CAPTURE_PAIRS = 20;
 
-/** Loads the model from its folder into a new tab. */
-async function withLoaded(args: string[], use: (tab: Tab, about: object) => Promise<object>, backend?: string) {
+/** Loads the model into a new tab: from its folder, or with `--download` from a local server with the Hub's layout. */
+async function withLoaded(args: string[], use: (tab: Tab, isSmoke: boolean) => Promise<object>, backend?: string) {
   const { values: flags } = parseArgs({ args, options: OPTIONS });
   const request = { bits: Number(flags.bits), backend: backend ?? flags.backend } as ModelRequest;
   const folder = await benchModel(flags.model, request.bits);
-  const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB, idle: true, folder });
+  const hub = flags.download ? await mockHub({ 'bench/model': folderFiles(folder.path) }) : undefined;
+  const server = await serveApp({
+    appDirectory: 'dist/app',
+    port: 0,
+    hub: hub?.url ?? DEFAULT_HUB,
+    idle: true,
+    folder,
+  });
   if (!server.settings.folder) throw new Error('The server offers no model.');
   const browser = await launch();
   const tab = await openTab(await browser.newContext(), server.url, true);
   const start = performance.now();
-  const info = await loadOurs(tab.page, { ...request, source: server.settings.folder });
+  const source = hub ? ({ kind: 'hub', name: 'bench/model', endpoint: hub.url } as const) : server.settings.folder;
+  const info = await loadOurs(tab.page, { ...request, source });
   const about = {
     model: folder.name,
     bits: info.bits,
     backend: info.backend,
     loadSeconds: (performance.now() - start) / 1000,
   };
-  console.log(JSON.stringify({ ...(await use(tab, about)), ...about, cpu: cpus()[0].model }));
+  console.log(JSON.stringify({ ...(await use(tab, flags.smoke)), ...about, cpu: cpus()[0].model }));
   await browser.close();
 }
 
 /** Speed with every layer captured over speed with none, in short alternating runs. */
 export function benchCapture(args: string[]): Promise<void> {
-  return withLoaded(args, async ({ page }) => {
+  return withLoaded(args, async ({ page }, isSmoke) => {
+    const pairs = isSmoke ? 2 : CAPTURE_PAIRS;
     const requests = await WORKLOADS.questions.requests(6);
     const seconds = async (captures: boolean) => (await answerOurs(page, requests, { captures })).timing.seconds;
     await seconds(true);
     const ratios = [];
-    for (let pair = 0; pair < CAPTURE_PAIRS; pair++) {
+    for (let pair = 0; pair < pairs; pair++) {
       const [first, second] = [await seconds(pair % 2 === 0), await seconds(pair % 2 === 1)];
       ratios.push(pair % 2 === 0 ? second / first : first / second);
     }
-    return { benchmark: 'capture', ratio: median(ratios), pairs: CAPTURE_PAIRS, ...rangeOf(ratios) };
+    return { benchmark: 'capture', ratio: median(ratios), pairs, ...rangeOf(ratios) };
   });
 }
 

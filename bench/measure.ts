@@ -5,6 +5,7 @@ import { dispatch } from './dispatch';
 import { measureGpuStep, measureLoad } from './engine-costs';
 import { measureFirstVisit } from './first-visit';
 import { writeFixtures } from './fixtures';
+import { measureGguf } from './gguf-accuracy';
 import { measureKnockout } from './knockout';
 import { drawLabFigures } from './lab-figures';
 import { measureLessons } from './lessons';
@@ -33,7 +34,10 @@ await dispatch('measure', {
   knockout: onModel(measureKnockout),
   'lm-eval': onModel(measureLmEval),
   'lab-figures': drawLabFigures,
+  gguf: measureGguf,
   load: measureLoad,
+  // Dawn is a native module, which the other measurements do without.
+  gpu: async (words) => (await import('./gpu/measure-gpu')).measureGpu(words),
   'gpu-step': measureGpuStep,
   'random-model': writeRandomModel,
   fixtures: writeFixtures,

@@ -1,9 +1,13 @@
 import type { Page } from 'playwright-core';
-import type { Tuning } from '../src/engine/decoding/decoder';
+import type { Effort, Tuning } from '../src/engine/decoding/decoder';
 import type { DecodeRequest } from '../src/engine/decoding/request';
 import type { ModelRequest } from '../src/engine/engine';
 import type { EngineClient } from '../src/engine/engine-client';
+import { decodeRequest } from '../src/experiment/requests';
+import { firstItems } from '../src/experiment/schedule';
+import type { Experiment } from '../src/experiment/schema';
 import type { Timing } from '../src/experiment/speed';
+import { TASKS } from '../src/tasks/registry';
 
 /** The page holds its engine between calls. */
 declare const window: Window & { engine: EngineClient };
@@ -18,7 +22,20 @@ export function loadOurs(page: Page, request: ModelRequest) {
 
 export interface OurAnswers {
   timing: Timing;
+  effort: Effort;
   answers: { prompt: string; promptTokens: number; text: string; tokens: number[]; logProbabilities: number[] }[];
+}
+
+/** Requests for exactly as many tokens as each item's gold answer has. */
+export async function goldLengthRequests(page: Page, experiment: Experiment, count: number): Promise<DecodeRequest[]> {
+  const items = (await firstItems(experiment, count)).map((item) => ({
+    request: decodeRequest(item, experiment),
+    gold: TASKS[experiment.task].gold(item),
+  }));
+  return (await page.evaluate((given) => window.engine.encode(given), items)).map((encoded, index) => {
+    if ('problem' in encoded) throw new Error(encoded.problem);
+    return { ...items[index].request, stops: [], ignoresEnd: true, maxTokens: encoded.gold.tokens.length };
+  });
 }
 
 /** The answers come in the requests' order. */
@@ -27,7 +44,8 @@ export function answerOurs(page: Page, requests: DecodeRequest[], tuning?: Tunin
     async ({ requests, tuning }) => {
       const { timing, completions } = await window.lengthwise.timeRequests(window.engine, requests, { tuning });
       const answers = requests.flatMap(({ id }) => completions.filter((completion) => completion.id === id));
-      return { timing, answers: answers.map((answer) => ({ ...answer, activations: undefined })) };
+      const effort = await window.engine.effort();
+      return { timing, effort, answers: answers.map((answer) => ({ ...answer, activations: undefined })) };
     },
     { requests, tuning },
   );

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { listen } from '../e2e/support/mock-hub';
 import { withApp } from '../src/cli/drive';
 import { TARGETS, type Curve, type Observation, type Target } from '../src/probes/curve';
 import { seededRandom } from '../src/stats/random';
 import { integers, sum } from '../src/stats/series';
+import { SMOKE } from './dispatch';
 import { scikitProblem, runReference, scratchFile } from './python';
 
 const [ITEMS, WIDTH, FACTORS, TYPES] = [2000, 896, 96, 7];
@@ -18,13 +18,13 @@ interface Scikit {
 }
 
 /** Seeded, and shaped like a residual stream: a few strong shared factors, some of which carry the labels, and noise. */
-function observationsOf(round: number): Observation[] {
+function observationsOf(round: number, count: number): Observation[] {
   const random = seededRandom('probe benchmark', round);
   const noise = () => 2 * (random.float() + random.float() + random.float() - 1.5);
   const directions = integers(1, FACTORS).map((rank) =>
     Float32Array.from({ length: WIDTH }, () => (2 * noise()) / rank ** 0.75),
   );
-  return integers(0, ITEMS - 1).map((item) => {
+  return integers(0, count - 1).map((item) => {
     const [type, length] = [random.int(1, TYPES), random.int(0, 9)];
     const labels = { correctness: Number(random.float() > 0.2 + 0.06 * length), type, length };
     const signals = [
@@ -55,16 +55,17 @@ function observationsOf(round: number): Observation[] {
 
 /** Every layer's probe and control on five folds, in the page's probe worker and in scikit-learn on one thread. */
 export async function benchProbes(args: string[]): Promise<void> {
-  const { values } = parseArgs({ args, options: { rounds: { type: 'string', default: String(ROUNDS) } } });
+  const { values } = parseArgs({ args, options: { rounds: { type: 'string', default: String(ROUNDS) }, ...SMOKE } });
+  const [count, roundCount] = values.smoke ? [200, 1] : [ITEMS, Number(values.rounds)];
   const layers = LAYERS_IN_ROUND - 1;
   const rounds = await withApp('dist/app', {}, async (page) => {
     const measured = [];
-    for (const round of integers(1, Number(values.rounds))) {
-      const observations = observationsOf(round);
+    for (const round of integers(1, roundCount)) {
+      const observations = observationsOf(round, count);
       const [problem, activations] = scikitProblem(observations, layers, 'answer');
-      const server = await listen((_, response) =>
-        response.setHeader('Access-Control-Allow-Origin', '*').end(readFileSync(activations)),
-      );
+      // The page's policy lets it fetch from its own origin alone.
+      const url = new URL(`activations-${round}`, page.url()).href;
+      await page.route(url, (route) => route.fulfill({ path: activations }));
       const ours = await page.evaluate(
         async ({ url, items, layers, targets }) => {
           const all = new Float32Array(await (await fetch(url)).arrayBuffer());
@@ -86,18 +87,23 @@ export async function benchProbes(args: string[]): Promise<void> {
           return fitted;
         },
         {
-          url: server.url,
+          url,
           items: observations.map((item) => ({ ...item, activations: undefined })),
           layers,
           targets: TARGETS,
         },
       );
-      server.close();
+      if (values.smoke) {
+        console.log(JSON.stringify({ benchmark: 'probes', ours }));
+        return undefined;
+      }
       runReference('probes.py', problem, activations, scratchFile('curves.json'), '--timed');
       measured.push({ ours, scikit: JSON.parse(readFileSync(scratchFile('curves.json'), 'utf8')) as Scikit });
     }
     return measured;
   });
+
+  if (!rounds) return;
 
   const rows = TARGETS.map((target, index) => {
     const seconds = sum(rounds.map(({ ours }) => ours[index].seconds));

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import type { Browser } from 'playwright-core';
 import { serveApp } from '../src/cli/server';
@@ -9,6 +10,7 @@ import { EMBEDDED_RECIPES, FIRST_MODEL } from '../src/experiment/embedded';
 import { experimentCells, type Experiment } from '../src/experiment/schema';
 import { trainedExperiment } from '../src/experiment/trained';
 import { sum } from '../src/stats/series';
+import { SMOKE } from './dispatch';
 import { launch, openTab } from './tabs';
 
 const [FEW, MANY] = [500, 5000];
@@ -59,14 +61,15 @@ function firstScreenBytes(): number {
 }
 
 /** How the tiny model's run grows from 500 items to 5,000. The ratio is speed on the long run over speed on the short. */
-export async function benchScale(): Promise<void> {
+export async function benchScale(args: string[]): Promise<void> {
+  const { smoke } = parseArgs({ args, options: SMOKE }).values;
   const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB, idle: true });
   const browser = await launch('--enable-blink-features=ForceEagerMeasureMemory');
   const runs = [];
-  for (const items of [FEW, MANY, FEW]) runs.push(await runInPage(browser, server.url, items));
+  for (const items of smoke ? [1] : [FEW, MANY, FEW]) runs.push(await runInPage(browser, server.url, items));
   await browser.close();
   console.table(runs);
-  const ratio = (runs[0].msPerItem + runs[2].msPerItem) / 2 / runs[1].msPerItem;
+  const ratio = smoke ? undefined : (runs[0].msPerItem + runs[2].msPerItem) / 2 / runs[1].msPerItem;
   console.log(
     JSON.stringify({ benchmark: 'scale', ratio, firstScreenBytes: firstScreenBytes(), cpu: cpus()[0].model, runs }),
   );

@@ -168,6 +168,19 @@ for (const version of [1, 2, 3]) {
   });
 }
 
+test('run takes a GGUF file, names its type, and warns of a model that reads English like noise', async () => {
+  const paths = [fixture('gguf/qwen3/qwen3-q4_0.gguf'), '--out', scratch('run.json')];
+  const { code, stderr } = await lengthwise('run --types 2 --lengths 1 --per-cell 1 --model', { paths });
+  expect([code, stderr]).toEqual([0, expect.stringContaining('Warning: This model reads plain English like noise')]);
+  const [{ model }] = await linesOf('report', scratch('run.json'));
+  expect(model).toMatchObject({
+    name: 'qwen3-q4_0.gguf',
+    bits: 8,
+    quantization: 'Q4_0',
+    warnings: [expect.any(String)],
+  });
+});
+
 test('run downloads through the proxy into the Hub cache, and then needs no Hub', async ({ hub }) => {
   const proxy = await mockProxy();
   const run = (model, env) =>

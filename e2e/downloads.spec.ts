@@ -1,6 +1,15 @@
 import { expect } from '@playwright/test';
 import { presetExperiment } from '../src/experiment/presets';
-import { button, chooseHubModel, linkTo, modelList, progress, REPOSITORIES, undrawnTest as test } from './support/app';
+import {
+  button,
+  chooseHubModel,
+  linkTo,
+  modelList,
+  progress,
+  REPOSITORIES,
+  runOnShow,
+  undrawnTest as test,
+} from './support/app';
 import { readFixture } from './support/fixtures';
 import { REVISION, TOKEN } from './support/mock-hub';
 
@@ -55,6 +64,17 @@ test('a split GGUF model runs from the Hub, and is kept', async ({ page, app, hu
   expect(hub.requests).toEqual([]);
 });
 
+test('an ONNX export is refused, and the model behind it offered', async ({ page, app }) => {
+  await open(page, app.url);
+  await chooseHubModel(page, 'test/tiny-ONNX');
+  await button(page, 'Run').click();
+  await expect(page.getByRole('alert')).toContainText('It is an ONNX export');
+  await button(page, 'Use test/tiny').click();
+  await expect(page.getByLabel('Hub id')).toHaveValue('test/tiny');
+  await chooseHubModel(page, 'https://huggingface.co/test/tiny-GGUF/blob/main/m-q4_k_m.gguf?download=true');
+  await expect(page.getByLabel('Hub id')).toHaveValue('test/tiny-GGUF:m-q4_k_m.gguf');
+});
+
 test('a gated model takes a token, which reaches the Hub alone and is stored nowhere', async ({ page, app, hub }) => {
   await open(page, app.url);
   await chooseHubModel(page, 'test/gated');
@@ -81,14 +101,28 @@ test('a gated model takes a token, which reaches the Hub alone and is stored now
   expect(JSON.stringify([kept, storage, hub.requests])).not.toContain(TOKEN);
 });
 
+async function restoreCache(page, url, version) {
+  await page.goto(url);
+  await page.evaluate(
+    async ({ name, entries }) => {
+      const cache = await caches.open(name);
+      for (const [url, base64] of Object.entries(entries)) {
+        await cache.put(url, new Response(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))));
+      }
+    },
+    readFixture(`formats/model-cache-v${version}.json`),
+  );
+}
+
+test('a model kept in version 2 of the cache opens, with its file’s type', async ({ page, app, hub }) => {
+  await restoreCache(page, app.url, 2);
+  await runKeptModel(page, app.url, '4-bit', 'test/coarse');
+  expect((await runOnShow(page)).model.quantization).toBe('Q4_0');
+  expect(hub.requests).toEqual([]);
+});
+
 test('a model kept in version 1 of the cache still opens', async ({ page, app, hub }) => {
-  await page.goto(app.url);
-  await page.evaluate(async ({ name, entries }) => {
-    const cache = await caches.open(name);
-    for (const [url, base64] of Object.entries(entries)) {
-      await cache.put(url, new Response(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))));
-    }
-  }, readFixture('formats/model-cache-v1.json'));
+  await restoreCache(page, app.url, 1);
   await runKeptModel(page, app.url, '4-bit');
   expect(hub.requests).toEqual([]);
 

@@ -2,29 +2,20 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { sum } from '../src/stats/series';
-import { button, curves, drawn, heatmap, progress, test } from './support/app';
+import { curves, drawn, heatmap, progress, test } from './support/app';
 import { lengthwise, linesOf, scratch } from './support/command-line';
 import { ROOT } from './support/fixtures';
 
 const MODELS = join(ROOT, 'models');
 const accuracy = (cells) => sum(cells.map(({ correct }) => correct)) / sum(cells.map(({ n }) => n));
 
-test('a first visit draws a tiny model live, with no Hub and no WebGPU, and one button loads Qwen', async ({
-  page,
-  publicApp,
-  hub,
-}) => {
+test('a first visit draws a tiny model live, with no Hub and no WebGPU', async ({ page, publicApp, hub }) => {
   await page.goto(publicApp.url);
   await expect(page.getByRole('region', { name: 'Tiny model' })).toContainText('This is a tiny model');
   await expect.poll(async () => (await drawn(heatmap(page), 'accuracy')).length).toBe(54);
   await expect.poll(async () => (await drawn(curves(page), 'Probe')).length).toBe(5);
   await expect(progress(page)).toContainText('WASM, 1 thread');
   expect(hub.requests).toEqual([]);
-
-  await button(page, 'Load Qwen-2.5 (995 MB)').click();
-  await expect(heatmap(page)).toContainText('Baseline · core · Qwen2.5-0.5B-Instruct');
-  await expect(progress(page)).toContainText(/[1-9]\d* of 330 items/);
-  await expect(page.getByRole('region', { name: 'Tiny model' })).toHaveCount(0);
 });
 
 test('tiny is right on the shortest third of its grid, and falls by the longest', async () => {

@@ -1,7 +1,16 @@
 import { expect } from '@playwright/test';
 import { modelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
-import { APP_DIRECTORY, button, open, patchEngineWorker, progress, undrawnTest as test } from './support/app';
+import { withExplicitZeros } from '../src/engine/gpu/driver';
+import {
+  APP_DIRECTORY,
+  asHardware,
+  button,
+  open,
+  patchEngineWorker,
+  progress,
+  undrawnTest as test,
+} from './support/app';
 import { fixture, readFixture } from './support/fixtures';
 import { traceErrors } from './support/knockout';
 import { completeInPage } from './support/page-engine';
@@ -51,7 +60,7 @@ for (const [bits, family, adapter] of [
   [4, 'qwen3', undefined],
   [8, 'llama', 'embedding'],
 ]) {
-  test(`WebGPU and WASM agree on ${family} at ${bits} bits${adapter ? ', with an adapter' : ''}${bits === 8 ? ' @slow' : ''}`, async ({
+  test(`WebGPU and WASM agree on ${family} at ${bits} bits${adapter ? ', with an adapter' : ''}${family === 'qwen2' ? '' : ' @slow'}`, async ({
     page,
   }) => {
     const folders = {
@@ -77,12 +86,66 @@ for (const [bits, family, adapter] of [
   });
 }
 
-test('a GPU that computes wrongly is caught, named, and replaced by WASM', async ({ page, appWithFolder }) => {
-  await patchEngineWorker(page, () => {
-    Object.defineProperties(GPUAdapterInfo.prototype, {
-      isFallbackAdapter: { value: false },
-      architecture: { value: 'faulty' },
+test('a GPU that runs out of memory in mid-run hands the run to WASM', async ({ page, appWithFolder }) => {
+  await patchEngineWorker(page, asHardware, () => {
+    const { requestDevice } = GPUAdapter.prototype;
+    GPUAdapter.prototype.requestDevice = async function (descriptor) {
+      return (self.device = await requestDevice.call(this, descriptor));
+    };
+  });
+  await open(page, appWithFolder.url);
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText(/Running.*WebGPU, .*pretended It passed the device check/);
+  const engine = page.workers().findLast((worker) => worker.url().includes('/engine.worker'));
+  await engine.evaluate(() => {
+    const error = new GPUOutOfMemoryError('full');
+    self.device.dispatchEvent(new GPUUncapturedErrorEvent('uncapturederror', { error }));
+  });
+  await expect(progress(page)).toContainText('Done 33 of 33 items');
+  await expect(progress(page)).toContainText(/WASM, \d+ threads? The GPU ran out of memory/);
+});
+
+test("a loop's variable starts from zero on every pass, which the driver alone does not give", async ({
+  page,
+  app,
+}) => {
+  const code = `
+    @group(0) @binding(0) var<storage, read_write> sums: array<vec4f>;
+    @compute @workgroup_size(1) fn main() {
+      for (var step = 0u; step < arrayLength(&sums); step++) {
+        var total : vec4<f32>;
+        for (var i = 0u; i < arrayLength(&sums); i++) { total[i] += 1; }
+        sums[step] = total;
+      }
+    }`;
+  await page.goto(app.url);
+  const sums = await page.evaluate(async (code) => {
+    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+    const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
+    const [buffer, copy] = [STORAGE | COPY_SRC, COPY_DST | MAP_READ].map((usage) =>
+      device.createBuffer({ size: 48, usage }),
+    );
+    const kernel = device.createComputePipeline({
+      layout: 'auto',
+      compute: { module: device.createShaderModule({ code }) },
     });
+    const encoder = device.createCommandEncoder();
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(kernel);
+    const entries = [{ binding: 0, resource: { buffer } }];
+    pass.setBindGroup(0, device.createBindGroup({ layout: kernel.getBindGroupLayout(0), entries }));
+    pass.dispatchWorkgroups(1);
+    pass.end();
+    encoder.copyBufferToBuffer(buffer, 0, copy, 0, 48);
+    device.queue.submit([encoder.finish()]);
+    await copy.mapAsync(GPUMapMode.READ);
+    return [...new Float32Array(copy.getMappedRange())];
+  }, withExplicitZeros(code));
+  expect(sums).toEqual([1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0]);
+});
+
+test('a GPU that computes wrongly is caught, named, and replaced by WASM', async ({ page, appWithFolder }) => {
+  await patchEngineWorker(page, asHardware, () => {
     const { createShaderModule } = GPUDevice.prototype;
     GPUDevice.prototype.createShaderModule = function (descriptor) {
       return createShaderModule.call(this, { ...descriptor, code: descriptor.code.replaceAll(/\bexp\(/g, 'exp2(') });

@@ -130,6 +130,13 @@ test('public sets load on a click and never before, and a failure is named', asy
   );
   expect(mock.requests).toEqual([]);
 
+  mock.faults = ['silent'];
+  await page.getByRole('checkbox', { name: 'IMDB' }).click();
+  await expect.poll(() => mock.faults).toEqual([]);
+  await button(page, 'Cancel').click();
+  await expect(page.getByRole('checkbox', { name: 'IMDB' })).not.toBeChecked();
+  await expect(page.getByRole('alert').filter({ hasText: 'IMDB' })).toHaveCount(0);
+
   mock.faults = [{ status: 404 }];
   await page.getByRole('checkbox', { name: 'IMDB' }).click();
   await expect(page.getByRole('alert')).toContainText('answered 404');

@@ -72,6 +72,7 @@ test('the model list says what each model costs, and what this device can hold',
   await open(page, app.url);
   await expect(modelList(page)).toContainText('Qwen2.5-0.5B-Instruct-GGUF · 676 MB');
   await expect(modelList(page)).toContainText('Qwen2.5-3B · 6.2 GB · needs 4-bit');
+  await expect(modelList(page)).toContainText('Qwen2.5-3B-Instruct-GGUF:Q4_K_M · 2.1 GB · too large');
   await expect(modelList(page)).toContainText('Mistral-7B-Instruct-v0.3 · 14.5 GB · too large');
   await expect(
     page.getByText('Licence: Apache 2.0. It takes 556 MB of memory, which this device can hold.'),

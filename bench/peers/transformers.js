@@ -45,11 +45,13 @@ class Endings extends StoppingCriteria {
 /** All the items go in one call. */
 export async function answer(items) {
   const endings = new Endings(items);
+  const longest = Math.max(...items.map(({ maxTokens }) => maxTokens));
   const start = performance.now();
   await generator(
     items.map(({ prompt }) => prompt),
     {
-      max_new_tokens: Math.max(...items.map(({ maxTokens }) => maxTokens)),
+      max_new_tokens: longest,
+      ...(items[0].ignoresEnd && { min_new_tokens: longest }),
       do_sample: false,
       repetition_penalty: 1,
       stopping_criteria: endings,
@@ -57,6 +59,6 @@ export async function answer(items) {
   );
   return {
     answers: endings.rows.map(({ text, tokens }) => ({ text, tokens: tokens.length })),
-    promptSeconds: (endings.firstTokenAt - start) / 1000,
+    promptShare: (endings.firstTokenAt - start) / (performance.now() - start),
   };
 }

@@ -22,7 +22,7 @@ for family, bits, options in [("qwen2", 8, {"repeats_head": True, "tensors_in_pa
 
 random = np.random.default_rng(0)
 blocks = {}
-for name in ["Q8_0", "Q4_0", "Q4_1", "Q6_K"]:
+for name in ["Q8_0", "Q4_0", "Q4_1", "Q6_K", "Q5_0", "Q5_1", "Q2_K", "Q3_K", "Q4_K", "Q5_K", "IQ4_NL", "IQ4_XS"]:
     kind = gguf.GGMLQuantizationType[name]
     weights, size = gguf.GGML_QUANT_SIZES[kind]
     while True:

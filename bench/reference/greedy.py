@@ -9,6 +9,7 @@ import base64
 import json
 import os
 import sys
+from datetime import datetime
 
 import torch
 import transformers
@@ -39,11 +40,15 @@ for module in [model.model.embed_tokens, *model.model.layers]:
     module.register_forward_hook(lambda _, __, out: streams.append(out[0] if isinstance(out, tuple) else out))
 
 
+# The engine gives templates the same date on any day.
+DATE = datetime(2024, 7, 26)
+
+
 def encode(prompt):
     if "replyOpening" not in prompt:
         return tokenizer(prompt["text"]).input_ids
     messages = [{"role": "user", "content": prompt["text"]}]
-    chat = tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True)
+    chat = tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True, strftime_now=DATE.strftime)
     return tokenizer(chat + prompt["replyOpening"], add_special_tokens=False).input_ids
 
 

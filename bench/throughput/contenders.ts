@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from 'playwright-core';
 import sirv from 'sirv';
 import { listen } from '../../e2e/support/mock-hub';
+import { sum } from '../../src/stats/series';
 import { openTab, residentBytes, type Tab } from '../tabs';
 import { PEERS, type Exports } from './provision';
 
@@ -13,17 +14,22 @@ export interface PeerItem {
   prompt: string;
   maxTokens: number;
   stops: string[];
+  /** It is to write exactly `maxTokens`. */
+  ignoresEnd: boolean;
 }
 
 export interface PeerAnswers {
   answers: { text: string; tokens: number }[];
-  promptSeconds: number;
+  /** Of the call's time. */
+  promptShare: number;
 }
 
 export interface Peer {
   name: string;
-  /** Whether it takes a round's items in one call. */
-  batches?: boolean;
+  itemsInCall: number;
+  /** It is timed on a sample. */
+  isSlow: boolean;
+  cachesPrompts: boolean;
   answer(items: PeerItem[]): Promise<PeerAnswers>;
   peakBytes(): number;
   close?(): void;
@@ -37,7 +43,7 @@ export interface Setting {
 
 interface LlamaReply {
   choices: { text: string }[];
-  timings: { prompt_ms: number; predicted_n: number };
+  timings: { prompt_ms: number; predicted_ms: number; predicted_n: number };
 }
 
 declare const window: Window & {
@@ -92,10 +98,12 @@ export function peerLoader(name: keyof typeof window.peers, setting: Setting) {
     page.evaluate(async ({ name, setting }) => (await window.peers[name]()).load(setting), { name, setting });
 }
 
-export function transformersPeer(name: string, { tab }: Visitor, batches = false): Peer {
+export function transformersPeer(name: string, { tab }: Visitor, itemsInCall = 1): Peer {
   return {
     name,
-    batches,
+    itemsInCall,
+    isSlow: true,
+    cachesPrompts: false,
     answer: (items) => tab.page.evaluate(async (given) => (await window.peers.transformers()).answer(given), items),
     peakBytes: () => tab.memory().peak,
   };
@@ -105,13 +113,14 @@ function llamaAnswerer(complete: (request: object) => Promise<LlamaReply>): Peer
   const settings = { temperature: 0, top_k: 1, repeat_penalty: 1, cache_prompt: true };
   return async (items) => {
     const replies = await Promise.all(
-      items.map(({ prompt, maxTokens, stops }) =>
-        complete({ prompt, max_tokens: maxTokens, stop: stops, ...settings }),
+      items.map(({ prompt, maxTokens, stops, ignoresEnd }) =>
+        complete({ prompt, max_tokens: maxTokens, stop: stops, ignore_eos: ignoresEnd, ...settings }),
       ),
     );
+    const spent = (key: 'prompt_ms' | 'predicted_ms') => sum(replies.map(({ timings }) => timings[key]));
     return {
       answers: replies.map(({ choices, timings }) => ({ text: choices[0].text, tokens: timings.predicted_n })),
-      promptSeconds: Math.max(...replies.map(({ timings }) => timings.prompt_ms)) / 1000,
+      promptShare: spent('prompt_ms') / (spent('prompt_ms') + spent('predicted_ms')),
     };
   };
 }
@@ -119,7 +128,14 @@ function llamaAnswerer(complete: (request: object) => Promise<LlamaReply>): Peer
 export function wllamaPeer({ tab }: Visitor): Peer {
   const complete = (request: object) =>
     tab.page.evaluate(async (given) => (await window.peers.wllama()).complete(given), request);
-  return { name: 'wllama', answer: llamaAnswerer(complete), peakBytes: () => tab.memory().peak };
+  return {
+    name: 'wllama',
+    itemsInCall: 1,
+    isSlow: true,
+    cachesPrompts: true,
+    answer: llamaAnswerer(complete),
+    peakBytes: () => tab.memory().peak,
+  };
 }
 
 /** llama.cpp's own server with four slots, from `LLAMA_SERVER` or PATH. Undefined if there is none. */
@@ -141,7 +157,9 @@ export async function nativePeer(exports: Exports, { threads }: Setting): Promis
   };
   return {
     name: 'llama.cpp, native',
-    batches: true,
+    itemsInCall: Infinity,
+    isSlow: false,
+    cachesPrompts: true,
     answer: llamaAnswerer(complete),
     peakBytes: () => residentBytes(server.pid ?? 0, 'VmHWM'),
     close: () => server.kill(),

@@ -1,14 +1,16 @@
 import type { DecodeRequest } from '../../src/engine/decoding/request';
 import { speedOf, type Speed, type Timing } from '../../src/experiment/speed';
 import { integers, sum } from '../../src/stats/series';
-import type { Tab } from '../tabs';
 import { answerOurs, type OurAnswers } from '../page-engine';
+import type { Tab } from '../tabs';
 import type { Peer, PeerItem } from './contenders';
-
-const OUR_TURNS = 2;
 
 export interface Row extends Speed {
   name: string;
+  /** How many it was timed on. */
+  items: number;
+  promptTokensPerItem: number;
+  answerTokensPerItem: number;
   answerTokens: number;
   peakBytes: number;
   /** How many answers are ours, letter for letter. A peer cannot follow our grammars, so those are not compared. */
@@ -16,6 +18,8 @@ export interface Row extends Speed {
   /** Our items a minute over its. */
   ratio: number;
 }
+
+type Item = PeerItem & { promptTokens: number; ourText: string };
 
 function total(timings: Timing[]): Timing {
   const of = (key: keyof Timing) => sum(timings.map((timing) => timing[key]));
@@ -34,64 +38,76 @@ function beforeStops(text: string, stops: string[]): string {
   return stops.reduce((kept, stop) => kept.split(stop)[0], text).trim();
 }
 
-async function timePeer(peer: Peer, items: (PeerItem & { promptTokens: number })[]) {
+async function timeCall(peer: Peer, items: Item[]) {
   const start = performance.now();
-  const { answers, promptSeconds } = await peer.answer(items);
+  const { answers, promptShare } = await peer.answer(items);
   const seconds = (performance.now() - start) / 1000;
+  const uneven = answers.findIndex(({ tokens }, index) => items[index].ignoresEnd && tokens !== items[index].maxTokens);
+  if (uneven >= 0)
+    throw new Error(`${peer.name} wrote ${answers[uneven].tokens} of ${items[uneven].maxTokens} tokens.`);
   const timing: Timing = {
     items: items.length,
     seconds,
     secondsToFirst: seconds,
     promptTokens: sum(items.map(({ promptTokens }) => promptTokens)),
-    promptSeconds,
+    promptSeconds: promptShare * seconds,
     answerTokens: sum(answers.map(({ tokens }) => tokens)),
-    answerSeconds: seconds - promptSeconds,
+    answerSeconds: (1 - promptShare) * seconds,
   };
-  return { timing, texts: answers.map(({ text }, index) => beforeStops(text, items[index].stops)) };
+  const same = answers.filter(({ text }, index) => beforeStops(text, items[index].stops) === items[index].ourText);
+  return { timing, same: same.length };
 }
 
-/**
- * Every contender answers the same items. In each round each peer answers its next share. Between rounds we answer
- * them all from an empty cache, twice, so that a machine whose speed drifts slows all alike.
- */
-export async function race(tab: Tab, peers: Peer[], requests: DecodeRequest[], rounds: number) {
-  const ours: OurAnswers[] = [];
-  const theirs = peers.map((): Awaited<ReturnType<typeof timePeer>>[] => []);
-  for (const round of integers(0, rounds - 1)) {
-    if (round % Math.ceil(rounds / OUR_TURNS) === 0) ours.push(await answerOurs(tab.page, requests));
-    const items = requests
-      .map(({ maxTokens, stops, grammar }, index) => {
-        const { prompt, promptTokens } = ours[0].answers[index];
-        return { prompt, promptTokens, maxTokens, stops: stops ?? grammar?.endings ?? [] };
-      })
-      .slice((round * requests.length) / rounds, ((round + 1) * requests.length) / rounds);
-    for (const [index, peer] of peers.entries()) {
-      for (const call of peer.batches ? [items] : items.map((item) => [item])) {
-        theirs[index].push(await timePeer(peer, call));
-      }
-    }
+/** A slow peer is timed on every `stride`th item, each with the prompt cache that the item before it would have left. */
+async function timePeer(peer: Peer, items: Item[], stride: number) {
+  const every = peer.isSlow ? stride : 1;
+  const places = [...items.keys()].filter((place) => place % every === every >> 1);
+  const size = Math.min(peer.itemsInCall, places.length);
+  const calls = [];
+  for (const call of integers(0, Math.ceil(places.length / size) - 1)) {
+    const taken = places.slice(call * size, (call + 1) * size);
+    if (every > 1 && peer.cachesPrompts) await peer.answer([{ ...items[taken[0] - 1], maxTokens: 1 }]);
+    calls.push(
+      await timeCall(
+        peer,
+        taken.map((place) => items[place]),
+      ),
+    );
   }
+  return { timing: total(calls.map(({ timing }) => timing)), same: sum(calls.map(({ same }) => same)) };
+}
 
-  const [{ answers, timing }] = ours;
-  const speed = speedOf(total(ours.map((round) => round.timing)));
-  const rows: Row[] = peers.map((peer, index) => {
-    const all = total(theirs[index].map((call) => call.timing));
-    const same = theirs[index].flatMap(({ texts }) => texts).filter((text, item) => text === answers[item].text);
-    return {
-      name: peer.name,
-      ...speedOf(all),
-      answerTokens: all.answerTokens,
-      peakBytes: peer.peakBytes(),
-      sameAnswers: requests[0].grammar ? undefined : same.length,
-      ratio: speed.itemsPerMinute / speedOf(all).itemsPerMinute,
-    };
+/** We answer all the items from an empty cache before the peers and after them, so that a drift in speed evens out. */
+export async function race(tab: Tab, peers: Peer[], requests: DecodeRequest[], stride: number) {
+  const ours: OurAnswers[] = [await answerOurs(tab.page, requests)];
+  const [{ answers }] = ours;
+  const items = requests.map(({ maxTokens, stops, grammar, ignoresEnd = false }, index): Item => {
+    const { prompt, promptTokens, text } = answers[index];
+    return { prompt, promptTokens, maxTokens, ignoresEnd, stops: stops ?? grammar?.endings ?? [], ourText: text };
   });
-  const own = {
-    name: 'Lengthwise',
-    ...speed,
+  const theirs = [];
+  for (const peer of peers) theirs.push({ peer, ...(await timePeer(peer, items, stride)) });
+  if (peers.length > 0) ours.push(await answerOurs(tab.page, requests));
+
+  const ourTiming = total(ours.map(({ timing }) => timing));
+  const rowOf = (name: string, timing: Timing, peakBytes: number): Row => ({
+    name,
+    ...speedOf(timing),
+    items: timing.items,
+    promptTokensPerItem: timing.promptTokens / timing.items,
+    answerTokensPerItem: timing.answerTokens / timing.items,
     answerTokens: timing.answerTokens,
-    peakBytes: tab.memory().peak,
-    ratio: 1,
+    peakBytes,
+    ratio: speedOf(ourTiming).itemsPerMinute / speedOf(timing).itemsPerMinute,
+  });
+  const rows = theirs.map(({ peer, timing, same }) => ({
+    ...rowOf(peer.name, timing, peer.peakBytes()),
+    sameAnswers: requests[0].grammar ? undefined : same,
+  }));
+  const own: Row = {
+    ...rowOf('Lengthwise', ourTiming, tab.memory().peak),
+    items: requests.length,
+    answerTokens: ours[0].timing.answerTokens,
   };
-  return { rows: [own, ...rows] as Row[], answers };
+  return { rows: [own, ...rows], answers, effort: ours[0].effort };
 }

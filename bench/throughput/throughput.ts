@@ -1,31 +1,50 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import type { Browser, Page } from 'playwright-core';
 import { folderFiles } from '../../e2e/support/fixtures';
 import { mockHub } from '../../e2e/support/mock-hub';
 import { serveApp } from '../../src/cli/server';
 import { PLAIN_PATH } from '../../src/engine/decoding/decoder';
+import type { DecodeRequest } from '../../src/engine/decoding/request';
 import type { ModelRequest } from '../../src/engine/engine';
+import { presetExperiment } from '../../src/experiment/presets';
 import { WORKLOADS } from '../../src/experiment/workloads';
 import { median } from '../../src/stats/series';
 import { benchModel } from '../model';
-import { answerOurs, loadOurs, type OurAnswers } from '../page-engine';
+import { SMOKE } from '../dispatch';
+import { answerOurs, goldLengthRequests, loadOurs, type OurAnswers } from '../page-engine';
 import { launch, openTab } from '../tabs';
 import * as contenders from './contenders';
-import { provision } from './provision';
+import { provision, type Exports } from './provision';
 import { race, type Row } from './race';
 
-const LOOP = 'transformers.js, loop';
-/**
- * Sized to end within 15 minutes on two slow cores, where each peer takes over ten seconds for a paper-size item. So
- * only the stock loop gets the longer first race. `plain` items are also answered on our plain path.
- */
-const RACES: { workload: keyof typeof WORKLOADS; rounds: number; plain: number; takes?: (peer: string) => boolean }[] =
-  [
-    { workload: 'paper', rounds: 5, plain: 2, takes: (peer) => peer === LOOP },
-    { workload: 'paper', rounds: 1, plain: 0, takes: (peer) => peer !== LOOP },
-    { workload: 'default', rounds: 1, plain: 2 },
-    { workload: 'questions', rounds: 4, plain: 8 },
-  ];
+interface Race {
+  /** As the JSON line names it. */
+  key: keyof typeof WORKLOADS;
+  title?: string;
+  items: number;
+  /** A slow peer is timed on one item in this many. */
+  stride: number;
+  /** How many are also answered on our plain path. */
+  plain: number;
+  requests?: (count: number, page: Page) => Promise<DecodeRequest[]>;
+}
+
+/** Sized to end in about 15 minutes on two cores. */
+const RACES: Race[] = [
+  {
+    key: 'paper',
+    title: 'Paper-size bases, answers of the gold length',
+    items: 97,
+    stride: 8,
+    plain: 2,
+    requests: (count, page) => goldLengthRequests(page, presetExperiment('paper'), count),
+  },
+  { key: 'default', items: 99, stride: 8, plain: 2 },
+  { key: 'questions', items: 16, stride: 1, plain: 8 },
+];
+/** As `--races` takes them, where 1 and 2 are one race. */
+const RACE_NUMBERS: Partial<Record<string, Race>> = { 1: RACES[0], 2: RACES[0], 3: RACES[1], 4: RACES[2] };
 const ITEMS_IN_ROUND = 4;
 const CACHED_VISITS = 2;
 /** Where two paths part, their choices' log-probabilities this close mean that both tokens were as good. */
@@ -38,6 +57,9 @@ const OPTIONS = {
   backend: { type: 'string', default: 'auto' },
   races: { type: 'string', default: '1,2,3,4' },
   rounds: { type: 'string' },
+  peers: { type: 'string', default: '' },
+  stride: { type: 'string' },
+  ...SMOKE,
 } as const;
 
 function comparePaths(fast: OurAnswers['answers'], plain: OurAnswers['answers']) {
@@ -60,12 +82,14 @@ function printRows(rows: Row[]): void {
   const table = rows.map((row) => [
     row.name,
     {
+      items: row.items,
       'items/min': rounded(row.itemsPerMinute),
       'prefill tok/s': rounded(row.promptTokensPerSecond),
       'decode tok/s': rounded(row.answerTokensPerSecond),
       'first (s)': rounded(row.secondsToFirst),
       'peak MB': Math.round(row.peakBytes / 1e6),
-      'tokens out': row.answerTokens,
+      'tokens in': rounded(row.promptTokensPerItem),
+      'tokens out': rounded(row.answerTokensPerItem),
       'same answers': row.sameAnswers ?? '',
       ratio: rounded(row.ratio),
     },
@@ -73,19 +97,46 @@ function printRows(rows: Row[]): void {
   console.table(Object.fromEntries(table));
 }
 
+/** Every peer, loaded and warm. The browser programs' cached visits take turns with ours. */
+async function startPeers(browser: Browser, exports: Exports, setting: contenders.Setting, ours: contenders.Visitor) {
+  const site = await contenders.servePeers(exports);
+  const visitorOf = (name: 'transformers' | 'wllama') =>
+    new contenders.Visitor(browser.newContext(), site.url, contenders.peerLoader(name, setting));
+  const visitors = { Lengthwise: ours, 'transformers.js': visitorOf('transformers'), wllama: visitorOf('wllama') };
+  for (let visit = 0; visit <= CACHED_VISITS; visit++) {
+    for (const visitor of Object.values(visitors)) await visitor.visit();
+  }
+  const ready = Object.entries(visitors).map(([name, { readySeconds }]) => [name, median(readySeconds)] as const);
+  console.log(`ONNX: ${exports.origins.onnx}. GGUF: ${exports.origins.gguf}.`);
+  console.log(`Ready from the cache: ${ready.map(([name, seconds]) => `${name} ${seconds.toFixed(1)} s`).join(', ')}`);
+
+  const batcher = visitorOf('transformers');
+  await batcher.visit();
+  const native = await contenders.nativePeer(exports, setting);
+  if (!native) console.log('Native llama.cpp is left out: there is no llama-server on PATH or in LLAMA_SERVER.');
+  const peers = [
+    contenders.transformersPeer('transformers.js, loop', visitors['transformers.js']),
+    contenders.transformersPeer('transformers.js, batched', batcher, ITEMS_IN_ROUND),
+    contenders.wllamaPeer(visitors.wllama),
+    ...(native ? [native] : []),
+  ];
+  const warmUp = { ...WARM_UP, prompt: WARM_UP.prompt.text, stops: [], ignoresEnd: false };
+  for (const peer of peers) await peer.answer([warmUp]);
+  return { peers, about: { exports: exports.origins, readySeconds: Object.fromEntries(ready) } };
+}
+
 /** Items a minute beside transformers.js, wllama and native llama.cpp. docs/performance.md has the method. */
 export async function benchThroughput(args: string[]): Promise<void> {
   const { values: flags } = parseArgs({ args, options: OPTIONS });
-  const races = RACES.filter((_, index) => flags.races.split(',').includes(String(index + 1)));
+  const races = [...new Set(flags.races.split(',').map((number) => RACE_NUMBERS[number]))].filter((own) => !!own);
   const bits = Number(flags.bits);
   if (bits !== 4 && bits !== 8) throw new Error('--bits is 4 or 8.');
-  if (races.length === 0) throw new Error(`--races lists numbers from 1 to ${RACES.length}.`);
+  if (races.length === 0) throw new Error('--races lists numbers from 1 to 4.');
   const folder = await benchModel(flags.model, bits);
-  const exports = await provision(folder, bits);
+  const exports = flags.smoke || flags.peers === 'none' ? undefined : await provision(folder, bits);
 
   const hub = await mockHub({ 'bench/model': folderFiles(folder.path) });
   const app = await serveApp({ appDirectory: 'dist/app', port: 0, hub: hub.url, idle: true });
-  const site = await contenders.servePeers(exports);
   const browser = await launch();
   const source = { kind: 'hub', name: 'bench/model', endpoint: hub.url } as const;
   const request = { source, bits, backend: flags.backend } as ModelRequest;
@@ -93,62 +144,51 @@ export async function benchThroughput(args: string[]): Promise<void> {
   const { backend } = await scout.page.evaluate((model) => window.lengthwise.openEngine().prepare(model), request);
   await scout.page.close();
   const threads = Number(/^(\d+) thread/.exec(backend.device)?.[1] ?? availableParallelism());
-  const setting = { bits, backend: backend.name, threads };
   console.log(`${folder.name}, ${bits} bits, ${backend.name} (${backend.device}). ${backend.reason}`);
-  console.log(`ONNX: ${exports.origins.onnx}. GGUF: ${exports.origins.gguf}.`);
 
-  const peerVisitor = (name: 'transformers' | 'wllama') =>
-    new contenders.Visitor(browser.newContext(), site.url, contenders.peerLoader(name, setting));
-  const visitors = {
-    Lengthwise: new contenders.Visitor(browser.newContext(), app.url, (page) => loadOurs(page, request)),
-    'transformers.js': peerVisitor('transformers'),
-    wllama: peerVisitor('wllama'),
-  };
-  for (let visit = 0; visit <= CACHED_VISITS; visit++) {
-    for (const visitor of Object.values(visitors)) await visitor.visit();
-  }
-  const ready = Object.entries(visitors).map(([name, { readySeconds }]) => [name, median(readySeconds)] as const);
-  console.log(`Ready from the cache: ${ready.map(([name, seconds]) => `${name} ${seconds.toFixed(1)} s`).join(', ')}`);
-
-  const batcher = peerVisitor('transformers');
-  await batcher.visit();
-  const native = await contenders.nativePeer(exports, setting);
-  if (!native) console.log('Native llama.cpp is left out: there is no llama-server on PATH or in LLAMA_SERVER.');
-  const peers = [
-    contenders.transformersPeer(LOOP, visitors['transformers.js']),
-    contenders.transformersPeer('transformers.js, batched', batcher, true),
-    contenders.wllamaPeer(visitors.wllama),
-    ...(native ? [native] : []),
-  ];
-  const { tab } = visitors.Lengthwise;
+  const ours = new contenders.Visitor(browser.newContext(), app.url, (page) => loadOurs(page, request));
+  if (!exports) await ours.visit();
+  const { peers = [], about = {} } = exports
+    ? await startPeers(browser, exports, { bits, backend: backend.name, threads }, ours)
+    : {};
+  const { tab } = ours;
   await answerOurs(tab.page, [WARM_UP]);
-  for (const peer of peers) await peer.answer([{ ...WARM_UP, prompt: WARM_UP.prompt.text, stops: [] }]);
 
   const results = [];
-  for (const { workload, rounds: usual, plain, takes = () => true } of races) {
-    const rounds = Number(flags.rounds ?? usual);
-    const requests = await WORKLOADS[workload].requests(ITEMS_IN_ROUND * rounds);
-    const { rows, answers } = await race(
+  for (const { key, title = WORKLOADS[key].name, items, stride, plain, requests: own } of races) {
+    const count = flags.smoke ? 2 : flags.rounds ? ITEMS_IN_ROUND * Number(flags.rounds) : items;
+    const requests = await (own ? own(count, tab.page) : WORKLOADS[key].requests(count));
+    const racing = peers.filter(({ name }) => new RegExp(flags.peers).test(name));
+    const { rows, answers, effort } = await race(
       tab,
-      peers.filter(({ name }) => takes(name)),
+      racing,
       requests,
-      rounds,
+      Number(flags.stride ?? (flags.rounds ? 1 : stride)),
     );
     const paths = comparePaths(answers, (await answerOurs(tab.page, requests.slice(0, plain), PLAIN_PATH)).answers);
-    console.log(`\n${WORKLOADS[workload].name}: ${requests.length} items`);
+    console.log(
+      `\n${title}: ${count} items, for which we computed ${effort.tokensComputed} tokens in ${effort.steps} steps`,
+    );
     printRows(rows);
-    if (plain)
-      console.log(
-        `Our plain path, on ${paths.of}: ${paths.same} the same, ${paths.ties} ties, ${paths.different} different.`,
-      );
+    console.log(
+      `Our plain path, on ${paths.of}: ${paths.same} the same, ${paths.ties} ties, ${paths.different} different.`,
+    );
     if (paths.different > 0) process.exitCode = 1;
-    results.push({ name: workload, items: requests.length, ratio: rows[1].ratio, rows, plainPath: paths });
+    results.push({ name: key, items: count, ratio: rows.at(1)?.ratio, rows, effort, plainPath: paths });
   }
-  native?.close?.();
+  for (const peer of peers) peer.close?.();
   await browser.close();
   const machine = { cpu: cpus()[0].model, cores: availableParallelism(), browser: browser.version(), backend };
-  const about = { model: folder.name, bits, exports: exports.origins, readySeconds: Object.fromEntries(ready) };
+  const { ratio } = results[0];
   console.log(
-    JSON.stringify({ benchmark: 'throughput', ratio: results[0].ratio, ...machine, ...about, workloads: results }),
+    JSON.stringify({
+      benchmark: 'throughput',
+      ratio,
+      ...machine,
+      model: folder.name,
+      bits,
+      ...about,
+      workloads: results,
+    }),
   );
 }

@@ -18,12 +18,18 @@ export const REPOSITORIES = {
   'test/tiny': checkpointFiles(),
   'test/sharded': checkpointFiles('llama'),
   'test/gpt2': checkpointFiles('qwen2', { model_type: 'gpt2' }),
-  'test/huge': checkpointFiles('qwen2', { hidden_size: 8192, intermediate_size: 29568, num_hidden_layers: 80 }),
+  'test/huge': checkpointFiles('qwen2', {
+    hidden_size: 8192,
+    num_attention_heads: 64,
+    intermediate_size: 29568,
+    num_hidden_layers: 80,
+  }),
   'test/lora': withJsonChanges(folderFiles(fixture('adapters/resized')), 'adapter_config.json', {
     base_model_name_or_path: 'test/tiny',
   }),
   'test/gated': checkpointFiles(),
   'test/tiny-GGUF': folderFiles(fixture('gguf/qwen2')),
+  'test/tiny-ONNX': { 'config.json': Buffer.from('{}'), 'model.onnx': Buffer.from('graph') },
   'test/nan': checkpointWithNaN(),
 };
 
@@ -139,10 +145,21 @@ export async function plainHost(folder = APP_DIRECTORY) {
   return { ...host, url: `${host.url}/class/demo/` };
 }
 
-/** Runs `script` in the engine's worker before its own code. */
-export async function patchEngineWorker(page, script) {
+/** Runs the scripts in the engine's worker before its own code. */
+export async function patchEngineWorker(page, ...scripts) {
   await page.context().route('**/engine.worker-*.js', async (route) => {
     const response = await route.fetch();
-    await route.fulfill({ response, body: `(${script})();\n${await response.text()}` });
+    await route.fulfill({
+      response,
+      body: `${scripts.map((script) => `(${script})();\n`).join('')}${await response.text()}`,
+    });
+  });
+}
+
+/** Makes the software adapter pass for hardware, so that `auto` takes it. */
+export function asHardware() {
+  Object.defineProperties(GPUAdapterInfo.prototype, {
+    isFallbackAdapter: { value: false },
+    architecture: { value: 'pretended' },
   });
 }

@@ -17,9 +17,10 @@ export async function listen(handler: RequestListener) {
   };
 }
 
-function treeEntry([path, bytes]: [string, Buffer]) {
+function treeEntry([path, bytes]: [string, Buffer], isMasked: boolean) {
   const oid = createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
-  const lfs = WEIGHTS.test(path) ? { oid: createHash('sha256').update(bytes).digest('hex') } : undefined;
+  const sha256 = () => (isMasked ? '*'.repeat(64) : createHash('sha256').update(bytes).digest('hex'));
+  const lfs = WEIGHTS.test(path) ? { oid: sha256() } : undefined;
   return { type: 'file', path, size: bytes.length, oid, lfs };
 }
 
@@ -27,7 +28,8 @@ function treeEntry([path, bytes]: [string, Buffer]) {
  * The Hub's URL layout, with CORS, ranges, and files redirected to a second origin.
  * `weights` says what becomes of a weights download: "serve", "corrupt", "long", "page" (a login page), or halfway
  * through "stall", "cut" (once) or "drop" (cut, and down from then on). `status` is sent in place of any file.
- * The files of a repository whose name starts with "gated" need `TOKEN`.
+ * The files of a repository whose name starts with "gated" need `TOKEN`. One whose name ends with "-ONNX" is an
+ * export of the one without.
  */
 export async function mockHub(repositories: Partial<Record<string, Record<string, Buffer>>>) {
   const hub = {
@@ -89,12 +91,13 @@ export async function mockHub(repositories: Partial<Record<string, Record<string
     const [, id = '', rest = ''] = /^(?:\/api\/models)?\/([^/]+\/[^/]+)(.*)$/.exec(url) ?? [];
     const files = repositories[id];
     const file = rest.replace(`/resolve/${REVISION}/`, '');
+    const isLocked = id.includes('/gated') && headers.authorization !== `Bearer ${TOKEN}`;
+    const cardData = id.endsWith('-ONNX') ? { base_model: [id.replace('-ONNX', '')] } : {};
     if (!files) response.writeHead(401, cors).end();
-    else if (rest === '') response.writeHead(200, cors).end(JSON.stringify({ id, sha: REVISION }));
+    else if (rest === '') response.writeHead(200, cors).end(JSON.stringify({ id, sha: REVISION, cardData }));
     else if (rest === `/tree/${REVISION}`)
-      response.writeHead(200, cors).end(JSON.stringify(Object.entries(files).map(treeEntry)));
-    else if (id.includes('/gated') && headers.authorization !== `Bearer ${TOKEN}`)
-      response.writeHead(headers.authorization ? 403 : 401, cors).end();
+      response.writeHead(200, cors).end(JSON.stringify(Object.entries(files).map((file) => treeEntry(file, isLocked))));
+    else if (isLocked) response.writeHead(headers.authorization ? 403 : 401, cors).end();
     else if (hub.status) response.writeHead(hub.status, cors).end();
     else if (file in files) response.writeHead(302, { ...cors, Location: `${storage.url}/${id}/${file}` }).end();
     else response.writeHead(404, cors).end();

@@ -62,6 +62,7 @@ export async function mockQuestionHosts(total = 250) {
     const { pathname, searchParams } = new URL(request.url, 'http://localhost');
     state.requests.push(request.url);
     const fault = state.faults.shift();
+    if (fault === 'silent') return undefined;
     if (fault === 'cut')
       return response.writeHead(200, { ...cors, 'Content-Length': 99 }).write('Q', () => response.destroy());
     if (fault) return response.writeHead(fault.status, { ...cors, ...fault.headers }).end(fault.body);

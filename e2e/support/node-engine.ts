@@ -5,6 +5,8 @@ import type { Completion, DecodeRequest } from '../../src/engine/decoding/reques
 import { TokenTree } from '../../src/engine/decoding/token-tree';
 import type { Bits } from '../../src/engine/model/matrix';
 import { Tokenizer } from '../../src/engine/model/tokenizer';
+import type { Layout } from '../../src/engine/model/weights';
+import type { Network } from '../../src/engine/network';
 import { inspectAdapter } from '../../src/engine/sources/adapter';
 import { inspectCheckpoint } from '../../src/engine/sources/checkpoint';
 import { blobFiles, blobsOf, type ModelFiles } from '../../src/engine/sources/files';
@@ -15,10 +17,19 @@ export function filesOf(buffers: Record<string, Uint8Array<ArrayBuffer>>): Model
 }
 
 /** The engine's parts in Node, on one thread and without the page. */
-export async function openModel(files: ModelFiles, bits: Bits, adapterFiles?: ModelFiles) {
+export function openModel(files: ModelFiles, bits: Bits, adapterFiles?: ModelFiles) {
+  return openModelOn((layout) => new WasmNetwork(layout), files, bits, adapterFiles);
+}
+
+export async function openModelOn<Opened extends Network>(
+  open: (layout: Layout) => Promise<Opened> | Opened,
+  files: ModelFiles,
+  bits: Bits,
+  adapterFiles?: ModelFiles,
+) {
   const checkpoint = await inspectCheckpoint(files, bits, WASM_MEMORY);
-  const { layout, read } = adapterFiles ? await inspectAdapter(adapterFiles, checkpoint, bits) : checkpoint;
-  const network = new WasmNetwork(layout);
+  const { layout, read } = adapterFiles ? await inspectAdapter(adapterFiles, checkpoint) : checkpoint;
+  const network = await open(layout);
   const tokenizer = new Tokenizer(await read((name, matrix) => network.put(name, matrix)));
   async function complete(requests: DecodeRequest[], tuning?: Tuning) {
     const decoder = new Decoder(network, tokenizer, tuning);

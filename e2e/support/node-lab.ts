@@ -11,8 +11,8 @@ import type { Recipe } from '../../src/training/recipe';
 
 const platform: Platform = {
   findAdapter: () => Promise.resolve('Node has no WebGPU.'),
-  startGpu: () => Promise.reject(new Error('Node has no WebGPU.')),
-  openWasm: (layout) => Promise.resolve(new WasmNetwork(layout)),
+  openGpu: () => Promise.reject(new Error('Node has no WebGPU.')),
+  openWasm: (layout) => new WasmNetwork(layout),
   isolated: false,
   threads: 1,
 };
@@ -25,7 +25,7 @@ export async function runLab(
   recipe?: Recipe,
 ) {
   const settings: LabSettings = { ...LAB_DEFAULTS, model: 'test', adapter: '', bits: 32, backend: 'wasm', ...changes };
-  const engine = new Engine(() => platform);
+  const engine = new Engine(platform);
   await engine.prepare({
     ...settings,
     adapter: undefined,

@@ -31,12 +31,14 @@ export async function follow(work: PageWork, progress: ProgressLine): Promise<Dr
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
 
   const ended = work.ended.then(() => true);
-  let announced = false;
+  const announced = new Set<string>();
   for (let hasEnded = false; !hasEnded;) {
     hasEnded = await Promise.race([ended, sleep(POLL_MS, false)]);
-    const { line, backend } = await work.status();
-    if (backend && !announced) progress.note(backend);
-    announced ||= backend !== undefined;
+    const { line, backend, warnings = [] } = await work.status();
+    for (const note of [backend ?? [], warnings.map((warning) => `Warning: ${warning}`)].flat()) {
+      if (!announced.has(note)) progress.note(note);
+      announced.add(note);
+    }
     if (!hasEnded) progress.update(line);
   }
   return work.status();

@@ -1,12 +1,13 @@
 import { statSync } from 'node:fs';
 import { totalmem } from 'node:os';
+import { basename, dirname } from 'node:path';
 import { gpuMemory, type MemoryLimit } from '../engine/backend';
 import type { Bits } from '../engine/model/matrix';
 import { inspectAdapter } from '../engine/sources/adapter';
 import { ADAPTER_CONFIG, isAdapter, readAdapterConfig } from '../engine/sources/adapter-config';
 import { inspectCheckpoint } from '../engine/sources/checkpoint';
 import type { ModelFiles } from '../engine/sources/files';
-import { isHubId } from '../engine/sources/hub';
+import { isHubId, readGgufName, taggedFiles } from '../engine/sources/model-id';
 import { EMBEDDED_RECIPES } from '../experiment/embedded';
 import { messageOf } from '../text/errors';
 import { recipeIn, type Recipe } from '../training/recipe';
@@ -27,14 +28,20 @@ export interface Served {
 
 export const machineGpuMemory = (): MemoryLimit => gpuMemory(totalmem());
 
-/** The folder named, or a Hub id's snapshot. `inspect` throws for files that cannot be used. */
+/** The folder or GGUF file named, or a Hub id's snapshot. `inspect` throws for files that cannot be used. */
 function findFolder(name: string, inspect: Inspect, onProgress: OnProgress): Promise<ModelFolder> {
   return blameInput(`Cannot load ${name}`, async () => {
     const stats = statSync(name, { throwIfNoEntry: false });
+    const isGguf = /\.gguf$/i.test(name);
+    // A repository's name may end that way too.
+    if (!stats && isGguf && isFolder(dirname(name))) throw new Error('There is no such file.');
     if (!stats && isHubId(name)) return cachedSnapshot(name, inspect, onProgress);
     if (!stats) throw new Error('It is neither a folder nor a Hub id of the form owner/name.');
-    if (!stats.isDirectory()) throw new Error('It is a file. Give the folder that holds config.json.');
-    const folder = modelFolder(name);
+    if (!stats.isDirectory() && !isGguf)
+      throw new Error('It is a file. Give a GGUF file, or the folder that holds config.json.');
+    const folder = stats.isDirectory()
+      ? modelFolder(name)
+      : taggedFiles(modelFolder(dirname(name), readGgufName(basename(name)).whole), basename(name));
     await inspect(folder);
     return folder;
   });
@@ -54,14 +61,22 @@ export async function findServed(
   onProgress: OnProgress,
 ): Promise<Served> {
   if (model && !adapter && isFolder(model) && isAdapter(modelFolder(model))) [model, adapter] = [undefined, model];
+  const isImplied = model === undefined;
   model ??= adapter ? await baseOf(adapter, onProgress) : undefined;
   if (model === undefined) return {};
   const recipe = await localRecipe(model);
   if (recipe && adapter) throw new InputError(`An adapter goes over a pretrained model, and ${model} is a tiny one.`);
   if (recipe && !isFolder(model)) return { builtIn: model };
-  const folder = await findFolder(model, (files) => inspectCheckpoint(files, bits, limit), onProgress);
-  const inspect = async (files: ModelFiles) =>
-    inspectAdapter(files, await inspectCheckpoint(folder, bits, limit), bits);
+  const folder = await findFolder(model, (files) => inspectCheckpoint(files, bits, limit), onProgress).catch(
+    (cause: unknown) => {
+      if (!isImplied) throw cause;
+      throw new InputError(
+        `${messageOf(cause)} This is the base that the adapter names. To use another, give --model and --adapter.`,
+        { cause },
+      );
+    },
+  );
+  const inspect = async (files: ModelFiles) => inspectAdapter(files, await inspectCheckpoint(folder, bits, limit));
   return { folder, recipe, adapter: adapter ? await findFolder(adapter, inspect, onProgress) : undefined };
 }
 

@@ -3,7 +3,9 @@ import { mkdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { verifiedDownload } from '../engine/sources/download';
-import { DEFAULT_HUB, hubFiles, withToken, type Fetch, type HubFiles } from '../engine/sources/hub';
+import { DEFAULT_HUB, hubFiles, withToken, type HubFiles } from '../engine/sources/hub';
+import { splitHubId, taggedFiles } from '../engine/sources/model-id';
+import { PATIENCE_MS, withPatience, type Fetch } from '../net/fetch';
 import type { ModelFiles } from '../engine/sources/files';
 import { transferLine } from '../text/units';
 import { modelFolder, type ModelFolder } from './model-folder';
@@ -24,10 +26,9 @@ function repositoryFolder(id: string): string {
 async function machineFetch(): Promise<Fetch> {
   const undici = await import('undici');
   const dispatcher = new undici.EnvHttpProxyAgent();
-  return withToken(
-    (url, init) => undici.fetch(url, { ...init, dispatcher }) as unknown as Promise<Response>,
-    env.HF_TOKEN,
-  );
+  const proxied: Fetch = (url, init) => undici.fetch(url, { ...init, dispatcher }) as unknown as Promise<Response>;
+  const seconds = Number(env.HF_HUB_DOWNLOAD_TIMEOUT);
+  return withToken(withPatience(proxied, seconds > 0 ? 1000 * Math.min(seconds, 86_400) : PATIENCE_MS), env.HF_TOKEN);
 }
 
 /**
@@ -40,10 +41,12 @@ export async function cachedSnapshot(
   onProgress: (line: string) => void,
   recursive = false,
 ): Promise<ModelFolder> {
-  const repository = repositoryFolder(id);
+  const { repository: name, tag } = splitHubId(id);
+  const repository = repositoryFolder(name);
   const ref = join(repository, 'refs', 'main');
   const cachedRevision = existsSync(ref) ? readFileSync(ref, 'utf8').trim() : undefined;
-  const snapshotOf = (revision: string) => modelFolder(join(repository, 'snapshots', revision), id, revision);
+  const snapshotOf = (revision: string) =>
+    taggedFiles(modelFolder(join(repository, 'snapshots', revision), id, revision), tag);
   const isOffline = /^(1|on|yes|true)$/i.test(env.HF_HUB_OFFLINE ?? '');
   const fromCache = async (otherwise: unknown) => {
     if (!cachedRevision) throw otherwise;

@@ -1,14 +1,16 @@
 import { createReadStream, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
 import { Readable } from 'node:stream';
 import type { ModelFiles } from '../engine/sources/files';
+import { snapshotAt } from '../engine/sources/model-id';
 
 export interface ModelFolder extends ModelFiles {
   path: string;
 }
 
 /** The files at the top of a folder. Links are followed, since the Hub cache is made of them. */
-export function modelFolder(path: string, name = basename(resolve(path)), revision?: string): ModelFolder {
+export function modelFolder(path: string, name?: string, revision?: string): ModelFolder {
+  const snapshot = snapshotAt(resolve(path).split(sep));
   const sizes = new Map<string, number>();
   for (const file of readdirSync(path)) {
     const stats = statSync(join(path, file), { throwIfNoEntry: false });
@@ -16,8 +18,8 @@ export function modelFolder(path: string, name = basename(resolve(path)), revisi
   }
   return {
     path,
-    name,
-    revision,
+    name: name ?? snapshot?.name ?? basename(resolve(path)),
+    revision: revision ?? snapshot?.revision,
     sizes,
     open(file, range) {
       const stream = createReadStream(join(path, file), {

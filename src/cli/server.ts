@@ -21,7 +21,7 @@ export interface AppServer {
   close(): void;
 }
 
-const CHECKPOINT_FILE = /^[^.].*\.(json|jinja|safetensors|gguf)$/;
+const CHECKPOINT_FILE = /^[^.].*\.(json|jinja|safetensors|gguf)$/i;
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => void;

@@ -1,11 +1,10 @@
 import type { Platform } from './backend';
 import { deviceMemoryBytes, findAdapter } from './gpu-adapter';
-import type { Bits } from './model/matrix';
 import { WasmNetwork } from './wasm/wasm-network';
 
 const MAX_THREADS = 8;
 
-export function browserPlatform(bits: Bits): Platform {
+export function browserPlatform(): Platform {
   const cores = navigator.hardwareConcurrency;
   return {
     // Past a few cores, one is left for the page and the probes.
@@ -13,7 +12,7 @@ export function browserPlatform(bits: Bits): Platform {
     isolated: crossOriginIsolated,
     memoryBytes: deviceMemoryBytes(),
     findAdapter,
-    startGpu: async () => (await import('./gpu/start')).startGpu(bits),
+    openGpu: async (layout, subgroups) => (await import('./gpu/start')).openGpu(layout, subgroups),
     openWasm: (layout, threads) => new WasmNetwork(layout, threads),
   };
 }

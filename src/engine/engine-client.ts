@@ -3,7 +3,7 @@ import { WorkerLink } from '../workers/worker-link';
 import type { Effort, Tuning } from './decoding/decoder';
 import type { Inspection } from './decoding/inspector';
 import type { Completion, DecodeRequest } from './decoding/request';
-import type { Encoded, Engine, Examined, LoadPlan, ModelInfo, ModelRequest } from './engine';
+import type { Encoded, Engine, Examined, LoadPlan, ModelInfo, ModelRequest, Refusal } from './engine';
 
 /** The page's side of one model in its own worker. */
 export class EngineClient {
@@ -14,6 +14,14 @@ export class EngineClient {
 
   prepare(request: ModelRequest): Promise<LoadPlan> {
     return this.link.call((engine) => engine.prepare(request));
+  }
+
+  refusal(): Promise<Refusal | undefined> {
+    return this.link.call((engine) => engine.refusal());
+  }
+
+  speed(request: Parameters<Engine['speed']>[0]): Promise<number | undefined> {
+    return this.link.call((engine) => engine.speed(request));
   }
 
   load(onProgress: (bytes: number) => void): Promise<ModelInfo> {

@@ -1,27 +1,29 @@
 import { messageOf } from '../text/errors';
-import { chooseBackend, type Backend, type BackendChoice, type BackendInfo, type Platform } from './backend';
+import type { BackendInfo, MemoryLimit, Platform } from './backend';
 import { Decoder, type Effort, type Tuning } from './decoding/decoder';
 import type { Inspection, Trace } from './decoding/inspector';
 import { jobsFor, PromptTooLong } from './decoding/job';
 import type { Completion, DecodeRequest } from './decoding/request';
+import { deviceSpeed } from './device-speed';
+import { ladderFor, type Opened, type Wishes } from './ladder';
+import type { Architecture } from './model/architecture';
 import type { Bits } from './model/matrix';
 import { Tokenizer, type Spelled } from './model/tokenizer';
 import { assertFits, layoutBytes } from './model/weights';
 import type { Network } from './network';
+import { readingWarnings } from './reading-check';
 import { inspectAdapter, type Adapter } from './sources/adapter';
 import { inspectCheckpoint } from './sources/checkpoint';
 import type { WeightStream } from './sources/files';
 import { DownloadStash } from './sources/download-stash';
 import { findCached, keeping } from './sources/model-cache';
+import { Denied, OnnxExport, Passing, Unreachable } from './sources/refusals';
 import { filesOf, type ModelSource } from './sources/source';
 
-export interface ModelRequest {
+export interface ModelRequest extends Wishes {
   source: ModelSource;
   adapter?: ModelSource;
   bits: Bits;
-  backend: BackendChoice;
-  /** A model trained here, which gains nothing from a GPU or from threads. */
-  isTiny?: boolean;
 }
 
 /** What loading would do. */
@@ -29,8 +31,7 @@ export interface LoadPlan {
   from: 'hub' | 'cache' | 'folder';
   bytes: number;
   backend: BackendInfo;
-  layers: number;
-  width: number;
+  architecture: Architecture;
 }
 
 export interface ModelInfo {
@@ -38,11 +39,20 @@ export interface ModelInfo {
   revision?: string;
   adapter?: { name: string; revision?: string };
   bits: Bits;
+  /** The type of a GGUF file whose weights are coarser than 8 bits. */
+  quantization?: string;
+  /** What its user should know before trusting its answers. */
+  warnings?: string[];
   layers: number;
   width: number;
   backend: BackendInfo;
   /** Whether the download could not be kept, and will be needed again on the next visit. */
   unkept: boolean;
+}
+
+export interface Refusal {
+  /** The model that the refused one says it was exported from. */
+  original?: string;
 }
 
 /** A request's prompt and its right response as the model reads them, or why they do not fit its context. */
@@ -63,29 +73,55 @@ const PROGRESS_INTERVAL_MS = 100;
 /** Steps go on for this long before the page hears of them, since a fast device would outrun a busy page. */
 const REPORT_INTERVAL_MS = 60;
 
-/** One model's life: `prepare`, `load`, then `step` until done. A later `load` replaces it; to free its memory, end the worker. */
+/** One model's life: `prepare`, `load`, then `step` until done. A later `prepare` replaces it; to free its memory, end the worker. */
 export class Engine {
-  private prepared: { base: Base; adapter?: Adapter; bits: Bits; backend: Backend } | undefined;
+  private prepared: { base: Base; adapter?: Adapter; isTiny: boolean; opened: Opened } | undefined;
+  private refused: Refusal | undefined;
   private loaded: { network: Network; tokenizer: Tokenizer; decoder: Decoder } | undefined;
   private lastStep: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly platformFor: (bits: Bits) => Platform) {}
+  constructor(private readonly platform: Platform) {}
 
-  /** Picks the backend and checks the model, without fetching its weights. */
+  /** Checks the model, and finds a backend that takes it, without fetching its weights. */
   async prepare(request: ModelRequest): Promise<LoadPlan> {
-    const { source, bits } = request;
-    const backend = await chooseBackend(request.backend, this.platformFor(bits), request.isTiny);
-    const base = await openBase(source, bits, backend);
-    const adapter = request.adapter && (await openAdapter(request.adapter, base.checkpoint, bits));
-    this.prepared = { base, adapter, bits, backend };
-    const { layers, width } = base.checkpoint.layout.architecture;
-    return { from: base.from, bytes: base.bytes + (adapter?.bytes ?? 0), backend: backend.info, layers, width };
+    const { source, bits, isTiny = false } = request;
+    await this.lastStep;
+    await this.prepared?.opened.network.release();
+    this.prepared = this.loaded = this.refused = undefined;
+    const ladder = await ladderFor(request, this.platform);
+    const base = await openBase(source, bits, ladder.limit).catch((error: unknown) => {
+      // A browser cannot tell a host that is down from a filter's refusal.
+      if (error instanceof Unreachable || !(error instanceof Passing))
+        this.refused = { original: error instanceof OnnxExport ? error.original : undefined };
+      throw error;
+    });
+    const adapter = request.adapter && (await openAdapter(request.adapter, base.checkpoint));
+    const { layout } = adapter ?? base.checkpoint;
+    assertFits(layout, ladder.limit);
+    const opened = await ladder.open(layout);
+    this.prepared = { base, adapter, isTiny, opened };
+    const { architecture } = layout;
+    return { from: base.from, bytes: base.bytes + (adapter?.bytes ?? 0), backend: opened.info, architecture };
+  }
+
+  /** Undefined unless the last failure lay with the model's files, and trying them again would not help. */
+  refusal(): Refusal | undefined {
+    return this.refused;
+  }
+
+  /** Multiply-adds a second. An engine that is timed holds no model. */
+  async speed(request: Pick<ModelRequest, 'backend' | 'bits'>): Promise<number | undefined> {
+    const adapter = request.backend === 'webgpu' ? await this.platform.findAdapter() : '';
+    // It would take a software adapter minutes.
+    if (typeof adapter !== 'string' && adapter.isSoftware) return undefined;
+    return deviceSpeed(await ladderFor(request, this.platform), request.bits);
   }
 
   /** Streams the weights to the backend. It reports the bytes read so far, and then Infinity. */
   async load(onProgress: (bytes: number) => void): Promise<ModelInfo> {
     if (!this.prepared) throw new Error('No model is prepared.');
-    const { base, adapter, bits, backend } = this.prepared;
+    const { base, adapter, isTiny, opened } = this.prepared;
+    const { network } = opened;
     let bytes = 0;
     let reportedAt = 0;
     const onBytes = (count: number) => {
@@ -94,23 +130,26 @@ export class Engine {
       reportedAt = performance.now();
       onProgress(bytes);
     };
-    await this.lastStep;
-    await this.loaded?.network.release();
-    this.loaded = undefined;
     const { layout, read } = adapter ?? base.checkpoint;
-    const network = await backend.open(layout);
-    const documents = await read((name, matrix) => network.put(name, matrix), onBytes);
+    const documents = await read((name, matrix) => network.put(name, matrix), onBytes).catch((error: unknown) => {
+      if (error instanceof Denied) this.refused = {};
+      throw error;
+    });
     onProgress(Infinity);
     const tokenizer = new Tokenizer(documents);
+    const misreadings = isTiny ? [] : await explained(network, readingWarnings(network, tokenizer));
+    const warnings = [...(base.checkpoint.notes ?? []), ...misreadings];
     this.loaded = { network, tokenizer, decoder: new Decoder(network, tokenizer) };
     return {
       name: base.checkpoint.name,
       revision: base.checkpoint.revision,
       adapter: adapter && { name: adapter.name, revision: adapter.revision },
-      bits,
+      bits: layout.bits,
+      quantization: base.checkpoint.quantization,
+      warnings: warnings.length > 0 ? warnings : undefined,
       layers: layout.architecture.layers,
       width: layout.architecture.width,
-      backend: backend.info,
+      backend: opened.info,
       unkept: base.wasKept?.() === false,
     };
   }
@@ -170,10 +209,7 @@ export class Engine {
       return finished;
     });
     this.lastStep = completions.catch(() => undefined);
-    return completions.catch(async (error: unknown) => {
-      await network.assertWell();
-      throw error;
-    });
+    return explained(network, completions);
   }
 
   private model() {
@@ -182,23 +218,28 @@ export class Engine {
   }
 }
 
-async function openBase(source: ModelSource, bits: Bits, { memory }: Backend): Promise<Base> {
+/** A device's own failure explains a failed step better than the step's error does. */
+function explained<T>(network: Network, work: Promise<T>): Promise<T> {
+  return work.catch(async (error: unknown) => {
+    await network.assertWell();
+    throw error;
+  });
+}
+
+async function openBase(source: ModelSource, bits: Bits, memory: MemoryLimit): Promise<Base> {
   const cached = source.kind === 'hub' ? await findCached(source.name, bits, source.revision) : undefined;
-  if (cached) {
-    assertFits(cached.layout.architecture, bits, memory);
-    return { checkpoint: cached, from: 'cache', bytes: layoutBytes(cached.layout) };
-  }
+  if (cached) return { checkpoint: cached, from: 'cache', bytes: layoutBytes(cached.layout) };
   const stash = new DownloadStash(source.name);
   const checkpoint = await inspectCheckpoint(await filesOf(source, stash), bits, memory);
   const { bytes } = checkpoint;
   return source.kind === 'hub'
-    ? { ...keeping(checkpoint, bits, stash), from: 'hub', bytes }
+    ? { ...keeping(checkpoint, stash), from: 'hub', bytes }
     : { checkpoint, from: 'folder', bytes };
 }
 
-async function openAdapter(source: ModelSource, base: WeightStream, bits: Bits): Promise<Adapter> {
+async function openAdapter(source: ModelSource, base: WeightStream): Promise<Adapter> {
   try {
-    return await inspectAdapter(await filesOf(source), base, bits);
+    return await inspectAdapter(await filesOf(source), base);
   } catch (cause) {
     throw new Error(`The adapter ${source.name} cannot go over it. ${messageOf(cause)}`, { cause });
   }

@@ -2,4 +2,4 @@ import { serve } from '../workers/serve';
 import { browserPlatform } from './browser-platform';
 import { Engine } from './engine';
 
-serve(new Engine(browserPlatform));
+serve(new Engine(browserPlatform()));

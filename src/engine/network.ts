@@ -60,6 +60,8 @@ export interface Ranking {
 export abstract class Network {
   readonly architecture: Architecture;
   abstract readonly limits: BatchLimits;
+  /** Whether values must be fetched from the device. What is asked for at the same moment then comes together. */
+  readonly isRemote: boolean = false;
   private slotPositions: number[] = [];
 
   constructor({ architecture }: Layout) {
@@ -70,26 +72,32 @@ export abstract class Network {
   abstract put(name: string, matrix: Matrix): Promise<void> | void;
   /** Without `captures`, the step's activations cannot be asked for. */
   abstract step(step: Step, captures?: boolean): Promise<void> | void;
-  /** The most new tokens that a step can take beside a cache of that size. */
-  abstract mostTokens(cached: number): number;
   abstract release(): Promise<void> | void;
   /** Where a backend can tell it. */
   attention?(read: number): Attention;
 
-  /** Throws if the device has failed. That explains a failed step better than the step's own error. */
+  /** Waits for the steps so far, and for activations that could wait. */
+  settle(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  /** Throws if the device has failed. */
   assertWell(): Promise<void> {
     return Promise.resolve();
   }
 
-  /** The residual stream at the embedding and after each block, before the final norm: (layers + 1) × width. */
-  async activations(reads: number[]): Promise<Float32Array[]> {
-    return reads.length === 0 ? [] : (await this.readActivations(reads)).map(finite);
+  /**
+   * The residual stream at the embedding and after each block, before the final norm: (layers + 1) × width. With
+   * `canWait`, a remote device sends it only with the next thing that is asked for, be that of a later step.
+   */
+  async activations(reads: number[], canWait = false): Promise<Float32Array[]> {
+    return reads.length === 0 ? [] : (await this.readActivations(reads, canWait)).map(finite);
   }
 
   async sites(reads: number[]): Promise<SiteActivations[]> {
     const { width } = this.architecture;
-    const streams = await this.activations(reads);
-    const halfways = reads.length === 0 ? [] : await this.readHalfways(reads);
+    if (reads.length === 0) return [];
+    const [streams, halfways] = await Promise.all([this.activations(reads), this.readHalfways(reads)]);
     return streams.map((residual, index) => {
       const [attention, mlp] = [new Float32Array(residual.length), new Float32Array(residual.length)];
       finite(halfways[index]).forEach((halfway, before) => {
@@ -128,7 +136,7 @@ export abstract class Network {
     );
   }
 
-  protected abstract readActivations(reads: number[]): Promise<Float32Array[]> | Float32Array[];
+  protected abstract readActivations(reads: number[], canWait: boolean): Promise<Float32Array[]> | Float32Array[];
   /** The residual stream between each block's attention and its MLP: layers × width. */
   protected abstract readHalfways(reads: number[]): Promise<Float32Array[]> | Float32Array[];
   protected abstract rank(finals: Float32Array[], token: number): Promise<Ranking[]> | Ranking[];
@@ -157,16 +165,25 @@ export abstract class Network {
   }
 }
 
-/** The tokens whose keys and values fit in that many bytes, within the bounds. */
-export function cacheTokensIn(bytes: number, architecture: Architecture, [least, most]: [number, number]): number {
-  const { layers, keyValueHeads, headWidth } = architecture;
-  return Math.max(least, Math.min(most, Math.floor(bytes / (8 * layers * keyValueHeads * headWidth))));
+export function batchLimits(
+  backend: 'wasm' | 'webgpu',
+  { layers, keyValueHeads, headWidth }: Architecture,
+): BatchLimits {
+  const cacheTokensIn = (bytes: number, most: number) =>
+    Math.max(2048, Math.min(most, Math.floor(bytes / (8 * layers * keyValueHeads * headWidth))));
+  return backend === 'wasm'
+    ? // Unpacking the weights costs a step as much as about four tokens do.
+      { stepTokens: 126, cacheTokens: cacheTokensIn(200e6, 8192), items: 48, draftTokens: 12 }
+    : // Every new token attends over the whole cache, so it stays small.
+      { stepTokens: 256, cacheTokens: cacheTokensIn(250e6, 4096), items: 64, draftTokens: 64 };
 }
+
+export class NotFinite extends Error {}
 
 function finite<Values extends Float32Array | number[]>(values: Values): Values {
   for (let i = 0; i < values.length; i++) {
     if (!Number.isFinite(values[i])) {
-      throw new Error(
+      throw new NotFinite(
         'The model produced a value that is not finite, so the run stopped and nothing was scored from it. ' +
           'The weights may be damaged; on WebGPU, try the WASM backend.',
       );

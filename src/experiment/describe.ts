@@ -17,7 +17,10 @@ export const ENCODING_NAMES: Record<PositionEncoding, string> = {
 
 export const joined = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ');
 
-export const bitsName = (bits: number) => (bits === 32 ? 'unquantized' : `${bits}-bit`);
+/** A coarse file's weights are no finer for being held in more bits. */
+export function bitsName(bits: number, quantization?: string): string {
+  return quantization ?? (bits === 32 ? 'unquantized' : `${bits}-bit`);
+}
 
 /** The paper's names are for its own task. */
 export function promptName({ task, prompt }: Pick<Experiment, 'task' | 'prompt'>): string {
@@ -40,14 +43,14 @@ export function titleOf({ experiment, recipe, origin }: Subject): string {
 }
 
 /** The settings that the title leaves out. */
-export function detailOf({ experiment, itemSet, shard, origin }: Subject, seeds = 1): string {
+export function detailOf({ experiment, itemSet, shard, origin, quantization }: Subject, seeds = 1): string {
   const { task, baseSize, scratchpad, answerMode, bits } = experiment;
   const bases = baseSize === 'paper' ? 'paper-size bases' : counted(baseSize, 'distractor');
   return joined(
     itemSet ? `${itemSet.isPublished ? 'published ' : ''}${itemSet.name}` : task === 'premise-selection' && bases,
     scratchpad && TASKS[task].hasScratchpad && 'scratchpad',
     `${answerMode} answers`,
-    seeds > 1 ? `mean and range of ${seeds} seeds` : !origin && bitsName(bits),
+    seeds > 1 ? `mean and range of ${seeds} seeds` : !origin && bitsName(bits, quantization),
     shard && `shard ${shard.index}/${shard.count}`,
   );
 }

@@ -36,6 +36,7 @@ export interface DriverStatus {
   line: string;
   error?: string;
   backend?: string;
+  warnings?: string[];
 }
 
 interface Driven<Settings> {

@@ -11,9 +11,14 @@ export function isUnderWay(status: string | undefined): boolean {
 export abstract class Job {
   status: JobStatus = 'running';
   error: string | undefined;
-  /** Whether it failed because a worker or the GPU went away. */
-  wasInterrupted = false;
+  /** What it failed with. */
+  cause: unknown;
   private wake: (() => void) | undefined;
+
+  /** Whether it failed because a worker or the GPU went away. */
+  get wasInterrupted(): boolean {
+    return isInterruption(this.cause);
+  }
 
   /** Resolves when the job has ended, however it ends. */
   async start(): Promise<void> {
@@ -22,7 +27,7 @@ export abstract class Job {
       this.moveTo('done', ['running', 'paused']);
     } catch (error) {
       if (this.status !== 'stopped') this.error = messageOf(error);
-      this.wasInterrupted = isInterruption(error);
+      this.cause = error;
       this.moveTo('failed', ['running', 'paused']);
     }
   }

@@ -9,7 +9,10 @@ export interface ListedModel {
   id: string;
   licence: string;
   architecture: Architecture;
-  format: 'safetensors' | 'gguf';
+  /** For a GGUF repository: the model that it was made from. */
+  original?: string;
+  /** For one file of such a repository: its size. */
+  fileBytes?: number;
   /** Its files hold the tied head a second time. */
   repeatsHead?: boolean;
   mayNeedToken?: boolean;
@@ -45,25 +48,25 @@ const checkpoint = (id: string, architecture: Architecture, rest?: Partial<Liste
   id,
   licence: APACHE,
   architecture,
-  format: 'safetensors',
   ...rest,
 });
 
-function qwen(size: string, architecture: Architecture, licence = APACHE): ListedModel[] {
-  const id = `Qwen/Qwen2.5-${size}`;
+function qwen(size: string, architecture: Architecture, smallFileBytes: number, licence = APACHE): ListedModel[] {
+  const [base, original] = [`Qwen/Qwen2.5-${size}`, `Qwen/Qwen2.5-${size}-Instruct`];
   return [
-    checkpoint(`${id}-Instruct`, architecture, { licence }),
-    checkpoint(`${id}-Instruct-GGUF`, architecture, { licence, format: 'gguf' }),
-    checkpoint(id, architecture, { licence }),
+    checkpoint(original, architecture, { licence }),
+    checkpoint(`${original}-GGUF`, architecture, { licence, original }),
+    checkpoint(`${original}-GGUF:Q4_K_M`, architecture, { licence, original, fileBytes: smallFileBytes }),
+    checkpoint(base, architecture, { licence }),
   ];
 }
 
-/** The first is the default. */
+/** The first is the default of commands and presets. */
 export const LISTED_MODELS: readonly ListedModel[] = [
-  ...qwen('0.5B', shaped('qwen2', [896, 4864, 24, 14, 2, 151936])),
-  ...qwen('1.5B', shaped('qwen2', [1536, 8960, 28, 12, 2, 151936])),
-  ...qwen('3B', shaped('qwen2', [2048, 11008, 36, 16, 2, 151936]), 'Qwen Research (non-commercial)'),
-  ...qwen('7B', shaped('qwen2', [3584, 18944, 28, 28, 4, 152064], {})),
+  ...qwen('0.5B', shaped('qwen2', [896, 4864, 24, 14, 2, 151936]), 491e6),
+  ...qwen('1.5B', shaped('qwen2', [1536, 8960, 28, 12, 2, 151936]), 1117e6),
+  ...qwen('3B', shaped('qwen2', [2048, 11008, 36, 16, 2, 151936]), 2105e6, 'Qwen Research (non-commercial)'),
+  ...qwen('7B', shaped('qwen2', [3584, 18944, 28, 28, 4, 152064], {}), 4683e6),
   checkpoint(
     'Qwen/Qwen3-0.6B',
     shaped('qwen3', [1024, 3072, 28, 16, 8, 151936], { head_dim: 128, tie_word_embeddings: true }),
@@ -77,17 +80,22 @@ export const LISTED_MODELS: readonly ListedModel[] = [
   checkpoint('HuggingFaceTB/SmolLM2-135M-Instruct', shaped('llama', [576, 1536, 30, 9, 3, 49152])),
 ];
 
+/** The three forms of the smallest Qwen. The page's button fetches the second. */
+export const [QWEN, QWEN_Q8, QWEN_Q4] = LISTED_MODELS;
+export const FIRST_QWENS = [QWEN, QWEN_Q8, QWEN_Q4].map(({ id }) => id);
+
 export function listedModel(id: string): ListedModel | undefined {
   return LISTED_MODELS.find((model) => model.id === id);
 }
 
 /** About what a first visit fetches: the weights, and the tokenizer at some 45 bytes a word. */
-export function downloadBytes({ architecture, format, repeatsHead }: ListedModel, bits: Bits): number {
+export function downloadBytes({ architecture, original, fileBytes, repeatsHead }: ListedModel, bits: Bits): number {
+  if (fileBytes) return fileBytes;
   const { vocabulary, width, tiedHead } = architecture;
   const table = vocabulary * width;
   const weights = sum([...weightShapes(architecture, bits).values()].map(({ rows, columns }) => rows * columns));
   const tokenizer = 45 * vocabulary;
-  if (format === 'safetensors' || bits === 32) return 2 * (weights + (repeatsHead ? table : 0)) + tokenizer;
+  if (!original || bits === 32) return 2 * (weights + (repeatsHead ? table : 0)) + tokenizer;
   // A block of 32 takes a two-byte scale. The files have a head of their own: at 4 bits, in Q6_K where its width allows.
   const bytesOf = (count: number, width: number) => count * (width / 8 + 1 / 16);
   if (bits === 8) return bytesOf(weights + (tiedHead ? table : 0), 8) + tokenizer;
@@ -95,7 +103,16 @@ export function downloadBytes({ architecture, format, repeatsHead }: ListedModel
 }
 
 /** The memory that its weights take, and the most bits up to those at which the device holds them. */
-export function roomFor({ architecture }: ListedModel, bits: Bits, limit: MemoryLimit): { bytes: number; bits?: Bits } {
+export function roomFor(
+  { architecture, fileBytes }: ListedModel,
+  bits: Bits,
+  limit: MemoryLimit,
+): { bytes: number; bits?: Bits } {
+  if (fileBytes) {
+    // K-quants are held at 8 bits, and their head is finer than their embedding, so it is held too.
+    const bytes = layoutBytes(layoutOf({ ...architecture, tiedHead: false }, 8));
+    return { bytes, bits: bytes > limit.bytes ? undefined : bits === 32 ? 8 : bits };
+  }
   const fitting = fittingBits(architecture, limit);
   return { bytes: layoutBytes(layoutOf(architecture, bits)), bits: fitting && fitting > bits ? bits : fitting };
 }

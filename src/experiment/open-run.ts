@@ -16,8 +16,9 @@ import { Journal } from './storage/journal';
 import { entryFor, readRun } from './storage/stored-runs';
 import type { Subject } from './subject';
 
-function modelRecord({ name, revision, adapter, bits, layers, width, backend }: ModelInfo, subject: Subject): RunModel {
-  return { name, revision, adapter, recipe: subject.recipe, bits, layers, width, backend };
+function modelRecord(info: ModelInfo, { recipe }: Subject): RunModel {
+  const { name, revision, adapter, bits, quantization, warnings, layers, width, backend } = info;
+  return { name, revision, adapter, recipe, bits, quantization, warnings, layers, width, backend };
 }
 
 /** A run in this tab, new or from storage: its results, its probes, and the work that adds to them. */
@@ -27,6 +28,8 @@ export class OpenRun extends KeptWork<Run> {
   /** Undefined for a run that came without activations. */
   readonly curves: LiveCurves | undefined;
   readonly probes: ProbesClient | undefined;
+  /** Where this tab last ran it, which may not be where it began. */
+  latestBackend: RunModel['backend'] | undefined;
   private head: RunFile;
 
   constructor(saved: SavedRun & { entry?: RunEntry }, onChange: () => void) {
@@ -102,6 +105,7 @@ export class OpenRun extends KeptWork<Run> {
   async runOn(engine: EngineClient, info: ModelInfo): Promise<Run> {
     const { seconds } = this.progress;
     this.head = { ...this.head, seconds, curves: [], model: alsoOn(this.model, info.backend) };
+    this.latestBackend = info.backend;
     const record = (added: Observation[], status: JobStatus, head?: RunFile) => {
       const { total, seconds: spent } = run.progress;
       const kept = added.map(({ order, activations }) =>

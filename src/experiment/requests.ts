@@ -21,6 +21,6 @@ export function decodeRequest(item: AnyItem, settings: AnswerSettings): DecodeRe
     case 'constrained':
       return { ...request, grammar: { lists: task.grammar(item), endings } };
     case 'choice':
-      return { ...request, candidates: candidatesOf(item, settings) };
+      return { ...request, candidates: candidatesOf(item, settings), endings };
   }
 }

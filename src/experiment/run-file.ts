@@ -74,6 +74,8 @@ const runFileSchema = z.object({
     adapter: source.optional(),
     recipe: recipeSchema.optional(),
     bits: z.literal(BIT_WIDTHS).optional(),
+    quantization: z.string().optional(),
+    warnings: texts.optional(),
     layers: count.max(1000).optional(),
     width: count.optional(),
     backend,
@@ -106,7 +108,7 @@ export function runFileStamp() {
 export function subjectOf({ experiment, model, itemSet, shard }: Omit<RunFile, 'results'>): Subject {
   const { name } = model.backend;
   const origin = name === 'published' || name === 'lm-eval' ? name : undefined;
-  return { experiment, recipe: model.recipe, itemSet, shard, origin };
+  return { experiment, recipe: model.recipe, quantization: model.quantization, itemSet, shard, origin };
 }
 
 export function sideOf(file: RunFile): Side {

@@ -16,6 +16,8 @@ export interface Subject {
   experiment: Experiment;
   /** If its model was trained here. */
   recipe?: Recipe;
+  /** The type of the model's GGUF file, if that is coarser than 8 bits. */
+  quantization?: string;
   /** The one that the experiment names. */
   itemSet?: ItemSet;
   shard?: Shard;

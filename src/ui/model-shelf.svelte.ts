@@ -1,7 +1,7 @@
 import type { ModelRequest } from '../engine/engine';
 import { readArchitecture, type Architecture } from '../engine/model/architecture';
 import { blobsOf, readText } from '../engine/sources/files';
-import { isHubId } from '../engine/sources/hub';
+import { isHubId } from '../engine/sources/model-id';
 import { filesOf, type ModelSource } from '../engine/sources/source';
 import { EMBEDDED_RECIPES, FIRST_MODEL } from '../experiment/embedded';
 import type { HostSettings } from '../experiment/host';
@@ -20,7 +20,7 @@ export interface ModelChoice {
 /** The models that the page has without the Hub. Where names clash, a folder's comes first. */
 export class ModelShelf {
   folder = $state.raw<{ source: ModelSource; recipe?: Recipe }>();
-  /** Where the folder has a config that the engine can run. */
+  /** Where the folder has a model that the engine can run. */
   folderArchitecture = $state.raw<Architecture>();
   adapterFolder = $state.raw<ModelSource>();
   /** For gated models. It is held here alone, and never in the settings, which are saved and shared. */
@@ -99,7 +99,12 @@ export class ModelShelf {
 
   /** What is wrong with a config is reported when the model is loaded. */
   private async measureFolder(source: ModelSource): Promise<void> {
-    const read = async () => readArchitecture(JSON.parse(await readText(await filesOf(source), 'config.json')));
+    const read = async () => {
+      const files = await filesOf(source);
+      if (files.sizes.has('config.json')) return readArchitecture(JSON.parse(await readText(files, 'config.json')));
+      const { inspectGguf } = await import('../engine/sources/gguf/gguf');
+      return (await inspectGguf(files, 8, { bytes: Infinity, holder: '' })).layout.architecture;
+    };
     this.folderArchitecture = await read().catch(() => undefined);
   }
 

@@ -1,10 +1,12 @@
 import type { BackendInfo } from '../engine/backend';
 import type { LoadPlan, ModelInfo, ModelRequest } from '../engine/engine';
 import { EngineClient } from '../engine/engine-client';
+import { gpuTrouble } from '../engine/gpu-adapter';
 import { discardUnfinished, listCached, type CacheEntry } from '../engine/sources/cache-index';
 import type { ModelSource } from '../engine/sources/source';
 import type { Job } from '../experiment/job';
-import { listedModel } from '../experiment/models';
+import { FIRST_QWENS, listedModel } from '../experiment/models';
+import { DEFAULT_BITS } from '../experiment/presets';
 import type { RunModel } from '../experiment/run-file';
 import { messageOf } from '../text/errors';
 import type { ModelChoice, ModelShelf } from './model-shelf.svelte';
@@ -21,6 +23,12 @@ export interface ReadyModel {
   request: ModelRequest;
 }
 
+/** The model that a refused one was made from. */
+export interface Alternative {
+  refused: string;
+  model: string;
+}
+
 /** A worker or a GPU that keeps dying before it has answered anything is given up. */
 const MAX_FRUITLESS_TRIES = 3;
 
@@ -29,15 +37,26 @@ export class ModelState {
   /** Undefined unless a load is under way. */
   phase = $state.raw<LoadPhase>();
   backend = $state.raw<BackendInfo>();
+  /** The model that is loaded, or on its way. */
+  planned = $state.raw<Pick<LoadPlan, 'architecture'> & { name: string }>();
   ready = $state.raw<ReadyModel>();
   /** The models that this browser holds whole. */
   cached = $state.raw<CacheEntry[]>([]);
+  /** For the last load, if it failed. */
+  alternative = $state.raw<Alternative>();
   private engine: EngineClient | undefined;
   private loading = '';
+  /** Of the last load, which may have failed since. */
+  private wasOnGpu = false;
   private decline: (() => void) | undefined;
 
   constructor(private readonly shelf: ModelShelf) {
     void this.refreshCached();
+  }
+
+  /** The smallest Qwen, in whichever form this browser holds it. */
+  get heldQwen(): string | undefined {
+    return FIRST_QWENS.find((id) => this.cached.some((entry) => entry.id === id && entry.bits === DEFAULT_BITS));
   }
 
   /** Whether it can be loaded with no download, and no folder to pick. */
@@ -49,15 +68,29 @@ export class ModelState {
 
   /**
    * Loads the model if need be, and does a job on it. If the worker or the GPU is lost, it loads the same weights again
-   * for another job. `earlier` is the model that began the work. It throws what fails, and returns if cancelled.
+   * for another job, and without the GPU if that keeps failing. `earlier` is the model that began the work. It
+   * throws what fails, and returns if cancelled.
    */
   async work(
     choice: ModelChoice,
     doJob: (ready: ReadyModel) => Promise<(Job & { progress?: { done: number } }) | undefined>,
     earlier?: Omit<RunModel, 'backend'>,
   ): Promise<void> {
+    let withoutGpu: string | undefined;
+    const stepsDown = (cause: unknown) => {
+      if (!this.wasOnGpu || choice.experiment.backend !== 'auto') return false;
+      withoutGpu = gpuTrouble(cause);
+      return withoutGpu !== undefined;
+    };
     for (let [fruitless, done] = [1, 0]; ; fruitless++) {
-      const ready = await this.obtain(choice.experiment.model, this.shelf.requestFor(choice, earlier));
+      const request = this.shelf.requestFor(choice, earlier).then((own) => ({ ...own, withoutGpu }));
+      let ready;
+      try {
+        ready = await this.obtain(choice.experiment.model, request);
+      } catch (error) {
+        if (error instanceof Error && stepsDown(error.cause)) continue;
+        throw error;
+      }
       if (!ready) return;
       if (earlier) assertSameWeights(earlier, ready.info);
       earlier ??= { ...ready.info, recipe: choice.recipe };
@@ -66,7 +99,8 @@ export class ModelState {
       // After a failed step the device or the cache may be in any state.
       this.unload();
       if (job.progress && job.progress.done > done) [fruitless, done] = [0, job.progress.done];
-      if (!job.wasInterrupted || fruitless >= MAX_FRUITLESS_TRIES) throw new Error(job.error);
+      if (job.wasInterrupted && fruitless < MAX_FRUITLESS_TRIES) continue;
+      if (!stepsDown(job.cause)) throw new Error(job.error);
     }
   }
 
@@ -85,6 +119,7 @@ export class ModelState {
   private async obtain(name: string, requested: Promise<ModelRequest>): Promise<ReadyModel | undefined> {
     const checking = (this.phase = { name: 'checking' });
     let engine = this.engine;
+    this.alternative = undefined;
     try {
       const request = await requested;
       if (this.phase !== checking) return undefined;
@@ -94,13 +129,16 @@ export class ModelState {
       }
       this.unload();
       engine = this.engine = new EngineClient();
-      [this.phase, this.loading] = [checking, name];
+      [this.phase, this.loading, this.wasOnGpu] = [checking, name, false];
       const plan = await engine.prepare(request);
-      this.backend = plan.backend;
+      [this.backend, this.planned] = [plan.backend, { name, architecture: plan.architecture }];
+      this.wasOnGpu = plan.backend.name === 'webgpu';
       // A listed model's size already stands beside the Run button, and beside no button that resumes a run.
       const { source } = request;
       if (plan.from === 'hub' && source.kind === 'hub' && (source.revision || !listedModel(name)))
         await this.confirm(plan);
+      // Otherwise a browser that runs short of space may drop the model, and the runs with it.
+      if (plan.from === 'hub' && isSecureContext) void navigator.storage.persist().catch(() => undefined);
 
       const start = performance.now();
       const showProgress = (bytes: number) => {
@@ -113,8 +151,11 @@ export class ModelState {
       this.phase = undefined;
       return this.ready;
     } catch (cause) {
+      const refusal = await engine?.refusal().catch(() => undefined);
       if (this.engine !== engine) return undefined;
+      const model = refusal && (refusal.original ?? listedModel(name)?.original);
       this.unload();
+      this.alternative = model ? { refused: name, model } : undefined;
       throw new Error(`Cannot load ${name}: ${messageOf(cause)}`, { cause });
     } finally {
       void this.refreshCached();
@@ -124,7 +165,7 @@ export class ModelState {
   private unload(): void {
     this.engine?.close();
     this.decline?.();
-    this.engine = this.ready = this.phase = this.backend = undefined;
+    this.engine = this.ready = this.phase = this.backend = this.planned = undefined;
   }
 
   private confirm(plan: LoadPlan): Promise<void> {

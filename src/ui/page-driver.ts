@@ -11,11 +11,17 @@ import { backendLine, labStatus, statusOf, type Status } from './status';
 import type { TrainingSession } from './train/training-session.svelte';
 import { trainingStatus } from './train/training-status';
 
-function driverStatus({ headline, detail }: Status, error?: string, backend?: BackendInfo): DriverStatus {
+function driverStatus(
+  { headline, detail }: Status,
+  error?: string,
+  backend?: BackendInfo,
+  warnings?: string[],
+): DriverStatus {
   return {
     line: detail ? `${headline}: ${detail}` : headline,
     error,
     backend: backend && `${backendLine(backend)}. ${backend.reason}`,
+    warnings,
   };
 }
 
@@ -27,7 +33,8 @@ export function pageDriver(session: Session, training: TrainingSession, lab: Lab
       return session.restartWith(experiment, { shard, isKept: false });
     },
     stop: () => session.stop(),
-    status: () => driverStatus(statusOf(session), session.error, session.model.backend),
+    status: () =>
+      driverStatus(statusOf(session), session.error, session.model.backend, session.model.ready?.info.warnings),
     save: async () => session.run && JSON.stringify((await session.run.open.saved(session.draft.position)).file),
     async download(withActivations) {
       const { exportRun } = await import('./runs/exports');
@@ -52,7 +59,7 @@ export function pageDriver(session: Session, training: TrainingSession, lab: Lab
         return lab.start({ isKept: false });
       },
       stop: () => lab.stop(),
-      status: () => driverStatus(labStatus(lab), lab.error, session.model.backend),
+      status: () => driverStatus(labStatus(lab), lab.error, session.model.backend, session.model.ready?.info.warnings),
       download(focus) {
         lab.focus = focus;
         return lab.download();

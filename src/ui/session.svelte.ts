@@ -1,10 +1,12 @@
+import type { Architecture } from '../engine/model/architecture';
 import { isAdapter, readAdapterConfig } from '../engine/sources/adapter-config';
-import { isHubId } from '../engine/sources/hub';
+import { isHubId } from '../engine/sources/model-id';
 import { filesOf, type ModelSource } from '../engine/sources/source';
 import { DeviceBenchmark } from '../experiment/device-benchmark';
 import { FIRST_MODEL } from '../experiment/embedded';
 import { isUnderWay } from '../experiment/job';
 import type { RunStatus } from '../experiment/kept-work';
+import { listedModel, QWEN } from '../experiment/models';
 import { OpenRun } from '../experiment/open-run';
 import type { Progress } from '../experiment/pace';
 import { presetExperiment, taskExperiment } from '../experiment/presets';
@@ -19,7 +21,8 @@ import type { Position, Target } from '../probes/curve';
 import { messageOf } from '../text/errors';
 import { check } from './checked';
 import type { ModelShelf } from './model-shelf.svelte';
-import { ModelState, type ReadyModel } from './model-state.svelte';
+import { DeviceClock } from './device-clock.svelte';
+import { ModelState, type Alternative, type ReadyModel } from './model-state.svelte';
 import { earlierRun, rememberShown } from './runs/earlier-run';
 import type { ItemShelf } from './runs/item-shelf.svelte';
 import { settingLabel } from './setup/labels';
@@ -48,12 +51,15 @@ export class Session {
   run = $state.raw<RunView>();
   benchmark = $state.raw<BenchmarkView>();
   error = $state<string>();
+  /** Where the page has turned to another model by itself. */
+  substitution = $state.raw<Alternative>();
   /** Says that the settings came from a link. */
   isFromLink = $state(false);
   target = $state<Target>('correctness');
   /** The view that has the model. The engine does one job at a time. */
   borrower = $state<'Probes' | 'Lessons' | 'Inspect'>();
   readonly model: ModelState;
+  readonly clock = new DeviceClock();
 
   readonly checked = $derived.by(() =>
     check(() => {
@@ -94,6 +100,20 @@ export class Session {
   /** Whether leaving the page would lose results. */
   get hasUnkept(): boolean {
     return Boolean(this.run?.open.trouble ?? this.run?.open.unkept) && !this.subject.recipe;
+  }
+
+  /** For the views that need some pretrained model. */
+  get qwen(): string {
+    return this.model.heldQwen ?? QWEN.id;
+  }
+
+  /** The chosen pretrained model's. For a Hub model off the list, once the engine has looked at it. */
+  get architecture(): Architecture | undefined {
+    const { draft, shelf, model } = this;
+    if (model.planned?.name === draft.model) return model.planned.architecture;
+    return draft.model === shelf.folder?.source.name
+      ? shelf.folderArchitecture
+      : listedModel(draft.model)?.architecture;
   }
 
   get isStarting(): boolean {
@@ -161,12 +181,16 @@ export class Session {
     rememberShown('run', undefined);
   }
 
+  chooseModel(model: string, wasTiny?: boolean): void {
+    this.draft = this.draftFor(model, wasTiny);
+  }
+
   /** A tiny model brings its own settings, which suit no other. */
-  chooseModel(model: string, wasTiny = this.shelf.recipeOf(this.draft.model) !== undefined): void {
+  draftFor(model: string, wasTiny = this.shelf.recipeOf(this.draft.model) !== undefined): Experiment {
     const { task, backend, position } = this.draft;
     const recipe = this.shelf.recipeOf(model);
     const preset = recipe ? trainedExperiment(model, recipe) : wasTiny ? taskExperiment(task) : this.draft;
-    this.draft = { ...preset, model, backend, position };
+    return { ...preset, model, backend, position };
   }
 
   /** An adapter's folder goes over the chosen model, or over its own base if the chosen one is tiny. */
@@ -197,6 +221,15 @@ export class Session {
   runModel(model: string): Promise<void> {
     this.chooseModel(model);
     return this.restartWith(this.draft);
+  }
+
+  /** Runs the settings, and if their quantized file cannot be had, runs them on the model that it was made from. */
+  async runOrOriginal(experiment: Experiment): Promise<void> {
+    await this.restartWith(experiment);
+    const { alternative } = this.model;
+    if (!alternative) return;
+    this.substitution = alternative;
+    await this.restartWith({ ...experiment, model: alternative.model });
   }
 
   async restartWith(experiment: Experiment, options?: Parameters<Session['start']>[0]): Promise<void> {

@@ -17,8 +17,8 @@ export class FreeAnswer implements Answer {
   state: Answer['state'] = 'open';
 
   constructor(
-    private readonly tokenizer: Pick<Tokenizer, 'decode' | 'endTokens'>,
-    private readonly stops: string[],
+    private readonly tokenizer: Pick<Tokenizer, 'decode'>,
+    private readonly ends: { stops: string[]; tokens: number[] },
     private readonly maxTokens: number,
   ) {}
 
@@ -28,7 +28,7 @@ export class FreeAnswer implements Answer {
 
   push(token: number): void {
     this.tokens.push(token);
-    if (this.tokenizer.endTokens.includes(token) || this.stopIndex(this.decoded()) !== undefined) this.state = 'ended';
+    if (this.ends.tokens.includes(token) || this.stopIndex(this.decoded()) !== undefined) this.state = 'ended';
     else if (this.tokens.length >= this.maxTokens) this.state = 'cut-off';
   }
 
@@ -38,11 +38,11 @@ export class FreeAnswer implements Answer {
   }
 
   private decoded(): string {
-    return this.tokenizer.decode(this.tokens.filter((token) => !this.tokenizer.endTokens.includes(token)));
+    return this.tokenizer.decode(this.tokens.filter((token) => !this.ends.tokens.includes(token)));
   }
 
   private stopIndex(text: string): number | undefined {
-    const found = this.stops.map((stop) => text.indexOf(stop)).filter((index) => index >= 0);
+    const found = this.ends.stops.map((stop) => text.indexOf(stop)).filter((index) => index >= 0);
     return found.length > 0 ? Math.min(...found) : undefined;
   }
 }

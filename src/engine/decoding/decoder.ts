@@ -35,6 +35,8 @@ interface Read {
   job: Job;
 }
 
+const isPromptEnd = ({ job, position }: Read) => position === job.prompt.tokens.length - 1;
+
 /** Greedy decoding of many items at once. Items join as others finish, and each call to `step` is one packed step. */
 export class Decoder {
   readonly effort: Effort = { steps: 0, tokensComputed: 0, promptSeconds: 0, answerSeconds: 0 };
@@ -43,6 +45,8 @@ export class Decoder {
   private readonly tree: TokenTree;
   private readonly waiting: Job[] = [];
   private readonly running = new Map<Branch, Job>();
+  /** Answers that have ended, and wait for their activations. */
+  private ending = { reads: [] as Read[], captured: Promise.resolve() };
 
   constructor(
     private readonly network: Network,
@@ -68,20 +72,23 @@ export class Decoder {
     this.admit();
     if (this.unfinished === 0) return [];
     const nextPrompt = this.waiting.at(0)?.prompt.tokens ?? [];
-    const fitting = this.network.mostTokens(this.tree.size + nextPrompt.length + this.settings.draftTokens);
-    const budget = Math.max(1, Math.min(this.settings.stepTokens, fitting));
-    this.addDrafts(Math.min(budget, this.settings.draftTokens));
-    const { step, readers, promptTokens } = this.tree.pack(budget, nextPrompt);
+    const { stepTokens, draftTokens } = this.settings;
+    this.addDrafts(Math.min(stepTokens, draftTokens));
+    const { step, readers, promptTokens } = this.tree.pack(stepTokens, nextPrompt);
     await this.network.step(step, this.settings.captures || this.inspector.unfinished > 0);
 
     const reads = readers.flatMap(({ branch, position }, read) => {
       const job = this.running.get(branch);
       return job ? [{ read, position, branch, job }] : [];
     });
-    const endings = [...(await this.advanceUnrestricted(reads)), ...(await this.advanceRestricted(reads))];
-    if (this.settings.captures) await this.capture(reads, endings);
-    await this.inspector.collect(readers);
-    const completions = endings.flatMap((ending) => this.finish(ending));
+    // All is asked at once, so that a GPU is waited for once.
+    const [unrestricted, restricted] = await Promise.all([
+      this.advanceUnrestricted(reads),
+      this.advanceRestricted(reads),
+      this.capture('prompt', reads.filter(isPromptEnd)),
+      this.inspector.collect(readers),
+    ]);
+    const completions = await this.conclude([...unrestricted, ...restricted]);
 
     const secondsPerToken = (performance.now() - start) / 1000 / step.tokens.length;
     this.effort.steps++;
@@ -168,17 +175,33 @@ export class Decoder {
   }
 
   /** Only two of an item's reads are kept, so only those leave the device. */
-  private async capture(reads: Read[], endings: Read[]): Promise<void> {
-    const prompts = reads.filter(({ job, position }) => position === job.prompt.tokens.length - 1);
-    const wanted = [...prompts, ...endings];
-    (await this.network.activations(wanted.map(({ read }) => read))).forEach((activations, index) => {
-      wanted[index].job.activations[index < prompts.length ? 'prompt' : 'answer'] = activations;
+  private async capture(position: keyof Job['activations'], reads: Read[], canWait = false): Promise<void> {
+    const wanted = this.settings.captures ? reads.map(({ read }) => read) : [];
+    (await this.network.activations(wanted, canWait)).forEach((activations, index) => {
+      reads[index].job.activations[position] = activations;
     });
+  }
+
+  /**
+   * Which answers have ended is known only after the step's transfer. So on a GPU their activations come with the
+   * next step's, and they finish then, unless there is none.
+   */
+  private async conclude(endings: Read[]): Promise<Completion[]> {
+    const earlier = this.ending;
+    await this.network.settle();
+    await earlier.captured;
+    for (const { branch } of endings) this.running.delete(branch);
+    const canWait = this.network.isRemote && this.running.size + this.inspector.unfinished > 0;
+    const captured = this.capture('answer', endings, canWait);
+    // A failure is thrown where it is awaited, which may be a step later.
+    captured.catch(() => undefined);
+    this.ending = { reads: canWait ? endings : [], captured };
+    if (!canWait) await captured;
+    return [...earlier.reads, ...(canWait ? [] : endings)].flatMap((ending) => this.finish(ending));
   }
 
   private finish({ branch, job }: Read): Completion[] {
     this.tree.close(branch);
-    this.running.delete(branch);
     return job.answer instanceof Candidate ? job.answer.choice.add(completionOf(job)) : [completionOf(job)];
   }
 }

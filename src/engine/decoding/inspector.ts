@@ -63,15 +63,16 @@ export class Inspector {
     });
 
     const scored = reads.filter(({ inspection, position }) => inspection.scored?.includes(position + 1));
-    const predictions = await this.network.predict(
-      scored.map(({ inspection, position, read }) => ({ read, token: inspection.tokens[position + 1] })),
-    );
+    const captured = reads.filter(({ inspection, position }) => inspection.captured?.includes(position));
+    const [predictions, activations] = await Promise.all([
+      this.network.predict(
+        scored.map(({ inspection, position, read }) => ({ read, token: inspection.tokens[position + 1] })),
+      ),
+      this.network.sites(captured.map(({ read }) => read)),
+    ]);
     scored.forEach(({ inspection: { scored: asked = [] }, trace, position }, index) => {
       trace.logProbabilities[asked.indexOf(position + 1)] = predictions[index].logProbability;
     });
-
-    const captured = reads.filter(({ inspection, position }) => inspection.captured?.includes(position));
-    const activations = await this.network.sites(captured.map(({ read }) => read));
     captured.forEach(({ inspection: { captured: asked = [] }, trace, position }, index) => {
       trace.activations[asked.indexOf(position)] = activations[index];
     });

@@ -1,7 +1,7 @@
 import type { Architecture } from '../model/architecture';
 import type { Tokenizer } from '../model/tokenizer';
 import { FreeAnswer, type Answer } from './answer';
-import { Candidate, Choice } from './choice';
+import { Choice } from './choice';
 import { ListAnswer } from './list-answer';
 import type { Completion, DecodeRequest } from './request';
 
@@ -58,9 +58,9 @@ export function completionOf({ request, prompt, answer, logProbabilities, activa
 }
 
 function answersFor(request: DecodeRequest, prompt: string, tokenizer: Tokenizer): Answer[] {
-  const { candidates, grammar, stops = [], maxTokens } = request;
+  const { candidates, grammar, stops = [], maxTokens, ignoresEnd } = request;
   if (grammar) return [new ListAnswer(tokenizer, grammar, prompt, maxTokens)];
-  if (!candidates) return [new FreeAnswer(tokenizer, stops, maxTokens)];
-  const choice = new Choice(candidates);
-  return candidates.map((text) => new Candidate(tokenizer.encodeAfter(prompt, ` ${text}`), text, choice));
+  if (!candidates)
+    return [new FreeAnswer(tokenizer, { stops, tokens: ignoresEnd ? [] : tokenizer.endTokens }, maxTokens)];
+  return new Choice(tokenizer, prompt, candidates, request.endings ?? []).candidates;
 }

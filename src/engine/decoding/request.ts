@@ -8,9 +8,13 @@ export interface DecodeRequest {
   /** The limit of an answer that could run on. For the others it only guides the batch size. */
   maxTokens: number;
   stops?: string[];
+  /** A free answer goes on past the model's end token, so that a benchmark can set its length. */
+  ignoresEnd?: boolean;
   grammar?: Grammar;
   /** Whole answers, of which the likeliest is taken. */
   candidates?: string[];
+  /** What may follow a candidate, which a tokenizer may merge with its last token. */
+  endings?: string[];
 }
 
 export interface Completion {

@@ -1,5 +1,4 @@
 import type { Tensor } from 'onnxruntime-web';
-import { roundUp } from '../../simd/heap';
 import { sum } from '../../stats/series';
 import { quantizedParts, type Matrix } from '../model/matrix';
 import { weight, type Layout } from '../model/weights';
@@ -22,9 +21,8 @@ export class GpuWeights {
   ) {
     this.buffers = inputs.map((input) => {
       const bytes = input.shape.reduce((product, size) => product * size, input.type === 'uint8' ? 1 : 4);
-      const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
-      const buffer = device.gpu.createBuffer({ size: roundUp(bytes, 16), usage });
-      this.feeds[input.name] = device.ort.Tensor.fromGpuBuffer(buffer, { dataType: input.type, dims: input.shape });
+      const buffer = device.buffer(bytes);
+      this.feeds[input.name] = device.tensor(buffer, input.shape, input.type);
       return { input, buffer };
     });
   }
@@ -52,9 +50,5 @@ export class GpuWeights {
         await this.device.settle();
       }
     }
-  }
-
-  release(): void {
-    for (const { buffer } of this.buffers) buffer.destroy();
   }
 }

@@ -112,13 +112,13 @@ class ModelGraph extends OnnxBuilder {
 /**
  * The packed step, up to the final norm.
  *
- * Inputs: the new tokens' `embeddings`; `mask`, added to their attention over the cache and then themselves; `cos` and
- * `sin` by slot; the number of `slots`, and `lastSlot`. Outputs: the stream halfway through each block and
- * after it, `final`, and the cache.
+ * Inputs: the new tokens' `embeddings`; `mask`, added to their attention over the cache's slots; `cos` and `sin` by
+ * slot; the number of `slots`, and the `lastSlot` that the new tokens take. Outputs: the stream halfway through each
+ * block and after it, `final`, and the cache, which must be given the same buffers that it came in.
  */
-export function bodyGraph({ architecture, shapes }: Layout, maxBytes = MAX_BINDING_BYTES): Graph {
+export function bodyGraph({ architecture, shapes }: Layout): Graph {
   const { width, heads, keyValueHeads, headWidth, layers } = architecture;
-  const graph = new ModelGraph(shapes, maxBytes);
+  const graph = new ModelGraph(shapes, MAX_BINDING_BYTES);
   const caches = cacheNames(architecture);
   const epsilon = { float: architecture.normEpsilon };
 
@@ -142,7 +142,9 @@ export function bodyGraph({ architecture, shapes }: Layout, maxBytes = MAX_BINDI
   const project = (value: string, name: string): string[] => {
     const parts = ['q', 'k', 'v'].map((part) => `${name}.${part}`);
     const projections = parts.map((part) => `${part}_proj`);
-    if (!architecture.headNorms && !projections.some((layer) => shapes.has(lowRankNames(layer)[0]))) {
+    const isAdapted = projections.some((layer) => shapes.has(lowRankNames(layer)[0]));
+    const widths = new Set(projections.map((layer) => weight(shapes, `${layer}.weight`).bits));
+    if (!architecture.headNorms && !isAdapted && widths.size === 1) {
       return [reshape(graph.linear(value, ...projections), [1, -1, (heads + 2 * keyValueHeads) * headWidth]), '', ''];
     }
     return parts.map((part, index) => {
@@ -155,7 +157,7 @@ export function bodyGraph({ architecture, shapes }: Layout, maxBytes = MAX_BINDI
   const attend = (value: string, layer: number) => {
     const name = `model.layers.${layer}.self_attn`;
     const halves = caches.slice(2 * layer, 2 * layer + 2);
-    const past = halves.map((half) => graph.input(half.past, 'float32', [1, keyValueHeads, 'cached', headWidth]));
+    const past = halves.map((half) => graph.input(half.past, 'float32', [1, keyValueHeads, 'slots', headWidth]));
     const mixed = graph.node(
       'com.microsoft:GroupQueryAttention',
       [...project(value, name), ...past, ...counts, cos, sin, '', mask],
@@ -189,22 +191,10 @@ export function bodyGraph({ architecture, shapes }: Layout, maxBytes = MAX_BINDI
   return graph.build();
 }
 
-/** The `rows` of `final` to their `logits`. */
+/** Rows of `final` to their `logits`. */
 export function headGraph({ architecture, shapes }: Layout, maxBytes = MAX_BINDING_BYTES): Graph {
   const graph = new ModelGraph(shapes, maxBytes);
-  const inputs = [graph.input('final', 'float32', ['new', architecture.width]), graph.input('rows', 'int32', ['row'])];
-  const logits = graph.multiply(graph.node('Gather', inputs), [headName(architecture)]);
-  graph.node('Identity', [logits], {}, [graph.output('logits')]);
+  const final = graph.input('final', 'float32', ['row', architecture.width]);
+  graph.node('Identity', [graph.multiply(final, [headName(architecture)])], {}, [graph.output('logits')]);
   return graph.build();
-}
-
-/** The cache with only the slots in `keep`. */
-export function compactionGraph(architecture: Architecture): Graph {
-  const graph = new OnnxBuilder();
-  const keep = graph.input('keep', 'int32', ['kept']);
-  for (const { past, present } of cacheNames(architecture)) {
-    const cache = graph.input(past, 'float32', [1, architecture.keyValueHeads, 'cached', architecture.headWidth]);
-    graph.node('Gather', [cache, keep], { axis: 2 }, [graph.output(present)]);
-  }
-  return { model: graph.finish(), weights: [] };
 }

@@ -4,6 +4,9 @@ import { POSITION_ENCODINGS, rotates, type PositionEncoding } from './positions'
 /** The last is Qwen2's block with another position encoding. */
 const FAMILIES = ['qwen2', 'qwen3', 'llama', 'mistral', 'lengthwise'];
 
+/** Several times any published model's, and checked before anything is sized by them. */
+const MOST = { headWidth: 1024, allHeads: 2 ** 15 };
+
 const size = z.int().positive();
 const ropeSchema = z.object({
   rope_type: z.string().nullish(),
@@ -13,6 +16,8 @@ const ropeSchema = z.object({
   low_freq_factor: z.number().default(1),
   high_freq_factor: z.number().default(4),
   original_max_position_embeddings: z.number().nullish(),
+  /** A GGUF file's: what divides each frequency. */
+  divisors: z.array(z.number().positive()).optional(),
 });
 const configSchema = z.object({
   model_type: z.string(),
@@ -80,7 +85,10 @@ export function readArchitecture(json: unknown, origin = 'config.json'): Archite
   const keyValueHeads = config.num_key_value_heads ?? config.num_attention_heads;
   const headWidth = config.head_dim ?? config.hidden_size / config.num_attention_heads;
   if (config.quantization_config) {
-    throw new Error('Its weights are already quantized (GPTQ, AWQ or the like). Use the unquantized checkpoint.');
+    throw new Error(
+      'Its weights are already quantized (bitsandbytes, GPTQ, AWQ or the like). Choose the unquantized checkpoint ' +
+        'under Model, or give it with --model. An adapter that was trained on this copy goes over that one too.',
+    );
   }
   if (config.hidden_act !== 'silu')
     throw new Error(`Its activation is "${config.hidden_act}"; only SiLU is supported.`);
@@ -88,6 +96,12 @@ export function readArchitecture(json: unknown, origin = 'config.json'): Archite
     throw new Error('Per-layer sliding windows are not supported.');
   if (headWidth % 2 !== 0 || config.num_attention_heads % keyValueHeads !== 0) {
     throw new Error(`The head counts in its ${origin} do not fit its width.`);
+  }
+  if (headWidth > MOST.headWidth || headWidth * config.num_attention_heads > MOST.allHeads) {
+    throw new Error(
+      `Its ${origin} has ${config.num_attention_heads} heads of width ${headWidth} (head_dim). The limit is a width of ` +
+        `${MOST.headWidth}, and ${MOST.allHeads} for all heads together.`,
+    );
   }
   const { position_encoding: encoding, position_ids: positionIds } = config;
   if (encoding === 'randomised' && positionIds?.length !== config.max_position_embeddings) {
@@ -129,6 +143,8 @@ function ropeFrequencies(config: Config, headWidth: number): number[] {
   // Dynamic scaling starts only past the context length, which the engine refuses.
   if (!rope || kind === 'default' || kind === 'dynamic') return plain;
   if (kind === 'linear') return plain.map((frequency) => frequency / rope.factor);
+  const { divisors } = rope;
+  if (divisors?.length === plain.length) return plain.map((frequency, pair) => frequency / divisors[pair]);
   if (kind !== 'llama3') throw new Error(`Its "${kind}" RoPE scaling is not supported.`);
 
   const trainedContext = rope.original_max_position_embeddings ?? config.max_position_embeddings;

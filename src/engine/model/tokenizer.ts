@@ -1,6 +1,6 @@
-import { Template } from '@huggingface/jinja';
 import { Tokenizer as HubTokenizer } from '@huggingface/tokenizers';
 import * as z from 'zod';
+import { chatTemplate } from './chat-template';
 import { parseDocument, type ModelDocuments } from './documents';
 
 export interface PromptText {
@@ -31,12 +31,14 @@ const CONTEXT_CHARACTERS = 16;
 const MAX_REMEMBERED = 4096;
 const MAX_CHARACTER_BYTES = 4;
 
+export class UnknownWord extends Error {}
+
 /** A model's tokenizer, chat template and end tokens. Sampling settings are never read: decoding is plain greedy. */
 export class Tokenizer {
   readonly endTokens: number[];
   private readonly tokenizer: HubTokenizer;
   private readonly config: z.infer<typeof tokenizerConfigSchema>;
-  private readonly template: Template | undefined;
+  private readonly template: ((message: string) => string) | undefined;
   /** Only a vocabulary of whole words has text that it cannot spell. */
   private readonly unknownToken: number | undefined;
   /** Grammars ask for the same few pieces item after item. */
@@ -51,7 +53,8 @@ export class Tokenizer {
 
     const templates = documents['chat_template.jinja'] ?? this.config.chat_template;
     const source = Array.isArray(templates) ? templates.find(({ name }) => name === 'default')?.template : templates;
-    this.template = source ? new Template(source) : undefined;
+    const specialTokens = { bos_token: this.config.bos_token ?? '', eos_token: this.config.eos_token ?? '' };
+    this.template = source ? chatTemplate(source, specialTokens) : undefined;
 
     const endIds = [
       parseDocument(documents, 'config.json', endIdsSchema).eos_token_id,
@@ -69,15 +72,7 @@ export class Tokenizer {
       this.assertSpelled(plain, tokens);
       return { text: plain, tokens };
     }
-    const chat =
-      this.template.render({
-        messages: [{ role: 'user', content: text }],
-        add_generation_prompt: true,
-        // Qwen3 would otherwise expect to think before the reply's opening words.
-        enable_thinking: false,
-        bos_token: this.config.bos_token ?? '',
-        eos_token: this.config.eos_token ?? '',
-      }) + replyOpening;
+    const chat = this.template(text) + replyOpening;
     return { text: chat, tokens: this.encode(chat) };
   }
 
@@ -120,7 +115,7 @@ export class Tokenizer {
     const place = tokens.findIndex((token) => token === this.unknownToken);
     if (place < 0) return;
     const from = this.decode(tokens.slice(0, Math.max(0, place - 1))).length;
-    throw new Error(
+    throw new UnknownWord(
       `The model has no word for part of ${JSON.stringify(text.slice(from, from + 24))}. ` +
         'It knows only the task and lengths of its recipe: use its own settings.',
     );

@@ -10,6 +10,8 @@ export type Weights = Map<string, Matrix>;
 /** A model's tensors and how each is held, without their values. */
 export interface Layout {
   architecture: Architecture;
+  /** As asked for. Some tensors are held at more. */
+  bits: Bits;
   shapes: Map<string, MatrixShape>;
 }
 
@@ -70,8 +72,17 @@ export function weightShapes(architecture: Architecture, bits: Bits): Map<string
   return shapes;
 }
 
-export function layoutOf(architecture: Architecture, bits: Bits): Layout {
-  return { architecture, shapes: weightShapes(architecture, bits) };
+/** At 4 bits, the `widened` tensors are held at 8. */
+export function layoutOf(architecture: Architecture, bits: Bits, widened: string[] = []): Layout {
+  const shapes = weightShapes(architecture, bits);
+  for (const name of widened) shapes.set(name, { ...weight(shapes, name), bits: 8 });
+  return { architecture, bits, shapes };
+}
+
+/** The inverse of `layoutOf`'s last argument. */
+export function widenedIn({ architecture, bits, shapes }: Layout): string[] {
+  const usual = [...weightShapes(architecture, bits)];
+  return usual.filter(([name, shape]) => weight(shapes, name).bits !== shape.bits).map(([name]) => name);
 }
 
 export function layoutBytes({ shapes }: Layout): number {
@@ -83,12 +94,14 @@ export function fittingBits(architecture: Architecture, limit: MemoryLimit): Bit
   return BIT_WIDTHS.findLast((bits) => layoutBytes(layoutOf(architecture, bits)) <= limit.bytes);
 }
 
-export function assertFits(architecture: Architecture, bits: Bits, limit: MemoryLimit): void {
-  const needed = layoutBytes(layoutOf(architecture, bits));
+export function assertFits(layout: Layout, limit: MemoryLimit): void {
+  const needed = layoutBytes(layout);
   if (needed <= limit.bytes) return;
-  const fitting = fittingBits(architecture, limit);
+  const fitting = fittingBits(layout.architecture, limit);
+  const isWidened = widenedIn(layout).length > 0;
+  const advice = isWidened ? 'A Q4_0 file of it fits at 4 bits.' : `It fits at ${fitting ?? 0} bits.`;
   throw new Error(
-    `It is too large: its weights take ${formatBytes(needed)} at ${bits} bits, and ${limit.holder} holds ` +
-      `${formatBytes(limit.bytes)}. ${fitting ? `It fits at ${fitting} bits.` : 'Choose a smaller model.'}`,
+    `It is too large: its weights take ${formatBytes(needed)} at ${isWidened ? 8 : layout.bits} bits, and ${limit.holder} holds ` +
+      `${formatBytes(limit.bytes)}. ${fitting && (isWidened || fitting < layout.bits) ? advice : 'Choose a smaller model.'}`,
   );
 }

@@ -1,7 +1,7 @@
 import { sum } from '../../stats/series';
 import type { Architecture } from '../model/architecture';
-import { emptyMatrix, floatsOf, readRow, writeRows, type Bits, type Matrix, type MatrixShape } from '../model/matrix';
-import { EMBEDDING, HEAD, headName, lowRankNames, weight, weightShapes, type Weights } from '../model/weights';
+import { emptyMatrix, floatsOf, readRow, writeRows, type Matrix, type MatrixShape } from '../model/matrix';
+import { EMBEDDING, HEAD, headName, lowRankNames, weight, layoutOf, widenedIn, type Weights } from '../model/weights';
 import { ADAPTER_CONFIG, loraScale, readAdapterConfig, type AdapterConfig } from './adapter-config';
 import { readDocuments } from './checkpoint';
 import type { FileStream, ModelFiles, WeightStream } from './files';
@@ -19,8 +19,8 @@ export type Adapter = FileStream;
 /** As the base model would name it, without PEFT's wrappers. */
 const plainName = (name: string) => name.replace(/^base_model\.model\.|\.(base_layer|token_adapter)(?=\.)/g, '');
 
-export async function inspectAdapter(files: ModelFiles, checkpoint: WeightStream, bits: Bits): Promise<Adapter> {
-  const base = checkpoint.layout.architecture;
+export async function inspectAdapter(files: ModelFiles, checkpoint: WeightStream): Promise<Adapter> {
+  const { architecture: base, bits } = checkpoint.layout;
   const config = await readAdapterConfig(files);
   if (!files.sizes.has(WEIGHTS_FILE)) throw new Error(`It has no ${WEIGHTS_FILE}. Save it with safe_serialization.`);
   const tensors = (await readHeader(files, WEIGHTS_FILE)).map((tensor) => ({
@@ -34,7 +34,7 @@ export async function inspectAdapter(files: ModelFiles, checkpoint: WeightStream
   const isOfVocabulary = (name: string) => name.startsWith(EMBEDDING_MODULE) || name.startsWith(HEAD_MODULE);
   const tiedHead = base.tiedHead && !tensors.some(({ name }) => isOfVocabulary(name));
   const architecture = { ...base, vocabulary, tiedHead };
-  const baseShapes = weightShapes(architecture, bits);
+  const baseShapes = layoutOf(architecture, bits, widenedIn(checkpoint.layout)).shapes;
   const shapes = new Map(tensors.map((tensor) => [tensor.name, shapeOf(tensor, tensors, baseShapes)]));
   const blockShapes = [...shapes].filter(([name]) => !isOfVocabulary(name));
 
@@ -45,7 +45,7 @@ export async function inspectAdapter(files: ModelFiles, checkpoint: WeightStream
     revision: files.revision,
     files: needed,
     bytes: sum(needed.map((file) => files.sizes.get(file) ?? 0)),
-    layout: { architecture, shapes: new Map([...baseShapes, ...blockShapes]) },
+    layout: { architecture, bits, shapes: new Map([...baseShapes, ...blockShapes]) },
     async read(put, onBytes) {
       const own: Weights = new Map();
       await readMatrices(files, WEIGHTS_FILE, tensors, shapes, (name, matrix) => void own.set(name, matrix), onBytes);

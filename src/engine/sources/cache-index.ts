@@ -1,6 +1,6 @@
 import type { Bits } from '../model/matrix';
 
-/** The version is part of the name. A new format takes a new prefix, and must still read this one. */
+/** Other kinds of entries would take a new prefix. The manifest has a version of its own. */
 const PREFIX = 'lengthwise-model-v1';
 const STASH_PREFIX = 'lengthwise-download-v1';
 export const MANIFEST = 'manifest.json';

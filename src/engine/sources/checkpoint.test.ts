@@ -4,7 +4,7 @@ import { filesOf } from '../../../e2e/support/node-engine';
 import { WASM_MEMORY } from '../backend';
 import { readArchitecture } from '../model/architecture';
 import { emptyMatrix, readRow, writeRows } from '../model/matrix';
-import { assertFits } from '../model/weights';
+import { assertFits, EMBEDDING, HEAD, layoutOf } from '../model/weights';
 import { inspectCheckpoint } from './checkpoint';
 import { toFloat32 } from './floats';
 
@@ -14,13 +14,33 @@ const withFile = (name, text) => ({ ...checkpointFiles(), [name]: Buffer.from(te
 const lacking = (name, files = checkpointFiles()) =>
   Object.fromEntries(Object.entries(files).filter(([file]) => file !== name));
 
+/** The fixture's weights with a changed header, and `added` bytes at their end. */
+function withTensors(change, added = () => Buffer.of()) {
+  const file = checkpointFiles()['model.safetensors'];
+  const start = 8 + file.readUInt32LE(0);
+  const [header, data] = [JSON.parse(file.subarray(8, start)), file.subarray(start)];
+  change(header, data.length);
+  const text = Buffer.from(JSON.stringify(header));
+  const length = Buffer.from(BigUint64Array.of(BigInt(text.length)).buffer);
+  return withFile('model.safetensors', Buffer.concat([length, text, data, added(header, data)]));
+}
+
 test.each([
   ['This is a "gpt2" model', withConfig({ model_type: 'gpt2' })],
   ['already quantized', withConfig({ quantization_config: { quant_method: 'awq' } })],
   ['"yarn" RoPE scaling', withConfig({ rope_scaling: { type: 'yarn', factor: 4 } })],
   ['only SiLU', withConfig({ hidden_act: 'gelu' })],
   ['bad hidden_size', withConfig({ hidden_size: 'wide' })],
-  ['too large', withConfig({ hidden_size: 8192, intermediate_size: 29568, num_hidden_layers: 80 })],
+  [
+    'too large',
+    withConfig({ hidden_size: 8192, num_attention_heads: 64, intermediate_size: 29568, num_hidden_layers: 80 }),
+  ],
+  ['The limit is a width of 1024', withConfig({ head_dim: 2e8 })],
+  ['give it with --model', withConfig({ quantization_config: { quant_method: 'bitsandbytes' } })],
+  [
+    'is 1000000000 × 64 in BF16, and has 128 bytes',
+    withTensors((header) => (header['model.norm.weight'].shape = [1e9, 64])),
+  ],
   ['lack model.layers.3.', withConfig({ num_hidden_layers: 4 })],
   ['lack lm_head.weight', withConfig({ tie_word_embeddings: false })],
   ['is 128 × 64, but config.json implies 96 × 64', withConfig({ intermediate_size: 96 })],
@@ -34,6 +54,21 @@ test.each([
   ],
 ])('refuses a checkpoint: %s', async (reason, files) => {
   await expect(inspect(files)).rejects.toThrow(reason);
+});
+
+test.each([false, true])('a stored head under a tied config is used if it differs: %s', async (differs) => {
+  const files = withTensors(
+    (header, end) => {
+      const [from, to] = header[EMBEDDING].data_offsets;
+      header[HEAD] = { ...header[EMBEDDING], data_offsets: [end, end + to - from] };
+    },
+    (header, data) => Buffer.from(data.subarray(...header[EMBEDDING].data_offsets)).fill(0, 0, differs ? 64 : 0),
+  );
+  const { notes, read } = await inspect(files);
+  const matrices = new Map();
+  await read((name, matrix) => void matrices.set(name, matrix));
+  expect(matrices.has(HEAD) && readRow(matrices.get(HEAD), 0)[0] === 0).toBe(differs);
+  expect(notes.join().includes('The stored one is used')).toBe(differs);
 });
 
 test('reads a config saved with a byte-order mark, in UTF-8 or UTF-16', async () => {
@@ -52,7 +87,7 @@ test('a refusal for size names the bit width that would fit', () => {
     num_key_value_heads: 2,
   };
   const qwen = readArchitecture({ model_type: 'qwen2', vocab_size: 151936, tie_word_embeddings: true, ...sizes });
-  expect(() => assertFits(qwen, 32, WASM_MEMORY)).toThrow(/take 6\.2 GB at 32 bits.* fits at 8 bits/);
+  expect(() => assertFits(layoutOf(qwen, 32), WASM_MEMORY)).toThrow(/take 6\.2 GB at 32 bits.* fits at 8 bits/);
 });
 
 test('float16 reads exactly, subnormals and infinities included', () => {

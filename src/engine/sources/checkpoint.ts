@@ -3,30 +3,41 @@ import { sum } from '../../stats/series';
 import { readArchitecture } from '../model/architecture';
 import { DOCUMENT_NAMES, parseJson, type DocumentName, type ModelDocuments } from '../model/documents';
 import type { Bits } from '../model/matrix';
-import { assertFits, layoutOf } from '../model/weights';
+import { assertFits, EMBEDDING, HEAD, layoutOf } from '../model/weights';
 import type { MemoryLimit } from '../backend';
 import { ADAPTER_CONFIG } from './adapter-config';
 import { readText, type FileStream, type ModelFiles, type OnBytes } from './files';
-import { ggufFiles, inspectGguf } from './gguf/gguf';
+import { inspectGguf } from './gguf/gguf';
+import { ggufFiles } from './model-id';
+import { repeatsEmbedding } from './repeated-head';
 import { assertReadableAs, readHeader, readMatrices } from './safetensors';
 
 const SINGLE_FILE = 'model.safetensors';
 const INDEX_FILE = 'model.safetensors.index.json';
+const UNTIED =
+  'Its config says that the head is the embedding, but it stores a head that differs. The stored one is used.';
 
 /** Makes every check that needs no download of the weights. */
 export async function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: MemoryLimit): Promise<FileStream> {
   const has = (file: string) => files.sizes.has(file);
   if (!has(SINGLE_FILE) && !has(INDEX_FILE) && ggufFiles(files).length > 0) return inspectGguf(files, bits, limit);
   if (!has('config.json')) throw new Error(`It has no config.json. ${formatHint(files)}`);
-  const architecture = readArchitecture(parseJson('config.json', await readText(files, 'config.json'), z.unknown()));
-  assertFits(architecture, bits, limit);
+  const config = parseJson('config.json', await readText(files, 'config.json'), z.looseObject({}));
+  const architecture = readArchitecture(config);
+  assertFits(layoutOf(architecture, bits), limit);
   if (!has(SINGLE_FILE) && !has(INDEX_FILE)) throw new Error(`It has no ${SINGLE_FILE}. ${formatHint(files)}`);
   if (!has('tokenizer.json')) throw new Error('It has no tokenizer.json. Save the tokenizer with transformers first.');
 
   const shardNames = has(SINGLE_FILE) ? [SINGLE_FILE] : await listShards(files);
   const shards = await Promise.all(shardNames.map(async (file) => ({ file, tensors: await readHeader(files, file) })));
-  const stored = new Map(shards.flatMap(({ tensors }) => tensors.map((tensor) => [tensor.name, tensor])));
-  const layout = layoutOf(architecture, bits);
+  const stored = new Map(
+    shards.flatMap(({ file, tensors }) => tensors.map((tensor) => [tensor.name, { ...tensor, file }])),
+  );
+  const [embedding, head] = [stored.get(EMBEDDING), stored.get(HEAD)];
+  // Merging a LoRA that trained the head unties it, and leaves the config as it was.
+  const isUntied = architecture.tiedHead && embedding && head && !(await repeatsEmbedding(files, embedding, head));
+  const layout = layoutOf(isUntied ? { ...architecture, tiedHead: false } : architecture, bits);
+  assertFits(layout, limit);
   for (const [name, shape] of layout.shapes) {
     const tensor = stored.get(name);
     if (!tensor) throw new Error(`Its weights lack ${name}, which config.json implies.`);
@@ -39,12 +50,15 @@ export async function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: Me
     name: files.name,
     revision: files.revision,
     layout,
+    notes: isUntied ? [UNTIED] : [],
     files: needed,
     bytes: sum(needed.map((file) => files.sizes.get(file) ?? 0)),
     async read(put, onBytes) {
       const documents = await readDocuments(files, documentNames, onBytes);
       for (const { file, tensors } of shards) await readMatrices(files, file, tensors, layout.shapes, put, onBytes);
-      return documents;
+      return isUntied
+        ? { ...documents, 'config.json': JSON.stringify({ ...config, tie_word_embeddings: false }) }
+        : documents;
     },
   };
 }

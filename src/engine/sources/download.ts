@@ -1,5 +1,7 @@
 import { createSHA1, createSHA256 } from 'hash-wasm';
-import { Unreachable, type HubFiles } from './hub';
+import { Silence } from '../../net/fetch';
+import type { HubFiles } from './hub';
+import { Passing, Unreachable } from './refusals';
 
 /** Holds what has arrived of one file, so that a later try need not fetch it again. */
 export interface Stash {
@@ -13,38 +15,35 @@ export interface Stash {
 
 /** The waits before each new request. They start over once a request brings bytes. */
 const RETRY_MS = [100, 500, 2000];
-const SILENCE_MS = 60_000;
 
 /** The file from `offset` on. Where the connection breaks, it asks for the rest. */
 async function* remainder(files: HubFiles, file: string, offset: number): AsyncGenerator<Uint8Array> {
   const size = files.sizes.get(file) ?? 0;
   for (let failures = 0; offset < size; failures++) {
-    if (failures > RETRY_MS.length) {
-      throw new Error(`The download of ${file} broke off. Check the connection, and try again: it goes on from there.`);
-    }
-    if (failures > 0) await new Promise((resolve) => setTimeout(resolve, RETRY_MS[failures - 1]));
-    const stream = await files.open(file, offset > 0 ? { start: offset, end: size } : undefined).catch(unlessCut);
-    const reader = stream?.getReader();
-    const cancel = () => void reader?.cancel().catch(() => undefined);
+    let stream: ReadableStreamDefaultReader<Uint8Array> | undefined;
+    let refusal: Unreachable | undefined;
     try {
-      while (reader) {
-        const watchdog = setTimeout(cancel, SILENCE_MS);
-        const bytes = (await reader.read().catch(() => undefined))?.value;
-        clearTimeout(watchdog);
-        if (!bytes) break;
+      stream = (await files.open(file, offset > 0 ? { start: offset, end: size } : undefined)).getReader();
+      for (let bytes; (bytes = (await stream.read().catch(() => undefined))?.value); failures = 0) {
         offset += bytes.length;
-        failures = 0;
         yield bytes;
       }
+    } catch (error) {
+      if (!(error instanceof Unreachable)) throw error;
+      refusal = error;
     } finally {
-      cancel();
+      stream?.cancel().catch(() => undefined);
     }
+    if (offset >= size) return;
+    // A silent host has been asked twice already, and each try is a long wait.
+    if (failures === RETRY_MS.length || refusal?.cause instanceof Silence) {
+      if (refusal && offset === 0) throw refusal;
+      throw new Passing(
+        `The download of ${file} broke off. Check the connection, and try again: it goes on from there.`,
+      );
+    }
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS[failures]));
   }
-}
-
-function unlessCut(error: unknown): undefined {
-  if (error instanceof Unreachable) return undefined;
-  throw error;
 }
 
 /** A whole file of the Hub. It ends only if its size and hash are those that the Hub lists, and throws otherwise. */
@@ -71,7 +70,7 @@ export async function* verifiedDownload(files: HubFiles, file: string, stash?: S
   if (received === size && hash.digest() === expected) return;
   await stash?.discard();
   const fault = received === size ? 'its hash is not the one' : 'it is longer than the size';
-  throw new Error(`${file} arrived damaged: ${fault} that the Hub lists. Nothing of it was kept. Try again.`);
+  throw new Passing(`${file} arrived damaged: ${fault} that the Hub lists. Nothing of it was kept. Try again.`);
 }
 
 /** The same files, with every whole one verified as it is read. */

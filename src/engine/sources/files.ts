@@ -1,6 +1,7 @@
 import type { ModelDocuments } from '../model/documents';
 import type { Matrix } from '../model/matrix';
 import type { Layout } from '../model/weights';
+import { Passing } from './refusals';
 
 export type OnBytes = (count: number) => void;
 export type PutMatrix = (name: string, matrix: Matrix) => Promise<void> | void;
@@ -10,6 +11,10 @@ export interface WeightStream {
   name: string;
   revision?: string;
   layout: Layout;
+  /** The type of a GGUF file whose weights are coarser than 8 bits. */
+  quantization?: string;
+  /** What its user should know of how it was read. */
+  notes?: string[];
   read: (put: PutMatrix, onBytes?: OnBytes) => Promise<ModelDocuments>;
 }
 
@@ -92,9 +97,10 @@ export class ByteReader {
   /** False at the end of the file. */
   private async refill(): Promise<boolean> {
     const { value } = await this.reader.read().catch((cause: unknown) => {
-      // A download's own errors are plain ones, and already name their cause.
-      if (cause instanceof Error && cause.name === 'Error') throw cause;
-      throw new Error(`Reading ${this.file} broke off. Check the connection, and try again.`, { cause });
+      // A download's own errors already name their cause.
+      const isOwn = cause instanceof Passing || (cause instanceof Error && cause.constructor === Error);
+      if (isOwn) throw cause;
+      throw new Passing(`Reading ${this.file} broke off. Check the connection, and try again.`, { cause });
     });
     this.unread = value ?? new Uint8Array();
     this.onBytes?.(this.unread.length);

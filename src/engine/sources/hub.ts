@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import { Silence, withPatience, type Fetch } from '../../net/fetch';
 import type { ModelFiles } from './files';
+import { ggufFiles, isHubId, splitHubId, taggedFiles } from './model-id';
+import { Denied, OnnxExport, Passing, Unreachable } from './refusals';
 
 export const DEFAULT_HUB = 'https://huggingface.co';
-
-export type Fetch = (url: string, init?: { headers: Record<string, string> }) => Promise<Response>;
 
 export interface HubFiles extends ModelFiles {
   revision: string;
@@ -12,110 +13,164 @@ export interface HubFiles extends ModelFiles {
 }
 
 const hash = z.string().regex(/^[0-9a-f]{40,64}$/);
-const infoSchema = z.object({ sha: hash });
+/** As the Hub lists a gated model's files to those without access. */
+const MASK = /^\*+$/;
+const listedHash = hash.or(z.string().regex(MASK));
+const infoSchema = z.object({
+  sha: hash,
+  cardData: z
+    .object({ base_model: z.string().or(z.array(z.string())) })
+    .optional()
+    .catch(undefined),
+});
 const treeSchema = z.array(
-  z.object({ type: z.string(), path: z.string(), size: z.number(), oid: hash, lfs: z.object({ oid: hash }).nullish() }),
+  z.object({
+    type: z.string(),
+    path: z.string(),
+    size: z.number(),
+    oid: listedHash,
+    lfs: z.object({ oid: listedHash }).nullish(),
+  }),
 );
 
-/** The request got no answer at all. */
-export class Unreachable extends Error {}
+const REFUSALS: Record<number, string | undefined> = {
+  401: 'the model does not exist, or it is private or gated. Check the id, or give an access token',
+  403: 'access to the model is refused. If it is gated, accept its terms on the Hub; else choose another, or use a model folder',
+  404: 'there is no such model or file. Check the id',
+};
+const FILE_HOSTS =
+  'The Hub sends its files from other hosts. If a firewall or a filter is in the way, allow huggingface.co, hf.co and ' +
+  'all their subdomains (*.hf.co).';
 
-export function isHubId(text: string): boolean {
-  return /^\w[\w.-]*\/\w[\w.-]*$/.test(text);
-}
-
-/** Browsers and Node both drop the token on a redirect to another origin, such as the Hub's file storage. */
+/** Node and today's browsers drop the token on a redirect to another origin, such as the Hub's file storage. */
 export function withToken(fetchUrl: Fetch, given = ''): Fetch {
   const token = given.trim();
   if (!/^[!-~]*$/.test(token)) throw new Error('The access token has a space or an odd character. Paste it again.');
   return (url, init) =>
-    fetchUrl(url, { headers: { ...init?.headers, ...(token && { Authorization: `Bearer ${token}` }) } });
+    fetchUrl(url, { ...init, headers: { ...init?.headers, ...(token && { Authorization: `Bearer ${token}` }) } });
 }
 
 /** A repository's files, by default the top-level ones, pinned to one commit: by default, its main branch's latest. */
 export async function hubFiles(
   id: string,
   endpoint: string,
-  fetchUrl: Fetch = fetch,
+  fetchUrl: Fetch = withPatience(fetch),
   { recursive = false, revision: wanted }: { recursive?: boolean; revision?: string } = {},
 ): Promise<HubFiles> {
   if (!isHubId(id)) throw new Error('A Hub id has the form owner/name, such as Qwen/Qwen2.5-0.5B-Instruct.');
+  const { repository, tag } = splitHubId(id);
   const hub = endpoint.replace(/\/+$/, '');
-  const ask = async <T>(path: string, schema: z.ZodType<T>) => {
-    const response = await request(`${hub}/api/models/${id}${path}`, fetchUrl);
-    const parsed = schema.safeParse(await response.json().catch(() => undefined));
-    if (!parsed.success)
-      throw new Error(`${new URL(hub).host} did not answer as a model hub does. Is a login page in the way?`);
-    return parsed.data;
-  };
-  const revision = hash.safeParse(wanted).data ?? (await ask('', infoSchema)).sha;
-  const entries = (await ask(`/tree/${revision}${recursive ? '?recursive=true' : ''}`, treeSchema)).filter(
-    ({ type }) => type === 'file',
-  );
+  const ask = <T>(path: string, schema: z.ZodType<T>) =>
+    askHub(`${hub}/api/models/${repository}${path}`, fetchUrl, schema);
+  const { sha: revision, cardData } = infoSchema.safeParse({ sha: wanted }).data ?? (await ask('', infoSchema));
+  const listing = await ask(`/tree/${revision}${recursive ? '?recursive=true' : ''}`, treeSchema);
+  const entries = listing.filter(({ type }) => type === 'file');
   const sizes = new Map(entries.map(({ path, size }) => [path, size]));
-  return {
-    ...httpFiles(id, `${hub}/${id}/resolve/${revision}/`, sizes, fetchUrl),
-    revision,
-    hashes: new Map(entries.map(({ path, oid, lfs }) => [path, lfs?.oid ?? oid])),
-  };
+  const hashes = new Map(entries.map(({ path, oid, lfs }) => [path, lfs?.oid ?? oid]));
+  if ([...hashes.values()].some((listed) => MASK.test(listed))) {
+    throw new Error('It is gated. Sign in to the Hub and accept its terms, and give an access token of that account.');
+  }
+  const hasWeights = entries.some(({ path }) => path.endsWith('.safetensors')) || ggufFiles({ sizes }).length > 0;
+  if (!hasWeights && !recursive && listing.some(({ path }) => /(^|\.)onnx$/.test(path))) {
+    throw new OnnxExport([cardData?.base_model ?? []].flat().find(isHubId));
+  }
+  const files = httpFiles(id, `${hub}/${repository}/resolve/${revision}/`, sizes, fetchUrl, FILE_HOSTS);
+  return taggedFiles({ ...files, revision, hashes }, tag);
+}
+
+async function askHub<T>(url: string, fetchUrl: Fetch, schema: z.ZodType<T>): Promise<T> {
+  const { host } = new URL(url);
+  const unreachable = (cause: unknown) =>
+    new Unreachable(
+      `${host} cannot be reached${because(cause)}. Check the connection and try again, or use a model folder.`,
+      { cause },
+    );
+  const json = await askingTwice<unknown>(async () =>
+    (await request(url, fetchUrl, {}, unreachable)).json().catch((cause: unknown) => {
+      if (!(cause instanceof SyntaxError)) throw unreachable(cause);
+    }),
+  );
+  const parsed = schema.safeParse(json);
+  if (!parsed.success) throw new Passing(`${host} did not answer as a model hub does. Is a login page in the way?`);
+  return parsed.data;
 }
 
 export function httpFiles(
   name: string,
   baseUrl: string,
   sizes: Map<string, number>,
-  fetchUrl: Fetch = fetch,
+  fetchUrl: Fetch = withPatience(fetch),
+  advice = 'Is the server still running?',
 ): ModelFiles {
   return {
     name,
     sizes,
     async open(file, range) {
+      const unreachable = (cause: unknown) =>
+        new Unreachable(`${file} cannot be fetched${because(cause)}. ${advice}`, { cause });
       const headers: Record<string, string> = range ? { Range: `bytes=${range.start}-${range.end - 1}` } : {};
-      const response = await request(baseUrl + file.split('/').map(encodeURIComponent).join('/'), fetchUrl, headers);
-      if (await isWebPage(response)) {
-        throw new Error(`A web page came in place of ${file}. Is a login page or a filter in the way?`);
+      const url = baseUrl + file.split('/').map(encodeURIComponent).join('/');
+      const { response, body, start } = await askingTwice(async () => {
+        const response = await request(url, fetchUrl, headers, unreachable);
+        const { body } = response;
+        if (!body) throw new Error(`${file} came back empty.`);
+        // Not from a clone of the response: Chromium would then take the whole file in, however slowly it is read.
+        const reader = body.getReader();
+        const { value: start = new Uint8Array() } = await reader.read().catch((cause: unknown) => {
+          throw unreachable(cause);
+        });
+        reader.releaseLock();
+        return { response, body, start };
+      });
+      if (isWebPage(response, start)) {
+        await body.cancel();
+        throw new Passing(`A web page came in place of ${file}. Is a login page or a filter in the way? ${advice}`);
       }
-      const { body, status } = response;
-      if (!body) throw new Error(`${file} came back empty.`);
       // Some static hosts ignore ranges.
-      const skipped = range && status !== 206 ? range.start : 0;
-      return skipped ? body.pipeThrough(withoutFirst(skipped)) : body;
+      return body.pipeThrough(rejoined(start, range && response.status !== 206 ? range.start : 0));
     },
   };
 }
 
 /** A filter or a login page answers with a whole page, and may not label it as one. */
-async function isWebPage(response: Response): Promise<boolean> {
-  if (response.status === 206) return false;
-  if (response.headers.get('Content-Type')?.includes('text/html')) return true;
-  const reader = response.clone().body?.getReader();
-  const start = await reader?.read().catch(() => undefined);
-  reader?.cancel().catch(() => undefined);
-  return /^\s*<(!doctype html|html)/i.test(new TextDecoder().decode(start?.value?.subarray(0, 256)));
+function isWebPage({ status, headers }: Response, start: Uint8Array): boolean {
+  if (status === 206) return false;
+  if (headers.get('Content-Type')?.includes('text/html')) return true;
+  return /^\s*<(!doctype html|html)/i.test(new TextDecoder().decode(start.subarray(0, 256)));
 }
 
-function withoutFirst(bytes: number): TransformStream<Uint8Array, Uint8Array> {
-  return new TransformStream({
-    transform(chunk, controller) {
-      if (chunk.length > bytes) controller.enqueue(chunk.subarray(bytes));
-      bytes = Math.max(0, bytes - chunk.length);
-    },
+/** Puts `start` back before a stream, and drops the first `skipped` bytes of the two. */
+function rejoined(start: Uint8Array, skipped: number): TransformStream<Uint8Array, Uint8Array> {
+  const transform = (chunk: Uint8Array, controller: TransformStreamDefaultController<Uint8Array>) => {
+    if (chunk.length > skipped) controller.enqueue(chunk.subarray(skipped));
+    skipped = Math.max(0, skipped - chunk.length);
+  };
+  return new TransformStream({ start: (controller) => transform(start, controller), transform });
+}
+
+const because = (cause: unknown) => (cause instanceof Silence ? `: ${cause.message}` : '');
+
+/** A host that says nothing is asked once more. */
+function askingTwice<T>(ask: () => Promise<T>): Promise<T> {
+  return ask().catch((error: unknown) => {
+    if (error instanceof Unreachable && error.cause instanceof Silence) return ask();
+    throw error;
   });
 }
 
-async function request(url: string, fetchUrl: Fetch, headers: Record<string, string> = {}): Promise<Response> {
-  // A served folder has a relative address.
-  const host = /^\w+:/.test(url) ? new URL(url).host : 'The local server';
-  const response = await fetchUrl(url, { headers }).catch((cause: unknown) => {
-    throw new Unreachable(`${host} cannot be reached. Check the connection, or use a model folder.`, { cause });
-  });
+async function request(
+  url: string,
+  fetchUrl: Fetch,
+  headers: Record<string, string>,
+  unreachable: (cause: unknown) => Error,
+): Promise<Response> {
+  const response = await fetchUrl(url, { headers }).catch((cause: unknown) => Promise.reject(unreachable(cause)));
   if (response.ok) return response;
   await response.body?.cancel();
-  const reasons: Record<number, string | undefined> = {
-    401: 'the model does not exist, or it is private or gated. Check the id, or give an access token',
-    403: 'access to the model is refused. If it is gated, accept its terms on the Hub; else choose another, or use a model folder',
-    404: 'there is no such model or file. Check the id',
-    429: 'too many requests. Wait a minute, and try again',
-  };
-  throw new Error(`${host} answered ${response.status}: ${reasons[response.status] ?? 'try again later'}.`);
+  // A served folder has a relative address.
+  const answered = `${/^\w+:/.test(url) ? new URL(url).host : 'The local server'} answered ${response.status}`;
+  const refusal = REFUSALS[response.status];
+  if (refusal) throw new Denied(`${answered}: ${refusal}.`);
+  const wait = 'too many requests. The Hub counts them by five minutes, so wait that long, and try again';
+  throw new Passing(`${answered}: ${response.status === 429 ? wait : 'try again later'}.`);
 }

@@ -2,12 +2,17 @@ import * as z from 'zod';
 import { readArchitecture } from '../model/architecture';
 import { DOCUMENT_NAMES, parseDocument } from '../model/documents';
 import { matrixBytes, type Bits } from '../model/matrix';
-import { layoutOf } from '../model/weights';
+import { layoutOf, widenedIn } from '../model/weights';
 import { cacheName, cacheUrl, MANIFEST } from './cache-index';
 import type { DownloadStash } from './download-stash';
 import type { WeightStream } from './files';
 
+const VERSION = 2;
 const manifestSchema = z.object({
+  version: z.literal([1, VERSION]).default(1),
+  quantization: z.string().optional(),
+  widened: z.array(z.string()).default([]),
+  notes: z.array(z.string()).default([]),
   revision: z.string().optional(),
   documents: z.partialRecord(z.enum(DOCUMENT_NAMES), z.string()),
 });
@@ -20,10 +25,11 @@ export async function findCached(id: string, bits: Bits, wanted?: string): Promi
   try {
     if (!(await caches.has(cacheName(id, bits)))) return undefined;
     const cache = await caches.open(cacheName(id, bits));
-    const { revision, documents } = manifestSchema.parse(await (await cache.match(cacheUrl(MANIFEST)))?.json());
+    const manifest = manifestSchema.parse(await (await cache.match(cacheUrl(MANIFEST)))?.json());
+    const { revision, documents, quantization, widened, notes } = manifest;
     if (wanted && revision !== wanted) return undefined;
     const architecture = readArchitecture(parseDocument(documents, 'config.json', z.unknown()));
-    const layout = layoutOf(architecture, bits);
+    const layout = layoutOf(architecture, bits, widened);
     const tensors = [...layout.shapes];
     const stored = new Set((await cache.keys()).map(({ url }) => url));
     if (!tensors.every(([name]) => stored.has(cacheUrl(name)))) return undefined;
@@ -47,7 +53,7 @@ export async function findCached(id: string, bits: Bits, wanted?: string): Promi
       }
       return documents;
     };
-    return { name: id, revision, layout, read };
+    return { name: id, revision, layout, quantization, notes, read };
   } catch {
     // Storage that is blocked or unreadable is a cache miss.
     return undefined;
@@ -57,10 +63,10 @@ export async function findCached(id: string, bits: Bits, wanted?: string): Promi
 /** The checkpoint, kept as it is read. Where storage refuses, the model still loads, and `wasKept` says no. */
 export function keeping(
   checkpoint: WeightStream,
-  bits: Bits,
   stash: DownloadStash,
 ): { checkpoint: WeightStream; wasKept: () => boolean } {
-  const name = cacheName(checkpoint.name, bits);
+  const { revision, layout, quantization, notes } = checkpoint;
+  const name = cacheName(checkpoint.name, layout.bits);
   let kept = typeof caches !== 'undefined';
   const discard = async () => {
     if (kept) await caches.delete(name).catch(() => false);
@@ -83,7 +89,10 @@ export function keeping(
         await put(tensor, matrix);
       }, onBytes);
       // The manifest goes last, so that a cache that has one is whole.
-      await store(MANIFEST, JSON.stringify({ revision: checkpoint.revision, documents }));
+      await store(
+        MANIFEST,
+        JSON.stringify({ version: VERSION, revision, quantization, widened: widenedIn(layout), notes, documents }),
+      );
       await stash.abandon();
       return documents;
     } catch (error) {

@@ -18,7 +18,11 @@ const LENGTH_BYTES = 8;
 const MAX_HEADER_BYTES = 100e6;
 const WEIGHTS_PER_READ = 2 ** 20;
 
-const entrySchema = z.object({ dtype: z.string(), shape: z.array(z.int()), data_offsets: z.tuple([z.int(), z.int()]) });
+const entrySchema = z.object({
+  dtype: z.string(),
+  shape: z.array(z.int().nonnegative()),
+  data_offsets: z.tuple([z.int(), z.int()]),
+});
 const headerSchema = z
   .record(z.string(), z.unknown())
   .transform((header) => Object.entries(header).filter(([name]) => name !== '__metadata__'))
@@ -41,8 +45,17 @@ export async function readHeader(files: ModelFiles, file: string): Promise<Store
       const [start, end] = data_offsets.map((offset) => dataStart + offset);
       return { name, dtype, shape, start, end };
     })
-    .sort((a, b) => a.start - b.start);
+    .sort((a, b) => a.start - b.start || a.end - b.end);
   if (tensors.some(({ end }) => end > size)) throw new Error(`${file} is cut short at ${size} bytes. Fetch it again.`);
+  tensors.forEach(({ name, dtype, shape, start, end }, index) => {
+    const bytes = shape.reduce((product, length) => product * length, ELEMENT_BYTES[dtype] ?? NaN);
+    if (bytes !== end - start && !Number.isNaN(bytes)) {
+      throw new Error(`${file} is damaged: ${name} is ${shape.join(' × ')} in ${dtype}, and has ${end - start} bytes.`);
+    }
+    if (end > start && start < (index > 0 ? tensors[index - 1].end : dataStart)) {
+      throw new Error(`${file} is damaged: ${name} overlaps what stands before it.`);
+    }
+  });
   return tensors;
 }
 

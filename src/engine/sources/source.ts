@@ -1,3 +1,4 @@
+import { withPatience } from '../../net/fetch';
 import type { DownloadStash } from './download-stash';
 import { blobFiles, type ModelFiles } from './files';
 import { httpFiles, hubFiles, withToken } from './hub';
@@ -13,7 +14,7 @@ export type ModelSource =
 export async function filesOf(source: ModelSource, stash?: DownloadStash): Promise<ModelFiles> {
   switch (source.kind) {
     case 'hub': {
-      const files = await hubFiles(source.name, source.endpoint, withToken(fetch, source.token), source);
+      const files = await hubFiles(source.name, source.endpoint, withToken(withPatience(fetch), source.token), source);
       const { verifiedFiles } = await import('./download');
       return verifiedFiles(files, (file) => stash?.of(files.hashes.get(file) ?? '', files.sizes.get(file) ?? 0));
     }

@@ -6,10 +6,9 @@ import type { Matrix } from '../model/matrix';
 import { alibiSlopes, rotates } from '../model/positions';
 import { headName, isVector, layoutBytes, type Layout } from '../model/weights';
 import {
-  cacheTokensIn,
+  batchLimits,
   Network,
   type Attention,
-  type BatchLimits,
   type Prediction,
   type Question,
   type Ranking,
@@ -19,7 +18,6 @@ import { attentionShares } from './attention-shares';
 import { PagedCache } from './paged-cache';
 import { WasmWeights } from './wasm-weights';
 
-const CACHE_BYTES = 200e6;
 /** For a step's values, and for a cache that one long prompt takes past its limit. */
 const WORKING_BYTES = 1.2e9;
 const LOGIT_ROWS = 48;
@@ -48,7 +46,7 @@ interface Distribution {
 
 /** The transformer on this project's SIMD kernels. All arithmetic is float32, whatever the weights' bits. */
 export class WasmNetwork extends Network {
-  readonly limits: BatchLimits;
+  readonly limits = batchLimits('wasm', this.architecture);
   private readonly heap: Heap;
   private readonly weights: WasmWeights;
   private readonly cache: PagedCache;
@@ -62,9 +60,6 @@ export class WasmNetwork extends Network {
   constructor(layout: Layout, threads = 1) {
     super(layout);
     const { width, mlpWidth, heads, keyValueHeads, headWidth, layers, vocabulary, encoding } = this.architecture;
-    const cacheTokens = cacheTokensIn(CACHE_BYTES, this.architecture, [2048, 8192]);
-    // Unpacking the weights costs a step as much as about four tokens do.
-    this.limits = { stepTokens: 126, cacheTokens, items: 48, draftTokens: 12 };
     const heap = (this.heap = new Heap(layoutBytes(layout) + WORKING_BYTES, threads));
     this.weights = new WasmWeights(heap);
     this.cache = new PagedCache(heap, this.architecture);
@@ -87,10 +82,6 @@ export class WasmNetwork extends Network {
 
   put(name: string, matrix: Matrix): void {
     this.weights.put(name, matrix);
-  }
-
-  mostTokens(): number {
-    return Infinity;
   }
 
   step(step: Step, captures = true): void {

@@ -1,3 +1,4 @@
+import { bitsName } from '../describe';
 import { APP_VERSION } from '../versioned';
 import type { ModelInfo } from '../../engine/engine';
 import type { LabProbesLink } from '../../probes/lab/lab-client';
@@ -110,9 +111,9 @@ export class Lab extends KeptWork<LabRun> {
   }
 
   get modelTitle(): string {
-    const { name, adapter, bits } = this.model;
+    const { name, adapter, bits, quantization } = this.model;
     const names = [name, ...(adapter ? [adapter.name] : [])].map(shortName).join(' + ');
-    return bits === 32 ? names : `${names}, ${bits}-bit`;
+    return bits === 32 && !quantization ? names : `${names}, ${bitsName(bits, quantization)}`;
   }
 
   /** For a figure of one set, or of all. */

@@ -13,7 +13,9 @@ export function downloadSet(
   id: PresetId,
   hosts: QuestionHosts | undefined,
   onProgress: (line: string) => void,
+  signal: AbortSignal,
 ): Promise<ReadSet> {
   const reader = openSetReader();
+  signal.addEventListener('abort', () => reader.close());
   return reader.call((remote) => remote.download(id, hosts, proxy(onProgress))).finally(() => reader.close());
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Silence, withPatience } from '../../net/fetch';
 import { integers } from '../../stats/series';
 import { readTable } from './files/read-table';
 import { assertSize, recordsTable, type Table } from './files/table';
@@ -15,6 +16,8 @@ export interface DownloadOptions {
   onProgress?: (line: string) => void;
   /** The first wait before another try. Each later one is twice as long. */
   waitMs?: number;
+  /** How long a host may send nothing. */
+  patienceMs?: number;
 }
 
 const PUBLIC_HOSTS: QuestionHosts = {
@@ -23,7 +26,7 @@ const PUBLIC_HOSTS: QuestionHosts = {
 };
 /** The viewer gives at most 100 rows a request. */
 const [PAGE_ROWS, PAGES] = [100, 10];
-const TRIES = 4;
+const [TRIES, SILENT_TRIES] = [4, 2];
 const MAX_WAIT_MS = 60_000;
 
 const pageSchema = z.object({
@@ -64,23 +67,38 @@ export async function downloadTable({ location }: Preset, options: DownloadOptio
   return recordsTable(records, 'row');
 }
 
-/** Waits and tries again where the host is busy or limits the rate. */
-async function fetchPatiently(url: string, { onProgress, waitMs = 2000 }: DownloadOptions): Promise<Blob> {
+/** Tries again where the host is busy, limits the rate or falls silent. */
+async function fetchPatiently(url: string, options: DownloadOptions): Promise<Blob> {
+  const { onProgress, waitMs = 2000, patienceMs } = options;
   const { host } = new URL(url);
-  const failing = (message: string) => (cause: unknown) => {
-    throw new Error(message, { cause });
-  };
   for (let tries = 1; ; tries++) {
-    const response = await fetch(url).catch(failing(`${host} cannot be reached. Check the connection, or use a file.`));
+    const failing = (message: string) => (cause: unknown) => {
+      if (!(cause instanceof Silence)) throw new Error(message, { cause });
+      if (tries >= SILENT_TRIES)
+        throw new Error(`${host} does not answer: ${cause.message}. Try again, or use a file.`, { cause });
+      onProgress?.(`${host} does not answer. Trying again`);
+      return undefined;
+    };
+    const response = await withPatience(
+      fetch,
+      patienceMs,
+    )(url).catch(failing(`${host} cannot be reached. Check the connection, or use a file.`));
+    if (!response) continue;
     const { ok, status, headers } = response;
     if (ok) {
       assertSize(Number(headers.get('Content-Length')));
-      return response.blob().catch(failing(`The download from ${host} broke off. Try again.`));
+      // Through a reader: Chromium's own ways to read a body hide why it failed.
+      const pieces: BlobPart[] = [];
+      const isWhole = await response.body
+        ?.pipeTo(new WritableStream({ write: (piece) => void pieces.push(piece) }))
+        .then(() => true, failing(`The download from ${host} broke off. Try again.`));
+      if (isWhole || !response.body) return new Blob(pieces);
+      continue;
     }
     await response.body?.cancel();
     const wait = 1000 * Number(headers.get('Retry-After')) || waitMs * 2 ** (tries - 1);
     const isPassing = status === 429 || status >= 500;
-    if (!isPassing || tries === TRIES || wait > MAX_WAIT_MS) {
+    if (!isPassing || tries >= TRIES || wait > MAX_WAIT_MS) {
       const reason = status === 429 ? 'too many requests' : isPassing ? 'it has a fault' : 'the set is gone or closed';
       throw new Error(`${host} answered ${status}: ${reason}. ${isPassing ? 'Try later, or use' : 'Use'} a file.`);
     }

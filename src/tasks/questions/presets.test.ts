@@ -9,9 +9,14 @@ async function server(total) {
   const mock = await mockQuestionHosts(total);
   onTestFinished(mock.close);
   const lines = [];
-  const download = async (id) =>
+  const download = async (id, patienceMs) =>
     readQuestions(
-      await downloadTable(PRESETS[id], { hosts: mock.hosts, waitMs: 1, onProgress: (line) => lines.push(line) }),
+      await downloadTable(PRESETS[id], {
+        hosts: mock.hosts,
+        waitMs: 1,
+        patienceMs,
+        onProgress: (line) => lines.push(line),
+      }),
       id,
     );
   return { mock, lines, download };
@@ -129,6 +134,13 @@ test.each([
   mock.faults = [...faults];
   await expect(download(id)).rejects.toThrow(message);
   expect(mock.requests).toHaveLength(faults.length);
+});
+
+test('a host that says nothing is asked again, and then given up', async () => {
+  const { mock, download } = await server();
+  mock.faults = ['silent', 'silent', 'silent'];
+  await expect(download('math', 1000)).rejects.toThrow('does not answer: it sent nothing for 1 s');
+  expect((await download('math', 1000)).questions).toHaveLength(1);
 });
 
 test('a host that is down is named', async () => {

@@ -9,6 +9,7 @@
   import CopyButton from '../controls/CopyButton.svelte';
   import Frame from '../Frame.svelte';
   import { lasting } from '../lasting.svelte';
+  import AlternativeButton from '../results/AlternativeButton.svelte';
   import StatusCard from '../results/StatusCard.svelte';
   import type { Session } from '../session.svelte';
   import Controls from '../setup/Controls.svelte';
@@ -81,8 +82,10 @@
   <StatusCard
     {status}
     backend={current && { ...current.model.backend, reason: 'This view always uses it.' }}
+    warnings={current?.model.warnings}
     error={inspect.error ?? session.error}
   >
+    <AlternativeButton {session} />
     {#if posed}<CopyButton
         caption="Copy link"
         text={() =>

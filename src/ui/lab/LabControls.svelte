@@ -28,11 +28,11 @@
     if (lab.sets.isLoading) return { caption: 'Downloading sets…' };
     return { caption: 'Run', act: settings && (() => void lab.start()) };
   });
+
+  const stop = $derived.by(() => {
+    if (lab.isBusy) return { caption: lab.isStarting ? 'Cancel' : 'Stop', act: () => lab.stop() };
+    return lab.sets.isLoading ? { caption: 'Cancel', act: () => lab.sets.cancelDownloads() } : undefined;
+  });
 </script>
 
-<Controls
-  {action}
-  stop={lab.isBusy ? { caption: lab.isStarting ? 'Cancel' : 'Stop', act: () => lab.stop() } : undefined}
-  problem={session.draft.model === '' || lab.sets.isLoading ? undefined : problem}
-  {note}
-/>
+<Controls {action} {stop} problem={session.draft.model === '' || lab.sets.isLoading ? undefined : problem} {note} />

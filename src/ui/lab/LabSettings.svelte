@@ -1,6 +1,5 @@
 <script lang="ts">
   import { LAB_LIMITS } from '../../experiment/lab/settings';
-  import { LISTED_MODELS } from '../../experiment/models';
   import { SITES } from '../../probes/lab/places';
   import EngineSettings from '../setup/EngineSettings.svelte';
   import Field from '../setup/Field.svelte';
@@ -23,7 +22,7 @@
   >
     <input type="number" min="1" max={LAB_LIMITS.perSet} bind:value={lab.tinyPerSet} />
   </Field>
-  <button onclick={() => lab.session.chooseModel(LISTED_MODELS[0].id)}>Choose Qwen-2.5 and question sets</button>
+  <button onclick={() => lab.session.chooseModel(lab.session.qwen)}>Choose Qwen-2.5 and question sets</button>
 {:else}
   <Field label={LABELS.perSet}>
     <input type="number" min="1" max={LAB_LIMITS.perSet} bind:value={lab.draft.perSet} />

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { messageOf } from '../../text/errors';
   import { counted, formatBytes } from '../../text/units';
+  import AlternativeButton from '../results/AlternativeButton.svelte';
   import StatusCard from '../results/StatusCard.svelte';
   import StorageTrouble from '../results/StorageTrouble.svelte';
   import { canResume, labStatus } from '../status';
@@ -24,10 +25,12 @@
 
 <StatusCard
   status={labStatus(lab)}
-  backend={lab.isStarting ? lab.session.model.backend : lab.view?.lab.model.backend}
+  backend={lab.isBusy ? lab.session.model.backend : lab.view?.lab.model.backend}
   note={lab.view && `Activations kept: ${formatBytes(lab.view.lab.activationBytes)}. Changing a probe reruns nothing.`}
+  warnings={lab.isStarting ? [] : lab.view?.lab.model.warnings}
   error={lab.error ?? lab.view?.lab.fits.error}
 >
+  <AlternativeButton session={lab.session} />
   {#if lab.view && !lab.isStarting}
     {const { status, results } = $derived(lab.view)}
     {#if canResume(lab.view)}<button class="primary" disabled={lab.session.isBusy} onclick={() => lab.resume()}>

@@ -1,6 +1,5 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { LISTED_MODELS } from '../../experiment/models';
   import type { QuestionSet } from '../../tasks/questions/question-set';
   import FileDrop from '../controls/FileDrop.svelte';
   import Frame from '../Frame.svelte';
@@ -36,7 +35,7 @@
     if (!set) return;
     sets.addFile(set);
     // A tiny model cannot read it.
-    if (lab.recipe && !lab.session.isBusy) lab.session.chooseModel(LISTED_MODELS[0].id);
+    if (lab.recipe && !lab.session.isBusy) lab.session.chooseModel(lab.session.qwen);
   }
 </script>
 

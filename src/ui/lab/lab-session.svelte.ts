@@ -7,7 +7,7 @@ import type { PathwayPanel } from '../../experiment/lab/lab-file';
 import type { PlannedSet } from '../../experiment/lab/items';
 import { assertRunnable, itemCount, planLab, type LabPlan, type LabSource } from '../../experiment/lab/plan';
 import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET, type LabSettings } from '../../experiment/lab/settings';
-import { listedModel, shortName } from '../../experiment/models';
+import { shortName } from '../../experiment/models';
 import type { Progress } from '../../experiment/pace';
 import { readStored, type RunEntry, type Stored } from '../../experiment/storage/database';
 import { dropFirstPictures } from '../../experiment/storage/stored-runs';
@@ -64,13 +64,8 @@ export class LabSession {
     return this.recipe ? [{ kind: 'task', task: this.recipe.task }] : this.sets.chosen;
   }
 
-  /** For a GGUF folder or a Hub model off the list, undefined until the engine has looked at it. */
   get shape(): ModelShape | undefined {
-    const { draft, shelf, model } = this.session;
-    if (model.phase && 'plan' in model.phase) return model.phase.plan;
-    if (model.ready?.info.name === draft.model) return model.ready.info;
-    const isFolder = draft.model === shelf.folder?.source.name;
-    return this.recipe ?? (isFolder ? shelf.folderArchitecture : listedModel(draft.model)?.architecture);
+    return this.recipe ?? this.session.architecture;
   }
 
   get checked() {

@@ -27,6 +27,7 @@ export class SetShelf {
   waiting = $state.raw<File[]>([]);
   /** The synthetic sets are only a start, so the first set that is loaded takes their place. */
   private isUntouched = true;
+  private downloads = new AbortController();
 
   constructor(private readonly hosts?: QuestionHosts) {}
 
@@ -56,8 +57,15 @@ export class SetShelf {
     this.choose({ kind: 'set', set });
   }
 
+  cancelDownloads(): void {
+    this.downloads.abort();
+    this.downloads = new AbortController();
+    this.presets = Object.fromEntries(Object.entries(this.presets).filter(([, { isLoading }]) => !isLoading));
+  }
+
   /** Downloads those that the tab lacks, one at a time, and chooses them. */
   async choosePresets(ids: PresetId[]): Promise<void> {
+    const { signal } = this.downloads;
     const report = (id: PresetId, state: PresetState) => (this.presets = { ...this.presets, [id]: state });
     for (const id of ids.filter((id) => !this.presets[id]?.set)) report(id, { isLoading: true, note: 'Waiting…' });
     for (const id of ids) {
@@ -65,13 +73,14 @@ export class SetShelf {
       try {
         if (!this.presets[id]?.set) {
           showProgress('Downloading…');
-          const { set, count, problemCount, firstProblems } = await downloadSet(id, this.hosts, showProgress);
+          const { set, count, problemCount, firstProblems } = await downloadSet(id, this.hosts, showProgress, signal);
           const leftOut = problemCount > 0 ? ` Left out: ${counted(problemCount, 'row')}. ${firstProblems[0]}` : '';
           report(id, { set, note: `${counted(count, 'question')}.${leftOut}` });
         }
         const { set } = this.presets[id] ?? {};
         if (set) this.choose({ kind: 'set', set });
       } catch (error) {
+        if (signal.aborted) return;
         report(id, { isFailure: true, note: messageOf(error) });
       }
     }

@@ -105,7 +105,7 @@
         : readings && { caption: 'Start over', act: () => taken.choose(taken.kind) }}
       note="{counted(total, 'item')}. {modelCost(session, planned[0].subject.experiment)}"
     />
-    <StatusCard {status} error={taken.error} />
+    <StatusCard {status} warnings={last?.open.model.warnings} error={taken.error} />
     {#if last}<StorageTrouble
         view={{ work: last.open }}
         onexport={() => exportRun(last.open, last.subject.experiment.position, 'withActivations')}

@@ -7,7 +7,6 @@ import {
   type PlannedRun,
 } from '../../experiment/lessons/lesson';
 import { readingOf, type Evidence } from '../../experiment/lessons/reading';
-import { LISTED_MODELS } from '../../experiment/models';
 import { OpenRun } from '../../experiment/open-run';
 import { messageOf } from '../../text/errors';
 import { viewOf, type RunView, type Session } from '../session.svelte';
@@ -42,7 +41,7 @@ export class LessonSession {
   get pretrained(): string {
     const { shelf, draft } = this.session;
     const names = [shelf.folder?.source.name, draft.model];
-    return names.find((name) => name && !shelf.recipeOf(name)) ?? LISTED_MODELS[0].id;
+    return names.find((name) => name && !shelf.recipeOf(name)) ?? this.session.qwen;
   }
 
   get isPredicted(): boolean {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { shortName } from '../../experiment/models';
   import { messageOf } from '../../text/errors';
   import CopyButton from '../controls/CopyButton.svelte';
   import Menu from '../controls/Menu.svelte';
@@ -6,6 +7,7 @@
   import type { Session } from '../session.svelte';
   import { canResume, statusOf } from '../status';
   import { linkTo } from '../views';
+  import AlternativeButton from './AlternativeButton.svelte';
   import StatusCard from './StatusCard.svelte';
   import StorageTrouble from './StorageTrouble.svelte';
 
@@ -13,6 +15,14 @@
   const UNKEPT = 'This browser had no room for the model, so it runs from memory and will not be kept.';
   let saving = $state(false);
   const run = $derived(session.run);
+
+  const note = $derived.by(() => {
+    const { substitution, model, draft } = session;
+    const substituted =
+      substitution?.model === draft.model &&
+      `${shortName(substitution.refused)} could not be had, so the page turned to its safetensors.`;
+    return [substituted, model.ready?.info.unkept && UNKEPT].filter(Boolean).join(' ');
+  });
 
   async function save(kind: ExportKind) {
     saving = true;
@@ -39,10 +49,12 @@
 
 <StatusCard
   status={statusOf(session)}
-  backend={session.model.phase ? session.model.backend : run?.open.model.backend}
-  note={session.model.ready?.info.unkept ? UNKEPT : undefined}
+  backend={session.model.phase ? session.model.backend : (run?.open.latestBackend ?? run?.open.model.backend)}
+  {note}
+  warnings={session.model.phase ? [] : run?.open.model.warnings}
   error={session.error}
 >
+  <AlternativeButton {session} />
   {#if run && !session.model.phase}
     {const disabled = $derived(saving || run.status === 'running' || (run.results.length === 0 && !run.open.counts))}
     {#if canResume(run) && run.open.canGrow}

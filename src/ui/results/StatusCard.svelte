@@ -7,11 +7,13 @@
     status: Status;
     backend?: RunModel['backend'];
     note?: string;
+    /** About the model. */
+    warnings?: string[];
     error?: string;
     /** Buttons. */
     children?: Snippet;
   }
-  const { status, backend, note, error, children }: Props = $props();
+  const { status, backend, note, warnings = [], error, children }: Props = $props();
 </script>
 
 <section class="card" aria-label="Progress">
@@ -38,6 +40,7 @@
     <div class={{ waiting: status.fraction === undefined }} style:width="{100 * (status.fraction ?? 1)}%"></div>
   </div>
   {#if note}<p class="note">{note}</p>{/if}
+  {#each warnings as warning, index (index)}<p class="problem" role="note">{warning}</p>{/each}
   {#if error}<p class="problem" role="alert">{error}</p>{/if}
 </section>
 

@@ -1,15 +1,23 @@
 <script lang="ts">
-  import { downloadBytes, LISTED_MODELS } from '../../experiment/models';
+  import { chooseAdapter } from '../../engine/backend';
+  import { findAdapter } from '../../engine/gpu-adapter';
+  import { downloadBytes, QWEN_Q4, QWEN_Q8 } from '../../experiment/models';
   import { DEFAULT_BITS } from '../../experiment/presets';
+  import type { Experiment } from '../../experiment/schema';
   import { counted, formatBytes } from '../../text/units';
   import type { Recipe } from '../../training/recipe';
   import Term from '../controls/Term.svelte';
   import type { Session } from '../session.svelte';
   import GpuNote from '../setup/GpuNote.svelte';
+  import TimeForecast from '../setup/TimeForecast.svelte';
 
   const { session, recipe }: { session: Session; recipe: Recipe } = $props();
-  const [qwen] = LISTED_MODELS;
-  const isKept = $derived(session.model.cached.some(({ id }) => id === qwen.id));
+  const held = $derived(session.model.heldQwen);
+  const experiment = $derived($state.snapshot(session.draftFor(held ?? QWEN_Q8.id)));
+  const [size, smallerSize] = [QWEN_Q8, QWEN_Q4].map((model) => formatBytes(downloadBytes(model, DEFAULT_BITS)));
+  const run = (changes?: Partial<Experiment>) => void session.runOrOriginal({ ...experiment, ...changes });
+  const isIdle = $derived(session.run !== undefined && !session.isBusy);
+  let isTimeAsked = $state(false);
 </script>
 
 <section class="banner" aria-label="Tiny model">
@@ -19,10 +27,37 @@
       text={counted(recipe.layers, 'layer')}
     /> of width {recipe.width}, and was trained from scratch on the outlined cells alone.
   </p>
-  <button class="primary" onclick={() => session.runModel(qwen.id)}>
-    Load Qwen-2.5{isKept ? '' : ` (${formatBytes(downloadBytes(qwen, DEFAULT_BITS))})`}
-  </button>
-  <div><GpuNote mayAsk={session.run !== undefined && !session.isBusy} /></div>
+  {#if !held}
+    <button
+      title="Qwen’s Q4_K_M file: a smaller download, and less exact"
+      onclick={() => session.restartWith({ ...experiment, model: QWEN_Q4.id })}
+    >
+      Smaller file ({smallerSize})
+    </button>
+  {/if}
+  <button class="primary" onclick={() => run()}>Load Qwen-2.5{held ? '' : ` (${size})`}</button>
+  <div>
+    <GpuNote mayAsk={isIdle} />
+    <!-- With another model chosen, the forecast beside Run is the one that counts. -->
+    {#if isIdle && session.shelf.recipeOf(session.draft.model)}
+      {#await chooseAdapter('auto', false, findAdapter) then adapter}
+        <!-- Timing a GPU takes its runtime, which is too large to fetch unasked. -->
+        {#if typeof adapter === 'string' || isTimeAsked}
+          <TimeForecast
+            {session}
+            subject={{ experiment }}
+            architecture={QWEN_Q8.architecture}
+            lead="Qwen-2.5 takes about"
+            onfewer={run}
+          />
+        {:else}
+          <p class="note">
+            <button class="link" onclick={() => (isTimeAsked = true)}>How long would Qwen-2.5 take here?</button>
+          </p>
+        {/if}
+      {/await}
+    {/if}
+  </div>
 </section>
 
 <style>
@@ -30,7 +65,7 @@
     width: 100%;
     margin-top: -0.3rem;
   }
-  div:empty {
+  div:not(:has(:global(p))) {
     display: none;
   }
 </style>

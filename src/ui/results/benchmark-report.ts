@@ -21,9 +21,9 @@ export function benchmarkCells(row: BenchmarkRow): string[] {
   return [row.workload, String(row.items), ...rates.map(figure), `${row.secondsToFirst.toFixed(1)} s`];
 }
 
-export function benchmarkSetting({ name, adapter, bits, backend }: ModelInfo): string {
+export function benchmarkSetting({ name, adapter, bits, quantization, backend }: ModelInfo): string {
   const model = adapter ? `${name} with ${adapter.name}` : name;
-  return `${model}, ${bitsName(bits)}, on ${backendLine(backend)}`;
+  return `${model}, ${bitsName(bits, quantization)}, on ${backendLine(backend)}`;
 }
 
 /** Markdown, which also reads as plain text. */

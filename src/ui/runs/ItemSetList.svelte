@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { LISTED_MODELS } from '../../experiment/models';
   import { withItemSet } from '../../experiment/presets';
   import type { ItemSet } from '../../tasks/premise-selection/item-set';
   import { counted } from '../../text/units';
@@ -13,7 +12,7 @@
   async function use(set: ItemSet) {
     await session.setUp(() => {
       // A tiny model cannot read it.
-      if (session.shelf.recipeOf(session.draft.model)) session.chooseModel(LISTED_MODELS[0].id);
+      if (session.shelf.recipeOf(session.draft.model)) session.chooseModel(session.qwen);
       return withItemSet(session.draft, set);
     });
     location.hash = addressOf('run');

@@ -12,12 +12,13 @@ export function provenanceOf({
   results,
   complete,
 }: RunFile): [string, string][] {
-  const { name, revision, adapter, bits, backend, otherBackends = [] } = model;
+  const { name, revision, adapter, bits, quantization, warnings, backend, otherBackends = [] } = model;
   const facts = {
     Model: name,
     Revision: revision,
     Adapter: adapter && `${adapter.name} ${adapter.revision ?? ''}`,
-    Weights: bits && bitsName(bits),
+    Weights: bits && bitsName(bits, quantization),
+    Warning: warnings?.join(' '),
     Backend: `${[backend, ...otherBackends].map(backendLine).join('; ')}. ${backend.reason}`,
     Seed: backend.name === 'published' ? undefined : String(experiment.seed),
     Items: results.length > 0 ? `${counted(results.length, 'item')}${complete ? '' : ', unfinished'}` : undefined,

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import { appearance } from '../appearance.svelte';
   import { isShortcut } from '../keys';
 
@@ -10,8 +11,10 @@
     note?: string;
     /** Among the cards, and not in the side column. */
     isInline?: boolean;
+    /** Further notes. */
+    children?: Snippet;
   }
-  const { action, stop, problem, note, isInline = false }: Props = $props();
+  const { action, stop, problem, note, isInline = false, children }: Props = $props();
 
   function onkeydown(event: KeyboardEvent) {
     if (!appearance.isPresenting || event.key !== ' ' || !isShortcut(event)) return;
@@ -29,6 +32,7 @@
     {#if stop}<button onclick={stop.act}>{stop.caption}</button>{/if}
   </div>
   {#if note && (!appearance.isPresenting || note.includes('Downloads'))}<p class="note">{note}</p>{/if}
+  {#if !appearance.isPresenting}{@render children?.()}{/if}
 </div>
 
 <style>

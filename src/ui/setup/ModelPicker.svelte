@@ -75,7 +75,10 @@
 </Field>
 {#if !shelf.recipeOf(shown)}<GpuNote mayAsk={!session.isBusy} />{/if}
 {#if shown === OTHER}
-  <Field label="Hub id" hint="Any Qwen2, Qwen3, Llama or Mistral model, in safetensors or GGUF.">
+  <Field
+    label="Hub id"
+    hint="Any Qwen2, Qwen3, Llama or Mistral model, in safetensors or GGUF. End with :Q4_K_M to pick a file."
+  >
     <HubIdInput bind:id={session.draft.model} />
   </Field>
 {/if}

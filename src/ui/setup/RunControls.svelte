@@ -1,13 +1,22 @@
 <script lang="ts">
+  import type { Size } from '../../experiment/forecast';
   import { totalOf } from '../../experiment/schedule';
   import { counted } from '../../text/units';
   import type { Session } from '../session.svelte';
   import Controls from './Controls.svelte';
   import { loadingAction, modelCost, takenAction } from './model-controls';
+  import TimeForecast from './TimeForecast.svelte';
 
   const { session }: { session: Session } = $props();
   const { valid: subject, problem } = $derived(session.checked);
+  const architecture = $derived(subject?.recipe ? undefined : session.architecture);
   const phase = $derived(session.model.phase);
+
+  function askFewer(size: Size) {
+    Object.assign(session.draft, size);
+    // A run that waits for its download has its size already.
+    if (phase) void session.restartWith(session.draft);
+  }
 
   const action = $derived.by(() => {
     if (session.borrower) return takenAction(session);
@@ -26,4 +35,8 @@
     : undefined}
   problem={session.draft.model === '' ? undefined : problem}
   note={subject && `${counted(totalOf(subject), 'item')}. ${modelCost(session)}`}
-/>
+>
+  {#if subject && architecture}
+    <TimeForecast {session} {subject} {architecture} onfewer={askFewer} />
+  {/if}
+</Controls>

@@ -1,4 +1,4 @@
-import { chooseAdapter, gpuMemory, WASM_MEMORY, type BackendChoice, type MemoryLimit } from '../../engine/backend';
+import { chooseAdapter, memoryLimit, WASM_MEMORY, type BackendChoice, type MemoryLimit } from '../../engine/backend';
 import { deviceMemoryBytes, findAdapter } from '../../engine/gpu-adapter';
 import type { Bits } from '../../engine/model/matrix';
 import { downloadBytes, roomFor, shortName, type ListedModel } from '../../experiment/models';
@@ -7,7 +7,7 @@ import { formatBytes } from '../../text/units';
 /** What the engine would find for a pretrained model, short of the device check. */
 export async function expectedLimit(choice: BackendChoice): Promise<MemoryLimit> {
   const adapter = await chooseAdapter(choice, false, findAdapter).catch(() => '');
-  return typeof adapter === 'string' ? WASM_MEMORY : gpuMemory(deviceMemoryBytes());
+  return memoryLimit(choice, adapter, deviceMemoryBytes());
 }
 
 export function modelCaption(model: ListedModel, bits: Bits, limit?: MemoryLimit): string {
@@ -17,11 +17,13 @@ export function modelCaption(model: ListedModel, bits: Bits, limit?: MemoryLimit
 }
 
 export function modelNote(model: ListedModel, bits: Bits, limit?: MemoryLimit): string {
-  const facts = `${model.format === 'gguf' ? 'Quantized by its publisher. ' : ''}Licence: ${model.licence}.`;
+  const facts = `${model.original ? 'Quantized by its publisher. ' : ''}${model.fileBytes ? 'A smaller download, and less exact. ' : ''}Licence: ${model.licence}.`;
   if (!limit) return facts;
   const room = roomFor(model, bits, limit);
   const takes = `${facts} It takes ${formatBytes(room.bytes)} of memory`;
-  if (room.bits === bits) return `${takes}, which this device can hold.`;
+  // No browser tells how much memory a GPU has.
+  if (room.bits === bits)
+    return `${takes}, which ${room.bytes > WASM_MEMORY.bytes ? 'the GPU must have free' : 'this device can hold'}.`;
   const advice = room.bits ? `Choose ${room.bits}-bit under Engine.` : 'Choose a smaller model.';
   return `${takes}, and ${limit.holder} holds ${formatBytes(limit.bytes)}. ${advice}`;
 }

@@ -1,5 +1,7 @@
 import { ADAPTER_CONFIG } from '../../engine/sources/adapter-config';
+import { snapshotAt } from '../../engine/sources/model-id';
 import type { ModelSource } from '../../engine/sources/source';
+import { shortName } from '../../experiment/models';
 
 /** The checkpoint in a picked folder: the files beside its shallowest config or GGUF file, so that a parent folder will do. */
 export function pickedFolder(files: readonly File[]): ModelSource {
@@ -12,7 +14,8 @@ export function pickedFolder(files: readonly File[]): ModelSource {
   const beside = files.filter((file) => folderOf(file).join('/') === path.join('/'));
   return {
     kind: 'folder',
-    name: path.at(-1) ?? 'folder',
+    // Without its owner, or it would pass for the Hub's model when the folder is gone.
+    name: shortName(snapshotAt(path)?.name ?? path.at(-1) ?? 'folder'),
     files: Object.fromEntries(beside.map((file) => [file.name, file])),
   };
 }

@@ -5,25 +5,40 @@ import type { GgufHeader } from './header';
 const [CONTROL, USER_DEFINED, UNUSED] = [3, 4, 5];
 const BYTE_LEVEL = { type: 'ByteLevel', add_prefix_space: false, trim_offsets: false };
 
-/** GGUF names a tokenizer's splitting rules, where tokenizer.json spells them out. */
-const SPLITTING: Record<string, object | undefined> = {
-  qwen2: {
-    normalizer: { type: 'NFC' },
-    pre_tokenizer: {
-      type: 'Sequence',
-      pretokenizers: [
-        {
-          type: 'Split',
-          behavior: 'Isolated',
-          invert: false,
-          pattern: {
-            Regex: String.raw`(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+`,
-          },
-        },
-        { ...BYTE_LEVEL, use_regex: false },
-      ],
+interface Splitting {
+  normalizer: object | null;
+  pre_tokenizer: object;
+  /** Llama 3 takes a word that its vocabulary has whole, and opens a text with its start token. */
+  isLlama3?: boolean;
+}
+
+/** Qwen and Llama 3 differ in how many digits make a word. */
+const wordsWith = (digits: string) => ({
+  type: 'Sequence',
+  pretokenizers: [
+    {
+      type: 'Split',
+      behavior: 'Isolated',
+      invert: false,
+      pattern: {
+        Regex: String.raw`(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}${digits}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+`,
+      },
     },
-  },
+    { ...BYTE_LEVEL, use_regex: false },
+  ],
+});
+const QWEN: Splitting = { normalizer: { type: 'NFC' }, pre_tokenizer: wordsWith('') };
+const LLAMA_3: Splitting = { normalizer: null, pre_tokenizer: wordsWith('{1,3}'), isLlama3: true };
+/** Models also end at these, which only their generation configs say. */
+const END_TEXTS = ['<|endoftext|>', '<|end_of_text|>', '<|eom_id|>', '<|eot_id|>'];
+
+/** GGUF names a tokenizer's splitting rules, where tokenizer.json spells them out. */
+const SPLITTING: Record<string, Splitting | undefined> = {
+  qwen2: QWEN,
+  'deepseek-r1-qwen': QWEN,
+  'llama-bpe': LLAMA_3,
+  llama3: LLAMA_3,
+  'llama-v3': LLAMA_3,
   smollm: {
     normalizer: null,
     pre_tokenizer: {
@@ -44,6 +59,7 @@ const vocabularySchema = z.object({
   bos_token_id: z.int().optional(),
   eos_token_id: z.int().optional(),
   eot_token_id: z.int().optional(),
+  add_bos_token: z.boolean().optional(),
 });
 
 function under(prefix: string, metadata: GgufHeader['metadata']): Record<string, unknown> {
@@ -54,11 +70,15 @@ function under(prefix: string, metadata: GgufHeader['metadata']): Record<string,
 }
 
 /** The config that transformers would have for the model. */
-export function configOf({ metadata, tensors }: GgufHeader, isTied: boolean): Record<string, unknown> {
+export function configOf(
+  { metadata, tensors }: GgufHeader,
+  isTied: boolean,
+  divisors?: number[],
+): Record<string, unknown> {
   const family = metadata['general.architecture'];
   const model = under(`${String(family)}.`, metadata);
   const has = (name: string) => tensors.some((tensor) => tensor.name === name);
-  const scaling = has('rope_freqs.weight') ? 'stored' : model['rope.scaling.type'];
+  const scaling = divisors ? 'stored' : model['rope.scaling.type'];
   return {
     model_type: family,
     hidden_size: model.embedding_length,
@@ -72,7 +92,9 @@ export function configOf({ metadata, tensors }: GgufHeader, isTied: boolean): Re
     rms_norm_eps: model['attention.layer_norm_rms_epsilon'],
     rope_theta: model['rope.freq_base'],
     rope_scaling:
-      scaling && scaling !== 'none' ? { rope_type: scaling, factor: model['rope.scaling.factor'] } : undefined,
+      scaling && scaling !== 'none'
+        ? { rope_type: scaling, factor: model['rope.scaling.factor'], divisors }
+        : undefined,
     tie_word_embeddings: isTied,
     attention_bias: has('blk.0.attn_output.bias'),
     mlp_bias: has('blk.0.ffn_up.bias'),
@@ -88,7 +110,7 @@ export function tokenizerDocuments({ metadata }: GgufHeader): ModelDocuments {
   const splitting = Object.hasOwn(SPLITTING, pre) && SPLITTING[pre];
   if (!splitting) {
     throw new Error(
-      `Its GGUF tokenizer is of the "${pre}" kind, and only Qwen's and SmolLM's are read. Use the safetensors checkpoint.`,
+      `Its GGUF tokenizer is of the "${pre}" kind, and only Qwen's, Llama 3's and SmolLM's are read. Use the safetensors checkpoint.`,
     );
   }
   const entries = tokens.map((content, id) => ({ content, id, special: types[id] === CONTROL }));
@@ -96,16 +118,17 @@ export function tokenizerDocuments({ metadata }: GgufHeader): ModelDocuments {
   const vocab = Object.fromEntries(
     entries.filter(({ id }) => types[id] !== UNUSED).map(({ content, id }) => [content, id]),
   );
-  const tokenizer = {
-    ...splitting,
-    added_tokens: entries.filter(isAdded).map((entry) => ({ ...entry, normalized: false })),
-    post_processor: null,
-    decoder: BYTE_LEVEL,
-    model: { type: 'BPE', vocab, merges },
-  };
   const [bos, eos] = [ids.bos_token_id, ids.eos_token_id].map((id) => (id === undefined ? id : tokens[id]));
-  // Qwen also ends at its end-of-text token, which only its generation config says.
-  const ends = [ids.eos_token_id, ids.eot_token_id, pre === 'qwen2' ? vocab['<|endoftext|>'] : undefined];
+  const { isLlama3 = false, ...rules } = splitting;
+  const opening = [{ SpecialToken: { id: bos, type_id: 0 } }, { Sequence: { id: 'A', type_id: 0 } }];
+  const tokenizer = {
+    ...rules,
+    added_tokens: entries.filter(isAdded).map((entry) => ({ ...entry, normalized: false })),
+    post_processor: bos && (ids.add_bos_token ?? isLlama3) ? { type: 'TemplateProcessing', single: opening } : null,
+    decoder: BYTE_LEVEL,
+    model: { type: 'BPE', vocab, merges, ignore_merges: isLlama3 },
+  };
+  const ends = [ids.eos_token_id, ids.eot_token_id, ...(pre === 'smollm' ? [] : END_TEXTS.map((text) => vocab[text]))];
   return {
     'tokenizer.json': JSON.stringify(tokenizer),
     'tokenizer_config.json': JSON.stringify({

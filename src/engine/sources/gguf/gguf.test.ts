@@ -6,7 +6,7 @@ import { integers, relativeError, sum } from '../../../stats/series';
 import { WASM_MEMORY } from '../../backend';
 import { emptyMatrix, readRow } from '../../model/matrix';
 import { inspectCheckpoint } from '../checkpoint';
-import { decodeBlocks, writeStoredRow } from './blocks';
+import { decodeBlocks, writeStoredRows } from './blocks';
 
 const ggufOf = (family) => folderFiles(fixture(`gguf/${family}`));
 const inspect = (files, bits = 8) => inspectCheckpoint(filesOf(files), bits, WASM_MEMORY);
@@ -31,12 +31,14 @@ test.each(Object.entries(readFixture('references/gguf-blocks.json')))(
   (type, stored) => {
     const [bytes, expected] = [Uint8Array.from(Buffer.from(stored.bytes, 'base64')), floats(stored.values)];
     expect(relativeError(decodeBlocks(type, bytes), expected)).toBeLessThan(1e-7);
-    // These are not rounded again.
-    for (const bits of { Q8_0: [8], Q4_0: [4, 8] }[type] ?? []) {
+    const heldAt = (bits) => {
       const matrix = emptyMatrix({ rows: 2, columns: expected.length, bits });
-      writeStoredRow(matrix, 1, type, bytes);
-      expect(relativeError(readRow(matrix, 1), expected)).toBe(0);
-    }
+      writeStoredRows(matrix, 1, type, bytes);
+      return relativeError(readRow(matrix, 1), expected);
+    };
+    // A block with one step and no offset is not rounded again. The others move far less than their own step.
+    expect(heldAt(8)).toBeLessThanOrEqual(/^(Q\d_0|IQ4)/.test(type) ? 1e-7 : 0.006);
+    if (type === 'Q4_0') expect(heldAt(4)).toBe(0);
   },
 );
 
@@ -77,11 +79,16 @@ test('takes the smallest file that has the bits, and safetensors before any', as
   expect((await inspect({ ...several, ...checkpointFiles() })).files).toContain('model.safetensors');
 });
 
+test('a coarse file keeps its values and its name at 8 bits, and cannot run unquantized', async () => {
+  expect(await valuesOf(ggufOf('qwen3'), 8)).toEqual(await valuesOf(ggufOf('qwen3'), 4));
+  expect((await inspect(ggufOf('qwen3'), 8)).quantization).toBe('Q4_0');
+  expect((await inspect(ggufOf('llama'), 8)).quantization).toBeUndefined();
+  await expect(inspect(ggufOf('qwen3'), 32)).rejects.toThrow('Choose 8 bits');
+});
+
 const edited = (from, to) => ({ 'model.gguf': Buffer.from(llama.toString('latin1').replaceAll(from, to), 'latin1') });
 test.each([
-  ['it has Q4_0. Choose 4 bits', ggufOf('qwen3')],
-  ['is Q4_0, coarser than 8 bits', { 'model.gguf': Object.values(ggufOf('qwen3'))[0] }],
-  ['it has Q4_K_M. Only Q4_0, Q8_0', { 'm-q4_k_m.gguf': llama }],
+  ['among IQ1_S, IQ2_XS. Name one', { 'm-iq1_s.gguf': llama, 'm-iq2_xs.gguf': llama }],
   ['is one of 2 parts, and 1 are there', Object.fromEntries([firstPart])],
   ['cut short', { 'model.gguf': llama.subarray(0, llama.length - 100) }],
   ['Fetch it again', { 'model.gguf': llama.subarray(0, 2000) }],

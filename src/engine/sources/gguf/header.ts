@@ -14,12 +14,14 @@ export interface GgufTensor {
 
 export interface GgufHeader {
   metadata: Record<string, unknown>;
+  /** Such as Q4_K_M, where the file says. */
+  fileType?: string;
   tensors: GgufTensor[];
 }
 
 /** It fetches the header alone. */
 export async function readGgufHeader(files: ModelFiles, file: string): Promise<GgufHeader> {
-  const { gguf, GGMLQuantizationType } = await import('@huggingface/gguf');
+  const { gguf, GGMLFileQuantizationType, GGMLQuantizationType } = await import('@huggingface/gguf');
   const size = files.sizes.get(file) ?? 0;
   let failure: Error | undefined;
   // The parser wants an address, and asks for ranges of it. It is never fetched.
@@ -45,5 +47,6 @@ export async function readGgufHeader(files: ModelFiles, file: string): Promise<G
     file,
     start: bytes + Number(offset),
   }));
-  return { metadata: { ...metadata }, tensors };
+  const entries: GgufHeader['metadata'] = { ...metadata };
+  return { metadata: entries, fileType: GGMLFileQuantizationType[Number(entries['general.file_type'])], tensors };
 }

@@ -1,0 +1,41 @@
+import type { Runtime } from '../../src/engine/gpu/device';
+import { differenceFromWasm, miniatureOf, TOLERANCE } from '../../src/engine/gpu/device-check';
+import { GpuNetwork } from '../../src/engine/gpu/gpu-network';
+import type { Bits } from '../../src/engine/model/matrix';
+import { layoutOf, lowRankNames, type Layout } from '../../src/engine/model/weights';
+import { listedModel } from '../../src/experiment/models';
+
+const RANK = 8;
+
+/** Between them: every bit width, heads of 64 and of 128, packed and separate projections, and heads with norms. */
+const CASES: { model: string; bits: Bits; adapter?: true }[] = [
+  { model: 'Qwen/Qwen2.5-0.5B', bits: 8 },
+  { model: 'Qwen/Qwen2.5-0.5B', bits: 4 },
+  { model: 'Qwen/Qwen2.5-0.5B', bits: 32 },
+  { model: 'Qwen/Qwen2.5-0.5B', bits: 8, adapter: true },
+  { model: 'Qwen/Qwen2.5-1.5B', bits: 8 },
+  { model: 'Qwen/Qwen2.5-1.5B', bits: 4, adapter: true },
+  { model: 'Qwen/Qwen3-0.6B', bits: 32 },
+];
+
+function withAdapter(layout: Layout): Layout {
+  const shapes = new Map(layout.shapes);
+  for (const [name, { rows, columns }] of layout.shapes) {
+    if (!name.endsWith('_proj.weight')) continue;
+    const [down, up] = lowRankNames(name.replace('.weight', ''));
+    shapes.set(down, { rows: RANK, columns, bits: 32 }).set(up, { rows, columns: RANK, bits: 32 });
+  }
+  return { ...layout, shapes };
+}
+
+/** Each case is a narrow model with those heads. It has long and short steps, a knockout, and a cache that must grow. */
+export async function* checkCases(ort: Runtime) {
+  for (const { model, bits, adapter = false } of CASES) {
+    const architecture = listedModel(model)?.architecture;
+    if (!architecture) throw new Error(`${model} is not listed.`);
+    const whole = layoutOf(architecture, bits);
+    const layout = miniatureOf(adapter ? withAdapter(whole) : whole);
+    const error = await differenceFromWasm((shaped, sizes) => GpuNetwork.create(ort, shaped, sizes), layout);
+    yield { like: model, headWidth: architecture.headWidth, bits, adapter, error, passed: error <= TOLERANCE };
+  }
+}

@@ -1,0 +1,76 @@
+import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { findAdapter } from '../../src/engine/gpu-adapter';
+import { gpuOpener } from '../../src/engine/gpu/driver';
+import { QWEN } from '../../src/experiment/models';
+import { checkCases } from './checks';
+import { runtimeOnDawn, useGpu } from './dawn';
+import { stepCost } from './step-cost';
+import { stepTimes } from './step-times';
+
+const OPTIONS = { model: { type: 'string' }, items: { type: 'string', default: '8' } } as const;
+const COST_STEPS = 60;
+
+/** Tells whether any shader so far has used subgroups. */
+function watchSubgroups(): () => boolean {
+  let isUsed = false;
+  // eslint-disable-next-line @typescript-eslint/unbound-method -- it is called with its receiver
+  const { createShaderModule } = GPUDevice.prototype;
+  GPUDevice.prototype.createShaderModule = function (descriptor) {
+    isUsed ||= /\bsubgroup[A-Z]\w*\(/.test(descriptor.code);
+    return createShaderModule.call(this, descriptor);
+  };
+  return () => isUsed;
+}
+
+/** Prints each as it comes, since a first compile can take minutes. */
+async function printed<Row>(rows: AsyncIterable<Row>): Promise<Row[]> {
+  const all = [];
+  for await (const row of rows) {
+    console.log(JSON.stringify(row));
+    all.push(row);
+  }
+  return all;
+}
+
+/** Checks the WebGPU engine against WASM on this machine's driver, and times it if that is real hardware. */
+export async function measureGpu(args: string[]): Promise<void> {
+  const { values: flags } = parseArgs({ args, options: OPTIONS });
+  const ort = await runtimeOnDawn('driver');
+  const adapter = await findAdapter();
+  if (typeof adapter === 'string') {
+    console.error('Dawn finds no GPU. Install a Vulkan driver, such as lavapipe, or name one in VK_ICD_FILENAMES.');
+    console.log(JSON.stringify({ adapter: null, passed: false, subgroups: false }));
+    process.exitCode = 1;
+    return;
+  }
+  const usedSubgroups = watchSubgroups();
+  const openGpu = gpuOpener(ort);
+  const checks = await printed(checkCases(ort));
+  const answers =
+    flags.model === undefined
+      ? undefined
+      : await (await import('./real-answers')).compareAnswers(openGpu, flags.model, Number(flags.items));
+  const [passed, subgroups] = [checks.every((check) => check.passed) && answers?.passed !== false, usedSubgroups()];
+  const times = [];
+  for (const bits of adapter.isSoftware ? [] : ([8, 4] as const))
+    times.push(...(await printed(stepTimes(ort, QWEN.architecture, bits))));
+  useGpu('null');
+  const processor = { ...(await stepCost(ort, COST_STEPS)), cpu: cpus()[0].model };
+  const { description, isSoftware, subgroupSize } = adapter;
+  const worstError = Math.max(...checks.map(({ error }) => error));
+  console.log(
+    JSON.stringify({
+      adapter: description,
+      isSoftware,
+      passed,
+      subgroups,
+      subgroupSize,
+      worstError,
+      answers,
+      processor,
+      times,
+    }),
+  );
+  process.exitCode = passed ? 0 : 1;
+}

@@ -1,0 +1,43 @@
+import { TokenTree } from '../../src/engine/decoding/token-tree';
+import type { Runtime } from '../../src/engine/gpu/device';
+import { GpuNetwork } from '../../src/engine/gpu/gpu-network';
+import type { Architecture } from '../../src/engine/model/architecture';
+import type { Bits } from '../../src/engine/model/matrix';
+import { putSeededWeights } from '../../src/engine/model/seeded-weights';
+import { layoutOf } from '../../src/engine/model/weights';
+import { integers, median } from '../../src/stats/series';
+
+const STEP_TOKENS = [16, 32, 64, 128, 256];
+const CACHED_TOKENS = [256, 1024, 3072];
+const ANSWERS = 16;
+const STEPS = { warmUp: 2, timed: 5 };
+
+/** Step times by the step's size and the cache's, from which `batchLimits` can be set. Each step predicts 16 tokens. */
+export async function* stepTimes(ort: Runtime, architecture: Architecture, bits: Bits, cachedTokens = CACHED_TOKENS) {
+  const layout = layoutOf(architecture, bits);
+  const network = await GpuNetwork.create(ort, layout);
+  await putSeededWeights(network, layout);
+  for (const cached of cachedTokens) {
+    const tree = new TokenTree(Infinity);
+    const prompt = integers(1, cached).map((place) => place % 100);
+    tree.open(prompt);
+    while (tree.pending > 0) await network.step(tree.pack(network.limits.stepTokens).step);
+    for (const tokens of STEP_TOKENS) {
+      const times = [];
+      while (times.length < STEPS.warmUp + STEPS.timed) {
+        const branches = integers(1, ANSWERS).map((answer) =>
+          tree.open([...prompt, ...new Array<number>(tokens / ANSWERS).fill(100 + ANSWERS * times.length + answer)]),
+        );
+        const start = performance.now();
+        const { step } = tree.pack(tokens);
+        await network.step(step);
+        await network.predict(step.reads.map((_, read) => ({ read })));
+        times.push(performance.now() - start);
+        for (const branch of branches) tree.close(branch);
+      }
+      const ms = median(times.slice(STEPS.warmUp));
+      yield { bits, cached, tokens, ms, tokensASecond: (1000 * tokens) / ms };
+    }
+  }
+  await network.release();
+}

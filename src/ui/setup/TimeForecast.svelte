@@ -1,0 +1,69 @@
+<script lang="ts">
+  import type { Architecture } from '../../engine/model/architecture';
+  import type { forecast, Size } from '../../experiment/forecast';
+  import type { Subject } from '../../experiment/subject';
+  import { counted, formatDuration } from '../../text/units';
+  import type { Session } from '../session.svelte';
+
+  interface Props {
+    session: Session;
+    subject: Subject;
+    architecture: Architecture;
+    lead?: string;
+    onfewer: (size: Size) => void;
+  }
+  const { session, subject, architecture, lead = 'About', onfewer }: Props = $props();
+  /** So that typing, or a press on Run, is not held up. */
+  const QUIET_MS = 400;
+  let shown = $state.raw<ReturnType<typeof forecast>>();
+  const { model, bits, backend: chosen } = $derived(subject.experiment);
+  const isLoadedOnWasm = $derived(session.model.planned?.name === model && session.model.backend?.name === 'wasm');
+  // The GPU may have had no room for this model.
+  const backend = $derived(chosen === 'auto' && isLoadedOnWasm ? 'wasm' : chosen);
+  const isQuiet = $derived(!session.isBusy || session.model.phase?.name === 'confirming');
+  const speed = $derived(session.clock.speedOf({ backend, bits }));
+
+  function whenQuiet(start: () => (() => void) | undefined): () => void {
+    let giveUp: (() => void) | undefined;
+    const timer = setTimeout(() => (giveUp = start()), QUIET_MS);
+    return () => {
+      clearTimeout(timer);
+      giveUp?.();
+    };
+  }
+
+  $effect(() => {
+    const timed = { backend, bits };
+    return isQuiet ? whenQuiet(() => session.clock.time(timed)) : undefined;
+  });
+
+  $effect(() => {
+    const given = { subject, architecture, speed };
+    let isCurrent = true;
+    async function show() {
+      const { forecast, workOf } = await import('../../experiment/forecast');
+      const work = await workOf(given.subject, given.architecture);
+      if (isCurrent && given.speed) shown = forecast(given.subject, work, given.speed);
+    }
+    if (!speed) return void (shown = undefined);
+    return whenQuiet(() => {
+      // Settings that give no items are reported when they are run.
+      show().catch(() => (shown = undefined));
+      return () => (isCurrent = false);
+    });
+  });
+</script>
+
+{#if shown && isQuiet}
+  {const { whole, fewer } = $derived(shown)}
+  <p class="note">
+    {`${lead} ${formatDuration(whole.seconds)} on this device, for ${counted(whole.items, 'item')}.`}
+    {#if fewer}
+      <button class="link" onclick={() => onfewer(fewer.size)}>
+        Ask only {fewer.items.toLocaleString('en')} ({formatDuration(fewer.seconds)})
+      </button>
+    {/if}
+  </p>
+{:else if isQuiet && !session.clock.hasTimed({ backend, bits })}
+  <p class="note">Timing this device…</p>
+{/if}
