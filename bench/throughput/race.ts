@@ -15,7 +15,7 @@ export interface Row extends Speed {
   peakBytes: number;
   /** How many answers are ours, letter for letter. A peer cannot follow our grammars, so those are not compared. */
   sameAnswers?: number;
-  /** Our items a minute over its. */
+  /** Our items a minute, just before and after it, over its. */
   ratio: number;
 }
 
@@ -58,15 +58,21 @@ async function timeCall(peer: Peer, items: Item[]) {
   return { timing, same: same.length };
 }
 
-/** A slow peer is timed on every `stride`th item, each with the prompt cache that the item before it would have left. */
+/**
+ * A slow peer is timed on every `stride`th item in order of the answers' limits, so that the sample has its share of long
+ * ones. Each finds the prompt cache that the item before it would have left.
+ */
 async function timePeer(peer: Peer, items: Item[], stride: number) {
   const every = peer.isSlow ? stride : 1;
-  const places = [...items.keys()].filter((place) => place % every === every >> 1);
+  const places = [...items.keys()]
+    .sort((a, b) => items[a].maxTokens - items[b].maxTokens)
+    .filter((_, rank) => rank % every === every >> 1)
+    .sort((a, b) => a - b);
   const size = Math.min(peer.itemsInCall, places.length);
   const calls = [];
   for (const call of integers(0, Math.ceil(places.length / size) - 1)) {
     const taken = places.slice(call * size, (call + 1) * size);
-    if (every > 1 && peer.cachesPrompts) await peer.answer([{ ...items[taken[0] - 1], maxTokens: 1 }]);
+    if (every > 1 && peer.cachesPrompts && taken[0] > 0) await peer.answer([{ ...items[taken[0] - 1], maxTokens: 1 }]);
     calls.push(
       await timeCall(
         peer,
@@ -77,7 +83,7 @@ async function timePeer(peer: Peer, items: Item[], stride: number) {
   return { timing: total(calls.map(({ timing }) => timing)), same: sum(calls.map(({ same }) => same)) };
 }
 
-/** We answer all the items from an empty cache before the peers and after them, so that a drift in speed evens out. */
+/** We answer all the items from an empty cache before and after each peer, so that a drift in speed evens out. */
 export async function race(tab: Tab, peers: Peer[], requests: DecodeRequest[], stride: number) {
   const ours: OurAnswers[] = [await answerOurs(tab.page, requests)];
   const [{ answers }] = ours;
@@ -86,11 +92,14 @@ export async function race(tab: Tab, peers: Peer[], requests: DecodeRequest[], s
     return { prompt, promptTokens, maxTokens, ignoresEnd, stops: stops ?? grammar?.endings ?? [], ourText: text };
   });
   const theirs = [];
-  for (const peer of peers) theirs.push({ peer, ...(await timePeer(peer, items, stride)) });
-  if (peers.length > 0) ours.push(await answerOurs(tab.page, requests));
+  for (const peer of peers) {
+    const timed = await timePeer(peer, items, stride);
+    ours.push(await answerOurs(tab.page, requests));
+    theirs.push({ peer, ...timed, around: total(ours.slice(-2).map(({ timing }) => timing)) });
+  }
 
   const ourTiming = total(ours.map(({ timing }) => timing));
-  const rowOf = (name: string, timing: Timing, peakBytes: number): Row => ({
+  const rowOf = (name: string, timing: Timing, peakBytes: number, around = ourTiming): Row => ({
     name,
     ...speedOf(timing),
     items: timing.items,
@@ -98,10 +107,10 @@ export async function race(tab: Tab, peers: Peer[], requests: DecodeRequest[], s
     answerTokensPerItem: timing.answerTokens / timing.items,
     answerTokens: timing.answerTokens,
     peakBytes,
-    ratio: speedOf(ourTiming).itemsPerMinute / speedOf(timing).itemsPerMinute,
+    ratio: speedOf(around).itemsPerMinute / speedOf(timing).itemsPerMinute,
   });
-  const rows = theirs.map(({ peer, timing, same }) => ({
-    ...rowOf(peer.name, timing, peer.peakBytes()),
+  const rows = theirs.map(({ peer, timing, same, around }) => ({
+    ...rowOf(peer.name, timing, peer.peakBytes(), around),
     sameAnswers: requests[0].grammar ? undefined : same,
   }));
   const own: Row = {
