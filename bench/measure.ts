@@ -16,6 +16,7 @@ import { measurePresets } from './presets';
 import { measureProbes } from './probes';
 import { writeRandomModel } from './random-model';
 import { recordFirstVisit } from './recording';
+import { measureScorer } from './scorer';
 import { measureEmbedded, measureStarters, retrainEmbedded } from './tiny-models';
 
 /** For measurements whose first word is a pretrained model. */
@@ -34,6 +35,7 @@ await dispatch('measure', {
   knockout: onModel(measureKnockout),
   'lm-eval': onModel(measureLmEval),
   'lab-figures': drawLabFigures,
+  scorer: measureScorer,
   gguf: measureGguf,
   load: measureLoad,
   // Dawn is a native module, which the other measurements do without.

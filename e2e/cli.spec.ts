@@ -7,7 +7,7 @@ import { expect } from '@playwright/test';
 import { FAMILY_NAMES } from '../src/tasks/registry';
 import { test } from './support/app';
 import { BIN, environment, jsonLines, lengthwise, linesOf, saved, scratch } from './support/command-line';
-import { fixture, readFixture } from './support/fixtures';
+import { fixture, parseLines, readFixture } from './support/fixtures';
 import { mockProxy, REVISION } from './support/mock-hub';
 
 const MODEL = fixture('models/qwen2');
@@ -59,6 +59,12 @@ for (const task of FAMILY_NAMES) {
     expect(new Set(items.flatMap(({ study }) => study.map(({ length }) => length)))).toEqual(new Set([3, 4]));
   });
 }
+
+test('score takes rows of a question set', async () => {
+  const path = fixture('responses/question-responses.jsonl');
+  const expected = parseLines(readFileSync(path, 'utf8')).map(({ right }) => ({ correct: right }));
+  expect(await linesOf('score', path)).toEqual(expected);
+});
 
 test('files read the same however they were saved', async () => {
   const records = ['all é are b', 'some é are b'].map((hypothesis) => ({ knowledgeBase: ['all é are b'], hypothesis }));

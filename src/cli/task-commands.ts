@@ -6,6 +6,7 @@ import { trainingSet } from '../experiment/training-set';
 import { scoreAnswer, solveQuestion } from '../tasks/families/score';
 import { scoreResponse } from '../tasks/premise-selection/score';
 import { solve } from '../tasks/premise-selection/solve';
+import { judge } from '../tasks/questions/judge';
 import { FAMILIES, FAMILY_NAMES, TASKS } from '../tasks/registry';
 import { formulaList, parseRecord } from '../text/records';
 import { oneOf } from '../text/settings';
@@ -24,6 +25,19 @@ const answeredProblem = problem
   .extend({ premises: formulaList.optional(), response: text });
 const question = z.object({ id: z.unknown().optional(), task: oneOf(FAMILY_NAMES), question: text });
 const answeredQuestion = question.extend({ steps: text.nullish(), response: text });
+const answerText = z
+  .union([z.string().trim().min(1, 'has an empty entry'), z.number(), z.boolean()], 'must be a list of texts')
+  .transform(String);
+const answerList = z.array(answerText, 'must be a list of texts');
+/** A row as `dataset` prints it. */
+const answeredRow = z.object({
+  id: z.unknown().optional(),
+  question: text,
+  answers: answerList.min(1, 'must have an answer'),
+  wrongAnswers: answerList.optional(),
+  labels: answerList.optional(),
+  response: text,
+});
 
 /** Bare prompts at the published sizes, unless the flags say otherwise. */
 export async function printItems(options: Options): Promise<void> {
@@ -62,7 +76,7 @@ export async function printTrainingSet(path: string | undefined, options: Option
   });
 }
 
-const isQuestion = (record: unknown) =>
+const isQuestion = (record: unknown): record is object =>
   typeof record === 'object' && record !== null && 'question' in record && !('knowledgeBase' in record);
 
 export function printSolutions(path: string): Promise<void> {
@@ -79,9 +93,13 @@ export function printSolutions(path: string): Promise<void> {
 
 export function printScores(path: string): Promise<void> {
   return printForEach(path, (record) => {
+    if (isQuestion(record) && 'answers' in record && !('task' in record)) {
+      const { id, labels, response, ...asked } = parseRecord(record, answeredRow);
+      return { id, correct: judge(asked, { labels }, response).correct };
+    }
     if (isQuestion(record)) {
       const { id, task, question: asked, steps, response } = parseRecord(record, answeredQuestion);
-      return { id, ...scoreAnswer(solveQuestion(FAMILIES[task], asked), response, Boolean(steps)) };
+      return { id, ...scoreAnswer(asked, solveQuestion(FAMILIES[task], asked), response, Boolean(steps)) };
     }
     const { id, knowledgeBase, hypothesis, premises, response } = parseRecord(record, answeredProblem);
     const gold = premises ?? (hypothesis === undefined ? [] : solve(knowledgeBase, hypothesis).premises);

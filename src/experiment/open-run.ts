@@ -4,6 +4,7 @@ import { MAX_PROBE_ITEMS, type Curve, type Observation, type Position, type Targ
 import { ProbesClient } from '../probes/probes-client';
 import { observationsOf, type SavedRun } from './exchange/saved-run';
 import type { JobStatus } from './job';
+import { SCORER_VERSION } from '../tasks/scoring/stated';
 import { KeptWork } from './kept-work';
 import { LiveCurves } from './live-curves';
 import type { Progress } from './pace';
@@ -12,6 +13,7 @@ import { Run } from './run';
 import { alsoOn, runFileStamp, subjectOf, type RunFile, type RunModel } from './run-file';
 import { totalOf } from './schedule';
 import type { RunEntry } from './storage/database';
+import { assertRunVerdicts } from './scorer-version';
 import { Journal } from './storage/journal';
 import { entryFor, readRun } from './storage/stored-runs';
 import type { Subject } from './subject';
@@ -56,6 +58,7 @@ export class OpenRun extends KeptWork<Run> {
     const start = { complete: false, seconds: 0, curves: [], results: [] };
     const file: RunFile = {
       ...runFileStamp(),
+      scorer: SCORER_VERSION,
       experiment,
       itemSet,
       shard,
@@ -104,7 +107,8 @@ export class OpenRun extends KeptWork<Run> {
   /** Asks the items that are left. */
   async runOn(engine: EngineClient, info: ModelInfo): Promise<Run> {
     const { seconds } = this.progress;
-    this.head = { ...this.head, seconds, curves: [], model: alsoOn(this.model, info.backend) };
+    assertRunVerdicts(this.head, this.results);
+    this.head = { ...this.head, scorer: SCORER_VERSION, seconds, curves: [], model: alsoOn(this.model, info.backend) };
     this.latestBackend = info.backend;
     const record = (added: Observation[], status: JobStatus, head?: RunFile) => {
       const { total, seconds: spent } = run.progress;

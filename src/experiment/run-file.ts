@@ -66,6 +66,8 @@ const runFileSchema = z.object({
   version: z.literal([1, 2, RUN_FORMAT.version]),
   appVersion: z.string(),
   savedAt: z.string(),
+  /** The version that gave its verdicts. Without it, 1. */
+  scorer: z.int().positive().optional(),
   experiment: experimentSchema,
   itemSet: z.object({ name: z.string(), isPublished: z.boolean(), items: z.array(premiseItem) }).optional(),
   shard: z.object({ index: z.int().positive(), count: z.int().positive() }).optional(),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { argMax } from '../../stats/series';
 import { TASKS } from '../../tasks/registry';
+import { SCORER_VERSION } from '../../tasks/scoring/stated';
 import { messageOf } from '../../text/errors';
 import { tryJson, type JsonRecord } from '../../text/records';
 import { counted } from '../../text/units';
@@ -81,6 +82,7 @@ export function readLoggedSamples(records: JsonRecord[], model = UNNAMED): RunFi
       : `Its answers were scored again here, and the log differs on ${counted(disagreements, 'item')}.`;
   const file = {
     ...runFileStamp(),
+    scorer: SCORER_VERSION,
     experiment,
     itemSet: experiment.itemSet
       ? { name: experiment.itemSet, isPublished: first.isPublished, items: results }

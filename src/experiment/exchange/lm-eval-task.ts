@@ -1,11 +1,12 @@
 import { Document, Scalar } from 'yaml';
 import { hashText } from '../../stats/random';
-import { FAMILIES, TASKS, type AnyItem } from '../../tasks/registry';
+import { TASKS, type AnyItem } from '../../tasks/registry';
 import { decodeRequest } from '../requests';
 import { itemCounts, scheduledItems, type Scheduled } from '../schedule';
 import type { Experiment } from '../schema';
 import type { Subject } from '../subject';
 import { DOCUMENT_VERSION } from './lm-eval-samples';
+import { answerKey, withPatterns } from './lm-eval-key';
 import scorer from './lm-eval-scorer.py?raw';
 
 export interface LmEvalTask {
@@ -18,14 +19,6 @@ export interface LmEvalTask {
 }
 
 const MAX_TASK_ITEMS = 100_000;
-
-/** What the Python scorer needs to know of an item. */
-function answerKey(item: AnyItem, { task }: Experiment): object {
-  if ('hypothesis' in item) return { premises: item.premises };
-  if (task === 'premise-selection') throw new Error('A premise item has no hypothesis.');
-  const { answer, form } = FAMILIES[task].solve(item.question);
-  return { answer, ...form, hasSteps: item.steps !== undefined };
-}
 
 /** The harness has no grammars, one token limit for all items, and no choosing of items by earlier answers. */
 function asExported(given: Experiment, items: AnyItem[]): { experiment: Experiment; changes: string[] } {
@@ -98,7 +91,7 @@ export async function lmEvalTask(subject: Subject): Promise<LmEvalTask> {
     const asked = { id: item.id, type: item.type, length: item.length, prompt: prompt.text, target };
     // As text, since a dataset wants every line to have the same shape.
     const carried = {
-      key: JSON.stringify(answerKey(item, experiment)),
+      key: JSON.stringify(answerKey(item, experiment.task)),
       item: JSON.stringify(item),
       experiment: settings,
     };
@@ -113,7 +106,7 @@ export async function lmEvalTask(subject: Subject): Promise<LmEvalTask> {
   const files = {
     [`${name}.yaml`]: `# ${command}\n${taskYaml(name, experiment, items[0])}`,
     'items.jsonl': lines.join(''),
-    'utils.py': scorer,
+    'utils.py': withPatterns(scorer),
     'experiment.json': `${JSON.stringify(experiment, undefined, 2)}\n`,
   };
   return { name, files, command, changes };

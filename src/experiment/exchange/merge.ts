@@ -1,8 +1,11 @@
 import { TARGETS } from '../../probes/curve';
 import { fitCurves } from '../../probes/fit-curves';
 import { integers, sum } from '../../stats/series';
+import { SCORER_VERSION } from '../../tasks/scoring/stated';
+import { messageOf } from '../../text/errors';
 import { byOrder } from '../results';
 import { alsoOn, runFileStamp, type RunFile } from '../run-file';
+import { assertRunVerdicts } from '../scorer-version';
 import { observationsOf, type SavedRun } from './saved-run';
 
 /** What shards of one run have in common. Machines may differ in their backend. */
@@ -10,6 +13,18 @@ function identityOf({ experiment, model, shard }: RunFile): Record<string, unkno
   const { revision, recipe, layers, width, adapter } = model;
   const weights = { revision, recipe, layers, width, 'adapter revision': adapter?.revision };
   return { 'number of shards': shard?.count, ...experiment, backend: undefined, ...weights };
+}
+
+function commonScorer(shards: (SavedRun & { name: string })[]): number | undefined {
+  if (shards.every(({ file }) => file.scorer === shards[0].file.scorer)) return shards[0].file.scorer;
+  for (const { name, file } of shards) {
+    try {
+      assertRunVerdicts(file, file.results);
+    } catch (cause) {
+      throw new Error(`${name}: ${messageOf(cause)}`, { cause });
+    }
+  }
+  return SCORER_VERSION;
 }
 
 /** The run that the shards were split from, with its curves fitted on all their activations. */
@@ -35,6 +50,7 @@ export function mergeShards(shards: (SavedRun & { name: string })[]): SavedRun {
   const file: RunFile = {
     ...whole,
     ...runFileStamp(),
+    scorer: commonScorer(shards),
     model: shards.reduce((model, other) => alsoOn(model, other.file.model.backend), whole.model),
     seconds: sum(shards.map((own) => own.file.seconds)),
     results: shards.flatMap((own) => own.file.results).sort(byOrder),

@@ -3,7 +3,7 @@ import type { Examined } from '../../engine/engine';
 import type { Spelled } from '../../engine/model/tokenizer';
 import { PATHWAY_POSITION, TOKEN_POSITIONS, type TokenPosition } from '../../probes/lab/places';
 import type { Capture } from '../../probes/lab/store';
-import type { Span } from '../../tasks/questions/words';
+import type { Span } from '../../tasks/scoring/words';
 import { confidenceOf } from '../results';
 import type { ItemFacts, LabItem } from './items';
 

@@ -2,7 +2,7 @@ import type { DecodeRequest } from '../../engine/decoding/request';
 import { seededRandom } from '../../stats/random';
 import { judge, keySpans, type Verdict } from '../../tasks/questions/judge';
 import type { QuestionSet } from '../../tasks/questions/question-set';
-import { isContent, wordsOf, type Span } from '../../tasks/questions/words';
+import { isContent, wordsOf, type Span } from '../../tasks/scoring/words';
 import { TASKS, type TaskName } from '../../tasks/registry';
 import { withInstructions } from '../../tasks/task';
 import type { Recipe } from '../../training/recipe';

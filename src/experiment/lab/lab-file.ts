@@ -34,6 +34,7 @@ export type PathwayPanel = z.infer<typeof panelSchema>;
 export interface LabFile extends Readonly<typeof LAB_FORMAT> {
   appVersion: string;
   savedAt: string;
+  scorer: number;
   settings: LabSettings;
   model: ModelInfo;
   complete: boolean;

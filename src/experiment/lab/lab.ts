@@ -1,3 +1,5 @@
+import { SCORER_VERSION } from '../../tasks/scoring/stated';
+import { assertSameVerdicts } from '../scorer-version';
 import { bitsName } from '../describe';
 import { APP_VERSION } from '../versioned';
 import type { ModelInfo } from '../../engine/engine';
@@ -33,6 +35,8 @@ export function assertStoreFits(shape: ModelShape, sites: Site[], items: number)
 /** What is stored of a lab run besides its results. The plan follows from it. */
 export interface LabHead {
   version: 1;
+  /** The version that gave its verdicts. Without it, 1. */
+  scorer?: number;
   settings: LabSettings;
   sources: LabSource[];
   model: ModelInfo;
@@ -88,12 +92,16 @@ export class Lab extends KeptWork<LabRun> {
   /** Asks the items that are left. */
   async runOn(engine: LabEngine): Promise<LabRun> {
     const { results, head, model, settings } = this;
+    const items = new Map(this.plan.items.map((item) => [item.facts.id, item]));
+    assertSameVerdicts(head, results, ({ id, response }) => items.get(id)?.judge(response).correct ?? false);
+    let isHeadStored = head.scorer === SCORER_VERSION;
+    head.scorer = SCORER_VERSION;
     let flaggedCount = head.flagged.length;
     const record = (captures: Capture[]) => {
       const packed = captures.map((capture) => packCapture(capture, model, settings.sites));
       const { total, seconds } = run.progress;
-      const changed = head.flagged.length > flaggedCount ? head : undefined;
-      flaggedCount = head.flagged.length;
+      const changed = head.flagged.length > flaggedCount || !isHeadStored ? head : undefined;
+      [flaggedCount, isHeadStored] = [head.flagged.length, true];
       this.journal?.append(
         results.slice(results.length - packed.length),
         packed,
@@ -162,6 +170,7 @@ export class Lab extends KeptWork<LabRun> {
       ...LAB_FORMAT,
       appVersion: APP_VERSION,
       savedAt: new Date().toISOString(),
+      scorer: this.head.scorer ?? 1,
       settings,
       model,
       complete: done === total,

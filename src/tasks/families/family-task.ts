@@ -84,7 +84,8 @@ export function familyTask(family: Family): Task<Exercise> {
       return [...misses.values()];
     },
 
-    score: ({ question, steps }, response) => scoreAnswer(family.solve(question), response, steps !== undefined),
+    score: ({ question, steps }, response) =>
+      scoreAnswer(question, family.solve(question), response, steps !== undefined),
 
     chance({ question }) {
       const { answer, form } = family.solve(question);

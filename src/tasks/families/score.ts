@@ -1,3 +1,8 @@
+import { firstOption, letterOf } from '../scoring/mentions';
+import { statedNumber } from '../scoring/numbers';
+import { PATTERNS } from '../scoring/patterns';
+import { statedPart } from '../scoring/stated';
+import { narrowed } from '../scoring/words';
 import type { Score } from '../task';
 import type { Family, Solution } from './family';
 
@@ -22,21 +27,49 @@ export function solveQuestion(family: Family, text: string): Solution {
   return family.solve(question);
 }
 
-/** The symbols after the last "answer:", on its line. Case, quotes, commas and a full stop do not matter. */
-function readAnswer(response: string, { options, separator, take }: Solution['form'], hasSteps: boolean): string[] {
-  const parts = response.toLowerCase().split(/answer(?:\**:| is)/);
-  if (hasSteps && parts.length === 1) return [];
-  const [line] = parts[parts.length - 1].trim().split('\n');
-  const words = line.split(/[\s,.;:*`"'“”‘’]+/).filter(Boolean);
-  if (separator === '') return Array.from(words.join(''));
-  const named = new Set(words.filter((word) => options.includes(word)));
-  // One answer may come in a sentence, as long as no other does.
-  return take === 'one' && named.size === 1 ? [...named] : words;
+/** A list's entries, from the first line. */
+function entriesOf(text: string, options: string[]): string[] {
+  const [line] = narrowed(text).trim().toLowerCase().split('\n');
+  const listed = line.replace(new RegExp(PATTERNS.listLead), '');
+  // Brackets wrap a list, unless they are what it lists.
+  const bare = options.some((option) => /\w/.test(option)) ? listed.replace(/[[\]()]/g, ' ') : listed;
+  return bare.split(new RegExp(PATTERNS.listGap)).filter(Boolean);
+}
+
+/** A sum's digits, with the zeros that open a reversed one. A sign or a fraction stays, and makes it wrong. */
+function digitsOf(text: string, question: string): string[] | undefined {
+  const stated = /^[\d\s]*$/.test(text) ? undefined : statedNumber(text, question);
+  if (!stated || stated.isHedged) return undefined;
+  const zeros = /^0+(?=\d)/.exec(narrowed(text).slice(stated.start))?.[0] ?? '';
+  return Array.from(zeros + stated.value);
+}
+
+function readAnswer(
+  response: string,
+  question: string,
+  { options, separator, take }: Solution['form'],
+  hasSteps: boolean,
+): string[] {
+  const { text, isMarked } = statedPart(response);
+  if (hasSteps && !isMarked) return [];
+  const entries = entriesOf(text, options);
+  if (separator === '') return digitsOf(text, question) ?? Array.from(entries.join(''));
+  if (take !== 'one') return entries;
+  const asked = { question, isLettered: options.every(letterOf) };
+  const choice = firstOption(
+    text,
+    options.map((option) => [option]),
+    asked,
+    true,
+  );
+  if (choice?.option !== undefined) return [options[choice.option]];
+  // What names an option without choosing it must not pass for that option.
+  return entries.length === 1 && options.includes(entries[0]) ? [] : entries;
 }
 
 /** Only the final answer counts. Precision and recall are over the symbols that stand in their right place. */
-export function scoreAnswer({ answer, form }: Solution, response: string, hasSteps: boolean): Score {
-  const given = readAnswer(response, form, hasSteps);
+export function scoreAnswer(question: string, { answer, form }: Solution, response: string, hasSteps: boolean): Score {
+  const given = readAnswer(response, question, form, hasSteps);
   const matches = given.filter((symbol, place) => symbol === answer[place]).length;
   const isReadable = given.length > 0;
   const applies: Record<keyof typeof ERRORS, boolean> = {

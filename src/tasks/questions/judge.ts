@@ -1,5 +1,8 @@
+import { firstOption, letterOf } from '../scoring/mentions';
+import { statedNumber, wholeNumber } from '../scoring/numbers';
+import { statedPart } from '../scoring/stated';
+import { findPhrase, isContent, wordsOf, type Span, type Word } from '../scoring/words';
 import type { Question, QuestionSet } from './question-set';
-import { findPhrase, isContent, isNumber, wordsOf, type Span, type Word } from './words';
 
 export interface Verdict {
   correct: boolean;
@@ -12,41 +15,47 @@ type Labelled = Pick<QuestionSet, 'labels' | 'spellings'>;
 /** What may stand between two words of one name, such as "William H. Macy" or "Marie-Josée". */
 const WITHIN_NAME = /^(?:\s+|[-'’])$/;
 
-function asksForNumber({ answers }: Question): boolean {
-  return answers.every((answer) => {
-    const words = wordsOf(answer);
-    return words.length === 1 && isNumber(words[0]);
-  });
+const [YES, NO] = [
+  ['yes', 'true'],
+  ['no', 'false'],
+];
+
+/** The names of the right option, and then those of each other one. */
+function optionsOf({ answers, wrongAnswers = [] }: Question, { labels = [], spellings = {} }: Labelled) {
+  const keyOf = (name: string) => letterOf(name) ?? name.trim().toLowerCase();
+  const sideOf = (name: string) => [YES, NO].find((side) => side.includes(keyOf(name)));
+  const side = sideOf(answers[0]);
+  if (side && [...answers, ...wrongAnswers, ...labels].every(sideOf))
+    return { options: [side, side === YES ? NO : YES], areAll: true };
+  const namesOf = (name: string) => [name, ...(Object.hasOwn(spellings, name) ? spellings[name] : [])];
+  const rivals = [...wrongAnswers, ...labels].filter((name) => !answers.map(keyOf).includes(keyOf(name)));
+  const distinct = [...new Map(rivals.map((name) => [keyOf(name), name])).values()];
+  return { options: [answers.flatMap(namesOf), ...distinct.map(namesOf)], areAll: labels.length > 0 };
 }
 
 /**
- * The span never depends on whether the response is right, or else its place would give the label away. It is the
- * first option named, where there are options, and otherwise the first content span.
+ * The span never depends on whether the response is right, or else its place would give the label away. It lies in the
+ * stated part, and is the number given, or the first option named, or the first content span.
  */
-export function judge(question: Question, { labels = [], spellings = {} }: Labelled, response: string): Verdict {
-  const { answers, wrongAnswers = [] } = question;
-  const named = (options: string[], correct: boolean) =>
-    options
-      .flatMap((option) => [option, ...(Object.hasOwn(spellings, option) ? spellings[option] : [])])
-      .flatMap((option) => findPhrase(response, option))
-      .map((span) => ({ correct, span }));
-  const rivals = [...wrongAnswers, ...labels.filter((label) => label !== answers[0].toLowerCase())];
-  // The longer wins at one place, so that "not entailed" is not read as "not".
-  const first = [...named(answers, true), ...named(rivals, false)]
-    .sort((a, b) => a.span.start - b.span.start || b.span.end - a.span.end)
-    .at(0);
-  if (first && rivals.length > 0) return first;
-  return { correct: first !== undefined, span: firstContentSpan(question, response) };
+export function judge(asked: Question, set: Labelled, response: string): Verdict {
+  const { question, answers } = asked;
+  const { text, start } = statedPart(response);
+  const { options, areAll } = optionsOf(asked, set);
+  const isLettered = options.length > 1 && options.flat().every(letterOf);
+  const choice = firstOption(text, options, { question, isLettered }, areAll);
+  const isNumeric = answers.every((answer) => wholeNumber(answer) !== undefined);
+  const told = isNumeric ? statedNumber(text, question) : options.length > 1 ? choice : undefined;
+  const span = told ?? firstContentSpan(question, text);
+  return { correct: choice?.option === 0, span: span && { start: start + span.start, end: start + span.end } };
 }
 
-/** The first run of content words that do not repeat the question; for a number, the first such number. */
-function firstContentSpan(question: Question, response: string): Span | undefined {
+/** The first run of content words that do not repeat the question. */
+function firstContentSpan(question: string, response: string): Span | undefined {
   const words = wordsOf(response);
-  const asked = new Set(wordsOf(question.question).map(({ key }) => key));
+  const asked = new Set(wordsOf(question).map(({ key }) => key));
   const isNew = (word: Word) => isContent(word) && !asked.has(word.key);
-  const numbers = asksForNumber(question) ? words.filter(isNumber) : [];
-  const first = numbers.find(isNew) ?? numbers.at(0) ?? words.find(isNew) ?? words.find(isContent) ?? words.at(0);
-  if (!first || numbers.length > 0) return first && { start: first.start, end: first.end };
+  const first = words.find(isNew) ?? words.find(isContent) ?? words.at(0);
+  if (!first) return undefined;
 
   let last = first;
   for (const word of words.slice(words.indexOf(first) + 1)) {

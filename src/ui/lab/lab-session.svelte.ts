@@ -13,6 +13,7 @@ import { readStored, type RunEntry, type Stored } from '../../experiment/storage
 import { dropFirstPictures } from '../../experiment/storage/stored-runs';
 import { openLabProbes } from '../../probes/lab/lab-client';
 import type { ModelShape } from '../../probes/lab/places';
+import { SCORER_VERSION } from '../../tasks/scoring/stated';
 import { messageOf } from '../../text/errors';
 import { check } from '../checked';
 import { download } from '../downloads';
@@ -115,7 +116,10 @@ export class LabSession {
           const plan = await planLab(sources, settings, recipe);
           assertStoreFits(model, settings.sites, plan.items.length);
           if (isCancelled()) return undefined;
-          lab = this.opened({ version: 1, settings, sources, model, recipe, flagged: [] }, plan);
+          lab = this.opened(
+            { version: 1, scorer: SCORER_VERSION, settings, sources, model, recipe, flagged: [] },
+            plan,
+          );
           if (isKept) lab.keep(origin);
           this.replace(lab, origin !== undefined);
         }

@@ -1,3 +1,5 @@
+import { NUMERAL } from './patterns';
+
 /** A stretch of a text, in UTF-16 units, without its end. */
 export interface Span {
   start: number;
@@ -11,13 +13,8 @@ export interface Word extends Span {
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])`;
-const MINUS = String.raw`(?:(?<![\p{L}\p{N})])[-−])?`;
-const DIGITS = String.raw`\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+\/[1-9]\d*|\d+(?:\.\d+|,\d\d?(?!\d))?|(?<![\p{L}\p{N}.])\.\d+`;
 /** A number is matched in a lookahead so that "2.5x" cannot give way to "2". Scripts with no spaces go by character. */
-const WORD = new RegExp(
-  String.raw`(?=(${MINUS}(?:${DIGITS})(?:[eE][-+]?\d+)?))\1(?!${LETTER}*\d)|${LETTER}+|[${UNSPACED}]\p{M}*`,
-  'gu',
-);
+const WORD = new RegExp(String.raw`(?=(${NUMERAL}))\1(?!${LETTER}*\d)|${LETTER}+|[${UNSPACED}]\p{M}*`, 'gu');
 
 const ARTICLES = new Set(['a', 'an', 'the']);
 const FUNCTION_WORDS = new Set([
@@ -28,23 +25,31 @@ const FUNCTION_WORDS = new Set([
     what when where whether which while who whom whose why will with would you your`.split(/\s+/),
 ]);
 
-function numberKey(text: string): string {
-  const plain = text
-    .replace('−', '-')
-    .replace(/,(?=\d{3})/g, '')
-    .replace(',', '.');
+/** One spelling for each value. */
+export function valueOfNumeral(numeral: string): string {
+  const plain = numeral
+    .replace(/[−–]/g, '-')
+    .replace(/\\[dt]?frac\{(.*)\}\{(.*)\}/, '$1/$2')
+    .replace(/,(?=\d\d?$)/, '.')
+    .replace(/[^-+\d./e]/gi, '')
+    .replace('--', '');
   // A long integer would lose its last digits.
-  if (/^\d+$/.test(plain)) return `#${plain.replace(/^0+(?=\d)/, '')}#`;
+  if (/^-?\d+(\.0+)?$/.test(plain)) return BigInt(plain.split('.')[0]).toString();
   const [numerator, denominator = 1] = plain.split('/').map(Number);
-  return `#${numerator / denominator}#`;
+  return String(numerator / denominator);
+}
+
+/** Full-width digits and signs become plain ones, each in its own place. */
+export function narrowed(text: string): string {
+  return text.replace(/[０-９．－]/g, (character) => character.normalize('NFKC'));
 }
 
 export function wordsOf(text: string): Word[] {
-  return Array.from(text.matchAll(WORD), (match) => ({
+  return Array.from(narrowed(text).matchAll(WORD), (match) => ({
     start: match.index,
     end: match.index + match[0].length,
     key: match.at(1)
-      ? numberKey(match[1])
+      ? `#${valueOfNumeral(match[1])}#`
       : match[0]
           .normalize('NFKD')
           .replace(/[\u0300-\u036f]/g, '')
@@ -52,7 +57,6 @@ export function wordsOf(text: string): Word[] {
   }));
 }
 
-export const isNumber = ({ key }: Word) => key.startsWith('#');
 export const isContent = ({ key }: Word) => !FUNCTION_WORDS.has(key);
 
 /** Where the words spell the phrase, from the start of one to the end of another. So "U.S." is "US". */
@@ -71,10 +75,7 @@ function spelling(words: Word[], phrase: Word[]): Span[] {
 /** Every place where the text has the phrase, whatever the case, accents, articles and punctuation, first to last. */
 export function findPhrase(text: string, phrase: string): Span[] {
   const [words, wanted] = [wordsOf(text), wordsOf(phrase)];
-  if (wanted.length === 0) {
-    const start = text.indexOf(phrase);
-    return start < 0 ? [] : [{ start, end: start + phrase.length }];
-  }
+  if (wanted.length === 0) return [];
   const isArticle = ({ key }: Word) => ARTICLES.has(key);
   // A phrase's last word is no article: "vitamin A", or the choice "A".
   const bare = wanted.filter((word, index) => !isArticle(word) || index === wanted.length - 1);

@@ -1,0 +1,96 @@
+import { statedNumber, wholeNumber } from './numbers';
+import { PATTERNS } from './patterns';
+import { after, before, isHedged, isNegated, matchesOf } from './stated';
+import { findPhrase, narrowed, wordsOf, type Span } from './words';
+
+const NUMBER_LIST = String.raw`-?\d+(?:\.\d+)?(?:(?: *[,;] *| +)-?\d+(?:\.\d+)?)+`;
+/** An answer whose signs are part of it, such as C++, O- or x-1. */
+const HAS_OPERATORS = /[+#^=<>]|[\p{L}\d]-$|(?:^|\P{L})\p{L}? *(?<=[\p{L}\d] *)[-*/] *(?:\d|\p{L}(?!\p{L}))/u;
+const OPERAND_OR_OPERATOR = String.raw`[\p{L}\d+#^]`;
+
+const spanOf = ({ 0: text, index: start }: RegExpExecArray): Span => ({ start, end: start + text.length });
+const squeezed = (text: string) => text.replace(/[\s\\]/g, '');
+
+/** The letter that an option such as "B" or "(b)" is. */
+export const letterOf = (option: string) => /^\(?([a-z])[).]?$/i.exec(option.trim())?.[1].toLowerCase();
+
+function formulaMentions(text: string, formula: string): Span[] {
+  const signs = Array.from(squeezed(formula), (sign) =>
+    /[-−–]/.test(sign) ? '[-−–]' : String.raw`\u{${(sign.codePointAt(0) ?? 0).toString(16)}}`,
+  );
+  const pattern = String.raw`(?<!${OPERAND_OR_OPERATOR}|[-*/])${signs.join(String.raw`[\s\\]*`)}(?!${OPERAND_OR_OPERATOR}|[-*/][\p{L}\d])`;
+  // Stars in pairs are emphasis.
+  return Array.from(text.replaceAll('**', '  ').matchAll(new RegExp(pattern, 'giu')), spanOf);
+}
+
+/** Each whole run of symbols that is the answer, but for spaces, quotes, emphasis and a full stop. */
+function symbolMentions(text: string, symbols: string): Span[] {
+  const bare = (run: string) => squeezed(run).replace(/^[*`"'$:]+|[*`"'$.!]+$/g, '');
+  const isAnswer = ([run]: RegExpExecArray) => squeezed(run) === squeezed(symbols) || bare(run) === squeezed(symbols);
+  return [...text.matchAll(/[^\p{L}\p{N}\n]+/gu)].filter(isAnswer).map(spanOf);
+}
+
+export interface Asked {
+  question: string;
+  /** Whether its options are letters. */
+  isLettered: boolean;
+}
+
+/** Where a text gives this answer, compared as its kind asks: a letter, a number, a list of them, symbols or words. */
+export function mentionsOf(text: string, answer: string, { question, isLettered }: Asked): Span[] {
+  const letter = isLettered ? letterOf(answer) : undefined;
+  if (letter)
+    return matchesOf(PATTERNS.letter, text)
+      .filter(([own]) => own.toLowerCase() === letter)
+      .map(spanOf);
+  const value = wholeNumber(answer);
+  if (value !== undefined) {
+    const stated = statedNumber(text, question);
+    return stated?.value === value && !stated.isHedged ? [{ start: stated.start, end: stated.end }] : [];
+  }
+  const entries = (list: string) =>
+    list
+      .split(/[ ,;]+/)
+      .map(wholeNumber)
+      .join();
+  const list = new RegExp(`^[[(]?(${NUMBER_LIST})[\\])]?$`).exec(answer.trim())?.[1];
+  if (list)
+    return matchesOf(NUMBER_LIST, narrowed(text))
+      .filter(([own]) => entries(own) === entries(list))
+      .map(spanOf);
+  if (wordsOf(answer).length === 0) return symbolMentions(text, answer);
+  if (HAS_OPERATORS.test(answer)) return formulaMentions(text, answer);
+  // "C#" is not C, and "O-" is not O.
+  const isSigned = (span: Span) =>
+    /^(?:[+#]|-(?![\p{L}\p{N}-]))/u.test(after(text, span)) || /[+^]$/.test(before(text, span));
+  return findPhrase(text, answer).filter((span) => !isSigned(span));
+}
+
+export interface Choice extends Span {
+  /** Its place among the options. Undefined where the text offers several together. */
+  option: number | undefined;
+}
+
+/**
+ * The first option that a text names and does not deny. Each option is a list of its names. Of two that are the only
+ * ones, to deny one is to choose the other.
+ */
+export function firstOption(text: string, options: string[][], asked: Asked, areAll: boolean): Choice | undefined {
+  const all = options
+    .flatMap((names, value) =>
+      names.flatMap((name) => mentionsOf(text, name, asked)).map((span) => ({ ...span, value })),
+    )
+    // The longer wins at one place, so that "not entailed" is not read as "entailed".
+    .sort((a, b) => a.start - b.start || b.end - a.end);
+  let reached = 0;
+  const apart = all.filter(({ start, end }) => start >= reached && (reached = end) > 0);
+  const affirmed = apart.filter((mention) => !isNegated(text, mention));
+  const afterEquals = affirmed.findIndex(({ start }) => start > text.lastIndexOf('='));
+  const place = Math.max(0, afterEquals);
+  const chosen = affirmed.at(place) ?? apart.at(0);
+  if (!chosen) return undefined;
+  const { start, end, value } = chosen;
+  if (affirmed.length > 0) return { start, end, option: isHedged(text, affirmed, place) ? undefined : value };
+  const isImplied = areAll && options.length === 2 && apart.every((mention) => mention.value === value);
+  return { start, end, option: isImplied ? 1 - value : undefined };
+}

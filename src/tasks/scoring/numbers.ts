@@ -1,0 +1,81 @@
+import { PATTERNS } from './patterns';
+import { after, before, fits, isHedged, isNegated, matchesOf } from './stated';
+import { narrowed, valueOfNumeral, type Span } from './words';
+
+export interface Quantity extends Span {
+  /** The same for every spelling of one value. */
+  value: string;
+}
+
+const SMALL = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+  seventeen eighteen nineteen`.split(/\s+/);
+const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
+/** The value of each word that numbers are spelled with. */
+export const NUMBER_WORDS: Record<string, number> = {
+  ...Object.fromEntries(SMALL.map((word, value) => [word, value])),
+  ...Object.fromEntries(TENS.map((word, place) => [word, 10 * (place + 2)])),
+  hundred: 100,
+  thousand: 1e3,
+  million: 1e6,
+  billion: 1e9,
+};
+const [UNIT, SCALE] = [`(?:${SMALL.slice(1, 10).join('|')})`, '(?:hundred|thousand|million|billion)'];
+const UNDER_100 = String.raw`(?:(?:${TENS.join('|')})(?:[- ]${UNIT})?|${SMALL.join('|')})\b`;
+export const SPELLED = String.raw`\b${UNDER_100}(?:(?: ${SCALE}){1,2}(?:(?: and)? ${UNDER_100})?){0,8}`;
+export const SCALED = String.raw`^ (${SCALE})\b`;
+
+function spelledValue(words: string): string {
+  let [total, group] = [0, 0];
+  for (const word of words.toLowerCase().split(/ and |[- ]/)) {
+    const value = NUMBER_WORDS[word];
+    if (value > 100) [total, group] = [total + group * value, 0];
+    else group = value === 100 ? 100 * group : group + value;
+  }
+  return String(total + group);
+}
+
+/** Numbers in words count only where there are none in digits, since "one" has other uses. */
+export function numbersIn(given: string): Quantity[] {
+  const text = narrowed(given);
+  const numerals = matchesOf(PATTERNS.numeral, text);
+  return (numerals.length > 0 ? numerals : matchesOf(SPELLED, text)).map(({ 0: spelling, index: start }) => {
+    const span = { start, end: start + spelling.length };
+    const [lead, tail] = [before(text, span), after(text, span)];
+    if (fits(PATTERNS.inOtherValue[0], lead) || fits(PATTERNS.inOtherValue[1], tail)) return { ...span, value: 'NaN' };
+    let value = numerals.length > 0 ? valueOfNumeral(spelling) : spelledValue(spelling);
+    const scale = matchesOf(SCALED, tail).at(0);
+    if (scale) value = String(Number((Number(value) * NUMBER_WORDS[scale[1].toLowerCase()]).toPrecision(15)));
+    return { ...span, value: fits(PATTERNS.minusWord, lead) ? `-${value}` : value };
+  });
+}
+
+/** The value of a text that is one number, with at most a currency or percent sign. */
+export function wholeNumber(text: string): string | undefined {
+  const numbers = numbersIn(text);
+  if (numbers.length !== 1) return undefined;
+  const [{ start, end, value }] = numbers;
+  const rest = text.slice(0, start) + text.slice(end).replace(new RegExp(SCALED, 'i'), '');
+  return /^[\s$€£¥%\\.]*$/.test(rest) && value !== 'NaN' ? value : undefined;
+}
+
+/** The number that a text gives as its result, and not as working or as an echo of the question. */
+export function statedNumber(text: string, question: string): (Quantity & { isHedged: boolean }) | undefined {
+  const numbers = numbersIn(text).filter((number) => !isNegated(text, number));
+  const asked = new Set(numbersIn(question).map(({ value }) => value));
+  const isNew = ({ value }: Quantity) => !asked.has(value);
+  const opening = numbers.slice(0, 1).find(({ start }) => !/[A-Za-z]/.test(text.slice(0, start)));
+  const firstAfterLast = (pattern: string) =>
+    matchesOf(pattern, text)
+      .filter(({ index }) => index < (numbers.at(-1)?.start ?? 0))
+      .slice(-1)
+      .map(({ index }) => numbers.find(({ start }) => start > index))
+      .at(0);
+  const chosen =
+    (opening && fits(PATTERNS.settles, after(text, opening)) ? opening : undefined) ??
+    firstAfterLast('=') ??
+    (opening && isNew(opening) ? opening : undefined) ??
+    firstAfterLast(PATTERNS.resultWord) ??
+    numbers.find(isNew) ??
+    numbers.at(-1);
+  return chosen && { ...chosen, isHedged: isHedged(text, numbers, numbers.indexOf(chosen)) };
+}

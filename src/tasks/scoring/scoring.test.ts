@@ -1,0 +1,90 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { dressedAnswers, DRESSINGS } from '../../../e2e/support/dressings';
+import { fixture, parseLines } from '../../../e2e/support/fixtures';
+import { judge } from '../questions/judge';
+import { TASKS } from '../registry';
+
+const casesOf = (name) => parseLines(readFileSync(fixture(`responses/${name}-responses.jsonl`), 'utf8'));
+const isRight = (answers, response, labels, question = 'What is it?') =>
+  judge({ question, answers }, { labels }, response).correct;
+
+test.each(casesOf('question'))('$kind: $response for $answers', ({ question, answers, labels, response, right }) => {
+  expect(isRight(answers, response, labels, question)).toBe(right);
+});
+
+test.each(casesOf('task'))('$task, $id', ({ task, question, response, right }) => {
+  expect(TASKS[task].score({ question }, response).correct).toBe(right);
+});
+
+const LETTERS = ['a', 'b', 'c', 'd'];
+test.each([
+  ['17', 'She has 12 apples, and 5 more make 17', true],
+  ['1972', 'It was 1972, during Apollo 17', true],
+  ['17', '3 * 4 = 12, and 12 + 5 = 17 in all', true],
+  ['12', '3 * 4 = 12, and 12 + 5 = 17 in all', false],
+  ['3', '3, since ku = 7', true],
+  ['3', '3 or 4', false],
+  ['4', '3 or 4', false],
+  ['3', 'It is not 3', false],
+  ['9', 'Working.\n#### 9', true],
+  ['-7', 'negative seven', true],
+  ['7', 'minus 7', false],
+  ['142', 'one hundred and forty-two', true],
+  ['2500000', '2.5 million', true],
+  ['2', '2 million', false],
+  ['2', '\\sqrt{2}', false],
+  ['3', '3:30', false],
+  ['90', '\\boxed{90^\\circ}', true],
+  ['-0.75', '-\\dfrac{3}{4}', true],
+  ['$18', '18 dollars', true],
+  ['3, 14', '3, 14, 15', false],
+  ['[1, 2]', 'They are 1 2.', true],
+  ['x+1', 'x + 1', true],
+  ['x+1', 'x+12', false],
+  ['x-1', 'x*1', false],
+  ['C++', 'It is **C++**.', true],
+  ['O', 'O-', false],
+  ['1939-1945', 'In 1939–1945.', true],
+  ['AC/DC', 'AC-DC', true],
+  ['Jay-Z', 'Jay Z', true],
+  ['Paris', 'Not Paris, but Lyon', false],
+  ['Paris', '<think>It is Paris', false],
+  ['false', 'No, it is not.', true],
+  ['yes', 'yes or no', false, ['no', 'yes']],
+  ['maybe', 'not yes', false, ['maybe', 'no', 'yes']],
+  ['A', 'A cow', false, LETTERS],
+  ['A', 'A is right', true, LETTERS],
+  ['B', 'Not A. It is b', true, LETTERS],
+  ['A', '(A) or (B)', false, LETTERS],
+])('for %j, %j is %s', (answer, response, right, labels) => {
+  expect(isRight([answer], response, labels)).toBe(right);
+});
+
+test('for every task, a dressed answer stays right, and a changed one is wrong', async () => {
+  const cases = await dressedAnswers(40);
+  const misjudged = cases.filter(
+    ({ task, item, response, right }) => TASKS[task].score(item, response).correct !== right,
+  );
+  expect(cases).toHaveLength(4800);
+  expect(misjudged.slice(0, 5)).toEqual([]);
+});
+
+test('for every kind of question, a dressed answer stays right, and a changed one is wrong', () => {
+  const two = (values) => fc.uniqueArray(values, { minLength: 2, maxLength: 2 });
+  const of = (values, labels) => two(fc.constantFrom(...values)).map((pair) => [...pair, labels]);
+  const pairs = fc.oneof(
+    two(fc.integer({ min: -1e7, max: 1e7 })).map((pair) => pair.map((value) => value.toLocaleString('en'))),
+    two(fc.integer({ min: -999, max: 999 })).map((pair) => pair.map((value) => String(value / 8))),
+    of(['A', 'B', 'C', 'D'], LETTERS),
+    of(['yes', 'no'], ['no', 'yes']),
+    of(['positive', 'negative', 'neutral'], ['negative', 'neutral', 'positive']),
+    of(['Paris', 'New York', '東京', 'C', 'C++', 'C#', 'x+1', 'x-1', ') ]', ') ] ]', '1, 2', '1, 2, 3']),
+  );
+  const holds = ([answer, other, labels], dress) => {
+    expect(isRight([answer], dress(answer, other), labels)).toBe(true);
+    expect(isRight([answer], dress(other, answer), labels)).toBe(false);
+  };
+  fc.assert(fc.property(pairs, fc.constantFrom(...DRESSINGS), holds), { seed: 1, numRuns: 2000 });
+});
