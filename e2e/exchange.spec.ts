@@ -108,7 +108,9 @@ test('a run exports in every form, opens with no model, and compares', async ({ 
   await button(page, 'Compare').click();
   const difference = page.getByRole('region', { name: 'Difference' });
   await expect(difference).toContainText(/paired, on the same items.*B is higher in 0 cells and lower in [45]/);
-  await expect(page.getByRole('region', { name: 'Half lengths' })).toContainText(/A 5\.\d \(.*B Always below half/s);
+  await expect(page.getByRole('region', { name: 'Breaking lengths' })).toContainText(
+    /A 5\.\d \(.*B None: not shown to beat chance/s,
+  );
   await expect(page.getByRole('figure', { name: 'Run B' })).toContainText('<img src=x');
 
   await page.getByRole('link', { name: 'All runs' }).click();

@@ -20,13 +20,38 @@ test('dataset prints what was read, takes columns by flag, and names a bad row',
   const skipping = await lengthwise('dataset --skip-bad-rows', { paths });
   expect([parseLines(skipping.stdout), skipping.stderr]).toEqual([
     [{ question: 'Who’s it?', answers: ['NA'] }],
-    'Left out. Line 3: It has no answer.\n',
+    expect.stringMatching(/^Left out. Line 3: It has no answer.\nWarning: .*windows-1252.*--encoding.*\n$/),
   ]);
   expect((await linesOf('dataset --answers code', ...paths)).map(({ answers }) => answers)).toEqual([['007'], ['1e3']]);
   expect(await lengthwise('dataset --wrong-answers other', { paths })).toEqual(oneLine('no column "other"'));
   const unclear = [saved('notes.csv', 'question,notes\nWhy?,Ask again')];
   expect(await lengthwise('dataset', { paths: unclear })).toEqual(oneLine('not clear which of its columns'));
   expect(await lengthwise('dataset --preset popqa', { paths })).toEqual(oneLine('PopQA needs the columns'));
+});
+
+test('score takes what dataset prints, and both name JSON that is nested too deep', async () => {
+  const [row] = await linesOf('dataset', fixture('questions/layouts/choices-index.jsonl'));
+  const answered = ['B', 'Paris', 'A', 'Oslo'].map((response) => JSON.stringify({ ...row, response })).join('\n');
+  expect((await linesOf('score', saved('answered.jsonl', answered))).map(({ correct }) => correct)).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
+  const paths = [saved('deep.json', `{"question": "Why?", "id": ${'['.repeat(1e5)}${']'.repeat(1e5)}}`)];
+  for (const command of ['dataset', 'solve'])
+    expect(await lengthwise(command, { paths })).toEqual(oneLine('nested over 64 levels'));
+});
+
+test('lab names a question that is too long, saves the rest, and fails', async () => {
+  const file = saved('long.csv', `question,answer\nWhy?,So\n${'word '.repeat(2e5)}?,No`);
+  const paths = ['--model', fixture('models/qwen2'), '--out', scratch('long.lab.json'), file];
+  expect(await lengthwise('lab --backend wasm', { paths })).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/Left out\. long, “word .*1,000,\d+ characters.*1 more too long.*--skip-bad-rows/s),
+  });
+  const { results, flagged } = JSON.parse(readFileSync(scratch('long.lab.json'), 'utf8'));
+  expect([results.length, flagged.length]).toEqual([1, 1]);
 });
 
 test('lab runs a file, a synthetic set and a task together, and saves the findings', async () => {

@@ -26,7 +26,8 @@ test('the lab opens on a live run of the tiny model, which fills all five figure
   const matrix = figure(page, 'Transfer matrix');
   await fitted(page);
   await count(matrix, 'values').toBe(49);
-  await expect(matrix).toContainText(/(\d\.\d\d±0\.\d\d){49}/);
+  await expect(matrix).toContainText(/(\d\.\d\d\d?\.\d\d to \d?\.\d\d){49}/);
+  await expect(matrix).toContainText(/Clearly better than chance for \d of 7 probes/);
   await page.getByRole('radio', { name: 'Gain over confidence' }).check();
   await expect(matrix).toContainText('minus the confidence baseline');
   await expect.poll(async () => Math.max(...(await drawn(matrix, 'values')))).toBeLessThan(0.5);
@@ -105,7 +106,7 @@ test('a user’s file is previewed, remapped and run, and its text stays text', 
   await choose(page, 'Role of Answer', 'Not used');
   await expect(dialog.getByRole('alert')).toContainText('is set as the answers');
   await choose(page, 'Role of Code', 'Answers');
-  await expect(dialog).toContainText('Is <b>it</b> 0? 000');
+  await expect(dialog).toContainText(/Question: Is <b>it<\/b> 0\?\sShort answer: Right with 000/);
   await expect(dialog.getByRole('alert')).toContainText('Line 16: It has no answer.');
   await button(page, 'Add 13 questions').click();
 
@@ -117,6 +118,25 @@ test('a user’s file is previewed, remapped and run, and its text stays text', 
   await expect(heatmap(page)).toContainText('<u>quiz');
   await expect(items(page)).toContainText('Is <b>it</b>');
   await expect(items(page)).toContainText('Needs 8 right and 8 wrong');
+});
+
+test('the preview shows options as the prompt has them, and its header and encoding can be corrected', async ({
+  page,
+  appWithFolder,
+}) => {
+  await page.goto(`${appWithFolder.url}#/probes`);
+  const add = (name, buffer) => page.getByLabel('Question files').setInputFiles({ name, mimeType: 'text/csv', buffer });
+  const asRead = page.getByRole('region', { name: 'As read' });
+  await add('quiz.csv', readFileSync(fixture('questions/layouts/choices-no-header.csv')));
+  await expect(asRead).toContainText('France? A. Oslo B. Paris C. Lima D. Cairo Short answer: Right with BParis');
+  await button(page, 'Add 3 questions').click();
+
+  await add('towns.csv', Buffer.from('Town of Tuwim,\xa3\xf3d\x9f\nCapital,Warszawa', 'latin1'));
+  await expect(button(page, 'Add 1 question')).toBeEnabled();
+  await choose(page, 'Header', 'None');
+  await choose(page, 'Encoding', 'Central European');
+  await expect(asRead).toContainText('Town of Tuwim Short answer: Right with Łódź');
+  await expect(button(page, 'Add 2 questions')).toBeEnabled();
 });
 
 test('public sets load on a click and never before, and a failure is named', async ({ page }) => {

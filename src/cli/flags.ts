@@ -126,6 +126,7 @@ export const LAB_FLAGS: Flag[] = [
   { setting: 'perSet', value: 'n', help: 'questions to ask of each set', read: numberOrWord },
   { setting: 'sites', value: 'list', help: 'to keep: residual, attention, mlp', read: (text) => text.split(',') },
   { setting: 'maxTokens', value: 'n', help: 'the limit of an answer', read: numberOrWord },
+  { setting: 'answerMode', value: 'mode', help: 'free, or choice for the likeliest of a question’s options' },
 ];
 
 export const flagName = (setting: string) => `--${setting.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;

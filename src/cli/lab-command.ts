@@ -7,16 +7,17 @@ import { presetExperiment } from '../experiment/presets';
 import { setOf } from '../tasks/questions/files/questions';
 import { GENERATED_NAMES } from '../tasks/questions/generated';
 import { TASK_NAMES } from '../tasks/registry';
+import { counted } from '../text/units';
 import { blameInput, InputError } from './errors';
 import { localRecipe } from './find-model';
 import { givenSettings, LAB_FLAGS, type Options } from './flags';
 import { readQuestionFile } from './question-file';
 import { runInPage } from './run-in-page';
 
-export type LabOptions = Options & { out: string; axis?: string; scope?: string };
+export type LabOptions = Options & { out: string; axis?: string; scope?: string; skipBadRows?: boolean };
 
 /** A file, a synthetic set or a task, and after a colon how many of its questions to ask. */
-async function sourceOf(word: string): Promise<LabSource> {
+async function sourceOf(word: string, { skipBadRows }: LabOptions): Promise<LabSource> {
   const [, name = word, digits] = (!existsSync(word) && /^(.+):(\d+)$/.exec(word)) || [];
   const count = digits ? Number(digits) : undefined;
   const [id, task] = [GENERATED_NAMES.find((known) => known === name), TASK_NAMES.find((known) => known === name)];
@@ -25,7 +26,7 @@ async function sourceOf(word: string): Promise<LabSource> {
     if (task) return { kind: 'task', task, count };
     throw new InputError(`"${name}" is no file, and none of ${[...GENERATED_NAMES, ...TASK_NAMES].join(', ')}.`);
   }
-  const { questions, reading } = await readQuestionFile(name);
+  const { questions, reading } = await readQuestionFile(name, { skipBadRows });
   return { kind: 'set', set: setOf(questions, reading, basename(name)), count };
 }
 
@@ -46,7 +47,7 @@ export async function labCommand(words: string[], options: LabOptions, appDirect
 
   const sources: LabSource[] = [];
   for (const word of words.length > 0 ? words : recipe ? [recipe.task] : GENERATED_NAMES)
-    sources.push(await sourceOf(word));
+    sources.push(await sourceOf(word, options));
   await blameInput('', () => assertRunnable(sources, settings, recipe));
 
   const { scope = '', axis: axisName = sources.length > 1 ? 'set' : 'type' } = options;
@@ -57,7 +58,7 @@ export async function labCommand(words: string[], options: LabOptions, appDirect
     throw new InputError(`--scope is "${scope}", but must be one of ${names.join(', ')}.`);
   const focus = { ...DEFAULT_FOCUS, site: settings.sites[0], axis, scope };
 
-  await runInPage(
+  const { leftOut = [] } = await runInPage(
     { settings, isModelGiven: 'model' in given.settings, out: options.out, appDirectory },
     (page, served) => ({
       ended: page.evaluate((job) => window.lengthwise.lab.run(job), { settings: served, sources }),
@@ -66,4 +67,9 @@ export async function labCommand(words: string[], options: LabOptions, appDirect
       download: () => page.evaluate((shown) => window.lengthwise.lab.download(shown), focus),
     }),
   );
+  if (leftOut.length > 0 && !options.skipBadRows) {
+    throw new Error(
+      `The results are saved, but lack ${counted(leftOut.length, 'question')} that the model cannot fit. --skip-bad-rows accepts that.`,
+    );
+  }
 }

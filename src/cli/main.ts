@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { Command, CommanderError } from 'commander';
 import { APP_VERSION } from '../experiment/versioned';
+import { ANSWER_KEYS } from '../tasks/questions/files/options';
 import { ROLES } from '../tasks/questions/files/roles';
 import { messageOf } from '../text/errors';
 import { InputError } from './errors';
@@ -99,12 +100,17 @@ const dataset = program
   .description('print a question file as the lab reads it, as JSONL')
   .option('--preset <name>', "read it in a public set's own layout")
   .option('--skip-bad-rows', 'leave out the rows that cannot be read, and name them')
+  .option('--header <line>', 'the line that names the columns, or none')
+  .option('--encoding <name>', 'such as utf-8, windows-1250, gbk or shift_jis')
+  .option('--answer-key <way>', `how an answer names its option: ${Object.keys(ANSWER_KEYS).join(', ')}`)
+  .option('--needs-all', 'a response must give every one of its answers')
   .action(printDataset);
 for (const role of ROLES) dataset.option(`${flagName(role)} <columns>`, 'the columns for this, in place of the guess');
 addFlags(program.command('lab [sets...]').description('run the probe lab in headless Chromium'), LAB_FLAGS)
   .requiredOption('--out <file>', 'where to save the results')
   .option('--axis <name>', "the transfer matrix's: set, type or length")
   .option('--scope <set>', 'the one set for the map, and for a matrix of types or lengths')
+  .option('--skip-bad-rows', 'go on without rows that cannot be read or are too long, and name them')
   .action((sets: string[], options: LabOptions) => labCommand(sets, options, appDirectory));
 program.command('report <run>').description("print a saved run's cells and curves as JSON").action(printReport);
 program

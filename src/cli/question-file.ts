@@ -1,8 +1,10 @@
 import { basename } from 'node:path';
+import { ANSWER_KEYS, type AnswerKey } from '../tasks/questions/files/options';
 import { guessReading, readQuestions, type Reading } from '../tasks/questions/files/questions';
 import { readTable } from '../tasks/questions/files/read-table';
 import { guessMapping, ROLES, type Mapping, type Role } from '../tasks/questions/files/roles';
 import { columnKey, FILE_LIMITS, type Table } from '../tasks/questions/files/table';
+import type { Warning } from '../tasks/questions/files/warnings';
 import { PRESET_IDS, PRESETS } from '../tasks/questions/presets';
 import type { Question } from '../tasks/questions/question-set';
 import { counted } from '../text/units';
@@ -13,6 +15,29 @@ import { readBytes } from './read-input';
 export interface DatasetOptions extends Partial<Record<Role, string>> {
   preset?: string;
   skipBadRows?: boolean;
+  encoding?: string;
+  header?: string;
+  answerKey?: string;
+  needsAll?: boolean;
+}
+
+const ADVICE: Record<NonNullable<Warning['setting']>, string> = {
+  encoding: '--encoding sets another encoding',
+  answerKey: '--answer-key says which',
+  needsAll: '--needs-all asks for every one',
+  answers: '--answers names another column',
+  choices: '--choices names their columns',
+};
+
+function headerLine(given: string | undefined): number | undefined {
+  if (given === undefined || /^[1-9]\d*$/.test(given)) return given ? Number(given) : undefined;
+  if (given === 'none') return 0;
+  throw new Error(`--header is "${given}", but must be a line's number, or none.`);
+}
+
+function answerKeyOf(given: string | undefined): AnswerKey | undefined {
+  if (given === undefined || Object.hasOwn(ANSWER_KEYS, given)) return given as AnswerKey | undefined;
+  throw new Error(`--answer-key is "${given}", but must be one of ${Object.keys(ANSWER_KEYS).join(', ')}.`);
 }
 
 /** The guess, with each role that a flag names moved to the columns given. */
@@ -52,15 +77,25 @@ export async function readQuestionFile(
 ): Promise<{ questions: Question[]; reading: Reading }> {
   const bytes = await readBytes(path, FILE_LIMITS.bytes);
   return blameInput(path === '-' ? 'standard input' : path, async () => {
-    const table = await readTable(new Blob([bytes]));
+    const table = await readTable(new Blob([bytes]), {
+      encoding: options.encoding,
+      header: headerLine(options.header),
+    });
     const roles = ROLES.filter((role) => options[role] !== undefined);
     const reading = readingFrom(table, basename(path), options, roles);
-    const { questions, problems } = readQuestions(table, reading);
+    const { questions, problems, warnings } = readQuestions(table, reading, {
+      answerKey: answerKeyOf(options.answerKey),
+      needsAll: options.needsAll,
+    });
     if (problems.length > 0 && (!options.skipBadRows || questions.length === 0)) {
       const more = problems.length > 1 ? ` ${counted(problems.length, 'row')} cannot be read.` : '';
       throw new Error(`${problems[0]}${more}`);
     }
     for (const problem of problems) console.error(`Left out. ${problem}`);
+    for (const { text, setting } of warnings)
+      console.error(
+        `Warning: ${basename(path)}: ${text}${setting ? ` With lengthwise dataset, ${ADVICE[setting]}.` : ''}`,
+      );
     if (typeof reading === 'string') console.error(`Read ${basename(path)} as ${PRESETS[reading].name}.`);
     return { questions, reading };
   });

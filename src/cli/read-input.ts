@@ -1,8 +1,8 @@
 import { createReadStream, statSync } from 'node:fs';
 import { readSavedRun, RUN_LIMITS, type SavedRun } from '../experiment/exchange/saved-run';
-import { decodeText } from '../text/decode';
+import { decodeText } from '../text/encodings';
 import { messageOf } from '../text/errors';
-import { jsonRecords, type JsonRecord } from '../text/records';
+import { isTooDeep, jsonRecords, TOO_DEEP, type JsonRecord } from '../text/records';
 import { formatBytes } from '../text/units';
 import { blameInput, InputError } from './errors';
 
@@ -29,7 +29,7 @@ export async function readBytes(path: string, maxBytes: number): Promise<Buffer<
 }
 
 export async function readText(path: string): Promise<string> {
-  return decodeText(await readBytes(path, MAX_BYTES));
+  return (await decodeText(await readBytes(path, MAX_BYTES))).text;
 }
 
 async function readJson(path: string): Promise<unknown> {
@@ -45,6 +45,7 @@ async function readJson(path: string): Promise<unknown> {
 export async function readSettings(path: string | undefined): Promise<Record<string, unknown>> {
   if (path === undefined) return {};
   const json = await readJson(path);
+  if (isTooDeep(json)) throw new InputError(`${path}: ${TOO_DEEP}`);
   if (typeof json === 'object' && json !== null && !Array.isArray(json)) return json as Record<string, unknown>;
   throw new InputError(`${path} must hold one JSON object of settings.`);
 }

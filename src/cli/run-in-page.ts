@@ -1,5 +1,6 @@
 import type { Download, Page } from 'playwright-core';
 import { WASM_MEMORY } from '../engine/backend';
+import type { DriverStatus } from '../experiment/host';
 import type { Experiment } from '../experiment/schema';
 import { follow, withApp, type PageWork } from './drive';
 import { InputError } from './errors';
@@ -19,7 +20,7 @@ interface PageRun<Settings> {
 export async function runInPage<Settings extends Pick<Experiment, 'model' | 'adapter' | 'bits' | 'backend'>>(
   { settings, isModelGiven, out, appDirectory }: PageRun<Settings>,
   start: (page: Page, asServed: Settings) => PageWork & { download(): Promise<boolean> },
-): Promise<void> {
+): Promise<DriverStatus> {
   assertWritable(out);
   const progress = new ProgressLine();
   try {
@@ -29,13 +30,15 @@ export async function runInPage<Settings extends Pick<Experiment, 'model' | 'ada
       backend === 'wasm' ? WASM_MEMORY : machineGpuMemory(),
       progress.update,
     );
-    await withApp(appDirectory, served, async (page) => {
+    return await withApp(appDirectory, served, async (page) => {
       const work = start(page, {
         ...settings,
         model: served.folder?.name ?? model,
         adapter: served.adapter?.name ?? '',
       });
-      const { line, error } = await follow(work, progress);
+      const status = await follow(work, progress);
+      const { line, error, leftOut = [] } = status;
+      for (const note of leftOut) progress.note(`Left out. ${note}`);
       if (!error) progress.note(`${line}. Fitting the layer curves`);
       const downloaded = new Promise<Download>((resolve) => page.once('download', resolve));
       if (!(await work.download()))
@@ -43,6 +46,7 @@ export async function runInPage<Settings extends Pick<Experiment, 'model' | 'ada
       await replaceFile(out, async (path) => (await downloaded).saveAs(path));
       progress.note(`Saved ${out}`);
       if (error) throw new Error(error);
+      return status;
     });
   } finally {
     progress.clear();

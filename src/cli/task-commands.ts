@@ -7,6 +7,7 @@ import { scoreAnswer, solveQuestion } from '../tasks/families/score';
 import { scoreResponse } from '../tasks/premise-selection/score';
 import { solve } from '../tasks/premise-selection/solve';
 import { judge } from '../tasks/questions/judge';
+import { LETTERS } from '../tasks/questions/question-set';
 import { FAMILIES, FAMILY_NAMES, TASKS } from '../tasks/registry';
 import { formulaList, parseRecord } from '../text/records';
 import { oneOf } from '../text/settings';
@@ -34,6 +35,8 @@ const answeredRow = z.object({
   id: z.unknown().optional(),
   question: text,
   answers: answerList.min(1, 'must have an answer'),
+  needsAll: z.boolean('must be true or false').optional(),
+  choices: answerList.max(LETTERS.length, `must have at most ${LETTERS.length} options`).optional(),
   wrongAnswers: answerList.optional(),
   labels: answerList.optional(),
   response: text,
@@ -95,6 +98,8 @@ export function printScores(path: string): Promise<void> {
   return printForEach(path, (record) => {
     if (isQuestion(record) && 'answers' in record && !('task' in record)) {
       const { id, labels, response, ...asked } = parseRecord(record, answeredRow);
+      const stray = asked.answers.find((answer) => asked.choices?.includes(answer) === false);
+      if (stray) throw new Error(`Its answer "${stray}" is not the text of one of its "choices".`);
       return { id, correct: judge(asked, { labels }, response).correct };
     }
     if (isQuestion(record)) {

@@ -59,6 +59,17 @@ test.each(['', 'other'])(
   },
 );
 
+test('a paired test says what it leaves out, and counts a repeated question once', () => {
+  const { overall } = compareRuns(
+    side(10, ({ index }) => index <= 5),
+    side(5, () => true),
+  );
+  expect(overall).toMatchObject({ difference: 0, unshared: { a: 165, b: 0 } });
+  const [wrong, right] = [false, true].map((correct) => side(20, () => correct));
+  for (const result of [wrong, right].flatMap(({ answersBySeed }) => answersBySeed[0])) result.question = 'One';
+  expect(compareRuns(wrong, right).cells[0]).toMatchObject({ difference: 1, p: 1 });
+});
+
 test('runs of different tasks are refused', () => {
   const other = { ...side(1, () => true), subject: { experiment: { ...subject.experiment, task: 'parity' } } };
   expect(() =>

@@ -4,7 +4,17 @@ import { cellKey, type Cell } from '../tasks/grid';
 import { TASKS, type TaskName } from '../tasks/registry';
 import type { Result } from './results';
 import { shownCells, type Subject } from './subject';
-import { evenAnswers, EXACT, isResult, tally, valueOf, type Answers, type AnswersBySeed, type Measure } from './tally';
+import {
+  evenAnswers,
+  EXACT,
+  isResult,
+  questionKey,
+  tally,
+  valueOf,
+  type Answers,
+  type AnswersBySeed,
+  type Measure,
+} from './tally';
 
 export interface Side {
   subject: Subject;
@@ -20,6 +30,8 @@ export interface Difference {
   /** F1 on different items has no exact test. */
   test: 'paired' | 'unpaired' | 'none';
   p?: number;
+  /** How many items of each run a paired test leaves out, since the other lacks them. */
+  unshared?: { a: number; b: number };
 }
 
 export interface Comparison {
@@ -41,23 +53,32 @@ function differenceOf(task: TaskName, sides: Answers[], seeds: number[], measure
   const byKey = new Map(first.map((result) => [pairKey(result), result]));
   const pairs = second.flatMap((result) => {
     const twin = byKey.get(pairKey(result));
-    return twin ? [[valueOf(twin, measure), valueOf(result, measure)]] : [];
+    return twin ? [{ question: questionKey(result), values: [valueOf(twin, measure), valueOf(result, measure)] }] : [];
   });
   // A few items that happen to coincide are no reason to drop the others.
   if (pairs.length > 0 && 2 * pairs.length >= Math.min(first.length, second.length)) {
     const [a, b] = [0, 1].map((side) => ({
       n: pairs.length,
-      score: sum(pairs.map((pair) => pair[side])) / pairs.length,
+      score: sum(pairs.map(({ values }) => values[side])) / pairs.length,
     }));
-    const [wins, losses] = [1, -1].map((sign) => pairs.filter(([x, y]) => sign * (y - x) > 0).length);
-    return { a, b, difference: b.score - a.score, test: 'paired', p: signTest(wins, losses) };
+    const gains = [...groupBy(pairs, ({ question }) => question).values()].map((askings) =>
+      sum(askings.map(({ values: [x, y] }) => y - x)),
+    );
+    const [wins, losses] = [1, -1].map((sign) => gains.filter((gain) => sign * gain > 0).length);
+    const unshared = { a: Math.max(0, first.length - pairs.length), b: second.length - pairs.length };
+    const test = { test: 'paired', p: signTest(wins, losses) } as const;
+    return { a, b, difference: b.score - a.score, ...test, ...(unshared.a + unshared.b > 0 && { unshared }) };
   }
   // Seeds answer the same items, so together they count as one sample, at their mean.
-  const [a, b] = sides.map((answers, side) => {
-    const { n, correct } = tally(task, answers, measure);
-    return { n: Math.max(1, Math.round(n / seeds[side])), score: correct / n };
-  });
-  const [countsA, countsB] = [a, b].map(({ n, score }) => ({ n, correct: Math.round(n * score) }));
+  const tallies = sides.map((answers) => tally(task, answers, measure));
+  const [a, b] = tallies.map(({ n, correct }, side) => ({
+    n: Math.max(1, Math.round(n / seeds[side])),
+    score: correct / n,
+  }));
+  const [countsA, countsB] = tallies.map(({ n, distinct, correct }) => ({
+    n: Math.round(distinct),
+    correct: Math.round((Math.round(distinct) * correct) / n),
+  }));
   const test =
     measure === 'f1' ? ({ test: 'none' } as const) : ({ test: 'unpaired', p: fisherTest(countsA, countsB) } as const);
   return { a, b, difference: b.score - a.score, ...test };

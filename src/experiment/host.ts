@@ -37,6 +37,8 @@ export interface DriverStatus {
   error?: string;
   backend?: string;
   warnings?: string[];
+  /** A line for each question that was not asked. */
+  leftOut?: string[];
 }
 
 interface Driven<Settings> {

@@ -1,7 +1,7 @@
-import { wilsonInterval } from '../stats/intervals';
+import { withVerdict } from '../probes/verdict';
 import { sideOf, type RunFile } from './run-file';
 import { shownCells } from './subject';
-import { evenAnswers, halfLengths, tally, tallyCells, tallyLengths, type Tally } from './tally';
+import { breakingLengths, evenAnswers, halfLengths, tally, tallyCells, tallyLengths, type Tally } from './tally';
 
 /** A saved run's figures as data. */
 export function reportOf(file: RunFile) {
@@ -13,7 +13,7 @@ export function reportOf(file: RunFile) {
   // Seeds answer the same items, so together they count as one sample, at their mean.
   const perSeed = <T extends Tally>(pooled: T): T => {
     const [n, correct] = [pooled.n / answersBySeed.length, pooled.correct / answersBySeed.length];
-    return { ...pooled, n, correct, ...wilsonInterval(correct, n) };
+    return { ...pooled, n, correct };
   };
   return {
     backend: backend.name,
@@ -26,6 +26,7 @@ export function reportOf(file: RunFile) {
     lengths: tallyLengths(task, answers).map(perSeed),
     cells: tallyCells(task, shownCells(subject), answers).map(perSeed),
     halfLengths: halfLengths(task, answersBySeed),
-    curves,
+    breakingLengths: breakingLengths(task, answersBySeed),
+    curves: curves.map(withVerdict),
   };
 }

@@ -11,6 +11,13 @@ export function candidatesOf(item: AnyItem, { task, choices }: Pick<Experiment, 
   return random.shuffled([TASKS[task].gold(item), ...TASKS[task].nearMisses(item, choices - 1, random)]);
 }
 
+/** Of a right answer by guessing. A free answer has one only where the answers are few. */
+export function chanceIn(item: AnyItem, settings: Pick<Experiment, 'task' | 'answerMode' | 'choices'>) {
+  const task = TASKS[settings.task];
+  if (settings.answerMode === 'choice') return 1 / candidatesOf(item, settings).length;
+  return settings.answerMode === 'constrained' ? task.chance(item) : task.freeChance(item);
+}
+
 export function decodeRequest(item: AnyItem, settings: AnswerSettings): DecodeRequest {
   const task = TASKS[settings.task];
   const { stops, endings, ...prompt } = task.prompt(item, settings);

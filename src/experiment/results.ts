@@ -3,7 +3,7 @@ import type { Observation } from '../probes/curve';
 import { mean } from '../stats/series';
 import { TASKS, type TaskName } from '../tasks/registry';
 import type { Score } from '../tasks/task';
-import { candidatesOf } from './requests';
+import { candidatesOf, chanceIn } from './requests';
 import type { Scheduled } from './schedule';
 import type { Experiment } from './schema';
 
@@ -18,7 +18,7 @@ export interface Outcome extends Score {
   cutOff: boolean;
   /** Of the log-probabilities of the model's choices. */
   confidence?: { mean: number; min: number };
-  /** Of a right answer by guessing. Free answers have none. */
+  /** Of a right answer by guessing. Most free answers have none. */
   chance?: number;
   solvingRules: string[];
 }
@@ -36,12 +36,13 @@ type Answer = Pick<Outcome, 'prompt' | 'promptTokens' | 'response' | 'cutOff' | 
 export function scoredAnswer(item: Scheduled, answer: Answer, experiment: Experiment): Result {
   const task = TASKS[experiment.task];
   const candidates = experiment.answerMode === 'choice' && candidatesOf(item, experiment);
+  const chance = chanceIn(item, experiment);
   return {
     ...item,
     ...answer,
     ...task.score(item, answer.response),
-    ...(experiment.answerMode === 'constrained' && { chance: task.chance(item) }),
-    ...(candidates && { candidates, chance: 1 / candidates.length }),
+    ...(candidates && { candidates }),
+    ...(chance !== undefined && { chance }),
     solvingRules: task.solvingRules(item),
   };
 }

@@ -48,14 +48,13 @@ const backend = z.object({
   device: z.string(),
   reason: z.string(),
 });
+const estimate = z.object({ score: z.number(), low: z.number(), high: z.number() });
 const curve = z.object({
   target: z.enum(TARGETS),
   position: z.enum(POSITIONS),
   metric: z.enum(['auc', 'accuracy', 'r2']),
   n: z.int(),
-  points: z.array(
-    z.object({ layer: z.int(), score: z.number(), low: z.number(), high: z.number(), control: z.number() }),
-  ),
+  points: z.array(estimate.extend({ layer: z.int(), control: z.number(), withinCell: estimate.optional() })),
   missing: z.string().optional(),
   chance: z.number().optional(),
   surface: z.number().optional(),

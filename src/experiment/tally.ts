@@ -1,13 +1,16 @@
-import { halfLength, type HalfLength } from '../stats/half-length';
-import { wilsonInterval, type Interval } from '../stats/intervals';
+import { breakingLength, type BreakingLength } from '../stats/breaking-length';
+import { halfLength, type HalfLength, type Point } from '../stats/half-length';
+import { distinctInterval, type Interval } from '../stats/intervals';
 import { groupBy, mean, sum } from '../stats/series';
 import { cellKey, type Cell } from '../tasks/grid';
 import { TASKS, type TaskName } from '../tasks/registry';
 import type { Result } from './results';
 
-/** With its 95% Wilson interval. */
+/** With its 95% Wilson interval, which counts a repeated question once. */
 export interface Tally extends Interval {
   n: number;
+  /** How many different questions those are. Seeds answer the same ones. */
+  distinct: number;
   /** By another measure than exact match, that measure's sum. */
   correct: number;
   cutOff: number;
@@ -44,21 +47,48 @@ export function valueOf({ correct, f1, errors }: Result, measure: Measure): numb
   return measure === 'f1' ? f1 : Number(measure === EXACT ? correct : errors.includes(measure));
 }
 
+/** The same for every asking of one question. */
+export function questionKey(answer: Answers[number]): string {
+  const question = !isResult(answer)
+    ? ''
+    : 'hypothesis' in answer
+      ? `${answer.base} ${answer.hypothesis}`
+      : answer.question;
+  return `${cellKey(answer)} ${question}`;
+}
+
+const freeChances = new WeakMap<Result, number | undefined>();
+
+/** Earlier releases stored none for a free answer. */
+function chanceOf(task: TaskName, result: Result): number | undefined {
+  if (result.chance === undefined && !freeChances.has(result)) freeChances.set(result, TASKS[task].freeChance(result));
+  return result.chance ?? freeChances.get(result);
+}
+
 export function tally(task: TaskName, answers: Answers, measure: Measure = EXACT): Tally {
   const results = answers.filter(isResult);
-  const n = sum(answers.map((answer) => (isResult(answer) ? 1 : answer.n)));
+  const sizes = (some: Answers) => some.map((answer) => (isResult(answer) ? 1 : answer.n));
+  const n = sum(sizes(answers));
+  const distinct = sum([...groupBy(answers, questionKey).values()].map((askings) => mean(sizes(askings))));
   const correct = sum(answers.map((answer) => (isResult(answer) ? valueOf(answer, measure) : answer.correct)));
   const count = (test: (result: Result) => boolean) => results.filter(test).length;
-  const counts = { n, correct, ...wilsonInterval(correct, n), cutOff: count((result) => result.cutOff) };
+  const counts = {
+    n,
+    distinct,
+    correct,
+    ...distinctInterval({ correct, n, distinct }),
+    cutOff: count((result) => result.cutOff),
+  };
   if (results.length === 0) return counts;
   const rules = Object.keys(TASKS[task].rules).map((rule) => [
     rule,
     count(({ solvingRules }) => solvingRules.includes(rule)) / n,
   ]);
+  const chances = results.map((result) => chanceOf(task, result));
   return {
     ...counts,
     f1: mean(results.map(({ f1 }) => f1)),
-    ...(results[0].chance !== undefined && { chance: mean(results.map(({ chance = 0 }) => chance)) }),
+    ...(chances.some((chance) => chance !== undefined) && { chance: mean(chances.map((chance) => chance ?? 0)) }),
     rules: Object.fromEntries(rules) as Record<string, number>,
   };
 }
@@ -85,16 +115,28 @@ export function tallyLengths(task: TaskName, answers: Answers, measure?: Measure
     .map(([length, atLength]) => ({ length, ...tally(task, atLength, measure) }));
 }
 
-/** For each type that has answers, where its accuracy crosses one half. Seeds share items, so they count as one sample. */
-export function halfLengths(task: TaskName, answersBySeed: AnswersBySeed): ({ type: number } & HalfLength)[] {
-  const seeds = answersBySeed.length;
+/** Each type that has answers, with its accuracy on the different questions of each length. */
+function pointsByType(task: TaskName, answersBySeed: AnswersBySeed): [number, Point[]][] {
   return [...groupBy(answersBySeed.flat(), ({ type }) => type)]
     .sort(([a], [b]) => a - b)
-    .map(([type, ofType]) => {
-      const points = [...groupBy(ofType, ({ length }) => length)].map(([length, atLength]) => {
-        const { n, correct } = tally(task, atLength);
-        return { length, n: n / seeds, correct: correct / seeds };
-      });
-      return { type, ...halfLength(points) };
-    });
+    .map(([type, ofType]) => [
+      type,
+      [...groupBy(ofType, ({ length }) => length)].map(([length, atLength]) => pointOf(length, tally(task, atLength))),
+    ]);
+}
+
+export function pointOf(length: number, { n, distinct, correct, chance }: Tally): Point {
+  return { length, n: distinct, correct: (correct * distinct) / n, chance };
+}
+
+/** Where each type's accuracy crosses one half, whatever chance is. */
+export function halfLengths(task: TaskName, answersBySeed: AnswersBySeed): ({ type: number } & HalfLength)[] {
+  return pointsByType(task, answersBySeed).map(([type, points]) => ({
+    type,
+    ...halfLength(points.map((point) => ({ ...point, chance: 0 }))),
+  }));
+}
+
+export function breakingLengths(task: TaskName, answersBySeed: AnswersBySeed): ({ type: number } & BreakingLength)[] {
+  return pointsByType(task, answersBySeed).map(([type, points]) => ({ type, ...breakingLength(points) }));
 }

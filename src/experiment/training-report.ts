@@ -1,3 +1,4 @@
+import { withVerdict } from '../probes/verdict';
 import { mean } from '../stats/series';
 import { cellKey } from '../tasks/grid';
 import { trainedCells, type Recipe } from '../training/recipe';
@@ -40,7 +41,12 @@ export function trainedModels(seeds: readonly SeedRun[]) {
       const training = { seed: recipe.seed, steps: step, complete: step === recipe.steps, seconds };
       return {
         files,
-        report: { ...training, loss: recentLoss(losses.slice(0, step)), ...accuracyReport(recipe, results), curves },
+        report: {
+          ...training,
+          loss: recentLoss(losses.slice(0, step)),
+          ...accuracyReport(recipe, results),
+          curves: curves.map(withVerdict),
+        },
       };
     }),
   );

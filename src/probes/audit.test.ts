@@ -41,7 +41,7 @@ test('a probe leads the surface baseline only where length does not give the lab
     itemsWith(1, (length) => Number(length < 4)),
     source,
   ).scores;
-  expect([probe.score > 0.99, overSurface.high < 0.01]).toEqual([true, true]);
+  expect([probe.score > 0.99, overSurface.score < 0.01 && covers(overSurface, 0)]).toEqual([true, true]);
   expect(
     auditProbe(
       itemsWith(1, () => 1),

@@ -1,6 +1,6 @@
 import { bootstrapped, type Estimate } from '../stats/bootstrap';
 import { seededRandom } from '../stats/random';
-import { foldAuc, type WeightedScore } from '../stats/scores';
+import { foldAuc, lead } from '../stats/scores';
 import { integers } from '../stats/series';
 import type { Labelled } from './curve';
 import { clearedHeap } from './features';
@@ -49,15 +49,14 @@ export function auditProbe<Item extends Labelled>(items: readonly Item[], source
     items.map((item) => item.confidence.mean),
     folds,
   );
-  const lead = (rival: WeightedScore) => bootstrapped((weights) => probe(weights) - rival(weights), resamples, true);
   const scores = {
     probe: boundedScore(probe, resamples, true),
     surface: boundedScore(surface, resamples, true),
     confidence: boundedScore(confidence, resamples, false),
     shuffled: boundedScore(aucFor(shuffledLabels(labels)), resamples, true),
     ...leakScores(items, source),
-    overSurface: lead(surface),
-    overConfidence: lead(confidence),
+    overSurface: bootstrapped(lead(probe, surface), resamples, true),
+    overConfidence: bootstrapped(lead(probe, confidence), resamples, true),
   };
   return Object.values(scores).some(({ score }) => Number.isNaN(score))
     ? { missing: NO_MIXED_FOLD }

@@ -1,3 +1,5 @@
+import type { Estimate } from '../stats/bootstrap';
+
 export const TARGETS = ['correctness', 'type', 'length'] as const;
 export type Target = (typeof TARGETS)[number];
 
@@ -40,6 +42,8 @@ export interface CurvePoint {
   high: number;
   /** The same probe on shuffled labels. */
   control: number;
+  /** For correctness, the AUC over pairs from one cell, which type and length cannot explain. */
+  withinCell?: Estimate;
 }
 
 export interface LayerScores {

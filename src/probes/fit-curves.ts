@@ -1,7 +1,7 @@
 import type { Heap } from '../simd/heap';
 import { bootstrapped, groupResamples } from '../stats/bootstrap';
 import { seededRandom } from '../stats/random';
-import type { WeightedScore } from '../stats/scores';
+import { foldAuc, type WeightedScore } from '../stats/scores';
 import { integers } from '../stats/series';
 import {
   METRICS,
@@ -16,7 +16,7 @@ import {
 import { clearedHeap, Features } from './features';
 import { groupedFolds } from './folds';
 import { heldOutPredictions } from './linear-model';
-import { labelsOf, missingData, TARGET_RULES } from './targets';
+import { cellOf, labelsOf, missingData, TARGET_RULES } from './targets';
 
 /** Strong, since there are far more dimensions than items. It is fixed, so no score is tuned on its own data. */
 export const PROBE_PENALTY = 100;
@@ -110,6 +110,8 @@ export function scoreLayers<Item extends Labelled>(
     { labels, kind },
     { labels: shuffled, kind },
   ]);
+  // Pairs from two folds would be scored by two probes, each of which has learnt the other item's label.
+  const foldsAndCells = items.map((item, index) => `${folds[index]} ${cellOf(item)}`);
   const heap = clearedHeap();
   const features = new Features(heap, folds, source.rowOf(items[0], source.layers[0]).length);
   for (const layer of source.layers) {
@@ -119,7 +121,9 @@ export function scoreLayers<Item extends Labelled>(
       const score = rules.score(labels, predictions[2 * index], folds);
       const control = rules.score(shuffled, predictions[2 * index + 1], folds)(once);
       const least = curve.metric === 'r2' ? -Infinity : 0;
-      curve.points.push({ layer, ...boundedScore(score, resamples, true, least), control });
+      const inCells = curve.metric === 'auc' ? foldAuc(labels, predictions[2 * index], foldsAndCells) : undefined;
+      const withinCell = inCells?.size ? { withinCell: boundedScore(inCells, resamples, true) } : {};
+      curve.points.push({ layer, ...boundedScore(score, resamples, true, least), control, ...withinCell });
     });
   }
 

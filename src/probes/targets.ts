@@ -22,6 +22,11 @@ function oneHot(values: (string | number)[]): number[][] {
   return values.map((value) => distinct.map((other) => Number(value === other)));
 }
 
+const classesOf = ({ labels, classes = [String(labels.length)] }: Labelled) => classes;
+
+/** Its cell of the heatmap. */
+export const cellOf = (item: Labelled) => [item.labels.type, ...classesOf(item)].join();
+
 function sizeAndForm(observations: readonly Labelled[]): number[][] {
   const forms = oneHot(observations.map(({ form }) => form));
   return observations.map(({ promptTokens }, item) => [promptTokens, ...forms[item]]);
@@ -46,7 +51,7 @@ export const TARGET_RULES: Record<LabTarget, TargetRules> = {
     chance: () => 0.5,
     surface(observations) {
       const types = oneHot(observations.map(({ labels }) => labels.type));
-      const classes = observations.map(({ labels, classes = [String(labels.length)] }) => classes);
+      const classes = observations.map(classesOf);
       const others = classes[0].map((_, index) => oneHot(classes.map((own) => own[index])));
       return observations.map(({ labels, promptTokens }, item) => [
         promptTokens,

@@ -1,5 +1,5 @@
 import { bootstrapped, type Estimate } from '../stats/bootstrap';
-import { foldAuc } from '../stats/scores';
+import { foldAuc, lead } from '../stats/scores';
 import { sum } from '../stats/series';
 import type { Labelled } from './curve';
 import { boundedScore, NO_MIXED_FOLD, resamplesOf, type LayerRows } from './fit-curves';
@@ -51,7 +51,7 @@ export function fitTransfer<Item extends Labelled>(
     const score = foldAuc(labels, heldOutLogOdds(train.probes, items, folds, source), folds);
     const auc = boundedScore(score, resamples, train === test);
     if (Number.isNaN(auc.score)) return { missing: `${test.name}: ${NO_MIXED_FOLD}` };
-    const gain = bootstrapped((weights) => score(weights) - baseline(weights), resamples, train === test);
+    const gain = bootstrapped(lead(score, baseline), resamples, train === test);
     return { auc, confidence: baseline(resamples[0].map(() => 1)), gain };
   };
   return {

@@ -1,4 +1,4 @@
-import { percentileInterval, type Interval } from './intervals';
+import { hull, percentileInterval, wilsonInterval, type Interval } from './intervals';
 import type { Random } from './random';
 import type { WeightedScore } from './scores';
 
@@ -18,6 +18,7 @@ export function groupResamples(groups: readonly string[], count: number, random:
 /**
  * A score with its 95% interval. In cross-validation any two items each train the model that scores the other, which
  * on noise doubles the variance that resampling fixed predictions shows. So there the interval is √2 times as wide.
+ * Resampling a perfect or a constant sample shows no spread, so it is never narrower than the sample's size allows.
  */
 export function bootstrapped(
   scoreOf: WeightedScore,
@@ -25,7 +26,10 @@ export function bootstrapped(
   isCrossValidated: boolean,
 ): Estimate {
   const score = scoreOf(resamples[0].map(() => 1));
-  const { low, high } = percentileInterval(resamples.map(scoreOf).filter(Number.isFinite));
+  const { low, high } = percentileInterval([score, ...resamples.map(scoreOf).filter(Number.isFinite)]);
   const stretch = isCrossValidated ? Math.SQRT2 : 1;
-  return { score, low: score + stretch * (low - score), high: score + stretch * (high - score) };
+  const { size, isShare } = scoreOf;
+  const unseen = wilsonInterval(0, size).high;
+  const least = isShare ? wilsonInterval(score * size, size) : { low: score - unseen, high: score + unseen };
+  return { score, ...hull(least, { low: score + stretch * (low - score), high: score + stretch * (high - score) }) };
 }

@@ -9,15 +9,17 @@ export interface HalfLength {
   length: number | null;
   low: number | null;
   high: number | null;
-  /** Where there is no crossing: whether accuracy stays above one half, or below. */
+  /** Where there is no crossing: whether accuracy stays above halfway, or below. */
   isAbove?: boolean;
   tested: [first: number, last: number];
 }
 
-interface Point {
+export interface Point {
   length: number;
   n: number;
   correct: number;
+  /** Of a right answer by guessing. Without it, none. */
+  chance?: number;
 }
 
 const DRAWS = 400;
@@ -48,14 +50,15 @@ function gammaDraw(shape: number, random: Random): number {
 }
 
 /**
- * Where a monotone fit of accuracy crosses one half, between lengths by a straight line. The 95% interval is from fits
+ * Where a monotone fit of accuracy crosses halfway from chance to all right, between lengths by a straight line. The 95% interval is from fits
  * to draws of each length's Jeffreys posterior, which has spread even where all answers were right.
  */
 export function halfLength(given: readonly Point[]): HalfLength {
   const points = given.toSorted((a, b) => a.length - b.length);
   const weights = points.map(({ n }) => n);
   const shares = points.map(({ n, correct }) => correct / n);
-  const turned = (values: number[], sign: number) => values.map((value) => sign * (value - 0.5));
+  const turned = (values: number[], sign: number) =>
+    points.map(({ chance = 0 }, index) => sign * ((values[index] - chance) / (1 - chance) - 0.5));
   const misfit = (sign: number) => {
     const values = turned(shares, sign);
     return sum(falling(values, weights).map((fitted, index) => weights[index] * (fitted - values[index]) ** 2));

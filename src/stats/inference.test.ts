@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { breakingLength } from './breaking-length';
 import { halfLength } from './half-length';
 import { seededRandom } from './random';
 import { integers, mean } from './series';
@@ -22,6 +23,31 @@ test('the half length lies between the lengths on either side of one half', () =
   expect(halfLength(points(2, 1, 0))).toMatchObject({ length: null, isAbove: false });
   // A dip that later lengths undo is no fall.
   expect(halfLength(points(20, 9, 20, 20, 0)).length).toBeGreaterThan(3);
+});
+
+test('the breaking length lies halfway between chance and all right', () => {
+  const guessing = (chance, ...rights) => points(...rights).map((point) => ({ ...point, chance }));
+  expect(breakingLength(guessing(0.5, 20, 20, 10, 11, 10))).toMatchObject({
+    length: expect.closeTo(1.5, 1),
+    isAtChance: false,
+  });
+  expect(breakingLength(points(20, 20, 15, 5, 0)).length).toBe(2.5);
+  expect(breakingLength(guessing(0.5, 20, 20))).toMatchObject({ length: null, isAbove: true });
+  expect(breakingLength(guessing(0.25, 11, 11, 11))).toMatchObject({ length: null, isAbove: false, isAtChance: false });
+  expect(breakingLength(guessing(1, 20))).toMatchObject({ length: null, isAtChance: true });
+});
+
+test('a model that guesses has no breaking length, though its shortest cells are right by luck', () => {
+  const random = seededRandom('guessing');
+  const found = integers(1, 300).map(() =>
+    breakingLength(
+      integers(1, 16).map((length) => {
+        const n = Math.min(20, 2 ** length);
+        return { length, n, chance: 0.5, correct: integers(1, n).filter(() => random.float() < 0.5).length };
+      }),
+    ),
+  );
+  expect(mean(found.map(({ isAtChance }) => Number(isAtChance)))).toBeGreaterThan(0.95);
 });
 
 test.each([5, 20])('its interval covers the true crossing at least nine times in ten, at %i items a cell', (n) => {

@@ -6,9 +6,10 @@ export interface Interval {
 interface Count {
   correct: number;
   n: number;
+  distinct?: number;
 }
 
-const Z_95 = 1.959963984540054;
+export const Z_95 = 1.959963984540054;
 
 /** The 95% Wilson score interval of a proportion. */
 export function wilsonInterval(successes: number, n: number): Interval {
@@ -19,10 +20,19 @@ export function wilsonInterval(successes: number, n: number): Interval {
   return { low: successes === 0 ? 0 : centre - margin, high: successes === n ? 1 : centre + margin };
 }
 
+/** The same for `n` items among which only `distinct` questions differ. A repeat adds no evidence. */
+export function distinctInterval({ correct, n, distinct = n }: Count): Interval {
+  return wilsonInterval(distinct === n ? correct : distinct * (correct / n), distinct);
+}
+
+export function hull(...intervals: Interval[]): Interval {
+  return { low: Math.min(...intervals.map(({ low }) => low)), high: Math.max(...intervals.map(({ high }) => high)) };
+}
+
 /** Newcombe's 95% interval for B's proportion less A's. On shared items it errs on the wide side. */
 export function differenceInterval(...sides: [a: Count, b: Count]): Interval {
-  const [a, b] = sides.map(({ correct, n }) => {
-    const { low, high } = wilsonInterval(correct, n);
+  const [a, b] = sides.map(({ correct, n, distinct = n }) => {
+    const { low, high } = distinctInterval({ correct, n, distinct });
     return { share: correct / n, below: correct / n - low, above: high - correct / n };
   });
   const difference = b.share - a.share;

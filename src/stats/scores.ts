@@ -1,7 +1,24 @@
-import { groupBy } from './series';
+import { groupBy, sum } from './series';
 
 /** A score as a function of how many times each item counts, so that a bootstrap sorts only once. NaN if undefined. */
-export type WeightedScore = (weights: ArrayLike<number>) => number;
+export interface WeightedScore {
+  (weights: ArrayLike<number>): number;
+  /** How many independent rights and wrongs it is worth. */
+  size: number;
+  /** Whether it is a share, from 0 to 1. */
+  isShare: boolean;
+}
+
+/** How many coin tosses vary as much as an AUC does on noise, given each stratum's positives and negatives. */
+export function aucSize(strata: readonly (readonly [number, number])[]): number {
+  return (3 * sum(strata.map(([m, n]) => m * n)) ** 2) / sum(strata.map(([m, n]) => m * n * (m + n + 1))) || 0;
+}
+
+/** One score less another, on the same items. */
+export function lead(score: WeightedScore, rival: WeightedScore): WeightedScore {
+  const difference = (weights: ArrayLike<number>) => score(weights) - rival(weights);
+  return Object.assign(difference, { size: score.size, isShare: false });
+}
 
 /**
  * The share of (positive, negative) pairs that the predictions put in order, ties counting half. Only pairs within
@@ -10,13 +27,18 @@ export type WeightedScore = (weights: ArrayLike<number>) => number;
 export function foldAuc(
   labels: readonly number[],
   predictions: readonly number[],
-  folds: readonly number[],
+  folds: readonly (number | string)[],
 ): WeightedScore {
   const ascending = [...labels.keys()].sort((a, b) => predictions[a] - predictions[b]);
   const tiesByFold = [...groupBy(ascending, (item) => folds[item]).values()].map((items) => [
     ...groupBy(items, (item) => predictions[item]).values(),
   ]);
-  return (weights) => {
+  const strata = tiesByFold.map((ties) => {
+    const own = ties.flat();
+    const positives = own.filter((item) => labels[item] === 1).length;
+    return [positives, own.length - positives] as const;
+  });
+  const score = (weights: ArrayLike<number>) => {
     let ordered = 0;
     let pairs = 0;
     for (const ties of tiesByFold) {
@@ -37,18 +59,22 @@ export function foldAuc(
     }
     return ordered / pairs;
   };
+  return Object.assign(score, { size: aucSize(strata), isShare: true });
 }
 
 export function accuracy(labels: readonly number[], predictions: readonly number[]): WeightedScore {
-  return (weights) => weightedMean(weights, (item) => Number(labels[item] === predictions[item]));
+  const score = (weights: ArrayLike<number>) =>
+    weightedMean(weights, (item) => Number(labels[item] === predictions[item]));
+  return Object.assign(score, { size: labels.length, isShare: true });
 }
 
 export function rSquared(labels: readonly number[], predictions: readonly number[]): WeightedScore {
-  return (weights) => {
+  const score = (weights: ArrayLike<number>) => {
     const centre = weightedMean(weights, (item) => labels[item]);
     const variance = weightedMean(weights, (item) => (labels[item] - centre) ** 2);
     return variance > 0 ? 1 - weightedMean(weights, (item) => (labels[item] - predictions[item]) ** 2) / variance : NaN;
   };
+  return Object.assign(score, { size: labels.length, isShare: false });
 }
 
 function weightedMean(weights: ArrayLike<number>, valueOf: (item: number) => number): number {

@@ -1,3 +1,4 @@
+import { Z_95 } from './intervals';
 import { integers, sum } from './series';
 
 export const ALPHA = 0.05;
@@ -14,6 +15,24 @@ export function signTest(wins: number, losses: number): number {
   const n = wins + losses;
   const tail = sum(integers(0, Math.min(wins, losses)).map((k) => Math.exp(logChoose(n, k) - n * Math.LN2)));
   return Math.min(1, 2 * tail);
+}
+
+/** The chance of that many right or more, by guessing. */
+export function guessingTail(correct: number, n: number, chance: number): number {
+  if (chance === 0) return Number(correct === 0);
+  const logChance = (k: number) => logChoose(n, k) + k * Math.log(chance) + (n - k) * Math.log(1 - chance);
+  return sum(integers(correct, n).map((k) => Math.exp(logChance(k))));
+}
+
+/** The normal quantile with that much above it, to 5e-4 (Abramowitz and Stegun, 26.2.23). */
+function upperQuantile(tail: number): number {
+  const t = Math.sqrt(-2 * Math.log(tail));
+  return t - (2.515517 + t * (0.802853 + t * 0.010328)) / (1 + t * (1.432788 + t * (0.189269 + t * 0.001308)));
+}
+
+/** Whether an estimate is above a level, with its 95% interval widened for being one of that many (Bonferroni). */
+export function isClearlyAbove({ score, low }: { score: number; low: number }, level: number, among: number): boolean {
+  return score - ((score - low) * upperQuantile(ALPHA / 2 / among)) / Z_95 > level;
 }
 
 /** Fisher's exact two-sided p-value for two separate samples. */

@@ -103,6 +103,8 @@ export interface Task<I extends Item = Item> {
   score(item: I, response: string): Score;
   /** Of a right constrained answer, when every choice is uniform. */
   chance(item: I): number;
+  /** The same for a free answer, where that is one of a few words. */
+  freeChance(item: I): number | undefined;
   solvingRules(item: I): string[];
   /** What the wording alone gives away about the type. */
   form(item: I): string;

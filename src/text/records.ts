@@ -7,6 +7,8 @@ export interface JsonRecord {
   value: unknown;
 }
 
+type PlaceName = (unit: 'line' | 'entry', place: number) => string;
+
 export const formulaList = z.union(
   [z.array(z.string()), z.string().transform((joined) => joined.split(/[,;\n]/).filter((part) => part.trim()))],
   'must be a list of formulas',
@@ -20,8 +22,24 @@ export function tryJson(text: string): unknown {
   }
 }
 
+const MAX_DEPTH = 64;
+export const TOO_DEEP = `It is nested over ${MAX_DEPTH} levels deep, the most that are read.`;
+
+/** What is deeper could overflow the stack of whatever walks it. */
+export function isTooDeep(value: unknown, room = MAX_DEPTH): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return room === 0 || Object.values(value).some((inner) => isTooDeep(inner, room - 1));
+}
+
 /** JSON Lines. A text that is one JSON array, or one object over several lines, reads too. */
-export function jsonRecords(text: string, placeName: (unit: 'line' | 'entry', place: number) => string): JsonRecord[] {
+export function jsonRecords(text: string, placeName: PlaceName): JsonRecord[] {
+  const records = parsedRecords(text, placeName);
+  const deep = records.find(({ value }) => isTooDeep(value));
+  if (deep) throw new Error(`${deep.where}: ${TOO_DEEP}`);
+  return records;
+}
+
+function parsedRecords(text: string, placeName: PlaceName): JsonRecord[] {
   const lines = text
     .split(/\r\n?|\n/)
     // Joining files leaves byte-order marks inside, and trim takes them as well.

@@ -8,7 +8,7 @@
   import Frame from './Frame.svelte';
   import BenchmarkCard from './results/BenchmarkCard.svelte';
   import CurvesCard from './results/CurvesCard.svelte';
-  import HalfLengthsCard from './results/HalfLengthsCard.svelte';
+  import BreakingLengthsCard from './results/BreakingLengthsCard.svelte';
   import HeatmapCard from './results/HeatmapCard.svelte';
   import ItemsCard from './results/ItemsCard.svelte';
   import RunStatus from './results/RunStatus.svelte';
@@ -99,7 +99,7 @@
   <ItemsCard {subject} results={results ?? []} bind:chosen oninspect={subject.origin ? undefined : inspect} />
   <div class="figures">
     <TaskCard experiment={subject.experiment} />
-    {#if answersBySeed[0].length > 0 && session.run?.status !== 'running'}<HalfLengthsCard
+    {#if answersBySeed[0].length > 0 && session.run?.status !== 'running'}<BreakingLengthsCard
         sides={[{ subject, answersBySeed }]}
       />{/if}
   </div>

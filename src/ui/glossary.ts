@@ -19,6 +19,7 @@ export const GLOSSARY = {
   activations: 'The numbers that a layer writes for a token.',
   probe: 'A simple linear model, fitted to read one fact from a layer’s activations.',
   AUC: 'How often a right answer is ranked above a wrong one: 0.5 is a coin toss, and 1 is perfect.',
+  'within a cell': 'The AUC when a right answer is compared only with wrong ones of the same type and length.',
   'R²': 'The share of the variation that is explained: 0 is none, and 1 is all.',
   'held-out': 'Scored on items that were not used for fitting.',
   'surface baseline': 'The same kind of probe, given only what can be seen from outside the model.',

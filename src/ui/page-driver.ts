@@ -7,7 +7,7 @@ import { ProbesClient } from '../probes/probes-client';
 import { TrainingClient } from '../training/training-client';
 import type { LabSession } from './lab/lab-session.svelte';
 import type { Session } from './session.svelte';
-import { backendLine, labStatus, statusOf, type Status } from './status';
+import { backendLine, flaggedLine, labStatus, statusOf, type Status } from './status';
 import type { TrainingSession } from './train/training-session.svelte';
 import { trainingStatus } from './train/training-status';
 
@@ -59,7 +59,10 @@ export function pageDriver(session: Session, training: TrainingSession, lab: Lab
         return lab.start({ isKept: false });
       },
       stop: () => lab.stop(),
-      status: () => driverStatus(labStatus(lab), lab.error, session.model.backend, session.model.ready?.info.warnings),
+      status: () => ({
+        ...driverStatus(labStatus(lab), lab.error, session.model.backend, session.model.ready?.info.warnings),
+        leftOut: lab.view?.lab.head.flagged.map(flaggedLine),
+      }),
       download(focus) {
         lab.focus = focus;
         return lab.download();

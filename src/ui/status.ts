@@ -1,4 +1,5 @@
 import { isUnderWay } from '../experiment/job';
+import type { Flagged } from '../experiment/lab/lab-run';
 import type { RunModel } from '../experiment/run-file';
 import { counted, formatBytes, formatDuration, transferLine } from '../text/units';
 import type { LabSession } from './lab/lab-session.svelte';
@@ -49,7 +50,15 @@ export function statusOf({ model, run, benchmark, isFromLink }: Session): Status
 export function labStatus({ session: { model, borrower }, view, isStarting }: LabSession): Status {
   if (model.phase && borrower === 'Probes') return loadStatus(model.phase);
   if (isStarting) return { headline: 'Preparing the questions', detail: '' };
-  return view ? runStatus(view) : READY;
+  if (!view) return READY;
+  const [status, { length }] = [runStatus(view), view.lab.head.flagged];
+  return length > 0 ? { ...status, detail: `${status.detail} · ${length} more too long to ask` } : status;
+}
+
+const QUOTED_CHARACTERS = 80;
+
+export function flaggedLine({ set, question, problem }: Flagged): string {
+  return `${set}, “${question.slice(0, QUOTED_CHARACTERS)}${question.length > QUOTED_CHARACTERS ? '…' : ''}”: ${problem}`;
 }
 
 export function loadStatus(phase: LoadPhase): Status {

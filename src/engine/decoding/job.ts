@@ -18,8 +18,14 @@ export class PromptTooLong extends Error {}
 
 /** Throws if the model cannot take the request. */
 export function jobsFor(request: DecodeRequest, tokenizer: Tokenizer, architecture: Architecture): Job[] {
-  const prompt = tokenizer.encodePrompt(request.prompt);
   const { context, vocabulary, encoding } = architecture;
+  if (tokenizer.isFarOver(request.prompt.text, context)) {
+    throw new PromptTooLong(
+      `A prompt of ${request.prompt.text.length.toLocaleString('en')} characters is over twice the model's context of ` +
+        `${context} tokens. Shorten the instructions, or use shorter items.`,
+    );
+  }
+  const prompt = tokenizer.encodePrompt(request.prompt);
   if (prompt.tokens.length === 0) throw new Error('A prompt is empty.');
   // A table of positions is sized for the right answers, so a limit that only guards against rambling gives way.
   const maxTokens =

@@ -28,6 +28,7 @@ const endIdsSchema = z.object({ eos_token_id: z.union([z.int(), z.array(z.int())
 
 /** Enough of a text for what follows it to be tokenized as it would after all of it. */
 const CONTEXT_CHARACTERS = 16;
+const PIECE_CHARACTERS = 20_000;
 const MAX_REMEMBERED = 4096;
 const MAX_CHARACTER_BYTES = 4;
 
@@ -74,6 +75,15 @@ export class Tokenizer {
     }
     const chat = this.template(text) + replyOpening;
     return { text: chat, tokens: this.encode(chat) };
+  }
+
+  /** Whether a text is far over that many tokens. It stops reading once it knows, since megabytes take gigabytes. */
+  isFarOver(text: string, most: number): boolean {
+    let count = 0;
+    for (let start = 0; text.length > PIECE_CHARACTERS && start < text.length; start += PIECE_CHARACTERS) {
+      if ((count += this.encode(text.slice(start, start + PIECE_CHARACTERS)).length) > 2 * most) return true;
+    }
+    return false;
   }
 
   /** The tokens of `text` where it follows `before`. Alone, some tokenizers would give it a leading space. */

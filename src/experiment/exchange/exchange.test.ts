@@ -19,13 +19,13 @@ const whole = readFileSync(fixture('formats/run-v3.json'));
 const run = readFixture('formats/run-v3.json');
 
 describe('a run file', () => {
-  test('comes back bit for bit, and reads the same after a tool has laid it out anew', () => {
-    const saved = readSavedRun(whole);
+  test('comes back bit for bit, and reads the same after a tool has laid it out anew', async () => {
+    const saved = await readSavedRun(whole);
     expect(saved.activations).toHaveLength(run.results.length);
-    expect(readSavedRun(bytesOf([...runFileParts(saved)].join('')))).toEqual(saved);
+    expect(await readSavedRun(bytesOf([...runFileParts(saved)].join('')))).toEqual(saved);
     const sorted = Object.fromEntries(Object.entries(run).sort(([a], [b]) => a.localeCompare(b)));
     for (const text of [JSON.stringify(sorted, undefined, 2), `\uFEFF${whole.toString().replaceAll('\n', '\r\n')}`]) {
-      expect(importFile('run.json', bytesOf(text)).runs).toEqual([saved]);
+      expect((await importFile('run.json', bytesOf(text))).runs).toEqual([saved]);
     }
   });
 
@@ -39,15 +39,15 @@ describe('a run file', () => {
     [{ activations: run.activations.slice(1) }, 'its activations'],
     [{ model: { ...run.model, width: 32 } }, 'its activations'],
     [{ version: 4 }, 'a later Lengthwise'],
-  ])('is refused for its damage: %#', (changes, cause) => {
-    expect(() => readSavedRun(bytesOf(JSON.stringify({ ...run, ...changes })))).toThrow(cause);
+  ])('is refused for its damage: %#', async (changes, cause) => {
+    await expect(readSavedRun(bytesOf(JSON.stringify({ ...run, ...changes })))).rejects.toThrow(cause);
   });
 
-  test('is refused wherever it is cut, and by its size before it is read', () => {
+  test('is refused wherever it is cut, and by its size before it is read', async () => {
     for (const share of [0.001, 0.1, 0.5, 0.99]) {
-      expect(() => importFile('run.json', whole.subarray(0, share * whole.length))).toThrow(/cut short/);
+      await expect(importFile('run.json', whole.subarray(0, share * whole.length))).rejects.toThrow(/cut short/);
     }
-    expect(() => importFile('run.json', { length: 3e9 })).toThrow('larger than 2.0 GB');
+    await expect(importFile('run.json', { length: 3e9 })).rejects.toThrow('larger than 2.0 GB');
   });
 
   test('shards of different runs do not merge', () => {
@@ -101,37 +101,40 @@ test('an lm-eval task has the run’s prompts, and says what it changes', async 
   expect(files[`${name}.yaml`]).toMatch(/repetition_penalty: 1\.0\n/);
 });
 
-test('logged samples with another prompt are refused, and another score is reported', () => {
+test('logged samples with another prompt are refused, and another score is reported', async () => {
   const lines = readFileSync(fixture('formats/lm-eval-samples-v1.jsonl'), 'utf8')
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
   const read = (first) =>
     importFile('samples.jsonl', bytesOf([first, ...lines.slice(1)].map((line) => JSON.stringify(line)).join('\n')));
-  expect(() => read({ ...lines[0], arguments: { gen_args_0: { arg_0: 'Five shots' } } })).toThrow(
+  await expect(read({ ...lines[0], arguments: { gen_args_0: { arg_0: 'Five shots' } } })).rejects.toThrow(
     'Line 1: Its prompt is not',
   );
-  expect(() => read({ ...lines[0], doc: { question: 'Other' } })).toThrow(
+  await expect(read({ ...lines[0], doc: { question: 'Other' } })).rejects.toThrow(
     'not a sample of a task that Lengthwise exported',
   );
-  expect(read({ ...lines[0], exact_match: 1 - lines[0].exact_match }).runs[0].file.model.backend.reason).toContain(
-    'differs on 1 item',
-  );
+  expect(
+    (await read({ ...lines[0], exact_match: 1 - lines[0].exact_match })).runs[0].file.model.backend.reason,
+  ).toContain('differs on 1 item');
 });
 
-test('a result table names the line and the value that it cannot read', () => {
+test('a result table names the line and the value that it cannot read', async () => {
   const read = (rows) => importFile('r.csv', bytesOf(`Results\n\nModel;Seed;type_2_len_1\n${rows}`));
-  expect(reportOf(read('q;1;12,5\n\nQ;2;2.0E+01%').runs[0].file).cells[0]).toMatchObject({ n: 100, correct: 16.25 });
-  expect(() => importFile('r.csv', bytesOf('model,setting,type_2_len_1\nq,mind,1'))).toThrow(
+  expect(reportOf((await read('q;1;12,5\n\nQ;2;2.0E+01%')).runs[0].file).cells[0]).toMatchObject({
+    n: 100,
+    correct: 16.25,
+  });
+  await expect(importFile('r.csv', bytesOf('model,setting,type_2_len_1\nq,mind,1'))).rejects.toThrow(
     'Line 2: its method is "mind"',
   );
-  expect(() => read('q;1;120')).toThrow('Line 4: type_2_len_1 is "120"');
-  expect(() => read('q;1;10\nq;1;11')).toThrow('Line 5 gives other figures than line 4');
+  await expect(read('q;1;120')).rejects.toThrow('Line 4: type_2_len_1 is "120"');
+  await expect(read('q;1;10\nq;1;11')).rejects.toThrow('Line 5 gives other figures than line 4');
 });
 
-test('an item whose gold answer is not its proof is refused', () => {
+test('an item whose gold answer is not its proof is refused', async () => {
   const item = { knowledgeBase: ['all a are b', 'all b are c'], hypothesis: 'all a are c', premises: ['all a are b'] };
-  expect(() => importFile('i.jsonl', bytesOf(JSON.stringify(item)))).toThrow(
+  await expect(importFile('i.jsonl', bytesOf(JSON.stringify(item)))).rejects.toThrow(
     'Line 1: Its "premises" are not the minimal proof',
   );
 });
@@ -143,16 +146,18 @@ describe.skipIf(!published)('the paper’s files (skipped where they are absent)
   test.each([
     ['short-to-long', 'Baseline · short-to-long · qwen-7b · published', [77.3, 69.7, 67.0, 54.7, 46.3]],
     ['long-to-short', 'MIND · long-to-short · qwen-3b · published', [6.0, 23.0, 42.7, 53.7, 57.0]],
-  ])('the %s table gives the published figure', (regime, title, figure) => {
-    const { file } = imported(`published-${regime}.csv`).runs.find((own) => describeRun(own.file).title === title);
+  ])('the %s table gives the published figure', async (regime, title, figure) => {
+    const { file } = (await imported(`published-${regime}.csv`)).runs.find(
+      (own) => describeRun(own.file).title === title,
+    );
     const cells = reportOf(parseRunFile(JSON.parse(JSON.stringify(file)))).cells.filter(({ type }) => type === 1);
     expect(cells.map(({ correct, n }) => Number(((100 * correct) / n).toFixed(1)))).toEqual(figure);
   });
 
-  test('the core table, the items and the wrong answers import', () => {
-    expect(imported('published-core.csv').runs).toHaveLength(10);
-    expect(imported('items.jsonl').itemSet).toMatchObject({ isPublished: true, items: { length: 1164 } });
-    const { runs } = imported('wrong-answers.jsonl');
+  test('the core table, the items and the wrong answers import', async () => {
+    expect((await imported('published-core.csv')).runs).toHaveLength(10);
+    expect((await imported('items.jsonl')).itemSet).toMatchObject({ isPublished: true, items: { length: 1164 } });
+    const { runs } = await imported('wrong-answers.jsonl');
     expect(runs.map(({ file }) => reportOf(parseRunFile(file)).overall.correct)).toEqual([0, 0, 0, 0, 0]);
   });
 });

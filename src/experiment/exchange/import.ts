@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { assertSetSize, itemSetOf, readItem, type ItemSet } from '../../tasks/premise-selection/item-set';
-import { decodeText } from '../../text/decode';
+import { decodeText } from '../../text/encodings';
 import { jsonRecords, type JsonRecord } from '../../text/records';
 import type { RunFile } from '../run-file';
 import { isLoggedSample, readLoggedSamples } from './lm-eval-samples';
@@ -42,23 +42,23 @@ export function readItemFile(name: string, text: string): ItemSet {
  * A run file, lm-eval's logged samples, or the paper's results or items. The content tells which. Samples do not name
  * their model, so `model` does.
  */
-export function importFile(name: string, bytes: Uint8Array, model?: string): Imported {
+export async function importFile(name: string, bytes: Uint8Array, model?: string): Promise<Imported> {
   assertRunSize(bytes.length);
   // A cut may fall within a character, so these are read byte by byte.
   const start = new TextDecoder('latin1').decode(bytes.subarray(0, SNIFFED_BYTES)).replaceAll('\0', '');
   if (start.includes('"lengthwise-lab"')) throw new Error('It is a lab file. Add it under Probes, Pathways.');
-  if (start.includes('"lengthwise-run"')) return { runs: [readSavedRun(bytes)] };
+  if (start.includes('"lengthwise-run"')) return { runs: [await readSavedRun(bytes)] };
   if (/^[^\w{[]*[{[]\s*[{"\]]/.test(start)) {
     assertRunSize(bytes.length, RUN_LIMITS.textBytes);
-    const records = recordsOf(decodeText(bytes));
+    const records = recordsOf((await decodeText(bytes)).text);
     const first = records.at(0)?.value;
     if (isLoggedSample(first)) return { runs: [{ file: readLoggedSamples(records, model) }] };
     if (z.object({ hypothesis: z.string() }).safeParse(first).success) return readItems(name, records);
     // Sorting a run's keys moves its format to the middle.
-    if (z.object({ format: z.string() }).safeParse(first).success) return { runs: [readSavedRun(bytes)] };
+    if (z.object({ format: z.string() }).safeParse(first).success) return { runs: [await readSavedRun(bytes)] };
   } else if (isResultTable(start)) {
     assertRunSize(bytes.length, MAX_TABLE_BYTES);
-    const { runs, variants } = readResultTable(decodeText(bytes));
+    const { runs, variants } = readResultTable((await decodeText(bytes)).text);
     return { runs: runs.map((file) => ({ file })), variants };
   }
   if (!start.trim()) throw new Error('It is empty.');

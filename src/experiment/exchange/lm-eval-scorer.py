@@ -120,7 +120,7 @@ def stated_number(text, question):
 
 
 def mentions(text, option, key):
-    if all(re.fullmatch("[a-z]", own) for own in key["options"]):
+    if re.fullmatch("[a-z]", option):
         return [match.span() for match in matches(PATTERNS["letter"], text) if match[0].lower() == option]
     if option.isdigit():
         number = stated_number(text, key["question"])

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { MAX_PROBE_ITEMS, POSITIONS, type Observation } from '../../probes/curve';
 import { fromBase64, toBase64 } from '../../text/base64';
-import { decodeText } from '../../text/decode';
+import { decodeText } from '../../text/encodings';
 import { tryJson } from '../../text/records';
 import { formatBytes } from '../../text/units';
 import { observationOf } from '../results';
@@ -51,9 +51,10 @@ function* linesFrom(bytes: Uint8Array, start: number): Generator<string, void> {
 }
 
 /** The run's JSON, and each entry of its activations. A file that a tool has laid out anew is read whole. */
-function split(bytes: Uint8Array): { json: unknown; entries: Iterable<unknown> } {
+async function split(bytes: Uint8Array): Promise<{ json: unknown; entries: Iterable<unknown> }> {
   const lineEnd = bytes.indexOf(NEWLINE);
-  const first = lineEnd > 0 && lineEnd < RUN_LIMITS.textBytes ? decodeText(bytes.subarray(0, lineEnd)).trimEnd() : '';
+  const first =
+    lineEnd > 0 && lineEnd < RUN_LIMITS.textBytes ? (await decodeText(bytes.subarray(0, lineEnd))).text.trimEnd() : '';
   if (first.endsWith(ACTIVATIONS_OPEN)) {
     const entries = function* () {
       for (const line of linesFrom(bytes, lineEnd + 1))
@@ -62,12 +63,12 @@ function split(bytes: Uint8Array): { json: unknown; entries: Iterable<unknown> }
     return { json: tryJson(`${first}]}`), entries: entries() };
   }
   assertRunSize(bytes.length, RUN_LIMITS.textBytes);
-  const json = tryJson(decodeText(bytes));
+  const json = tryJson((await decodeText(bytes)).text);
   return { json, entries: z.object({ activations: z.array(z.unknown()) }).safeParse(json).data?.activations ?? [] };
 }
 
-export function readSavedRun(bytes: Uint8Array): SavedRun {
-  const { json, entries } = split(bytes);
+export async function readSavedRun(bytes: Uint8Array): Promise<SavedRun> {
+  const { json, entries } = await split(bytes);
   if (json === undefined) throw new Error(bytes.length > 0 ? 'It is not JSON, or it is cut short.' : 'It is empty.');
   const file = parseRunFile(json);
   const { layers = 0, width = 0 } = file.model;

@@ -3,6 +3,7 @@ import type { Examined } from '../../engine/engine';
 import type { Spelled } from '../../engine/model/tokenizer';
 import { PATHWAY_POSITION, TOKEN_POSITIONS, type TokenPosition } from '../../probes/lab/places';
 import type { Capture } from '../../probes/lab/store';
+import { QUESTION_CUE, questionText } from '../../tasks/questions/wording';
 import type { Span } from '../../tasks/scoring/words';
 import { confidenceOf } from '../results';
 import type { ItemFacts, LabItem } from './items';
@@ -35,8 +36,8 @@ function tokensIn(pieces: string[], spans: Span[], offset = 0): number[] {
   });
 }
 
-/** The prompt's tokens that spell the question's keys. The question is the last thing in it. */
-function keyTokens({ question, keys }: ItemFacts, { pieces }: Spelled): number[] {
+/** The prompt's tokens that spell the question's keys. Only its options follow the question. */
+function keyTokens({ question, keys, choices }: ItemFacts, { pieces }: Spelled): number[] {
   const text = pieces.join('');
   // Some tokenizers compose accents, which moves every later character.
   const forms = [(part: string) => part, (part: string) => part.normalize('NFC')];
@@ -44,7 +45,11 @@ function keyTokens({ question, keys }: ItemFacts, { pieces }: Spelled): number[]
   if (!form) return [];
   const moved = (place: number) => form(question.slice(0, place)).length;
   const spans = keys.map(({ start, end }) => ({ start: moved(start), end: moved(end) }));
-  return tokensIn(pieces, spans, text.lastIndexOf(form(question)));
+  return tokensIn(
+    pieces,
+    spans,
+    text.lastIndexOf(form(questionText({ question, choices }).slice(QUESTION_CUE.length))),
+  );
 }
 
 /** The passes that follow an answer: a replay of it, the same with knockout, and the gold answer for the lens. */

@@ -14,8 +14,8 @@ export function kinships(set: string, questions: Question[]): string[][] {
     ...(wrongAnswers?.length === 1 && !group ? [`options ${plain([answers[0], ...wrongAnswers].sort().join())}`] : []),
   ]);
   const sharers = groupBy(guessed.flat(), (key) => key);
-  return questions.map(({ question, context = '', group }, index) => [
-    `whole ${plain(context)}\n${plain(question)}`,
+  return questions.map(({ question, context = '', choices = [], group }, index) => [
+    `whole ${plain(context)}\n${plain([question, ...choices].join('\n'))}`,
     ...(group ? [`group ${set} ${group}`] : []),
     ...guessed[index].filter((key) => !isTooCommon(sharers.get(key)?.length ?? 0, questions.length)),
   ]);

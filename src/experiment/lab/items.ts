@@ -1,13 +1,14 @@
 import type { DecodeRequest } from '../../engine/decoding/request';
 import { seededRandom } from '../../stats/random';
 import { judge, keySpans, type Verdict } from '../../tasks/questions/judge';
-import type { QuestionSet } from '../../tasks/questions/question-set';
+import { LETTERS, type Question, type QuestionSet } from '../../tasks/questions/question-set';
+import { candidatesOf, chanceOf, questionText } from '../../tasks/questions/wording';
 import { isContent, wordsOf, type Span } from '../../tasks/scoring/words';
 import { TASKS, type TaskName } from '../../tasks/registry';
-import { withInstructions } from '../../tasks/task';
+import { withInstructions, type Prompt, type PromptSettings } from '../../tasks/task';
 import type { Recipe } from '../../training/recipe';
 import { taskExperiment } from '../presets';
-import { decodeRequest } from '../requests';
+import { chanceIn, decodeRequest } from '../requests';
 import { firstItems } from '../schedule';
 import { trainedExperiment } from '../trained';
 import { kinships } from './groups';
@@ -28,7 +29,10 @@ export interface ItemFacts {
   question: string;
   /** The exact question tokens, as spans of `question`. */
   keys: Span[];
+  choices?: string[];
   answers: string[];
+  /** Of a right answer by guessing, where the answers are few. */
+  chance?: number;
   /** The gold answer, in a set that has only a few. */
   answerClass?: string;
 }
@@ -58,20 +62,30 @@ export interface Drawn {
   items: (Omit<LabItem, 'facts'> & { facts: Omit<ItemFacts, 'id' | 'set' | 'group' | 'words'>; kin: string[] })[];
 }
 
-export function drawQuestions(set: QuestionSet, { seed, perSet, layout, instructions, maxTokens }: LabSettings): Drawn {
+export function questionPrompt(asked: Question, { layout, instructions }: PromptSettings): Prompt {
+  const text = questionText(asked);
+  const wording = layout === 'chat' ? { text, replyOpening: ANSWER_CUE } : { text: `${text}\n${ANSWER_CUE}` };
+  return withInstructions({ ...wording, stops: ['\n'], endings: ['\n', '.'] }, instructions);
+}
+
+export function drawQuestions(set: QuestionSet, settings: LabSettings): Drawn {
+  const { seed, perSet, maxTokens, answerMode } = settings;
   const questions = seededRandom(seed, 'questions').shuffled(set.questions).slice(0, perSet);
   const kin = kinships(set.name, questions);
   const items = questions.map((asked, index) => {
-    const { question, context, answers, type, length } = asked;
-    const text = `${context ? `Context: ${context}\n` : ''}Question: ${question}`;
-    const wording = layout === 'chat' ? { text, replyOpening: ANSWER_CUE } : { text: `${text}\n${ANSWER_CUE}` };
-    const { stops, ...prompt } = withInstructions({ ...wording, stops: ['\n'], endings: [] }, instructions);
-    const [form, answerClass] = [wordsOf(question).at(0)?.key ?? '', answers[0].toLowerCase()];
+    const { question, context, choices, answers, type, length } = asked;
+    const { stops, endings, ...prompt } = questionPrompt(asked, settings);
+    const named = answerMode === 'choice' ? candidatesOf(asked, set) : undefined;
+    // Sorted, so that a tie does not go to the right one.
+    const candidates = named && (choices ? LETTERS.slice(0, choices.length) : named.toSorted());
+    const form = wordsOf(question).at(0)?.key ?? '';
+    const answerClass = (choices ? LETTERS[choices.indexOf(answers[0])] : answers[0]).toLowerCase();
+    const about = { type, length, form, context, question, choices, answers, answerClass };
     return {
-      facts: { type, length, form, context, question, keys: keySpans(asked), answers, answerClass },
+      facts: { ...about, keys: keySpans(asked), chance: chanceOf(asked, set) },
       kin: kin[index],
-      request: { id: '', prompt, stops, maxTokens },
-      gold: { text: answers[0], at: 0 },
+      request: { id: '', prompt, maxTokens, ...(candidates ? { candidates, endings } : { stops }) },
+      gold: { text: (named ?? answers)[0], at: 0 },
       judge: (response: string) => judge(asked, set, response),
     };
   });
@@ -110,7 +124,7 @@ export async function drawTask(name: TaskName, { model, seed, perSet }: LabSetti
     const type = task.types[item.type - 1].name;
     const about = { type, length: item.length, form: task.form(item), answers: [text], answerClass: text.slice(at) };
     return {
-      facts: { ...about, context, question, keys: keySpans({ question }) },
+      facts: { ...about, context, question, keys: keySpans({ question }), chance: chanceIn(item, experiment) },
       kin: [`base ${name} ${item.base}`],
       request: decodeRequest(item, experiment),
       gold: { text, at },

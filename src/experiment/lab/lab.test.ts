@@ -83,6 +83,22 @@ test('a prompt past the context is flagged, and the others are answered', async 
   expect([lab.status, lab.progress]).toMatchObject(['done', { done: 3, total: 3 }]);
 });
 
+test('in choice mode a question with options gets one of their letters, and the others stay free', async () => {
+  const questions = numbered(4, (n) => (n < 3 ? { choices: ['x', `a${n}`, 'What is thing 0?'] } : {}));
+  const { lab } = await runLab(checkpointFiles('qwen2'), [sourceOf('A', questions)], { answerMode: 'choice' });
+  const lettered = lab.results.filter(({ choices }) => choices);
+  expect([lab.results.length, lettered.length]).toEqual([4, 3]);
+  for (const { prompt, response, correct, chance, hiddenTokens } of lettered) {
+    expect(prompt).toMatch(/\?\nA\. x\nB\. a\d\nC\. What is thing 0\?\nShort answer:$/);
+    expect([/^[ABC]$/.test(response), correct, chance, hiddenTokens > 0]).toEqual([
+      true,
+      response === 'B',
+      1 / 3,
+      true,
+    ]);
+  }
+});
+
 test('positions follow the exact answer, and only the question’s own key words are hidden', async () => {
   const question = 'Who wrote Emma?';
   const [item] = (await planLab([sourceOf('A', [{ question, context: question, answers: ['1815'] }])], LAB_DEFAULTS))

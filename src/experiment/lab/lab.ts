@@ -7,7 +7,7 @@ import type { LabProbesLink } from '../../probes/lab/lab-client';
 import type { Pathways } from '../../probes/lab/pathways';
 import { MAX_STORE_BYTES, storeBytes, TOKEN_POSITIONS, type ModelShape, type Site } from '../../probes/lab/places';
 import { packCapture, type Capture, type PackedCapture } from '../../probes/lab/store';
-import { wilsonInterval } from '../../stats/intervals';
+import { withVerdict } from '../../probes/verdict';
 import { formatBytes } from '../../text/units';
 import type { Recipe } from '../../training/recipe';
 import { KeptWork } from '../kept-work';
@@ -16,6 +16,7 @@ import { shortName } from '../models';
 import type { Progress } from '../pace';
 import type { RunEntry, Stored } from '../storage/database';
 import { Journal } from '../storage/journal';
+import { labAccuracy } from './accuracy';
 import { LabAnalyses, type Focus } from './analyses';
 import { LAB_FORMAT, type LabFile, type PathwayPanel } from './lab-file';
 import type { LabResult } from './examination';
@@ -153,17 +154,13 @@ export class Lab extends KeptWork<LabRun> {
     const { settings, model, plan, analyses } = this;
     const { done, total, seconds } = this.progress;
     const results = [...this.results];
-    const sets = plan.sets.map((set) => {
-      const own = results.filter((result) => result.set === set.name);
-      const correct = own.filter((result) => result.correct).length;
-      return { ...set, n: own.length, correct, ...wilsonInterval(correct, own.length) };
-    });
+    const sets = plan.sets.map((set) => ({ ...set, ...labAccuracy(results.filter((own) => own.set === set.name)) }));
     const [transfer, pathways, ...map] = await Promise.all([
       this.complete(analyses.transfer(focus)),
       this.completePanel(focus.site),
       ...TOKEN_POSITIONS.map(async (position) => ({
         position,
-        ...(await this.complete(analyses.curve({ ...focus, position }))),
+        ...withVerdict(await this.complete(analyses.curve({ ...focus, position }))),
       })),
     ]);
     return {

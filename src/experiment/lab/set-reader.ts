@@ -5,16 +5,17 @@ import {
   guessReading,
   readQuestions,
   setOf,
+  type AnswerOptions,
   type Reading,
+  type ReadQuestions,
 } from '../../tasks/questions/files/questions';
-import { readTable } from '../../tasks/questions/files/read-table';
+import { readTable, type TableOptions } from '../../tasks/questions/files/read-table';
 import { guessMapping, type Mapping } from '../../tasks/questions/files/roles';
 import type { Table } from '../../tasks/questions/files/table';
 import { PRESETS, type PresetId } from '../../tasks/questions/presets';
 import type { Question, QuestionSet } from '../../tasks/questions/question-set';
 
-export interface Preview {
-  columns: string[];
+export interface Preview extends Pick<Table, 'columns' | 'encoding' | 'header'> {
   firstRows: string[][];
   /** The best guess; and what else may be chosen. */
   reading: Reading;
@@ -22,7 +23,7 @@ export interface Preview {
   presets: PresetId[];
 }
 
-export interface ReadSet {
+export interface ReadSet extends Pick<ReadQuestions, 'warnings' | 'answerKey'> {
   set: QuestionSet;
   /** Of the whole file, where the set may be a sample. */
   count: number;
@@ -38,15 +39,23 @@ export class SetReader {
   private table: Table = { columns: [], rows: [], unit: 'row' };
   private fileName: string | undefined;
 
-  async open(file: File): Promise<Preview> {
-    const table = (this.table = await readTable(file));
+  async open(file: File, options: TableOptions = {}): Promise<Preview> {
+    const table = (this.table = await readTable(file, options));
     this.fileName = file.name;
-    const { columns, rows } = table;
+    const { columns, rows, encoding, header } = table;
     const firstRows = rows
       .slice(0, SHOWN.rows)
       .map(({ cells }) => columns.map((_, column) => textsOf(cells[column]).join(' | ').slice(0, SHOWN.characters)));
     const { mapping } = guessMapping(table);
-    return { columns, firstRows, reading: guessReading(table, file.name), mapping, presets: fittingPresets(table) };
+    return {
+      columns,
+      encoding,
+      header,
+      firstRows,
+      reading: guessReading(table, file.name),
+      mapping,
+      presets: fittingPresets(table),
+    };
   }
 
   async download(id: PresetId, hosts: QuestionHosts | undefined, onProgress: (line: string) => void): Promise<ReadSet> {
@@ -56,9 +65,10 @@ export class SetReader {
     return read;
   }
 
-  read(reading: Reading): ReadSet {
-    const { questions, problems } = readQuestions(this.table, reading);
+  read(reading: Reading, options?: AnswerOptions): ReadSet {
+    const { questions, problems, ...notes } = readQuestions(this.table, reading, options);
     return {
+      ...notes,
       set: setOf(questions, reading, this.fileName),
       count: questions.length,
       firstQuestions: questions.slice(0, SHOWN.questions),

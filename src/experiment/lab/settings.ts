@@ -8,7 +8,7 @@ export const LAB_LIMITS = { perSet: MAX_PER_SET, items: 10_000, sets: 24, maxTok
 
 const { model, adapter, bits, backend, seed, layout, instructions } = experimentSchema.shape;
 
-/** With the sets, everything that decides a lab run's results. The last three apply to question sets alone. */
+/** With the sets, everything that decides a lab run's results. The last four apply to question sets alone. */
 const labSettingsSchema = z.strictObject({
   model,
   adapter,
@@ -20,6 +20,8 @@ const labSettingsSchema = z.strictObject({
   layout,
   instructions,
   maxTokens: between(1, LAB_LIMITS.maxTokens),
+  /** With "choice", a question that has options gets the likeliest. Without it, "free". */
+  answerMode: oneOf(['free', 'choice']).optional(),
 });
 export type LabSettings = z.infer<typeof labSettingsSchema>;
 
@@ -36,6 +38,7 @@ export const LAB_DEFAULTS = {
     `Question: How many legs do three cats have?\n${ANSWER_CUE} 12`,
   ].join('\n\n'),
   maxTokens: 16,
+  answerMode: 'free',
 } satisfies Partial<LabSettings>;
 
 /** A tiny model has one set, and answers fast. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { AUDIT_SCORES } from '../../probes/audit';
 import { TASK_NAMES } from '../../tasks/registry';
-import { decodeText } from '../../text/decode';
+import { decodeText } from '../../text/encodings';
 import { messageOf } from '../../text/errors';
 import { formatBytes } from '../../text/units';
 import { EMBEDDED_RECIPES } from '../embedded';
@@ -148,7 +148,7 @@ export function parseLesson(json: unknown): Lesson {
 export async function readLessonFile(file: Blob): Promise<Lesson> {
   if (file.size > LESSON_LIMITS.bytes)
     throw new Error(`It is larger than ${formatBytes(LESSON_LIMITS.bytes)}, the most that a lesson takes.`);
-  const text = decodeText(new Uint8Array(await file.arrayBuffer()));
+  const { text } = await decodeText(new Uint8Array(await file.arrayBuffer()));
   let json: unknown;
   try {
     json = JSON.parse(text);

@@ -57,7 +57,14 @@ test('a lesson cannot choose what is downloaded', () => {
 /** A run of tiny with `n` items of each length, and that share of them right. */
 function evidence(lesson, shares, n) {
   const results = shares.flatMap((share, length) =>
-    integers(1, n).map((item) => ({ type: 1, length, correct: item <= share * n, f1: 0, solvingRules: [] })),
+    integers(1, n).map((item) => ({
+      type: 1,
+      length,
+      hypothesis: `${item}`,
+      correct: item <= share * n,
+      f1: 0,
+      solvingRules: [],
+    })),
   );
   return plannedRuns(lesson, 'tiny').map((run) => ({ ...run, results }));
 }

@@ -8,7 +8,7 @@ import { cellKey } from '../../tasks/grid';
 import { counted, formatPercent, formatSigned } from '../../text/units';
 import type { Result } from '../results';
 import { shownCells } from '../subject';
-import { evenAnswers, tally, tallyLengths, type Tally } from '../tally';
+import { evenAnswers, pointOf, tally, tallyLengths, type Tally } from '../tally';
 import type { LessonMeasure, PlannedRun, Question } from './lesson';
 
 /** A finished run, with the probes that the lesson asks for. */
@@ -77,7 +77,7 @@ function difference(...sides: [words: string, tally: Tally][]): Finding {
 
 function fall({ subject, results }: Evidence): Finding {
   const { length, low, high, isAbove, fallsTowards, tested } = halfLength(
-    tallyLengths(subject.experiment.task, results),
+    tallyLengths(subject.experiment.task, results).map((own) => ({ ...pointOf(own.length, own), chance: 0 })),
   );
   const [first, last] = tested;
   if (fallsTowards === 'shorter' && (length ?? low ?? high) !== null)

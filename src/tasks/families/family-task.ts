@@ -94,6 +94,12 @@ export function familyTask(family: Family): Task<Exercise> {
       return form.take === 'one' ? 1 / options : 1 / options / (options + 1) ** answer.length;
     },
 
+    freeChance({ question }) {
+      // A saved run's questions are whatever its file says.
+      const form = family.syntax.test(question) ? family.solve(question).form : undefined;
+      return form?.take === 'one' ? 1 / form.options.length : undefined;
+    },
+
     solvingRules: ({ question, answer }) =>
       Object.keys(rules).filter((rule) => rules[rule].answer(question) === answer),
     form: (item) => `${family.verbs.exec(item.question)?.[0] ?? ''}${cueOf(item)}`,

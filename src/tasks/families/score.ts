@@ -1,4 +1,4 @@
-import { firstOption, letterOf } from '../scoring/mentions';
+import { firstOption } from '../scoring/mentions';
 import { statedNumber } from '../scoring/numbers';
 import { PATTERNS } from '../scoring/patterns';
 import { statedPart } from '../scoring/stated';
@@ -55,11 +55,10 @@ function readAnswer(
   const entries = entriesOf(text, options);
   if (separator === '') return digitsOf(text, question) ?? Array.from(entries.join(''));
   if (take !== 'one') return entries;
-  const asked = { question, isLettered: options.every(letterOf) };
   const choice = firstOption(
     text,
     options.map((option) => [option]),
-    asked,
+    question,
     true,
   );
   if (choice?.option !== undefined) return [options[choice.option]];

@@ -36,6 +36,7 @@ export const premiseSelection: Task<PremiseItem> = {
 
   score: scoreResponse,
   chance: guessingChance,
+  freeChance: () => undefined,
   solvingRules,
   form: ({ type }) => inferenceType(type).hypothesisForm,
 };

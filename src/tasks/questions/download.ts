@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { Silence, withPatience } from '../../net/fetch';
 import { integers } from '../../stats/series';
 import { readTable } from './files/read-table';
-import { assertSize, recordsTable, type Table } from './files/table';
+import { recordsTable } from './files/records';
+import { assertSize, type Table } from './files/table';
 import type { Preset } from './presets';
 
 /** The Hub's dataset viewer, and GitHub's raw files. */

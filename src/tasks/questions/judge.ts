@@ -1,8 +1,8 @@
-import { firstOption, letterOf } from '../scoring/mentions';
+import { firstOption, isNamed, letterOf } from '../scoring/mentions';
 import { statedNumber, wholeNumber } from '../scoring/numbers';
 import { statedPart } from '../scoring/stated';
 import { findPhrase, isContent, wordsOf, type Span, type Word } from '../scoring/words';
-import type { Question, QuestionSet } from './question-set';
+import { LETTERS, type Question, type QuestionSet } from './question-set';
 
 export interface Verdict {
   correct: boolean;
@@ -10,7 +10,7 @@ export interface Verdict {
   span: Span | undefined;
 }
 
-type Labelled = Pick<QuestionSet, 'labels' | 'spellings'>;
+export type Labelled = Pick<QuestionSet, 'labels' | 'spellings'>;
 
 /** What may stand between two words of one name, such as "William H. Macy" or "Marie-Josée". */
 const WITHIN_NAME = /^(?:\s+|[-'’])$/;
@@ -20,17 +20,44 @@ const [YES, NO] = [
   ['no', 'false'],
 ];
 
-/** The names of the right option, and then those of each other one. */
-function optionsOf({ answers, wrongAnswers = [] }: Question, { labels = [], spellings = {} }: Labelled) {
-  const keyOf = (name: string) => letterOf(name) ?? name.trim().toLowerCase();
-  const sideOf = (name: string) => [YES, NO].find((side) => side.includes(keyOf(name)));
+const keyOf = (name: string) => letterOf(name) ?? name.trim().toLowerCase();
+const sideOf = (name: string) => [YES, NO].find((side) => side.includes(keyOf(name)));
+
+export interface Options {
+  /** The names of the right option, and then those of each other one. */
+  names: string[][];
+  /** Whether there are no others. */
+  areAll: boolean;
+}
+
+/** An option goes by its letter, and by its text unless that is a letter in use too. */
+function letteredOptions({ answers }: Question, choices: string[]): Options {
+  const letters = LETTERS.slice(0, choices.length);
+  const namesOf = (text: string, place: number) =>
+    letters.some((letter) => keyOf(letter) === keyOf(text)) ? [letters[place]] : [letters[place], text];
+  const right = choices.flatMap((text, place) => (answers.includes(text) ? namesOf(text, place) : []));
+  const others = choices.flatMap((text, place) => (answers.includes(text) ? [] : [namesOf(text, place)]));
+  return { names: [right, ...others], areAll: true };
+}
+
+export function optionsOf(asked: Question, { labels = [], spellings = {} }: Labelled): Options {
+  const { answers, choices, wrongAnswers = [] } = asked;
+  if (choices) return letteredOptions(asked, choices);
   const side = sideOf(answers[0]);
   if (side && [...answers, ...wrongAnswers, ...labels].every(sideOf))
-    return { options: [side, side === YES ? NO : YES], areAll: true };
+    return { names: [side, side === YES ? NO : YES], areAll: true };
   const namesOf = (name: string) => [name, ...(Object.hasOwn(spellings, name) ? spellings[name] : [])];
   const rivals = [...wrongAnswers, ...labels].filter((name) => !answers.map(keyOf).includes(keyOf(name)));
   const distinct = [...new Map(rivals.map((name) => [keyOf(name), name])).values()];
-  return { options: [answers.flatMap(namesOf), ...distinct.map(namesOf)], areAll: labels.length > 0 };
+  return { names: [answers.flatMap(namesOf), ...distinct.map(namesOf)], areAll: labels.length > 0 };
+}
+
+/** Whether the text names every answer and no wrong one. With options, each may go by its letter. */
+function namesAll(text: string, asked: Question, [, ...rivals]: string[][]): boolean {
+  const { answers, choices = [] } = asked;
+  const isGiven = (names: string[]) => names.some((name) => isNamed(text, name));
+  const namesOf = (answer: string) => [answer, ...LETTERS.filter((_, place) => choices[place] === answer)];
+  return answers.map(namesOf).every(isGiven) && !rivals.some(isGiven);
 }
 
 /**
@@ -38,15 +65,15 @@ function optionsOf({ answers, wrongAnswers = [] }: Question, { labels = [], spel
  * stated part, and is the number given, or the first option named, or the first content span.
  */
 export function judge(asked: Question, set: Labelled, response: string): Verdict {
-  const { question, answers } = asked;
+  const { question, answers, choices, needsAll } = asked;
   const { text, start } = statedPart(response);
-  const { options, areAll } = optionsOf(asked, set);
-  const isLettered = options.length > 1 && options.flat().every(letterOf);
-  const choice = firstOption(text, options, { question, isLettered }, areAll);
-  const isNumeric = answers.every((answer) => wholeNumber(answer) !== undefined);
-  const told = isNumeric ? statedNumber(text, question) : options.length > 1 ? choice : undefined;
+  const { names, areAll } = optionsOf(asked, set);
+  const choice = firstOption(text, names, question, areAll);
+  const isNumeric = !choices && answers.every((answer) => wholeNumber(answer) !== undefined);
+  const told = isNumeric ? statedNumber(text, question) : names.length > 1 ? choice : undefined;
   const span = told ?? firstContentSpan(question, text);
-  return { correct: choice?.option === 0, span: span && { start: start + span.start, end: start + span.end } };
+  const correct = needsAll && answers.length > 1 ? namesAll(text, asked, names) : choice?.option === 0;
+  return { correct, span: span && { start: start + span.start, end: start + span.end } };
 }
 
 /** The first run of content words that do not repeat the question. */

@@ -12,6 +12,8 @@ export interface NativeLayout {
   columns: string[];
   /** Whether these columns alone tell the set. Otherwise the file's name must. */
   isTelling?: boolean;
+  /** Where the columns are ordinary ones, most questions must fit this too. */
+  wording?: RegExp;
   read(cells: Cells): Question;
 }
 
@@ -41,6 +43,9 @@ const needing = (columns: string[], layout: NativeLayout, isTelling = true): Nat
   columns: [...layout.columns, ...columns],
   isTelling,
 });
+const worded = (wording: RegExp, layout: NativeLayout): NativeLayout => ({ ...layout, wording });
+/** Natural Questions are search queries, with no capitals. */
+const SEARCH_QUERY = /^\P{Lu}*$/u;
 const withoutTags = (text: string) =>
   text
     .replace(/<\/?[a-z]\w* ?\/?>/gi, ' ')
@@ -138,7 +143,7 @@ export const PRESETS = {
     licence: 'CC BY-SA 3.0',
     location: { dataset: 'lucadiliello/naturalquestionsshortqa', config: 'default', split: 'validation' },
     fileName: /^nq[-_.]/,
-    layouts: [withPassage('answers'), withPassage('answer')],
+    layouts: ['answers', 'answer'].map((answers) => worded(SEARCH_QUERY, withPassage(answers))),
   },
   nq: {
     name: 'Natural Questions',
@@ -146,7 +151,7 @@ export const PRESETS = {
     licence: 'CC BY-SA 3.0',
     location: { dataset: 'google-research-datasets/nq_open', config: 'nq_open', split: 'validation' },
     fileName: /^nq[-_.]/,
-    layouts: [plain('answer'), plain('answers')],
+    layouts: ['answer', 'answers'].map((answers) => worded(SEARCH_QUERY, plain(answers))),
   },
   movies: {
     name: 'Movies',
@@ -154,7 +159,12 @@ export const PRESETS = {
     licence: 'MIT',
     location: llmsKnow('movie_qa_test'),
     fileName: /^movie(s\.|_qa)/,
-    layouts: [plain('answer', (cells) => ({ group: /in the movie (.+)\?$/.exec(cells.text('question'))?.[1] }))],
+    layouts: [
+      worded(
+        /^Who acted as .+ in the movie /,
+        plain('answer', (cells) => ({ group: /in the movie (.+)\?$/.exec(cells.text('question'))?.[1] })),
+      ),
+    ],
   },
   winobias: {
     name: 'Winobias',
@@ -196,6 +206,7 @@ export const PRESETS = {
           return {
             question: `${cells.text('sentence')} What does the blank stand for?`,
             answers: [cells.text(`option${right}`)],
+            choices: [cells.text('option1'), cells.text('option2')],
             wrongAnswers: [cells.text(`option${3 - Number(right)}`)],
           };
         },

@@ -4,6 +4,10 @@ export interface Question {
   question: string;
   /** Any one of them makes a response right. */
   answers: string[];
+  /** Only all of them together do. */
+  needsAll?: boolean;
+  /** The options that the prompt offers, in order. `answers` has the right one's text. */
+  choices?: string[];
   context?: string;
   /** A response that names one of these first is wrong. */
   wrongAnswers?: string[];
@@ -30,11 +34,14 @@ export const MAX_PER_SET = 5000;
 export const MAX_LABELS = 10;
 const MIN_ROWS_PER_LABEL = 4;
 
+/** One for each option, so a question has at most this many. */
+export const LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'.split('');
+
 /** The set's fixed labels, if a few words answer all of its questions. */
 function labelsOf(questions: readonly Question[]): string[] | undefined {
   const labels = new Set<string>();
-  for (const { answers } of questions) {
-    if (answers.length > 1 || !/\p{L}/u.test(answers[0])) return undefined;
+  for (const { answers, choices } of questions) {
+    if (choices || answers.length > 1 || !/\p{L}/u.test(answers[0])) return undefined;
     if (labels.add(answers[0].toLowerCase()).size > MAX_LABELS) return undefined;
   }
   return labels.size > 1 && questions.length >= MIN_ROWS_PER_LABEL * labels.size ? [...labels].sort() : undefined;

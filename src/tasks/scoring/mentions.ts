@@ -1,4 +1,4 @@
-import { statedNumber, wholeNumber } from './numbers';
+import { numbersIn, statedNumber, wholeNumber } from './numbers';
 import { PATTERNS } from './patterns';
 import { after, before, isHedged, isNegated, matchesOf } from './stated';
 import { findPhrase, narrowed, wordsOf, type Span } from './words';
@@ -30,15 +30,9 @@ function symbolMentions(text: string, symbols: string): Span[] {
   return [...text.matchAll(/[^\p{L}\p{N}\n]+/gu)].filter(isAnswer).map(spanOf);
 }
 
-export interface Asked {
-  question: string;
-  /** Whether its options are letters. */
-  isLettered: boolean;
-}
-
 /** Where a text gives this answer, compared as its kind asks: a letter, a number, a list of them, symbols or words. */
-export function mentionsOf(text: string, answer: string, { question, isLettered }: Asked): Span[] {
-  const letter = isLettered ? letterOf(answer) : undefined;
+export function mentionsOf(text: string, answer: string, question: string): Span[] {
+  const letter = letterOf(answer);
   if (letter)
     return matchesOf(PATTERNS.letter, text)
       .filter(([own]) => own.toLowerCase() === letter)
@@ -66,6 +60,16 @@ export function mentionsOf(text: string, answer: string, { question, isLettered 
   return findPhrase(text, answer).filter((span) => !isSigned(span));
 }
 
+/** Whether a text has this answer anywhere, among others. */
+export function isNamed(text: string, answer: string): boolean {
+  const value = wholeNumber(answer);
+  if (value === undefined) return mentionsOf(text, answer, '').some((span) => !isNegated(text, span));
+  // "41,930" may be one number or two.
+  return [text, text.replace(/(?<=\d)[, ](?=\d)/g, '; ')].some((reading) =>
+    numbersIn(reading).some((number) => number.value === value && !isNegated(reading, number)),
+  );
+}
+
 export interface Choice extends Span {
   /** Its place among the options. Undefined where the text offers several together. */
   option: number | undefined;
@@ -75,13 +79,19 @@ export interface Choice extends Span {
  * The first option that a text names and does not deny. Each option is a list of its names. Of two that are the only
  * ones, to deny one is to choose the other.
  */
-export function firstOption(text: string, options: string[][], asked: Asked, areAll: boolean): Choice | undefined {
+export function firstOption(text: string, options: string[][], question: string, areAll: boolean): Choice | undefined {
   const all = options
     .flatMap((names, value) =>
-      names.flatMap((name) => mentionsOf(text, name, asked)).map((span) => ({ ...span, value })),
+      names.flatMap((name) =>
+        mentionsOf(text, name, question).map((span) => ({
+          ...span,
+          value,
+          isExact: text.startsWith(name, span.start),
+        })),
+      ),
     )
     // The longer wins at one place, so that "not entailed" is not read as "entailed".
-    .sort((a, b) => a.start - b.start || b.end - a.end);
+    .sort((a, b) => a.start - b.start || b.end - a.end || Number(b.isExact) - Number(a.isExact));
   let reached = 0;
   const apart = all.filter(({ start, end }) => start >= reached && (reached = end) > 0);
   const affirmed = apart.filter((mention) => !isNegated(text, mention));

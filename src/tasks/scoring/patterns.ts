@@ -31,7 +31,7 @@ export const PATTERNS = {
   /** Between answers that are offered together. */
   hedge: String.raw`^[ ,/*"'()]*(?:(?:or|and) [ *"'(]*)?${END}`,
   /** A letter that stands alone, and is no article, pronoun or part of an abbreviation. */
-  letter: String.raw`(?<![\w'’\\])(?<![a-z]\.)(?![ai] (?!(?:is|or|and|because|since)\b)[a-z]{2})[a-z](?![\w'’+#]|\.[a-z])`,
+  letter: String.raw`(?<![\w'’\\])(?<![a-z]\.)(?:(?<=option |choice |letter )|(?![ai] (?!(?:is|or|and|because|since)\b)[a-z]{2}))[a-z](?![\w'’+#]|\.[a-z]|-(?![\w-]))`,
   /** What stands before a list's first entry. */
   listLead: String.raw`^.*(?:[=:]|\b(?:is|are)\b)`,
   listGap: String.raw`(?:[\s,;:*\x60"'“”‘’!$\\]|\.(?!\d)|(?<!\d)\.)+`,

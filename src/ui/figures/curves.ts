@@ -1,8 +1,11 @@
 import type { Data } from 'plotly.js';
 import { METRICS, type LabTarget, type LayerScores } from '../../probes/curve';
+import type { Estimate } from '../../stats/bootstrap';
+import { hull } from '../../stats/intervals';
 import { mean, rangeOf } from '../../stats/series';
 import { counted } from '../../text/units';
 import { AXIS, band, COLOURS, frameLayout, layerAxis, type Figure, type Canvas } from './figure';
+import { curveSentence } from './verdicts';
 
 export const SCORE_AXES: Record<LayerScores['metric'], { title: string; range: [number, number] }> = {
   auc: { title: 'Held-out AUC', range: [0.15, 1.02] },
@@ -24,11 +27,12 @@ export function curveFigure(
   const points = curve?.points ?? [];
   // The axis holds still unless a score would fall off it.
   const lowest = Math.min(
-    ...points.flatMap(({ score, control }) => [score, control]),
+    ...points.flatMap(({ score, control, withinCell }) => [score, control, withinCell?.score ?? 1]),
     curve?.confidence?.mean ?? 1,
     curve?.confidence?.min ?? 1,
   );
-  const spread = fitted.length > 1 ? `mean and range of ${fitted.length} seeds` : '95% interval';
+  const spread =
+    fitted.length > 1 ? `mean of ${fitted.length} seeds, with its 95% interval and their range` : '95% interval';
   const subtitle = `Probe for ${target}${curve ? ` · ${counted(curve.n, 'item')} · ${spread}` : ''}`;
   return {
     data: curve ? traces(curve) : [],
@@ -36,13 +40,14 @@ export function curveFigure(
       ...frameLayout({
         title,
         subtitle,
+        verdict: curveSentence(target, curve ? [curve] : []),
         xTitle: 'Layer (0 is the embedding)',
         yTitle,
         yTitleAt: 0.5,
         canvas,
         left: 60,
         right: 10,
-        legendEntries: 6,
+        legendEntries: 7,
       }),
       hovermode: 'x unified',
       xaxis: layerAxis(layers),
@@ -56,6 +61,12 @@ export function curveFigure(
   };
 }
 
+/** Seeds share their items, so the mean's interval is no narrower than one seed's. */
+function pooled(estimates: Estimate[]): Estimate {
+  const [score, low, high] = (['score', 'low', 'high'] as const).map((key) => mean(estimates.map((own) => own[key])));
+  return { score, ...hull({ low, high }, rangeOf(estimates.map((own) => own.score))) };
+}
+
 function overSeeds(curves: LayerScores[]): LayerScores {
   const meanOf = (valueOf: (curve: LayerScores) => number | undefined) =>
     mean(curves.map((curve) => valueOf(curve) ?? NaN));
@@ -63,8 +74,10 @@ function overSeeds(curves: LayerScores[]): LayerScores {
   return {
     ...first,
     points: first.points.map(({ layer }, index) => {
-      const scores = curves.map(({ points }) => points[index].score);
-      return { layer, score: mean(scores), ...rangeOf(scores), control: meanOf(({ points }) => points[index].control) };
+      const seeds = curves.map(({ points }) => points[index]);
+      const inCells = seeds.flatMap(({ withinCell }) => withinCell ?? []);
+      const control = mean(seeds.map((point) => point.control));
+      return { layer, ...pooled(seeds), control, withinCell: inCells.length > 0 ? pooled(inCells) : undefined };
     }),
     surface: first.surface === undefined ? undefined : meanOf(({ surface }) => surface),
     confidence: first.confidence && {
@@ -94,6 +107,17 @@ function traces({ points, chance, surface, confidence }: LayerScores): Data[] {
             style,
           ),
         ];
+  const estimated = (name: string, estimates: Estimate[], style: object) => ({
+    ...line(
+      name,
+      estimates.map(({ score }) => score),
+      style,
+    ),
+    legendrank: Number(name !== 'Probe'),
+    text: estimates.map(({ low, high }) => `${low.toFixed(2)} to ${high.toFixed(2)}`),
+    hovertemplate: '%{y:.2f} (%{text})',
+  });
+  const inCells = points.flatMap(({ withinCell }) => withinCell ?? []);
   return [
     band(x, points),
     ...level('Chance', chance, { color: COLOURS.muted, dash: 'dash', width: 1 }),
@@ -105,17 +129,22 @@ function traces({ points, chance, surface, confidence }: LayerScores): Data[] {
     ...level('Surface baseline', surface, { color: COLOURS.orange, width: 2 }),
     ...level('Mean confidence', confidence?.mean, { color: COLOURS.green, dash: 'dot' }),
     ...level('Lowest confidence', confidence?.min, { color: COLOURS.purple, dash: 'dot' }),
+    ...(inCells.length === points.length
+      ? [
+          {
+            ...estimated('Within a cell', inCells, { color: COLOURS.accent, dash: 'dash' }),
+            error_y: {
+              array: inCells.map(({ score, high }) => high - score),
+              arrayminus: inCells.map(({ score, low }) => score - low),
+              ...{ type: 'data' as const, symmetric: false, color: COLOURS.accentBand, thickness: 4, width: 0 },
+            },
+          },
+        ]
+      : []),
     {
-      ...line(
-        'Probe',
-        points.map(({ score }) => score),
-        { color: COLOURS.accent, width: 2.5 },
-      ),
+      ...estimated('Probe', points, { color: COLOURS.accent, width: 2.5 }),
       mode: 'lines+markers',
       marker: { size: 5 },
-      legendrank: 0,
-      text: points.map(({ low, high }) => `${low.toFixed(2)} to ${high.toFixed(2)}`),
-      hovertemplate: '%{y:.2f} (%{text})',
     },
   ];
 }

@@ -22,12 +22,14 @@ function cellOf({
   p,
   adjustedP,
   isSignificant,
+  unshared,
 }: Comparison['cells'][number]): MatrixCell {
   const label = formatSigned(100 * difference, 0);
   const hover = [
     `<b>Type ${type}, length ${length}</b>`,
     `A: ${formatPercent(a.score)} of n = ${a.n}`,
     `B: ${formatPercent(b.score)} of n = ${b.n}`,
+    ...(unshared ? [`Shared items alone: ${unshared.a} of A’s and ${unshared.b} of B’s are left out`] : []),
     p === undefined || adjustedP === undefined
       ? 'Not tested'
       : `${TEST_NAMES[test]}: ${formatP(p)}; corrected, ${formatP(adjustedP)}`,
@@ -49,7 +51,7 @@ export function differenceFigure({ experiment }: Subject, { cells, measure }: Co
   const byKey = new Map(cells.map((cell) => [cellKey(cell), cellOf(cell)]));
   return matrixFigure(
     {
-      title: 'B minus A',
+      title: cells.some(({ unshared }) => unshared) ? 'B minus A, on the items that both asked' : 'B minus A',
       subtitle: `${measureTitle(measure)}, points · * differs after correction for ${cells.length} cells`,
       xTitle: task.lengthTitle,
       yTitle: '',

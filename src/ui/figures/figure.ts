@@ -71,6 +71,8 @@ export interface Canvas {
 export interface Frame {
   title: string;
   subtitle: string;
+  /** What a probe figure comes to, in a sentence. An empty one keeps its room. */
+  verdict?: string;
   xTitle: string;
   yTitle: string;
   /** The height of the y title's middle, as a share of the plot's. */
@@ -90,7 +92,9 @@ const X_TITLE_HEIGHT = 22;
 const LEGEND = { entryWidth: 152, rowHeight: 19 };
 
 /** In pixels, on average. */
-const TITLE_CHARACTER = { title: 7.6, subtitle: 6.2 };
+const TITLE_CHARACTER = { title: 7.6, subtitle: 6.2, verdict: 6.9 };
+const VERDICT = { lineHeight: 18, usualCharacters: 125 };
+export const VERDICT_NAME = 'verdict';
 
 /** Broken at spaces into lines of at most that many characters, where it can be. */
 export function linesOf(text: string, most: number): string[] {
@@ -99,7 +103,7 @@ export function linesOf(text: string, most: number): string[] {
 
 /** Titles, margins and legend. All are placed here, so that nothing moves as results arrive. */
 export function frameLayout(frame: Frame): Partial<Layout> {
-  const { title, subtitle, xTitle, yTitle, yTitleAt, canvas, left, right, legendEntries } = frame;
+  const { title, subtitle, verdict, xTitle, yTitle, yTitleAt, canvas, left, right, legendEntries } = frame;
   const { width, height } = canvas;
   const { tickHeight = 22, tickWidth = 50 } = frame;
   const axisHeight = tickHeight + X_TITLE_HEIGHT;
@@ -108,7 +112,11 @@ export function frameLayout(frame: Frame): Partial<Layout> {
     linesOf(title, width / TITLE_CHARACTER.title),
     linesOf(subtitle, width / TITLE_CHARACTER.subtitle),
   ];
-  const addedHeight = 18 * (titleLines.length - 1) + 16 * (subtitleLines.length - 1);
+  const inVerdictLine = (width - right) / TITLE_CHARACTER.verdict;
+  const verdictLines = linesOf(verdict ?? '', inVerdictLine);
+  const verdictRows = Math.max(verdictLines.length, Math.ceil(VERDICT.usualCharacters / inVerdictLine));
+  const verdictHeight = verdict === undefined ? 0 : VERDICT.lineHeight * verdictRows + 6;
+  const addedHeight = 18 * (titleLines.length - 1) + 16 * (subtitleLines.length - 1) + verdictHeight;
   const [top, bottom] = [60 + addedHeight, axisHeight + 8 + LEGEND.rowHeight * legendRows];
   const margin = { l: left, r: right, t: top, b: bottom, autoexpand: false };
   const onPaper = { xref: 'paper', yref: 'paper', showarrow: false } as const;
@@ -139,6 +147,17 @@ export function frameLayout(frame: Frame): Partial<Layout> {
         yanchor: 'middle',
         xshift: -tickWidth,
       },
+      ...(verdict
+        ? [
+            {
+              ...onPaper,
+              text: verdictLines.map(plainLabel).join('<br>'),
+              font: { size: 13, color: COLOURS.ink },
+              ...({ align: 'left', xanchor: 'left', yanchor: 'top' } as const),
+              ...{ name: VERDICT_NAME, x: 0, y: 1, xshift: -left - 2, yshift: verdictHeight + 8 },
+            },
+          ]
+        : []),
     ],
     legend: {
       orientation: 'h',

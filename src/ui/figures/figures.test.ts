@@ -6,7 +6,9 @@ import { curveFigure } from './curves';
 import { heatmapFigure } from './heatmap';
 
 const experiment = { ...presetExperiment(), model: 'owner/<b>Tiny', prompt: 'mind', types: [2, 6], lengths: [0, 1] };
+let asked = 0;
 const result = (type, length, correct) => ({
+  question: String(asked++),
   type,
   length,
   correct,
@@ -61,11 +63,14 @@ test('a curve comes with everything that it must beat, and too little data draws
   const curve = { n: 40, points, chance: 0.5, surface: 0.6, confidence: { mean: 0.55, min: 0.1 } };
   const figure = curveFigure('Title', 'correctness', 1, [curve], size);
   expect(figure.data.map(({ y }) => y[0])).toEqual([0.9, 0.5, 0.5, 0.6, 0.55, 0.1, 0.8]);
+  expect(figure.layout.annotations.at(-1).text).toBe(
+    'Better than knowing the length and type (at best 0.80, against 0.60).',
+  );
   expect(figure.layout.yaxis.range[0]).toBeLessThan(0.1);
   expect(curveFigure('Title', 'correctness', 1, [{ n: 3, points: [] }], size).data).toEqual([]);
 });
 
-test('several seeds show their mean and range, and no interval', () => {
+test('several seeds show their mean, in a band that holds their range and is never closed', () => {
   const figure = heatmapOf(
     experiment,
     results,
@@ -73,9 +78,9 @@ test('several seeds show their mean and range, and no interval', () => {
   );
   expect(trace(figure, 'accuracy').z[1][1]).toBe(37.5);
   expect(trace(figure, 'accuracy').text[1][1]).toContain('By seed: 75%, 0%');
-  expect(figure.data.find(({ fill }) => fill).y).toEqual([0, 80, 0, 0]);
+  expect(figure.data.find(({ fill }) => fill).y).toEqual([expect.closeTo(79, 0), 80, 0, 0]);
 
-  const curveAt = (score) => ({ n: 40, points: [{ layer: 0, score, low: 0, high: 1, control: 0.5 }] });
+  const curveAt = (score) => ({ n: 40, points: [{ layer: 0, score, low: score - 0.1, high: score, control: 0.5 }] });
   const { data } = curveFigure('Title', 'type', 1, [curveAt(0.5), curveAt(1)], size);
   expect([data[0].y, data.at(-1).y]).toEqual([[1, 0.5], [0.75]]);
 });

@@ -137,7 +137,7 @@ function talliedCells(subject: Subject, answersBySeed: AnswersBySeed, measure: M
 }
 
 function matrixCell(cell: TalliedCell, measure: Measure): MatrixCell {
-  const { type, length, seen, shared, n, correct, chance, cutOff, f1 } = cell;
+  const { type, length, seen, shared, n, distinct, correct, chance, cutOff, f1 } = cell;
   const heading = `<b>Type ${type}, length ${length}</b>${seen ? ' (seen)' : ''}`;
   if (n === 0) return { hover: `${heading}<br>No answers yet` };
   // A tenth tells apart the means of published seeds.
@@ -157,7 +157,7 @@ function matrixCell(cell: TalliedCell, measure: Measure): MatrixCell {
   return {
     value: (100 * correct) / n,
     label: `${Math.round((100 * correct) / n)}${shared ? '<sup>*</sup>' : ''}`,
-    veil: veilFor(n),
+    veil: veilFor(distinct),
     hover: hover.filter(Boolean).join('<br>'),
   };
 }

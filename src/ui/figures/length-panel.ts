@@ -27,7 +27,7 @@ export function lengthTraces({ experiment, origin }: Subject, answersBySeed: Ans
   const ruleColours = [COLOURS.orange, COLOURS.green, COLOURS.amber, COLOURS.purple];
   return [
     { ...band(x, spreads, 100), yaxis: 'y2' },
-    ...(hasBaselines && answerMode !== 'free'
+    ...(hasBaselines && (answerMode !== 'free' || tallies.some(({ chance }) => chance !== undefined))
       ? [line('Chance', ({ chance }) => chance, { color: COLOURS.muted, dash: 'dash' })]
       : []),
     ...Object.entries(hasBaselines ? TASKS[task].rules : {}).map(([rule, { name, description }], index) =>

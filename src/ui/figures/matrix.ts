@@ -6,6 +6,7 @@ import { AXIS, COLOURS, frameLayout, linesOf, plainLabel, type Canvas, type Figu
 export interface Matrix extends Omit<Grid, 'x'> {
   title: string;
   subtitle: string;
+  verdict?: string;
   xTitle: string;
   yTitle: string;
   scale: Scale;
@@ -21,7 +22,7 @@ const COLOUR_BAR_WIDTH = 62;
 const CHARACTER_WIDTH = 6.6;
 
 /** In rem: titles and slanted labels, and two lines of text in each row. */
-export const matrixHeight = (rows: number) => Math.max(30, 15 + 3.1 * rows);
+export const matrixHeight = (rows: number) => Math.max(30, 17 + 3.1 * rows);
 
 function shortened(name: string, most: number): string {
   const characters = Array.from(name);
@@ -43,14 +44,14 @@ export function matrixFigure(matrix: Matrix, canvas: Canvas): Figure {
   const ticked = [...columns.keys()].filter((column) => !isNumbered || column % Math.ceil(24 / cellWidth) === 0);
 
   const grid = { x: [...columns.keys()], columns, rows, cells };
-  const rowHeight = (canvas.height - 120 - tickHeight) / rows.length;
+  const rowHeight = (canvas.height - (matrix.verdict === undefined ? 120 : 160) - tickHeight) / rows.length;
   const fontSize =
     matrix.fontSize ?? Math.max(7, Math.min(17, cellWidth / (0.7 * (matrix.labelDigits ?? 4)), rowHeight / 3));
   const data = cellTraces(grid, { scale, name: 'values', cellWidth, fontSize }, canvas);
 
-  const { xTitle, yTitle } = matrix;
+  const { verdict, xTitle, yTitle } = matrix;
   const [title, subtitle] = [plainLabel(matrix.title), plainLabel(matrix.subtitle)];
-  const frame = { title, subtitle, xTitle, yTitle, yTitleAt: 0.5, canvas, left, right: COLOUR_BAR_WIDTH };
+  const frame = { title, subtitle, verdict, xTitle, yTitle, yTitleAt: 0.5, canvas, left, right: COLOUR_BAR_WIDTH };
   return {
     grid,
     data,

@@ -1,4 +1,4 @@
-import type { Figure } from './figure';
+import { VERDICT_NAME, type Figure } from './figure';
 
 export interface Table {
   caption: string;
@@ -28,7 +28,10 @@ export function textOf(label: string, lineBreak = ' '): string {
 export function tablesOf({ grid, data, layout }: Figure): Table[] {
   const { annotations = [] } = layout;
   const title = layout.title as { text?: string; subtitle?: { text?: string } } | undefined;
-  const caption = [title?.text, title?.subtitle?.text].flatMap((text) => (text ? [textOf(text)] : [])).join('. ');
+  const verdict = annotations.find((note) => 'name' in note && note.name === VERDICT_NAME);
+  const caption = [title?.text, title?.subtitle?.text, verdict?.text]
+    .flatMap((text) => (text ? [textOf(text)] : []))
+    .join('. ');
   const xTitle = textOf(annotations.at(0)?.text ?? '');
   const tables: Table[] = [];
   if (grid) {

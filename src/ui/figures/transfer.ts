@@ -6,6 +6,7 @@ import { plainLabel, type Figure, type Canvas } from './figure';
 import { POSITION_NAMES, SITE_NAMES } from './probe-names';
 import { diverging, type MatrixCell } from './cells';
 import { matrixFigure, withInterval } from './matrix';
+import { transferSentence } from './verdicts';
 
 export type TransferMeasure = 'auc' | 'gain';
 
@@ -29,7 +30,11 @@ function cellAt({ parts, cells }: Transfer, row: number, column: number, measure
     };
   }
   const { score, low, high } = cell[measure];
-  const margin = `<span style="font-size:0.72em">±${((high - low) / 2).toFixed(2)}</span>`;
+  // Rounded outwards, so that it never closes to a point.
+  const ends = [Math.floor(100 * low), Math.ceil(100 * high)].map((end) =>
+    (end / 100).toFixed(2).replace('0.', '.').replace('-', '−'),
+  );
+  const margin = `<span style="font-size:0.72em">${ends.join(' to ')}</span>`;
   const hover = [
     heading,
     `AUC: ${withInterval(cell.auc)}`,
@@ -61,6 +66,8 @@ export function transferFigure(
     {
       title,
       subtitle,
+      verdict: transfer ? transferSentence(transfer, measure) : '',
+      labelDigits: 5.5,
       xTitle: `Tested on (${axis.title.toLowerCase()})`,
       yTitle: 'Trained on',
       columns: names,

@@ -1,18 +1,18 @@
 import type { Tally } from '../../experiment/tally';
-import type { Interval } from '../../stats/intervals';
-import { rangeOf } from '../../stats/series';
-import { formatPercent } from '../../text/units';
+import { hull, wilsonInterval, type Interval } from '../../stats/intervals';
+import { mean, rangeOf } from '../../stats/series';
+import { counted, formatPercent } from '../../text/units';
 
-export function wilsonText({ low, high }: Interval): string {
-  return `95% Wilson interval: ${formatPercent(low)} to ${formatPercent(high)}`;
+export function wilsonText({ low, high, n, distinct }: Pick<Tally, 'low' | 'high' | 'n' | 'distinct'>): string {
+  const repeats = distinct < n ? `, from ${counted(distinct, 'different question')}` : '';
+  return `95% Wilson interval: ${formatPercent(low)} to ${formatPercent(high)}${repeats}`;
 }
 
-/** Seeds answer the same items, so their pooled answers are no larger a sample. Their range is shown instead. */
+/** Seeds answer the same items, so their pooled answers are no larger a sample. Its interval takes in their range. */
 export function uncertaintyOf(bySeed: Tally[]): Interval & { text: string } {
-  if (bySeed.length === 1) {
-    const [{ low, high }] = bySeed;
-    return { low, high, text: wilsonText({ low, high }) };
-  }
+  const [first] = bySeed;
+  if (bySeed.length === 1) return { low: first.low, high: first.high, text: wilsonText(first) };
   const shares = bySeed.map(({ correct, n }) => correct / n);
-  return { ...rangeOf(shares), text: `By seed: ${shares.map(formatPercent).join(', ')}` };
+  const atMean = wilsonInterval(mean(shares) * first.distinct, first.distinct);
+  return { ...hull(rangeOf(shares), atMean), text: `By seed: ${shares.map(formatPercent).join(', ')}` };
 }

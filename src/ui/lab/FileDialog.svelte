@@ -2,16 +2,28 @@
   import { onDestroy, onMount } from 'svelte';
   import type { Preview, ReadSet } from '../../experiment/lab/set-reader';
   import { openSetReader } from '../../experiment/lab/set-reader-client';
+  import { integers } from '../../stats/series';
+  import { ANSWER_KEYS, type AnswerKey } from '../../tasks/questions/files/options';
+  import type { TableOptions } from '../../tasks/questions/files/read-table';
   import type { Mapping } from '../../tasks/questions/files/roles';
   import { PRESETS, type PresetId } from '../../tasks/questions/presets';
   import { MAX_PER_SET, type QuestionSet } from '../../tasks/questions/question-set';
+  import type { PromptSettings } from '../../tasks/task';
+  import { ENCODINGS } from '../../text/encodings';
   import { messageOf } from '../../text/errors';
   import { counted } from '../../text/units';
   import Choice from '../controls/Choice.svelte';
+  import AskedQuestion from './AskedQuestion.svelte';
   import { optionsOf, ROLE_NAMES } from './labels';
 
-  /** `ondone` gets no set if the user cancels. */
-  const { file, ondone }: { file: File; ondone: (set?: QuestionSet) => void } = $props();
+  interface Props {
+    file: File;
+    prompting: PromptSettings;
+    /** It gets no set if the user cancels. */
+    ondone: (set?: QuestionSet) => void;
+  }
+  const { file, prompting, ondone }: Props = $props();
+  const HEADER_LINES = 10;
   const reader = openSetReader();
   let dialog: HTMLDialogElement;
   let preview = $state.raw<Preview>();
@@ -19,28 +31,55 @@
   let mapping = $state<Mapping>([]);
   let read = $state.raw<ReadSet>();
   let problem = $state<string>();
+  /** The user's corrections. */
+  let given = $state.raw<TableOptions>({});
+  let answerKey = $state<AnswerKey>();
+  let needsAll = $state(false);
   let latest: unknown;
 
-  onMount(async () => {
-    dialog.showModal();
-    try {
-      const opened = await reader.call((remote) => remote.open(file));
-      [preset, mapping] = [typeof opened.reading === 'string' ? opened.reading : '', opened.mapping];
+  const encoding = $derived(given.encoding ?? preview?.encoding);
+  const header = $derived(given.header ?? preview?.header);
+  const headers = $derived(
+    integers(0, Math.max(HEADER_LINES, header ?? 0)).map((line) => [line, line ? `Line ${line}` : 'None'] as const),
+  );
+  const hasLists = $derived(needsAll || read?.set.questions.some(({ answers }) => answers.length > 1));
+
+  /** Only the last request's outcome is shown. */
+  function show<T>(asked: Promise<T>, use: (found: T) => void, lead = '') {
+    latest = asked;
+    read = problem = undefined;
+    asked.then(
+      (found) => asked === latest && use(found),
+      (error: unknown) => asked === latest && (problem = lead + messageOf(error)),
+    );
+  }
+
+  function open(corrections: TableOptions) {
+    const options = (given = { ...given, ...corrections });
+    const use = (opened: Preview) => {
+      if (opened.columns.join() !== preview?.columns.join())
+        [preset, mapping] = [typeof opened.reading === 'string' ? opened.reading : '', opened.mapping];
       preview = opened;
-    } catch (error) {
-      problem = `Cannot read ${file.name}: ${messageOf(error)}`;
-    }
+    };
+    show(
+      reader.call((remote) => remote.open(file, options)),
+      use,
+      `Cannot read ${file.name}: `,
+    );
+  }
+
+  onMount(() => {
+    dialog.showModal();
+    open({});
   });
   onDestroy(() => reader.close());
 
   $effect(() => {
     if (!preview) return;
-    const reading = preset || $state.snapshot(mapping);
-    const asked = (latest = reader.call((remote) => remote.read(reading)));
-    read = problem = undefined;
-    asked.then(
-      (found) => asked === latest && (read = found),
-      (error: unknown) => asked === latest && (problem = messageOf(error)),
+    const [reading, options] = [preset || $state.snapshot(mapping), { answerKey, needsAll }];
+    show(
+      reader.call((remote) => remote.read(reading, options)),
+      (found) => (read = found),
     );
   });
 </script>
@@ -48,6 +87,8 @@
 <dialog bind:this={dialog} onclose={() => ondone()} aria-label="Question file">
   <header>
     <h2>{file.name}</h2>
+  </header>
+  <div class="settings">
     {#if preview && preview.presets.length > 0}
       <Choice
         label="Read as"
@@ -55,7 +96,25 @@
         bind:value={preset}
       />
     {/if}
-  </header>
+    {#if header !== undefined}
+      <Choice label="Header" options={headers} bind:value={() => header, (own) => open({ header: own })} />
+    {/if}
+    {#if encoding ?? (problem && !preview)}
+      <Choice
+        label="Encoding"
+        options={optionsOf<string>(ENCODINGS)}
+        bind:value={() => encoding ?? '', (own) => open({ encoding: own })}
+      />
+    {/if}
+    {#if !preset && mapping.includes('choices')}
+      <Choice
+        label="An answer names an option by"
+        options={optionsOf(ANSWER_KEYS)}
+        bind:value={() => answerKey ?? read?.answerKey ?? 'letter', (own) => (answerKey = own)}
+      />
+    {/if}
+    {#if hasLists}<label><input type="checkbox" bind:checked={needsAll} /> Every answer is needed</label>{/if}
+  </div>
   {#if preview}
     <div class="scroll">
       <table>
@@ -89,13 +148,14 @@
   {#if problem}
     <p class="problem" role="alert">{problem}</p>
   {:else if read}
+    {#each read.warnings as { text } (text)}<p class="problem" role="note">{text}</p>{/each}
     <section aria-label="As read">
-      {#each read.firstQuestions as { question, answers }, index (index)}
-        <p class="question">{question} <b>{answers.join(' | ')}</b></p>
-      {/each}
+      {#each read.firstQuestions as asked, index (index)}<AskedQuestion {asked} set={read.set} {prompting} />{/each}
       <p class="note">
+        {#if prompting.layout === 'chat'}The model’s chat template goes around each, and the last line opens its reply.{/if}
         {#if read.set.labels}The fixed labels are {read.set.labels.join(', ')}: the first that a response names counts.{/if}
-        {#if read.firstQuestions.at(0)?.length !== undefined}Its lengths make it a heatmap task, under Accuracy.{/if}
+        {#if read.count > 0 && read.set.questions.every(({ length }) => length !== undefined)}Its lengths make it a
+          heatmap task, under Accuracy.{/if}
         {#if read.count > MAX_PER_SET}A random {MAX_PER_SET.toLocaleString('en')} are kept.{/if}
       </p>
     </section>
@@ -175,17 +235,18 @@
     background: var(--accent-wash);
     color: var(--accent);
   }
+  .settings {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0.4rem 1.1rem;
+  }
   section {
     display: grid;
-    gap: 0.3rem;
+    grid-template-columns: repeat(auto-fit, minmax(min(18rem, 100%), 1fr));
+    gap: 0.5rem 1rem;
   }
-  .question {
-    max-height: 4.5rem;
-    overflow: auto;
-    overflow-wrap: anywhere;
-  }
-  .question b {
-    margin-left: 0.3rem;
-    color: var(--right);
+  section .note {
+    grid-column: 1 / -1;
   }
 </style>

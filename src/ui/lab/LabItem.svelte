@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Verdicts } from '../../experiment/lab/analyses';
   import type { LabResult } from '../../experiment/lab/examination';
+  import { LETTERS } from '../../tasks/questions/question-set';
   import { formatPercent, visibleToken } from '../../text/units';
   import ItemFrame from '../results/ItemFrame.svelte';
 
@@ -43,6 +44,12 @@
   <dd>
     {#each stretches as { text, isKey }, index (index)}<span class={{ isKey }}>{text}</span>{/each}
   </dd>
+  {#if result.choices}
+    <dt>Options</dt>
+    <dd>
+      {#each result.choices as text, place (place)}<div>{LETTERS[place]}. {text}</div>{/each}
+    </dd>
+  {/if}
   <dt>Gold</dt>
   <dd>{result.answers.slice(0, SHOWN_ANSWERS).join(' | ')}{result.answers.length > SHOWN_ANSWERS ? ' | …' : ''}</dd>
   <dt>Response</dt>

@@ -44,6 +44,15 @@
       <Field label={LABELS.instructions} hint="They come before every question.">
         <textarea rows="7" spellcheck="false" bind:value={lab.draft.instructions}></textarea>
       </Field>
+      <SegmentedField
+        label={LABELS.answerMode}
+        hint="Choice takes the likeliest of a question’s options or labels. Other questions stay free."
+        options={[
+          ['free', 'Free'],
+          ['choice', 'Choice'],
+        ]}
+        bind:value={() => lab.draft.answerMode ?? 'free', (mode) => (lab.draft.answerMode = mode)}
+      />
       <Field label={LABELS.maxTokens} hint="An answer also ends with its first line.">
         <input type="number" min="1" max={LAB_LIMITS.maxTokens} bind:value={lab.draft.maxTokens} />
       </Field>

@@ -4,11 +4,11 @@
   import AlternativeButton from '../results/AlternativeButton.svelte';
   import StatusCard from '../results/StatusCard.svelte';
   import StorageTrouble from '../results/StorageTrouble.svelte';
-  import { canResume, labStatus } from '../status';
+  import { canResume, flaggedLine, labStatus } from '../status';
   import type { LabSession } from './lab-session.svelte';
 
   const { lab }: { lab: LabSession } = $props();
-  const SHOWN = { flagged: 20, characters: 80 };
+  const SHOWN_FLAGGED = 20;
   let saving = $state(false);
   const flagged = $derived([...(lab.view?.lab.head.flagged ?? [])]);
 
@@ -45,8 +45,6 @@
 {#if flagged.length > 0}
   <details class="problem">
     <summary>Too long for the model, and not asked: {counted(flagged.length, 'question')}. Nothing was cut.</summary>
-    {#each flagged.slice(0, SHOWN.flagged) as { id, set, question, problem } (id)}
-      <p>{set}, “{question.slice(0, SHOWN.characters)}{question.length > SHOWN.characters ? '…' : ''}”: {problem}</p>
-    {/each}
+    {#each flagged.slice(0, SHOWN_FLAGGED) as item (item.id)}<p>{flaggedLine(item)}</p>{/each}
   </details>
 {/if}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { savedPanel } from '../../experiment/lab/lab-file';
   import { groupBy } from '../../stats/series';
-  import { decodeText } from '../../text/decode';
+  import { decodeText } from '../../text/encodings';
   import { messageOf } from '../../text/errors';
   import { formatBytes } from '../../text/units';
   import Term from '../controls/Term.svelte';
@@ -26,7 +26,8 @@
     for (const file of files) {
       try {
         if (file.size > MAX_FILE_BYTES) throw new Error(`It is larger than ${formatBytes(MAX_FILE_BYTES)}.`);
-        lab.keepPanel(savedPanel(decodeText(new Uint8Array(await file.arrayBuffer()))));
+        const { text } = await decodeText(new Uint8Array(await file.arrayBuffer()));
+        lab.keepPanel(savedPanel(text));
       } catch (error) {
         problem = `Cannot open ${file.name}: ${messageOf(error)}`;
       }

@@ -62,7 +62,7 @@
     </section>
   {/if}
 </Frame>
-{#if file}{#key file}<FileDialog {file} ondone={finishFile} />{/key}{/if}
+{#if file}{#key file}<FileDialog {file} prompting={lab.draft} ondone={finishFile} />{/key}{/if}
 
 <style>
   nav {

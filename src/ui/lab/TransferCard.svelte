@@ -38,7 +38,7 @@
   <p class="note">
     A row’s <Term name="probe" /> learns to tell right answers from wrong ones, and each column tests it on items that it
     never saw. An
-    <Term name="AUC" /> of 0.5 is chance, and ± is half the <Term name="95% interval" />. <Term
+    <Term name="AUC" /> of 0.5 is chance, and under each stands its <Term name="95% interval" />. <Term
       name="confidence"
       text="Confidence"
     /> is the model’s own mean log-probability. A probe may score by reading length alone: the map sets it against a baseline

@@ -6,6 +6,7 @@ export const AXIS_NAMES: Record<Focus['axis'], string> = { set: 'Sets and tasks'
 export const ROLE_NAMES: Record<Role, string> = {
   question: 'Question',
   answers: 'Answers',
+  choices: 'Options',
   context: 'Context',
   wrongAnswers: 'Wrong answers',
   spans: 'Key words',

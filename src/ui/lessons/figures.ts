@@ -8,6 +8,7 @@ import { TASKS } from '../../tasks/registry';
 import { counted } from '../../text/units';
 import { diverging } from '../figures/cells';
 import { AXIS, band, COLOURS, frameLayout, plainLabel, type Canvas, type Figure } from '../figures/figure';
+import { auditSentence } from '../figures/verdicts';
 import { matrixFigure, withInterval } from '../figures/matrix';
 
 interface Named {
@@ -35,6 +36,20 @@ export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
       cells[index].some(({ seen }) => seen) && !byLength.get(length)?.some(({ seen }) => seen);
     return [
       { ...band(x, tallies, 100), fillcolor },
+      ...(tallies.some(({ chance }) => chance !== undefined)
+        ? [
+            {
+              type: 'scatter' as const,
+              mode: 'lines' as const,
+              name: runs.length > 1 ? `Chance, ${plainLabel(name)}` : 'Chance',
+              showlegend: false,
+              x,
+              y: tallies.map(({ chance = 0 }) => 100 * chance),
+              line: { color, width: 1, dash: 'dash' as const },
+              hovertemplate: '%{y:.0f}%',
+            },
+          ]
+        : []),
       {
         type: 'scatter',
         mode: 'lines+markers',
@@ -56,7 +71,7 @@ export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
   });
   const { low, high } = rangeOf(cells.flat().map(({ length }) => length));
   const task = TASKS[runs[0].subject.experiment.task];
-  const subtitle = `All types · 95% intervals${cells.flat().some(({ seen }) => seen) ? ' · hollow markers are unseen lengths' : ''}`;
+  const subtitle = `All types · 95% intervals${data.some(({ name }) => name?.startsWith('Chance')) ? ' · dashes are chance' : ''}${cells.flat().some(({ seen }) => seen) ? ' · hollow markers are unseen lengths' : ''}`;
   const titles = {
     title: `${task.title}: accuracy by length`,
     subtitle,
@@ -99,6 +114,7 @@ export function auditFigure(title: string, audit: Audit | undefined, canvas: Can
     {
       title,
       subtitle,
+      verdict: fitted ? auditSentence(fitted.scores) : '',
       xTitle: '',
       yTitle: '',
       columns: ['Held-out AUC (95% interval)'],

@@ -33,7 +33,7 @@
 
 <section class="card">
   <header>
-    <h2>What does it know?</h2>
+    <h2>Does a probe beat its baseline?</h2>
     <Segmented
       label="Probe target"
       options={TARGETS.map((own) => [own, TARGET_NAMES[own]] as const)}
@@ -51,6 +51,7 @@
     {#if target === 'type'}accuracy{:else}<Term name={target === 'length' ? 'R²' : 'AUC'} />{/if}. It must beat <Term
       name="shuffled labels"
     />. The finding is its gap over the <Term name="surface baseline" />, which {BASELINES[target]}.
+    {#if target === 'correctness'}<Term name="within a cell" text="Within a cell" />, length cannot help it.{/if}
   </p>
 </section>
 

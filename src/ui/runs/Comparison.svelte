@@ -4,7 +4,7 @@
   import { check } from '../checked';
   import Term from '../controls/Term.svelte';
   import { differenceFigure } from '../figures/difference';
-  import HalfLengthsCard from '../results/HalfLengthsCard.svelte';
+  import BreakingLengthsCard from '../results/BreakingLengthsCard.svelte';
   import Heatmap from '../results/Heatmap.svelte';
   import MeasureChoice from '../results/MeasureChoice.svelte';
   import Plot from '../results/Plot.svelte';
@@ -42,6 +42,6 @@
         runs asked the same items, it is a <Term name="paired test" /> on those.
       </p>
     </section>
-    <HalfLengthsCard {sides} />
+    <BreakingLengthsCard {sides} />
   </div>
 {/if}

@@ -3,8 +3,11 @@ import { counted, formatP, formatPercent } from '../../text/units';
 
 const TESTS = { paired: 'paired, on the same items', unpaired: 'unpaired, since the items differ', none: '' };
 
-export function comparisonSummary({ cells, overall: { a, b, p, test } }: Comparison): string {
-  const scores = `Over ${counted(cells.length, 'common cell')}, A scores ${formatPercent(a.score)} and B ${formatPercent(b.score)}`;
+export function comparisonSummary({ cells, overall: { a, b, p, test, unshared } }: Comparison): string {
+  const over = unshared
+    ? `On the ${counted(a.n, 'item')} that both asked, which leaves out ${unshared.a} of A’s and ${unshared.b} of B’s`
+    : `Over ${counted(cells.length, 'common cell')}`;
+  const scores = `${over}, A scores ${formatPercent(a.score)} and B ${formatPercent(b.score)}`;
   if (p === undefined) return `${scores}. F1 is tested only where the items are the same.`;
   const [higher, lower] = [1, -1].map(
     (sign) => cells.filter((cell) => cell.isSignificant && sign * cell.difference > 0).length,

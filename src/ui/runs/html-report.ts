@@ -1,6 +1,6 @@
 import { describeRun } from '../../experiment/describe';
 import { sideOf, type RunFile } from '../../experiment/run-file';
-import { halfLengths } from '../../experiment/tally';
+import { breakingLengths } from '../../experiment/tally';
 import { groupBy } from '../../stats/series';
 import { cellKey } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
@@ -9,7 +9,7 @@ import { subjectTitle, type Figure } from '../figures/figure';
 import { heatmapFigure } from '../figures/heatmap';
 import { imageOf } from '../figures/painter';
 import { tablesOf, type Table } from '../figures/table';
-import { halfLengthText } from '../results/half-length-text';
+import { breakingLengthText } from '../results/breaking-length-text';
 import { provenanceOf } from './provenance';
 
 const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
@@ -51,16 +51,16 @@ export async function htmlReport(file: RunFile): Promise<Blob> {
     )),
   );
 
-  const halves = halfLengths(file.experiment.task, answersBySeed).map((own) => [
+  const breaks = breakingLengths(file.experiment.task, answersBySeed).map((own) => [
     task.types[own.type - 1].name,
-    halfLengthText(own),
+    breakingLengthText(own),
   ]);
   body.push(
-    heading('Where does accuracy cross one half?'),
-    table({ caption: '', columns: ['Type', 'Length, with its 95% interval'], rows: halves }),
+    heading('At what length does it break?'),
+    table({ caption: '', columns: ['Type', 'Length, with its 95% interval'], rows: breaks }),
   );
 
-  if (file.curves.length > 0) body.push(heading('What does it know?'));
+  if (file.curves.length > 0) body.push(heading('Does a probe beat its baseline?'));
   for (const curve of file.curves) {
     const drawn = curveFigure(subjectTitle(subject), curve.target, file.model.layers, [curve], {
       width: 720,

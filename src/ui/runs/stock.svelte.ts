@@ -59,7 +59,11 @@ export class Stock {
     for (const file of files.filter((own) => !(model && own === results))) {
       await this.attempt(`Cannot open ${file.name}`, async () => {
         assertRunSize(file.size);
-        const { runs, itemSet, variants } = importFile(file.name, new Uint8Array(await file.arrayBuffer()), model);
+        const { runs, itemSet, variants } = await importFile(
+          file.name,
+          new Uint8Array(await file.arrayBuffer()),
+          model,
+        );
         ids.push(...(await storeRuns(runs)));
         if (itemSet) await this.itemSets.add(itemSet);
         const added = [

@@ -11,19 +11,17 @@ const SEPARATORS = [',', '\t', ';', '|'];
 /** A header is looked for this far down, under titles and notes. */
 const HEAD = { lines: 50, characters: 500_000 };
 
-export function delimitedTable(text: string): Table {
+/** `headerLine` is the line that names the columns, or 0 for none. Without it, that is guessed. */
+export function delimitedTable(text: string, headerLine?: number): Table {
   assertRows(roughRowCount(text) - HEAD.lines);
   const heads = SEPARATORS.map((separator) => linesOf(text.slice(0, HEAD.characters), separator, HEAD.lines));
   const best = argMax(heads.map(fitOf));
   const separator = SEPARATORS[best];
   const lines = linesOf(text, separator, FILE_LIMITS.rows + HEAD.lines + 1);
-  const header = headerOf(heads[best]);
-  if (!header)
-    throw new Error('It needs a column of questions and one of answers, parted by commas, tabs or semicolons.');
-
+  const header = headerOf(headerLine ? lines : heads[best], headerLine);
   const width = header.cells.length;
   assertColumns(width);
-  const isData = !namesRoles(header) && header.cells.some((cell) => /[?？]|\S+(\s+\S+){4}/.test(cell));
+  const isData = headerLine === undefined ? !namesRoles(header) && looksLikeData(header) : headerLine === 0;
   const columns = header.cells.map((name, index) => (!isData && name) || `Column ${index + 1}`);
   // Joined files repeat their header.
   const isRepeat = ({ cells }: Line) => !isData && cells[0] === header.cells[0] && cells.join() === header.cells.join();
@@ -33,7 +31,7 @@ export function delimitedTable(text: string): Table {
     const mark = separator === '\t' ? 'a tab' : `"${separator}"`;
     row.problem ??= `It has ${row.cells.length} cells, and the header ${width}. Put quotes around text that holds ${mark}.`;
   }
-  return { columns, rows, unit: 'line' };
+  return { columns, rows, unit: 'line', header: isData ? 0 : header.place };
 }
 
 /** Many times quicker than parsing, for refusing a file that is far too long. It stops once past the limit. */
@@ -85,8 +83,19 @@ function evenLines(lines: Line[]): Line[] {
   return byWidth.at(argMax(byWidth.map(({ length }) => length))) ?? [];
 }
 
-function headerOf(lines: Line[]): Line | undefined {
-  return lines.find(namesRoles) ?? evenLines(lines).at(0);
+/** The table's first line. */
+function headerOf(lines: Line[], given: number | undefined): Line {
+  const named = given === undefined ? lines.find(namesRoles) : undefined;
+  const first = given ? lines.find(({ place }) => place === given) : (named ?? evenLines(lines).at(0));
+  if (first) return first;
+  if (given) throw new Error(`Line ${given} cannot be its header: no row starts there.`);
+  throw new Error('It needs a column of questions and one of answers, parted by commas, tabs or semicolons.');
+}
+
+/** It has a sentence, or ends in the letter of one of its options. */
+function looksLikeData({ cells }: Line): boolean {
+  const isKeyed = cells.length > 3 && /^[A-E]$/.test(cells[cells.length - 1]) && !cells.slice(0, -1).includes('A');
+  return isKeyed || cells.some((cell) => /[?？]|\S+(\s+\S+){4}/.test(cell));
 }
 
 function fitOf(lines: Line[]): number {

@@ -1,5 +1,9 @@
 import { messageOf } from '../../../text/errors';
-import { assertRows, isRecord, recordsTable, type Table } from './table';
+import { isTooDeep, TOO_DEEP } from '../../../text/records';
+import { isChat } from './nesting';
+import { recordsTable } from './records';
+import { namedRole } from './roles';
+import { assertRows, isRecord, type Table } from './table';
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|NaN/g;
 
@@ -23,7 +27,9 @@ export function jsonTable(text: string): Table {
   const filled = [...lines.keys()].filter((index) => /\S/.test(lines[index]));
   const isOneALine = filled.length > 1 && filled.slice(0, 2).every((index) => lines[index].trimStart().startsWith('{'));
   if (!isOneALine) {
-    const entries = entriesOf(parseDocument(text));
+    const document = parseDocument(text);
+    if (isTooDeep(document)) throw new Error(TOO_DEEP);
+    const entries = entriesOf(document);
     assertRows(entries.length);
     return recordsTable(
       entries.map((value, index) => ({ place: index + 1, value })),
@@ -61,6 +67,7 @@ const zipped = (names: unknown[], row: unknown) =>
 function entriesOf(document: unknown): unknown[] {
   if (isList(document)) {
     const [header, ...rows] = document;
+    if (isChat(header)) return document.map((messages) => ({ messages }));
     return isList(header) ? rows.map((row) => zipped(header, row)) : document;
   }
   if (!isRecord(document)) return [];
@@ -69,10 +76,11 @@ function entriesOf(document: unknown): unknown[] {
 
   const values = Object.values(document);
   const lists = values.filter(isList).filter((list) => isRecord(list[0]));
-  const isOneQuestion = Object.entries(document).some(
-    ([key, value]) => /^question$/i.test(key) && typeof value === 'string',
+  const isOneEntry = Object.entries(document).some(
+    ([key, value]) =>
+      isChat(value) || (typeof value === 'string' && (/^question$/i.test(key) || namedRole(key) === 'context')),
   );
-  if (isOneQuestion) return [document];
+  if (isOneEntry) return [document];
   if (lists.length > 0) return lists.flat();
   if (!values.every((value) => isList(value) || isRecord(value))) return [document];
   // Either each value is a column, by row number, as pandas writes it; or each is a row, by its id.

@@ -18,12 +18,21 @@ export function textsOf(cell: Cell | undefined): string[] {
 
 /** A cell's values: a list, one written out in JSON or Python spelling, or one text. Nothing becomes a number. */
 export function listOf(cell: Cell | undefined, column: string): string[] {
-  if (typeof cell !== 'string') return textsOf(cell);
+  const entries = textsOf(entriesOf(cell, column));
+  // Under a plural name, a plain text lists its values between semicolons.
+  const isJoined =
+    /(answers|aliases|distractors)\W*$/i.test(column) && typeof cell === 'string' && entries[0] === cell.trim();
+  return isJoined ? textsOf(cell.split(/(?<!&#?\w+)[;；]/)) : entries;
+}
+
+/** The same with each empty entry in its place. */
+export function entriesOf(cell: Cell | undefined, column: string): Cell[] {
+  if (typeof cell !== 'string') return cell ?? [];
   const text = cell.trim();
   const isQuoted = /^[[({]\s*u?['"]/.test(text);
   const inner = (isQuoted ? /^[[({](.*)[\])}]$/s : /^\[([^[\]]*)\]$/).exec(text)?.[1].trim();
   // Brackets around plain words, such as "[citation needed]", are the answer's own.
-  if (!isQuoted && (inner === undefined || !/^$|,|^[-+\d.eE\s]+$/.test(inner))) return textsOf(text);
+  if (!isQuoted && (inner === undefined || !/^$|,|^[-+\d.eE\s]+$/.test(inner))) return [text];
   if (inner === undefined) throw notAList(column);
 
   const entries: string[] = [];
@@ -33,10 +42,10 @@ export function listOf(cell: Cell | undefined, column: string): string[] {
     const isWord = bare !== undefined && !/^[-+.\d]|^(None|null|nan|true|false)$/i.test(bare);
     if (!match || (isQuoted && isWord)) throw notAList(column);
     if (bare === undefined) entries.push(unescaped(quoted ?? ''));
-    else if (!/^(None|null|nan)$/.test(bare))
-      entries.push(...(/^[-+\d.e\s]+$/.test(bare) ? bare.split(/\s+/) : [bare]));
+    else if (/^(None|null|nan)$/.test(bare)) entries.push('');
+    else entries.push(...(/^[-+\d.e\s]+$/.test(bare) ? bare.split(/\s+/) : [bare]));
   }
-  return textsOf(entries);
+  return entries;
 }
 
 function notAList(column: string): Error {

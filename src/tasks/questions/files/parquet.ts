@@ -3,7 +3,8 @@ import { compressors } from 'hyparquet-compressors';
 import { sum } from '../../../stats/series';
 import { messageOf } from '../../../text/errors';
 import { formatBytes } from '../../../text/units';
-import { assertRows, recordsTable, type Table } from './table';
+import { recordsTable } from './records';
+import { assertRows, type Table } from './table';
 
 const MAX_UNPACKED_BYTES = 1e9;
 const FLOAT32_DIGITS = 7;

@@ -3,17 +3,32 @@ import { messageOf } from '../../../text/errors';
 import { PRESET_IDS, PRESETS, type Cells, type NativeLayout, type Preset, type PresetId } from '../presets';
 import { questionSet, type Question, type QuestionSet } from '../question-set';
 import { listOf, textsOf } from './list-cell';
+import { ANSWER_KEYS, optionReader, type AnswerKey } from './options';
 import { guessMapping, type Mapping, type Role } from './roles';
 import { columnKey, type Cell, type Row, type Table } from './table';
+import { warningsOf, type Warning } from './warnings';
+import { finalAnswer } from './worked-solution';
 
 /** How to read a table: in a preset's own layout, or by each column's role. */
 export type Reading = PresetId | Mapping;
+
+/** What a user may say about a file's answers. */
+export interface AnswerOptions {
+  /** How an answer names its option. Without it, that is guessed. */
+  answerKey?: AnswerKey;
+  needsAll?: boolean;
+}
 
 export interface ReadQuestions {
   questions: Question[];
   /** One for each row that was left out, such as "Line 7: It has no answer." */
   problems: string[];
+  warnings: Warning[];
+  /** As given or guessed, where there are options. */
+  answerKey?: AnswerKey;
 }
+
+const WORDING_ROWS = 20;
 
 function layoutIn({ columns }: Table, { layouts }: Preset): NativeLayout | undefined {
   const keys = columns.map(columnKey);
@@ -24,7 +39,13 @@ export function fittingPresets(table: Table): PresetId[] {
   return PRESET_IDS.filter((id) => layoutIn(table, PRESETS[id]));
 }
 
-/** A preset that the columns or the file's name tell, unless it would pass over the user's own columns. Else a mapping. */
+/** Anyone may call a file movies.csv. */
+function isWordedAs(table: Table, id: PresetId, { wording }: NativeLayout): boolean {
+  const { questions } = readQuestions({ ...table, rows: table.rows.slice(0, WORDING_ROWS) }, id);
+  return !wording || 2 * questions.filter(({ question }) => wording.test(question)).length > questions.length;
+}
+
+/** A preset that the columns tell, or the file's name and wording, unless it would pass over the user's own columns. Else a mapping. */
 export function guessReading(table: Table, fileName: string): Reading {
   const { mapping } = guessMapping(table);
   const extras = table.columns.filter((_, column) => !['', 'question', 'answers'].includes(mapping[column]));
@@ -32,7 +53,8 @@ export function guessReading(table: Table, fileName: string): Reading {
     const layout = layoutIn(table, PRESETS[id]);
     if (!layout || mapping.includes('length')) return false;
     const readsAll = extras.every((extra) => layout.columns.map(columnKey).includes(columnKey(extra)));
-    return layout.isTelling === true || (readsAll && PRESETS[id].fileName.test(fileName.toLowerCase()));
+    const isNamed = readsAll && PRESETS[id].fileName.test(fileName.toLowerCase());
+    return layout.isTelling === true || (isNamed && isWordedAs(table, id, layout));
   });
   return told ?? mapping;
 }
@@ -61,67 +83,91 @@ function presetReader(table: Table, preset: Preset): (row: Row) => Question {
   };
 }
 
-function lengthOf(text: string): number {
+function lengthOf(text: string): number | undefined {
+  if (!text) return undefined;
   const length = Number(text.normalize('NFKC').replace(/,0{1,2}$/, ''));
-  if (text && Number.isSafeInteger(length) && length >= 0) return length;
-  throw new Error(text ? `Its length is "${text}", and must be a whole number.` : 'It has no length.');
+  if (Number.isSafeInteger(length) && length >= 0) return length;
+  throw new Error(`Its length is "${text}", and must be a whole number.`);
 }
 
-function mappedReader({ columns }: Table, mapping: Mapping): (row: Row) => Question {
+function mappedReader(table: Table, mapping: Mapping, { answerKey }: AnswerOptions) {
+  const { columns } = table;
   for (const role of ['question', 'answers'] as const) {
     if (!mapping.includes(role)) throw new Error(`None of its columns (${columns.join(', ')}) is set as the ${role}.`);
   }
   /** "Easy" and "easy." are one type, spelled as it first was. */
   const spelledTypes = new Map<string, string>();
-  const byRole = groupBy(mapping.keys(), (column) => mapping[column]);
+  const keys = columns.map(columnKey);
+  // An instruction comes before its input, wherever its column is.
+  const ordered = [...mapping.keys()].sort(
+    (a, b) => Number(keys[b] === 'instruction') - Number(keys[a] === 'instruction'),
+  );
+  const byRole = groupBy(ordered, (column) => mapping[column]);
   const having = (role: Role) => byRole.get(role) ?? [];
-  return ({ cells }) => {
+  const listIn = ({ cells }: Row, role: Role) =>
+    having(role).flatMap((column) => listOf(cells[column], columns[column]));
+  const answersIn = (row: Row) => listIn(row, 'answers').map(finalAnswer);
+  const options = mapping.includes('choices')
+    ? optionReader(table, having('choices'), answersIn, answerKey)
+    : undefined;
+  const read = (row: Row): Question => {
+    const { cells } = row;
     const text = (role: Role, joint = ' ') =>
       having(role)
         .map((column) => linesOf(cells[column]))
         .filter(Boolean)
         .join(joint);
-    const list = (role: Role) => having(role).flatMap((column) => listOf(cells[column], columns[column]));
-    const length = mapping.includes('length') ? lengthOf(text('length')) : undefined;
+    const length = lengthOf(text('length'));
     const typeKey = text('type').normalize('NFKC').toLowerCase().replace(/\.$/, '');
     const type = spelledTypes.get(typeKey) ?? text('type');
     spelledTypes.set(typeKey, type);
     return {
       question: text('question'),
-      answers: list('answers'),
+      ...(options?.read(row, answersIn(row)) ?? { answers: answersIn(row) }),
+      needsAll: /^true$/i.test(linesOf(cells[keys.indexOf('needsall')])),
       context: text('context', '\n'),
-      wrongAnswers: list('wrongAnswers'),
-      spans: list('spans'),
+      wrongAnswers: listIn(row, 'wrongAnswers'),
+      spans: listIn(row, 'spans'),
       group: text('group'),
       type,
       length,
     };
   };
+  return { read, options };
 }
 
 function tidied(read: Question): Question {
   if (!read.question.trim()) throw new Error('It has no question.');
   const answers = [...new Set(read.answers.filter(Boolean))];
   if (answers.length === 0) throw new Error('It has no answer.');
-  const isFilled = (value: string | string[] | number | undefined) => typeof value === 'number' || value?.length;
+  const isFilled = (value: Question[keyof Question]) =>
+    typeof value === 'boolean' ? value : typeof value === 'number' || value?.length;
   const fields = Object.entries({ ...read, answers }).filter(([, value]) => isFilled(value));
   return Object.fromEntries(fields) as unknown as Question;
 }
 
 /** Throws if the reading does not fit the table. */
-export function readQuestions(table: Table, reading: Reading): ReadQuestions {
-  const read = typeof reading === 'string' ? presetReader(table, PRESETS[reading]) : mappedReader(table, reading);
+export function readQuestions(table: Table, reading: Reading, given: AnswerOptions = {}): ReadQuestions {
+  const { read, options } =
+    typeof reading === 'string' ? { read: presetReader(table, PRESETS[reading]) } : mappedReader(table, reading, given);
   const unit = table.unit[0].toUpperCase() + table.unit.slice(1);
-  const found: ReadQuestions = { questions: [], problems: [] };
+  const [questions, problems]: [Question[], string[]] = [[], []];
   for (const row of table.rows) {
+    const refuse = (why: string) =>
+      problems.push(`${unit} ${row.place}${row.part ? `, question ${row.part}` : ''}: ${why}`);
     try {
-      if (row.problem) found.problems.push(`${unit} ${row.place}: ${row.problem}`);
-      else found.questions.push(tidied(read(row)));
+      if (row.problem) refuse(row.problem);
+      else questions.push(tidied({ ...read(row), ...(given.needsAll && { needsAll: true }) }));
     } catch (error) {
-      found.problems.push(`${unit} ${row.place}: ${messageOf(error)}`);
+      refuse(messageOf(error));
     }
   }
-  return found;
+  const warnings = warningsOf(questions, table);
+  if (options?.rival) {
+    const text = `Each answer is taken to name an option by ${ANSWER_KEYS[options.key]}. It could also be ${ANSWER_KEYS[options.rival]}.`;
+    warnings.push({ text, setting: 'answerKey' });
+  }
+  return { questions, problems, warnings, answerKey: options?.key };
 }
 
 /** `source` is the file's name, or for a download undefined. */
@@ -130,6 +176,7 @@ export function setOf(questions: Question[], reading: Reading, source?: string):
     return questionSet({ name: source?.replace(/(?<=.)\.\w+$/, '') ?? '', origin: `From ${source ?? ''}.` }, questions);
   }
   const { name, credit, licence, labels, spellings }: Preset = PRESETS[reading];
-  const origin = `${source ? `From ${source}. ` : ''}${credit}. Licence: ${licence}.`;
+  // A layout does not prove whose questions they are.
+  const origin = `${source ? `From ${source}, in the layout of ${name}, which is by ` : ''}${credit}. Licence: ${licence}.`;
   return questionSet({ name, origin, spellings, ...(labels && { labels }) }, questions);
 }

@@ -1,4 +1,4 @@
-import { decodeText } from '../../../text/decode';
+import { decodeText } from '../../../text/encodings';
 import { delimitedTable } from './delimited';
 import { jsonTable } from './json';
 import { assertSize, type Table } from './table';
@@ -12,8 +12,15 @@ const REFUSED: [start: RegExp, reason: string][] = [
   [/^version https:\/\/git-lfs/, 'It is a Git LFS pointer, and not the data. Download the file itself.'],
 ];
 
+/** What a user may correct. Either is guessed where it is not given. */
+export interface TableOptions {
+  encoding?: string;
+  /** The line that names the columns, or 0 for none. */
+  header?: number;
+}
+
 /** CSV or its kin, JSON, JSONL or Parquet. The content tells which, whatever the file is called. */
-export async function readTable(file: Blob): Promise<Table> {
+export async function readTable(file: Blob, options: TableOptions = {}): Promise<Table> {
   assertSize(file.size);
   const bytes = new Uint8Array(await file.arrayBuffer());
   const start = String.fromCharCode(...bytes.subarray(0, 32));
@@ -22,12 +29,16 @@ export async function readTable(file: Blob): Promise<Table> {
 
   const table = start.startsWith('PAR1')
     ? await (await import('./parquet')).parquetTable(bytes.buffer)
-    : textTable(decodeText(bytes));
+    : await textTable(bytes, options);
   if (table.rows.length === 0) throw new Error('It has no rows of questions.');
+  const [{ place, problem }] = table.rows;
+  if (table.columns.length === 0 && problem)
+    throw new Error(`None of its rows can be read. At ${table.unit} ${place}: ${problem}`);
   return table;
 }
 
-function textTable(saved: string): Table {
+async function textTable(bytes: Uint8Array, options: TableOptions): Promise<Table> {
+  const { text: saved, encoding } = await decodeText(bytes, options.encoding);
   const text = saved
     .replace(/\r\n?/g, '\n')
     // Joining files leaves byte-order marks inside, and old Windows tools end a file with Ctrl-Z.
@@ -39,5 +50,6 @@ function textTable(saved: string): Table {
   if (text.includes('\0')) throw new Error('It is not text. The formats are CSV, TSV, JSON, JSONL and Parquet.');
   // Comments become blank lines, so that the others keep their numbers.
   const json = text.replace(/^(\n*(#|\/\/).*\n)+/, (comments) => comments.replace(/./g, ''));
-  return /^\s*(\{|\[\s*([{[\]"]|$))/.test(json) ? jsonTable(json) : delimitedTable(text);
+  const isJson = /^\s*(\{|\[\s*([{[\]"]|$))/.test(json);
+  return { ...(isJson ? jsonTable(json) : delimitedTable(text, options.header)), encoding };
 }

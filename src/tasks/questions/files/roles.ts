@@ -1,15 +1,23 @@
-import { argMax, mean } from '../../../stats/series';
+import { argMax, groupBy, mean } from '../../../stats/series';
+import { LETTERS } from '../question-set';
 import { textsOf } from './list-cell';
 import { columnKey, type Table } from './table';
 
 /** The names that each role's column goes by, likeliest first, without case or punctuation. */
 const NAMES = {
-  question: 'question questions questiontext query prompt problem input instruction q sentence text frage pregunta',
+  question:
+    'userturn question questions questiontext questionstem query prompt problem input inputs instruction q sentence ' +
+    'text goal ctx frage pregunta',
   answers:
     'answers answer correctanswers correctanswer goldanswers goldanswer acceptedanswers acceptedanswer possibleanswers ' +
-    'answerstext answertext answervalue expectedanswer rightanswer groundtruth gold expected target targets reference ' +
-    'references solution label output completion response a antwort réponse respuesta',
-  context: 'context contexts passage paragraph document story evidence',
+    'answerstext answertext answervalue expectedanswer rightanswer answerkey answeridx answerindex correctoption ' +
+    'correctchoice targetscoreslabels mc1targetslabels multiplechoicescores ideal finalanswer groundtruth gold expected ' +
+    'target targets reference references assistantturn solution label output outputs completion response correct cop a ' +
+    'antwort réponse respuesta',
+  choices:
+    'choices options choicestext optionstext answerchoices answeroptions endings candidates alternatives ' +
+    'targetscoreschoices mc1targetschoices multiplechoicetargets',
+  context: 'context contexts passage paragraph document story evidence article earlierturns',
   wrongAnswers: 'wronganswers wronganswer incorrectanswers incorrectanswer distractors distractor',
   spans: 'spans span questionspan keywords',
   group: 'group groupid base',
@@ -24,7 +32,10 @@ export const ROLES = Object.keys(NAMES) as Role[];
 export type Mapping = (Role | '')[];
 
 /** Further answers, beside the main column. */
-const MORE_ANSWERS = /^(answers?\d+|(answer)?aliases)$/;
+const MORE_ANSWERS = /^(answers?\d+|(answer)?aliases|bestanswer)$/;
+/** One of a run of columns that each hold an option, such as "B", "option_2" or "distractor3". */
+const OPTION_COLUMN =
+  /^(.*?(?:options?|choices?|endings?|answers?|alternative|distractor)|opt?|sol|ans|)([a-z]|\d\d?)$/;
 const ID_NAME = /(^|[^a-z])(id|index|no|nr)\W*$|^unnamed/i;
 const SAMPLE_ROWS = 200;
 const RANKED = new Map(ROLES.map((role) => [role, NAMES[role].split(' ')]));
@@ -37,11 +48,76 @@ export function namedRole(column: string): Role | undefined {
 const isMostly = (texts: string[], pattern: RegExp) =>
   2 * texts.filter((text) => pattern.test(text)).length > texts.length;
 
+/** The last parts of a dotted name, longest first. */
+const endingsOf = (column: string) => column.split('.').map((_, start, parts) => columnKey(parts.slice(start).join()));
+
+/** The longest run of columns that are one name with A, B, C or with consecutive numbers. */
+function optionColumns(keys: string[]): number[] {
+  const marked = keys.flatMap((key, column) => {
+    const [, stem, mark] = OPTION_COLUMN.exec(key) ?? [];
+    return mark && (stem || /\D/.test(mark)) ? [{ column, stem, mark }] : [];
+  });
+  const runs = [...groupBy(marked, ({ stem }) => stem).values()].map((own) => {
+    const sorted = own.toSorted((a, b) => a.mark.localeCompare(b.mark, 'en', { numeric: true }));
+    const first = Number(sorted[0].mark === '1');
+    const run = sorted.filter(({ mark }, place) =>
+      [LETTERS[place]?.toLowerCase(), String(first + place)].includes(mark),
+    );
+    return run.length > 1 ? run.map(({ column }) => column) : [];
+  });
+  return runs.at(argMax(runs.map(({ length }) => length))) ?? [];
+}
+
+/** The roles that the columns' names tell. `samples` has each column's first texts. */
+function namedMapping(columns: string[], samples: string[][]): Mapping {
+  const keys = columns.map(columnKey);
+  const mapping: Mapping = keys.map((key) => (MORE_ANSWERS.test(key) ? 'answers' : ''));
+  const run = optionColumns(keys);
+  const isKey = (column: number) =>
+    !run.includes(column) && namedRole(keys[column]) === 'answers' && isMostly(samples[column], /^(\d\d?|[a-z])$/i);
+  // "answer1" and "answer2" are further answers, unless another column picks one.
+  const isOptions = run.length > 0 && (!mapping[run[0]] || [...keys.keys()].some(isKey));
+  for (const column of isOptions ? run : []) mapping[column] = 'choices';
+
+  const isFree = (column: number) =>
+    mapping[column] !== 'choices' && !/(choices|options)\.label$/i.test(columns[column]);
+  const find = (role: Role, namesOf: (column: number) => string[]) => {
+    const found = (RANKED.get(role) ?? []).flatMap((name) =>
+      [...keys.keys()].filter((column) => isFree(column) && namesOf(column).includes(name)),
+    );
+    return found.find((column) => samples[column].length > 0) ?? found.at(0);
+  };
+  for (const role of ROLES.filter((own) => own !== 'choices' || !isOptions)) {
+    const column = find(role, (own) => [keys[own]]);
+    if (column === undefined) continue;
+    const fits = role === 'length' ? isMostly(samples[column], /^\d[\d.,e+]*$/i) : samples[column].length > 0;
+    if (fits || role === 'question' || role === 'answers') mapping[column] = role;
+  }
+  // Rows may lie inside a wrapper, as in "doc.question".
+  const isWrapped = !mapping.includes('question');
+  for (const role of ['choices', 'question', 'answers', ...(isWrapped ? (['context'] as const) : [])] as const) {
+    const column = mapping.includes(role)
+      ? undefined
+      : find(role, (own) => (mapping[own] ? [] : endingsOf(columns[own])));
+    if (column !== undefined) mapping[column] = role;
+  }
+  const instruction = keys.indexOf('instruction');
+  if (instruction >= 0) mapping[instruction] = 'question';
+  return mapping;
+}
+
+/** With no names: a question, its options, and last the letter of the right one. */
+function letteredMapping(samples: string[][]): Mapping | undefined {
+  const letters = LETTERS.slice(0, samples.length - 2).join('');
+  if (samples.length < 4 || !isMostly(samples[samples.length - 1], new RegExp(`^[${letters}]$`))) return undefined;
+  return ['question', ...samples.slice(2).map(() => 'choices' as const), 'answers'];
+}
+
 /**
  * By the columns' names; and where those do not tell the question or the answer, by what they hold. Unless `isSure`,
  * the user should confirm it.
  */
-export function guessMapping({ columns, rows }: Table): { mapping: Mapping; isSure: boolean } {
+export function guessMapping({ columns, rows, header }: Table): { mapping: Mapping; isSure: boolean } {
   const keys = columns.map(columnKey);
   const samples = columns.map((_, column) =>
     rows
@@ -49,13 +125,9 @@ export function guessMapping({ columns, rows }: Table): { mapping: Mapping; isSu
       .map(({ cells }) => textsOf(cells[column]).join(' '))
       .filter(Boolean),
   );
-  const mapping: Mapping = keys.map((key) => (MORE_ANSWERS.test(key) ? 'answers' : ''));
-  for (const [role, names] of RANKED) {
-    const column = names.map((name) => keys.indexOf(name)).find((index) => index >= 0);
-    if (column === undefined) continue;
-    const fits = role === 'length' ? isMostly(samples[column], /^\d[\d.,e+]*$/i) : samples[column].length > 0;
-    if (fits || role === 'question' || role === 'answers') mapping[column] = role;
-  }
+  const lettered = header === 0 ? letteredMapping(samples) : undefined;
+  if (lettered) return { mapping: lettered, isSure: true };
+  const mapping = namedMapping(columns, samples);
   const isQuestionNamed = mapping.includes('question');
 
   const isId = (column: number) => ID_NAME.test(columns[column]);

@@ -1,7 +1,7 @@
+import { labAccuracy, meanChance } from '../../../experiment/lab/accuracy';
 import { divided, type Scope } from '../../../experiment/lab/divisions';
 import type { LabResult } from '../../../experiment/lab/examination';
 import type { ItemFacts } from '../../../experiment/lab/items';
-import { wilsonInterval } from '../../../stats/intervals';
 import { formatPercent } from '../../../text/units';
 import { plainLabel, type Figure, type Canvas } from '../../figures/figure';
 import { wilsonText } from '../../figures/uncertainty';
@@ -20,17 +20,20 @@ export function accuracyFigure(
   const planned = gridOf(scope.items);
   const cells = gridOf(results.filter((result) => scope.has(result))).map((inRow, row) =>
     inRow.map((answered, column): MatrixCell | undefined => {
-      const [n, correct] = [answered.length, answered.filter((result) => result.correct).length];
+      const accuracy = labAccuracy(answered);
+      const { n, distinct, correct } = accuracy;
+      const chance = meanChance(planned[row][column]);
       if (n === 0) return planned[row][column].length > 0 ? { hover: 'No answers yet' } : undefined;
       const hover = [
         `<b>${plainLabel(rows.names[row])}, ${columns.names[column]}</b>`,
         `${formatPercent(correct / n)} right: ${correct} of n = ${n}`,
-        wilsonText(wilsonInterval(correct, n)),
+        wilsonText(accuracy),
+        ...(chance === undefined ? [] : [`Chance: ${formatPercent(chance)}`]),
       ];
       return {
         value: correct / n,
-        label: String(Math.round((100 * correct) / n)),
-        veil: veilFor(n),
+        label: `${Math.round((100 * correct) / n)}${chance === undefined ? '' : `<br><span style="font-size:0.72em">(${Math.round(100 * chance)})</span>`}`,
+        veil: veilFor(distinct),
         hover: hover.join('<br>'),
       };
     }),
@@ -38,7 +41,7 @@ export function accuracyFigure(
   return matrixFigure(
     {
       title,
-      subtitle: 'Right answers, %',
+      subtitle: `Right answers, %${meanChance(scope.items) === undefined ? '' : ' · chance is in brackets'}`,
       xTitle: columns.title,
       yTitle: '',
       columns: columns.names,

@@ -5,6 +5,7 @@ import { accuracyFigure } from './accuracy';
 import { meanLensFigure } from '../../figures/lens';
 import { pathwaysFigure } from './pathways';
 import { transferFigure } from '../../figures/transfer';
+import { pathwaysSentence } from '../../figures/verdicts';
 
 const size = { width: 800, height: 500 };
 const trace = ({ data }, name) => data.find((candidate) => candidate.name === name);
@@ -34,11 +35,15 @@ test('a matrix’s rows train, its switch shows the gain, and a cell without dat
       .text.slice(0, 3)
       .map((text) => text.replace(/<.*?>/g, ' ').trim().split(/ +/)),
   ).toEqual([
-    ['+0.20', '±0.10'],
-    ['−0.10', '±0.10'],
+    ['+0.20', '.10', 'to', '.31'],
+    ['−0.10', '−.20', 'to', '.01'],
     ['too', 'few', 'right'],
   ]);
   expect([auc, gain].map((figure) => trace(figure, 'values').zmin + trace(figure, 'values').zmax)).toEqual([1, 0]);
+  expect([auc, gain].map(({ layout }) => layout.annotations.at(-1).text)).toEqual([
+    'Clearly better than chance for 2 of 2 probes where trained, and for 0 of 2 transfers.',
+    'Clearly better than the model’s own confidence for 1 of 2 probes where trained, and for 0 of 2 transfers.',
+  ]);
   expect(JSON.stringify([auc.data, auc.layout])).not.toMatch(/<b>B|<few>/);
 });
 
@@ -57,6 +62,14 @@ test('a pathway group that is too small leaves its line for a hollow mark, and a
   };
   const figure = pathwaysFigure([panel, { ...panel, model: 'N' }], 'accuracy', size);
   expect(trace(figure, 'S, Q-anchored').y).toEqual([null, null, 0.75]);
+  const verdictOn = (auc) => {
+    const points = [
+      { layer: 1, auc, question: { n: 100, correct: 80, shift: 0 }, answer: { n: 100, correct: 20, shift: 0 } },
+    ];
+    return pathwaysSentence([{ ...panel, sets: [{ name: 'S', n: 200, points }] }]);
+  };
+  expect(verdictOn(0.8)).toContain('the more accurate on 1 and the less on 0');
+  expect(verdictOn(0.55)).toContain('the groups tell nothing');
   expect(trace(figure, 'S, Q-anchored, too few').y).toEqual([null, 0.25, null]);
   expect(figure.data.filter(({ name }) => name === 'S, A-anchored').map(({ xaxis }) => xaxis)).toEqual(['x', 'x2']);
   expect(trace(pathwaysFigure([panel], 'share', size), 'S, Q-anchored').y).toEqual([0, 0.1, 0.5]);

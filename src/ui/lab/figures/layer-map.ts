@@ -4,7 +4,8 @@ import { layersAt, TOKEN_POSITIONS } from '../../../probes/lab/places';
 import { SCORE_AXES } from '../../figures/curves';
 import { plainLabel, type Figure, type Canvas } from '../../figures/figure';
 import { POSITION_NAMES, SITE_NAMES, TARGET_NAMES } from '../../figures/probe-names';
-import { diverging, sequential, type MatrixCell } from '../../figures/cells';
+import { diverging, type MatrixCell } from '../../figures/cells';
+import { curveSentence } from '../../figures/verdicts';
 import { matrixFigure, withInterval } from '../../figures/matrix';
 
 /** A probe's score at each layer and position. `curves` has one for each position, once it is fitted. */
@@ -24,22 +25,26 @@ export function layerMapFigure(
       const hover = [
         `<b>${rows[row]}, layer ${layer}</b>`,
         `${withInterval(point)}, n = ${curve.n}`,
+        ...(point.withinCell ? [`Within a cell: ${withInterval(point.withinCell)}`] : []),
         `Shuffled labels: ${control.toFixed(2)}`,
         `Surface baseline: ${curve.surface?.toFixed(2) ?? ''}`,
       ];
       return { value: score, label: score.toFixed(2).replace('0.', '.'), hover: hover.join('<br>') };
     }),
   );
+  const fitted = curves.filter((curve) => curve !== undefined);
+  const chance = fitted.find((curve) => curve.chance !== undefined)?.chance ?? (target === 'correctness' ? 0.5 : 0);
   return matrixFigure(
     {
       title,
-      subtitle: `${TARGET_NAMES[target]} · ${SITE_NAMES[site]} · ${SCORE_AXES[METRICS[target]].title}`,
+      subtitle: `${TARGET_NAMES[target]} · ${SITE_NAMES[site]} · ${SCORE_AXES[METRICS[target]].title} · white is chance`,
+      verdict: curveSentence(target, fitted),
       xTitle: site === 'residual' ? 'Layer (0 is the embedding)' : 'Layer',
       yTitle: '',
       columns: columns.map(String),
       rows,
       cells,
-      scale: target === 'correctness' ? diverging(0.5) : sequential({ tickformat: '.1f' }),
+      scale: diverging(chance, '.1f', 1 - chance),
       outlines: [[TOKEN_POSITIONS.indexOf(position), 0, columns.length - 1]],
     },
     canvas,

@@ -5,6 +5,7 @@ import { wilsonInterval } from '../../../stats/intervals';
 import { formatPercent } from '../../../text/units';
 import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Figure, type Canvas } from '../../figures/figure';
 import { SITE_NAMES } from '../../figures/probe-names';
+import { pathwaysSentence } from '../../figures/verdicts';
 
 /** The accuracy of fewer is uncertain by over 25 points each way. */
 export const MIN_GROUP = 10;
@@ -96,6 +97,7 @@ export function pathwaysFigure(panels: PathwayPanel[], measure: PathwayMeasure, 
   const frame = frameLayout({
     title: 'Q-anchored and A-anchored items, by attention knockout',
     subtitle: 'Q-anchored: hiding the question’s key words flips the correctness probe at the last answer token',
+    verdict: pathwaysSentence(panels),
     xTitle: 'Layer',
     yTitle,
     yTitleAt: 0.5,

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Side } from '../../experiment/compare';
-  import { halfLengths } from '../../experiment/tally';
+  import { breakingLengths } from '../../experiment/tally';
   import { rangeOf } from '../../stats/series';
   import { TASKS } from '../../tasks/registry';
-  import { halfLengthText } from './half-length-text';
+  import { breakingLengthText } from './breaking-length-text';
 
   /** A side has a name where there are two. */
   const { sides }: { sides: (Side & { name?: string })[] } = $props();
@@ -11,7 +11,7 @@
   const rows = $derived(
     sides
       .flatMap(({ name, answersBySeed }, side) =>
-        halfLengths(task, answersBySeed).map((own) => ({ ...own, name, side })),
+        breakingLengths(task, answersBySeed).map((own) => ({ ...own, name, side })),
       )
       .sort((a, b) => a.type - b.type),
   );
@@ -19,8 +19,8 @@
   const at = (length: number) => (100 * (length - span.low)) / Math.max(1, span.high - span.low);
 </script>
 
-<section class="card" aria-label="Half lengths">
-  <header><h2>Where does accuracy cross one half?</h2></header>
+<section class="card" aria-label="Breaking lengths">
+  <header><h2>At what length does it break?</h2></header>
   <table>
     <thead>
       <tr class="note">
@@ -48,14 +48,15 @@
           </td>
           <td>
             {#if row.name}<b>{row.name}</b>{/if}
-            {halfLengthText(row)}
+            {breakingLengthText(row)}
           </td>
         </tr>
       {/each}
     </tbody>
   </table>
   <p class="note">
-    From a fit of exact match that only falls, or only rises, with length. “Rising” means that the shorter items fail.
+    Where exact match is halfway between chance and 100%, by a fit that only falls, or only rises, with length. “Rising”
+    means that the shorter items fail.
   </p>
 </section>
 

@@ -1,0 +1,21 @@
+import type { Estimate } from '../stats/bootstrap';
+import { isClearlyAbove } from '../stats/significance';
+import type { LayerScores } from './curve';
+
+export type Standing = 'above' | 'level' | 'below';
+
+/** Above if any one is, allowing for how many there are. Below if all are. */
+export function standingOf(estimates: readonly Estimate[], baseline: number): Standing {
+  if (estimates.some((estimate) => isClearlyAbove(estimate, baseline, estimates.length))) return 'above';
+  return estimates.every(({ high }) => high < baseline) ? 'below' : 'level';
+}
+
+/** What a probe must beat. A surface baseline under chance has only fitted noise. */
+export function baselineOf({ chance = 0, surface = chance }: LayerScores): number {
+  return Math.max(chance, surface);
+}
+
+/** It follows from the points alone, so a curve from any release has one. */
+export function withVerdict<Scores extends LayerScores>(curve: Scores): Scores & { verdict?: Standing } {
+  return curve.points.length > 0 ? { ...curve, verdict: standingOf(curve.points, baselineOf(curve)) } : curve;
+}

@@ -1,0 +1,26 @@
+/** Those that a user may choose, by their labels on the web. */
+export const ENCODINGS = {
+  'utf-8': 'UTF-8',
+  'utf-16le': 'UTF-16',
+  'utf-16be': 'UTF-16, big-endian',
+  'windows-1252': 'Western European',
+  'windows-1250': 'Central European',
+  'windows-1251': 'Cyrillic',
+  'windows-1253': 'Greek',
+  'windows-1254': 'Turkish',
+  'windows-1255': 'Hebrew',
+  'windows-1256': 'Arabic',
+  'windows-1257': 'Baltic',
+  'windows-1258': 'Vietnamese',
+  'windows-874': 'Thai',
+  macintosh: 'Mac Roman',
+  gbk: 'Simplified Chinese',
+  big5: 'Traditional Chinese',
+  shift_jis: 'Japanese',
+  'euc-kr': 'Korean',
+};
+
+/** The library is large, so it loads with the first file. */
+export async function decodeText(bytes: Uint8Array, encoding?: string): Promise<{ text: string; encoding: string }> {
+  return (await import('./decode')).decode(bytes, encoding);
+}
