@@ -149,6 +149,7 @@ test('run drives the page, and report gives its cells and curves', async () => {
   expect(report.curves[2].points.map(Object.keys)).toEqual(
     new Array(4).fill(['layer', 'score', 'low', 'high', 'control']),
   );
+  expect(['above', 'level', 'below']).toContain(report.verdicts.length);
 });
 
 test('an interrupted run is saved as far as it got', async () => {

@@ -165,7 +165,13 @@ test('a download goes on from a cut: at once, after the network is back, and aft
       await expect(page.getByRole('alert')).toContainText('The download of model.safetensors broke off');
     const pieces = () =>
       page.evaluate(async () => (await (await caches.open('lengthwise-download-v1 test/tiny')).keys()).length);
-    if (fault === 'stall') await expect.poll(pieces).toBeGreaterThan(0);
+    if (fault === 'stall') {
+      await expect.poll(pieces).toBeGreaterThan(0);
+      // The worker outlives its page for a moment, and may ask for the rest.
+      hub.weights = 'down';
+      await page.goto('about:blank');
+      await expect.poll(() => page.workers()).toEqual([]);
+    }
     if (fault !== 'cut') {
       hub.weights = 'serve';
       await download(page, app.url);

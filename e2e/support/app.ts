@@ -59,6 +59,8 @@ export const test = base.extend({
     /** For a test that causes errors on purpose. */
     page.takeErrors = (text) => errors.splice(0, Infinity, ...errors.filter((error) => !error.includes(text)));
     await use(page);
+    // A worker may still be on its way through a route.
+    await page.context().unrouteAll({ behavior: 'ignoreErrors' });
     expect(errors).toEqual([]);
   },
 });

@@ -1,4 +1,4 @@
-import { withVerdict } from '../probes/verdict';
+import { verdictsOf } from '../probes/verdict';
 import { sideOf, type RunFile } from './run-file';
 import { shownCells } from './subject';
 import { breakingLengths, evenAnswers, halfLengths, tally, tallyCells, tallyLengths, type Tally } from './tally';
@@ -27,6 +27,7 @@ export function reportOf(file: RunFile) {
     cells: tallyCells(task, shownCells(subject), answers).map(perSeed),
     halfLengths: halfLengths(task, answersBySeed),
     breakingLengths: breakingLengths(task, answersBySeed),
-    curves: curves.map(withVerdict),
+    curves,
+    verdicts: verdictsOf(curves),
   };
 }

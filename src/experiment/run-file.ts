@@ -54,7 +54,9 @@ const curve = z.object({
   position: z.enum(POSITIONS),
   metric: z.enum(['auc', 'accuracy', 'r2']),
   n: z.int(),
-  points: z.array(estimate.extend({ layer: z.int(), control: z.number(), withinCell: estimate.optional() })),
+  points: z.array(
+    z.object({ layer: z.int(), ...estimate.shape, control: z.number(), withinCell: estimate.optional() }),
+  ),
   missing: z.string().optional(),
   chance: z.number().optional(),
   surface: z.number().optional(),

@@ -1,4 +1,4 @@
-import { withVerdict } from '../probes/verdict';
+import { verdictsOf } from '../probes/verdict';
 import { mean } from '../stats/series';
 import { cellKey } from '../tasks/grid';
 import { trainedCells, type Recipe } from '../training/recipe';
@@ -45,7 +45,8 @@ export function trainedModels(seeds: readonly SeedRun[]) {
           ...training,
           loss: recentLoss(losses.slice(0, step)),
           ...accuracyReport(recipe, results),
-          curves: curves.map(withVerdict),
+          curves,
+          verdicts: verdictsOf(curves),
         },
       };
     }),

@@ -1,6 +1,6 @@
 import type { Estimate } from '../stats/bootstrap';
 import { isClearlyAbove } from '../stats/significance';
-import type { LayerScores } from './curve';
+import type { Curve, LayerScores, Target } from './curve';
 
 export type Standing = 'above' | 'level' | 'below';
 
@@ -18,4 +18,8 @@ export function baselineOf({ chance = 0, surface = chance }: LayerScores): numbe
 /** It follows from the points alone, so a curve from any release has one. */
 export function withVerdict<Scores extends LayerScores>(curve: Scores): Scores & { verdict?: Standing } {
   return curve.points.length > 0 ? { ...curve, verdict: standingOf(curve.points, baselineOf(curve)) } : curve;
+}
+
+export function verdictsOf(curves: Curve[]): Partial<Record<Target, Standing>> {
+  return Object.fromEntries(curves.map((curve) => [curve.target, withVerdict(curve).verdict]));
 }

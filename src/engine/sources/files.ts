@@ -1,3 +1,4 @@
+import { Silence } from '../../net/fetch';
 import type { ModelDocuments } from '../model/documents';
 import type { Matrix } from '../model/matrix';
 import type { Layout } from '../model/weights';
@@ -97,9 +98,8 @@ export class ByteReader {
   /** False at the end of the file. */
   private async refill(): Promise<boolean> {
     const { value } = await this.reader.read().catch((cause: unknown) => {
-      // A download's own errors already name their cause.
-      const isOwn = cause instanceof Passing || (cause instanceof Error && cause.constructor === Error);
-      if (isOwn) throw cause;
+      // A download's own errors already name their cause. The platform's have names such as TypeError.
+      if (cause instanceof Error && cause.name === 'Error' && !(cause instanceof Silence)) throw cause;
       throw new Passing(`Reading ${this.file} broke off. Check the connection, and try again.`, { cause });
     });
     this.unread = value ?? new Uint8Array();
