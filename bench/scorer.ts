@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { dressedAnswers } from '../e2e/support/dressings';
+import { dressedAnswers, DRESSINGS } from '../e2e/support/dressings';
 import { fixture, parseLines } from '../e2e/support/fixtures';
 import { answerKey, withPatterns } from '../src/experiment/exchange/lm-eval-key';
 import { seededRandom } from '../src/stats/random';
@@ -11,7 +11,27 @@ import { PYTHON, scratchFile } from './python';
 
 const SCORE_ALL = `import json, sys, utils
 print(json.dumps([utils.process_results(doc, [doc["response"]]) for doc in json.load(sys.stdin)]))`;
-const JOINTS = [' or ', ', not ', ' = ', '\n', ' ', ',', '.', ' is ', '; answer: ', ' because ', ' -', ' nine '];
+const JOINTS = [
+  ' or ',
+  ', not ',
+  ' = ',
+  '\n',
+  ' ',
+  ',',
+  '.',
+  ' is ',
+  '; answer: ',
+  ' because ',
+  ' -',
+  ' nine ',
+  ', ',
+  ', so ',
+  ' (',
+  ' + ',
+  ' 1/2 ',
+  ' x 10^',
+  ' idea. ',
+];
 
 /** The scorer that an lm-eval task carries against our own: on the fixed cases, on dressed answers, and on jumbles of those. */
 export async function measureScorer(): Promise<void> {
@@ -24,7 +44,9 @@ export async function measureScorer(): Promise<void> {
   const jumbles = dressed.map((own, place) => ({
     ...own,
     response: integers(0, random.int(1, 2))
-      .map(() => dressed[place - (place % 20) + random.int(0, 9)].response.trim())
+      .map(() =>
+        dressed[place - (place % (2 * DRESSINGS.length)) + random.int(0, 2 * DRESSINGS.length - 1)].response.trim(),
+      )
       .join(random.pick(JOINTS)),
   }));
   const cases = [...fixed.map(({ task, response, ...item }) => ({ task, response, item })), ...dressed, ...jumbles];

@@ -42,9 +42,17 @@ def before(text, start):
     return text[max(0, start - REACH) : start]
 
 
+def after(text, end):
+    return text[end : end + REACH]
+
+
+def is_opening(text, found):
+    return not re.search("[A-Za-z]", text[: found.start])
+
+
 def stated_part(response):
     said = re.split(PATTERNS["thoughtEnd"], response, flags=re.I)[-1]
-    said = re.split(PATTERNS["thoughtStart"], said, flags=re.I)[0]
+    said = re.split(PATTERNS["thoughtStart"] + "|" + PATTERNS["runOn"], said, flags=re.I)[0]
     marked = [found[-1][1] for mark in PATTERNS["marks"] if (found := matches(mark, said))]
     return (marked[0], True) if marked else (said, False)
 
@@ -56,7 +64,8 @@ def affirmed(text, found):
 def is_hedged(text, found, chosen):
     runs = [[found[0]]]
     for left, right in zip(found, found[1:]):
-        if not fits(PATTERNS["hedge"], text[left.end : right.start]):
+        gap = text[left.end : right.start]
+        if not fits(PATTERNS["hedge"], gap) or (gap in (", ", " (") and fits(PATTERNS["goesOn"], after(text, right.end))):
             runs.append([])
         runs[-1].append(right)
     return any(own.value != chosen.value for run in runs if chosen in run for own in run)
@@ -67,7 +76,9 @@ def spelled(number):
 
 
 def numeral_value(numeral):
-    plain = re.sub(r"\\[dt]?frac\{(.*)\}\{(.*)\}", r"\1/\2", re.sub("[−–]", "-", numeral))
+    plain = re.sub(r"\\[dt]?frac(?:\{(.*?)\}\{(.*?)\}|(\d)(\d))", r" \1\3/\2\4", re.sub("[−–]", "-", numeral))
+    plain = re.sub(r"(\d+) +(\d+)/(\d+)", lambda mixed: f"{int(mixed[1]) * int(mixed[3]) + int(mixed[2])}/{mixed[3]}", plain)
+    plain = re.sub(r" ?(?:[×xX*]|\\times|\\cdot) ?10\^", "e", plain)
     plain = re.sub(r"[^-+\d./eE]", "", re.sub(r",(?=\d\d?$)", ".", plain)).replace("--", "")
     if whole := re.fullmatch(r"(-?)0*(\d+)(?:\.0+)?", plain):
         return whole[2] if whole[2] == "0" else whole[1] + whole[2]
@@ -89,7 +100,7 @@ def words_value(words):
 def numbers_in(text):
     numerals = matches(PATTERNS["numeral"], text)
     for match in numerals or matches(PATTERNS["spelled"], text):
-        lead, tail = before(text, match.start()), text[match.end() : match.end() + REACH]
+        lead, tail = before(text, match.start()), after(text, match.end())
         value = numeral_value(match[0]) if numerals else words_value(match[0])
         if scale := matches(PATTERNS["scaled"], tail):
             value = spelled(float(f"{float(value) * PATTERNS['numberWords'][scale[0][1].lower()]:.15g}"))
@@ -105,18 +116,26 @@ def stated_number(text, question):
     numbers = affirmed(text, numbers_in(text))
     if not numbers:
         return None
+    if fits(PATTERNS["wantsYear"][0], question) or fits(PATTERNS["wantsYear"][1], text):
+        numbers = [number for number in numbers if re.fullmatch(r"[12]\d{3}", text[number.start : number.end])] or numbers
     asked = {number.value for number in numbers_in(question)}
     new = [number for number in numbers if number.value not in asked]
-    opening = [number for number in numbers[:1] if not re.search("[A-Za-z]", text[: number.start])]
+    opening = [number for number in numbers[:1] if is_opening(text, number)]
+    equals, conclusion, result = (
+        max((match.start() for match in matches(pattern, text) if match.start() < numbers[-1].start), default=-1)
+        for pattern in ("=", PATTERNS["conclusion"], PATTERNS["resultWord"])
+    )
 
-    def after_last(pattern):
-        places = [match.start() for match in matches(pattern, text) if match.start() < numbers[-1].start]
-        return [number for number in numbers if places and number.start > places[-1]]
+    def following(place):
+        return [number for number in numbers if 0 <= place < number.start]
 
-    settled = [number for number in opening if fits(PATTERNS["settles"], text[number.end : number.end + REACH])]
+    settled = [number for number in opening if fits(PATTERNS["settles"], after(text, number.end))]
     opens_new = [number for number in opening if number in new]
-    chosen = (settled or after_last("=") or opens_new or after_last(PATTERNS["resultWord"]) or new or numbers[-1:])[0]
-    return None if is_hedged(text, numbers, chosen) else chosen
+    concluded = following(max(conclusion, result) if conclusion > equals else -1)
+    concluded = [number for number in concluded if result > conclusion or number in new]
+    last = [number for number in numbers[-1:] if not fits(PATTERNS["operand"], before(text, number.start))]
+    chosen = settled or concluded or following(equals) or opens_new or following(result) or new or last
+    return chosen[0] if chosen and not is_hedged(text, numbers, chosen[0]) else None
 
 
 def mentions(text, option, key):
@@ -126,29 +145,41 @@ def mentions(text, option, key):
         number = stated_number(text, key["question"])
         return [number[:2]] if number and number.value == option else []
     if option.isalpha():
-        return [match.span() for match in matches(rf"(?<![a-z\d+^]){option}(?![a-z\d+#]|-(?![a-z\d-]))", text)]
+        found = matches(rf"(?<![a-z\d+^]){option}(?![a-z\d+#]|-(?![a-z\d-]))", text)
+        return [match.span() for match in found if option != "no" or not fits(PATTERNS["idiom"], after(text, match.end()))]
     runs = re.finditer(r"(?:[^\w\n]|_)+", text)
     return [run.span() for run in runs if re.sub(r"[\s\\]", "", run[0]).lstrip("*`\"'$:").rstrip("*`\"'$.!") == option]
 
 
 def first_option(text, key):
     options = key["options"]
-    named = sorted(Found(*span, option) for option in options for span in mentions(text, option, key))
+    names = {option: next((side for side in PATTERNS["sides"] if option in side), [option]) for option in options}
+    named = sorted(Found(*span, option) for option in options for name in names[option] for span in mentions(text, name, key))
     if said := affirmed(text, named):
-        chosen = next((own for own in said if own.start > text.rfind("=")), said[0])
+        is_settled = is_opening(text, said[0]) and fits(PATTERNS["settlesOption"], after(text, said[0].end))
+        places = [text.rfind("="), *(match.start() for match in matches(PATTERNS["conclusion"], text)[-1:])]
+        firsts = [next((own for own in said if own.start > place), said[0]) for place in places]
+        chosen = said[0] if is_settled or "=" not in text else max(firsts)
         return None if is_hedged(text, said, chosen) else chosen.value
     left = set(options) - {own.value for own in named}
     return left.pop() if named and len(options) == 2 and left else None
 
 
+def entries_of(text, options):
+    lists = []
+    for clause in re.split(PATTERNS["clauseEnd"], text.strip().lower()):
+        listed = re.sub(PATTERNS["listLead"], "", clause, flags=re.A)
+        if any(option.isalnum() for option in options):
+            listed = re.sub(PATTERNS["listWrap"], " ", listed, flags=re.A)
+        lists.append([entry for entry in re.split(PATTERNS["listGap"], listed) if entry])
+    return next((entries for entries in lists if set(entries) & set(options)), lists[0])
+
+
 def read_symbols(key, response):
-    text, is_marked = stated_part(re.sub("[０-９．－]", lambda match: unicodedata.normalize("NFKC", match[0]), response))
+    text, is_marked = stated_part(re.sub("[０-９Ａ-Ｚａ-ｚ．－]", lambda match: unicodedata.normalize("NFKC", match[0]), response))
     if key["hasSteps"] and not is_marked:
         return []
-    line = re.sub(PATTERNS["listLead"], "", text.strip().lower().split("\n")[0], flags=re.A)
-    if any(option.isalnum() for option in key["options"]):
-        line = re.sub(r"[\[\]()]", " ", line)
-    entries = [entry for entry in re.split(PATTERNS["listGap"], line) if entry]
+    entries = entries_of(text, key["options"])
     if key["separator"] == "":
         number = None if re.fullmatch(r"[\d\s]*", text) else stated_number(text, key["question"])
         if not number:

@@ -1,4 +1,4 @@
-import { firstOption } from '../scoring/mentions';
+import { firstOption, SIDES } from '../scoring/mentions';
 import { statedNumber } from '../scoring/numbers';
 import { PATTERNS } from '../scoring/patterns';
 import { statedPart } from '../scoring/stated';
@@ -27,13 +27,17 @@ export function solveQuestion(family: Family, text: string): Solution {
   return family.solve(question);
 }
 
-/** A list's entries, from the first line. */
+/** A list's entries, from the first clause that has any of the options. */
 function entriesOf(text: string, options: string[]): string[] {
-  const [line] = narrowed(text).trim().toLowerCase().split('\n');
-  const listed = line.replace(new RegExp(PATTERNS.listLead), '');
   // Brackets wrap a list, unless they are what it lists.
-  const bare = options.some((option) => /\w/.test(option)) ? listed.replace(/[[\]()]/g, ' ') : listed;
-  return bare.split(new RegExp(PATTERNS.listGap)).filter(Boolean);
+  const areWords = options.some((option) => /\w/.test(option));
+  const clauses = narrowed(text).trim().toLowerCase().split(new RegExp(PATTERNS.clauseEnd));
+  const lists = clauses.map((clause) => {
+    const listed = clause.replace(new RegExp(PATTERNS.listLead), '');
+    const bare = areWords ? listed.replace(new RegExp(PATTERNS.listWrap, 'g'), ' ') : listed;
+    return bare.split(new RegExp(PATTERNS.listGap)).filter(Boolean);
+  });
+  return lists.find((entries) => entries.some((entry) => options.includes(entry))) ?? lists[0];
 }
 
 /** A sum's digits, with the zeros that open a reversed one. A sign or a fraction stays, and makes it wrong. */
@@ -57,7 +61,7 @@ function readAnswer(
   if (take !== 'one') return entries;
   const choice = firstOption(
     text,
-    options.map((option) => [option]),
+    options.map((option) => SIDES.find((side) => side.includes(option)) ?? [option]),
     question,
     true,
   );

@@ -1,4 +1,4 @@
-import { firstOption, isNamed, letterOf } from '../scoring/mentions';
+import { firstOption, isNamed, letterOf, SIDES } from '../scoring/mentions';
 import { statedNumber, wholeNumber } from '../scoring/numbers';
 import { statedPart } from '../scoring/stated';
 import { findPhrase, isContent, wordsOf, type Span, type Word } from '../scoring/words';
@@ -15,13 +15,10 @@ export type Labelled = Pick<QuestionSet, 'labels' | 'spellings'>;
 /** What may stand between two words of one name, such as "William H. Macy" or "Marie-Josée". */
 const WITHIN_NAME = /^(?:\s+|[-'’])$/;
 
-const [YES, NO] = [
-  ['yes', 'true'],
-  ['no', 'false'],
-];
+const [YES, NO] = SIDES;
 
 const keyOf = (name: string) => letterOf(name) ?? name.trim().toLowerCase();
-const sideOf = (name: string) => [YES, NO].find((side) => side.includes(keyOf(name)));
+const sideOf = (name: string) => SIDES.find((side) => side.includes(keyOf(name)));
 
 export interface Options {
   /** The names of the right option, and then those of each other one. */

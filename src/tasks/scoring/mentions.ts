@@ -1,27 +1,21 @@
+import { formulaMentions, isFormula } from './formulas';
 import { numbersIn, statedNumber, wholeNumber } from './numbers';
 import { PATTERNS } from './patterns';
-import { after, before, isHedged, isNegated, matchesOf } from './stated';
-import { findPhrase, narrowed, wordsOf, type Span } from './words';
+import { after, before, fits, isHedged, isNegated, isOpening, matchesOf } from './stated';
+import { findPhrase, narrowed, spanOf, wordsOf, type Span } from './words';
 
 const NUMBER_LIST = String.raw`-?\d+(?:\.\d+)?(?:(?: *[,;] *| +)-?\d+(?:\.\d+)?)+`;
-/** An answer whose signs are part of it, such as C++, O- or x-1. */
-const HAS_OPERATORS = /[+#^=<>]|[\p{L}\d]-$|(?:^|\P{L})\p{L}? *(?<=[\p{L}\d] *)[-*/] *(?:\d|\p{L}(?!\p{L}))/u;
-const OPERAND_OR_OPERATOR = String.raw`[\p{L}\d+#^]`;
 
-const spanOf = ({ 0: text, index: start }: RegExpExecArray): Span => ({ start, end: start + text.length });
 const squeezed = (text: string) => text.replace(/[\s\\]/g, '');
+
+/** Yes is true, and no is false. */
+export const SIDES = [
+  ['yes', 'true'],
+  ['no', 'false'],
+];
 
 /** The letter that an option such as "B" or "(b)" is. */
 export const letterOf = (option: string) => /^\(?([a-z])[).]?$/i.exec(option.trim())?.[1].toLowerCase();
-
-function formulaMentions(text: string, formula: string): Span[] {
-  const signs = Array.from(squeezed(formula), (sign) =>
-    /[-−–]/.test(sign) ? '[-−–]' : String.raw`\u{${(sign.codePointAt(0) ?? 0).toString(16)}}`,
-  );
-  const pattern = String.raw`(?<!${OPERAND_OR_OPERATOR}|[-*/])${signs.join(String.raw`[\s\\]*`)}(?!${OPERAND_OR_OPERATOR}|[-*/][\p{L}\d])`;
-  // Stars in pairs are emphasis.
-  return Array.from(text.replaceAll('**', '  ').matchAll(new RegExp(pattern, 'giu')), spanOf);
-}
 
 /** Each whole run of symbols that is the answer, but for spaces, quotes, emphasis and a full stop. */
 function symbolMentions(text: string, symbols: string): Span[] {
@@ -34,7 +28,7 @@ function symbolMentions(text: string, symbols: string): Span[] {
 export function mentionsOf(text: string, answer: string, question: string): Span[] {
   const letter = letterOf(answer);
   if (letter)
-    return matchesOf(PATTERNS.letter, text)
+    return matchesOf(PATTERNS.letter, narrowed(text))
       .filter(([own]) => own.toLowerCase() === letter)
       .map(spanOf);
   const value = wholeNumber(answer);
@@ -53,11 +47,12 @@ export function mentionsOf(text: string, answer: string, question: string): Span
       .filter(([own]) => entries(own) === entries(list))
       .map(spanOf);
   if (wordsOf(answer).length === 0) return symbolMentions(text, answer);
-  if (HAS_OPERATORS.test(answer)) return formulaMentions(text, answer);
+  if (isFormula(answer)) return formulaMentions(text, answer);
   // "C#" is not C, and "O-" is not O.
   const isSigned = (span: Span) =>
     /^(?:[+#]|-(?![\p{L}\p{N}-]))/u.test(after(text, span)) || /[+^]$/.test(before(text, span));
-  return findPhrase(text, answer).filter((span) => !isSigned(span));
+  const isIdiom = (span: Span) => /^no$/i.test(answer) && fits(PATTERNS.idiom, after(text, span));
+  return findPhrase(text, answer).filter((span) => !isSigned(span) && !isIdiom(span));
 }
 
 /** Whether a text has this answer anywhere, among others. */
@@ -95,8 +90,13 @@ export function firstOption(text: string, options: string[][], question: string,
   let reached = 0;
   const apart = all.filter(({ start, end }) => start >= reached && (reached = end) > 0);
   const affirmed = apart.filter((mention) => !isNegated(text, mention));
-  const afterEquals = affirmed.findIndex(({ start }) => start > text.lastIndexOf('='));
-  const place = Math.max(0, afterEquals);
+  const [equals, conclusion] = [text.lastIndexOf('='), matchesOf(PATTERNS.conclusion, text).at(-1)?.index ?? -1];
+  const firstAfter = (place: number) => affirmed.findIndex(({ start }) => start > place);
+  const afterEquals = equals < 0 ? 0 : Math.max(firstAfter(equals), firstAfter(conclusion));
+  const isSettled = affirmed
+    .slice(0, 1)
+    .some((first) => isOpening(text, first) && fits(PATTERNS.settlesOption, after(text, first)));
+  const place = isSettled ? 0 : Math.max(0, afterEquals);
   const chosen = affirmed.at(place) ?? apart.at(0);
   if (!chosen) return undefined;
   const { start, end, value } = chosen;

@@ -1,5 +1,5 @@
 import { PATTERNS } from './patterns';
-import { after, before, fits, isHedged, isNegated, matchesOf } from './stated';
+import { after, before, fits, isHedged, isNegated, isOpening, matchesOf } from './stated';
 import { narrowed, valueOfNumeral, type Span } from './words';
 
 export interface Quantity extends Span {
@@ -49,33 +49,36 @@ export function numbersIn(given: string): Quantity[] {
   });
 }
 
-/** The value of a text that is one number, with at most a currency or percent sign. */
+/** The value of a text that is one number, with at most a currency, percent or degree sign. */
 export function wholeNumber(text: string): string | undefined {
   const numbers = numbersIn(text);
   if (numbers.length !== 1) return undefined;
   const [{ start, end, value }] = numbers;
   const rest = text.slice(0, start) + text.slice(end).replace(new RegExp(SCALED, 'i'), '');
-  return /^[\s$€£¥%\\.]*$/.test(rest) && value !== 'NaN' ? value : undefined;
+  return /^(?:[\s$€£¥%°\\.]|\^\{?\\circ\}?)*$/.test(rest) && value !== 'NaN' ? value : undefined;
 }
 
 /** The number that a text gives as its result, and not as working or as an echo of the question. */
 export function statedNumber(text: string, question: string): (Quantity & { isHedged: boolean }) | undefined {
-  const numbers = numbersIn(text).filter((number) => !isNegated(text, number));
+  const affirmed = numbersIn(text).filter((number) => !isNegated(text, number));
+  const wantsYear = fits(PATTERNS.wantsYear[0], question) || fits(PATTERNS.wantsYear[1], text);
+  const years = wantsYear ? affirmed.filter(({ start, end }) => /^[12]\d{3}$/.test(text.slice(start, end))) : [];
+  const numbers = years.length > 0 ? years : affirmed;
   const asked = new Set(numbersIn(question).map(({ value }) => value));
   const isNew = ({ value }: Quantity) => !asked.has(value);
-  const opening = numbers.slice(0, 1).find(({ start }) => !/[A-Za-z]/.test(text.slice(0, start)));
-  const firstAfterLast = (pattern: string) =>
-    matchesOf(pattern, text)
-      .filter(({ index }) => index < (numbers.at(-1)?.start ?? 0))
-      .slice(-1)
-      .map(({ index }) => numbers.find(({ start }) => start > index))
-      .at(0);
+  const opening = numbers.slice(0, 1).find((number) => isOpening(text, number));
+  const lastPlace = (pattern: string) =>
+    matchesOf(pattern, text).findLast(({ index }) => index < (numbers.at(-1)?.start ?? 0))?.index ?? -1;
+  const [equals, conclusion, result] = ['=', PATTERNS.conclusion, PATTERNS.resultWord].map(lastPlace);
+  const following = (place: number) => (place < 0 ? [] : numbers.filter(({ start }) => start > place));
+  const concluded = following(conclusion > equals ? Math.max(conclusion, result) : -1);
   const chosen =
     (opening && fits(PATTERNS.settles, after(text, opening)) ? opening : undefined) ??
-    firstAfterLast('=') ??
+    (result > conclusion ? concluded.at(0) : concluded.find(isNew)) ??
+    following(equals).at(0) ??
     (opening && isNew(opening) ? opening : undefined) ??
-    firstAfterLast(PATTERNS.resultWord) ??
+    following(result).at(0) ??
     numbers.find(isNew) ??
-    numbers.at(-1);
+    numbers.slice(-1).find((last) => !fits(PATTERNS.operand, before(text, last)));
   return chosen && { ...chosen, isHedged: isHedged(text, numbers, numbers.indexOf(chosen)) };
 }

@@ -58,8 +58,43 @@ test.each([
   ['A', 'A is right', true, LETTERS],
   ['B', 'Not A. It is b', true, LETTERS],
   ['A', '(A) or (B)', false, LETTERS],
+  ['A', 'The answer is A as it is hot', true, LETTERS],
+  ['B', '__B__', true, LETTERS],
+  ['B', 'Ｂ', true, LETTERS],
+  ['B', 'A is too cold. The correct option is B.', true, LETTERS],
+  ['A', 'A. y = mx + b', true, LETTERS],
+  ['yes', 'Yes, no one disputes it.', true],
+  ['false', 'I have no idea.', false],
+  ['true', 'That cannot be true', false],
+  ['true', 'I don’t think that’s true', false],
+  ['toxic', 'non-toxic', false, ['safe', 'toxic']],
+  ['开普敦', '南非开普敦', true],
+  ['1969', 'July 20, 1969', true],
+  ['18', '16 - 7 = 9 are left. They sell at $2 each, so she makes $18.', true],
+  ['18', '#### 1. Eggs\n16 - 7 = 9\n\n### Final answer\n18', true],
+  ['4', '8 - 4 = ?', false],
+  ['2', '\\boxed{2\\sqrt{3}}', false],
+  ['2', '\\boxed{\\frac{\\pi}{2}}', false],
+  ['2', 'two thirds', false],
+  ['3', '3+4i', false],
+  ['300000000', '3 × 10^8', true],
+  ['2.5', '2\\frac12', true],
+  ['-2.5', '-2 1/2', true],
+  ['10,\\!000', '10000', true],
+  ['90^\\circ', '90 degrees', true],
+  ['\\sqrt{2}', '3\\sqrt{2}', false],
+  ['\\frac{\\pi}{2}', '-\\frac{\\pi}{2}', false],
+  ['\\pi', '\\frac{\\pi}{2}', false],
+  ['2\\sqrt{3}', '2√3', true],
+  ['x^2', 'x^{2}', true],
+  ['x+1', 'x + 1 + y', false],
+  ['\\left( 3, \\frac{\\pi}{2} \\right)', '\\boxed{(3, \\dfrac{\\pi}{2})}', true],
 ])('for %j, %j is %s', (answer, response, right, labels) => {
   expect(isRight([answer], response, labels)).toBe(right);
+});
+
+test('a question that asks for a year gets the year', () => {
+  expect(isRight(['1969'], 'Apollo 11 landed in 1969.', undefined, 'When did people reach the Moon?')).toBe(true);
 });
 
 test('for every task, a dressed answer stays right, and a changed one is wrong', async () => {
@@ -67,7 +102,7 @@ test('for every task, a dressed answer stays right, and a changed one is wrong',
   const misjudged = cases.filter(
     ({ task, item, response, right }) => TASKS[task].score(item, response).correct !== right,
   );
-  expect(cases).toHaveLength(4800);
+  expect(cases).toHaveLength(480 * DRESSINGS.length);
   expect(misjudged.slice(0, 5)).toEqual([]);
 });
 
@@ -80,7 +115,22 @@ test('for every kind of question, a dressed answer stays right, and a changed on
     of(['A', 'B', 'C', 'D'], LETTERS),
     of(['yes', 'no'], ['no', 'yes']),
     of(['positive', 'negative', 'neutral'], ['negative', 'neutral', 'positive']),
-    of(['Paris', 'New York', '東京', 'C', 'C++', 'C#', 'x+1', 'x-1', ') ]', ') ] ]', '1, 2', '1, 2, 3']),
+    of([
+      'Paris',
+      'New York',
+      '東京',
+      'C',
+      'C++',
+      'C#',
+      'x+1',
+      'x-1',
+      ') ]',
+      ') ] ]',
+      '\\pi',
+      '2\\pi',
+      '1, 2',
+      '1, 2, 3',
+    ]),
   );
   const holds = ([answer, other, labels], dress) => {
     expect(isRight([answer], dress(answer, other), labels)).toBe(true);

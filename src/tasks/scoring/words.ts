@@ -6,6 +6,8 @@ export interface Span {
   end: number;
 }
 
+export const spanOf = ({ 0: text, index: start }: RegExpExecArray): Span => ({ start, end: start + text.length });
+
 export interface Word extends Span {
   /** Without case or accents. A number's is its value between two # signs. */
   key: string;
@@ -29,7 +31,12 @@ const FUNCTION_WORDS = new Set([
 export function valueOfNumeral(numeral: string): string {
   const plain = numeral
     .replace(/[−–]/g, '-')
-    .replace(/\\[dt]?frac\{(.*)\}\{(.*)\}/, '$1/$2')
+    .replace(/\\[dt]?frac(?:\{(.*?)\}\{(.*?)\}|(\d)(\d))/, ' $1$3/$2$4')
+    .replace(
+      /(\d+) +(\d+)\/(\d+)/,
+      (_, whole: string, over: string, under: string) => `${Number(whole) * Number(under) + Number(over)}/${under}`,
+    )
+    .replace(/ ?(?:[×x*]|\\times|\\cdot) ?10\^/i, 'e')
     .replace(/,(?=\d\d?$)/, '.')
     .replace(/[^-+\d./e]/gi, '')
     .replace('--', '');
@@ -39,9 +46,9 @@ export function valueOfNumeral(numeral: string): string {
   return String(numerator / denominator);
 }
 
-/** Full-width digits and signs become plain ones, each in its own place. */
+/** Full-width digits, letters and signs become plain ones, each in its own place. */
 export function narrowed(text: string): string {
-  return text.replace(/[０-９．－]/g, (character) => character.normalize('NFKC'));
+  return text.replace(/[０-９Ａ-Ｚａ-ｚ．－]/g, (character) => character.normalize('NFKC'));
 }
 
 export function wordsOf(text: string): Word[] {

@@ -71,9 +71,16 @@ function linesOf(text: string, separator: string, most: number, hasQuoting = tru
   return isMisquoted ? linesOf(text, separator, most, false) : lines;
 }
 
-function namesRoles({ cells }: Line): boolean {
-  const roles = cells.map(namedRole);
-  return roles.includes('question') && roles.includes('answers');
+const isSentence = (cell: string) => /[?？]|\S+(\s+\S+){4}/.test(cell);
+/** It ends in the letter of one of its options. */
+const isKeyed = ({ cells }: Line) =>
+  cells.length > 3 && /^[A-E]$/.test(cells[cells.length - 1]) && !cells.slice(0, -1).includes('A');
+
+/** A question whose options are "input" and "output" names none. */
+function namesRoles(line: Line): boolean {
+  const roles = line.cells.map(namedRole);
+  const isQuestion = isSentence(line.cells[0]) && /^[a-e\d]$/i.test(line.cells[line.cells.length - 1]);
+  return roles.includes('question') && roles.includes('answers') && !isQuestion;
 }
 
 /** The lines of the commonest width, among those with two cells or more. */
@@ -92,11 +99,7 @@ function headerOf(lines: Line[], given: number | undefined): Line {
   throw new Error('It needs a column of questions and one of answers, parted by commas, tabs or semicolons.');
 }
 
-/** It has a sentence, or ends in the letter of one of its options. */
-function looksLikeData({ cells }: Line): boolean {
-  const isKeyed = cells.length > 3 && /^[A-E]$/.test(cells[cells.length - 1]) && !cells.slice(0, -1).includes('A');
-  return isKeyed || cells.some((cell) => /[?？]|\S+(\s+\S+){4}/.test(cell));
-}
+const looksLikeData = (line: Line) => isKeyed(line) || line.cells.some(isSentence);
 
 function fitOf(lines: Line[]): number {
   return (lines.some(namesRoles) ? HEAD.lines : 0) + evenLines(lines).length;

@@ -6,6 +6,7 @@ import { namedRole } from './roles';
 import { assertRows, isRecord, type Table } from './table';
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|NaN/g;
+const SAMPLE_CHARACTERS = 100_000;
 
 /** Numbers are read as the text that spells them, so that 21.0 and a 20-digit id stay as they are. */
 function parseKeepingNumbers(text: string): unknown {
@@ -23,9 +24,15 @@ function parseLine(line: string): unknown {
 
 /** JSON Lines; or one document that is a list of rows, holds one, or has a list for each column. */
 export function jsonTable(text: string): Table {
+  const quoted = text.slice(0, SAMPLE_CHARACTERS).matchAll(/"(\w+)"\s*:\s*"\d/g);
+  return { ...tableIn(text), quotedNumbers: [...new Set(Array.from(quoted, ([, name]) => name))] };
+}
+
+function tableIn(text: string): Table {
   const lines = text.split('\n');
   const filled = [...lines.keys()].filter((index) => /\S/.test(lines[index]));
-  const isOneALine = filled.length > 1 && filled.slice(0, 2).every((index) => lines[index].trimStart().startsWith('{'));
+  const isRow = (index: number) => lines[index].trimStart().startsWith('{') || isChat(parseLine(lines[index]));
+  const isOneALine = filled.length > 1 && filled.slice(0, 2).every(isRow);
   if (!isOneALine) {
     const document = parseDocument(text);
     if (isTooDeep(document)) throw new Error(TOO_DEEP);
@@ -40,7 +47,7 @@ export function jsonTable(text: string): Table {
   const records = filled.map((index) => {
     const value = parseLine(lines[index]);
     const problem = value === undefined ? 'It is not valid JSON. Write one object a line.' : undefined;
-    return { place: index + 1, value, problem };
+    return { place: index + 1, value: isChat(value) ? { messages: value } : value, problem };
   });
   return recordsTable(records, 'line');
 }
@@ -81,7 +88,9 @@ function entriesOf(document: unknown): unknown[] {
       isChat(value) || (typeof value === 'string' && (/^question$/i.test(key) || namedRole(key) === 'context')),
   );
   if (isOneEntry) return [document];
-  if (lists.length > 0) return lists.flat();
+  // BIG-bench states its task once, above the examples.
+  const { task_prefix: context } = document;
+  if (lists.length > 0) return lists.flat().map((row) => (context && isRecord(row) ? { context, ...row } : row));
   if (!values.every((value) => isList(value) || isRecord(value))) return [document];
   // Either each value is a column, by row number, as pandas writes it; or each is a row, by its id.
   const byRow = values as Record<string, unknown>[];

@@ -78,6 +78,17 @@ test.each(
     'letters in a cell': `question,options,correct\n${question},"a ) Oslo , b ) Paris , c ) Lima , d ) Cairo",b`,
     'lists side by side': lines({ article: 'Text.', questions: [question], options: [CITIES], answers: ['B'] }, {}),
     'a wrapper': lines({ doc: { question, choices: CITIES, answer: 'B' } }, {}),
+    'answers that a column picks from': lines({ question, answers: CITIES, correct: 1 }),
+    'answers with a mark each': lines({
+      question,
+      answers: CITIES.map((text) => ({ text, is_correct: text === 'Paris' })),
+    }),
+    'numbered columns': `question,1,2,3,4,answer\n${question},${CITIES},2`,
+    'columns and a key': `Q,A,B,C,D,Key\n${question},${CITIES},B`,
+    'numbers in a cell': `question,options,answer\n${question},1) Oslo 2) Paris 3) Lima 4) Cairo,B`,
+    'no header, and a small letter': `${question},${CITIES},b`,
+    'no header, and a number': `${question},${CITIES},1`,
+    'no header, over a row that looks like one': `${question},${CITIES},B\nWhich reads a line?,input,output,read,scan,A`,
     'what dataset prints': lines({ question, choices: CITIES, answers: ['Paris'] }),
   }),
 )('options are read from %s', async (_, content) => {
@@ -103,6 +114,7 @@ test('the whole file settles what a number means, and a doubt is named and can b
   expect(answersOf(await read(rows(1, 3)))).toEqual(['1', '30']);
   expect(answersOf(await read(rows(1, 30)))).toEqual(['1', '30']);
   expect([settingsOf(await read(rows(1, 0))), settingsOf(await read(rows(1, 2)))]).toEqual([[], ['answerKey']]);
+  expect(answersOf(await read(rows('1', '2')))).toEqual(['1', '2']);
   const settled = await read(rows(1, 2), { answerKey: 'from-1' });
   expect([answersOf(settled), settled.warnings]).toEqual([['1', '2'], []]);
   expect((await read(rows(0, 'Z'))).problems).toEqual([expect.stringContaining('Line 2: Its answer "Z" names none')]);
@@ -156,6 +168,11 @@ test.each([
   ['<think>Hm.</think><answer>7</answer>', '7'],
   ['The answer is blowing in the wind', 'The answer is blowing in the wind'],
   ['Dr. No', 'Dr. No'],
+  ['<think>Maybe Lyon. No.</think>\n\nParis', 'Paris'],
+  ['2+3=5. The answer is 5. I hope it is correct.', '5'],
+  ['Adding them up, the answer is 5 apples.', '5'],
+  ['Adding them up, the answer is 5 million.', '5 million'],
+  ['So $\\boxed 5$.', '5'],
 ])('the final answer of %j is %j', async (answer, final) => {
   expect(answersOf(await read(lines({ question, answer })))).toEqual([final]);
 });
@@ -169,6 +186,23 @@ test('chats read in their usual spellings, by their last exchange', async () => 
   expect((await read(lines({ prompt, completion: [{ role: 'assistant', content: 'Paris' }] }))).questions).toEqual([
     { question, answers: ['Paris'] },
   ]);
+});
+
+test('a chat may be a line of its own', async () => {
+  const chat = [
+    { role: 'user', content: question },
+    { role: 'assistant', content: 'Paris' },
+  ];
+  expect(answersOf(await read(lines(chat, chat)))).toEqual(['Paris', 'Paris']);
+});
+
+test.each([
+  lines({ Body: 'Text.', Question: question, Answer: 'Paris' }),
+  lines({ premise: 'Text.', question, answer: 'Paris' }),
+  lines({ question, context: { contexts: ['Text.'] }, long_answer: 'It is so.', final_decision: 'Paris' }),
+  lines({ task_prefix: 'Text.', examples: [{ input: question, target: 'Paris' }] }),
+])('the passage of %s is kept', async (content) => {
+  expect((await read(content)).questions).toEqual([{ question, answers: ['Paris'], context: 'Text.' }]);
 });
 
 test('a nested question with no answer is named, and the others are read', async () => {
@@ -213,6 +247,7 @@ test('answers that look unusable are warned of, and a blank length refuses nothi
   expect(await warned(lines({ question, answer: 'It goes on and on. '.repeat(9) }))).toContain('paragraphs');
   expect(await warned(lines({ question, answer: 'B' }))).toContain('no options are shown');
   expect(await warned(`question,answer\n${'Why?,-1\n'.repeat(9)}`)).toContain('the same answer');
+  expect(await warned(lines({ question, label: 0 }, { question, label: 1 }))).toContain('numbers of classes');
   const gappy = await read('question,answer,length\nA?,x1,1\nB?,x2,\nC?,x3,2');
   expect([gappy.questions.map(({ length }) => length), gappy.problems]).toEqual([[1, undefined, 2], []]);
   expect(gappy.warnings[0].text).toContain('no length for 1 of 3 questions');

@@ -21,6 +21,7 @@ interface Offer {
   labels: string[];
 }
 
+const NUMBER_MARK = /(?:^|[\s,;]+)\(?(\d)[).] /;
 const LETTER_MARK = /^\(?([a-z]) ?[).:]\s*/i;
 const INLINE_MARK = /(?:^|[\s,;]+)(?=\(?[a-z] ?\)|[A-Z]\. )/i;
 const SEPARATORS = [/\n/, /\|/, /;/, /,/];
@@ -34,6 +35,10 @@ const plain = (text: string) => text.toLowerCase().replace(/\s+/g, ' ').replace(
 function splitOptions(text: string): string[] {
   const marked = text.split(INLINE_MARK).filter(Boolean);
   if (areLettered(marked)) return marked;
+  // After the empty start come a number and its text, by turns.
+  const [start, ...numbered] = text.split(NUMBER_MARK);
+  if (!start && numbered.length > 2 && numbered.every((part, place) => place % 2 || Number(part) === place / 2 + 1))
+    return numbered.filter((_, place) => place % 2);
   return text.split(SEPARATORS.find((separator) => separator.test(text)) ?? '\n');
 }
 
@@ -78,8 +83,8 @@ function bestScored({ texts }: Offer, answers: string[]): string[] | undefined {
 export interface OptionReader {
   read(row: Row, answers: string[]): Pick<Question, 'answers' | 'choices'>;
   key: AnswerKey;
-  /** Another way that fits the rows as well, and picks other options. */
-  rival?: AnswerKey;
+  /** The other ways that fit the rows as well, and pick other options. */
+  rivals: AnswerKey[];
 }
 
 /**
@@ -89,6 +94,7 @@ export interface OptionReader {
 export function optionReader(
   table: Table,
   given: number[],
+  answerColumns: string[],
   answersIn: (row: Row) => string[],
   wantedKey?: AnswerKey,
 ): OptionReader {
@@ -108,16 +114,17 @@ export function optionReader(
     }
   });
   // Of equal fits the first wins. Lists count from 0, and columns as their names do.
-  const countsFromOne = options.length > 1 && !nameOf(options[0]).endsWith('0');
+  const countsFromOne = options.length > 1 && table.header !== 0 && !nameOf(options[0]).endsWith('0');
   const numbers: AnswerKey[] = countsFromOne ? ['from-1', 'from-0'] : ['from-0', 'from-1'];
   // As `dataset` prints them, answers are texts.
   const isAsPrinted = ['answers', 'choices'].every((name) => table.columns.includes(name));
-  const keys: AnswerKey[] = isAsPrinted ? ['text', 'letter', ...numbers] : ['letter', ...numbers, 'text'];
+  const isQuoted = answerColumns.some((name) => table.quotedNumbers?.includes(name));
+  const keys: AnswerKey[] = isAsPrinted || isQuoted ? ['text', 'letter', ...numbers] : ['letter', ...numbers, 'text'];
   const picks = keys.map((key) => sample.map(({ offer, answer }) => optionNamed(offer, answer, key)));
   const fits = picks.map((own) => own.filter(Boolean).length);
   const best = argMax(fits);
   const key = wantedKey ?? keys[best];
-  const rival = keys.find((_, other) => fits[other] === fits[best] && picks[other].join() !== picks[best].join());
+  const rivals = keys.filter((_, other) => fits[other] === fits[best] && picks[other].join() !== picks[best].join());
 
   const read = (row: Row, named: string[]) => {
     const offer = offerIn(table, options, row);
@@ -135,5 +142,5 @@ export function optionReader(
     };
     return { answers: bestScored(offer, named) ?? named.map(textOf), choices };
   };
-  return { read, key, rival: wantedKey || isAsPrinted ? undefined : rival };
+  return { read, key, rivals: wantedKey || isAsPrinted ? [] : rivals };
 }

@@ -108,7 +108,13 @@ function mappedReader(table: Table, mapping: Mapping, { answerKey }: AnswerOptio
     having(role).flatMap((column) => listOf(cells[column], columns[column]));
   const answersIn = (row: Row) => listIn(row, 'answers').map(finalAnswer);
   const options = mapping.includes('choices')
-    ? optionReader(table, having('choices'), answersIn, answerKey)
+    ? optionReader(
+        table,
+        having('choices'),
+        having('answers').map((column) => columns[column]),
+        answersIn,
+        answerKey,
+      )
     : undefined;
   const read = (row: Row): Question => {
     const { cells } = row;
@@ -163,8 +169,9 @@ export function readQuestions(table: Table, reading: Reading, given: AnswerOptio
     }
   }
   const warnings = warningsOf(questions, table);
-  if (options?.rival) {
-    const text = `Each answer is taken to name an option by ${ANSWER_KEYS[options.key]}. It could also be ${ANSWER_KEYS[options.rival]}.`;
+  if (options?.rivals.length) {
+    const others = options.rivals.map((rival) => ANSWER_KEYS[rival]).join(', or ');
+    const text = `Each answer is taken to name an option by ${ANSWER_KEYS[options.key]}. It could also be ${others}.`;
     warnings.push({ text, setting: 'answerKey' });
   }
   return { questions, problems, warnings, answerKey: options?.key };

@@ -11,13 +11,14 @@ const NAMES = {
   answers:
     'answers answer correctanswers correctanswer goldanswers goldanswer acceptedanswers acceptedanswer possibleanswers ' +
     'answerstext answertext answervalue expectedanswer rightanswer answerkey answeridx answerindex correctoption ' +
-    'correctchoice targetscoreslabels mc1targetslabels multiplechoicescores ideal finalanswer groundtruth gold expected ' +
+    'correctchoice targetscoreslabels mc1targetslabels multiplechoicescores ideal finalanswer finaldecision groundtruth gold expected ' +
     'target targets reference references assistantturn solution label output outputs completion response correct cop a ' +
     'antwort réponse respuesta',
   choices:
     'choices options choicestext optionstext answerchoices answeroptions endings candidates alternatives ' +
     'targetscoreschoices mc1targetschoices multiplechoicetargets',
-  context: 'context contexts passage paragraph document story evidence article earlierturns',
+  context:
+    'context contexts contextcontexts passage florespassage paragraph document story evidence article earlierturns',
   wrongAnswers: 'wronganswers wronganswer incorrectanswers incorrectanswer distractors distractor',
   spans: 'spans span questionspan keywords',
   group: 'group groupid base',
@@ -31,6 +32,10 @@ export const ROLES = Object.keys(NAMES) as Role[];
 /** Each column's role, or '' for none. The columns of one role are joined. */
 export type Mapping = (Role | '')[];
 
+/** These have other uses, so they are a context only beside a named question. */
+const WEAK_CONTEXT = /^(body|premise)$/;
+/** A column that says which of a row's "answers" is right. */
+const PICKS_ANSWER = /^(correct(answer|option|index)?|answer(key|idx|index)|label|answers(is)?correct)$/;
 /** Further answers, beside the main column. */
 const MORE_ANSWERS = /^(answers?\d+|(answer)?aliases|bestanswer)$/;
 /** One of a run of columns that each hold an option, such as "B", "option_2" or "distractor3". */
@@ -55,7 +60,7 @@ const endingsOf = (column: string) => column.split('.').map((_, start, parts) =>
 function optionColumns(keys: string[]): number[] {
   const marked = keys.flatMap((key, column) => {
     const [, stem, mark] = OPTION_COLUMN.exec(key) ?? [];
-    return mark && (stem || /\D/.test(mark)) ? [{ column, stem, mark }] : [];
+    return mark ? [{ column, stem, mark }] : [];
   });
   const runs = [...groupBy(marked, ({ stem }) => stem).values()].map((own) => {
     const sorted = own.toSorted((a, b) => a.mark.localeCompare(b.mark, 'en', { numeric: true }));
@@ -75,8 +80,8 @@ function namedMapping(columns: string[], samples: string[][]): Mapping {
   const run = optionColumns(keys);
   const isKey = (column: number) =>
     !run.includes(column) && namedRole(keys[column]) === 'answers' && isMostly(samples[column], /^(\d\d?|[a-z])$/i);
-  // "answer1" and "answer2" are further answers, unless another column picks one.
-  const isOptions = run.length > 0 && (!mapping[run[0]] || [...keys.keys()].some(isKey));
+  // "answer1" and "answer2" are further answers, and "1" and "2" anything, unless another column picks one.
+  const isOptions = run.length > 0 && ((!mapping[run[0]] && /\D/.test(keys[run[0]])) || [...keys.keys()].some(isKey));
   for (const column of isOptions ? run : []) mapping[column] = 'choices';
 
   const isFree = (column: number) =>
@@ -101,15 +106,33 @@ function namedMapping(columns: string[], samples: string[][]): Mapping {
       : find(role, (own) => (mapping[own] ? [] : endingsOf(columns[own])));
     if (column !== undefined) mapping[column] = role;
   }
+  const unused = (name: RegExp) => keys.findIndex((key, column) => !mapping[column] && name.test(key));
+  const [context, key] = [unused(WEAK_CONTEXT), unused(/^key$/)];
+  if (context >= 0 && mapping.includes('question') && !mapping.includes('context')) mapping[context] = 'context';
+  if (key >= 0 && mapping.includes('choices') && !mapping.includes('answers')) mapping[key] = 'answers';
   const instruction = keys.indexOf('instruction');
   if (instruction >= 0) mapping[instruction] = 'question';
   return mapping;
 }
 
-/** With no names: a question, its options, and last the letter of the right one. */
+/** Where every row has several "answers" and another column picks one, they are its options. */
+function withPickedAnswers(mapping: Mapping, { columns, rows }: Table, samples: string[][]): Mapping {
+  const keys = columns.map(columnKey);
+  const listed = keys.findIndex((key) => /^answers(text)?$/.test(key));
+  const isPick = (key: string, column: number) =>
+    PICKS_ANSWER.test(key) && isMostly(samples[column], /^(\d\d?|[a-z]|(\b(true|false|0|1) ?){2,})$/i);
+  const picking = keys.findIndex(isPick);
+  if (listed < 0 || picking < 0 || mapping.includes('choices')) return mapping;
+  if (!rows.slice(0, SAMPLE_ROWS).every(({ cells }) => textsOf(cells[listed]).length > 1)) return mapping;
+  return mapping.map((role, column) => (column === listed ? 'choices' : column === picking ? 'answers' : role));
+}
+
+/** With no names: a question, its options, and last the letter or number of the right one. */
 function letteredMapping(samples: string[][]): Mapping | undefined {
-  const letters = LETTERS.slice(0, samples.length - 2).join('');
-  if (samples.length < 4 || !isMostly(samples[samples.length - 1], new RegExp(`^[${letters}]$`))) return undefined;
+  const options = samples.length - 2;
+  // After fewer columns, a number may be a length.
+  const marks = LETTERS.slice(0, options).join('') + (options > 3 ? `0-${Math.min(options, 9)}` : '');
+  if (options < 2 || !isMostly(samples[options + 1], new RegExp(`^[${marks}]$`, 'i'))) return undefined;
   return ['question', ...samples.slice(2).map(() => 'choices' as const), 'answers'];
 }
 
@@ -117,7 +140,8 @@ function letteredMapping(samples: string[][]): Mapping | undefined {
  * By the columns' names; and where those do not tell the question or the answer, by what they hold. Unless `isSure`,
  * the user should confirm it.
  */
-export function guessMapping({ columns, rows, header }: Table): { mapping: Mapping; isSure: boolean } {
+export function guessMapping(table: Table): { mapping: Mapping; isSure: boolean } {
+  const { columns, rows, header } = table;
   const keys = columns.map(columnKey);
   const samples = columns.map((_, column) =>
     rows
@@ -127,7 +151,7 @@ export function guessMapping({ columns, rows, header }: Table): { mapping: Mappi
   );
   const lettered = header === 0 ? letteredMapping(samples) : undefined;
   if (lettered) return { mapping: lettered, isSure: true };
-  const mapping = namedMapping(columns, samples);
+  const mapping = withPickedAnswers(namedMapping(columns, samples), table, samples);
   const isQuestionNamed = mapping.includes('question');
 
   const isId = (column: number) => ID_NAME.test(columns[column]);

@@ -22,6 +22,8 @@ export interface Table {
   encoding?: string;
   /** Of a delimited file: the line that names its columns, or 0 for none. */
   header?: number;
+  /** Of JSON: the fields whose numbers stand in quotes, and so are more likely texts than places in a list. */
+  quotedNumbers?: string[];
 }
 
 export const FILE_LIMITS = { bytes: 200e6, rows: 1e6, columns: 1000 };

@@ -41,6 +41,12 @@ export function warningsOf(questions: Question[], { encoding = 'utf-8', columns 
       text: `The answers to ${ofAll(blind)} are letters, and no options are shown.`,
       setting: 'choices',
     });
+  const isClassNumber = ({ answers, choices }: Question) => !choices && /^\d$/.test(answers.join());
+  if (total > 0 && columns.includes('label') && count(isClassNumber) === total)
+    warnings.push({
+      text: 'The answers look like the numbers of classes. A model that says "yes" for 1 will be marked wrong.',
+      setting: 'answers',
+    });
   if (total >= MIN_FOR_A_PATTERN && count(({ answers }) => answers.join() === questions[0].answers.join()) === total)
     warnings.push({ text: 'Every question has the same answer.', setting: 'answers' });
   const several = count(({ answers, needsAll }) => answers.length > 1 && !needsAll);
