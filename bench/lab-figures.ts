@@ -18,8 +18,8 @@ export async function drawLabFigures([folder, ...paths]: string[]): Promise<void
   const panels = files.map((file) => file.pathways);
   const figures: Record<string, Figure> = {
     transfer: transferFigure({ title: pathways.model, focus, axis, measure: 'auc' }, transfer, {
-      width: 720,
-      height: 500,
+      width: 1100,
+      height: 760,
     }),
     pathways: pathwaysFigure(panels, 'accuracy', { width: 1100, height: 500 }),
   };
