@@ -27,7 +27,8 @@ export async function drawLabFigures([folder, ...paths]: string[]): Promise<void
   // The page brings the typeface.
   const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB, idle: true });
   await withPage(server.url, async (page) => {
-    await page.addScriptTag({ path: createRequire(import.meta.url).resolve('plotly.js-cartesian-dist-min') });
+    // The page's content security policy would refuse a script tag.
+    await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('plotly.js-cartesian-dist-min'), 'utf8'));
     for (const [name, figure] of Object.entries(figures)) {
       await page.evaluate(async (json) => {
         const { data, layout } = JSON.parse(json) as Figure;

@@ -184,6 +184,6 @@ export function setOf(questions: Question[], reading: Reading, source?: string):
   }
   const { name, credit, licence, labels, spellings }: Preset = PRESETS[reading];
   // A layout does not prove whose questions they are.
-  const origin = `${source ? `From ${source}, in the layout of ${name}, which is by ` : ''}${credit}. Licence: ${licence}.`;
+  const origin = `${source ? `From ${source}, in the layout of ${name}: ` : ''}${credit}. Licence: ${licence}.`;
   return questionSet({ name, origin, spellings, ...(labels && { labels }) }, questions);
 }
