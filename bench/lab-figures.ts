@@ -9,13 +9,16 @@ import type { Figure } from '../src/ui/figures/figure';
 import { pathwaysFigure } from '../src/ui/lab/figures/pathways';
 import { transferFigure } from '../src/ui/figures/transfer';
 
+/** More lines than this are hard to follow on paper. */
+const PATHWAY_SETS = 4;
+
 /** Draws the first saved lab file's matrix, and every file's pathways, with the page's own figures. */
 export async function drawLabFigures([folder, ...paths]: string[]): Promise<void> {
   if (paths.length === 0) throw new Error('Give a folder for the pictures, and then one or more lab files.');
   const files = paths.map((path) => JSON.parse(readFileSync(path, 'utf8')) as LabFile);
   const [{ focus, transfer, pathways }] = files;
   const axis = { title: focus.axis, names: transfer.parts.map(({ name }) => name) };
-  const panels = files.map((file) => file.pathways);
+  const panels = files.map((file) => ({ ...file.pathways, sets: file.pathways.sets.slice(0, PATHWAY_SETS) }));
   const figures: Record<string, Figure> = {
     transfer: transferFigure({ title: pathways.model, focus, axis, measure: 'auc' }, transfer, {
       width: 1100,
