@@ -53,6 +53,12 @@ test.each([
 });
 
 const question = FRANCE;
+test('a field that the first entry of a list lacks is still read from the others', async () => {
+  const choices = [{ label: 'A' }, { label: 'B', text: 'Paris' }, { label: 'C', text: 'Lima' }];
+  const { questions } = await read(lines({ question, choices, answerKey: 'B' }));
+  expect(questions).toMatchObject([{ answers: ['Paris'], choices: ['Paris', 'Lima'] }]);
+});
+
 const byName = (names) => Object.fromEntries(names.map((name, place) => [name, CITIES[place]]));
 test.each(
   Object.entries({

@@ -20,7 +20,7 @@ export function recordsTable(
     if (isRecord(value)) {
       for (const [field, inner] of Object.entries(value)) fill(cells, name ? `${name}.${field}` : field, inner);
     } else if (isRecordList(value)) {
-      for (const field of Object.keys(value[0])) {
+      for (const field of new Set(value.flatMap(Object.keys))) {
         cells[columnOf(`${name}.${field}`)] = value.map((entry) => cellOf(entry[field]));
       }
     } else cells[columnOf(name)] ||= cellOf(value);
