@@ -181,7 +181,7 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 0.8rem;
-    width: min(60rem, 94vw);
+    width: min(66rem, 94vw);
     padding: 1.15rem;
     border: 1px solid var(--line);
     border-radius: 12px;
