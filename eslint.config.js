@@ -53,7 +53,7 @@ const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
 });
 
 export default defineConfig(
-  { ignores: ['dist', 'test-results', '.venv', 'src/simd/binaries.js', 'bench/peers/.cache'] },
+  { ignores: ['dist', 'test-results', '.venv', 'src/compute/simd/binaries.js', 'bench/peers/.cache'] },
   js.configs.recommended,
   ts.configs.strictTypeChecked,
   svelte.configs.recommended,
@@ -72,7 +72,7 @@ export default defineConfig(
   { files: ['**/*.js', '**/*.svelte', ...TESTS], extends: [ts.configs.disableTypeChecked] },
   { files: ['static/service-worker.js'], languageOptions: { globals: globals.serviceworker } },
   // AssemblyScript inlines a call by wrapping it.
-  { files: ['src/simd/assembly/**'], rules: { '@typescript-eslint/no-confusing-void-expression': 'off' } },
+  { files: ['src/compute/simd/assembly/**'], rules: { '@typescript-eslint/no-confusing-void-expression': 'off' } },
   { files: TESTS, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   importRules,
 );

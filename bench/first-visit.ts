@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import { launchOptions } from '../src/cli/browser';
 import { serveApp } from '../src/cli/server';
-import { DEFAULT_HUB } from '../src/engine/sources/hub';
+import { DEFAULT_HUB } from '../src/model/sources/hub';
 
 const VISITS = 5;
 /** A visitor's browser is already running. */

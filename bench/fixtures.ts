@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { knockoutCases } from '../e2e/support/knockout';
 import { SCIKIT_CASES, SYNTHETIC_LAYERS, syntheticObservations, transferCase } from '../e2e/support/observations';
 import { TWIN_CASES } from '../e2e/support/twin-cases';
-import type { PromptText } from '../src/engine/model/tokenizer';
-import { trainedSubject } from '../src/experiment/trained';
+import type { PromptText } from '../src/model/tokenizer';
+import { trainedSpec } from '../src/runs/grid/trained';
 import { PROBE_PENALTY } from '../src/probes/fit-curves';
 import { groupedFolds } from '../src/probes/folds';
 import { labelsOf } from '../src/probes/targets';
@@ -92,7 +92,7 @@ const WRITERS: Record<string, () => void | Promise<void>> = {
   trained() {
     const folder = 'e2e/fixtures/formats/trained-v1';
     const recipe = parseRecipe(JSON.parse(readFileSync(`${folder}/recipe.json`, 'utf8')));
-    const { experiment } = trainedSubject(recipe);
+    const { experiment } = trainedSpec(recipe);
     const task = TASKS[recipe.task];
     const items = recipeCells(recipe).map((cell) => task.testItems(experiment).item(cell, 0));
     writeGreedy(

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { serveApp } from '../src/cli/server';
-import { DEFAULT_HUB } from '../src/engine/sources/hub';
+import { DEFAULT_HUB } from '../src/model/sources/hub';
 import { benchModel } from './model';
 import { launch } from './tabs';
 

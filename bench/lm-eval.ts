@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { ModelFolder } from '../src/cli/model-folder';
-import { parseRunFile, type RunFile } from '../src/experiment/run-file';
+import { parseRunFile, type RunFile } from '../src/formats/run-file';
 import { TASK_NAMES } from '../src/tasks/registry';
 import { PYTHON, scratchFile } from './python';
 

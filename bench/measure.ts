@@ -1,6 +1,6 @@
 import type { ModelFolder } from '../src/cli/model-folder';
-import { WASM_MEMORY } from '../src/engine/backend';
-import { LISTED_MODELS } from '../src/experiment/models';
+import { WASM_MEMORY } from '../src/inference/backends/backend';
+import { LISTED_MODELS } from '../src/runs/models/listed';
 import { dispatch } from './dispatch';
 import { measureGpuStep, measureLoad } from './engine-costs';
 import { measureFirstVisit } from './first-visit';

@@ -1,7 +1,7 @@
 import { findServed, machineGpuMemory } from '../src/cli/find-model';
 import type { ModelFolder } from '../src/cli/model-folder';
 import { ProgressLine } from '../src/cli/progress';
-import type { Bits } from '../src/engine/model/matrix';
+import type { Bits } from '../src/compute/matrix';
 
 /** Small enough for the slowest peer to finish in minutes on two cores. */
 const BENCH_MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';

@@ -1,10 +1,10 @@
 import { openModel } from '../e2e/support/node-engine';
-import type { Bits } from '../src/engine/model/matrix';
-import type { ModelFiles } from '../src/engine/sources/files';
-import { decodeRequest } from '../src/experiment/requests';
-import { observationOf, resultOf } from '../src/experiment/results';
-import { scheduledItems, type Scheduled } from '../src/experiment/schedule';
-import type { Experiment } from '../src/experiment/schema';
+import type { Bits } from '../src/compute/matrix';
+import type { ModelFiles } from '../src/model/sources/files';
+import { decodeRequest } from '../src/runs/grid/requests';
+import { observationOf, resultOf } from '../src/runs/grid/results';
+import { scheduledItems, type Scheduled } from '../src/runs/grid/schedule';
+import type { Experiment } from '../src/runs/grid/schema';
 
 /** Runs experiments on one model without a browser. */
 export async function experimentRunner(folder: ModelFiles, bits: Bits) {

@@ -1,12 +1,12 @@
 import type { Page } from 'playwright-core';
-import type { Effort, Tuning } from '../src/engine/decoding/decoder';
-import type { DecodeRequest } from '../src/engine/decoding/request';
-import type { ModelRequest } from '../src/engine/engine';
-import type { EngineClient } from '../src/engine/engine-client';
-import { decodeRequest } from '../src/experiment/requests';
-import { firstItems } from '../src/experiment/schedule';
-import type { Experiment } from '../src/experiment/schema';
-import type { Timing } from '../src/experiment/speed';
+import type { Effort, Tuning } from '../src/inference/decoder';
+import type { DecodeRequest } from '../src/inference/request';
+import type { ModelRequest } from '../src/inference/engine';
+import type { EngineClient } from '../src/inference/engine-client';
+import { decodeRequest } from '../src/runs/grid/requests';
+import { firstItems } from '../src/runs/grid/schedule';
+import type { Experiment } from '../src/runs/grid/schema';
+import type { Timing } from '../src/runs/timing/speed';
 import { TASKS } from '../src/tasks/registry';
 
 /** The page holds its engine between calls. */

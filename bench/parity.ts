@@ -5,10 +5,10 @@ import { agreement, answersOf, requestsOf, type Reference } from '../e2e/support
 import { withPage } from '../src/cli/browser';
 import type { ModelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
-import type { DecodeRequest } from '../src/engine/decoding/request';
-import { TokenTree } from '../src/engine/decoding/token-tree';
-import type { Bits } from '../src/engine/model/matrix';
-import { DEFAULT_HUB } from '../src/engine/sources/hub';
+import type { DecodeRequest } from '../src/inference/request';
+import { TokenTree } from '../src/inference/token-tree';
+import type { Bits } from '../src/compute/matrix';
+import { DEFAULT_HUB } from '../src/model/sources/hub';
 import { argMax, logSumExp, mean } from '../src/stats/series';
 import { parityPrompts } from './parity-prompts';
 import { runReference, scratchFile } from './python';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { ModelFolder } from '../src/cli/model-folder';
-import { presetExperiment } from '../src/experiment/presets';
+import { presetExperiment } from '../src/runs/grid/presets';
 import { TARGETS } from '../src/probes/curve';
 import { fitCurves } from '../src/probes/fit-curves';
 import { experimentRunner } from './node-run';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { dressedAnswers, DRESSINGS } from '../e2e/support/dressings';
 import { fixture, parseLines } from '../e2e/support/fixtures';
-import { answerKey, withPatterns } from '../src/experiment/exchange/lm-eval-key';
+import { answerKey, withPatterns } from '../src/formats/lm-eval/key';
 import { seededRandom } from '../src/stats/random';
 import { integers } from '../src/stats/series';
 import { TASKS, type AnyItem, type TaskName } from '../src/tasks/registry';
@@ -50,7 +50,7 @@ export async function measureScorer(): Promise<void> {
       .join(random.pick(JOINTS)),
   }));
   const cases = [...fixed.map(({ task, response, ...item }) => ({ task, response, item })), ...dressed, ...jumbles];
-  const source = readFileSync(new URL('../src/experiment/exchange/lm-eval-scorer.py', import.meta.url), 'utf8');
+  const source = readFileSync(new URL('../src/formats/lm-eval/scorer.py', import.meta.url), 'utf8');
   const script = scratchFile('utils.py', withPatterns(source));
   const input = JSON.stringify(
     cases.map(({ task, item, response }) => ({ key: JSON.stringify(answerKey(item, task)), response })),

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { presetExperiment } from '../src/experiment/presets';
+import { presetExperiment } from '../src/runs/grid/presets';
 import {
   button,
   chooseHubModel,

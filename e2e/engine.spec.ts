@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { modelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
-import { withExplicitZeros } from '../src/engine/gpu/driver';
+import { withExplicitZeros } from '../src/compute/gpu/driver';
 import {
   APP_DIRECTORY,
   asHardware,

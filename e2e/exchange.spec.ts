@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
-import { presetExperiment } from '../src/experiment/presets';
+import { presetExperiment } from '../src/runs/grid/presets';
 import {
   button,
   curves,

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { QWEN, QWEN_Q8 } from '../src/experiment/models';
+import { QWEN, QWEN_Q8 } from '../src/runs/models/listed';
 import {
   asHardware,
   patchEngineWorker,

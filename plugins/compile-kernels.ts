@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vite';
 
-const SOURCES = fileURLToPath(new URL('../src/simd/assembly', import.meta.url));
+const SOURCES = fileURLToPath(new URL('../src/compute/simd/assembly', import.meta.url));
 const OUTPUT = join(SOURCES, '../binaries.js');
 
 const FLAGS = `-O3 --noAssert --runtime stub --enable simd,threads --disableWarning 112
@@ -24,7 +24,7 @@ function compile(...features: string[]): string {
   return text;
 }
 
-/** Writes src/simd/binaries.js before a build, the dev server or the unit tests, if its sources have changed. */
+/** Writes src/compute/simd/binaries.js before a build, the dev server or the unit tests, if its sources have changed. */
 export function compileKernels(): Plugin {
   return {
     name: 'compile-kernels',

@@ -1,9 +1,9 @@
-import type { Runtime } from '../../src/engine/gpu/device';
-import { differenceFromWasm, miniatureOf, TOLERANCE } from '../../src/engine/gpu/device-check';
-import { GpuNetwork } from '../../src/engine/gpu/gpu-network';
-import type { Bits } from '../../src/engine/model/matrix';
-import { layoutOf, lowRankNames, type Layout } from '../../src/engine/model/weights';
-import { listedModel } from '../../src/experiment/models';
+import type { Runtime } from '../../src/compute/gpu/gpu';
+import { differenceFromWasm, miniatureOf, TOLERANCE } from '../../src/inference/backends/device-check';
+import { GpuNetwork } from '../../src/compute/gpu/gpu-network';
+import type { Bits } from '../../src/compute/matrix';
+import { layoutOf, lowRankNames, type Layout } from '../../src/model/weights';
+import { listedModel } from '../../src/runs/models/listed';
 
 const RANK = 8;
 

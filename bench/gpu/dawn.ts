@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { create, globals } from 'webgpu';
-import type { Runtime } from '../../src/engine/gpu/device';
+import type { Runtime } from '../../src/compute/gpu/gpu';
 
 /** Dawn ends the process if one of these is collected while its device lives. */
 const instances: GPU[] = [];

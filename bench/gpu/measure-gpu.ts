@@ -1,8 +1,8 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { findAdapter } from '../../src/engine/gpu-adapter';
-import { gpuOpener } from '../../src/engine/gpu/driver';
-import { QWEN } from '../../src/experiment/models';
+import { findAdapter } from '../../src/compute/gpu/adapter';
+import { gpuOpener } from '../../src/compute/gpu/driver';
+import { QWEN } from '../../src/runs/models/listed';
 import { checkCases } from './checks';
 import { runtimeOnDawn, useGpu } from './dawn';
 import { stepCost } from './step-cost';

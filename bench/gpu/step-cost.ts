@@ -1,13 +1,13 @@
 import { fixture } from '../../e2e/support/fixtures';
 import { openModel } from '../../e2e/support/node-engine';
 import { modelFolder } from '../../src/cli/model-folder';
-import { Decoder } from '../../src/engine/decoding/decoder';
-import type { DecodeRequest } from '../../src/engine/decoding/request';
-import type { Runtime } from '../../src/engine/gpu/device';
-import { GpuNetwork } from '../../src/engine/gpu/gpu-network';
-import { layoutOf } from '../../src/engine/model/weights';
-import { putSeededWeights } from '../../src/engine/model/seeded-weights';
-import { QWEN } from '../../src/experiment/models';
+import { Decoder } from '../../src/inference/decoder';
+import type { DecodeRequest } from '../../src/inference/request';
+import type { Runtime } from '../../src/compute/gpu/gpu';
+import { GpuNetwork } from '../../src/compute/gpu/gpu-network';
+import { layoutOf } from '../../src/model/weights';
+import { putSeededWeights } from '../../src/model/seeded-weights';
+import { QWEN } from '../../src/runs/models/listed';
 import { integers, median } from '../../src/stats/series';
 
 const ANSWERS = 32;

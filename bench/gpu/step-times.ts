@@ -1,10 +1,10 @@
-import { TokenTree } from '../../src/engine/decoding/token-tree';
-import type { Runtime } from '../../src/engine/gpu/device';
-import { GpuNetwork } from '../../src/engine/gpu/gpu-network';
-import type { Architecture } from '../../src/engine/model/architecture';
-import type { Bits } from '../../src/engine/model/matrix';
-import { putSeededWeights } from '../../src/engine/model/seeded-weights';
-import { layoutOf } from '../../src/engine/model/weights';
+import { TokenTree } from '../../src/inference/token-tree';
+import type { Runtime } from '../../src/compute/gpu/gpu';
+import { GpuNetwork } from '../../src/compute/gpu/gpu-network';
+import type { Architecture } from '../../src/model/architecture';
+import type { Bits } from '../../src/compute/matrix';
+import { putSeededWeights } from '../../src/model/seeded-weights';
+import { layoutOf } from '../../src/model/weights';
 import { integers, median } from '../../src/stats/series';
 
 const STEP_TOKENS = [16, 32, 64, 128, 256];

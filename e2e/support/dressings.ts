@@ -1,6 +1,6 @@
-import { taskExperiment } from '../../src/experiment/presets';
-import { candidatesOf } from '../../src/experiment/requests';
-import { firstItems } from '../../src/experiment/schedule';
+import { taskExperiment } from '../../src/runs/grid/presets';
+import { candidatesOf } from '../../src/runs/grid/requests';
+import { firstItems } from '../../src/runs/grid/schedule';
 import { FAMILY_NAMES, TASKS } from '../../src/tasks/registry';
 
 const inLatex = (answer: string) => answer.replaceAll('}', '\\}');

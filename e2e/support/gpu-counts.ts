@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import type { DecodeRequest } from '../../src/engine/decoding/request';
+import type { DecodeRequest } from '../../src/inference/request';
 
 export interface GpuCounts {
   dispatches: number;

@@ -1,4 +1,4 @@
-import type { Inspection, Trace } from '../../src/engine/decoding/inspector';
+import type { Inspection, Trace } from '../../src/inference/inspector';
 import { SITES, type Site } from '../../src/probes/lab/places';
 import { integers, relativeError } from '../../src/stats/series';
 import { floats } from './reference';

@@ -1,16 +1,16 @@
-import { WASM_MEMORY } from '../../src/engine/backend';
-import { Decoder, type Tuning } from '../../src/engine/decoding/decoder';
-import type { Inspection } from '../../src/engine/decoding/inspector';
-import type { Completion, DecodeRequest } from '../../src/engine/decoding/request';
-import { TokenTree } from '../../src/engine/decoding/token-tree';
-import type { Bits } from '../../src/engine/model/matrix';
-import { Tokenizer } from '../../src/engine/model/tokenizer';
-import type { Layout } from '../../src/engine/model/weights';
-import type { Network } from '../../src/engine/network';
-import { inspectAdapter } from '../../src/engine/sources/adapter';
-import { inspectCheckpoint } from '../../src/engine/sources/checkpoint';
-import { blobFiles, blobsOf, type ModelFiles } from '../../src/engine/sources/files';
-import { WasmNetwork } from '../../src/engine/wasm/wasm-network';
+import { WASM_MEMORY } from '../../src/inference/backends/backend';
+import { Decoder, type Tuning } from '../../src/inference/decoder';
+import type { Inspection } from '../../src/inference/inspector';
+import type { Completion, DecodeRequest } from '../../src/inference/request';
+import { TokenTree } from '../../src/inference/token-tree';
+import type { Bits } from '../../src/compute/matrix';
+import { Tokenizer } from '../../src/model/tokenizer';
+import type { Layout } from '../../src/model/weights';
+import type { Network } from '../../src/model/network';
+import { inspectAdapter } from '../../src/model/sources/adapter';
+import { inspectCheckpoint } from '../../src/model/sources/checkpoint';
+import { blobFiles, blobsOf, type ModelFiles } from '../../src/model/sources/files';
+import { WasmNetwork } from '../../src/compute/wasm/wasm-network';
 
 export function filesOf(buffers: Record<string, Uint8Array<ArrayBuffer>>): ModelFiles {
   return blobFiles('fixture', blobsOf(buffers));

@@ -1,10 +1,10 @@
-import type { Platform } from '../../src/engine/backend';
-import { Engine } from '../../src/engine/engine';
-import { blobsOf } from '../../src/engine/sources/files';
-import { WasmNetwork } from '../../src/engine/wasm/wasm-network';
-import { Lab, type LabHead } from '../../src/experiment/lab/lab';
-import { planLab, type LabSource } from '../../src/experiment/lab/plan';
-import { LAB_DEFAULTS, type LabSettings } from '../../src/experiment/lab/settings';
+import type { Platform } from '../../src/inference/backends/backend';
+import { Engine } from '../../src/inference/engine';
+import { blobsOf } from '../../src/model/sources/files';
+import { WasmNetwork } from '../../src/compute/wasm/wasm-network';
+import { Lab, type LabHead } from '../../src/runs/lab/lab';
+import { planLab, type LabSource } from '../../src/runs/lab/plan';
+import { LAB_DEFAULTS, type LabSettings } from '../../src/runs/lab/settings';
 import type { LabProbesLink } from '../../src/probes/lab/lab-client';
 import { LabProbes } from '../../src/probes/lab/lab-probes';
 import type { Recipe } from '../../src/training/recipe';

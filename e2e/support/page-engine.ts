@@ -1,8 +1,8 @@
 import type { Page } from 'playwright-core';
-import type { Inspection, Trace } from '../../src/engine/decoding/inspector';
-import type { DecodeRequest } from '../../src/engine/decoding/request';
-import type { ModelRequest } from '../../src/engine/engine';
-import type {} from '../../src/experiment/host';
+import type { Inspection, Trace } from '../../src/inference/inspector';
+import type { DecodeRequest } from '../../src/inference/request';
+import type { ModelRequest } from '../../src/inference/engine';
+import type {} from '../../src/runs/page-settings';
 import type { Answered } from './reference';
 
 /** Answers the requests, and then makes the inspections, with the page's own engine worker. */

@@ -1,5 +1,5 @@
-import type { Completion, DecodeRequest } from '../../src/engine/decoding/request';
-import type { PromptText } from '../../src/engine/model/tokenizer';
+import type { Completion, DecodeRequest } from '../../src/inference/request';
+import type { PromptText } from '../../src/model/tokenizer';
 import { integers, relativeError } from '../../src/stats/series';
 
 /** What bench/reference/greedy.py writes. */

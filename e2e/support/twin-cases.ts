@@ -1,4 +1,4 @@
-import { POSITION_ENCODINGS } from '../../src/engine/model/positions';
+import { POSITION_ENCODINGS } from '../../src/model/positions';
 import { starterRecipe } from '../../src/training/starters';
 import type { Recipe } from '../../src/training/recipe';
 

@@ -1,5 +1,5 @@
-import { reportOf } from '../experiment/report';
-import type { RunFile } from '../experiment/run-file';
+import { reportOf } from '../formats/report';
+import type { RunFile } from '../formats/run-file';
 import { InputError } from './errors';
 
 /** From `--min-accuracy`: a share, or a percentage with its sign. */

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { cp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { HostSettings } from '../experiment/host';
-import { DEFAULT_HUB } from '../engine/sources/hub';
+import type { HostSettings } from '../runs/page-settings';
+import { DEFAULT_HUB } from '../model/sources/hub';
 import { InputError } from './errors';
 import { findToServe } from './find-model';
 import { assertWritableFolder } from './output';

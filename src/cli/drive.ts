@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
-import type { DriverStatus } from '../experiment/host';
+import type { DriverStatus } from '../runs/page-settings';
 import { withPage } from './browser';
 import { INTERRUPTED } from './errors';
 import type { Served } from './find-model';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { POSITION_ENCODINGS } from '../engine/model/positions';
-import type { LabSettings } from '../experiment/lab/settings';
-import { overPreset } from '../experiment/presets';
-import { LIMITS, parseExperiment, type Experiment } from '../experiment/schema';
-import type { TrainingPlan } from '../experiment/training-plan';
+import { POSITION_ENCODINGS } from '../model/positions';
+import type { LabSettings } from '../runs/lab/settings';
+import { overPreset } from '../runs/grid/presets';
+import { LIMITS, parseExperiment, type Experiment } from '../runs/grid/schema';
+import type { TrainingPlan } from '../runs/training/plan';
 import { integers } from '../stats/series';
 import { TASK_NAMES, type TaskName } from '../tasks/registry';
 import type { NameOf } from '../text/settings';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { AXES, DEFAULT_FOCUS } from '../experiment/lab/analyses';
-import { assertRunnable, sourceName, type LabSource } from '../experiment/lab/plan';
-import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET } from '../experiment/lab/settings';
-import { presetExperiment } from '../experiment/presets';
+import { AXES, DEFAULT_FOCUS } from '../runs/lab/analyses';
+import { assertRunnable, sourceName, type LabSource } from '../runs/lab/plan';
+import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET } from '../runs/lab/settings';
+import { presetExperiment } from '../runs/grid/presets';
 import { setOf } from '../tasks/questions/files/questions';
 import { GENERATED_NAMES } from '../tasks/questions/generated';
 import { TASK_NAMES } from '../tasks/registry';

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { Command, CommanderError } from 'commander';
-import { APP_VERSION } from '../experiment/versioned';
+import { APP_VERSION } from '../formats/versioned';
 import { ANSWER_KEYS } from '../tasks/questions/files/options';
 import { ROLES } from '../tasks/questions/files/roles';
 import { messageOf } from '../text/errors';

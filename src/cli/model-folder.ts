@@ -1,8 +1,8 @@
 import { createReadStream, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
 import { Readable } from 'node:stream';
-import type { ModelFiles } from '../engine/sources/files';
-import { snapshotAt } from '../engine/sources/model-id';
+import type { ModelFiles } from '../model/sources/files';
+import { snapshotAt } from '../model/sources/model-id';
 
 export interface ModelFolder extends ModelFiles {
   path: string;

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { mkdir, open, readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import type { Stash } from '../engine/sources/download';
+import type { Stash } from '../model/sources/download';
 
 function isRunning(pid: number): boolean {
   try {

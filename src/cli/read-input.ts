@@ -1,5 +1,5 @@
 import { createReadStream, statSync } from 'node:fs';
-import { readSavedRun, RUN_LIMITS, type SavedRun } from '../experiment/exchange/saved-run';
+import { readSavedRun, RUN_LIMITS, type SavedRun } from '../formats/saved-run';
 import { decodeText } from '../text/encodings';
 import { messageOf } from '../text/errors';
 import { isTooDeep, jsonRecords, TOO_DEEP, type JsonRecord } from '../text/records';

@@ -1,19 +1,19 @@
-import { totalOf } from '../experiment/schedule';
+import { totalOf } from '../runs/grid/schedule';
 import { checkAccuracy, leastAccuracy } from './accuracy-check';
 import { InputError } from './errors';
 import { readRun } from './read-input';
 import { runInPage } from './run-in-page';
-import { subjectFrom, type SubjectOptions } from './run-settings';
+import { specFrom, type SpecOptions } from './run-settings';
 
-export type RunOptions = SubjectOptions & { out: string; activations?: boolean; minAccuracy?: string };
+export type RunOptions = SpecOptions & { out: string; activations?: boolean; minAccuracy?: string };
 
 /** Runs the experiment in the real page. */
 export async function runCommand(path: string | undefined, options: RunOptions, appDirectory: string): Promise<void> {
   const { out } = options;
   const least = leastAccuracy(options.minAccuracy);
-  const subject = await subjectFrom(path, options);
-  const { experiment: settings, shard, itemSet, isModelGiven } = subject;
-  if (totalOf(subject) === 0) throw new InputError(`Shard ${options.shard ?? ''} has no items. Use fewer shards.`);
+  const spec = await specFrom(path, options);
+  const { experiment: settings, shard, itemSet, isModelGiven } = spec;
+  if (totalOf(spec) === 0) throw new InputError(`Shard ${options.shard ?? ''} has no items. Use fewer shards.`);
   // Merging fits the curves on all the shards' activations.
   const withActivations = shard !== undefined || options.activations === true;
   await runInPage({ settings, isModelGiven, out, appDirectory }, (page, experiment) => ({

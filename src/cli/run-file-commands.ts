@@ -1,22 +1,22 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { compareRuns } from '../experiment/compare';
-import { describeRun } from '../experiment/describe';
-import { importFile } from '../experiment/exchange/import';
-import { modelInResults } from '../experiment/exchange/lm-eval-samples';
-import { lmEvalTask } from '../experiment/exchange/lm-eval-task';
-import { mergeShards } from '../experiment/exchange/merge';
-import { RUN_LIMITS, runFileParts, type SavedRun } from '../experiment/exchange/saved-run';
-import { activationsFile, cellsCsv, itemsCsv } from '../experiment/exchange/tables';
-import { reportOf } from '../experiment/report';
-import { sideOf } from '../experiment/run-file';
-import { measuresOf } from '../experiment/tally';
+import { compareRuns } from '../runs/studies/compare';
+import { describeRun } from '../runs/grid/describe';
+import { importFile } from '../formats/import';
+import { modelInResults } from '../formats/lm-eval/samples';
+import { lmEvalTask } from '../formats/lm-eval/task';
+import { mergeShards } from '../formats/merge';
+import { RUN_LIMITS, runFileParts, type SavedRun } from '../formats/saved-run';
+import { activationsFile, cellsCsv, itemsCsv } from '../formats/tables';
+import { reportOf } from '../formats/report';
+import { sideOf } from '../formats/run-file';
+import { measuresOf } from '../runs/grid/tally';
 import { checkAccuracy, leastAccuracy } from './accuracy-check';
 import { blameInput, InputError } from './errors';
 import { assertWritable, assertWritableFolder, saveFile } from './output';
 import { printLine } from './print';
 import { readBytes, readRun } from './read-input';
-import { subjectFrom, type SubjectOptions } from './run-settings';
+import { specFrom, type SpecOptions } from './run-settings';
 
 const EXPORTS = new Map<string, (saved: SavedRun) => string | Uint8Array>([
   ['items', ({ file }) => itemsCsv(file)],
@@ -31,7 +31,7 @@ export async function printReport(path: string): Promise<void> {
 
 export async function printComparison(first: string, second: string, { measure }: { measure: string }): Promise<void> {
   const [a, b] = [sideOf((await readRun(first)).file), sideOf((await readRun(second)).file)];
-  const measures = measuresOf(a.subject.experiment.task);
+  const measures = measuresOf(a.spec.experiment.task);
   if (!measures.includes(measure))
     throw new InputError(`--measure is "${measure}", but must be one of ${measures.join(', ')}.`);
   await printLine(await blameInput(`${first} and ${second}`, () => compareRuns(a, b, measure)));
@@ -58,11 +58,11 @@ export async function exportRun(path: string, { as: kind, out }: { as: string; o
   await saveFile(out, await blameInput(path, () => write(saved)));
 }
 
-export async function exportTask(path: string | undefined, options: SubjectOptions & { out: string }): Promise<void> {
+export async function exportTask(path: string | undefined, options: SpecOptions & { out: string }): Promise<void> {
   const { out } = options;
   assertWritableFolder(out);
-  const subject = await subjectFrom(path, options);
-  const { name, files, command, changes } = await blameInput('', () => lmEvalTask(subject));
+  const spec = await specFrom(path, options);
+  const { name, files, command, changes } = await blameInput('', () => lmEvalTask(spec));
   // Another task's YAML there would then load these items.
   const taken =
     !existsSync(join(out, `${name}.yaml`)) && Object.keys(files).find((file) => existsSync(join(out, file)));

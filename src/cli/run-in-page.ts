@@ -1,7 +1,7 @@
 import type { Download, Page } from 'playwright-core';
-import { WASM_MEMORY } from '../engine/backend';
-import type { DriverStatus } from '../experiment/host';
-import type { Experiment } from '../experiment/schema';
+import { WASM_MEMORY } from '../inference/backends/backend';
+import type { DriverStatus } from '../runs/page-settings';
+import type { Experiment } from '../runs/grid/schema';
 import { follow, withApp, type PageWork } from './drive';
 import { InputError } from './errors';
 import { findServed, machineGpuMemory } from './find-model';

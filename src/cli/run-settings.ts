@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
-import { readItemFile } from '../experiment/exchange/import';
-import { PRESETS, taskExperiment, withItemSet, type PresetName } from '../experiment/presets';
-import type { Experiment } from '../experiment/schema';
-import { assertAskable, type Subject } from '../experiment/subject';
+import { readItemFile } from '../formats/import';
+import { PRESETS, taskExperiment, withItemSet, type PresetName } from '../runs/grid/presets';
+import type { Experiment } from '../runs/grid/schema';
+import { assertAskable, type RunSpec } from '../runs/grid/spec';
 import type { ItemSet } from '../tasks/premise-selection/item-set';
-import { assertReadable, trainedExperiment } from '../experiment/trained';
+import { assertReadable, trainedExperiment } from '../runs/grid/trained';
 import { blameInput, InputError } from './errors';
 import { localRecipe } from './find-model';
 import { experimentFrom, givenSettings, givenTask, type GivenSettings, type Options } from './flags';
@@ -28,9 +28,9 @@ export async function runExperimentFrom(given: GivenSettings, preset: string, it
   return experiment;
 }
 
-export type SubjectOptions = Options & { preset: string; items?: string; shard?: string };
+export type SpecOptions = Options & { preset: string; items?: string; shard?: string };
 
-function shardOf(text: string | undefined): Subject['shard'] {
+function shardOf(text: string | undefined): RunSpec['shard'] {
   if (text === undefined) return undefined;
   const [index, count] = (/^(\d{1,6})\/(\d{1,6})$/.exec(text) ?? []).slice(1).map(Number);
   if (index >= 1 && index <= count) return { index, count };
@@ -38,10 +38,10 @@ function shardOf(text: string | undefined): Subject['shard'] {
 }
 
 /** What `run` would ask, from an experiment file and the flags. */
-export async function subjectFrom(
+export async function specFrom(
   path: string | undefined,
-  options: SubjectOptions,
-): Promise<Subject & { isModelGiven: boolean }> {
+  options: SpecOptions,
+): Promise<RunSpec & { isModelGiven: boolean }> {
   const given = await givenSettings(options, await readSettings(path));
   const { items } = options;
   const text = items === undefined ? '' : await readText(items);
@@ -49,7 +49,7 @@ export async function subjectFrom(
   const experiment = await runExperimentFrom(given, options.preset, itemSet);
   if (experiment.itemSet && !itemSet)
     throw new InputError(`The experiment asks the items of ${experiment.itemSet}. Give that file with --items.`);
-  const subject = { experiment, itemSet, recipe: await localRecipe(experiment.model), shard: shardOf(options.shard) };
-  await blameInput('', () => assertAskable(subject));
-  return { ...subject, isModelGiven: 'model' in given.settings };
+  const spec = { experiment, itemSet, recipe: await localRecipe(experiment.model), shard: shardOf(options.shard) };
+  await blameInput('', () => assertAskable(spec));
+  return { ...spec, isModelGiven: 'model' in given.settings };
 }

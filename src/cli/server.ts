@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
-import type { HostSettings, ServedFolder } from '../experiment/host';
+import type { HostSettings, ServedFolder } from '../runs/page-settings';
 import type { Served } from './find-model';
 import type { ModelFolder } from './model-folder';
 

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { taskExperiment } from '../experiment/presets';
-import { candidatesOf } from '../experiment/requests';
-import { experimentCells } from '../experiment/schema';
-import { trainingSet } from '../experiment/training-set';
+import { taskExperiment } from '../runs/grid/presets';
+import { candidatesOf } from '../runs/grid/requests';
+import { experimentCells } from '../runs/grid/schema';
+import { trainingSet } from '../formats/training-set';
 import { scoreAnswer, solveQuestion } from '../tasks/families/score';
 import { scoreResponse } from '../tasks/premise-selection/score';
 import { solve } from '../tasks/premise-selection/solve';

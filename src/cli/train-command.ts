@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { EMBEDDED_RECIPES } from '../experiment/embedded';
-import { parsePlan, type TrainingPlan } from '../experiment/training-plan';
+import { EMBEDDED_RECIPES } from '../runs/models/embedded';
+import { parsePlan, type TrainingPlan } from '../runs/training/plan';
 import { integers } from '../stats/series';
 import { Curriculum } from '../training/curriculum';
 import { starterRecipe } from '../training/starters';

@@ -1,5 +1,5 @@
-import { Heap } from '../simd/heap';
-import { inputTiler, rowOf, rowSpace, TiledMatrix, type Rows, type TiledInputs } from '../simd/tiled';
+import { Heap } from '../compute/simd/heap';
+import { inputTiler, rowOf, rowSpace, TiledMatrix, type Rows, type TiledInputs } from '../compute/simd/tiled';
 import { EACH_FOLD, FOLDS } from './folds';
 import { Preconditioner } from './preconditioner';
 

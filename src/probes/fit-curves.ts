@@ -1,4 +1,4 @@
-import type { Heap } from '../simd/heap';
+import type { Heap } from '../compute/simd/heap';
 import { bootstrapped, groupResamples } from '../stats/bootstrap';
 import { seededRandom } from '../stats/random';
 import { foldAuc, type WeightedScore } from '../stats/scores';

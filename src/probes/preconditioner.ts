@@ -1,5 +1,5 @@
-import type { Heap } from '../simd/heap';
-import { inputTiler, rowSpace, TiledMatrix, type Rows, type TiledInputs } from '../simd/tiled';
+import type { Heap } from '../compute/simd/heap';
+import { inputTiler, rowSpace, TiledMatrix, type Rows, type TiledInputs } from '../compute/simd/tiled';
 import { seededRandom } from '../stats/random';
 import { inner } from '../stats/series';
 import type { Features } from './features';

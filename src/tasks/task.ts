@@ -3,7 +3,7 @@ import type { OptionList } from '../text/grammar';
 import type { Cell, ItemType, RegimeSettings } from './grid';
 
 export const LAYOUTS = ['chat', 'published'] as const;
-export type Layout = (typeof LAYOUTS)[number];
+export type PromptLayout = (typeof LAYOUTS)[number];
 
 export const TERM_STYLES = ['pseudowords', 'symbols'] as const;
 export type TermStyle = (typeof TERM_STYLES)[number];
@@ -33,7 +33,7 @@ export interface ItemSource<I extends Item> {
 }
 
 export interface PromptSettings {
-  layout: Layout;
+  layout: PromptLayout;
   instructions: string;
 }
 
@@ -90,7 +90,7 @@ export interface Task<I extends Item = Item> {
   lexicon(settings: ItemSettings, longest: number): Lexicon;
 
   /** The task and worked examples, for a model that has not been trained on it. */
-  instructions(settings: Pick<ItemSettings, 'scratchpad'> & { layout: Layout }): string;
+  instructions(settings: Pick<ItemSettings, 'scratchpad'> & { layout: PromptLayout }): string;
   prompt(item: I, settings: PromptSettings): Prompt;
   /** The right response, scratchpad included. */
   gold(item: I): string;

@@ -1,5 +1,5 @@
-import type { Architecture } from '../engine/model/architecture';
-import { MASKED, rotates } from '../engine/model/positions';
+import type { Architecture } from '../model/architecture';
+import { MASKED, rotates } from '../model/positions';
 import type { Batch } from './curriculum';
 
 interface Input {

@@ -1,7 +1,7 @@
-import { readArchitecture, type Architecture } from '../engine/model/architecture';
-import type { ModelDocuments } from '../engine/model/documents';
-import { weightShapes } from '../engine/model/weights';
-import { safetensorsFile } from '../engine/sources/safetensors';
+import { readArchitecture, type Architecture } from '../model/architecture';
+import type { ModelDocuments } from '../model/documents';
+import { weightShapes } from '../model/weights';
+import { safetensorsFile } from '../model/sources/safetensors';
 import { seededRandom } from '../stats/random';
 import type { Curriculum } from './curriculum';
 import { RECIPE_FILE, type Recipe } from './recipe';

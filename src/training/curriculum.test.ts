@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { trainedSubject } from '../experiment/trained';
+import { trainedSpec } from '../runs/grid/trained';
 import { integers } from '../stats/series';
 import { TASK_NAMES, TASKS } from '../tasks/registry';
 import { Curriculum } from './curriculum';
@@ -37,7 +37,7 @@ test.each(TASK_NAMES)('the vocabulary of %s spells every test item, and the cont
   ]) {
     const recipe = parseRecipe({ ...starterRecipe(name), encoding: 'learned', ...changes });
     const { vocabulary, context } = new Curriculum(recipe);
-    const { experiment } = trainedSubject(recipe);
+    const { experiment } = trainedSpec(recipe);
     const items = TASKS[name].testItems(experiment);
     for (const item of recipeCells(recipe).flatMap((cell) => [0, 1, 2].map((index) => items.item(cell, index)))) {
       const { tokens } = vocabulary.encodeSolved(TASKS[name].prompt(item, experiment).text, TASKS[name].gold(item));
@@ -52,7 +52,7 @@ test('no premise-selection test item is trained on, even where a cell has very f
   const trained = new Set(
     integers(0, 3).flatMap((step) => batchTexts(curriculum, step).map((text) => text.toLowerCase())),
   );
-  const { experiment } = trainedSubject(recipe);
+  const { experiment } = trainedSpec(recipe);
   const task = TASKS[recipe.task];
   const solved = (item) => `${task.prompt(item, experiment).text} ${task.gold(item)} <STOP>`.toLowerCase();
   const overlap = (items) =>

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { parseJson } from '../engine/model/documents';
-import { POSITION_ENCODINGS } from '../engine/model/positions';
-import { readText, type ModelFiles } from '../engine/sources/files';
+import { parseJson } from '../model/documents';
+import { POSITION_ENCODINGS } from '../model/positions';
+import { readText, type ModelFiles } from '../model/sources/files';
 import { gridCells, longestOf, seenCells, type GridCell } from '../tasks/grid';
 import { TASKS } from '../tasks/registry';
 import { assertBasesHold, assertTypesExist, taskSettingsShape } from '../tasks/settings';

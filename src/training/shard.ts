@@ -1,5 +1,5 @@
 import { defaultDevice, init, jit, numpy as np, valueAndGrad } from '@jax-js/jax';
-import type { Architecture } from '../engine/model/architecture';
+import type { Architecture } from '../model/architecture';
 import { batchInputs } from './batch-inputs';
 import type { Slot } from './blueprint';
 import type { Batch } from './curriculum';

@@ -1,4 +1,4 @@
-import type { BackendChoice } from '../engine/backend';
+import type { BackendChoice } from '../inference/backends/backend';
 import { WorkerLink } from '../workers/worker-link';
 import type { ModelBytes } from './blueprint';
 import type { Recipe } from './recipe';

@@ -1,6 +1,6 @@
 import { expose } from 'comlink';
-import { adapterNote, chooseAdapter, type BackendChoice, type BackendInfo } from '../engine/backend';
-import { findAdapter } from '../engine/gpu-adapter';
+import { adapterNote, chooseAdapter, type BackendChoice, type BackendInfo } from '../inference/backends/backend';
+import { findAdapter } from '../compute/gpu/adapter';
 import { counted } from '../text/units';
 import { WorkerLink } from '../workers/worker-link';
 import type { Recipe } from './recipe';

@@ -1,7 +1,7 @@
 import { nn, numpy as np } from '@jax-js/jax';
-import type { Architecture } from '../engine/model/architecture';
-import { alibiSlopes, rotates } from '../engine/model/positions';
-import { EMBEDDING, POSITION_EMBEDDING } from '../engine/model/weights';
+import type { Architecture } from '../model/architecture';
+import { alibiSlopes, rotates } from '../model/positions';
+import { EMBEDDING, POSITION_EMBEDDING } from '../model/weights';
 
 /** By name. jax-js frees an array at its last use, so every use but the last takes `.ref`. */
 export type Arrays = Record<string, np.Array>;

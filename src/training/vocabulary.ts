@@ -1,4 +1,4 @@
-import type { ModelDocuments } from '../engine/model/documents';
+import type { ModelDocuments } from '../model/documents';
 import type { Lexicon } from '../tasks/task';
 
 const UNKNOWN = '<unknown>';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Result } from '../experiment/results';
-  import { LIMITS } from '../experiment/schema';
-  import { shownCells } from '../experiment/subject';
+  import type { Result } from '../runs/grid/results';
+  import { LIMITS } from '../runs/grid/schema';
+  import { shownCells } from '../runs/grid/spec';
   import { MAX_PROBE_ITEMS } from '../probes/curve';
   import type { Cell } from '../tasks/grid';
   import Frame from './Frame.svelte';
@@ -21,18 +21,16 @@
 
   const { session }: { session: Session } = $props();
   let chosen = $state.raw<Cell>();
-  const subject = $derived(session.subject);
+  const spec = $derived(session.spec);
   const results = $derived(session.run?.results);
 
   const answersBySeed = $derived(session.run?.open.counts?.map(({ cells }) => cells) ?? [results ?? []]);
   const curve = $derived(session.run?.open.curve(session.draft.position, session.target));
   /** What one press adds, for each cell of the grid. */
   const FURTHER_A_CELL = 4;
-  const further = $derived(
-    Math.min(FURTHER_A_CELL * shownCells(subject).length, LIMITS.extra - subject.experiment.extra),
-  );
+  const further = $derived(Math.min(FURTHER_A_CELL * shownCells(spec).length, LIMITS.extra - spec.experiment.extra));
   const canSharpen = $derived(
-    session.run?.status === 'done' && session.run.open.canGrow && !subject.shard && !subject.itemSet && further > 0,
+    session.run?.status === 'done' && session.run.open.canGrow && !spec.shard && !spec.itemSet && further > 0,
   );
 
   const curveMessage = $derived.by(() => {
@@ -40,17 +38,17 @@
     const { curves } = session.run.open;
     if (curves?.error || curve) return curves?.error;
     if (!curves)
-      return subject.origin
+      return spec.origin
         ? 'It ran elsewhere, so there are no activations to probe.'
         : 'It was saved without activations, and with no curve for this position.';
     return results?.length ? 'Fitting…' : 'Waiting for the first answers.';
   });
 
   async function inspect(result: Result) {
-    const { problemOf } = await import('../experiment/inspection/problem');
+    const { problemOf } = await import('../runs/inspection/problem');
     location.href = await linkTo('inspect', {
-      experiment: subject.experiment,
-      problem: problemOf(result, subject.experiment),
+      experiment: spec.experiment,
+      problem: problemOf(result, spec.experiment),
       cell: { type: result.type, length: result.length },
     });
   }
@@ -67,9 +65,9 @@
   {#if session.benchmark?.status === 'done'}
     <BenchmarkCard benchmark={session.benchmark} onclose={() => (session.benchmark = undefined)} />
   {/if}
-  {#if subject.recipe && !session.isLoadingPretrained}<TinyModelNote {session} recipe={subject.recipe} />{/if}
+  {#if spec.recipe && !session.isLoadingPretrained}<TinyModelNote {session} recipe={spec.recipe} />{/if}
   <div class="figures">
-    <HeatmapCard {subject} {answersBySeed} bind:chosen>
+    <HeatmapCard {spec} {answersBySeed} bind:chosen>
       {#if canSharpen}
         <button
           title="Asks {further} more items, in the cells whose intervals are widest"
@@ -81,7 +79,7 @@
       {/if}
     </HeatmapCard>
     <CurvesCard
-      {subject}
+      {spec}
       layers={session.run?.open.model.layers}
       curves={curve ? [curve] : []}
       message={curveMessage}
@@ -96,11 +94,11 @@
       </label>{#if results && results.length > MAX_PROBE_ITEMS}, on the first {MAX_PROBE_ITEMS.toLocaleString('en')} items{/if}.
     </CurvesCard>
   </div>
-  <ItemsCard {subject} results={results ?? []} bind:chosen oninspect={subject.origin ? undefined : inspect} />
+  <ItemsCard {spec} results={results ?? []} bind:chosen oninspect={spec.origin ? undefined : inspect} />
   <div class="figures">
-    <TaskCard experiment={subject.experiment} />
+    <TaskCard experiment={spec.experiment} />
     {#if answersBySeed[0].length > 0 && session.run?.status !== 'running'}<BreakingLengthsCard
-        sides={[{ subject, answersBySeed }]}
+        sides={[{ spec, answersBySeed }]}
       />{/if}
   </div>
 </Frame>

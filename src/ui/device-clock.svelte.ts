@@ -1,6 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity';
-import { EngineClient } from '../engine/engine-client';
-import type { Experiment } from '../experiment/schema';
+import { EngineClient } from '../inference/engine-client';
+import type { Experiment } from '../runs/grid/schema';
 
 type Timed = Pick<Experiment, 'backend' | 'bits'>;
 

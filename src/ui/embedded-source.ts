@@ -1,4 +1,4 @@
-import type { ModelSource } from '../engine/sources/source';
+import type { ModelSource } from '../model/sources/source';
 
 const URLS = import.meta.glob<string>(['../../models/*/*', '!**/recipe.json'], {
   eager: true,

@@ -1,7 +1,7 @@
 import './no-eval';
 import { mount } from 'svelte';
-import { DEFAULT_HUB } from '../engine/sources/hub';
-import type { HostSettings, ServedFolder } from '../experiment/host';
+import { DEFAULT_HUB } from '../model/sources/hub';
+import type { HostSettings, ServedFolder } from '../runs/page-settings';
 import App from './App.svelte';
 import './app.css';
 import { LabSession } from './lab/lab-session.svelte';

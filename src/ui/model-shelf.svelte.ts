@@ -1,13 +1,13 @@
-import type { ModelRequest } from '../engine/engine';
-import { readArchitecture, type Architecture } from '../engine/model/architecture';
-import { blobsOf, readText } from '../engine/sources/files';
-import { isHubId } from '../engine/sources/model-id';
-import { filesOf, type ModelSource } from '../engine/sources/source';
-import { EMBEDDED_RECIPES, FIRST_MODEL } from '../experiment/embedded';
-import type { HostSettings } from '../experiment/host';
-import type { RunModel } from '../experiment/run-file';
-import type { Experiment } from '../experiment/schema';
-import { deleteSavedModel, listSavedModels, saveModel, type SavedModel } from '../experiment/saved-models';
+import type { ModelRequest } from '../inference/engine';
+import { readArchitecture, type Architecture } from '../model/architecture';
+import { blobsOf, readText } from '../model/sources/files';
+import { isHubId } from '../model/sources/model-id';
+import { filesOf, type ModelSource } from '../model/sources/source';
+import { EMBEDDED_RECIPES, FIRST_MODEL } from '../runs/models/embedded';
+import type { HostSettings } from '../runs/page-settings';
+import type { RunModel } from '../formats/run-file';
+import type { Experiment } from '../runs/grid/schema';
+import { deleteSavedModel, listSavedModels, saveModel, type SavedModel } from '../formats/storage/saved-models';
 import type { ModelBytes } from '../training/blueprint';
 import { recipeIn, type Recipe } from '../training/recipe';
 import { embeddedSource } from './embedded-source';
@@ -102,7 +102,7 @@ export class ModelShelf {
     const read = async () => {
       const files = await filesOf(source);
       if (files.sizes.has('config.json')) return readArchitecture(JSON.parse(await readText(files, 'config.json')));
-      const { inspectGguf } = await import('../engine/sources/gguf/gguf');
+      const { inspectGguf } = await import('../model/sources/gguf/gguf');
       return (await inspectGguf(files, 8, { bytes: Infinity, holder: '' })).layout.architecture;
     };
     this.folderArchitecture = await read().catch(() => undefined);

@@ -1,13 +1,13 @@
-import type { BackendInfo } from '../engine/backend';
-import type { LoadPlan, ModelInfo, ModelRequest } from '../engine/engine';
-import { EngineClient } from '../engine/engine-client';
-import { gpuTrouble } from '../engine/gpu-adapter';
-import { discardUnfinished, listCached, type CacheEntry } from '../engine/sources/cache-index';
-import type { ModelSource } from '../engine/sources/source';
-import type { Job } from '../experiment/job';
-import { FIRST_QWENS, listedModel } from '../experiment/models';
-import { DEFAULT_BITS } from '../experiment/presets';
-import type { RunModel } from '../experiment/run-file';
+import type { BackendInfo } from '../inference/backends/backend';
+import type { LoadPlan, ModelInfo, ModelRequest } from '../inference/engine';
+import { EngineClient } from '../inference/engine-client';
+import { gpuTrouble } from '../compute/gpu/adapter';
+import { discardUnfinished, listCached, type CacheEntry } from '../model/sources/cache-index';
+import type { ModelSource } from '../model/sources/source';
+import type { Job } from '../runs/job';
+import { FIRST_QWENS, listedModel } from '../runs/models/listed';
+import { DEFAULT_BITS } from '../runs/grid/presets';
+import type { RunModel } from '../formats/run-file';
 import { messageOf } from '../text/errors';
 import type { ModelChoice, ModelShelf } from './model-shelf.svelte';
 

@@ -1,8 +1,8 @@
-import type { BackendInfo } from '../engine/backend';
-import { EngineClient } from '../engine/engine-client';
-import type { DriverStatus, PageDriver } from '../experiment/host';
-import { timeRequests } from '../experiment/speed';
-import { trainedModels } from '../experiment/training-report';
+import type { BackendInfo } from '../inference/backends/backend';
+import { EngineClient } from '../inference/engine-client';
+import type { DriverStatus, PageDriver } from '../runs/page-settings';
+import { timeRequests } from '../runs/timing/speed';
+import { trainedModels } from '../runs/training/report';
 import { ProbesClient } from '../probes/probes-client';
 import { TrainingClient } from '../training/training-client';
 import type { LabSession } from './lab/lab-session.svelte';

@@ -1,22 +1,22 @@
-import type { Architecture } from '../engine/model/architecture';
-import { isAdapter, readAdapterConfig } from '../engine/sources/adapter-config';
-import { isHubId } from '../engine/sources/model-id';
-import { filesOf, type ModelSource } from '../engine/sources/source';
-import { DeviceBenchmark } from '../experiment/device-benchmark';
-import { FIRST_MODEL } from '../experiment/embedded';
-import { isUnderWay } from '../experiment/job';
-import type { RunStatus } from '../experiment/kept-work';
-import { listedModel, QWEN } from '../experiment/models';
-import { OpenRun } from '../experiment/open-run';
-import type { Progress } from '../experiment/pace';
-import { presetExperiment, taskExperiment } from '../experiment/presets';
-import type { Result } from '../experiment/results';
-import { parseExperiment, type Experiment } from '../experiment/schema';
-import type { RunEntry } from '../experiment/storage/database';
-import { ChangedElsewhere } from '../experiment/storage/journal';
-import { dropFirstPictures, readRun } from '../experiment/storage/stored-runs';
-import { assertAskable, type Subject } from '../experiment/subject';
-import { assertReadable, trainedExperiment } from '../experiment/trained';
+import type { Architecture } from '../model/architecture';
+import { isAdapter, readAdapterConfig } from '../model/sources/adapter-config';
+import { isHubId } from '../model/sources/model-id';
+import { filesOf, type ModelSource } from '../model/sources/source';
+import { DeviceBenchmark } from '../runs/timing/device-benchmark';
+import { FIRST_MODEL } from '../runs/models/embedded';
+import { isUnderWay } from '../runs/job';
+import type { RunStatus } from '../runs/work';
+import { listedModel, QWEN } from '../runs/models/listed';
+import { OpenRun } from '../runs/grid/grid-run';
+import type { Progress } from '../runs/pace';
+import { presetExperiment, taskExperiment } from '../runs/grid/presets';
+import type { Result } from '../runs/grid/results';
+import { parseExperiment, type Experiment } from '../runs/grid/schema';
+import type { RunEntry } from '../formats/storage/database';
+import { ChangedElsewhere } from '../runs/journal';
+import { dropFirstPictures, readRun } from '../formats/storage/stored-runs';
+import { assertAskable, type RunSpec } from '../runs/grid/spec';
+import { assertReadable, trainedExperiment } from '../runs/grid/trained';
 import type { Position, Target } from '../probes/curve';
 import { messageOf } from '../text/errors';
 import { check } from './checked';
@@ -30,7 +30,7 @@ import { settingLabel } from './setup/labels';
 /** A run as the views see it. It is replaced whole on each change, a new curve included. */
 export interface RunView {
   open: OpenRun;
-  subject: Subject;
+  spec: RunSpec;
   status: RunStatus;
   progress: Progress;
   results: readonly Result[];
@@ -38,9 +38,9 @@ export interface RunView {
 
 /** Its results stay the same list until there are more, so that figures are not drawn for nothing. */
 export function viewOf(open: OpenRun, last?: RunView): RunView {
-  const { subject, status, progress, results } = open;
+  const { spec, status, progress, results } = open;
   const isSame = last?.open === open && last.results.length === results.length;
-  return { open, subject, status, progress, results: isSame ? last.results : [...results] };
+  return { open, spec, status, progress, results: isSame ? last.results : [...results] };
 }
 
 export type BenchmarkView = Pick<DeviceBenchmark, 'model' | 'status' | 'rows' | 'done' | 'total'>;
@@ -63,21 +63,19 @@ export class Session {
 
   readonly checked = $derived.by(() =>
     check(() => {
-      const subject = this.subjectOf(parseExperiment($state.snapshot(this.draft), settingLabel));
-      assertAskable(subject);
-      if (subject.recipe) assertReadable(subject.experiment, subject.recipe);
-      return subject;
+      const spec = this.specOf(parseExperiment($state.snapshot(this.draft), settingLabel));
+      assertAskable(spec);
+      if (spec.recipe) assertReadable(spec.experiment, spec.recipe);
+      return spec;
     }),
   );
 
   /** What the figures show: the run, and before any run the grid that the settings would fill. */
-  readonly subject = $derived.by(
-    (): Subject => this.run?.subject ?? (this.lastValid = this.checked.valid ?? this.lastValid),
-  );
+  readonly spec = $derived.by((): RunSpec => this.run?.spec ?? (this.lastValid = this.checked.valid ?? this.lastValid));
 
   /** While it looks for a run that was cut off. */
   private isLookingBack = $state(false);
-  private lastValid: Subject = { experiment: presetExperiment() };
+  private lastValid: RunSpec = { experiment: presetExperiment() };
   private benchmarking: DeviceBenchmark | undefined;
   private ended = Promise.resolve();
 
@@ -99,7 +97,7 @@ export class Session {
 
   /** Whether leaving the page would lose results. */
   get hasUnkept(): boolean {
-    return Boolean(this.run?.open.trouble ?? this.run?.open.unkept) && !this.subject.recipe;
+    return Boolean(this.run?.open.trouble ?? this.run?.open.unkept) && !this.spec.recipe;
   }
 
   /** For the views that need some pretrained model. */
@@ -134,7 +132,7 @@ export class Session {
     if (earlier) {
       await this.show(earlier.id);
       if (earlier.wasCut && this.run)
-        await ((await this.model.isAtHand(this.subject)) ? this.resume() : this.run.open.setAside());
+        await ((await this.model.isAtHand(this.spec)) ? this.resume() : this.run.open.setAside());
       // Someone who serves a model has come for that one.
     } else if (!this.shelf.folder && this.shelf.recipeOf(this.draft.model))
       await this.start({ origin: 'first-picture' });
@@ -167,7 +165,7 @@ export class Session {
       if (this.run?.open.id === id && this.isBusy) return;
       await this.halt();
       const open = this.opened(await readRun(id));
-      const { experiment, itemSet, origin } = open.subject;
+      const { experiment, itemSet, origin } = open.spec;
       if (itemSet) this.itemSets.offer(itemSet);
       if (!origin) this.draft = structuredClone(experiment);
       this.replaceRun(open);
@@ -244,13 +242,13 @@ export class Session {
     shard,
     origin,
     isKept = true,
-  }: Pick<Subject, 'shard'> & Pick<RunEntry, 'origin'> & { isKept?: boolean } = {}): Promise<void> {
+  }: Pick<RunSpec, 'shard'> & Pick<RunEntry, 'origin'> & { isKept?: boolean } = {}): Promise<void> {
     return this.withDraft(async (drafted) => {
-      const subject = { ...drafted, shard };
+      const spec = { ...drafted, shard };
       let open: OpenRun | undefined;
-      await this.model.work(subject, ({ engine, info }) => {
+      await this.model.work(spec, ({ engine, info }) => {
         if (!open) {
-          const begun: OpenRun = OpenRun.begin(subject, info, () => this.publish(begun), { isKept, origin });
+          const begun: OpenRun = OpenRun.begin(spec, info, () => this.publish(begun), { isKept, origin });
           this.replaceRun((open = begun));
         }
         return open.runOn(engine, info);
@@ -274,18 +272,18 @@ export class Session {
       }
       const ask = ({ engine, info }: ReadyModel) => open.runOn(engine, info);
       if (further > 0) open.addFurther(further);
-      await this.model.work(open.subject, ask, open.model).finally(() => open.yield());
+      await this.model.work(open.spec, ask, open.model).finally(() => open.yield());
     });
   }
 
   startBenchmark(): Promise<void> {
-    return this.withDraft((subject) =>
-      this.model.work(subject, async ({ engine, info }) => {
+    return this.withDraft((spec) =>
+      this.model.work(spec, async ({ engine, info }) => {
         const publish = () => {
           const { model, status, rows, done, total } = job;
           if (this.benchmarking === job) this.benchmark = { model, status, rows: [...rows], done, total };
         };
-        const job = (this.benchmarking = new DeviceBenchmark(info, subject, engine, publish));
+        const job = (this.benchmarking = new DeviceBenchmark(info, spec, engine, publish));
         publish();
         await job.start();
         return job;
@@ -324,7 +322,7 @@ export class Session {
     this.run?.open.curves?.show(position, target);
   }
 
-  subjectOf(experiment: Experiment): Subject {
+  specOf(experiment: Experiment): RunSpec {
     return {
       experiment,
       recipe: this.shelf.recipeOf(experiment.model),
@@ -338,10 +336,10 @@ export class Session {
     return mayGreet;
   }
 
-  private withDraft(work: (subject: Subject) => Promise<void>): Promise<void> {
+  private withDraft(work: (spec: RunSpec) => Promise<void>): Promise<void> {
     return this.exclusively(() => {
-      const { valid: subject, problem } = this.checked;
-      return subject ? work(subject) : Promise.reject(new Error(problem));
+      const { valid: spec, problem } = this.checked;
+      return spec ? work(spec) : Promise.reject(new Error(problem));
     });
   }
 
@@ -362,7 +360,7 @@ export class Session {
     this.close();
     this.run = viewOf(open);
     rememberShown('run', open.id);
-    this.showCurve(this.target, open.subject.experiment.position);
+    this.showCurve(this.target, open.spec.experiment.position);
   }
 
   private publish(open: OpenRun): void {

@@ -1,6 +1,6 @@
-import { isUnderWay } from '../experiment/job';
-import type { Flagged } from '../experiment/lab/lab-run';
-import type { RunModel } from '../experiment/run-file';
+import { isUnderWay } from '../runs/job';
+import type { Flagged } from '../runs/lab/lab-run';
+import type { RunModel } from '../formats/run-file';
 import { counted, formatBytes, formatDuration, transferLine } from '../text/units';
 import type { LabSession } from './lab/lab-session.svelte';
 import type { LoadPhase } from './model-state.svelte';

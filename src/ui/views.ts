@@ -43,10 +43,10 @@ export function currentAddress(): Address {
 
 /** A whole address that carries the value. It is in the fragment, so no server sees it. */
 export async function linkTo(view: View, value: unknown): Promise<string> {
-  const { packForLink } = await import('../experiment/exchange/link');
+  const { packForLink } = await import('../formats/link');
   return new URL(`${addressOf(view)}?x=${packForLink(value)}`, location.href).href;
 }
 
 export async function unpacked(packed: string): Promise<unknown> {
-  return (await import('../experiment/exchange/link')).unpackFromLink(packed);
+  return (await import('../formats/link')).unpackFromLink(packed);
 }

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ORACLES } from '../../../e2e/support/family-oracles';
-import { taskExperiment } from '../../experiment/presets';
-import { candidatesOf } from '../../experiment/requests';
+import { taskExperiment } from '../../runs/grid/presets';
+import { candidatesOf } from '../../runs/grid/requests';
 import { groupBy, integers } from '../../stats/series';
 import { FAMILIES, FAMILY_NAMES, TASKS } from '../registry';
 import { solveQuestion } from './score';

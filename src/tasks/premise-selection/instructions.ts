@@ -1,4 +1,4 @@
-import type { Layout } from '../task';
+import type { PromptLayout } from '../task';
 import { premiseList, renderPrompt } from './prompt';
 
 export const TASK_STATEMENT =
@@ -26,7 +26,7 @@ export const WORKED_EXAMPLES: [string[], string, number[]][] = [
 ];
 
 /** The task and a few solved items on other bases. They teach an untuned model the format, and above all to stop. */
-export function workedInstructions(layout: Layout): string {
+export function workedInstructions(layout: PromptLayout): string {
   const examples = WORKED_EXAMPLES.map(([knowledgeBase, hypothesis, gold]) => {
     const { text, replyOpening } = renderPrompt({ knowledgeBase, hypothesis }, { layout, instructions: '' });
     const answer = premiseList(gold.map((index) => knowledgeBase[index]));

@@ -1,5 +1,5 @@
-import type { Comparison } from '../../experiment/compare';
-import type { Subject } from '../../experiment/subject';
+import type { Comparison } from '../../runs/studies/compare';
+import type { RunSpec } from '../../runs/grid/spec';
 import { integers } from '../../stats/series';
 import { cellKey } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
@@ -43,7 +43,7 @@ function cellOf({
 }
 
 /** Run B less run A, in points. */
-export function differenceFigure({ experiment }: Subject, { cells, measure }: Comparison, canvas: Canvas): Figure {
+export function differenceFigure({ experiment }: RunSpec, { cells, measure }: Comparison, canvas: Canvas): Figure {
   const task = TASKS[experiment.task];
   const types = [...new Set(cells.map(({ type }) => type))];
   const tested = cells.map(({ length }) => length);

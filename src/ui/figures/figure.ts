@@ -1,7 +1,7 @@
 import type { Data, Layout } from 'plotly.js';
-import { titleOf } from '../../experiment/describe';
-import type { Subject } from '../../experiment/subject';
-import { EXACT, type Measure } from '../../experiment/tally';
+import { titleOf } from '../../runs/grid/describe';
+import type { RunSpec } from '../../runs/grid/spec';
+import { EXACT, type Measure } from '../../runs/grid/tally';
 import type { Grid } from './cells';
 
 export interface Figure {
@@ -55,7 +55,7 @@ export function plainLabel(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-export const subjectTitle = (subject: Subject) => plainLabel(titleOf(subject));
+export const specTitle = (spec: RunSpec) => plainLabel(titleOf(spec));
 
 export function measureTitle(measure: Measure): string {
   return measure === EXACT ? 'Exact match' : measure === 'f1' ? 'F1' : `Error: ${measure}`;

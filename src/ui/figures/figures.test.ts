@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { presetExperiment } from '../../experiment/presets';
-import { trainedSubject } from '../../experiment/trained';
+import { presetExperiment } from '../../runs/grid/presets';
+import { trainedSpec } from '../../runs/grid/trained';
 import { starterRecipe } from '../../training/starters';
 import { curveFigure } from './curves';
 import { heatmapFigure } from './heatmap';
@@ -22,7 +22,7 @@ const results = [
   ...[true, true, true, false].map((correct) => result(6, 1, correct)),
 ];
 const size = { width: 700, height: 500 };
-const heatmapOf = (settings, ...bySeed) => heatmapFigure({ subject: { experiment: settings } }, bySeed, size);
+const heatmapOf = (settings, ...bySeed) => heatmapFigure({ spec: { experiment: settings } }, bySeed, size);
 const trace = ({ data }, name) => data.find((candidate) => candidate.name === name);
 
 test('the heatmap has accuracy in each cell, and leaves impossible cells blank', () => {
@@ -87,7 +87,7 @@ test('several seeds show their mean, in a band that holds their range and is nev
 
 test('a trained cell that is too small for test items of its own says so', () => {
   const figure = heatmapFigure(
-    { subject: trainedSubject(starterRecipe()) },
+    { spec: trainedSpec(starterRecipe()) },
     [[result(1, 1, true), result(1, 2, true)]],
     size,
   );

@@ -1,13 +1,13 @@
 import type { Shape } from 'plotly.js';
-import { detailOf, joined } from '../../experiment/describe';
-import { shownCells, type ShownCell, type Subject } from '../../experiment/subject';
-import { EXACT, tallyCells, type AnswersBySeed, type Measure, type Tally } from '../../experiment/tally';
+import { detailOf, joined } from '../../runs/grid/describe';
+import { shownCells, type ShownCell, type RunSpec } from '../../runs/grid/spec';
+import { EXACT, tallyCells, type AnswersBySeed, type Measure, type Tally } from '../../runs/grid/tally';
 import { groupBy, integers } from '../../stats/series';
 import { cellKey, type Cell } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
 import { formatPercent } from '../../text/units';
 import { cellTraces, sequential, veilFor, type MatrixCell } from './cells';
-import { AXIS, COLOURS, frameLayout, measureTitle, plainLabel, subjectTitle, type Canvas, type Figure } from './figure';
+import { AXIS, COLOURS, frameLayout, measureTitle, plainLabel, specTitle, type Canvas, type Figure } from './figure';
 import { lengthTraces } from './length-panel';
 import { SKETCH, sketchImage } from './sketch';
 import { uncertaintyOf } from './uncertainty';
@@ -15,14 +15,14 @@ import { uncertaintyOf } from './uncertainty';
 type TalliedCell = ShownCell & Tally & { bySeed: Tally[] };
 
 export interface HeatmapView {
-  subject: Subject;
+  spec: RunSpec;
   measure?: Measure;
   chosen?: Cell;
 }
 
 /** The rows and columns. Cells are placed by row number, so that a gap among the types leaves no empty row. */
-export function heatmapAxes(subject: Subject): { types: number[]; lengths: number[] } {
-  const cells = shownCells(subject);
+export function heatmapAxes(spec: RunSpec): { types: number[]; lengths: number[] } {
+  const cells = shownCells(spec);
   const lengths = cells.map(({ length }) => length);
   return {
     types: [...new Set(cells.map(({ type }) => type))],
@@ -40,13 +40,13 @@ export const sketchesFit = (columns: number, width: number) => labelRoom(columns
 
 /** A measure by type and length, and under it by length alone beside the baselines. */
 export function heatmapFigure(
-  { subject, measure = EXACT, chosen }: HeatmapView,
+  { spec, measure = EXACT, chosen }: HeatmapView,
   answersBySeed: AnswersBySeed,
   canvas: Canvas,
 ): Figure {
-  const task = TASKS[subject.experiment.task];
-  const cells = talliedCells(subject, answersBySeed, measure);
-  const { types, lengths } = heatmapAxes(subject);
+  const task = TASKS[spec.experiment.task];
+  const cells = talliedCells(spec, answersBySeed, measure);
+  const { types, lengths } = heatmapAxes(spec);
   const byKey = new Map(cells.map((cell) => [cellKey(cell), matrixCell(cell, measure)]));
   const grid = {
     x: lengths,
@@ -84,15 +84,15 @@ export function heatmapFigure(
   }));
   const scale = sequential({ ticksuffix: '%', dtick: 25 }, 100);
   const fontSize = Math.max(7, Math.min(14, cellWidth / 2.3));
-  const lines = lengthTraces(subject, answersBySeed, measure);
+  const lines = lengthTraces(spec, answersBySeed, measure);
 
   return {
     grid,
     data: [...cellTraces(grid, { scale, name: 'accuracy', cellWidth, fontSize, barLength: 0.7 }, canvas), ...lines],
     layout: {
       ...frameLayout({
-        title: subjectTitle(subject),
-        subtitle: plainLabel(joined(`${measureTitle(measure)}, %`, detailOf(subject, answersBySeed.length))),
+        title: specTitle(spec),
+        subtitle: plainLabel(joined(`${measureTitle(measure)}, %`, detailOf(spec, answersBySeed.length))),
         xTitle: task.lengthTitle,
         yTitle: 'All types',
         yTitleAt: 0.125,
@@ -128,9 +128,9 @@ export function heatmapFigure(
   };
 }
 
-function talliedCells(subject: Subject, answersBySeed: AnswersBySeed, measure: Measure): TalliedCell[] {
-  const cells = shownCells(subject);
-  const { task } = subject.experiment;
+function talliedCells(spec: RunSpec, answersBySeed: AnswersBySeed, measure: Measure): TalliedCell[] {
+  const cells = shownCells(spec);
+  const { task } = spec.experiment;
   const bySeed = answersBySeed.map((answers) => tallyCells(task, cells, answers, measure));
   const pooled = bySeed.length === 1 ? bySeed[0] : tallyCells(task, cells, answersBySeed.flat(), measure);
   return pooled.map((cell, index) => ({ ...cell, bySeed: bySeed.map((own) => own[index]) }));

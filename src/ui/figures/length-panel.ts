@@ -1,12 +1,12 @@
 import type { Data } from 'plotly.js';
-import type { Subject } from '../../experiment/subject';
-import { EXACT, tallyLengths, type AnswersBySeed, type Measure, type Tally } from '../../experiment/tally';
+import type { RunSpec } from '../../runs/grid/spec';
+import { EXACT, tallyLengths, type AnswersBySeed, type Measure, type Tally } from '../../runs/grid/tally';
 import { TASKS } from '../../tasks/registry';
 import { band, COLOURS } from './figure';
 import { uncertaintyOf } from './uncertainty';
 
 /** Accuracy by length over all types, beside chance and the surface rules. It is drawn on the second y axis. */
-export function lengthTraces({ experiment, origin }: Subject, answersBySeed: AnswersBySeed, measure: Measure): Data[] {
+export function lengthTraces({ experiment, origin }: RunSpec, answersBySeed: AnswersBySeed, measure: Measure): Data[] {
   const { task, answerMode } = experiment;
   const hasBaselines = measure === EXACT && origin !== 'published';
   const tallies = tallyLengths(task, answersBySeed.flat(), measure);

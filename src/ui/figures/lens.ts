@@ -1,6 +1,6 @@
 import type { Data } from 'plotly.js';
-import { divided, type Scope } from '../../experiment/lab/divisions';
-import type { LabResult } from '../../experiment/lab/examination';
+import { divided, type Scope } from '../../runs/lab/divisions';
+import type { LabResult } from '../../runs/lab/examination';
 import { integers, mean, median } from '../../stats/series';
 import { formatPercent, visibleToken } from '../../text/units';
 import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Figure, type Canvas } from './figure';

@@ -1,4 +1,4 @@
-import type { Focus } from '../../experiment/lab/analyses';
+import type { Focus } from '../../runs/lab/analyses';
 import type { Transfer } from '../../probes/transfer';
 import { MIN_OF_RARER_CLASS } from '../../probes/targets';
 import { formatSigned } from '../../text/units';

@@ -1,4 +1,4 @@
-import type { PathwayPanel } from '../../experiment/lab/lab-file';
+import type { PathwayPanel } from '../../formats/lab-file';
 import type { AuditScore } from '../../probes/audit';
 import type { LabTarget, LayerScores } from '../../probes/curve';
 import type { Transfer } from '../../probes/transfer';

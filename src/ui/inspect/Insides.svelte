@@ -1,8 +1,8 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Glimpse } from '../../experiment/inspection/look-inside';
-  import { shortName } from '../../experiment/models';
-  import { totalOf } from '../../experiment/schedule';
+  import type { Glimpse } from '../../runs/inspection/look-inside';
+  import { shortName } from '../../runs/models/listed';
+  import { totalOf } from '../../runs/grid/schedule';
   import { messageOf } from '../../text/errors';
   import { counted } from '../../text/units';
   import Term from '../controls/Term.svelte';
@@ -86,7 +86,7 @@
           <Plot label="Probe verdict by layer" height={22} figure={judgementFigure.bind(undefined, title, fitted)} />
           <p class="note">
             Each layer’s <Term name="probe" /> learned from the run on show, and reads the last token of the {answered
-              .subject.experiment.position}. On a prompt unlike that run’s, it means little.
+              .spec.experiment.position}. On a prompt unlike that run’s, it means little.
           </p>
         {/if}
       {:catch error}
@@ -98,7 +98,7 @@
       <div class="empty">
         <p>A probe must first learn from this model’s answers to other items.</p>
         <button disabled={session.isBusy} onclick={() => session.start()}>
-          Run {counted(totalOf(answered.subject), 'item')}
+          Run {counted(totalOf(answered.spec), 'item')}
         </button>
       </div>
     {/if}

@@ -24,7 +24,7 @@
   const { session, packed }: { session: Session; packed?: string } = $props();
   const inspect = untrack(() => inspectionOf(session));
   const TYPING_MS = 350;
-  const subject = $derived(session.checked.valid);
+  const spec = $derived(session.checked.valid);
   const { valid: posed, problem } = $derived(inspect.posed);
   const { current, glimpse, isBusy } = $derived(inspect);
   /** While an edit cannot be read, the last graph stays. */
@@ -32,7 +32,7 @@
   const puzzle = $derived.by(() => (lastPuzzle = posed ? posed.puzzle : lastPuzzle));
 
   $effect.pre(() => {
-    const experiment = subject?.experiment;
+    const experiment = spec?.experiment;
     if (experiment) untrack(() => inspect.suit(experiment));
   });
   $effect(() => {
@@ -47,7 +47,7 @@
   // Once it has been asked, a tiny model answers each edit by itself.
   let tried: typeof posed;
   $effect(() => {
-    if (!subject?.recipe || !inspect.answered || current || !posed || posed === tried || session.isBusy) return;
+    if (!spec?.recipe || !inspect.answered || current || !posed || posed === tried || session.isBusy) return;
     const timer = setTimeout(() => ((tried = posed), void inspect.ask()), TYPING_MS);
     return () => clearTimeout(timer);
   });
@@ -66,12 +66,12 @@
     return { caption: 'Ask the model', act: posed && (() => void inspect.ask()) };
   });
   const stop = $derived.by(() => {
-    if (isBusy) return subject?.recipe ? undefined : { caption: 'Stop', act: () => inspect.stop() };
+    if (isBusy) return spec?.recipe ? undefined : { caption: 'Stop', act: () => inspect.stop() };
     return session.isBusy && !session.borrower ? { caption: 'Stop', act: () => session.stop() } : undefined;
   });
 </script>
 
-<Frame view="inspect" fold="Edit the problem" isBusy={session.isBusy && !subject?.recipe}>
+<Frame view="inspect" fold="Edit the problem" isBusy={session.isBusy && !spec?.recipe}>
   {#snippet settings()}<ProblemSettings {inspect} />{/snippet}
   {#snippet controls()}<Controls
       {action}
@@ -88,8 +88,7 @@
     <AlternativeButton {session} />
     {#if posed}<CopyButton
         caption="Copy link"
-        text={() =>
-          linkTo('inspect', { experiment: subject?.experiment, problem: inspect.problem, cell: inspect.cell })}
+        text={() => linkTo('inspect', { experiment: spec?.experiment, problem: inspect.problem, cell: inspect.cell })}
       />{/if}
   </StatusCard>
   {#if puzzle}<PuzzleCard {puzzle} flaw={puzzle.flaw} response={current?.completion.text} />{/if}

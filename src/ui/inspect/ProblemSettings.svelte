@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { PROBLEM_LIMITS } from '../../experiment/inspection/problem';
-  import { experimentCells } from '../../experiment/schema';
+  import { PROBLEM_LIMITS } from '../../runs/inspection/problem';
+  import { experimentCells } from '../../runs/grid/schema';
   import { TASKS } from '../../tasks/registry';
   import Field from '../setup/Field.svelte';
   import ModelPicker from '../setup/ModelPicker.svelte';
@@ -9,8 +9,8 @@
 
   const { inspect }: { inspect: InspectSession } = $props();
   const { problem, cell, session } = $derived(inspect);
-  const subject = $derived(session.checked.valid);
-  const cells = $derived(subject ? experimentCells(subject.experiment) : []);
+  const spec = $derived(session.checked.valid);
+  const cells = $derived(spec ? experimentCells(spec.experiment) : []);
   const typed = { maxlength: PROBLEM_LIMITS.characters, spellcheck: false, autocapitalize: 'off' } as const;
 
   /** The item's answer is not that of another text. */
@@ -20,8 +20,8 @@
 </script>
 
 <ModelPicker {session} />
-{#if problem && subject}
-  {#if subject.experiment.task === 'premise-selection'}
+{#if problem && spec}
+  {#if spec.experiment.task === 'premise-selection'}
     <SegmentedField
       label="Problem"
       options={[
@@ -35,7 +35,7 @@
     <Field label="Type">
       <select bind:value={() => cell.type, (type) => inspect.draw({ ...cell, type })}>
         {#each new Set(cells.map(({ type }) => type)) as type (type)}
-          <option value={type}>{TASKS[subject.experiment.task].types[type - 1].name}</option>
+          <option value={type}>{TASKS[spec.experiment.task].types[type - 1].name}</option>
         {/each}
       </select>
     </Field>
@@ -59,11 +59,11 @@
   {:else}
     <Field
       label="Prompt"
-      hint={subject.recipe && 'A tiny model knows only its task’s words. For any others, choose a pretrained model.'}
+      hint={spec.recipe && 'A tiny model knows only its task’s words. For any others, choose a pretrained model.'}
     >
       <textarea rows="9" {...typed} bind:value={() => problem.text, rewrite}></textarea>
     </Field>
-    {#if !subject.recipe}
+    {#if !spec.recipe}
       <label>
         <input
           type="checkbox"

@@ -1,23 +1,10 @@
 import * as z from 'zod';
-import type { ModelInfo } from '../../engine/engine';
-import {
-  glimpse,
-  spellPrompt,
-  transcribe,
-  type Glimpse,
-  type Transcript,
-} from '../../experiment/inspection/look-inside';
-import {
-  pose,
-  problemOf,
-  problemSchema,
-  promptOf,
-  type Posed,
-  type Problem,
-} from '../../experiment/inspection/problem';
-import { errand } from '../../experiment/job';
-import { experimentCells, parseExperiment, type Experiment } from '../../experiment/schema';
-import type { Subject } from '../../experiment/subject';
+import type { ModelInfo } from '../../inference/engine';
+import { glimpse, spellPrompt, transcribe, type Glimpse, type Transcript } from '../../runs/inspection/look-inside';
+import { pose, problemOf, problemSchema, promptOf, type Posed, type Problem } from '../../runs/inspection/problem';
+import { errand } from '../../runs/job';
+import { experimentCells, parseExperiment, type Experiment } from '../../runs/grid/schema';
+import type { RunSpec } from '../../runs/grid/spec';
 import type { Judgement } from '../../probes/judge-answer';
 import type { Cell } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
@@ -30,7 +17,7 @@ import { settingLabel } from '../setup/labels';
 /** What the model made of a problem. */
 export interface Answered extends Transcript {
   posed: Posed;
-  subject: Subject;
+  spec: RunSpec;
   model: ModelInfo;
 }
 
@@ -51,9 +38,9 @@ export class InspectSession {
   error = $state<string>();
   readonly posed = $derived.by(() =>
     check(() => {
-      const { valid: subject, problem } = this.session.checked;
-      if (!subject || !this.problem) throw new Error(problem ?? '');
-      return pose($state.snapshot(this.problem), subject.experiment);
+      const { valid: spec, problem } = this.session.checked;
+      if (!spec || !this.problem) throw new Error(problem ?? '');
+      return pose($state.snapshot(this.problem), spec.experiment);
     }),
   );
   private drawn = 0;
@@ -70,7 +57,7 @@ export class InspectSession {
     const { answered, posed, session } = this;
     const asked = (own?: Posed, { model, adapter, bits }: Experiment = session.draft) =>
       JSON.stringify([own?.request, model, adapter, bits]);
-    return answered && asked(answered.posed, answered.subject.experiment) === asked(posed.valid) ? answered : undefined;
+    return answered && asked(answered.posed, answered.spec.experiment) === asked(posed.valid) ? answered : undefined;
   }
 
   /** The run on show, if it has activations of the model that answered. */
@@ -115,7 +102,7 @@ export class InspectSession {
       if (!problem) throw new Error('It holds no problem.');
       const experiment = parseExperiment(settings, settingLabel);
       const isSet = JSON.stringify(experiment) === JSON.stringify(session.checked.valid?.experiment);
-      if (session.run?.subject.experiment.model === experiment.model) session.draft = experiment;
+      if (session.run?.spec.experiment.model === experiment.model) session.draft = experiment;
       else if (!isSet) await session.setUp(() => experiment);
       [this.problem, this.drawnFor, this.answered] = [problem, wordingOf(experiment), undefined];
       this.cell = cell;
@@ -126,27 +113,23 @@ export class InspectSession {
   }
 
   async ask(): Promise<void> {
-    const [subject, posed] = [this.session.checked.valid, this.posed.valid];
-    if (!subject || !posed) return;
-    await this.withModel(subject, async ({ engine, info: model }) => {
+    const [spec, posed] = [this.session.checked.valid, this.posed.valid];
+    if (!spec || !posed) return;
+    await this.withModel(spec, async ({ engine, info: model }) => {
       const prompt = await spellPrompt(engine, posed.request);
       return errand(async () => {
         const transcript = await transcribe(engine, posed.request, prompt);
         const first = await glimpse(engine, transcript, prompt.tokens.length - 1);
-        [this.answered, this.glimpse, this.position] = [
-          { ...transcript, posed, subject, model },
-          first,
-          first.position,
-        ];
+        [this.answered, this.glimpse, this.position] = [{ ...transcript, posed, spec, model }, first, first.position];
       });
     });
-    if (this.current && subject.recipe && !this.teacher) await this.session.start({ origin: 'first-picture' });
+    if (this.current && spec.recipe && !this.teacher) await this.session.start({ origin: 'first-picture' });
   }
 
   async look(): Promise<void> {
     const { answered, position } = this;
     if (!answered) return;
-    await this.withModel(answered.subject, ({ engine }) =>
+    await this.withModel(answered.spec, ({ engine }) =>
       errand(async () => (this.glimpse = await glimpse(engine, answered, position))),
     );
     // After a failure or a cancelled load, it must not be tried again unasked.
@@ -156,7 +139,7 @@ export class InspectSession {
   judge(): Promise<Judgement> | undefined {
     const { answered, teacher } = this;
     if (!answered) return undefined;
-    return teacher?.open.probes?.judge(answered.subject.experiment.position, {
+    return teacher?.open.probes?.judge(answered.spec.experiment.position, {
       activations: answered.completion.activations,
       group: answered.posed.group,
     });
@@ -168,7 +151,7 @@ export class InspectSession {
   }
 
   private async withModel(
-    { experiment, recipe }: Subject,
+    { experiment, recipe }: RunSpec,
     work: (ready: ReadyModel) => ReturnType<typeof errand>,
   ): Promise<void> {
     const { session } = this;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { pose } from '../../experiment/inspection/problem';
-import { presetExperiment } from '../../experiment/presets';
+import { pose } from '../../runs/inspection/problem';
+import { presetExperiment } from '../../runs/grid/presets';
 import { attentionFigure, sharesOf } from './figures';
 import { marksOf, proofGraph } from './proof-graph';
 

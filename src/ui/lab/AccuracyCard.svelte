@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Focus } from '../../experiment/lab/analyses';
+  import type { Focus } from '../../runs/lab/analyses';
   import Plot from '../results/Plot.svelte';
   import { accuracyFigure } from './figures/accuracy';
   import FocusBar from './FocusBar.svelte';

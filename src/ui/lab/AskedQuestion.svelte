@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { questionPrompt } from '../../experiment/lab/items';
+  import { questionPrompt } from '../../runs/lab/items';
   import type { Question, QuestionSet } from '../../tasks/questions/question-set';
   import { acceptedAnswers } from '../../tasks/questions/wording';
   import type { PromptSettings } from '../../tasks/task';

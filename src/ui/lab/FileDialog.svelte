@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onDestroy, onMount } from 'svelte';
-  import type { Preview, ReadSet } from '../../experiment/lab/set-reader';
-  import { openSetReader } from '../../experiment/lab/set-reader-client';
+  import type { Preview, ReadSet } from '../../runs/lab/set-reader';
+  import { openSetReader } from '../../runs/lab/set-reader-client';
   import { integers } from '../../stats/series';
   import { ANSWER_KEYS, type AnswerKey } from '../../tasks/questions/files/options';
   import type { TableOptions } from '../../tasks/questions/files/read-table';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Focus } from '../../experiment/lab/analyses';
-  import type { Lab } from '../../experiment/lab/lab';
+  import type { Focus } from '../../runs/lab/analyses';
+  import type { Lab } from '../../runs/lab/lab';
   import { integers } from '../../stats/series';
   import Choice from '../controls/Choice.svelte';
   import { POSITION_NAMES, SITE_NAMES, TARGET_NAMES } from '../figures/probe-names';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { itemCount } from '../../experiment/lab/plan';
+  import { itemCount } from '../../runs/lab/plan';
   import { storeBytes } from '../../probes/lab/places';
   import { counted, formatBytes } from '../../text/units';
   import Controls from '../setup/Controls.svelte';

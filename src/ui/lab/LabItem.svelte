@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Verdicts } from '../../experiment/lab/analyses';
-  import type { LabResult } from '../../experiment/lab/examination';
+  import type { Verdicts } from '../../runs/lab/analyses';
+  import type { LabResult } from '../../runs/lab/examination';
   import { LETTERS } from '../../tasks/questions/question-set';
   import { formatPercent, visibleToken } from '../../text/units';
   import ItemFrame from '../results/ItemFrame.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Focus } from '../../experiment/lab/analyses';
-  import type { LabResult } from '../../experiment/lab/examination';
+  import type { Focus } from '../../runs/lab/analyses';
+  import type { LabResult } from '../../runs/lab/examination';
   import { counted } from '../../text/units';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';

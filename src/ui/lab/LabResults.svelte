@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { LabResult } from '../../experiment/lab/examination';
-  import type { Fit } from '../../experiment/live-fits';
+  import type { LabResult } from '../../runs/lab/examination';
+  import type { Fit } from '../../runs/live-fits';
   import { TOKEN_POSITIONS } from '../../probes/lab/places';
   import { addressOf, type LabTab } from '../views';
   import AccuracyCard from './AccuracyCard.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { LAB_LIMITS } from '../../experiment/lab/settings';
+  import { LAB_LIMITS } from '../../runs/lab/settings';
   import { SITES } from '../../probes/lab/places';
   import EngineSettings from '../setup/EngineSettings.svelte';
   import Field from '../setup/Field.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Focus } from '../../experiment/lab/analyses';
-  import type { LabResult } from '../../experiment/lab/examination';
+  import type { Focus } from '../../runs/lab/analyses';
+  import type { LabResult } from '../../runs/lab/examination';
   import Term from '../controls/Term.svelte';
   import Plot from '../results/Plot.svelte';
   import Segmented from '../controls/Segmented.svelte';

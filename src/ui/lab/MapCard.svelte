@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Focus } from '../../experiment/lab/analyses';
+  import type { Focus } from '../../runs/lab/analyses';
   import { MAX_PROBE_ITEMS } from '../../probes/curve';
   import { TOKEN_POSITIONS } from '../../probes/lab/places';
   import Term from '../controls/Term.svelte';

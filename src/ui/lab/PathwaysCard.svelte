@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { savedPanel } from '../../experiment/lab/lab-file';
+  import { savedPanel } from '../../formats/lab-file';
   import { groupBy } from '../../stats/series';
   import { decodeText } from '../../text/encodings';
   import { messageOf } from '../../text/errors';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Focus } from '../../experiment/lab/analyses';
+  import type { Focus } from '../../runs/lab/analyses';
   import Term from '../controls/Term.svelte';
   import Plot from '../results/Plot.svelte';
   import Segmented from '../controls/Segmented.svelte';

@@ -1,5 +1,5 @@
-import type { LabSource } from '../../experiment/lab/plan';
-import { downloadSet } from '../../experiment/lab/set-reader-client';
+import type { LabSource } from '../../runs/lab/plan';
+import { downloadSet } from '../../runs/lab/set-reader-client';
 import type { QuestionHosts } from '../../tasks/questions/download';
 import { GENERATED_NAMES } from '../../tasks/questions/generated';
 import type { PresetId } from '../../tasks/questions/presets';

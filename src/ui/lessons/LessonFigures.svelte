@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { titleOf } from '../../experiment/describe';
-  import { typesOf } from '../../experiment/lessons/evidence';
+  import { titleOf } from '../../runs/grid/describe';
+  import { typesOf } from '../../runs/lessons/evidence';
   import { curveFigure } from '../figures/curves';
-  import { subjectTitle } from '../figures/figure';
+  import { specTitle } from '../figures/figure';
   import { transferFigure } from '../figures/transfer';
   import Heatmap from '../results/Heatmap.svelte';
   import Plot from '../results/Plot.svelte';
@@ -30,17 +30,17 @@
     <Plot label="Accuracy by length" height={25} figure={lengthsFigure.bind(undefined, runs)} />
   </section>
 {/if}
-{#each runs as { id, name, subject, view, results, audit, transfer } (id)}
-  {const position = $derived(subject.experiment.position)}
-  {const title = $derived(titleOf(subject))}
+{#each runs as { id, name, spec, view, results, audit, transfer } (id)}
+  {const position = $derived(spec.experiment.position)}
+  {const title = $derived(titleOf(spec))}
   {const suffix = $derived(runs.length > 1 ? `: ${name}` : '')}
   {#each figures.filter((figure) => figure !== 'lengths') as figure, index (index)}
     <section class="card">
       {#if figure === 'heatmap'}
         <Heatmap
           label="Accuracy by type and length{suffix}"
-          height={15 + 2.1 * Math.max(3, subject.experiment.types.length)}
-          {subject}
+          height={15 + 2.1 * Math.max(3, spec.experiment.types.length)}
+          {spec}
           answersBySeed={[results]}
         />
       {:else if figure === 'curve'}
@@ -50,7 +50,7 @@
           height={25}
           figure={curveFigure.bind(
             undefined,
-            subjectTitle(subject),
+            specTitle(spec),
             'correctness',
             view?.open.model.layers,
             curve ? [curve] : [],
@@ -59,7 +59,7 @@
       {:else if figure === 'audit'}
         <Plot label="The probe and its rivals{suffix}" height={22} figure={auditFigure.bind(undefined, title, audit)} />
       {:else}
-        {const axis = $derived({ title: 'Type', names: typesOf(subject).map((type) => type.name) })}
+        {const axis = $derived({ title: 'Type', names: typesOf(spec).map((type) => type.name) })}
         {const focus = $derived({
           site: 'residual',
           position: position === 'prompt' ? 'prompt' : 'final',

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { shortName } from '../../experiment/models';
-  import { totalOf } from '../../experiment/schedule';
-  import { shownCells } from '../../experiment/subject';
+  import { shortName } from '../../runs/models/listed';
+  import { totalOf } from '../../runs/grid/schedule';
+  import { shownCells } from '../../runs/grid/spec';
   import { sum } from '../../stats/series';
   import { TASKS } from '../../tasks/registry';
   import { counted } from '../../text/units';
@@ -22,16 +22,16 @@
   const { taken, number }: { taken: LessonSession; number?: number } = $props();
   const { lesson, session, planned, runs, readings, isBusy } = $derived(taken);
   const last = $derived(runs.at(-1));
-  const total = $derived(sum(planned.map(({ subject }) => totalOf(subject))));
+  const total = $derived(sum(planned.map(({ spec }) => totalOf(spec))));
   const EXAMPLE = { type: 6, length: 2 };
 
   const example = $derived.by(() => {
     if (!lesson.showsExample) return undefined;
-    const [{ subject }] = planned;
-    const cells = shownCells(subject);
+    const [{ spec }] = planned;
+    const cells = shownCells(spec);
     const cell = cells.find(({ type, length }) => type === EXAMPLE.type && length === EXAMPLE.length) ?? cells[0];
-    const item = TASKS[subject.experiment.task]
-      .testItems({ ...subject.experiment, terms: 'pseudowords', seed: 1 })
+    const item = TASKS[spec.experiment.task]
+      .testItems({ ...spec.experiment, terms: 'pseudowords', seed: 1 })
       .item(cell, 0);
     return 'hypothesis' in item ? item : undefined;
   });
@@ -103,12 +103,12 @@
       stop={isBusy
         ? { caption: session.model.phase ? 'Cancel' : 'Stop', act: () => taken.stop() }
         : readings && { caption: 'Start over', act: () => taken.choose(taken.kind) }}
-      note="{counted(total, 'item')}. {modelCost(session, planned[0].subject.experiment)}"
+      note="{counted(total, 'item')}. {modelCost(session, planned[0].spec.experiment)}"
     />
     <StatusCard {status} warnings={last?.open.model.warnings} error={taken.error} />
     {#if last}<StorageTrouble
         view={{ work: last.open }}
-        onexport={() => exportRun(last.open, last.subject.experiment.position, 'withActivations')}
+        onexport={() => exportRun(last.open, last.spec.experiment.position, 'withActivations')}
       />{/if}
     <LessonFigures {taken} />
   </div>

@@ -1,5 +1,5 @@
 <script lang="ts" module>
-  import type { Lesson } from '../../experiment/lessons/lesson';
+  import type { Lesson } from '../../runs/lessons/lesson';
 
   /** It outlives the view, so that a look at a run loses no prediction. */
   let kept: { key: string; taken: LessonSession } | undefined;
@@ -14,9 +14,9 @@
 </script>
 
 <script lang="ts">
-  import { unpackFromLink } from '../../experiment/exchange/link';
-  import { BUILT_IN_LESSONS } from '../../experiment/lessons/built-in';
-  import { parseLesson, readLessonFile } from '../../experiment/lessons/lesson';
+  import { unpackFromLink } from '../../formats/link';
+  import { BUILT_IN_LESSONS } from '../../formats/built-in-lessons';
+  import { parseLesson, readLessonFile } from '../../runs/lessons/lesson';
   import { messageOf } from '../../text/errors';
   import { check } from '../checked';
   import CopyButton from '../controls/CopyButton.svelte';

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import type { Question } from '../../experiment/lessons/lesson';
-  import type { Reading } from '../../experiment/lessons/reading';
+  import type { LessonQuestion } from '../../runs/lessons/lesson';
+  import type { Reading } from '../../runs/lessons/reading';
   import Prose from './Prose.svelte';
 
   interface Props {
-    question: Question;
+    question: LessonQuestion;
     prediction: number | undefined;
     isLocked: boolean;
     reading?: Reading;

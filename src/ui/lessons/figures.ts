@@ -1,7 +1,7 @@
 import type { Data } from 'plotly.js';
-import type { Result } from '../../experiment/results';
-import { shownCells, type Subject } from '../../experiment/subject';
-import { tallyLengths } from '../../experiment/tally';
+import type { Result } from '../../runs/grid/results';
+import { shownCells, type RunSpec } from '../../runs/grid/spec';
+import { tallyLengths } from '../../runs/grid/tally';
 import { LEAK, type Audit, type AuditScore } from '../../probes/audit';
 import { groupBy, rangeOf } from '../../stats/series';
 import { TASKS } from '../../tasks/registry';
@@ -13,7 +13,7 @@ import { matrixFigure, withInterval } from '../figures/matrix';
 
 interface Named {
   name: string;
-  subject: Subject;
+  spec: RunSpec;
   results: readonly Result[];
 }
 
@@ -26,10 +26,10 @@ const SERIES = [
 
 /** Each run's accuracy by length. A marker is filled where the length is a seen one. */
 export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
-  const cells = runs.map(({ subject }) => shownCells(subject));
-  const data = runs.flatMap(({ name, subject, results }, index): Data[] => {
+  const cells = runs.map(({ spec }) => shownCells(spec));
+  const data = runs.flatMap(({ name, spec, results }, index): Data[] => {
     const { color, symbol, fillcolor } = SERIES[index];
-    const tallies = tallyLengths(subject.experiment.task, results);
+    const tallies = tallyLengths(spec.experiment.task, results);
     const x = tallies.map(({ length }) => length);
     const byLength = groupBy(cells[index], ({ length }) => length);
     const isHollow = (length: number) =>
@@ -70,7 +70,7 @@ export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
     ];
   });
   const { low, high } = rangeOf(cells.flat().map(({ length }) => length));
-  const task = TASKS[runs[0].subject.experiment.task];
+  const task = TASKS[runs[0].spec.experiment.task];
   const subtitle = `All types · 95% intervals${data.some(({ name }) => name?.startsWith('Chance')) ? ' · dashes are chance' : ''}${cells.flat().some(({ seen }) => seen) ? ' · hollow markers are unseen lengths' : ''}`;
   const titles = {
     title: `${task.title}: accuracy by length`,

@@ -1,13 +1,7 @@
-import { evidenceOf } from '../../experiment/lessons/evidence';
-import {
-  plannedRuns,
-  questionsFor,
-  type Lesson,
-  type ModelKind,
-  type PlannedRun,
-} from '../../experiment/lessons/lesson';
-import { readingOf, type Evidence } from '../../experiment/lessons/reading';
-import { OpenRun } from '../../experiment/open-run';
+import { evidenceOf } from '../../runs/lessons/evidence';
+import { plannedRuns, questionsFor, type Lesson, type ModelKind, type PlannedRun } from '../../runs/lessons/lesson';
+import { readingOf, type Evidence } from '../../runs/lessons/reading';
+import { OpenRun } from '../../runs/grid/grid-run';
 import { messageOf } from '../../text/errors';
 import { viewOf, type RunView, type Session } from '../session.svelte';
 
@@ -92,13 +86,13 @@ export class LessonSession {
     this.evidence = evidence;
   }
 
-  private async run({ subject }: PlannedRun): Promise<OpenRun | undefined> {
+  private async run({ spec }: PlannedRun): Promise<OpenRun | undefined> {
     let open: OpenRun | undefined;
     const publish = () => (this.runs = this.runs.map((view) => (view.open === open ? viewOf(open, view) : view)));
-    await this.session.model.work(subject, ({ engine, info }) => {
+    await this.session.model.work(spec, ({ engine, info }) => {
       if (!open) {
-        open = OpenRun.begin(subject, info, publish, { isKept: true });
-        if (this.lesson.figures.includes('curve')) open.curves?.show(subject.experiment.position, 'correctness');
+        open = OpenRun.begin(spec, info, publish, { isKept: true });
+        if (this.lesson.figures.includes('curve')) open.curves?.show(spec.experiment.position, 'correctness');
         this.runs = [...this.runs, viewOf(open)];
       }
       return open.runOn(engine, info);

@@ -1,13 +1,13 @@
 <script lang="ts">
-  import type { Side } from '../../experiment/compare';
-  import { breakingLengths } from '../../experiment/tally';
+  import type { Side } from '../../runs/studies/compare';
+  import { breakingLengths } from '../../runs/grid/tally';
   import { rangeOf } from '../../stats/series';
   import { TASKS } from '../../tasks/registry';
   import { breakingLengthText } from './breaking-length-text';
 
   /** A side has a name where there are two. */
   const { sides }: { sides: (Side & { name?: string })[] } = $props();
-  const task = $derived(sides[0].subject.experiment.task);
+  const task = $derived(sides[0].spec.experiment.task);
   const rows = $derived(
     sides
       .flatMap(({ name, answersBySeed }, side) =>

@@ -1,16 +1,16 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Subject } from '../../experiment/subject';
+  import type { RunSpec } from '../../runs/grid/spec';
   import { TARGETS, type Curve, type Target } from '../../probes/curve';
   import { curveFigure } from '../figures/curves';
-  import { subjectTitle } from '../figures/figure';
+  import { specTitle } from '../figures/figure';
   import { TARGET_NAMES } from '../figures/probe-names';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
   import Plot from './Plot.svelte';
 
   interface Props {
-    subject: Subject;
+    spec: RunSpec;
     target: Target;
     layers: number | undefined;
     /** One for each seed. */
@@ -20,8 +20,8 @@
     /** Says where the probes read. */
     children: Snippet;
   }
-  let { subject, target = $bindable(), layers, curves, message, children }: Props = $props();
-  const figure = $derived(curveFigure.bind(undefined, subjectTitle(subject), target, layers, curves));
+  let { spec, target = $bindable(), layers, curves, message, children }: Props = $props();
+  const figure = $derived(curveFigure.bind(undefined, specTitle(spec), target, layers, curves));
   const obstacle = $derived(message ?? (curves.every(({ missing }) => missing) ? curves.at(0)?.missing : undefined));
 
   const BASELINES: Record<Target, string> = {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { AnswersBySeed } from '../../experiment/tally';
+  import type { AnswersBySeed } from '../../runs/grid/tally';
   import type { Cell } from '../../tasks/grid';
   import { TASKS } from '../../tasks/registry';
   import { appearance } from '../appearance.svelte';
@@ -13,22 +13,22 @@
     height?: number;
     oncell?: (cell: Cell) => void;
   }
-  const { label, subject, measure, chosen, answersBySeed, height, oncell }: Props = $props();
+  const { label, spec, measure, chosen, answersBySeed, height, oncell }: Props = $props();
   let width = $state(0);
-  const { types, lengths } = $derived(heatmapAxes(subject));
+  const { types, lengths } = $derived(heatmapAxes(spec));
 </script>
 
 <div bind:clientWidth={width}>
   <Plot
     {label}
     {height}
-    figure={heatmapFigure.bind(undefined, { subject, measure, chosen }, answersBySeed)}
+    figure={heatmapFigure.bind(undefined, { spec, measure, chosen }, answersBySeed)}
     oncell={oncell && (({ x, y }) => oncell({ type: types[y], length: x }))}
   />
   {#if width > 0 && !sketchesFit(lengths.length, Math.floor(width / appearance.scale))}
     <ul class="note" aria-label="Types">
       {#each types as type (type)}
-        {const { name, sketch } = $derived(TASKS[subject.experiment.task].types[type - 1])}
+        {const { name, sketch } = $derived(TASKS[spec.experiment.task].types[type - 1])}
         <li><img src={sketchImage(sketch, appearance)} alt="" /> <span><b>{type}</b> {name}</span></li>
       {/each}
     </ul>

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { hasItems } from '../../experiment/compare';
-  import { shownCells, type Subject } from '../../experiment/subject';
-  import { EXACT, measuresOf, type AnswersBySeed } from '../../experiment/tally';
+  import { hasItems } from '../../runs/studies/compare';
+  import { shownCells, type RunSpec } from '../../runs/grid/spec';
+  import { EXACT, measuresOf, type AnswersBySeed } from '../../runs/grid/tally';
   import type { Cell } from '../../tasks/grid';
   import { TASKS } from '../../tasks/registry';
   import Term from '../controls/Term.svelte';
@@ -10,29 +10,29 @@
   import MeasureChoice from './MeasureChoice.svelte';
 
   interface Props {
-    subject: Subject;
+    spec: RunSpec;
     answersBySeed: AnswersBySeed;
     chosen: Cell | undefined;
     heading?: string;
     /** Buttons. */
     children?: Snippet;
   }
-  let { subject, answersBySeed, chosen = $bindable(), heading = 'Where does it fail?', children }: Props = $props();
+  let { spec, answersBySeed, chosen = $bindable(), heading = 'Where does it fail?', children }: Props = $props();
   let wanted = $state(EXACT);
-  const task = $derived(subject.experiment.task);
-  const hasMeasures = $derived(subject.origin !== 'published' || hasItems({ subject, answersBySeed }));
+  const task = $derived(spec.experiment.task);
+  const hasMeasures = $derived(spec.origin !== 'published' || hasItems({ spec, answersBySeed }));
   const measure = $derived(hasMeasures && measuresOf(task).includes(wanted) ? wanted : EXACT);
   const hasRules = $derived(hasMeasures && measure === EXACT && Object.keys(TASKS[task].rules).length > 0);
 
   const regimeNote = $derived.by(() => {
-    const { regime, prompt, alignment, includeSeen, adapter } = subject.experiment;
-    if (subject.recipe) {
-      return shownCells(subject).some(({ shared }) => shared)
+    const { regime, prompt, alignment, includeSeen, adapter } = spec.experiment;
+    if (spec.recipe) {
+      return shownCells(spec).some(({ shared }) => shared)
         ? 'Outlined cells were trained on, with other items. Those marked * have too few questions to hold any back.'
         : 'Outlined cells were trained on, with other items.';
     }
     if (regime === 'core') return '';
-    if (subject.origin === 'published') return 'These lengths were held out of its fine-tuning.';
+    if (spec.origin === 'published') return 'These lengths were held out of its fine-tuning.';
     const outlined = includeSeen ? 'Outlined cells have seen lengths. ' : '';
     if (adapter) return `${outlined}The regime should be the one that the adapter was trained on.`;
     if (prompt === 'baseline')
@@ -51,7 +51,7 @@
   </header>
   <Heatmap
     label="Accuracy by type and length"
-    {subject}
+    {spec}
     {measure}
     {chosen}
     {answersBySeed}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Result } from '../../experiment/results';
+  import type { Result } from '../../runs/grid/results';
   import { comparePremises } from '../../tasks/premise-selection/score';
   import { TASKS, type TaskName } from '../../tasks/registry';
   import ItemFrame from './ItemFrame.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Result } from '../../experiment/results';
-  import { shownCells, type Subject } from '../../experiment/subject';
+  import type { Result } from '../../runs/grid/results';
+  import { shownCells, type RunSpec } from '../../runs/grid/spec';
   import { groupBy } from '../../stats/series';
   import { counted } from '../../text/units';
   import { cellKey, type Cell } from '../../tasks/grid';
@@ -9,28 +9,28 @@
   import ItemRow from './ItemRow.svelte';
 
   interface Props {
-    subject: Subject;
+    spec: RunSpec;
     results: readonly Result[];
     /** Whose answers these are, where several models took the test. */
     seed?: number;
     chosen: Cell | undefined;
     oninspect?: (result: Result) => void;
   }
-  let { subject, results, seed, chosen = $bindable(), oninspect }: Props = $props();
+  let { spec, results, seed, chosen = $bindable(), oninspect }: Props = $props();
   const LATEST = 3;
   const PAGE = 25;
 
-  const experiment = $derived(subject.experiment);
+  const experiment = $derived(spec.experiment);
   const isPremises = $derived(experiment.task === 'premise-selection');
-  const cells = $derived(shownCells(subject));
+  const cells = $derived(shownCells(spec));
   const key = $derived(chosen && cellKey(chosen));
   const cell = $derived(cells.find((candidate) => cellKey(candidate) === key));
   const inCell = $derived(cell ? results.filter((result) => cellKey(result) === key) : []);
   let limit = $derived(cell ? PAGE : 0);
   // A tiny model answers faster than anyone reads, and its longest items finish last.
-  const overview = $derived(subject.recipe ? 'A short, a middle and a long item' : 'Latest answers');
+  const overview = $derived(spec.recipe ? 'A short, a middle and a long item' : 'Latest answers');
   const listed = $derived(
-    cell ? inCell.slice(0, limit) : subject.recipe ? shortToLong() : results.slice(-LATEST).reverse(),
+    cell ? inCell.slice(0, limit) : spec.recipe ? shortToLong() : results.slice(-LATEST).reverse(),
   );
 
   function shortToLong(): Result[] {

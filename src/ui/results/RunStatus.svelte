@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { shortName } from '../../experiment/models';
+  import { shortName } from '../../runs/models/listed';
   import { messageOf } from '../../text/errors';
   import CopyButton from '../controls/CopyButton.svelte';
   import Menu from '../controls/Menu.svelte';
@@ -60,7 +60,7 @@
     {#if canResume(run) && run.open.canGrow}
       <button class="primary" disabled={session.isBusy} onclick={() => session.resume()}>Resume</button>
     {/if}
-    {#if !run.subject.origin}<CopyButton caption="Copy link" text={() => linkTo('run', run.subject.experiment)} />{/if}
+    {#if !run.spec.origin}<CopyButton caption="Copy link" text={() => linkTo('run', run.spec.experiment)} />{/if}
     <button {disabled} onclick={() => save('run')}>{saving ? 'Saving…' : 'Save run'}</button>
     <Menu label="Export" {disabled} entries={exports} />
   {/if}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Experiment } from '../../experiment/schema';
+  import type { Experiment } from '../../runs/grid/schema';
   import { TASKS } from '../../tasks/registry';
 
   const { experiment }: { experiment: Experiment } = $props();

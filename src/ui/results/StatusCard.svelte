@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { RunModel } from '../../experiment/run-file';
+  import type { RunModel } from '../../formats/run-file';
   import { backendLine, type Status } from '../status';
 
   interface Props {

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Job } from '../../experiment/job';
-  import type { KeptWork } from '../../experiment/kept-work';
+  import type { Job } from '../../runs/job';
+  import type { KeptWork } from '../../runs/work';
   import { addressOf } from '../views';
 
   /** `view` is replaced on each change of its work. */

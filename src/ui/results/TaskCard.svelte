@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Experiment } from '../../experiment/schema';
+  import type { Experiment } from '../../runs/grid/schema';
   import SampleItem from './SampleItem.svelte';
   import SampleQuestions from './SampleQuestions.svelte';
 

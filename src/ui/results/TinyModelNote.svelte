@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { chooseAdapter } from '../../engine/backend';
-  import { findAdapter } from '../../engine/gpu-adapter';
-  import { downloadBytes, QWEN_Q4, QWEN_Q8 } from '../../experiment/models';
-  import { DEFAULT_BITS } from '../../experiment/presets';
-  import type { Experiment } from '../../experiment/schema';
+  import { chooseAdapter } from '../../inference/backends/backend';
+  import { findAdapter } from '../../compute/gpu/adapter';
+  import { downloadBytes, QWEN_Q4, QWEN_Q8 } from '../../runs/models/listed';
+  import { DEFAULT_BITS } from '../../runs/grid/presets';
+  import type { Experiment } from '../../runs/grid/schema';
   import { counted, formatBytes } from '../../text/units';
   import type { Recipe } from '../../training/recipe';
   import Term from '../controls/Term.svelte';
@@ -45,7 +45,7 @@
         {#if typeof adapter === 'string' || isTimeAsked}
           <TimeForecast
             {session}
-            subject={{ experiment }}
+            spec={{ experiment }}
             architecture={QWEN_Q8.architecture}
             lead="Qwen-2.5 takes about"
             onfewer={run}

@@ -1,7 +1,7 @@
-import { APP_VERSION } from '../../experiment/versioned';
-import type { ModelInfo } from '../../engine/engine';
-import { bitsName } from '../../experiment/describe';
-import type { BenchmarkRow } from '../../experiment/device-benchmark';
+import { APP_VERSION } from '../../formats/versioned';
+import type { ModelInfo } from '../../inference/engine';
+import { bitsName } from '../../runs/grid/describe';
+import type { BenchmarkRow } from '../../runs/timing/device-benchmark';
 import { counted } from '../../text/units';
 import { backendLine } from '../status';
 

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { sideOf } from '../../experiment/run-file';
-  import type { RunEntry } from '../../experiment/storage/database';
-  import { readRun } from '../../experiment/storage/stored-runs';
+  import { sideOf } from '../../formats/run-file';
+  import type { RunEntry } from '../../formats/storage/database';
+  import { readRun } from '../../formats/storage/stored-runs';
   import { messageOf } from '../../text/errors';
   import { addressOf } from '../views';
   import Comparison from './Comparison.svelte';

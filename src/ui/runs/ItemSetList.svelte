@@ -1,13 +1,13 @@
 <script lang="ts">
-  import { withItemSet } from '../../experiment/presets';
+  import { withItemSet } from '../../runs/grid/presets';
   import type { ItemSet } from '../../tasks/premise-selection/item-set';
   import { counted } from '../../text/units';
   import type { Session } from '../session.svelte';
   import { addressOf } from '../views';
-  import type { Stock } from './stock.svelte';
+  import type { Inventory } from './inventory.svelte';
   import StoredRow from './StoredRow.svelte';
 
-  const { stock, session }: { stock: Stock; session: Session } = $props();
+  const { inventory, session }: { inventory: Inventory; session: Session } = $props();
 
   async function use(set: ItemSet) {
     await session.setUp(() => {
@@ -30,7 +30,7 @@
             ? ', published by Bertolazzi et al.'
             : ''}"
           bytes={JSON.stringify(set).length}
-          ondelete={() => stock.remove(set.name, () => session.itemSets.delete(set.name))}
+          ondelete={() => inventory.remove(set.name, () => session.itemSets.delete(set.name))}
         >
           <button aria-label="Use {set.name} as the task" onclick={() => use(set)}>Use as the task</button>
         </StoredRow>

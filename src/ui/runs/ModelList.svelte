@@ -1,12 +1,12 @@
 <script lang="ts">
-  import { bitsName } from '../../experiment/describe';
+  import { bitsName } from '../../runs/grid/describe';
   import { sum } from '../../stats/series';
   import { downloadFolder } from '../downloads';
   import type { Session } from '../session.svelte';
-  import type { Stock } from './stock.svelte';
+  import type { Inventory } from './inventory.svelte';
   import StoredRow from './StoredRow.svelte';
 
-  const { stock, session }: { stock: Stock; session: Session } = $props();
+  const { inventory, session }: { inventory: Inventory; session: Session } = $props();
   const UNFINISHED = 'An unfinished download. Running the model goes on with it.';
 
   async function deleteCached(name: string) {
@@ -17,16 +17,16 @@
 
 <section class="card" aria-label="Models">
   <header><h2>Models</h2></header>
-  {#if stock.models.length + session.shelf.saved.length === 0}
+  {#if inventory.models.length + session.shelf.saved.length === 0}
     <p class="empty">None yet. A model that you download or train is kept here. The built-in ones take no room.</p>
   {/if}
   <ul class="rows">
-    {#each stock.models as { name, id, bits, isWhole, bytes } (name)}
+    {#each inventory.models as { name, id, bits, isWhole, bytes } (name)}
       <StoredRow
         title={id}
         detail={isWhole && bits ? `Downloaded, ${bitsName(bits)}` : UNFINISHED}
         {bytes}
-        ondelete={() => stock.remove(id, () => deleteCached(name))}
+        ondelete={() => inventory.remove(id, () => deleteCached(name))}
       />
     {/each}
     {#each session.shelf.saved as { name, files } (name)}
@@ -34,7 +34,7 @@
         title={name}
         detail="Trained in this browser"
         bytes={sum(Object.values(files).map(({ size }) => size))}
-        ondelete={() => stock.remove(name, () => session.deleteModel(name))}
+        ondelete={() => inventory.remove(name, () => session.deleteModel(name))}
       >
         <button aria-label="Export {name}" onclick={() => downloadFolder(name, files)}>Export</button>
       </StoredRow>

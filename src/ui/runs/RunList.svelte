@@ -1,13 +1,13 @@
 <script lang="ts">
-  import { joined } from '../../experiment/describe';
-  import type { RunEntry } from '../../experiment/storage/database';
+  import { joined } from '../../runs/grid/describe';
+  import type { RunEntry } from '../../formats/storage/database';
   import { counted } from '../../text/units';
   import { addressOf } from '../views';
-  import type { Stock } from './stock.svelte';
+  import type { Inventory } from './inventory.svelte';
   import StoredRow from './StoredRow.svelte';
 
   interface Props {
-    runs: Stock['runs'];
+    runs: Inventory['runs'];
     onopen: (run: RunEntry) => void;
     ondelete: (run: RunEntry) => void;
   }

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
-  import type { RunEntry } from '../../experiment/storage/database';
+  import type { RunEntry } from '../../formats/storage/database';
   import { counted, formatBytes } from '../../text/units';
   import FileDrop from '../controls/FileDrop.svelte';
   import FileInput from '../controls/FileInput.svelte';
@@ -12,16 +12,16 @@
   import ItemSetList from './ItemSetList.svelte';
   import ModelList from './ModelList.svelte';
   import RunList from './RunList.svelte';
-  import { Stock } from './stock.svelte';
+  import { Inventory } from './inventory.svelte';
 
   const { session, lab, path }: { session: Session; lab: LabSession; path: string[] } = $props();
-  const stock = new Stock(untrack(() => session.itemSets));
+  const inventory = new Inventory(untrack(() => session.itemSets));
   /** Runs grow while the list is on show, here or in another tab. */
   const REFRESH_MS = 1500;
 
   onMount(() => {
-    void stock.refresh();
-    const timer = setInterval(() => stock.refreshRuns(), REFRESH_MS);
+    void inventory.refresh();
+    const timer = setInterval(() => inventory.refreshRuns(), REFRESH_MS);
     return () => clearInterval(timer);
   });
 
@@ -31,27 +31,27 @@
   }
 
   async function remove({ id, title }: RunEntry) {
-    if (!(await stock.deleteRun(id, title))) return;
+    if (!(await inventory.deleteRun(id, title))) return;
     if (session.run?.open.id === id) session.close();
     if (lab.view?.lab.id === id) lab.close();
   }
 
   function take(files: File[]) {
     location.hash = addressOf('runs');
-    void stock.import(files);
+    void inventory.import(files);
   }
 </script>
 
 <FileDrop ondrop={take} />
-<Frame view="runs" fold="Import and storage" isBusy={stock.isImporting}>
+<Frame view="runs" fold="Import and storage" isBusy={inventory.isImporting}>
   {#snippet settings()}
-    <FileInput label="Files to import" onpick={take}>{stock.isImporting ? 'Reading…' : 'Import files…'}</FileInput>
+    <FileInput label="Files to import" onpick={take}>{inventory.isImporting ? 'Reading…' : 'Import files…'}</FileInput>
     <p class="note">
       Or drop them on the page: run files, samples that lm-eval logged for an exported task (with its results file,
       which names the model), or the paper’s result tables and items.
     </p>
-    {#if stock.room?.quota}
-      {const { usage = 0, quota = 1 } = $derived(stock.room)}
+    {#if inventory.room?.quota}
+      {const { usage = 0, quota = 1 } = $derived(inventory.room)}
       <div>
         <meter aria-label="Storage in use" value={usage} max={quota}></meter>
         <p class="note">
@@ -61,23 +61,26 @@
       </div>
     {/if}
   {/snippet}
-  {#if stock.problem}<p class="problem" role="alert">{stock.problem}</p>{/if}
-  {#each stock.outcomes as outcome (outcome)}
+  {#if inventory.problem}<p class="problem" role="alert">{inventory.problem}</p>{/if}
+  {#each inventory.outcomes as outcome (outcome)}
     <div class={outcome.isFailure ? 'problem' : 'banner'} role={outcome.isFailure ? 'alert' : 'status'}>
       <p>{outcome.text}</p>
       {#if outcome.variants?.length}
-        <button onclick={() => stock.addVariants(outcome)}>
+        <button onclick={() => inventory.addVariants(outcome)}>
           Add its {counted(outcome.variants.length, 'other variant')}
         </button>
       {/if}
     </div>
   {/each}
   {#if path[0] === 'compare'}
-    <CompareView runs={stock.runs?.filter(({ kind }) => kind === 'run') ?? []} ids={[path[1] ?? '', path[2] ?? '']} />
+    <CompareView
+      runs={inventory.runs?.filter(({ kind }) => kind === 'run') ?? []}
+      ids={[path[1] ?? '', path[2] ?? '']}
+    />
   {:else}
-    <RunList runs={stock.runs} onopen={open} ondelete={remove} />
-    <ModelList {stock} {session} />
-    <ItemSetList {stock} {session} />
+    <RunList runs={inventory.runs} onopen={open} ondelete={remove} />
+    <ModelList {inventory} {session} />
+    <ItemSetList {inventory} {session} />
   {/if}
 </Frame>
 

@@ -1,4 +1,4 @@
-import type { Comparison } from '../../experiment/compare';
+import type { Comparison } from '../../runs/studies/compare';
 import { counted, formatP, formatPercent } from '../../text/units';
 
 const TESTS = { paired: 'paired, on the same items', unpaired: 'unpaired, since the items differ', none: '' };

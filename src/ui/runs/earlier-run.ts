@@ -1,4 +1,4 @@
-import { listRuns, type RunEntry } from '../../experiment/storage/database';
+import { listRuns, type RunEntry } from '../../formats/storage/database';
 import { inTab } from '../remembered';
 
 /** The page before a reload may hold its lock for a moment more. */

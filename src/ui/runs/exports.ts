@@ -1,8 +1,8 @@
-import { assertRunSize, RUN_LIMITS, runFileParts, type SavedRun } from '../../experiment/exchange/saved-run';
-import { activationsFile, cellsCsv, itemsCsv } from '../../experiment/exchange/tables';
-import { shortName } from '../../experiment/models';
-import type { OpenRun } from '../../experiment/open-run';
-import type { Subject } from '../../experiment/subject';
+import { assertRunSize, RUN_LIMITS, runFileParts, type SavedRun } from '../../formats/saved-run';
+import { activationsFile, cellsCsv, itemsCsv } from '../../formats/tables';
+import { shortName } from '../../runs/models/listed';
+import type { OpenRun } from '../../runs/grid/grid-run';
+import type { RunSpec } from '../../runs/grid/spec';
 import type { Position } from '../../probes/curve';
 import { download, downloadFolder } from '../downloads';
 
@@ -31,8 +31,8 @@ export async function exportRun(open: OpenRun, position: Position, kind: ExportK
 }
 
 /** Returns what the harness will do otherwise than the experiment says. */
-export async function exportTask(subject: Subject): Promise<string[]> {
-  const { name, files, changes } = await (await import('../../experiment/exchange/lm-eval-task')).lmEvalTask(subject);
+export async function exportTask(spec: RunSpec): Promise<string[]> {
+  const { name, files, changes } = await (await import('../../formats/lm-eval/task')).lmEvalTask(spec);
   await downloadFolder(name, Object.fromEntries(Object.entries(files).map(([file, text]) => [file, new Blob([text])])));
   return changes;
 }

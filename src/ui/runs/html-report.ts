@@ -1,11 +1,11 @@
-import { describeRun } from '../../experiment/describe';
-import { sideOf, type RunFile } from '../../experiment/run-file';
-import { breakingLengths } from '../../experiment/tally';
+import { describeRun } from '../../runs/grid/describe';
+import { sideOf, type RunFile } from '../../formats/run-file';
+import { breakingLengths } from '../../runs/grid/tally';
 import { groupBy } from '../../stats/series';
 import { cellKey } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
 import { curveFigure } from '../figures/curves';
-import { subjectTitle, type Figure } from '../figures/figure';
+import { specTitle, type Figure } from '../figures/figure';
 import { heatmapFigure } from '../figures/heatmap';
 import { imageOf } from '../figures/painter';
 import { tablesOf, type Table } from '../figures/table';
@@ -39,7 +39,7 @@ async function figure(label: string, drawn: Figure): Promise<HTMLElement[]> {
 
 /** One file with no script, which opens anywhere. */
 export async function htmlReport(file: RunFile): Promise<Blob> {
-  const { subject, answersBySeed } = sideOf(file);
+  const { spec, answersBySeed } = sideOf(file);
   const task = TASKS[file.experiment.task];
   const { title, detail } = describeRun(file);
   const heading = (text: string) => node('h2', {}, text);
@@ -47,7 +47,7 @@ export async function htmlReport(file: RunFile): Promise<Blob> {
   body.push(
     ...(await figure(
       'Accuracy by type and length',
-      heatmapFigure({ subject }, answersBySeed, { width: 900, height: 560 }),
+      heatmapFigure({ spec }, answersBySeed, { width: 900, height: 560 }),
     )),
   );
 
@@ -62,7 +62,7 @@ export async function htmlReport(file: RunFile): Promise<Blob> {
 
   if (file.curves.length > 0) body.push(heading('Does a probe beat its baseline?'));
   for (const curve of file.curves) {
-    const drawn = curveFigure(subjectTitle(subject), curve.target, file.model.layers, [curve], {
+    const drawn = curveFigure(specTitle(spec), curve.target, file.model.layers, [curve], {
       width: 720,
       height: 440,
     });

@@ -1,4 +1,4 @@
-import { deleteItemSet, listItemSets, saveItemSet } from '../../experiment/storage/database';
+import { deleteItemSet, listItemSets, saveItemSet } from '../../formats/storage/database';
 import type { ItemSet } from '../../tasks/premise-selection/item-set';
 
 /** The imported item files that the page can ask. */

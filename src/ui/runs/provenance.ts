@@ -1,5 +1,5 @@
-import { bitsName } from '../../experiment/describe';
-import type { RunFile } from '../../experiment/run-file';
+import { bitsName } from '../../runs/grid/describe';
+import type { RunFile } from '../../formats/run-file';
 import { counted } from '../../text/units';
 import { backendLine } from '../status';
 

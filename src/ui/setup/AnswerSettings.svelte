@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { LIMITS, type Experiment } from '../../experiment/schema';
+  import { LIMITS, type Experiment } from '../../runs/grid/schema';
   import Field from './Field.svelte';
   import { LABELS } from './labels';
   import SegmentedField from './SegmentedField.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { LIMITS, type Experiment } from '../../experiment/schema';
-  import { trainingSet, trainingSetSize } from '../../experiment/training-set';
+  import { LIMITS, type Experiment } from '../../runs/grid/schema';
+  import { trainingSet, trainingSetSize } from '../../formats/training-set';
   import { messageOf } from '../../text/errors';
   import { counted } from '../../text/units';
   import { download } from '../downloads';

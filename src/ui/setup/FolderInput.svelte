@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ModelSource } from '../../engine/sources/source';
+  import type { ModelSource } from '../../model/sources/source';
   import { pickedFolder } from './picked-folder';
 
   const { label, onpick }: { label: string; onpick: (folder: ModelSource) => void } = $props();

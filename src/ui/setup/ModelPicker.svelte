@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { MemoryLimit } from '../../engine/backend';
-  import { EMBEDDED_RECIPES } from '../../experiment/embedded';
-  import { LISTED_MODELS, listedModel, shortName } from '../../experiment/models';
-  import { DEFAULT_BITS } from '../../experiment/presets';
+  import type { MemoryLimit } from '../../inference/backends/backend';
+  import { EMBEDDED_RECIPES } from '../../runs/models/embedded';
+  import { LISTED_MODELS, listedModel, shortName } from '../../runs/models/listed';
+  import { DEFAULT_BITS } from '../../runs/grid/presets';
   import { downloadFolder } from '../downloads';
   import type { Session } from '../session.svelte';
   import Field from './Field.svelte';

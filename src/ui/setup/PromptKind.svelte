@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { promptName } from '../../experiment/describe';
+  import { promptName } from '../../runs/grid/describe';
   import { TASKS } from '../../tasks/registry';
   import { ITEM_LIMITS, type TaskSettings } from '../../tasks/settings';
   import Field from './Field.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { overPreset, stockInstructions } from '../../experiment/presets';
-  import { LIMITS, type Experiment } from '../../experiment/schema';
+  import { overPreset, stockInstructions } from '../../runs/grid/presets';
+  import { LIMITS, type Experiment } from '../../runs/grid/schema';
   import Field from './Field.svelte';
   import { LABELS } from './labels';
   import SegmentedField from './SegmentedField.svelte';

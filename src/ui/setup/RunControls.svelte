@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Size } from '../../experiment/forecast';
-  import { totalOf } from '../../experiment/schedule';
+  import type { Size } from '../../runs/timing/forecast';
+  import { totalOf } from '../../runs/grid/schedule';
   import { counted } from '../../text/units';
   import type { Session } from '../session.svelte';
   import Controls from './Controls.svelte';
@@ -8,8 +8,8 @@
   import TimeForecast from './TimeForecast.svelte';
 
   const { session }: { session: Session } = $props();
-  const { valid: subject, problem } = $derived(session.checked);
-  const architecture = $derived(subject?.recipe ? undefined : session.architecture);
+  const { valid: spec, problem } = $derived(session.checked);
+  const architecture = $derived(spec?.recipe ? undefined : session.architecture);
   const phase = $derived(session.model.phase);
 
   function askFewer(size: Size) {
@@ -24,7 +24,7 @@
     if (session.benchmark?.status === 'running') return { caption: 'Benchmarking…' };
     if (session.run?.status === 'running') return { caption: 'Pause', act: () => session.pause() };
     if (session.run?.status === 'paused') return { caption: 'Resume', act: () => void session.resume() };
-    return { caption: 'Run', act: subject && (() => void session.start()) };
+    return { caption: 'Run', act: spec && (() => void session.start()) };
   });
 </script>
 
@@ -34,9 +34,9 @@
     ? { caption: phase ? 'Cancel' : 'Stop', act: () => session.stop() }
     : undefined}
   problem={session.draft.model === '' ? undefined : problem}
-  note={subject && `${counted(totalOf(subject), 'item')}. ${modelCost(session)}`}
+  note={spec && `${counted(totalOf(spec), 'item')}. ${modelCost(session)}`}
 >
-  {#if subject && architecture}
-    <TimeForecast {session} {subject} {architecture} onfewer={askFewer} />
+  {#if spec && architecture}
+    <TimeForecast {session} {spec} {architecture} onfewer={askFewer} />
   {/if}
 </Controls>

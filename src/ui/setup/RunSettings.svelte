@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { LIMITS } from '../../experiment/schema';
+  import { LIMITS } from '../../runs/grid/schema';
   import { integers } from '../../stats/series';
   import type { Session } from '../session.svelte';
   import AnswerSettings from './AnswerSettings.svelte';
@@ -55,7 +55,7 @@
   {/if}
   <EngineSettings bind:draft={session.draft} />
   {#if session.checked.valid}<Fold title="Share and scale out">
-      <ShareSettings subject={session.checked.valid} />
+      <ShareSettings spec={session.checked.valid} />
     </Fold>{/if}
 </div>
 <button class="benchmark" onclick={() => session.startBenchmark()}>Benchmark this device</button>

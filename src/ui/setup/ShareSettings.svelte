@@ -1,16 +1,16 @@
 <script lang="ts">
-  import type { Subject } from '../../experiment/subject';
+  import type { RunSpec } from '../../runs/grid/spec';
   import { messageOf } from '../../text/errors';
   import CopyButton from '../controls/CopyButton.svelte';
   import { linkTo } from '../views';
 
-  const { subject }: { subject: Subject } = $props();
+  const { spec }: { spec: RunSpec } = $props();
   let outcome = $state.raw<Promise<string[]>>();
 </script>
 
-<CopyButton caption="Copy a link to these settings" text={() => linkTo('run', subject.experiment)} />
+<CopyButton caption="Copy a link to these settings" text={() => linkTo('run', spec.experiment)} />
 <p class="note">It gives the same items on any machine, and downloads nothing until Run is pressed.</p>
-<button onclick={() => (outcome = import('../runs/exports').then(({ exportTask }) => exportTask(subject)))}>
+<button onclick={() => (outcome = import('../runs/exports').then(({ exportTask }) => exportTask(spec)))}>
   Export as an lm-eval task
 </button>
 {#await outcome}

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { overPreset, PRESETS, withItemSet, withTask, type PresetName } from '../../experiment/presets';
-  import type { Experiment } from '../../experiment/schema';
+  import { overPreset, PRESETS, withItemSet, withTask, type PresetName } from '../../runs/grid/presets';
+  import type { Experiment } from '../../runs/grid/schema';
   import type { ItemSet } from '../../tasks/premise-selection/item-set';
   import Field from './Field.svelte';
   import { LABELS } from './labels';

@@ -1,22 +1,22 @@
 <script lang="ts">
-  import type { Architecture } from '../../engine/model/architecture';
-  import type { forecast, Size } from '../../experiment/forecast';
-  import type { Subject } from '../../experiment/subject';
+  import type { Architecture } from '../../model/architecture';
+  import type { forecast, Size } from '../../runs/timing/forecast';
+  import type { RunSpec } from '../../runs/grid/spec';
   import { counted, formatDuration } from '../../text/units';
   import type { Session } from '../session.svelte';
 
   interface Props {
     session: Session;
-    subject: Subject;
+    spec: RunSpec;
     architecture: Architecture;
     lead?: string;
     onfewer: (size: Size) => void;
   }
-  const { session, subject, architecture, lead = 'About', onfewer }: Props = $props();
+  const { session, spec, architecture, lead = 'About', onfewer }: Props = $props();
   /** So that typing, or a press on Run, is not held up. */
   const QUIET_MS = 400;
   let shown = $state.raw<ReturnType<typeof forecast>>();
-  const { model, bits, backend: chosen } = $derived(subject.experiment);
+  const { model, bits, backend: chosen } = $derived(spec.experiment);
   const isLoadedOnWasm = $derived(session.model.planned?.name === model && session.model.backend?.name === 'wasm');
   // The GPU may have had no room for this model.
   const backend = $derived(chosen === 'auto' && isLoadedOnWasm ? 'wasm' : chosen);
@@ -38,12 +38,12 @@
   });
 
   $effect(() => {
-    const given = { subject, architecture, speed };
+    const given = { spec, architecture, speed };
     let isCurrent = true;
     async function show() {
-      const { forecast, workOf } = await import('../../experiment/forecast');
-      const work = await workOf(given.subject, given.architecture);
-      if (isCurrent && given.speed) shown = forecast(given.subject, work, given.speed);
+      const { forecast, workOf } = await import('../../runs/timing/forecast');
+      const work = await workOf(given.spec, given.architecture);
+      if (isCurrent && given.speed) shown = forecast(given.spec, work, given.speed);
     }
     if (!speed) return void (shown = undefined);
     return whenQuiet(() => {

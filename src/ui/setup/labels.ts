@@ -1,7 +1,7 @@
-import type { PositionEncoding } from '../../engine/model/positions';
-import type { LabSettings } from '../../experiment/lab/settings';
-import type { Experiment } from '../../experiment/schema';
-import type { TrainingPlan } from '../../experiment/training-plan';
+import type { PositionEncoding } from '../../model/positions';
+import type { LabSettings } from '../../runs/lab/settings';
+import type { Experiment } from '../../runs/grid/schema';
+import type { TrainingPlan } from '../../runs/training/plan';
 import type { Recipe } from '../../training/recipe';
 
 export const LABELS = {

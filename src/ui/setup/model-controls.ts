@@ -1,5 +1,5 @@
-import { downloadBytes, listedModel } from '../../experiment/models';
-import type { Experiment } from '../../experiment/schema';
+import { downloadBytes, listedModel } from '../../runs/models/listed';
+import type { Experiment } from '../../runs/grid/schema';
 import { formatBytes } from '../../text/units';
 import type { LoadPhase } from '../model-state.svelte';
 import type { Session } from '../session.svelte';

@@ -1,7 +1,13 @@
-import { chooseAdapter, memoryLimit, WASM_MEMORY, type BackendChoice, type MemoryLimit } from '../../engine/backend';
-import { deviceMemoryBytes, findAdapter } from '../../engine/gpu-adapter';
-import type { Bits } from '../../engine/model/matrix';
-import { downloadBytes, roomFor, shortName, type ListedModel } from '../../experiment/models';
+import {
+  chooseAdapter,
+  memoryLimit,
+  WASM_MEMORY,
+  type BackendChoice,
+  type MemoryLimit,
+} from '../../inference/backends/backend';
+import { deviceMemoryBytes, findAdapter } from '../../compute/gpu/adapter';
+import type { Bits } from '../../compute/matrix';
+import { downloadBytes, roomFor, shortName, type ListedModel } from '../../runs/models/listed';
 import { formatBytes } from '../../text/units';
 
 /** What the engine would find for a pretrained model, short of the device check. */

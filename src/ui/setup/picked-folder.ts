@@ -1,7 +1,7 @@
-import { ADAPTER_CONFIG } from '../../engine/sources/adapter-config';
-import { snapshotAt } from '../../engine/sources/model-id';
-import type { ModelSource } from '../../engine/sources/source';
-import { shortName } from '../../experiment/models';
+import { ADAPTER_CONFIG } from '../../model/sources/adapter-config';
+import { snapshotAt } from '../../model/sources/model-id';
+import type { ModelSource } from '../../model/sources/source';
+import { shortName } from '../../runs/models/listed';
 
 /** The checkpoint in a picked folder: the files beside its shallowest config or GGUF file, so that a parent folder will do. */
 export function pickedFolder(files: readonly File[]): ModelSource {

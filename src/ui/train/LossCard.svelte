@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { recentLoss, tallySeenAndUnseen } from '../../experiment/training-report';
-  import type { SeedRun } from '../../experiment/training-run';
+  import { recentLoss, tallySeenAndUnseen } from '../../runs/training/report';
+  import type { SeedRun } from '../../runs/training/training';
   import { mean, rangeOf } from '../../stats/series';
   import { formatPercent } from '../../text/units';
   import Term from '../controls/Term.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { POSITION_ENCODINGS } from '../../engine/model/positions';
-  import { ENCODING_NAMES } from '../../experiment/describe';
-  import { MAX_SEEDS, type TrainingPlan } from '../../experiment/training-plan';
+  import { POSITION_ENCODINGS } from '../../model/positions';
+  import { ENCODING_NAMES } from '../../runs/grid/describe';
+  import { MAX_SEEDS, type TrainingPlan } from '../../runs/training/plan';
   import { starterRecipe, MODEL_SIZES, type ModelSize } from '../../training/starters';
   import { RECIPE_LIMITS, type Recipe } from '../../training/recipe';
   import Field from '../setup/Field.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { blobsOf } from '../../engine/sources/files';
-  import { trainedName, trainedSubject } from '../../experiment/trained';
+  import { blobsOf } from '../../model/sources/files';
+  import { trainedName, trainedSpec } from '../../runs/grid/trained';
   import type { Target } from '../../probes/curve';
   import type { Cell } from '../../tasks/grid';
   import { starterRecipe } from '../../training/starters';
@@ -25,7 +25,7 @@
   const lastValid = $derived.by(() => (validRecipe = training.checked.valid?.recipe ?? validRecipe));
   /** The training's, and before any the one that the settings describe. */
   const recipe = $derived(training.view?.plan.recipe ?? lastValid);
-  const subject = $derived(trainedSubject(recipe));
+  const spec = $derived(trainedSpec(recipe));
   const seeds = $derived(training.view?.seeds ?? []);
   const replay = new Replay(() => ({ seeds, isBusy: training.isBusy }));
   const checkpoints = $derived(replay.shown.map(({ checkpoint }) => checkpoint));
@@ -72,12 +72,12 @@
   <LossCard {seeds} steps={recipe.steps} {replay} />
   <div class="figures">
     <HeatmapCard
-      {subject}
+      {spec}
       answersBySeed={checkpoints.length > 0 ? checkpoints.map(({ results }) => results) : [[]]}
       bind:chosen
     />
     <CurvesCard
-      {subject}
+      {spec}
       layers={recipe.layers}
       curves={checkpoints.flatMap(({ curves }) => curves.filter((curve) => curve.target === target))}
       message={checkpoints.length > 0
@@ -89,10 +89,10 @@
     </CurvesCard>
   </div>
   <ItemsCard
-    {subject}
+    {spec}
     results={checkpoints.at(0)?.results ?? []}
     seed={only ? undefined : replay.shown.at(0)?.recipe.seed}
     bind:chosen
   />
-  <TaskCard experiment={subject.experiment} />
+  <TaskCard experiment={spec.experiment} />
 </Frame>

@@ -1,4 +1,4 @@
-import type { SeedRun, TrainingCheckpoint } from '../../experiment/training-run';
+import type { SeedRun, TrainingCheckpoint } from '../../runs/training/training';
 
 /** Which checkpoint of which seeds is on show. Until the user chooses, it follows the training. */
 export class Replay {

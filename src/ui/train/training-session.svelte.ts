@@ -1,7 +1,7 @@
-import { isUnderWay, type JobStatus } from '../../experiment/job';
-import { trainedName } from '../../experiment/trained';
-import { parsePlan, type TrainingPlan } from '../../experiment/training-plan';
-import { TrainingRun, type SeedRun, type TrainingCheckpoint } from '../../experiment/training-run';
+import { isUnderWay, type JobStatus } from '../../runs/job';
+import { trainedName } from '../../runs/grid/trained';
+import { parsePlan, type TrainingPlan } from '../../runs/training/plan';
+import { TrainingRun, type SeedRun, type TrainingCheckpoint } from '../../runs/training/training';
 import { messageOf } from '../../text/errors';
 import { starterRecipe } from '../../training/starters';
 import type { Recipe } from '../../training/recipe';

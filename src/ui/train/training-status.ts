@@ -1,4 +1,4 @@
-import { isUnderWay } from '../../experiment/job';
+import { isUnderWay } from '../../runs/job';
 import { sum } from '../../stats/series';
 import { counted, formatDuration } from '../../text/units';
 import { HEADLINES, type Status } from '../status';

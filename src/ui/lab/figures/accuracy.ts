@@ -1,7 +1,7 @@
-import { labAccuracy, meanChance } from '../../../experiment/lab/accuracy';
-import { divided, type Scope } from '../../../experiment/lab/divisions';
-import type { LabResult } from '../../../experiment/lab/examination';
-import type { ItemFacts } from '../../../experiment/lab/items';
+import { labAccuracy, meanChance } from '../../../runs/lab/accuracy';
+import { divided, type Scope } from '../../../runs/lab/divisions';
+import type { LabResult } from '../../../runs/lab/examination';
+import type { ItemFacts } from '../../../runs/lab/items';
 import { formatPercent } from '../../../text/units';
 import { plainLabel, type Figure, type Canvas } from '../../figures/figure';
 import { wilsonText } from '../../figures/uncertainty';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_FOCUS } from '../../../experiment/lab/analyses';
-import { Scope } from '../../../experiment/lab/divisions';
+import { DEFAULT_FOCUS } from '../../../runs/lab/analyses';
+import { Scope } from '../../../runs/lab/divisions';
 import { accuracyFigure } from './accuracy';
 import { meanLensFigure } from '../../figures/lens';
 import { pathwaysFigure } from './pathways';

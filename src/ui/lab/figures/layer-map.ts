@@ -1,4 +1,4 @@
-import type { Focus } from '../../../experiment/lab/analyses';
+import type { Focus } from '../../../runs/lab/analyses';
 import { METRICS, type LayerScores } from '../../../probes/curve';
 import { layersAt, TOKEN_POSITIONS } from '../../../probes/lab/places';
 import { SCORE_AXES } from '../../figures/curves';

@@ -1,5 +1,5 @@
 import type { Annotations, Data, Layout } from 'plotly.js';
-import type { PathwayPanel } from '../../../experiment/lab/lab-file';
+import type { PathwayPanel } from '../../../formats/lab-file';
 import type { Anchored } from '../../../probes/lab/pathways';
 import { wilsonInterval } from '../../../stats/intervals';
 import { formatPercent } from '../../../text/units';

@@ -1,0 +1,41 @@
+import type { OpenGpu } from '../../inference/backends/backend';
+import type { Layout } from '../../model/weights';
+import type { Runtime } from './gpu';
+import { checkDevice } from '../../inference/backends/device-check';
+import { GpuNetwork, type GpuSizes } from './gpu-network';
+
+/** A function's variable with a type and no value. */
+const UNSET_VARIABLE = /^([ \t]+var \w+ ?: ?([^=;\n]+));/gm;
+
+/**
+ * WGSL zeroes such a variable on every pass of a loop, and Dawn's Vulkan compiler does it only once. The runtime's
+ * flash attention for subgroups relies on the rule.
+ */
+export function withExplicitZeros(shader: string): string {
+  return shader.replace(UNSET_VARIABLE, '$1 = $2();');
+}
+
+/** Opens networks on the runtime. It has no option for its shaders or its device's features, so WebGPU is wrapped. */
+export function gpuOpener(ort: Runtime): OpenGpu {
+  let usesSubgroups = true;
+  /* eslint-disable @typescript-eslint/unbound-method -- each is called with its receiver */
+  const { requestDevice } = GPUAdapter.prototype;
+  const { createShaderModule } = GPUDevice.prototype;
+  /* eslint-enable @typescript-eslint/unbound-method */
+  GPUAdapter.prototype.requestDevice = function (descriptor) {
+    const asked = [...(descriptor?.requiredFeatures ?? [])];
+    const requiredFeatures = asked.filter((name) => usesSubgroups || !name.includes('subgroup'));
+    return requestDevice.call(this, { ...descriptor, requiredFeatures });
+  };
+  GPUDevice.prototype.createShaderModule = function (descriptor) {
+    return createShaderModule.call(this, { ...descriptor, code: withExplicitZeros(descriptor.code) });
+  };
+  ort.env.logLevel = 'error';
+  ort.env.wasm.numThreads = 1;
+  return async (layout, subgroups) => {
+    usesSubgroups = subgroups;
+    const open = (shaped: Layout, sizes?: GpuSizes) => GpuNetwork.create(ort, shaped, sizes);
+    await checkDevice(open, layout);
+    return open(layout);
+  };
+}

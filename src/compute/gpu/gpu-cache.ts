@@ -1,0 +1,86 @@
+import { roundUp } from '../simd/heap';
+import { integers } from '../../stats/series';
+import type { Architecture } from '../../model/architecture';
+import type { Device } from './gpu';
+
+/** Finished items' slots are masked until the cache is this many times what is in use. */
+const SLACK = 1.25;
+const SLOT_BLOCK = 64;
+
+/** A workgroup to a kept slot. The runtime's Gather would need a second cache to write to. */
+const GATHER = /* wgsl */ `
+override heads: u32;
+override vectors: u32;
+@group(0) @binding(0) var<storage, read> places: array<u32>;
+@group(0) @binding(1) var<storage, read> cache: array<vec4f>;
+@group(0) @binding(2) var<storage, read_write> kept: array<vec4f>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(workgroup_id) slot: vec3u, @builtin(local_invocation_index) thread: u32) {
+  for (var i = thread; i < heads * vectors; i += 64) {
+    let head = i / vectors;
+    kept[head * (arrayLength(&kept) / heads) + slot.x * vectors + i % vectors] =
+      cache[head * (arrayLength(&cache) / heads) + places[slot.x] * vectors + i % vectors];
+  }
+}`;
+
+/** Each layer's keys and values, as [head, slot, dimension], in buffers that steps append to. */
+export class GpuCache {
+  buffers: GPUBuffer[];
+  capacity: number;
+  /** Where each of the step's slots is. */
+  places: number[] = [];
+  private length = 0;
+  private scratch: GPUBuffer;
+  private readonly gather: GPUComputePipeline;
+
+  constructor(
+    private readonly device: Device,
+    private readonly architecture: Architecture,
+    tokens: number,
+  ) {
+    const { layers, keyValueHeads, headWidth } = architecture;
+    this.capacity = roundUp(SLACK * tokens, SLOT_BLOCK);
+    this.buffers = integers(1, 2 * layers).map(() => this.allocate());
+    this.scratch = this.allocate();
+    this.gather = device.kernel(GATHER, { heads: keyValueHeads, vectors: headWidth / 4 });
+  }
+
+  /**
+   * Carries the kept slots over, and places `added` more, in a step of `rows` rows. Returns the first new place. If the
+   * capacity has to grow, the buffers are new ones.
+   */
+  advance(keep: number[], added: number, rows: number): number {
+    this.places = keep.map((slot) => this.places[slot]);
+    if (keep.length === 0) this.length = 0;
+    if (this.length > SLACK * keep.length || this.length + rows > this.capacity) this.compact(keep.length + rows);
+    const first = this.length;
+    this.places.push(...integers(first, (this.length += added) - 1));
+    return first;
+  }
+
+  private compact(needed: number): void {
+    const { device, buffers: sources, places } = this;
+    const list = device.buffer(4 * Math.max(1, places.length));
+    const spent = [list];
+    if (needed > this.capacity) {
+      spent.push(...sources, this.scratch);
+      this.capacity = roundUp(SLACK * SLACK * needed, SLOT_BLOCK);
+      [this.buffers, this.scratch] = [sources.map(() => this.allocate()), this.allocate()];
+    }
+    device.gpu.queue.writeBuffer(list, 0, Uint32Array.from(places));
+    device.submit((encoder) =>
+      sources.forEach((source, index) => {
+        device.dispatch(encoder, this.gather, [list, source, this.scratch], places.length);
+        encoder.copyBufferToBuffer(this.scratch, 0, this.buffers[index], 0, this.scratch.size);
+      }),
+    );
+    device.free(...spent);
+    [this.places, this.length] = [[...places.keys()], places.length];
+  }
+
+  private allocate(): GPUBuffer {
+    const { keyValueHeads, headWidth } = this.architecture;
+    return this.device.buffer(4 * keyValueHeads * this.capacity * headWidth);
+  }
+}

@@ -1,0 +1,54 @@
+import type { Tensor } from 'onnxruntime-web';
+import { sum } from '../../stats/series';
+import { quantizedParts, type Matrix } from '../matrix';
+import { weight, type Layout } from '../../model/weights';
+import type { Device } from './gpu';
+import type { WeightInput } from './graphs';
+
+/** The browser copies an upload twice on its way, so each is kept small and waited for. */
+const UPLOAD_BYTES = 2 ** 24;
+
+/** One graph's weights, in buffers that are filled as tensors arrive. */
+export class GpuWeights {
+  readonly feeds: Record<string, Tensor> = {};
+  private readonly buffers: { input: WeightInput; buffer: GPUBuffer }[];
+  private unsettled = 0;
+
+  constructor(
+    private readonly device: Device,
+    private readonly shapes: Layout['shapes'],
+    inputs: WeightInput[],
+  ) {
+    this.buffers = inputs.map((input) => {
+      const bytes = input.shape.reduce((product, size) => product * size, input.type === 'uint8' ? 1 : 4);
+      const buffer = device.buffer(bytes);
+      this.feeds[input.name] = device.tensor(buffer, input.shape, input.type);
+      return { input, buffer };
+    });
+  }
+
+  async put(name: string, matrix: Matrix): Promise<void> {
+    for (const { input, buffer } of this.buffers) {
+      if (!input.tensors.includes(name)) continue;
+      const before = input.tensors.slice(0, input.tensors.indexOf(name)).map((other) => weight(this.shapes, other));
+      const values = input.part === 'floats' ? matrix.bytes : quantizedParts(matrix)[input.part];
+      // Stacked vectors are taken as columns, so that each has as many rows as values.
+      const rowsOf = ({ rows, columns }: Omit<Matrix, 'bytes'>) => (input.shape.length === 1 ? columns : rows);
+      const rowBytes = values.byteLength / rowsOf(matrix);
+      const start = sum(before.map(rowsOf));
+      const first = Math.max(start, input.firstRow);
+      const end = Math.min(start + rowsOf(matrix), input.firstRow + input.rows);
+      const source = values.byteOffset + (first - start) * rowBytes;
+      const target = (first - input.firstRow) * rowBytes;
+      const size = (end - first) * rowBytes;
+      for (let sent = 0; sent < size; sent += UPLOAD_BYTES) {
+        const bytes = Math.min(UPLOAD_BYTES, size - sent);
+        this.device.gpu.queue.writeBuffer(buffer, target + sent, values.buffer, source + sent, bytes);
+        this.unsettled += bytes;
+        if (this.unsettled < UPLOAD_BYTES) continue;
+        this.unsettled = 0;
+        await this.device.settle();
+      }
+    }
+  }
+}

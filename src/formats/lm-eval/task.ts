@@ -1,0 +1,113 @@
+import { Document, Scalar } from 'yaml';
+import { hashText } from '../../stats/random';
+import { TASKS, type AnyItem } from '../../tasks/registry';
+import { decodeRequest } from '../../runs/grid/requests';
+import { itemCounts, scheduledItems, type Scheduled } from '../../runs/grid/schedule';
+import type { Experiment } from '../../runs/grid/schema';
+import type { RunSpec } from '../../runs/grid/spec';
+import { DOCUMENT_VERSION } from './samples';
+import { answerKey, withPatterns } from './key';
+import scorer from './scorer.py?raw';
+
+export interface LmEvalTask {
+  name: string;
+  files: Record<string, string>;
+  /** To run in the folder of the files. */
+  command: string;
+  /** Where the harness cannot do as the experiment says. */
+  changes: string[];
+}
+
+const MAX_TASK_ITEMS = 100_000;
+
+/** The harness has no grammars, one token limit for all items, and no choosing of items by earlier answers. */
+function asExported(given: Experiment, items: AnyItem[]): { experiment: Experiment; changes: string[] } {
+  const experiment = { ...given, extra: 0 };
+  const changes = given.extra > 0 ? ['The further items are left out, since they depend on the answers.'] : [];
+  if (given.answerMode === 'constrained') {
+    experiment.answerMode = 'free';
+    changes.push('Its answers are free, since lm-eval cannot constrain them.');
+  }
+  if (experiment.answerMode === 'free' && given.maxTokens === 'auto') {
+    experiment.maxTokens = items.reduce((most, item) => Math.max(most, TASKS[given.task].tokenLimit(item)), 1);
+    changes.push(`Every item has the longest one’s token limit, ${experiment.maxTokens}.`);
+  }
+  return { experiment, changes };
+}
+
+function taskYaml(name: string, experiment: Experiment, sample: AnyItem): string {
+  const called = (python: string) => Object.assign(new Scalar(`utils.${python}`), { tag: '!function' });
+  const { stops, replyOpening } = TASKS[experiment.task].prompt(sample, experiment);
+  const metric = (metricName: string) => ({ metric: metricName, aggregation: 'mean', higher_is_better: true });
+  const byMode =
+    experiment.answerMode === 'choice'
+      ? {
+          output_type: 'multiple_choice',
+          doc_to_choice: 'candidates',
+          doc_to_target: 'label',
+          metric_list: [metric('acc')],
+        }
+      : {
+          output_type: 'generate_until',
+          doc_to_target: 'target',
+          // Answers copy the prompt, and Qwen's own settings would penalise that even when greedy.
+          generation_kwargs: {
+            until: stops,
+            do_sample: false,
+            repetition_penalty: 1,
+            max_gen_toks: experiment.maxTokens,
+          },
+          process_results: called('process_results'),
+          metric_list: [metric('exact_match'), metric('f1')],
+        };
+  const task = new Document({
+    task: name,
+    custom_dataset: called('load_items'),
+    test_split: 'test',
+    num_fewshot: 0,
+    doc_to_text: 'prompt',
+    gen_prefix: replyOpening,
+    ...byMode,
+    metadata: { version: DOCUMENT_VERSION },
+  });
+  // vLLM and transformers want a float here.
+  const penalty: unknown = task.getIn(['generation_kwargs', 'repetition_penalty'], true);
+  if (penalty instanceof Scalar) penalty.minFractionDigits = 1;
+  return task.toString({ defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: 'PLAIN' });
+}
+
+/** The experiment as a task of lm-evaluation-harness. Each line carries its item, so that logged samples import alone. */
+export async function lmEvalTask(spec: RunSpec): Promise<LmEvalTask> {
+  if (itemCounts(spec).even > MAX_TASK_ITEMS) {
+    throw new Error(`A task holds at most ${MAX_TASK_ITEMS.toLocaleString('en')} items. Ask for fewer in each cell.`);
+  }
+  const items: Scheduled[] = [];
+  for await (const item of scheduledItems(spec)) items.push(item);
+  const { experiment, changes } = asExported(spec.experiment, items);
+  const settings = JSON.stringify(experiment);
+  const lines = items.map(({ order, ...item }) => {
+    const { prompt, candidates } = decodeRequest(item, experiment);
+    const target = TASKS[experiment.task].gold(item);
+    const asked = { id: item.id, type: item.type, length: item.length, prompt: prompt.text, target };
+    // As text, since a dataset wants every line to have the same shape.
+    const carried = {
+      key: JSON.stringify(answerKey(item, experiment.task)),
+      item: JSON.stringify(item),
+      experiment: settings,
+    };
+    const choice = candidates && { candidates, label: candidates.indexOf(target) };
+    return `${JSON.stringify({ ...asked, ...choice, version: DOCUMENT_VERSION, order, published: spec.itemSet?.isPublished, ...carried })}\n`;
+  });
+  const name = `lengthwise_${experiment.task.replaceAll('-', '_')}_${(hashText(settings) >>> 0).toString(16)}`;
+  const model = /^[\w./-]+$/.test(experiment.model) ? experiment.model : 'MODEL';
+  const adapter = /^[\w./-]+$/.test(experiment.adapter) ? `,peft=${experiment.adapter}` : '';
+  const chat = experiment.layout === 'chat' ? ' --apply_chat_template' : '';
+  const command = `lm-eval --model hf --model_args pretrained=${model}${adapter} --include_path . --tasks ${name}${chat} --log_samples --output_path out`;
+  const files = {
+    [`${name}.yaml`]: `# ${command}\n${taskYaml(name, experiment, items[0])}`,
+    'items.jsonl': lines.join(''),
+    'utils.py': withPatterns(scorer),
+    'experiment.json': `${JSON.stringify(experiment, undefined, 2)}\n`,
+  };
+  return { name, files, command, changes };
+}

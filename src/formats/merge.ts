@@ -1,0 +1,64 @@
+import { TARGETS } from '../probes/curve';
+import { fitCurves } from '../probes/fit-curves';
+import { integers, sum } from '../stats/series';
+import { SCORER_VERSION } from '../tasks/scoring/stated';
+import { messageOf } from '../text/errors';
+import { byOrder } from '../runs/grid/results';
+import { alsoOn, runFileStamp, type RunFile } from './run-file';
+import { assertRunVerdicts } from '../runs/scorer-version';
+import { observationsOf, type SavedRun } from './saved-run';
+
+/** What shards of one run have in common. Machines may differ in their backend. */
+function identityOf({ experiment, model, shard }: RunFile): Record<string, unknown> {
+  const { revision, recipe, layers, width, adapter } = model;
+  const weights = { revision, recipe, layers, width, 'adapter revision': adapter?.revision };
+  return { 'number of shards': shard?.count, ...experiment, backend: undefined, ...weights };
+}
+
+function commonScorer(shards: (SavedRun & { name: string })[]): number | undefined {
+  if (shards.every(({ file }) => file.scorer === shards[0].file.scorer)) return shards[0].file.scorer;
+  for (const { name, file } of shards) {
+    try {
+      assertRunVerdicts(file, file.results);
+    } catch (cause) {
+      throw new Error(`${name}: ${messageOf(cause)}`, { cause });
+    }
+  }
+  return SCORER_VERSION;
+}
+
+/** The run that the shards were split from, with its curves fitted on all their activations. */
+export function mergeShards(shards: (SavedRun & { name: string })[]): SavedRun {
+  const [first] = shards;
+  const expected = identityOf(first.file);
+  const names = new Map<number, string>();
+  for (const { name, file } of shards) {
+    if (!file.shard) throw new Error(`${name} is a whole run, and no shard.`);
+    const own = identityOf(file);
+    const differing = Object.keys(own).find((key) => JSON.stringify(own[key]) !== JSON.stringify(expected[key]));
+    if (differing) throw new Error(`${name} and ${first.name} are of different runs: they differ in ${differing}.`);
+    const { index, count } = file.shard;
+    if (names.has(index)) throw new Error(`${names.get(index) ?? ''} and ${name} are both shard ${index}/${count}.`);
+    if (!file.complete) throw new Error(`${name} is unfinished. Run shard ${index}/${count} again.`);
+    names.set(index, name);
+  }
+  const { shard, ...whole } = first.file;
+  const count = shard?.count ?? 1;
+  const missing = integers(1, names.size + 1).find((index) => index <= count && !names.has(index));
+  if (missing) throw new Error(`Shard ${missing}/${count} is missing.`);
+
+  const file: RunFile = {
+    ...whole,
+    ...runFileStamp(),
+    scorer: commonScorer(shards),
+    model: shards.reduce((model, other) => alsoOn(model, other.file.model.backend), whole.model),
+    seconds: sum(shards.map((own) => own.file.seconds)),
+    results: shards.flatMap((own) => own.file.results).sort(byOrder),
+  };
+  const activations = shards.flatMap((own) => own.activations ?? []).sort(byOrder);
+  const observations = observationsOf({ file, activations });
+  return {
+    file: { ...file, curves: fitCurves(observations, file.model.layers ?? 0, file.experiment.position, TARGETS) },
+    activations,
+  };
+}

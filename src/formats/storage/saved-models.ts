@@ -1,0 +1,46 @@
+import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import { parseRecipe, type Recipe } from '../../training/recipe';
+
+/** A model that was trained in this browser. docs/formats.md describes the database. */
+export interface SavedModel {
+  name: string;
+  savedAt: number;
+  recipe: Recipe;
+  files: Record<string, Blob>;
+}
+
+interface Schema extends DBSchema {
+  models: { key: string; value: SavedModel };
+}
+
+const DATABASE = { name: 'lengthwise-trained', version: 1 };
+
+async function withDatabase<T>(use: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
+  const database = await openDB<Schema>(DATABASE.name, DATABASE.version, {
+    upgrade: (created) => void created.createObjectStore('models', { keyPath: 'name' }),
+  });
+  return use(database).finally(() => database.close());
+}
+
+/** Oldest first. */
+export async function listSavedModels(): Promise<SavedModel[]> {
+  const models = await withDatabase((database) => database.getAll('models'));
+  return models.map((model) => ({ ...model, recipe: parseRecipe(model.recipe) })).sort((a, b) => a.savedAt - b.savedAt);
+}
+
+/** Never replaces a model: a name that is taken gets a number. */
+export function saveModel(model: Omit<SavedModel, 'savedAt'>): Promise<SavedModel> {
+  return withDatabase(async (database) => {
+    const { store, done } = database.transaction('models', 'readwrite');
+    const taken = await store.getAllKeys();
+    let { name } = model;
+    for (let copy = 2; taken.includes(name); copy++) name = `${model.name}-${copy}`;
+    const saved = { ...model, name, savedAt: Date.now() };
+    await Promise.all([store.add(saved), done]);
+    return saved;
+  });
+}
+
+export function deleteSavedModel(name: string): Promise<void> {
+  return withDatabase((database) => database.delete('models', name));
+}

@@ -1,0 +1,78 @@
+import Papa from 'papaparse';
+import { safetensorsFile } from '../model/sources/safetensors';
+import { POSITIONS, TARGETS } from '../probes/curve';
+import { TASKS } from '../tasks/registry';
+import { reportOf } from './report';
+import type { RunFile } from './run-file';
+import { observationsOf, type SavedRun } from './saved-run';
+
+/** A spreadsheet takes these for the start of a formula, after any spaces, and in their full-width forms too. */
+const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]/;
+
+/** The byte-order mark tells Excel that it is UTF-8. */
+function csv(rows: Record<string, string | number | boolean | undefined>[]): string {
+  return `\uFEFF${Papa.unparse(rows, { escapeFormulae: FORMULA, quotes: (value) => typeof value === 'string' })}\r\n`;
+}
+
+export function itemsCsv({ experiment, results }: RunFile): string {
+  if (results.length === 0) throw new Error('The run has no items. Export its cells.');
+  return csv(
+    results.map((result) => ({
+      id: result.id,
+      type: result.type,
+      length: result.length,
+      correct: Number(result.correct),
+      f1: result.f1,
+      errors: result.errors.join(' '),
+      cut_off: Number(result.cutOff),
+      mean_log_probability: result.confidence?.mean,
+      question: 'hypothesis' in result ? result.hypothesis : result.question,
+      gold: TASKS[experiment.task].gold(result),
+      response: result.response,
+      prompt: result.prompt,
+    })),
+  );
+}
+
+export function cellsCsv(file: RunFile): string {
+  const { types } = TASKS[file.experiment.task];
+  return csv(
+    reportOf(file).cells.map(({ type, length, seen, n, correct, low, high, f1 }) => ({
+      model: file.model.name,
+      type,
+      type_name: types[type - 1].name,
+      length,
+      seen: Number(seen),
+      n,
+      correct,
+      accuracy: n > 0 ? correct / n : undefined,
+      low,
+      high,
+      f1,
+    })),
+  );
+}
+
+/** Items × (layers + 1) × width at each position, with each item's labels. */
+export function activationsFile(saved: SavedRun): Uint8Array<ArrayBuffer> {
+  const observations = observationsOf(saved);
+  if (observations.length === 0) throw new Error('The run was saved without activations.');
+  const { name, layers = 0, width = 0 } = saved.file.model;
+  const size = (layers + 1) * width;
+  const stacked = POSITIONS.map((position) => {
+    const values = new Float32Array(observations.length * size);
+    observations.forEach(({ activations }, item) => values.set(activations[position], item * size));
+    return { name: position, shape: [observations.length, layers + 1, width], values };
+  });
+  const labels = TARGETS.map((target) => ({
+    name: target,
+    shape: [observations.length],
+    values: Float32Array.from(observations, (observation) => observation.labels[target]),
+  }));
+  const ids = new Map(saved.file.results.map(({ order, id }) => [order, id]));
+  return safetensorsFile([...stacked, ...labels], {
+    model: name,
+    ids: JSON.stringify(observations.map(({ order }) => ids.get(order))),
+    groups: JSON.stringify(observations.map(({ group }) => group)),
+  });
+}

@@ -1,0 +1,71 @@
+import type { GpuAdapter } from '../../compute/gpu/adapter';
+import type { Layout } from '../../model/weights';
+import type { Network } from '../../model/network';
+
+export const BACKEND_CHOICES = ['auto', 'webgpu', 'wasm'] as const;
+export type BackendChoice = (typeof BACKEND_CHOICES)[number];
+
+export interface BackendInfo {
+  name: 'webgpu' | 'wasm';
+  /** The adapter, or the thread count. */
+  device: string;
+  /** Why this backend runs, as a sentence. */
+  reason: string;
+}
+
+/** The most weight bytes that a backend can hold, and how to name that limit to the user. */
+export interface MemoryLimit {
+  bytes: number;
+  holder: string;
+}
+
+/** Throws if the GPU computes the model's kind of block wrongly, or has no room for it. */
+export type OpenGpu = (layout: Layout, subgroups: boolean) => Promise<Network>;
+
+/** What the browser offers. */
+export interface Platform {
+  threads: number;
+  isolated: boolean;
+  /** The device's memory, where the browser tells it. */
+  memoryBytes?: number;
+  /** The GPU, or the reason why there is none. */
+  findAdapter(): Promise<GpuAdapter | string>;
+  openGpu: OpenGpu;
+  openWasm(layout: Layout, threads: number): Network;
+}
+
+/** WASM memory ends at 4 GB, and must also hold the cache and a step's values. */
+export const WASM_MEMORY: MemoryLimit = { bytes: 3e9, holder: 'the WASM backend' };
+
+/** No browser tells a GPU's memory. Half of the device's is only a bound: the allocation is the test. */
+export function gpuMemory(deviceBytes = 8e9): MemoryLimit {
+  return { bytes: deviceBytes / 2, holder: 'WebGPU on this device' };
+}
+
+/** The most that a model may take, on that adapter or where there is none. */
+export function memoryLimit(choice: BackendChoice, adapter: GpuAdapter | string, deviceBytes?: number): MemoryLimit {
+  const gpu = gpuMemory(deviceBytes);
+  return typeof adapter === 'string' || (choice === 'auto' && gpu.bytes < WASM_MEMORY.bytes) ? WASM_MEMORY : gpu;
+}
+
+/** The GPU to use, or the reason to use WASM. An explicit choice of WebGPU fails rather than falls back. */
+export async function chooseAdapter(
+  choice: BackendChoice,
+  isTiny: boolean,
+  findAdapter: Platform['findAdapter'],
+): Promise<GpuAdapter | string> {
+  if (choice === 'wasm') return 'You chose WASM.';
+  if (choice === 'auto' && isTiny) return 'A tiny model needs no GPU.';
+  const adapter = await findAdapter();
+  if (typeof adapter === 'string') return fallBack(choice, adapter);
+  return adapter.isSoftware && choice === 'auto' ? 'WebGPU here is a software adapter, slower than WASM.' : adapter;
+}
+
+export function adapterNote({ isSoftware }: GpuAdapter): string {
+  return isSoftware ? 'This is a software adapter, and slow.' : '';
+}
+
+export function fallBack(choice: BackendChoice, reason: string): string {
+  if (choice === 'webgpu') throw new Error(`${reason} Choose the automatic or the WASM backend.`);
+  return reason;
+}

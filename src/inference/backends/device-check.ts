@@ -1,0 +1,93 @@
+import { groupBy, integers, relativeError } from '../../stats/series';
+import { TokenTree } from '../token-tree';
+import { putSeededWeights } from '../../model/seeded-weights';
+import { layoutOf, weight, type Layout } from '../../model/weights';
+import type { Network } from '../../model/network';
+import { WasmNetwork } from '../../compute/wasm/wasm-network';
+import type { GpuSizes } from '../../compute/gpu/gpu-network';
+
+/** Small, but with enough rows to reach the kernels that a real model uses. */
+const CHECKED = { width: 256, mlpWidth: 384, vocabulary: 1200, context: 64 };
+/** So that the head is split, as Qwen's is, and the cache has to grow. */
+const SIZES: GpuSizes = { headBindingBytes: 2 ** 17, cacheTokens: 48 };
+export const TOLERANCE = 1e-3;
+const MAX_BLOCKS = 4;
+
+/**
+ * A narrow model with this one's heads, norms, biases, bits and adapters, which decide its kernels. It has one block of
+ * each kind that this one has.
+ */
+export function miniatureOf({ architecture, bits, shapes }: Layout): Layout {
+  const tensorsOf = (layer: number) =>
+    [...shapes].flatMap(([name, shape]) => {
+      const [before, part] = name.split(`model.layers.${layer}.`);
+      return before ? [] : [{ part, shape }];
+    });
+  const kinds = groupBy(integers(0, architecture.layers - 1).map(tensorsOf), (tensors) => JSON.stringify(tensors));
+  const blocks = [...kinds.values()].slice(0, MAX_BLOCKS).map(([tensors]) => tensors);
+  const miniature = layoutOf({ ...architecture, ...CHECKED, layers: blocks.length }, bits);
+  blocks.forEach((tensors, layer) => {
+    for (const { part, shape } of tensors) {
+      const name = `model.layers.${layer}.${part}`;
+      const { rows, columns } = weight(miniature.shapes, name.replace(/\.lora_[AB]/, ''));
+      // An adapter keeps its rank.
+      miniature.shapes.set(name, {
+        rows: part.includes('lora_A') ? shape.rows : rows,
+        columns: part.includes('lora_B') ? shape.columns : columns,
+        bits: shape.bits,
+      });
+    }
+  });
+  return miniature;
+}
+
+type Open = (layout: Layout, sizes: GpuSizes) => Promise<Network> | Network;
+
+/** Throws unless the device computes the model's miniature as WASM does, which is tested against transformers. */
+export async function checkDevice(open: Open, layout: Layout): Promise<void> {
+  const error = await differenceFromWasm(open, miniatureOf(layout));
+  if (!(error <= TOLERANCE)) throw new Error(`its results are off by ${(100 * error).toPrecision(2)}%`);
+}
+
+/** The largest relative error of anything that is read, on seeded weights. */
+export async function differenceFromWasm(open: Open, layout: Layout): Promise<number> {
+  const expected = await outputsOn(new WasmNetwork(layout), layout);
+  const actual = await outputsOn(await open(layout, SIZES), layout);
+  return Math.max(...expected.map((values, index) => relativeError(actual[index], values)));
+}
+
+/** Long and short steps run different kernels, and a size's second step is a replay of its first. */
+async function outputsOn(network: Network, layout: Layout): Promise<ArrayLike<number>[]> {
+  const outputs: ArrayLike<number>[] = [];
+  const tree = new TokenTree(Infinity);
+  const advance = async () => {
+    const { step } = tree.pack(Infinity);
+    await network.step(step);
+    const reads = [...step.reads.keys()];
+    const [predictions, activations] = await Promise.all([
+      network.predict(reads.flatMap((read) => [{ read }, { read, token: 3 }])),
+      network.activations(reads),
+    ]);
+    outputs.push(
+      ...activations,
+      predictions.map(({ token }) => token),
+      predictions.map(({ logProbability }) => logProbability),
+    );
+  };
+  try {
+    await putSeededWeights(network, layout);
+    const [first, second] = [tree.open(integers(1, 40)), tree.open([...integers(1, 10), ...integers(70, 90)])];
+    await advance();
+    for (const branch of [first, second]) tree.extend(branch, [7]);
+    await advance();
+    tree.replay([...integers(1, 10), ...integers(100, 140)], [50], [12, 30]);
+    await advance();
+    // This frees enough slots for the cache to be compacted.
+    tree.close(first);
+    tree.extend(second, [8]);
+    await advance();
+    return outputs;
+  } finally {
+    await network.release();
+  }
+}

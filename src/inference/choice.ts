@@ -1,0 +1,67 @@
+import { argMax, logSumExp, sum } from '../stats/series';
+import type { Answer } from './answer';
+import type { Completion } from './request';
+import { mergedTokens, type Speller } from './spelling';
+
+/** An answer that the model reads whole, to give each token its probability. */
+export class Candidate implements Answer {
+  readonly state = 'ended';
+
+  constructor(
+    readonly tokens: number[],
+    private readonly spelling: string,
+    readonly choice: Choice,
+  ) {}
+
+  allowed(): undefined {
+    return undefined;
+  }
+
+  push(): void {
+    throw new Error('A candidate is whole from the start.');
+  }
+
+  text(): string {
+    return this.spelling;
+  }
+}
+
+/** Collects one request's candidates as they are scored. A candidate with several spellings has their summed probability. */
+export class Choice {
+  readonly candidates: Candidate[];
+  private readonly scored: Completion[] = [];
+
+  constructor(
+    speller: Speller,
+    prompt: string,
+    private readonly texts: string[],
+    endings: string[],
+  ) {
+    this.candidates = texts.flatMap((text) => {
+      const plain = speller.encodeAfter(prompt, ` ${text}`);
+      const merged = endings.map((ending) => mergedTokens(speller, prompt, ` ${text}`, ending)).filter((own) => !!own);
+      // A spelling that begins with another is already counted in that one's probability.
+      const spellings = [plain, ...merged].filter((tokens, index, all) =>
+        all.every((other, place) => !startsWith(tokens, other) || (other.length === tokens.length && place >= index)),
+      );
+      return spellings.map((tokens) => new Candidate(tokens, text, this));
+    });
+  }
+
+  /** Returns the likeliest once all are in, and the first of them on a tie. */
+  add(candidate: Completion): Completion[] {
+    if (this.scored.push(candidate) < this.candidates.length) return [];
+    const likelihood = ({ logProbabilities }: Completion) => sum(logProbabilities);
+    const byText = this.texts.map((wanted) => this.scored.filter(({ text }) => text === wanted));
+    const totals = byText.map((spellings) => logSumExp(spellings.map(likelihood)));
+    const best = argMax(totals);
+    // The plain spelling stands for them, so that every item's activations are read at the same kind of token.
+    const { tokens } = this.candidates.filter((own) => own.text() === this.texts[best])[0];
+    const [plain] = byText[best].filter((own) => own.tokens === tokens);
+    return [{ ...plain, logProbabilities: [totals[best] - logSumExp(totals)] }];
+  }
+}
+
+function startsWith(tokens: number[], start: number[]): boolean {
+  return start.every((token, index) => token === tokens[index]);
+}

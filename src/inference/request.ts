@@ -1,0 +1,32 @@
+import type { Grammar } from '../text/grammar';
+import type { PromptText } from '../model/tokenizer';
+
+/** A free answer, unless it has a grammar or candidates. */
+export interface DecodeRequest {
+  id: string;
+  prompt: PromptText;
+  /** The limit of an answer that could run on. For the others it only guides the batch size. */
+  maxTokens: number;
+  stops?: string[];
+  /** A free answer goes on past the model's end token, so that a benchmark can set its length. */
+  ignoresEnd?: boolean;
+  grammar?: Grammar;
+  /** Whole answers, of which the likeliest is taken. */
+  candidates?: string[];
+  /** What may follow a candidate, which a tokenizer may merge with its last token. */
+  endings?: string[];
+}
+
+export interface Completion {
+  id: string;
+  /** As the model read it, chat template included. */
+  prompt: string;
+  promptTokens: number;
+  text: string;
+  tokens: number[];
+  cutOff: boolean;
+  /** One for each choice that the model made, among the tokens or candidates that it was allowed. */
+  logProbabilities: number[];
+  /** Each is (layers + 1) × width: at the prompt's last token, and at the last token that the model read. */
+  activations: { prompt: Float32Array; answer: Float32Array };
+}

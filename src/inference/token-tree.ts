@@ -1,0 +1,171 @@
+import type { Step } from '../model/network';
+
+interface TokenNode {
+  token: number;
+  position: number;
+  parent: TokenNode | undefined;
+  /** The continuations that other items may share. */
+  children: Map<number, TokenNode>;
+  users: number;
+  /** Its place in the cache, once a step has computed it. */
+  slot: number | undefined;
+  /** Whether the step that computes it must report it. */
+  read: boolean;
+  /** Whether the tokens after it are kept from attending to it. */
+  isHidden: boolean;
+  isPrompt: boolean;
+}
+
+/** One item's tokens, as a path from the root. */
+export type Branch = TokenNode[];
+
+export interface PackedStep {
+  step: Step;
+  /** For each of the step's reads, whose token it is. */
+  readers: { branch: Branch; position: number }[];
+  /** How many of the step's tokens belong to prompts. */
+  promptTokens: number;
+}
+
+/**
+ * The tokens of all running items as a tree, one cache slot a node. Items share the nodes of a common prefix,
+ * and a token attends to its ancestors alone, so sharing and batching are both just the step's mask.
+ */
+export class TokenTree {
+  private readonly roots = new Map<number, TokenNode>();
+  private readonly branches = new Set<Branch>();
+  private cached: TokenNode[] = [];
+  /** Nodes that running items use. */
+  size = 0;
+  /** Nodes that no step has computed yet. */
+  pending = 0;
+
+  constructor(
+    private readonly attentionWindow: number,
+    private readonly sharesPrefixes = true,
+  ) {}
+
+  /** How many nodes the prompt would add to `size`. */
+  cost(prompt: number[]): number {
+    return prompt.length - this.sharedPrefix(prompt).filter(({ users }) => users > 0).length;
+  }
+
+  /** Starts an item. Its last prompt token is its own, and is read. */
+  open(prompt: number[]): Branch {
+    const branch = this.sharedPrefix(prompt);
+    for (const node of branch) if (node.users++ === 0) this.size++;
+    for (const token of prompt.slice(branch.length, -1)) {
+      const siblings = branch.at(-1)?.children ?? this.roots;
+      const node = this.grow(branch, token, true);
+      if (this.sharesPrefixes) siblings.set(token, node);
+    }
+    this.grow(branch, prompt[prompt.length - 1], true).read = true;
+    this.branches.add(branch);
+    return branch;
+  }
+
+  /** Starts tokens that are all known. They are shared up to the first that is read or hidden. */
+  replay(tokens: number[], reads: number[], hidden: number[]): Branch {
+    const firstOwn = Math.min(...reads, ...hidden);
+    const branch = this.open(tokens.slice(0, firstOwn + 1));
+    for (const token of tokens.slice(firstOwn + 1)) this.grow(branch, token, true);
+    for (const node of branch.slice(firstOwn)) {
+      node.read = reads.includes(node.position);
+      node.isHidden = hidden.includes(node.position);
+    }
+    return branch;
+  }
+
+  /** Adds answer tokens. The last is read, or all of them. */
+  extend(branch: Branch, tokens: number[], readAll = false): void {
+    tokens.forEach((token, index) => (this.grow(branch, token).read = readAll || index === tokens.length - 1));
+  }
+
+  /** Drops the computed tokens from `length` on: the rest of a draft that turned out wrong. */
+  cut(branch: Branch, length: number): void {
+    for (const node of branch.splice(length)) if (--node.users === 0) this.size--;
+  }
+
+  /** Ends an item whose tokens have all been computed. */
+  close(branch: Branch): void {
+    this.branches.delete(branch);
+    this.cut(branch, 0);
+  }
+
+  /** Takes up to `budget` pending tokens, oldest item first, and frees the slots that nothing needs. */
+  pack(budget: number, nextPrompt: number[] = []): PackedStep {
+    const keep = this.evict(new Set(this.sharedPrefix(nextPrompt)));
+    const step: Step = { tokens: [], positions: [], keep, visible: [], reads: [] };
+    const readers: PackedStep['readers'] = [];
+    let promptTokens = 0;
+    for (const branch of this.branches) {
+      for (const node of branch) {
+        if (node.slot !== undefined) continue;
+        if (step.tokens.length === budget) break;
+        node.slot = this.cached.push(node) - 1;
+        if (node.read) {
+          step.reads.push(step.tokens.length);
+          readers.push({ branch, position: node.position });
+        }
+        promptTokens += Number(node.isPrompt);
+        step.tokens.push(node.token);
+        step.positions.push(node.position);
+        step.visible.push(this.visibleTo(branch, node));
+      }
+    }
+    this.pending -= step.tokens.length;
+    return { step, readers, promptTokens };
+  }
+
+  private visibleTo(branch: Branch, { position }: TokenNode): number[] {
+    const slots: number[] = [];
+    for (let seen = Math.max(0, position + 1 - this.attentionWindow); seen <= position; seen++) {
+      const { slot, isHidden } = branch[seen];
+      if (slot !== undefined && (!isHidden || seen === position)) slots.push(slot);
+    }
+    return slots;
+  }
+
+  private sharedPrefix(prompt: number[]): TokenNode[] {
+    const prefix: TokenNode[] = [];
+    for (const token of prompt.slice(0, -1)) {
+      const node = (prefix.at(-1)?.children ?? this.roots).get(token);
+      if (!node) break;
+      prefix.push(node);
+    }
+    return prefix;
+  }
+
+  private grow(branch: Branch, token: number, isPrompt = false): TokenNode {
+    const node: TokenNode = {
+      token,
+      position: branch.length,
+      parent: branch.at(-1),
+      children: new Map(),
+      users: 1,
+      slot: undefined,
+      read: false,
+      isHidden: false,
+      isPrompt,
+    };
+    branch.push(node);
+    this.size++;
+    this.pending++;
+    return node;
+  }
+
+  /** Returns the old slots of the nodes that stay. */
+  private evict(spared: Set<TokenNode>): number[] {
+    const keep: number[] = [];
+    this.cached = this.cached.filter((node, oldSlot) => {
+      if (node.users > 0 || spared.has(node)) {
+        node.slot = keep.push(oldSlot) - 1;
+        return true;
+      }
+      const siblings = node.parent?.children ?? this.roots;
+      if (siblings.get(node.token) === node) siblings.delete(node.token);
+      return false;
+    });
+    return keep;
+  }
+}

@@ -1,0 +1,107 @@
+import { sum } from '../stats/series';
+import { formatBytes } from '../text/units';
+import type { MemoryLimit } from '../inference/backends/backend';
+import type { Architecture } from './architecture';
+import { BIT_WIDTHS, BLOCK, matrixBytes, type Bits, type Matrix, type MatrixShape } from '../compute/matrix';
+
+/** By checkpoint name. A vector is a matrix of one row. */
+export type Weights = Map<string, Matrix>;
+
+/** A model's tensors and how each is held, without their values. */
+export interface Layout {
+  architecture: Architecture;
+  /** As asked for. Some tensors are held at more. */
+  bits: Bits;
+  shapes: Map<string, MatrixShape>;
+}
+
+export const EMBEDDING = 'model.embed_tokens.weight';
+export const HEAD = 'lm_head.weight';
+export const FINAL_NORM = 'model.norm.weight';
+export const POSITION_EMBEDDING = 'model.embed_positions.weight';
+
+export function headName({ tiedHead }: Architecture): string {
+  return tiedHead ? EMBEDDING : HEAD;
+}
+
+/** A linear layer's adapter: the matrix down to its rank, and the one back up, with the scale in it. */
+export function lowRankNames(layer: string): [string, string] {
+  return [`${layer}.lora_A.weight`, `${layer}.lora_B.weight`];
+}
+
+export function isVector(name: string): boolean {
+  return /(norm\.weight|\.bias)$/.test(name);
+}
+
+export function weight<T>(weights: Map<string, T>, name: string): T {
+  const matrix = weights.get(name);
+  if (!matrix) throw new Error(`The model has no tensor ${name}.`);
+  return matrix;
+}
+
+/** Every tensor that the architecture needs, and how it is held in memory. */
+export function weightShapes(architecture: Architecture, bits: Bits): Map<string, MatrixShape> {
+  const { width, mlpWidth, heads, keyValueHeads, headWidth, vocabulary, biases } = architecture;
+  const shapes = new Map<string, MatrixShape>();
+  const addVector = (name: string, columns: number) => shapes.set(name, { rows: 1, columns, bits: 32 });
+  const addMatrix = (name: string, rows: number, columns: number, wanted: Bits) =>
+    shapes.set(name, { rows, columns, bits: columns % BLOCK === 0 ? wanted : 32 });
+  const addLinear = (name: string, rows: number, columns: number, hasBias: boolean) => {
+    addMatrix(`${name}.weight`, rows, columns, bits);
+    if (hasBias) addVector(`${name}.bias`, rows);
+  };
+
+  // An error in a vocabulary row goes straight into a logit, so these never drop below 8 bits.
+  for (const name of [EMBEDDING, headName(architecture)]) addMatrix(name, vocabulary, width, bits === 4 ? 8 : bits);
+  if (architecture.encoding === 'learned') addMatrix(POSITION_EMBEDDING, architecture.context, width, 32);
+  for (let layer = 0; layer < architecture.layers; layer++) {
+    const block = `model.layers.${layer}`;
+    addVector(`${block}.input_layernorm.weight`, width);
+    addLinear(`${block}.self_attn.q_proj`, heads * headWidth, width, biases.queryKeyValue);
+    addLinear(`${block}.self_attn.k_proj`, keyValueHeads * headWidth, width, biases.queryKeyValue);
+    addLinear(`${block}.self_attn.v_proj`, keyValueHeads * headWidth, width, biases.queryKeyValue);
+    for (const part of architecture.headNorms ? 'qk' : '')
+      addVector(`${block}.self_attn.${part}_norm.weight`, headWidth);
+    addLinear(`${block}.self_attn.o_proj`, width, heads * headWidth, biases.attentionOutput);
+    addVector(`${block}.post_attention_layernorm.weight`, width);
+    addLinear(`${block}.mlp.gate_proj`, mlpWidth, width, biases.mlp);
+    addLinear(`${block}.mlp.up_proj`, mlpWidth, width, biases.mlp);
+    addLinear(`${block}.mlp.down_proj`, width, mlpWidth, biases.mlp);
+  }
+  addVector(FINAL_NORM, width);
+  return shapes;
+}
+
+/** At 4 bits, the `widened` tensors are held at 8. */
+export function layoutOf(architecture: Architecture, bits: Bits, widened: string[] = []): Layout {
+  const shapes = weightShapes(architecture, bits);
+  for (const name of widened) shapes.set(name, { ...weight(shapes, name), bits: 8 });
+  return { architecture, bits, shapes };
+}
+
+/** The inverse of `layoutOf`'s last argument. */
+export function widenedIn({ architecture, bits, shapes }: Layout): string[] {
+  const usual = [...weightShapes(architecture, bits)];
+  return usual.filter(([name, shape]) => weight(shapes, name).bits !== shape.bits).map(([name]) => name);
+}
+
+export function layoutBytes({ shapes }: Layout): number {
+  return sum([...shapes.values()].map(matrixBytes));
+}
+
+/** The most bits at which the limit holds the weights. */
+export function fittingBits(architecture: Architecture, limit: MemoryLimit): Bits | undefined {
+  return BIT_WIDTHS.findLast((bits) => layoutBytes(layoutOf(architecture, bits)) <= limit.bytes);
+}
+
+export function assertFits(layout: Layout, limit: MemoryLimit): void {
+  const needed = layoutBytes(layout);
+  if (needed <= limit.bytes) return;
+  const fitting = fittingBits(layout.architecture, limit);
+  const isWidened = widenedIn(layout).length > 0;
+  const advice = isWidened ? 'A Q4_0 file of it fits at 4 bits.' : `It fits at ${fitting ?? 0} bits.`;
+  throw new Error(
+    `It is too large: its weights take ${formatBytes(needed)} at ${isWidened ? 8 : layout.bits} bits, and ${limit.holder} holds ` +
+      `${formatBytes(limit.bytes)}. ${fitting && (isWidened || fitting < layout.bits) ? advice : 'Choose a smaller model.'}`,
+  );
+}

@@ -1,0 +1,67 @@
+import type { Completion } from '../../inference/request';
+import type { Observation } from '../../probes/curve';
+import { mean } from '../../stats/series';
+import { TASKS, type TaskName } from '../../tasks/registry';
+import type { Score } from '../../tasks/task';
+import { candidatesOf, chanceIn } from './requests';
+import type { Scheduled } from './schedule';
+import type { Experiment } from './schema';
+
+/** What the model made of an item, and how that scored. */
+export interface Outcome extends Score {
+  /** As the model read it. */
+  prompt: string;
+  /** This and `confidence` are unknown for an answer that was imported. */
+  promptTokens?: number;
+  candidates?: string[];
+  response: string;
+  cutOff: boolean;
+  /** Of the log-probabilities of the model's choices. */
+  confidence?: { mean: number; min: number };
+  /** Of a right answer by guessing. Most free answers have none. */
+  chance?: number;
+  solvingRules: string[];
+}
+
+export type Result = Scheduled & Outcome;
+
+export const byOrder = (a: { order: number }, b: { order: number }) => a.order - b.order;
+
+export function confidenceOf({ logProbabilities }: Completion): Observation['confidence'] {
+  return { mean: mean(logProbabilities), min: Math.min(...logProbabilities) };
+}
+
+type Answer = Pick<Outcome, 'prompt' | 'promptTokens' | 'response' | 'cutOff' | 'confidence'>;
+
+export function scoredAnswer(item: Scheduled, answer: Answer, experiment: Experiment): Result {
+  const task = TASKS[experiment.task];
+  const candidates = experiment.answerMode === 'choice' && candidatesOf(item, experiment);
+  const chance = chanceIn(item, experiment);
+  return {
+    ...item,
+    ...answer,
+    ...task.score(item, answer.response),
+    ...(candidates && { candidates }),
+    ...(chance !== undefined && { chance }),
+    solvingRules: task.solvingRules(item),
+  };
+}
+
+export function resultOf(item: Scheduled, completion: Completion, experiment: Experiment): Result {
+  const { prompt, promptTokens, text: response, cutOff } = completion;
+  return scoredAnswer(
+    item,
+    { prompt, promptTokens, response, cutOff, confidence: confidenceOf(completion) },
+    experiment,
+  );
+}
+
+export function observationOf(
+  result: Result,
+  { activations }: Pick<Completion, 'activations'>,
+  task: TaskName,
+): Observation {
+  const { order, base, correct, type, length, promptTokens = 0, confidence = { mean: 0, min: 0 } } = result;
+  const labels = { correctness: Number(correct), type, length };
+  return { order, group: base, labels, promptTokens, form: TASKS[task].form(result), confidence, activations };
+}

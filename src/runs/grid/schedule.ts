@@ -1,0 +1,107 @@
+import { wilsonInterval } from '../../stats/intervals';
+import { seededRandom } from '../../stats/random';
+import { argMax, groupBy, sum } from '../../stats/series';
+import { cellKey } from '../../tasks/grid';
+import { TASKS, type AnyItem } from '../../tasks/registry';
+import type { ItemSource } from '../../tasks/task';
+import type { Result } from './results';
+import type { Experiment } from './schema';
+import { filledCells, type RunSpec } from './spec';
+import { tallyCells } from './tally';
+
+/** An item and its place in the run. Nothing that a run finds depends on when the answers arrive. */
+export type Scheduled = AnyItem & { order: number; further?: true };
+
+/** How long generation may hold the thread before the page gets a turn. */
+const SLICE_MS = 20;
+/** Further items are chosen this many at a time, so that the engine's steps stay full. */
+export const ROUND_ITEMS = 32;
+
+/** How many items fill the grid evenly, and how many there are with the further ones, before any split into shards. */
+export function itemCounts(spec: RunSpec): { even: number; all: number } {
+  const { perCell, extra } = spec.experiment;
+  const counts = filledCells(spec).map(({ available }) => available);
+  const even = sum(counts.map((available) => Math.min(available, perCell)));
+  return { even, all: Math.min(even + extra, sum(counts)) };
+}
+
+export function isInShard(order: number, { shard }: Pick<RunSpec, 'shard'>): boolean {
+  return !shard || order % shard.count === shard.index - 1;
+}
+
+/** How many results a complete run has. */
+export function totalOf(spec: RunSpec): number {
+  const { index, count } = spec.shard ?? { index: 1, count: 1 };
+  return Math.floor((itemCounts(spec).all - index) / count) + 1;
+}
+
+function itemSource({ experiment, itemSet }: RunSpec): ItemSource<AnyItem> {
+  if (!itemSet) return TASKS[experiment.task].testItems(experiment);
+  const byCell = groupBy(itemSet.items, cellKey);
+  return {
+    item(cell, index) {
+      const { study, ...item } = (byCell.get(cellKey(cell)) ?? [])[index];
+      return experiment.prompt === 'mind' ? { ...item, study } : item;
+    },
+  };
+}
+
+/** One item for every cell, then another, so that the picture is rough early and sharpens. */
+export async function* scheduledItems(spec: RunSpec): AsyncGenerator<Scheduled, void> {
+  const { experiment } = spec;
+  const source = itemSource(spec);
+  const cells = filledCells(spec);
+  const prefixOf = sharedPrefix(experiment);
+  let [busyMs, order] = [0, 0];
+  for (let index = 0; index < experiment.perCell; index++) {
+    const sharing: AnyItem[] = [];
+    for (const { type, length, available } of seededRandom(experiment.seed, 'order', index).shuffled(cells)) {
+      if (index >= available) continue;
+      const start = performance.now();
+      const item = source.item({ type, length }, index);
+      busyMs += performance.now() - start;
+      if (busyMs > SLICE_MS) {
+        busyMs = 0;
+        await new Promise((resolve) => setTimeout(resolve));
+      }
+      if (prefixOf) sharing.push(item);
+      else yield { ...item, order: order++ };
+    }
+    // Items that start alike run together, so that their start is computed once.
+    for (const item of prefixOf ? [...groupBy(sharing, prefixOf).values()].flat() : [])
+      yield { ...item, order: order++ };
+  }
+}
+
+/** The round of further items from `start` on. Each goes to the cell whose interval would then be the widest. */
+export function* furtherItems(spec: RunSpec, results: readonly Result[], start: number): Generator<Scheduled, void> {
+  const source = itemSource(spec);
+  const earlier = results.filter(({ order }) => order < start);
+  const cells = tallyCells(spec.experiment.task, filledCells(spec), earlier);
+  const asked = cells.map(({ n }) => n);
+  const end = Math.min(start + ROUND_ITEMS, itemCounts(spec).all);
+  for (let order = start; order < end; order++) {
+    const widths = cells.map(({ n, correct, available }, place) => {
+      const { low, high } = wilsonInterval((correct / n) * asked[place], asked[place]);
+      return asked[place] < available ? high - low : -1;
+    });
+    const widest = argMax(widths);
+    const { type, length } = cells[widest];
+    yield { ...source.item({ type, length }, asked[widest]++), order, further: true };
+  }
+}
+
+/** The first items that a run of the experiment would ask, were it long enough. */
+export async function firstItems(experiment: Experiment, count: number): Promise<AnyItem[]> {
+  const items: AnyItem[] = [];
+  for await (const item of scheduledItems({ experiment: { ...experiment, perCell: count } })) {
+    if (items.push(item) === count) break;
+  }
+  return items;
+}
+
+/** Names the long start that items share, if any do: a paper-size base, or a type's few-shot examples. */
+function sharedPrefix({ task, baseSize, prompt }: Experiment): ((item: AnyItem) => string | number) | undefined {
+  if (task === 'premise-selection') return baseSize === 'paper' ? ({ base }) => base : undefined;
+  return prompt === 'mind' ? ({ type }) => type : undefined;
+}

@@ -1,0 +1,62 @@
+import * as z from 'zod';
+import { BACKEND_CHOICES } from '../../inference/backends/backend';
+import { BIT_WIDTHS } from '../../compute/matrix';
+import { POSITIONS } from '../../probes/curve';
+import { gridCells, type GridCell } from '../../tasks/grid';
+import { TASKS } from '../../tasks/registry';
+import { assertBasesHold, assertTypesExist, ITEM_LIMITS, lengthSchema, taskSettingsShape } from '../../tasks/settings';
+import { LAYOUTS, TERM_STYLES } from '../../tasks/task';
+import { between, firstVersion, oneOf, onOrOff, parseSettings, wordOr, type NameOf } from '../../text/settings';
+
+export const LIMITS = {
+  ...ITEM_LIMITS,
+  perCell: 10_000,
+  extra: 100_000,
+  choices: 10,
+  maxTokens: 2048,
+  instructions: 20_000,
+};
+
+const idOrFolder = z.string('must be a Hub id or a folder').trim();
+
+/** Everything that decides a run's results. The settings with a default are absent from older files. */
+export const experimentSchema = z.strictObject({
+  version: firstVersion,
+  ...taskSettingsShape,
+  model: idOrFolder.min(1),
+  /** Empty for none. */
+  adapter: idOrFolder.default(''),
+  bits: oneOf(BIT_WIDTHS),
+  backend: oneOf(BACKEND_CHOICES),
+  perCell: between(1, LIMITS.perCell),
+  /** Items to add once the grid is full, where the intervals are widest. */
+  extra: between(0, LIMITS.extra).default(0),
+  /** The name of imported items to ask in place of generated ones. Empty for none. */
+  itemSet: z.string('must be the name of an item file').default(''),
+  lengths: z.union(
+    [z.literal('published'), z.array(lengthSchema, 'must list at least one length').min(1)],
+    `must be "published" or lengths from 0 to ${LIMITS.length}`,
+  ),
+  includeSeen: onOrOff,
+  terms: oneOf(TERM_STYLES),
+  alignment: oneOf(['disaligned', 'aligned']),
+  layout: oneOf(LAYOUTS),
+  instructions: z.string(`must be text of at most ${LIMITS.instructions} characters`).max(LIMITS.instructions),
+  answerMode: oneOf(['constrained', 'free', 'choice']),
+  choices: between(2, LIMITS.choices).default(4),
+  maxTokens: wordOr('auto', 1, LIMITS.maxTokens),
+  position: oneOf(POSITIONS),
+});
+export type Experiment = z.infer<typeof experimentSchema>;
+
+export function experimentCells(experiment: Experiment): GridCell[] {
+  return gridCells(TASKS[experiment.task].types, experiment);
+}
+
+export function parseExperiment(settings: unknown, nameOf: NameOf = (setting) => setting): Experiment {
+  const experiment = parseSettings(experimentSchema, settings, 'An experiment', nameOf);
+  assertTypesExist(experiment, nameOf);
+  const cells = experimentCells(experiment);
+  if (!experiment.itemSet) assertBasesHold(experiment, cells);
+  return experiment;
+}

@@ -1,0 +1,69 @@
+import { groupBy } from '../../stats/series';
+import { cellKey, type GridCell } from '../../tasks/grid';
+import type { ItemSet } from '../../tasks/premise-selection/item-set';
+import { TASKS } from '../../tasks/registry';
+import { trainedCells, type Recipe } from '../../training/recipe';
+import { experimentCells, type Experiment } from './schema';
+
+/** One of `count` parts of a run, counted from 1. */
+export interface Shard {
+  index: number;
+  count: number;
+}
+
+/** An experiment, and what else decides its items and how they are shown. */
+export interface RunSpec {
+  experiment: Experiment;
+  /** If its model was trained here. */
+  recipe?: Recipe;
+  /** The type of the model's GGUF file, if that is coarser than 8 bits. */
+  quantization?: string;
+  /** The one that the experiment names. */
+  itemSet?: ItemSet;
+  shard?: Shard;
+  /** Where the answers are from, if not from this engine. */
+  origin?: 'published' | 'lm-eval';
+}
+
+export interface ShownCell extends GridCell {
+  /** Too small to hold test items back, so the model may have been trained on them. */
+  shared?: true;
+}
+
+/** The cells that have items, each with the most that it can have. */
+export function filledCells({ experiment, itemSet }: RunSpec): (GridCell & { available: number })[] {
+  const fixed = itemSet && groupBy(itemSet.items, cellKey);
+  return experimentCells(experiment)
+    .map((cell) => ({ ...cell, available: fixed ? (fixed.get(cellKey(cell))?.length ?? 0) : Infinity }))
+    .filter(({ available }) => available > 0);
+}
+
+/** For a trained model, "seen" means seen in training, whatever the experiment's regime. */
+export function shownCells(spec: RunSpec): ShownCell[] {
+  const { recipe } = spec;
+  const cells = filledCells(spec).map(({ type, length, seen }) => ({ type, length, seen }));
+  if (!recipe) return cells;
+  const trained = new Set(trainedCells(recipe).map(cellKey));
+  return cells.map((cell) => {
+    const seen = trained.has(cellKey(cell));
+    const isSmall = cell.length <= (TASKS[recipe.task].types[cell.type - 1].sharedUpTo ?? -1);
+    return { ...cell, seen, ...(seen && isSmall && { shared: true }) };
+  });
+}
+
+/** Throws if the experiment's settings cannot be had with its item set or its shard. */
+export function assertAskable(spec: RunSpec): void {
+  const { experiment, itemSet, recipe, shard } = spec;
+  if (shard && experiment.extra > 0)
+    throw new Error('Further items depend on all the answers, so a shard can have none.');
+  if (!experiment.itemSet) return;
+  if (itemSet?.name !== experiment.itemSet)
+    throw new Error(`It needs the item file ${experiment.itemSet}. Import that first.`);
+  if (experiment.task !== 'premise-selection')
+    throw new Error('An item file holds premise selection, and no other task.');
+  if (recipe) throw new Error(`${experiment.model} is a tiny model, and reads only generated items.`);
+  if (experiment.prompt === 'mind' && itemSet.items.some(({ study }) => !study)) {
+    throw new Error(`${itemSet.name} has no study examples, so it takes the Baseline prompt.`);
+  }
+  if (filledCells(spec).length === 0) throw new Error(`${itemSet.name} has no item of these types and lengths.`);
+}

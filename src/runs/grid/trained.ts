@@ -1,0 +1,50 @@
+import { longestOf } from '../../tasks/grid';
+import { TASKS } from '../../tasks/registry';
+import { itemSettingsOf, recipeCells, recipeGrid, recipeLexicon, type Recipe } from '../../training/recipe';
+import { taskExperiment } from './presets';
+import { experimentCells, experimentSchema, type Experiment } from './schema';
+import type { RunSpec } from './spec';
+
+/** Enough for a clear picture, and few enough for a quick one. */
+const ITEMS_IN_A_RUN = 600;
+const MAX_PER_CELL = 20;
+
+export function trainedName({ task, prompt, encoding, seed, steps }: Recipe, step = steps): string {
+  return `${task}${prompt === 'mind' ? '-mind' : ''}-${encoding}-seed${seed}${step < steps ? `-step${step}` : ''}`;
+}
+
+/** A trained model's preset: its own task and wording, over the whole span. */
+export function trainedExperiment(model: string, recipe: Recipe, items = ITEMS_IN_A_RUN): Experiment {
+  // Parsing drops what only training needs.
+  return experimentSchema.strip().parse({
+    ...taskExperiment(recipe.task),
+    ...itemSettingsOf(recipe),
+    ...recipeGrid(recipe),
+    model,
+    seed: 1,
+    perCell: Math.min(MAX_PER_CELL, Math.ceil(items / recipeCells(recipe).length)),
+    bits: 32,
+    instructions: '',
+    answerMode: 'free',
+  });
+}
+
+export function trainedSpec(recipe: Recipe): RunSpec {
+  return { experiment: trainedExperiment(trainedName(recipe), recipe), recipe };
+}
+
+/** Throws if a model trained on the recipe has no words for the experiment. */
+export function assertReadable(experiment: Experiment, recipe: Recipe): void {
+  const { model, task, terms, layout, instructions } = experiment;
+  if (task !== recipe.task) throw new Error(`${model} was trained on ${recipe.task} alone, so it cannot read ${task}.`);
+  if (instructions.trim() || layout !== 'published' || (task === 'premise-selection' && terms !== 'symbols')) {
+    throw new Error(`${model} reads only the published layout, with symbols for terms and no instructions.`);
+  }
+  const known = new Set(recipeLexicon(recipe).words);
+  const { words } = TASKS[task].lexicon(experiment, longestOf(experimentCells(experiment)));
+  if (words.some((word) => !known.has(word))) {
+    throw new Error(
+      `These items may have more terms than ${model} has symbols for. Use shorter lengths, fewer distractors or no study examples.`,
+    );
+  }
+}

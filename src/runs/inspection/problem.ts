@@ -1,0 +1,103 @@
+import * as z from 'zod';
+import type { DecodeRequest } from '../../inference/request';
+import { plainFormula } from '../../tasks/premise-selection/formula';
+import { solve } from '../../tasks/premise-selection/solve';
+import { TASKS, type AnyItem } from '../../tasks/registry';
+import { messageOf } from '../../text/errors';
+import { formulaList } from '../../text/records';
+import { decodeRequest } from '../grid/requests';
+import type { Experiment } from '../grid/schema';
+
+export const PROBLEM_LIMITS = { premises: 100, characters: 20_000, tokens: 1024, answerTokens: 256 };
+
+const text = z.string().max(PROBLEM_LIMITS.characters);
+const solved = z.object({ hypothesis: text, premises: z.array(text), type: z.int(), length: z.int() });
+
+/** One question as a user edits it. `group` is that of the item that it began as, which the probes must leave out. */
+export const problemSchema = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('premises'),
+    group: text,
+    base: text,
+    hypothesis: text,
+    study: z.array(solved).optional(),
+  }),
+  z.object({
+    kind: z.literal('prompt'),
+    group: text,
+    text,
+    replyOpening: text.optional(),
+    stops: z.array(text),
+    maxTokens: z.number(),
+    gold: text.optional(),
+  }),
+]);
+export type Problem = z.infer<typeof problemSchema>;
+type Of<Kind> = Extract<Problem, { kind: Kind }>;
+
+export interface Posed {
+  request: DecodeRequest;
+  group: string;
+  gold?: string;
+  /** Of premise selection. `flaw` says why it has no `premises`. */
+  puzzle?: { knowledgeBase: string[]; hypothesis: string; premises?: string[]; flaw?: string };
+}
+
+export function promptOf(item: AnyItem, experiment: Experiment): Of<'prompt'> {
+  const { prompt, stops = [], maxTokens } = decodeRequest(item, { ...experiment, answerMode: 'free' });
+  const gold = TASKS[experiment.task].gold(item);
+  return {
+    kind: 'prompt',
+    group: item.base,
+    ...prompt,
+    stops,
+    maxTokens: Math.min(maxTokens, PROBLEM_LIMITS.answerTokens),
+    gold,
+  };
+}
+
+export function problemOf(item: AnyItem, experiment: Experiment): Problem {
+  if (!('hypothesis' in item)) return promptOf(item, experiment);
+  const { base, knowledgeBase, hypothesis, study } = item;
+  return { kind: 'premises', group: base, base: knowledgeBase.join('\n'), hypothesis, study };
+}
+
+function posePremises({ group, base, study, ...given }: Of<'premises'>, experiment: Experiment): Posed {
+  const knowledgeBase = [...new Set(formulaList.parse(base).map(plainFormula))];
+  if (knowledgeBase.length === 0) throw new Error('Write at least one premise.');
+  if (knowledgeBase.length > PROBLEM_LIMITS.premises)
+    throw new Error(`There are over ${PROBLEM_LIMITS.premises} premises.`);
+  const puzzle: Posed['puzzle'] = { knowledgeBase, hypothesis: plainFormula(given.hypothesis) };
+  try {
+    puzzle.premises = solve(knowledgeBase, puzzle.hypothesis).premises;
+  } catch (error) {
+    puzzle.flaw = messageOf(error);
+  }
+  // An example that an edit has broken would teach the model a false proof.
+  const kept = study?.filter(({ premises }) => premises.every((premise) => knowledgeBase.includes(premise)));
+  const item = {
+    id: 'own',
+    base: group,
+    type: 1,
+    length: 0,
+    premises: knowledgeBase,
+    ...puzzle,
+    study: kept?.length ? kept : undefined,
+  };
+  // Candidates need a gold answer, and would hide how the model builds its own.
+  const answerMode = experiment.answerMode === 'choice' ? 'constrained' : experiment.answerMode;
+  return { group, puzzle, request: decodeRequest(item, { ...experiment, task: 'premise-selection', answerMode }) };
+}
+
+function posePrompt({ group, gold, text: given, replyOpening, stops, maxTokens }: Of<'prompt'>): Posed {
+  if (!given.trim()) throw new Error('Write a prompt.');
+  if (!(Number.isInteger(maxTokens) && maxTokens >= 1 && maxTokens <= PROBLEM_LIMITS.answerTokens)) {
+    throw new Error(`The answer’s limit must be a whole number from 1 to ${PROBLEM_LIMITS.answerTokens}.`);
+  }
+  return { group, gold, request: { id: 'own', prompt: { text: given, replyOpening }, stops, maxTokens } };
+}
+
+/** Throws where the text cannot be read. A hypothesis that does not follow can still be asked. */
+export function pose(problem: Problem, experiment: Experiment): Posed {
+  return problem.kind === 'premises' ? posePremises(problem, experiment) : posePrompt(problem);
+}

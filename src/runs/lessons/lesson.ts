@@ -1,0 +1,159 @@
+import * as z from 'zod';
+import { AUDIT_SCORES } from '../../probes/audit';
+import { TASK_NAMES } from '../../tasks/registry';
+import { decodeText } from '../../text/encodings';
+import { messageOf } from '../../text/errors';
+import { formatBytes } from '../../text/units';
+import { EMBEDDED_RECIPES } from '../models/embedded';
+import { LISTED_MODELS } from '../models/listed';
+import { overPreset, taskExperiment } from '../grid/presets';
+import { totalOf } from '../grid/schedule';
+import { parseExperiment } from '../grid/schema';
+import { assertAskable, type RunSpec } from '../grid/spec';
+import { assertReadable, trainedExperiment } from '../grid/trained';
+import { parseVersioned } from '../../formats/versioned';
+
+const LESSON_FORMAT = { format: 'lengthwise-lesson', version: 1 } as const;
+const LESSON_LIMITS = { bytes: 100_000, runs: 4, questions: 6, items: 5000 };
+
+const MODEL_KINDS = ['tiny', 'pretrained'] as const;
+export type ModelKind = (typeof MODEL_KINDS)[number];
+
+const text = z.string().trim().min(1).max(2000);
+const run = z.string();
+const lengths = z.literal(['all', 'seen', 'unseen']).default('all');
+
+const measureSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('half-length'), run }),
+  z.strictObject({ kind: z.literal('accuracy'), run, lengths }),
+  z.strictObject({ kind: z.literal('gap'), run }),
+  z.strictObject({ kind: z.literal('difference'), run, against: run, lengths }),
+  z.strictObject({ kind: z.literal('probe'), run, score: z.literal(AUDIT_SCORES) }),
+  z.strictObject({ kind: z.literal('transfer'), run }),
+]);
+export type LessonMeasure = z.infer<typeof measureSchema>;
+
+/** Each answer takes the values from the `below` of the one before it up to its own. */
+const answersSchema = z
+  .array(z.strictObject({ below: z.number().optional(), text, meaning: text }))
+  .min(2)
+  .max(6)
+  .refine(
+    (answers) =>
+      answers.every(({ below }, index) =>
+        index === answers.length - 1
+          ? below === undefined
+          : below !== undefined && below < (answers[index + 1].below ?? Infinity),
+      ),
+    'each answer but the last needs a "below", in rising order',
+  );
+
+const variantSchema = z.strictObject({
+  note: text,
+  runs: z
+    .array(z.strictObject({ id: run, name: text, settings: z.record(z.string(), z.unknown()) }))
+    .min(1)
+    .max(LESSON_LIMITS.runs),
+});
+
+/** docs/teaching.md describes it. */
+const lessonSchema = z.strictObject({
+  format: z.literal(LESSON_FORMAT.format),
+  version: z.literal(LESSON_FORMAT.version),
+  title: text,
+  introduction: z.array(text).max(6),
+  showsExample: z.boolean().default(false),
+  questions: z
+    .array(z.strictObject({ ask: text, measure: measureSchema, answers: answersSchema }))
+    .min(1)
+    .max(LESSON_LIMITS.questions),
+  figures: z
+    .array(z.literal(['heatmap', 'lengths', 'curve', 'audit', 'transfer']))
+    .min(1)
+    .max(5),
+  tiny: variantSchema,
+  pretrained: variantSchema.optional(),
+  sources: z
+    .array(z.strictObject({ citation: text, url: z.url({ protocol: /^https$/, error: 'must start with https://' }) }))
+    .max(10),
+});
+export type Lesson = z.infer<typeof lessonSchema>;
+export type LessonQuestion = Lesson['questions'][number];
+
+export interface PlannedRun {
+  id: string;
+  name: string;
+  spec: RunSpec;
+}
+
+const runsOf = (measure: LessonMeasure) => ('against' in measure ? [measure.against, measure.run] : [measure.run]);
+
+/** A question that needs a run which this kind of model lacks is left out. */
+export function questionsFor(lesson: Lesson, kind: ModelKind): LessonQuestion[] {
+  return lesson.questions.filter(({ measure }) =>
+    runsOf(measure).every((id) => lesson[kind]?.runs.some((own) => own.id === id)),
+  );
+}
+
+function tinySpec(settings: Record<string, unknown>): RunSpec {
+  const model = String(settings.model);
+  const recipe = EMBEDDED_RECIPES.get(model);
+  if (!recipe) throw new Error(`"model" must be one of ${[...EMBEDDED_RECIPES.keys()].join(', ')}.`);
+  const experiment = parseExperiment({ ...trainedExperiment(model, recipe), ...settings, adapter: '' });
+  assertReadable(experiment, recipe);
+  return { experiment, recipe };
+}
+
+/** The learner chooses the model, so that a lesson cannot ask for a download. */
+function pretrainedSpec(settings: Record<string, unknown>, model: string): RunSpec {
+  const task = TASK_NAMES.find((name) => name === settings.task) ?? 'premise-selection';
+  return { experiment: parseExperiment({ ...overPreset(taskExperiment(task), settings), model, adapter: '' }) };
+}
+
+/** Each `attempt` after the first draws new items. */
+export function plannedRuns(lesson: Lesson, kind: ModelKind, model = LISTED_MODELS[0].id, attempt = 0): PlannedRun[] {
+  return (lesson[kind]?.runs ?? []).map(({ id, name, settings }) => {
+    try {
+      const spec = kind === 'tiny' ? tinySpec(settings) : pretrainedSpec(settings, model);
+      assertAskable(spec);
+      if (totalOf(spec) > LESSON_LIMITS.items)
+        throw new Error(`It has over ${LESSON_LIMITS.items.toLocaleString('en')} items.`);
+      spec.experiment.seed += attempt;
+      return { id, name, spec };
+    } catch (cause) {
+      throw new Error(`In the ${kind} run "${id}": ${messageOf(cause)}`, { cause });
+    }
+  });
+}
+
+export function parseLesson(json: unknown): Lesson {
+  const lesson = parseVersioned(json, LESSON_FORMAT, lessonSchema, {
+    kind: 'a Lengthwise lesson',
+    noun: 'lesson',
+    subject: 'The lesson',
+  });
+  for (const kind of MODEL_KINDS) {
+    const ids = plannedRuns(lesson, kind).map(({ id }) => id);
+    if (new Set(ids).size < ids.length) throw new Error(`Two ${kind} runs have the same id.`);
+    if (lesson[kind] && questionsFor(lesson, kind).length === 0)
+      throw new Error(`No question is about the ${kind} runs.`);
+  }
+  const known = MODEL_KINDS.flatMap((kind) => lesson[kind]?.runs.map(({ id }) => id) ?? []);
+  const unknown = lesson.questions.flatMap(({ measure }) => runsOf(measure)).find((id) => !known.includes(id));
+  if (unknown !== undefined)
+    throw new Error(`A question is about the run "${unknown}", which the lesson does not have.`);
+  return lesson;
+}
+
+export async function readLessonFile(file: Blob): Promise<Lesson> {
+  if (file.size > LESSON_LIMITS.bytes)
+    throw new Error(`It is larger than ${formatBytes(LESSON_LIMITS.bytes)}, the most that a lesson takes.`);
+  const { text } = await decodeText(new Uint8Array(await file.arrayBuffer()));
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (cause) {
+    throw new Error(`It is not valid JSON: ${messageOf(cause)}`, { cause });
+  }
+  return parseLesson(json);
+}

@@ -1,0 +1,97 @@
+import { expect, test } from 'vitest';
+import { readFixture } from '../../../e2e/support/fixtures';
+import { differenceInterval } from '../../stats/intervals';
+import { integers } from '../../stats/series';
+import { GLOSSARY } from '../../ui/glossary';
+import { BUILT_IN_LESSONS } from '../../formats/built-in-lessons';
+import { parseLesson, plannedRuns, questionsFor, readLessonFile } from './lesson';
+import { readingOf } from './reading';
+
+const own = readFixture('formats/lesson-v1.json');
+
+test('each built-in lesson has both kinds of model, sources, and only terms of the glossary', () => {
+  expect([...BUILT_IN_LESSONS.keys()]).toEqual([
+    'length',
+    'directions',
+    'study-examples',
+    'positions',
+    'probes',
+    'knowing',
+  ]);
+  for (const lesson of BUILT_IN_LESSONS.values()) {
+    expect(Math.min(questionsFor(lesson, 'pretrained').length, lesson.sources.length)).toBeGreaterThan(0);
+    const terms = [...JSON.stringify(lesson).matchAll(/\[\[([^|\]]+)/g)].map(([, term]) => term);
+    expect(Object.keys(GLOSSARY)).toEqual(expect.arrayContaining(terms));
+  }
+});
+
+test('a lesson of version 1 opens, also as Windows saves it', async () => {
+  const utf16 = Buffer.from(`\uFEFF${JSON.stringify(own, undefined, 2).replaceAll('\n', '\r\n')}`, 'utf16le');
+  expect(await readLessonFile(new Blob([utf16]))).toMatchObject(own);
+  await expect(readLessonFile(new Blob(['{"format": ']))).rejects.toThrow('not valid JSON');
+  await expect(readLessonFile(new Blob([' '.repeat(2e5)]))).rejects.toThrow('larger than 100 kB');
+});
+
+const [question] = own.questions;
+const running = (settings) => ({ tiny: { ...own.tiny, runs: [{ ...own.tiny.runs[0], settings }] } });
+test.each([
+  [{ version: 2 }, 'a later Lengthwise'],
+  [{ sources: [{ citation: 'x', url: 'javascript:alert(1)' }] }, 'sources.0.url: must start with https'],
+  [{ questions: [{ ...question, answers: question.answers.toReversed() }] }, 'in rising order'],
+  [{ questions: [question, { ...question, measure: { kind: 'gap', run: 'z' } }] }, 'the run "z"'],
+  [running({ model: 'someone/large' }), '"model" must be one of tiny'],
+  [running({ model: 'tiny', perCell: 1000 }), 'over 5,000 items'],
+  [running({ model: 'tiny', lenghts: [1] }), 'no setting "lenghts"'],
+])('a lesson is refused with its fault: %#', (changes, cause) => {
+  expect(() => parseLesson({ ...own, ...changes })).toThrow(cause);
+});
+
+test('a lesson cannot choose what is downloaded', () => {
+  const lesson = parseLesson({ ...own, pretrained: running({ model: 'someone/large', adapter: 'someone/lora' }).tiny });
+  expect(plannedRuns(lesson, 'pretrained', 'chosen')[0].spec.experiment).toMatchObject({
+    model: 'chosen',
+    adapter: '',
+  });
+});
+
+/** A run of tiny with `n` items of each length, and that share of them right. */
+function evidence(lesson, shares, n) {
+  const results = shares.flatMap((share, length) =>
+    integers(1, n).map((item) => ({
+      type: 1,
+      length,
+      hypothesis: `${item}`,
+      correct: item <= share * n,
+      f1: 0,
+      solvingRules: [],
+    })),
+  );
+  return plannedRuns(lesson, 'tiny').map((run) => ({ ...run, results }));
+}
+
+test.each([
+  [[1, 1, 1, 1, 1, 0, 0, 0], 50, [1], 'at length 4.5'],
+  [[1, 0, 0, 0, 0, 0, 0, 0], 50, [0], 'at length 0.5'],
+  [[1, 1, 1, 1, 1, 1, 1, 1], 50, [2], 'above one half from length 0 to 7'],
+  [[0, 0, 0, 0, 0, 0, 0, 0], 50, [0], 'below one half'],
+  [[1, 1, 0.5, 0.5, 0.5, 0, 0, 0], 4, [0, 1], '95% interval'],
+  [[0, 0, 0, 1, 1, 1, 1, 1], 50, [0, 1, 2], 'did not fall'],
+])('the reading follows the data: %j of %i', (shares, n, fitting, words) => {
+  const lesson = BUILT_IN_LESSONS.get('length');
+  expect(readingOf(lesson.questions[0], evidence(lesson, shares, n))).toMatchObject({
+    fitting,
+    sentence: expect.stringContaining(words),
+  });
+});
+
+test('equal scores are inconclusive on few items, and a probe that was not fitted settles nothing', () => {
+  const [study, probes] = ['study-examples', 'probes'].map((name) => BUILT_IN_LESSONS.get(name));
+  const fitting = (n) => readingOf(study.questions[0], evidence(study, new Array(8).fill(0.5), n)).fitting;
+  expect([fitting(4), fitting(1000)]).toEqual([[0, 1, 2], [1]]);
+  expect(readingOf(probes.questions[0], evidence(probes, [1], 1)).fitting).toEqual([0, 1]);
+});
+
+test('the interval of a difference is that of Newcombe’s example', () => {
+  const interval = differenceInterval({ correct: 48, n: 80 }, { correct: 56, n: 70 });
+  expect(interval).toEqual({ low: expect.closeTo(0.0524, 4), high: expect.closeTo(0.3339, 4) });
+});

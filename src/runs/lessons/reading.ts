@@ -1,0 +1,159 @@
+import type { Audit, AuditScore } from '../../probes/audit';
+import type { Transfer } from '../../probes/transfer';
+import type { Estimate } from '../../stats/bootstrap';
+import { halfLength } from '../../stats/half-length';
+import { differenceInterval } from '../../stats/intervals';
+import { mean } from '../../stats/series';
+import { cellKey } from '../../tasks/grid';
+import { counted, formatPercent, formatSigned } from '../../text/units';
+import type { Result } from '../grid/results';
+import { shownCells } from '../grid/spec';
+import { evenAnswers, pointOf, tally, tallyLengths, type Tally } from '../grid/tally';
+import type { LessonMeasure, PlannedRun, LessonQuestion } from './lesson';
+
+/** A finished run, with the probes that the lesson asks for. */
+export interface Evidence extends PlannedRun {
+  results: readonly Result[];
+  audit?: Audit;
+  transfer?: Transfer;
+}
+
+interface Finding {
+  /** What was measured, or why nothing could be. */
+  sentence: string;
+  estimate?: Estimate;
+}
+
+export interface Reading extends Finding {
+  /** The answers that the 95% interval leaves open. The run is conclusive where that is one. */
+  fitting: number[];
+}
+
+type Of<Kind> = Extract<LessonMeasure, { kind: Kind }>;
+
+const WHERE = { all: 'Over all lengths', seen: 'On the seen lengths', unseen: 'On the unseen lengths' };
+
+const AUDIT_SENTENCES: Record<AuditScore, string> = {
+  probe: 'The probe’s AUC is',
+  surface: 'The surface baseline’s AUC is',
+  confidence: 'The AUC of the model’s own confidence is',
+  shuffled: 'On shuffled labels the AUC is',
+  leaky: 'With copies on both sides of the split, the AUC on coin tosses is',
+  sealed: 'With copies kept together, the AUC on coin tosses is',
+  overSurface: 'The probe’s AUC less the surface baseline’s is',
+  overConfidence: 'The probe’s AUC less that of the model’s confidence is',
+};
+
+const twoPlaces = (value: number) => value.toFixed(2);
+
+function stated({ score, low, high }: Estimate, format: (value: number) => string, unit = ''): string {
+  return `${format(score)}${unit} (95% interval: ${format(low)} to ${format(high)})`;
+}
+
+function tallyOf({ spec, results }: Evidence, lengths: Of<'accuracy'>['lengths']) {
+  const cells = shownCells(spec).filter(({ seen }) => lengths === 'all' || seen === (lengths === 'seen'));
+  const keys = new Set(cells.map(cellKey));
+  return tally(spec.experiment.task, evenAnswers(results.filter((result) => keys.has(cellKey(result)))));
+}
+
+function accuracy(run: Evidence, { lengths }: Of<'accuracy'>): Finding {
+  const { n, correct, low, high } = tallyOf(run, lengths);
+  if (n === 0) return { sentence: `“${run.name}” has no ${lengths} lengths.` };
+  const estimate = { score: correct / n, low, high };
+  return {
+    estimate,
+    sentence: `${WHERE[lengths]}, “${run.name}” got ${correct} of ${counted(n, 'item')} right: ${stated(estimate, formatPercent)}.`,
+  };
+}
+
+/** The first's accuracy less the second's. Each comes with the words before its score. */
+function difference(...sides: [words: string, tally: Tally][]): Finding {
+  const [[, b], [, a]] = sides;
+  if (a.n === 0 || b.n === 0) return { sentence: 'The run has no items of those lengths.' };
+  const estimate = { score: b.correct / b.n - a.correct / a.n, ...differenceInterval(a, b) };
+  const scores = sides.map(([words, { correct, n }]) => `${words} ${formatPercent(correct / n)}`).join(', and ');
+  return { estimate, sentence: `${scores}: ${stated(estimate, (share) => formatSigned(100 * share, 0), ' points')}.` };
+}
+
+function fall({ spec, results }: Evidence): Finding {
+  const { length, low, high, isAbove, fallsTowards, tested } = halfLength(
+    tallyLengths(spec.experiment.task, results).map((own) => ({ ...pointOf(own.length, own), chance: 0 })),
+  );
+  const [first, last] = tested;
+  if (fallsTowards === 'shorter' && (length ?? low ?? high) !== null)
+    return { sentence: 'Accuracy did not fall with length.' };
+  if (length !== null) {
+    const estimate = { score: length, low: low ?? -Infinity, high: high ?? Infinity };
+    const format = (value: number) =>
+      value < first ? `under ${first}` : value > last ? `past ${last}` : value.toFixed(1);
+    return { estimate, sentence: `Accuracy fell through one half at length ${stated(estimate, format)}.` };
+  }
+  return {
+    estimate: isAbove
+      ? { score: Infinity, low: low ?? last, high: Infinity }
+      : { score: -Infinity, low: -Infinity, high: high ?? first },
+    sentence: `Accuracy was ${isAbove ? 'above' : 'below'} one half from length ${first} to ${last}.`,
+  };
+}
+
+function probe({ audit }: Evidence, { score }: Of<'probe'>): Finding {
+  if (!audit || 'missing' in audit) return { sentence: `No probe could be fitted. ${audit?.missing ?? ''}`.trim() };
+  const estimate = audit.scores[score];
+  return {
+    estimate,
+    sentence: `${AUDIT_SENTENCES[score]} ${stated(estimate, score.startsWith('over') ? formatSigned : twoPlaces)}.`,
+  };
+}
+
+/** The cells share items, so their bounds are averaged: the interval of cells that all err together. */
+function transfer({ transfer: matrix }: Evidence): Finding {
+  const cellsWhere = (isOwn: boolean) =>
+    matrix?.cells.flatMap((row, train) =>
+      row.flatMap((cell, test) => ('auc' in cell && (train === test) === isOwn ? [cell.auc] : [])),
+    ) ?? [];
+  const [own, across] = [cellsWhere(true), cellsWhere(false)];
+  if (across.length === 0) return { sentence: 'Fewer than two types had enough right and wrong answers for a probe.' };
+  const [score, low, high] = (['score', 'low', 'high'] as const).map((key) => mean(across.map((cell) => cell[key])));
+  const home = twoPlaces(mean(own.map((cell) => cell.score)));
+  const estimate = { score, low, high };
+  return {
+    estimate,
+    sentence: `Over ${counted(own.length, 'type')}, a probe’s mean AUC is ${home} on its own type, and on the others ${stated(estimate, twoPlaces)}.`,
+  };
+}
+
+function findingOf(measure: LessonMeasure, evidence: (id: string) => Evidence): Finding {
+  const run = evidence(measure.run);
+  switch (measure.kind) {
+    case 'half-length':
+      return fall(run);
+    case 'accuracy':
+      return accuracy(run, measure);
+    case 'gap':
+      return difference(
+        [`${WHERE.unseen} it scored`, tallyOf(run, 'unseen')],
+        ['on the seen ones', tallyOf(run, 'seen')],
+      );
+    case 'difference': {
+      const [rival, { lengths }] = [evidence(measure.against), measure];
+      return difference(
+        [`${WHERE[lengths]}, “${run.name}” scored`, tallyOf(run, lengths)],
+        [`“${rival.name}”`, tallyOf(rival, lengths)],
+      );
+    }
+    case 'probe':
+      return probe(run, measure);
+    case 'transfer':
+      return transfer(run);
+  }
+}
+
+export function readingOf({ measure, answers }: LessonQuestion, runs: readonly Evidence[]): Reading {
+  const finding = findingOf(measure, (id) => runs.filter((run) => run.id === id)[0]);
+  const { low, high } = finding.estimate ?? { low: -Infinity, high: Infinity };
+  const fitting = [...answers.keys()].filter(
+    (index) =>
+      low < (answers[index].below ?? Infinity) && (index === 0 || high >= (answers[index - 1].below ?? Infinity)),
+  );
+  return { ...finding, fitting };
+}

@@ -1,0 +1,24 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { experimentRunner } from '../../../bench/node-run';
+import { folderFiles, ROOT } from '../../../e2e/support/fixtures';
+import { filesOf } from '../../../e2e/support/node-engine';
+import { Trainer } from '../../training/trainer';
+import { EMBEDDED_RECIPES } from './embedded';
+import { trainedExperiment } from '../grid/trained';
+import { accuracyReport } from '../training/report';
+
+test.each(readdirSync(join(ROOT, 'models')))(
+  '%s has learned its seen lengths, and its recipe describes it',
+  async (name) => {
+    const [recipe, files] = [EMBEDDED_RECIPES.get(name), folderFiles(join(ROOT, 'models', name))];
+    const run = await experimentRunner(filesOf(files), 32);
+    const { seen } = accuracyReport(recipe, (await run({ ...trainedExperiment(name, recipe), perCell: 1 })).results);
+    expect(seen.correct / seen.n).toBeGreaterThan(0.7);
+
+    const written = new Trainer(recipe).files();
+    for (const file of ['config.json', 'tokenizer.json'])
+      expect(Buffer.from(written[file]).toString()).toBe(files[file].toString());
+  },
+);

@@ -1,0 +1,22 @@
+import { parseRecipe, type Recipe } from '../../training/recipe';
+import tinyLongToShort from '../../../models/tiny-long-to-short/recipe.json' with { type: 'json' };
+import tinyMindLongToShort from '../../../models/tiny-mind-long-to-short/recipe.json' with { type: 'json' };
+import tinyMind from '../../../models/tiny-mind/recipe.json' with { type: 'json' };
+import tinyParityAlibi from '../../../models/tiny-parity-alibi/recipe.json' with { type: 'json' };
+import tinyParityRope from '../../../models/tiny-parity-rope/recipe.json' with { type: 'json' };
+import tinySequence from '../../../models/tiny-sequence/recipe.json' with { type: 'json' };
+import tiny from '../../../models/tiny/recipe.json' with { type: 'json' };
+
+/** The models in `models/`, which come with the page. */
+export const EMBEDDED_RECIPES: ReadonlyMap<string, Recipe> = new Map([
+  ['tiny', parseRecipe(tiny)],
+  ['tiny-mind', parseRecipe(tinyMind)],
+  ['tiny-long-to-short', parseRecipe(tinyLongToShort)],
+  ['tiny-mind-long-to-short', parseRecipe(tinyMindLongToShort)],
+  ['tiny-sequence', parseRecipe(tinySequence)],
+  ['tiny-parity-rope', parseRecipe(tinyParityRope)],
+  ['tiny-parity-alibi', parseRecipe(tinyParityAlibi)],
+]);
+
+/** It fills the first picture. */
+export const FIRST_MODEL = 'tiny';

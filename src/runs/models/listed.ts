@@ -1,0 +1,123 @@
+import type { MemoryLimit } from '../../inference/backends/backend';
+import { readArchitecture, type Architecture } from '../../model/architecture';
+import type { Bits } from '../../compute/matrix';
+import { fittingBits, layoutBytes, layoutOf, weightShapes } from '../../model/weights';
+import { sum } from '../../stats/series';
+
+/** What the page can say of a model before it asks the Hub anything. */
+export interface ListedModel {
+  id: string;
+  licence: string;
+  architecture: Architecture;
+  /** For a GGUF repository: the model that it was made from. */
+  original?: string;
+  /** For one file of such a repository: its size. */
+  fileBytes?: number;
+  /** Its files hold the tied head a second time. */
+  repeatsHead?: boolean;
+  mayNeedToken?: boolean;
+}
+
+type Sizes = [
+  width: number,
+  mlpWidth: number,
+  layers: number,
+  heads: number,
+  keyValueHeads: number,
+  vocabulary: number,
+];
+
+function shaped(family: string, sizes: Sizes, rest: object = { tie_word_embeddings: true }): Architecture {
+  const keys = [
+    'hidden_size',
+    'intermediate_size',
+    'num_hidden_layers',
+    'num_attention_heads',
+    'num_key_value_heads',
+    'vocab_size',
+  ];
+  return readArchitecture({
+    model_type: family,
+    ...Object.fromEntries(keys.map((key, index) => [key, sizes[index]])),
+    ...rest,
+  });
+}
+
+const APACHE = 'Apache 2.0';
+const checkpoint = (id: string, architecture: Architecture, rest?: Partial<ListedModel>): ListedModel => ({
+  id,
+  licence: APACHE,
+  architecture,
+  ...rest,
+});
+
+function qwen(size: string, architecture: Architecture, smallFileBytes: number, licence = APACHE): ListedModel[] {
+  const [base, original] = [`Qwen/Qwen2.5-${size}`, `Qwen/Qwen2.5-${size}-Instruct`];
+  return [
+    checkpoint(original, architecture, { licence }),
+    checkpoint(`${original}-GGUF`, architecture, { licence, original }),
+    checkpoint(`${original}-GGUF:Q4_K_M`, architecture, { licence, original, fileBytes: smallFileBytes }),
+    checkpoint(base, architecture, { licence }),
+  ];
+}
+
+/** The first is the default of commands and presets. */
+export const LISTED_MODELS: readonly ListedModel[] = [
+  ...qwen('0.5B', shaped('qwen2', [896, 4864, 24, 14, 2, 151936]), 491e6),
+  ...qwen('1.5B', shaped('qwen2', [1536, 8960, 28, 12, 2, 151936]), 1117e6),
+  ...qwen('3B', shaped('qwen2', [2048, 11008, 36, 16, 2, 151936]), 2105e6, 'Qwen Research (non-commercial)'),
+  ...qwen('7B', shaped('qwen2', [3584, 18944, 28, 28, 4, 152064], {}), 4683e6),
+  checkpoint(
+    'Qwen/Qwen3-0.6B',
+    shaped('qwen3', [1024, 3072, 28, 16, 8, 151936], { head_dim: 128, tie_word_embeddings: true }),
+    { repeatsHead: true },
+  ),
+  checkpoint('mistralai/Mistral-7B-Instruct-v0.3', shaped('mistral', [4096, 14336, 32, 32, 8, 32768], {}), {
+    mayNeedToken: true,
+  }),
+  checkpoint('HuggingFaceTB/SmolLM2-1.7B-Instruct', shaped('llama', [2048, 8192, 24, 32, 32, 49152])),
+  checkpoint('HuggingFaceTB/SmolLM2-360M-Instruct', shaped('llama', [960, 2560, 32, 15, 5, 49152])),
+  checkpoint('HuggingFaceTB/SmolLM2-135M-Instruct', shaped('llama', [576, 1536, 30, 9, 3, 49152])),
+];
+
+/** The three forms of the smallest Qwen. The page's button fetches the second. */
+export const [QWEN, QWEN_Q8, QWEN_Q4] = LISTED_MODELS;
+export const FIRST_QWENS = [QWEN, QWEN_Q8, QWEN_Q4].map(({ id }) => id);
+
+export function listedModel(id: string): ListedModel | undefined {
+  return LISTED_MODELS.find((model) => model.id === id);
+}
+
+/** About what a first visit fetches: the weights, and the tokenizer at some 45 bytes a word. */
+export function downloadBytes({ architecture, original, fileBytes, repeatsHead }: ListedModel, bits: Bits): number {
+  if (fileBytes) return fileBytes;
+  const { vocabulary, width, tiedHead } = architecture;
+  const table = vocabulary * width;
+  const weights = sum([...weightShapes(architecture, bits).values()].map(({ rows, columns }) => rows * columns));
+  const tokenizer = 45 * vocabulary;
+  if (!original || bits === 32) return 2 * (weights + (repeatsHead ? table : 0)) + tokenizer;
+  // A block of 32 takes a two-byte scale. The files have a head of their own: at 4 bits, in Q6_K where its width allows.
+  const bytesOf = (count: number, width: number) => count * (width / 8 + 1 / 16);
+  if (bits === 8) return bytesOf(weights + (tiedHead ? table : 0), 8) + tokenizer;
+  return bytesOf(weights - (tiedHead ? 0 : table), 4) + bytesOf(table, width % 256 === 0 ? 6 : 8) + tokenizer;
+}
+
+/** The memory that its weights take, and the most bits up to those at which the device holds them. */
+export function roomFor(
+  { architecture, fileBytes }: ListedModel,
+  bits: Bits,
+  limit: MemoryLimit,
+): { bytes: number; bits?: Bits } {
+  if (fileBytes) {
+    // K-quants are held at 8 bits, and their head is finer than their embedding, so it is held too.
+    const bytes = layoutBytes(layoutOf({ ...architecture, tiedHead: false }, 8));
+    return { bytes, bits: bytes > limit.bytes ? undefined : bits === 32 ? 8 : bits };
+  }
+  const fitting = fittingBits(architecture, limit);
+  return { bytes: layoutBytes(layoutOf(architecture, bits)), bits: fitting && fitting > bits ? bits : fitting };
+}
+
+/** A Hub id without its owner. */
+export function shortName(model: string): string {
+  return model.slice(model.lastIndexOf('/') + 1);
+}

@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { mergeShards } from '../formats/merge';
+import { taskExperiment } from './grid/presets';
+import { firstItems } from './grid/schedule';
+import { assertRunVerdicts } from './scorer-version';
+
+const experiment = { ...taskExperiment('addition'), answerMode: 'free' };
+const items = await firstItems(experiment, 2);
+const plain = items.map((item) => ({ ...item, response: item.answer, correct: true }));
+/** As version 1 judged it. */
+const boxed = { ...items[0], response: `\\boxed{${items[0].answer}}`, correct: false };
+
+test('an older run goes on only if its verdicts are also today’s', () => {
+  expect(() => assertRunVerdicts({ experiment }, plain)).not.toThrow();
+  expect(() => assertRunVerdicts({ experiment }, [boxed, plain[1]])).toThrow(
+    /version 1 .* would judge 1 answer otherwise/,
+  );
+});
+
+test('shards keep their verdicts and their scorer, and two scorers that differ are not merged', () => {
+  const merged = (first, scorers) =>
+    mergeShards(
+      [first, plain[1]].map((result, place) => ({
+        name: `${place + 1}.json`,
+        file: {
+          experiment,
+          scorer: scorers[place],
+          model: { backend: {} },
+          shard: { index: place + 1, count: 2 },
+          complete: true,
+          results: [result],
+        },
+      })),
+    ).file;
+  expect(merged(boxed, [])).toMatchObject({ scorer: undefined, results: [{ correct: false }, { correct: true }] });
+  expect(merged(plain[0], [undefined, 2]).scorer).toBe(2);
+  expect(() => merged(boxed, [undefined, 2])).toThrow('1.json: Its answers were scored by version 1');
+});

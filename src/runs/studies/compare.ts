@@ -1,0 +1,118 @@
+import { groupBy, sum } from '../../stats/series';
+import { ALPHA, fisherTest, holm, signTest } from '../../stats/significance';
+import { cellKey, type Cell } from '../../tasks/grid';
+import { TASKS, type TaskName } from '../../tasks/registry';
+import type { Result } from '../grid/results';
+import { shownCells, type RunSpec } from '../grid/spec';
+import {
+  evenAnswers,
+  EXACT,
+  isResult,
+  questionKey,
+  tally,
+  valueOf,
+  type Answers,
+  type AnswersBySeed,
+  type Measure,
+} from '../grid/tally';
+
+export interface Side {
+  spec: RunSpec;
+  answersBySeed: AnswersBySeed;
+}
+
+export interface Difference {
+  /** On the items that were tested: for a paired test, those that both runs have. */
+  a: { n: number; score: number };
+  b: { n: number; score: number };
+  /** B's score less A's. */
+  difference: number;
+  /** F1 on different items has no exact test. */
+  test: 'paired' | 'unpaired' | 'none';
+  p?: number;
+  /** How many items of each run a paired test leaves out, since the other lacks them. */
+  unshared?: { a: number; b: number };
+}
+
+export interface Comparison {
+  measure: Measure;
+  /** The cells where both have answers. */
+  cells: (Cell & Difference & { adjustedP?: number; isSignificant: boolean })[];
+  /** Over those cells. */
+  overall: Difference;
+}
+
+/** Ids repeat across settings, so the question itself must match too. Its study examples and wording may differ. */
+function pairKey(result: Result): string {
+  const question = 'hypothesis' in result ? [result.hypothesis, ...result.knowledgeBase] : [result.question];
+  return [result.id, ...question].join('\n');
+}
+
+function differenceOf(task: TaskName, sides: Answers[], seeds: number[], measure: Measure): Difference {
+  const [first, second] = sides.map((answers) => answers.filter(isResult));
+  const byKey = new Map(first.map((result) => [pairKey(result), result]));
+  const pairs = second.flatMap((result) => {
+    const twin = byKey.get(pairKey(result));
+    return twin ? [{ question: questionKey(result), values: [valueOf(twin, measure), valueOf(result, measure)] }] : [];
+  });
+  // A few items that happen to coincide are no reason to drop the others.
+  if (pairs.length > 0 && 2 * pairs.length >= Math.min(first.length, second.length)) {
+    const [a, b] = [0, 1].map((side) => ({
+      n: pairs.length,
+      score: sum(pairs.map(({ values }) => values[side])) / pairs.length,
+    }));
+    const gains = [...groupBy(pairs, ({ question }) => question).values()].map((askings) =>
+      sum(askings.map(({ values: [x, y] }) => y - x)),
+    );
+    const [wins, losses] = [1, -1].map((sign) => gains.filter((gain) => sign * gain > 0).length);
+    const unshared = { a: Math.max(0, first.length - pairs.length), b: second.length - pairs.length };
+    const test = { test: 'paired', p: signTest(wins, losses) } as const;
+    return { a, b, difference: b.score - a.score, ...test, ...(unshared.a + unshared.b > 0 && { unshared }) };
+  }
+  // Seeds answer the same items, so together they count as one sample, at their mean.
+  const tallies = sides.map((answers) => tally(task, answers, measure));
+  const [a, b] = tallies.map(({ n, correct }, side) => ({
+    n: Math.max(1, Math.round(n / seeds[side])),
+    score: correct / n,
+  }));
+  const [countsA, countsB] = tallies.map(({ n, distinct, correct }) => ({
+    n: Math.round(distinct),
+    correct: Math.round((Math.round(distinct) * correct) / n),
+  }));
+  const test =
+    measure === 'f1' ? ({ test: 'none' } as const) : ({ test: 'unpaired', p: fisherTest(countsA, countsB) } as const);
+  return { a, b, difference: b.score - a.score, ...test };
+}
+
+/** Whether the runs hold more than right and wrong. A published table does not. */
+export function hasItems(...sides: Side[]): boolean {
+  return sides.every(({ answersBySeed }) => answersBySeed.every((answers) => answers.every(isResult)));
+}
+
+export function compareRuns(a: Side, b: Side, measure: Measure = EXACT): Comparison {
+  const [task, otherTask] = [a, b].map(({ spec }) => spec.experiment.task);
+  if (task !== otherTask) {
+    throw new Error(`They are of different tasks, ${TASKS[task].title} and ${TASKS[otherTask].title}.`);
+  }
+  if (measure !== EXACT && !hasItems(a, b)) throw new Error('A published table has exact match alone.');
+  const seeds = [a, b].map(({ answersBySeed }) => answersBySeed.length);
+  const byCell = [a, b].map(({ answersBySeed }) => groupBy(answersBySeed.flat(), cellKey));
+  const common = shownCells(a.spec).filter((cell) => byCell.every((answers) => answers.has(cellKey(cell))));
+  if (common.length === 0) throw new Error('They have answers in no common cell.');
+
+  const answersIn = (cell: Cell) => byCell.map((answers) => answers.get(cellKey(cell)) ?? []);
+  const differences = common.map((cell) => differenceOf(task, answersIn(cell), seeds, measure));
+  const adjusted = holm(differences.map(({ p = 1 }) => p));
+  const pooled = [0, 1].map((side) => evenAnswers(common.flatMap((cell) => answersIn(cell)[side])));
+  return {
+    measure,
+    cells: common.map(({ type, length }, index) => ({
+      type,
+      length,
+      ...differences[index],
+      ...(differences[index].p !== undefined && { adjustedP: adjusted[index] }),
+      isSignificant: adjusted[index] < ALPHA,
+    })),
+    overall: differenceOf(task, pooled, seeds, measure),
+  };
+}

@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { forecast, workOf } from './forecast';
+import { QWEN } from '../models/listed';
+import { presetExperiment } from '../grid/presets';
+
+const spec = { experiment: presetExperiment() };
+const workFor = (changes) => workOf({ experiment: { ...spec.experiment, ...changes } }, QWEN.architecture);
+
+test('instructions cost once, and longer items cost each', async () => {
+  const usual = await workFor({});
+  const instructed = await workFor({
+    instructions: `${'Think it over. '.repeat(100)}${spec.experiment.instructions}`,
+  });
+  expect(instructed.once).toBeGreaterThan(1.5 * usual.once);
+  expect(instructed.anItem).toBeLessThan(1.1 * usual.anItem);
+  expect((await workFor({ baseSize: 12 })).anItem).toBeGreaterThan(1.5 * usual.anItem);
+});
+
+test('only a slow device is offered fewer items, and never an empty cell', () => {
+  const at = (speed) => forecast(spec, { once: 10, anItem: 1 }, speed);
+  expect(at(3)).toEqual({ whole: { size: { perCell: 10, extra: 0 }, items: 330, seconds: 340 / 3 } });
+  expect(at(1).fewer).toEqual({ size: { perCell: 3, extra: 0 }, items: 99, seconds: 109 });
+  expect(at(0.01).fewer.items).toBe(33);
+  expect(forecast({ experiment: { ...spec.experiment, extra: 2000 } }, { once: 10, anItem: 1 }, 3).fewer.items).toBe(
+    330,
+  );
+});
