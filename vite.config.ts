@@ -36,7 +36,15 @@ const app: UserConfig = {
 const cli: UserConfig = {
   publicDir: false,
   ssr: { noExternal: true, external: ['playwright-core', 'undici'] },
-  build: { outDir: 'dist/cli', target: 'node20', rolldownOptions },
+  build: {
+    outDir: 'dist/cli',
+    target: 'node20',
+    rolldownOptions: {
+      ...rolldownOptions,
+      input: { main: 'src/cli/main.ts', helper: 'src/cli/helper.worker.ts' },
+      output: { chunkFileNames: '[name]-[hash].js' },
+    },
+  },
 };
 
 export default defineConfig(({ isSsrBuild }) => ({

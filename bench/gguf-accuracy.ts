@@ -3,8 +3,8 @@ import { readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ROOT } from '../e2e/support/fixtures';
 import { openModel } from '../e2e/support/node-engine';
-import { TokenTree } from '../src/inference/token-tree';
 import { surprise } from '../src/inference/reading-check';
+import { TokenTree } from '../src/inference/token-tree';
 import { WORKLOADS } from '../src/runs/timing/workloads';
 import { argMax, integers, logSumExp, mean } from '../src/stats/series';
 import { benchModel } from './model';
@@ -92,8 +92,8 @@ export async function measureGguf([original, ...files]: string[]): Promise<void>
     const ours = integers(0, CHUNKS - 1).flatMap((chunk) => {
       const tree = new TokenTree(Infinity);
       tree.replay(tokens.slice(chunk * CHUNK_TOKENS, (chunk + 1) * CHUNK_TOKENS - 1), SCORED, []);
-      network.step(tree.pack(Infinity).step, false);
-      return network.allLogits([...SCORED.keys()]).map((logits) => logits.slice());
+      network.step(tree.pack(Infinity).step);
+      return network.device.allLogits([...SCORED.keys()]).map((logits) => logits.slice());
     });
     const ownTokens = tokenizer.encodePrompt({ text: prose }).tokens;
     const found = {

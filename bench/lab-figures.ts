@@ -1,13 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { withPage } from '../src/cli/browser';
 import { serveApp } from '../src/cli/server';
+import type { labFileOf } from '../src/formats/lab-file';
 import { DEFAULT_HUB } from '../src/model/sources/hub';
-import type { LabFile } from '../src/formats/lab-file';
 import type { Figure } from '../src/ui/figures/figure';
-import { pathwaysFigure } from '../src/ui/lab/figures/pathways';
 import { transferFigure } from '../src/ui/figures/transfer';
+import { pathwaysFigure } from '../src/ui/lab/figures/pathways';
+import { withPage } from './page';
 
 /** More lines than this are hard to follow on paper. */
 const PATHWAY_SETS = 4;
@@ -15,7 +15,7 @@ const PATHWAY_SETS = 4;
 /** Draws the first saved lab file's matrix, and every file's pathways, with the page's own figures. */
 export async function drawLabFigures([folder, ...paths]: string[]): Promise<void> {
   if (paths.length === 0) throw new Error('Give a folder for the pictures, and then one or more lab files.');
-  const files = paths.map((path) => JSON.parse(readFileSync(path, 'utf8')) as LabFile);
+  const files = paths.map((path) => JSON.parse(readFileSync(path, 'utf8')) as ReturnType<typeof labFileOf>);
   const [{ focus, transfer, pathways }] = files;
   const axis = { title: focus.axis, names: transfer.parts.map(({ name }) => name) };
   const panels = files.map((file) => ({ ...file.pathways, sets: file.pathways.sets.slice(0, PATHWAY_SETS) }));

@@ -47,7 +47,7 @@ export function measureLmEval({ path }: ModelFolder, names: string[]): void {
       (key) =>
         ours.filter((own, index) => String(own[key]).trim() === String(theirs.results[index][key]).trim()).length,
     );
-    const scorersAgree = theirs.model.backend.reason.includes('every score agrees');
+    const scorersAgree = theirs.disagreements === 0;
     const right = ours.filter(({ correct }) => correct).length;
     console.log(JSON.stringify({ name, items: ours.length, right, prompts, responses, scores, scorersAgree }));
     if (!scorersAgree || Math.min(prompts, scores) < ours.length) process.exitCode = 1;

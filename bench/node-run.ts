@@ -2,8 +2,8 @@ import { openModel } from '../e2e/support/node-engine';
 import type { Bits } from '../src/compute/matrix';
 import type { ModelFiles } from '../src/model/sources/files';
 import { decodeRequest } from '../src/runs/grid/requests';
-import { observationOf, resultOf } from '../src/runs/grid/results';
-import { scheduledItems, type Scheduled } from '../src/runs/grid/schedule';
+import { observationOf, resultOf, type Scheduled } from '../src/runs/grid/results';
+import { scheduledItems } from '../src/runs/grid/schedule';
 import type { Experiment } from '../src/runs/grid/schema';
 
 /** Runs experiments on one model without a browser. */

@@ -1,8 +1,7 @@
 import type { Page } from 'playwright-core';
 import type { Effort, Tuning } from '../src/inference/decoder';
-import type { DecodeRequest } from '../src/inference/request';
 import type { ModelRequest } from '../src/inference/engine';
-import type { EngineClient } from '../src/inference/engine-client';
+import type { DecodeRequest } from '../src/inference/request';
 import { decodeRequest } from '../src/runs/grid/requests';
 import { firstItems } from '../src/runs/grid/schedule';
 import type { Experiment } from '../src/runs/grid/schema';
@@ -28,14 +27,21 @@ export interface OurAnswers {
 
 /** Requests for exactly as many tokens as each item's gold answer has. */
 export async function goldLengthRequests(page: Page, experiment: Experiment, count: number): Promise<DecodeRequest[]> {
-  const items = (await firstItems(experiment, count)).map((item) => ({
-    request: decodeRequest(item, experiment),
+  const requests = (await firstItems(experiment, count)).map((item) => ({
+    ...decodeRequest(item, experiment),
     gold: TASKS[experiment.task].gold(item),
   }));
-  return (await page.evaluate((given) => window.engine.encode(given), items)).map((encoded, index) => {
-    if ('problem' in encoded) throw new Error(encoded.problem);
-    return { ...items[index].request, stops: [], ignoresEnd: true, maxTokens: encoded.gold.tokens.length };
-  });
+  const spelled = await page.evaluate(
+    (given) => Promise.all(given.map((request) => window.engine.spell(request))),
+    requests,
+  );
+  return requests.map((request, index) => ({
+    ...request,
+    gold: undefined,
+    stops: [],
+    ignoresEnd: true,
+    maxTokens: spelled[index].gold.tokens.length,
+  }));
 }
 
 /** The answers come in the requests' order. */

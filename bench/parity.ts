@@ -2,14 +2,14 @@ import { readFileSync } from 'node:fs';
 import { openModel } from '../e2e/support/node-engine';
 import { completeInPage } from '../e2e/support/page-engine';
 import { agreement, answersOf, requestsOf, type Reference } from '../e2e/support/reference';
-import { withPage } from '../src/cli/browser';
 import type { ModelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
+import type { Bits } from '../src/compute/matrix';
 import type { DecodeRequest } from '../src/inference/request';
 import { TokenTree } from '../src/inference/token-tree';
-import type { Bits } from '../src/compute/matrix';
 import { DEFAULT_HUB } from '../src/model/sources/hub';
 import { argMax, logSumExp, mean } from '../src/stats/series';
+import { withPage } from './page';
 import { parityPrompts } from './parity-prompts';
 import { runReference, scratchFile } from './python';
 
@@ -71,7 +71,7 @@ async function divergence({ folder, adapter }: Model, bits: Bits, { cases }: Ref
     const branch = tree.open(promptTokens);
     for (const token of tokens.slice(0, -1)) tree.extend(branch, [token]);
     network.step(tree.pack(Infinity).step);
-    for (const ours of network.allLogits([...tokens.keys()])) {
+    for (const ours of network.device.allLogits([...tokens.keys()])) {
       const theirs = expectedLogits.subarray(divergences.length * vocabulary, (divergences.length + 1) * vocabulary);
       const [ourTotal, theirTotal] = [logSumExp(ours), logSumExp(theirs)];
       divergences.push(

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { withApp } from '../src/cli/drive';
 import { TARGETS, type Curve, type Observation, type Target } from '../src/probes/curve';
 import { seededRandom } from '../src/stats/random';
 import { integers, sum } from '../src/stats/series';
 import { SMOKE } from './dispatch';
-import { scikitProblem, runReference, scratchFile } from './python';
+import { withApp } from './page';
+import { runReference, scikitProblem, scratchFile } from './python';
 
 const [ITEMS, WIDTH, FACTORS, TYPES] = [2000, 896, 96, 7];
 /** The embedding and Qwen2.5-0.5B's 24 blocks, in rounds that the two sides take in turn. */
@@ -58,7 +58,7 @@ export async function benchProbes(args: string[]): Promise<void> {
   const { values } = parseArgs({ args, options: { rounds: { type: 'string', default: String(ROUNDS) }, ...SMOKE } });
   const [count, roundCount] = values.smoke ? [200, 1] : [ITEMS, Number(values.rounds)];
   const layers = LAYERS_IN_ROUND - 1;
-  const rounds = await withApp('dist/app', {}, async (page) => {
+  const rounds = await withApp(async (page) => {
     const measured = [];
     for (const round of integers(1, roundCount)) {
       const observations = observationsOf(round, count);
@@ -70,18 +70,20 @@ export async function benchProbes(args: string[]): Promise<void> {
         async ({ url, items, layers, targets }) => {
           const all = new Float32Array(await (await fetch(url)).arrayBuffer());
           const size = all.length / items.length;
-          const probes = window.lengthwise.openProbes(layers);
+          const probes = window.lengthwise.openProbes();
+          const samples = items.map((item, index) => ({ ...item, index }));
           await probes.add(
-            items.map((item, index) => {
-              const answer = all.slice(index * size, (index + 1) * size);
-              return { ...item, activations: { prompt: new Float32Array(), answer } };
-            }),
+            { layers, width: size / (layers + 1) },
+            samples.map(({ index }) => [index, { answer: { residual: all.slice(index * size, (index + 1) * size) } }]),
           );
           const fitted: { curve: Curve; seconds: number }[] = [];
           for (const target of targets) {
             const start = performance.now();
-            const [curve] = await probes.fit('answer', [target]);
-            fitted.push({ curve, seconds: (performance.now() - start) / 1000 });
+            const scores = await probes.curve(samples, { site: 'residual', position: 'answer' }, target);
+            fitted.push({
+              curve: { target, position: 'answer', ...scores },
+              seconds: (performance.now() - start) / 1000,
+            });
           }
           probes.close();
           return fitted;

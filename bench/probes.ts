@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import type { ModelFolder } from '../src/cli/model-folder';
-import { presetExperiment } from '../src/runs/grid/presets';
 import { TARGETS } from '../src/probes/curve';
 import { fitCurves } from '../src/probes/fit-curves';
+import { presetExperiment } from '../src/runs/grid/presets';
 import { experimentRunner } from './node-run';
 import { scratchFile, writeScikitCurves } from './python';
 

@@ -1,9 +1,10 @@
 import { appendFileSync, cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fixture } from '../e2e/support/fixtures';
-import { DOCUMENT_NAMES } from '../src/model/documents';
-import { isVector, weightShapes } from '../src/model/weights';
 import { modelFolder } from '../src/cli/model-folder';
+import { isVector } from '../src/compute/matrix';
+import { DOCUMENT_NAMES } from '../src/model/documents';
+import { weightShapes } from '../src/model/weights';
 import { LISTED_MODELS, listedModel } from '../src/runs/models/listed';
 import { seededRandom } from '../src/stats/random';
 import { groupBy } from '../src/stats/series';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { dressedAnswers, DRESSINGS } from '../e2e/support/dressings';
 import { fixture, parseLines } from '../e2e/support/fixtures';
-import { answerKey, withPatterns } from '../src/formats/lm-eval/key';
+import { withPatterns } from '../src/formats/lm-eval/patterns';
 import { seededRandom } from '../src/stats/random';
 import { integers } from '../src/stats/series';
 import { TASKS, type AnyItem, type TaskName } from '../src/tasks/registry';
@@ -53,7 +53,7 @@ export async function measureScorer(): Promise<void> {
   const source = readFileSync(new URL('../src/formats/lm-eval/scorer.py', import.meta.url), 'utf8');
   const script = scratchFile('utils.py', withPatterns(source));
   const input = JSON.stringify(
-    cases.map(({ task, item, response }) => ({ key: JSON.stringify(answerKey(item, task)), response })),
+    cases.map(({ task, item, response }) => ({ key: JSON.stringify(TASKS[task].answerKey(item)), response })),
   );
   const printed = execFileSync(PYTHON, ['-c', SCORE_ALL], { cwd: dirname(script), input, maxBuffer: 1e8 });
   const theirs = JSON.parse(String(printed)) as { exact_match: number; f1: number }[];

@@ -1,12 +1,12 @@
 import { filesOf } from '../e2e/support/node-engine';
 import { modelFolder, writeFolder } from '../src/cli/model-folder';
 import type { ModelFiles } from '../src/model/sources/files';
-import { EMBEDDED_RECIPES } from '../src/runs/models/embedded';
 import { trainedExperiment } from '../src/runs/grid/trained';
+import { EMBEDDED_RECIPES } from '../src/runs/models/embedded';
 import { accuracyReport } from '../src/runs/training/report';
 import { TASK_NAMES } from '../src/tasks/registry';
-import { starterRecipe } from '../src/training/starters';
 import type { Recipe } from '../src/training/recipe';
+import { starterRecipe } from '../src/training/starters';
 import { experimentRunner } from './node-run';
 import { trainTwin } from './twin';
 

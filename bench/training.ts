@@ -1,11 +1,11 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import type { Page } from 'playwright-core';
-import { withApp } from '../src/cli/drive';
 import { mean, median, sum } from '../src/stats/series';
-import { starterRecipe } from '../src/training/starters';
 import type { Recipe } from '../src/training/recipe';
+import { starterRecipe } from '../src/training/starters';
 import { SMOKE } from './dispatch';
+import { withApp } from './page';
 import { trainTwin } from './twin';
 
 const WORKLOADS = [
@@ -48,11 +48,11 @@ async function runRound(page: Page, recipe: Recipe, steps: number) {
 /** Steps per second on WASM beside eager PyTorch at its better thread count: the same model, batches and cores. */
 export async function benchTraining(args: string[]): Promise<void> {
   if (parseArgs({ args, options: SMOKE }).values.smoke) {
-    const ours = await withApp('dist/app', {}, (page) => trainInPage(page, WORKLOADS[0].recipe, 2));
+    const ours = await withApp((page) => trainInPage(page, WORKLOADS[0].recipe, 2));
     console.log(JSON.stringify({ benchmark: 'training', ours }));
     return;
   }
-  const rows = await withApp('dist/app', {}, async (page) => {
+  const rows = await withApp(async (page) => {
     const measured = [];
     for (const { name, recipe, steps } of WORKLOADS) {
       const rounds: Awaited<ReturnType<typeof runRound>>[] = [];

@@ -13,8 +13,8 @@ import {
   patchEngineWorker,
   progress,
   runOnShow,
-  undrawnTest as test,
   tinyExperiment,
+  undrawnTest as test,
 } from './support/app';
 import { readFixture } from './support/fixtures';
 

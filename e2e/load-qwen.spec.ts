@@ -2,11 +2,11 @@ import { expect } from '@playwright/test';
 import { QWEN, QWEN_Q8 } from '../src/runs/models/listed';
 import {
   asHardware,
-  patchEngineWorker,
   button,
   heatmap,
   modelList,
   open,
+  patchEngineWorker,
   progress,
   REPOSITORIES,
   test as base,

@@ -1,7 +1,7 @@
 import type { Runtime } from '../../src/compute/gpu/gpu';
-import { differenceFromWasm, miniatureOf, TOLERANCE } from '../../src/inference/backends/device-check';
-import { GpuNetwork } from '../../src/compute/gpu/gpu-network';
 import type { Bits } from '../../src/compute/matrix';
+import { differenceFromWasm, miniatureOf, TOLERANCE } from '../../src/inference/backends/device-check';
+import { gpuNetwork } from '../../src/inference/backends/open-gpu';
 import { layoutOf, lowRankNames, type Layout } from '../../src/model/weights';
 import { listedModel } from '../../src/runs/models/listed';
 
@@ -35,7 +35,7 @@ export async function* checkCases(ort: Runtime) {
     if (!architecture) throw new Error(`${model} is not listed.`);
     const whole = layoutOf(architecture, bits);
     const layout = miniatureOf(adapter ? withAdapter(whole) : whole);
-    const error = await differenceFromWasm((shaped, sizes) => GpuNetwork.create(ort, shaped, sizes), layout);
+    const error = await differenceFromWasm((shaped, sizes) => gpuNetwork(ort, shaped, sizes), layout);
     yield { like: model, headWidth: architecture.headWidth, bits, adapter, error, passed: error <= TOLERANCE };
   }
 }

@@ -1,7 +1,7 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { findAdapter } from '../../src/compute/gpu/adapter';
-import { gpuOpener } from '../../src/compute/gpu/driver';
+import { checkedGpu } from '../../src/inference/backends/open-gpu';
 import { QWEN } from '../../src/runs/models/listed';
 import { checkCases } from './checks';
 import { runtimeOnDawn, useGpu } from './dawn';
@@ -45,7 +45,7 @@ export async function measureGpu(args: string[]): Promise<void> {
     return;
   }
   const usedSubgroups = watchSubgroups();
-  const openGpu = gpuOpener(ort);
+  const openGpu = checkedGpu(ort);
   const checks = await printed(checkCases(ort));
   const answers =
     flags.model === undefined

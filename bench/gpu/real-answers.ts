@@ -14,7 +14,7 @@ export async function compareAnswers(openGpu: OpenGpu, model: string, count: num
   const wasm = await openModel(folder, DEFAULT_BITS);
   const gpu = await openModelOn((layout) => openGpu(layout, true), folder, DEFAULT_BITS);
   const [expected, actual] = [await wasm.complete(requests), await gpu.complete(requests)];
-  await gpu.network.release();
+  await gpu.network.device.release();
   const found = agreement(actual.completions, expected.completions, wasm.architecture.layers);
   return { model, ...found, passed: found.same === count && found.layerError <= TOLERANCE };
 }

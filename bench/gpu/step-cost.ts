@@ -1,12 +1,12 @@
 import { fixture } from '../../e2e/support/fixtures';
 import { openModel } from '../../e2e/support/node-engine';
 import { modelFolder } from '../../src/cli/model-folder';
+import type { Runtime } from '../../src/compute/gpu/gpu';
+import { gpuNetwork } from '../../src/inference/backends/open-gpu';
 import { Decoder } from '../../src/inference/decoder';
 import type { DecodeRequest } from '../../src/inference/request';
-import type { Runtime } from '../../src/compute/gpu/gpu';
-import { GpuNetwork } from '../../src/compute/gpu/gpu-network';
-import { layoutOf } from '../../src/model/weights';
 import { putSeededWeights } from '../../src/model/seeded-weights';
+import { layoutOf } from '../../src/model/weights';
 import { QWEN } from '../../src/runs/models/listed';
 import { integers, median } from '../../src/stats/series';
 
@@ -72,7 +72,7 @@ function watchReadbacks(): { count: number; isLikeFirefox: boolean; restore(): v
 export async function stepCost(ort: Runtime, steps: number) {
   const { tokenizer } = await openModel(modelFolder(fixture('models/qwen2')), 32);
   const layout = layoutOf({ ...QWEN.architecture, ...NARROW }, 8);
-  const network = await GpuNetwork.create(ort, layout);
+  const network = await gpuNetwork(ort, layout);
   await putSeededWeights(network, layout);
   const decoder = new Decoder(network, tokenizer, { items: ANSWERS, draftTokens: 0 });
   for (const request of requestsOf(ANSWERS + 3 * steps)) decoder.submit(request);
@@ -93,6 +93,6 @@ export async function stepCost(ort: Runtime, steps: number) {
   watch.isLikeFirefox = true;
   const stepMsWithSlowPolling = median(await timeSteps());
   watch.restore();
-  await network.release();
+  await network.device.release();
   return { firstStepMs, stepMs, readbacksAStep, stepMsWithSlowPolling };
 }

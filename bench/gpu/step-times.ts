@@ -1,8 +1,8 @@
-import { TokenTree } from '../../src/inference/token-tree';
 import type { Runtime } from '../../src/compute/gpu/gpu';
-import { GpuNetwork } from '../../src/compute/gpu/gpu-network';
-import type { Architecture } from '../../src/model/architecture';
 import type { Bits } from '../../src/compute/matrix';
+import { gpuNetwork } from '../../src/inference/backends/open-gpu';
+import { TokenTree } from '../../src/inference/token-tree';
+import type { Architecture } from '../../src/model/architecture';
 import { putSeededWeights } from '../../src/model/seeded-weights';
 import { layoutOf } from '../../src/model/weights';
 import { integers, median } from '../../src/stats/series';
@@ -15,13 +15,13 @@ const STEPS = { warmUp: 2, timed: 5 };
 /** Step times by the step's size and the cache's, from which `batchLimits` can be set. Each step predicts 16 tokens. */
 export async function* stepTimes(ort: Runtime, architecture: Architecture, bits: Bits, cachedTokens = CACHED_TOKENS) {
   const layout = layoutOf(architecture, bits);
-  const network = await GpuNetwork.create(ort, layout);
+  const network = await gpuNetwork(ort, layout);
   await putSeededWeights(network, layout);
   for (const cached of cachedTokens) {
     const tree = new TokenTree(Infinity);
     const prompt = integers(1, cached).map((place) => place % 100);
     tree.open(prompt);
-    while (tree.pending > 0) await network.step(tree.pack(network.limits.stepTokens).step);
+    while (tree.pending > 0) await network.step(tree.pack(network.device.limits.stepTokens).step);
     for (const tokens of STEP_TOKENS) {
       const times = [];
       while (times.length < STEPS.warmUp + STEPS.timed) {
@@ -39,5 +39,5 @@ export async function* stepTimes(ort: Runtime, architecture: Architecture, bits:
       yield { bits, cached, tokens, ms, tokensASecond: (1000 * tokens) / ms };
     }
   }
-  await network.release();
+  await network.device.release();
 }

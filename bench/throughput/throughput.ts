@@ -1,20 +1,20 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import type { Browser, Page } from 'playwright-core';
+import * as contenders from './contenders';
 import { folderFiles } from '../../e2e/support/fixtures';
 import { mockHub } from '../../e2e/support/mock-hub';
 import { serveApp } from '../../src/cli/server';
 import { PLAIN_PATH } from '../../src/inference/decoder';
-import type { DecodeRequest } from '../../src/inference/request';
 import type { ModelRequest } from '../../src/inference/engine';
+import type { DecodeRequest } from '../../src/inference/request';
 import { presetExperiment } from '../../src/runs/grid/presets';
 import { WORKLOADS } from '../../src/runs/timing/workloads';
 import { median } from '../../src/stats/series';
-import { benchModel } from '../model';
 import { SMOKE } from '../dispatch';
+import { benchModel } from '../model';
 import { answerOurs, goldLengthRequests, loadOurs, type OurAnswers } from '../page-engine';
 import { launch, openTab } from '../tabs';
-import * as contenders from './contenders';
 import { provision, type Exports } from './provision';
 import { race, type Row } from './race';
 

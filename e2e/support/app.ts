@@ -5,10 +5,10 @@ import sirv from 'sirv';
 import { modelFolder } from '../../src/cli/model-folder';
 import { serveApp } from '../../src/cli/server';
 import { packForLink } from '../../src/formats/link';
-import { LISTED_MODELS } from '../../src/runs/models/listed';
 import { trainedExperiment } from '../../src/runs/grid/trained';
+import { LISTED_MODELS } from '../../src/runs/models/listed';
 import { parseRecipe } from '../../src/training/recipe';
-import { checkpointFiles, checkpointWithNaN, fixture, folderFiles, withJsonChanges, ROOT } from './fixtures';
+import { checkpointFiles, checkpointWithNaN, fixture, folderFiles, ROOT, withJsonChanges } from './fixtures';
 import { listen, mockHub } from './mock-hub';
 
 export const APP_DIRECTORY = join(ROOT, 'dist/app');

@@ -1,5 +1,4 @@
 import { taskExperiment } from '../../src/runs/grid/presets';
-import { candidatesOf } from '../../src/runs/grid/requests';
 import { firstItems } from '../../src/runs/grid/schedule';
 import { FAMILY_NAMES, TASKS } from '../../src/tasks/registry';
 
@@ -31,7 +30,7 @@ export async function dressedAnswers(count: number) {
     const experiment = { ...taskExperiment(task), types: types.map(({ type }) => type), scratchpad: false };
     for (const item of await firstItems(experiment, count)) {
       const gold = TASKS[task].gold(item);
-      const miss = candidatesOf(item, experiment).find((text) => text !== gold) ?? '';
+      const miss = TASKS[experiment.task].candidates(item, experiment.choices).find((text) => text !== gold) ?? '';
       for (const dress of DRESSINGS) {
         cases.push({ task, item, response: dress(gold, miss), right: true });
         cases.push({ task, item, response: dress(miss, gold), right: false });

@@ -1,5 +1,5 @@
 import type { Inspection, Trace } from '../../src/inference/inspector';
-import { SITES, type Site } from '../../src/probes/lab/places';
+import { SITES, type Site } from '../../src/probes/places';
 import { integers, relativeError } from '../../src/stats/series';
 import { floats } from './reference';
 

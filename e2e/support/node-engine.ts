@@ -1,16 +1,16 @@
+import type { Bits } from '../../src/compute/matrix';
+import { WasmDevice } from '../../src/compute/wasm/wasm-device';
 import { WASM_MEMORY } from '../../src/inference/backends/backend';
 import { Decoder, type Tuning } from '../../src/inference/decoder';
 import type { Inspection } from '../../src/inference/inspector';
 import type { Completion, DecodeRequest } from '../../src/inference/request';
 import { TokenTree } from '../../src/inference/token-tree';
-import type { Bits } from '../../src/compute/matrix';
-import { Tokenizer } from '../../src/model/tokenizer';
-import type { Layout } from '../../src/model/weights';
-import type { Network } from '../../src/model/network';
+import { wasmNetwork, type Network } from '../../src/model/network';
 import { inspectAdapter } from '../../src/model/sources/adapter';
 import { inspectCheckpoint } from '../../src/model/sources/checkpoint';
 import { blobFiles, blobsOf, type ModelFiles } from '../../src/model/sources/files';
-import { WasmNetwork } from '../../src/compute/wasm/wasm-network';
+import { Tokenizer } from '../../src/model/tokenizer';
+import type { Layout } from '../../src/model/weights';
 
 export function filesOf(buffers: Record<string, Uint8Array<ArrayBuffer>>): ModelFiles {
   return blobFiles('fixture', blobsOf(buffers));
@@ -18,7 +18,7 @@ export function filesOf(buffers: Record<string, Uint8Array<ArrayBuffer>>): Model
 
 /** The engine's parts in Node, on one thread and without the page. */
 export function openModel(files: ModelFiles, bits: Bits, adapterFiles?: ModelFiles) {
-  return openModelOn((layout) => new WasmNetwork(layout), files, bits, adapterFiles);
+  return openModelOn((layout) => wasmNetwork(layout), files, bits, adapterFiles);
 }
 
 export async function openModelOn<Opened extends Network>(
@@ -48,9 +48,9 @@ export async function openModelOn<Opened extends Network>(
 }
 
 /** From a pass of its own, with nothing shared or cached. */
-export function logitsAfter(network: WasmNetwork, tokens: number[]): Float32Array {
+export function logitsAfter(network: Network<WasmDevice>, tokens: number[]): Float32Array {
   const tree = new TokenTree(Infinity);
   tree.open(tokens);
-  network.step(tree.pack(Infinity).step);
-  return network.allLogits([0])[0].slice();
+  void network.step(tree.pack(Infinity).step);
+  return network.device.allLogits([0])[0].slice();
 }

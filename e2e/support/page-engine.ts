@@ -1,8 +1,7 @@
 import type { Page } from 'playwright-core';
+import type { ModelRequest } from '../../src/inference/engine';
 import type { Inspection, Trace } from '../../src/inference/inspector';
 import type { DecodeRequest } from '../../src/inference/request';
-import type { ModelRequest } from '../../src/inference/engine';
-import type {} from '../../src/runs/page-settings';
 import type { Answered } from './reference';
 
 /** Answers the requests, and then makes the inspections, with the page's own engine worker. */
@@ -22,7 +21,7 @@ export async function completeInPage(
         const answers: Answered[] = (await window.lengthwise.timeRequests(engine, requests)).completions;
         const traces: Trace[] = [];
         for (let added = inspections; traces.length < inspections.length; added = []) {
-          traces.push(...(await engine.examine([], added)).traces);
+          traces.push(...(await engine.step([], added)).traces);
         }
         return { info, answers, traces };
       } finally {

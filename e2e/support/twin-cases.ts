@@ -1,6 +1,6 @@
 import { POSITION_ENCODINGS } from '../../src/model/positions';
-import { starterRecipe } from '../../src/training/starters';
 import type { Recipe } from '../../src/training/recipe';
+import { starterRecipe } from '../../src/training/starters';
 
 /** Ten steps of a very small model for each encoding. PyTorch's results for them are fixtures. */
 export const TWIN_CASES: Recipe[] = POSITION_ENCODINGS.map((encoding) => ({

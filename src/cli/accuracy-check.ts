@@ -1,4 +1,4 @@
-import { reportOf } from '../formats/report';
+import { reportedOverall } from '../formats/report';
 import type { RunFile } from '../formats/run-file';
 import { InputError } from './errors';
 
@@ -13,7 +13,7 @@ export function leastAccuracy(text: string | undefined): number | undefined {
 
 /** Throws, and so exits 1, where the run falls short. */
 export function checkAccuracy(file: RunFile, least: number): void {
-  const { correct, n } = reportOf(file).overall;
+  const { correct, n } = reportedOverall(file);
   const found = `Accuracy is ${Number((correct / n).toFixed(4))} (${correct} of ${n})`;
   if (!(correct / n >= least)) throw new Error(`${found}, under the minimum of ${least}.`);
   console.error(`${found}, which meets the minimum of ${least}.`);

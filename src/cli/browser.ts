@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import type { LaunchOptions, Page } from 'playwright-core';
+import type { Browser, LaunchOptions, Page } from 'playwright-core';
 import { InputError } from './errors';
 
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe'];
@@ -24,22 +24,25 @@ export function launchOptions(): LaunchOptions {
   };
 }
 
-/** Opens the page in headless Chromium for as long as `use` takes. */
-export async function withPage<T>(url: string, use: (page: Page) => Promise<T>): Promise<T> {
-  const { chromium } = await import('playwright-core');
-  const options = launchOptions();
-  if (!options.executablePath && !existsSync(chromium.executablePath())) {
+export async function hasChromium(): Promise<boolean> {
+  return findChromium() !== undefined || existsSync((await import('playwright-core')).chromium.executablePath());
+}
+
+export async function launchChromium(): Promise<Browser> {
+  if (!(await hasChromium())) {
     throw new InputError(
       'Chromium was not found. Put it on PATH, set LENGTHWISE_CHROMIUM, or run "npx playwright-core install chromium".',
     );
   }
-  const browser = await chromium.launch({ ...options, handleSIGINT: false, handleSIGTERM: false });
-  try {
-    const page = await browser.newPage();
-    await page.goto(url);
-    await page.waitForFunction(() => 'lengthwise' in window);
-    return await use(page);
-  } finally {
-    await browser.close();
-  }
+  const { chromium } = await import('playwright-core');
+  return chromium.launch({ ...launchOptions(), handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false });
+}
+
+/** Nobody sees it, so it is spared the drawing. */
+export async function openPage(browser: Browser, url: string): Promise<Page> {
+  const page = await browser.newPage();
+  await page.route('**/plotly*', () => undefined);
+  await page.goto(url);
+  await page.waitForFunction(() => 'lengthwise' in window);
+  return page;
 }

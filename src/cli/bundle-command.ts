@@ -1,10 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { cp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { HostSettings } from '../runs/page-settings';
 import { DEFAULT_HUB } from '../model/sources/hub';
+import type { PageSettings } from '../runs/page-settings';
 import { InputError } from './errors';
 import { findToServe } from './find-model';
+import { APP_DIRECTORY } from './installed';
 import { assertWritableFolder } from './output';
 import { ProgressLine } from './progress';
 import { servedFolder } from './server';
@@ -15,14 +16,14 @@ export interface BundleOptions {
 }
 
 /** Writes a static site that needs nothing outside itself. */
-export async function bundleCommand({ out, model }: BundleOptions, appDirectory: string): Promise<void> {
+export async function bundleCommand({ out, model }: BundleOptions): Promise<void> {
   assertWritableFolder(out);
   if (existsSync(out) && readdirSync(out).length > 0)
     throw new InputError(`${out} is not empty. Choose a new folder with --out.`);
   const progress = new ProgressLine();
   const { folder, adapter, recipe, builtIn } = await findToServe({ model }, progress.update);
-  await cp(appDirectory, out, { recursive: true });
-  const settings: HostSettings = { hub: DEFAULT_HUB, offline: true, recipe, builtIn };
+  await cp(APP_DIRECTORY, out, { recursive: true });
+  const settings: PageSettings = { hub: DEFAULT_HUB, offline: true, recipe, builtIn };
   for (const [role, own] of [
     ['folder', folder],
     ['adapter', adapter],

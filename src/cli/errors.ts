@@ -6,6 +6,8 @@ export class InputError extends Error {}
 /** The exit code after Ctrl-C. */
 export const INTERRUPTED = 130;
 
+export class Interrupted extends Error {}
+
 /** Runs a step whose every failure is the input's fault, and says where. */
 export async function blameInput<T>(where: string, step: () => T | Promise<T>): Promise<T> {
   try {

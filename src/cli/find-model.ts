@@ -1,13 +1,14 @@
 import { statSync } from 'node:fs';
 import { totalmem } from 'node:os';
 import { basename, dirname } from 'node:path';
-import { gpuMemory, type MemoryLimit } from '../inference/backends/backend';
 import type { Bits } from '../compute/matrix';
+import { gpuMemory } from '../inference/backends/backend';
 import { inspectAdapter } from '../model/sources/adapter';
 import { ADAPTER_CONFIG, isAdapter, readAdapterConfig } from '../model/sources/adapter-config';
 import { inspectCheckpoint } from '../model/sources/checkpoint';
 import type { ModelFiles } from '../model/sources/files';
 import { isHubId, readGgufName, taggedFiles } from '../model/sources/model-id';
+import { TooManyBits, type Layout, type MemoryLimit } from '../model/weights';
 import { EMBEDDED_RECIPES } from '../runs/models/embedded';
 import { messageOf } from '../text/errors';
 import { recipeIn, type Recipe } from '../training/recipe';
@@ -59,7 +60,7 @@ export async function findServed(
   { model, adapter, bits }: { model?: string; adapter?: string; bits: Bits },
   limit: MemoryLimit,
   onProgress: OnProgress,
-): Promise<Served> {
+): Promise<Served & { layout?: Layout }> {
   if (model && !adapter && isFolder(model) && isAdapter(modelFolder(model))) [model, adapter] = [undefined, model];
   const isImplied = model === undefined;
   model ??= adapter ? await baseOf(adapter, onProgress) : undefined;
@@ -67,25 +68,31 @@ export async function findServed(
   const recipe = await localRecipe(model);
   if (recipe && adapter) throw new InputError(`An adapter goes over a pretrained model, and ${model} is a tiny one.`);
   if (recipe && !isFolder(model)) return { builtIn: model };
-  const folder = await findFolder(model, (files) => inspectCheckpoint(files, bits, limit), onProgress).catch(
-    (cause: unknown) => {
-      if (!isImplied) throw cause;
-      throw new InputError(
-        `${messageOf(cause)} This is the base that the adapter names. To use another, give --model and --adapter.`,
-        { cause },
-      );
-    },
-  );
+  let layout: Layout | undefined;
+  const inspectBase = async (files: ModelFiles) => {
+    const checkpoint = await inspectCheckpoint(files, bits, limit);
+    ({ layout } = checkpoint);
+    return checkpoint;
+  };
+  const folder = await findFolder(model, inspectBase, onProgress).catch((cause: unknown) => {
+    if (!isImplied) throw cause;
+    throw new InputError(
+      `${messageOf(cause)} This is the base that the adapter names. To use another, give --model and --adapter.`,
+      { cause },
+    );
+  });
   const inspect = async (files: ModelFiles) => inspectAdapter(files, await inspectCheckpoint(folder, bits, limit));
-  return { folder, recipe, adapter: adapter ? await findFolder(adapter, inspect, onProgress) : undefined };
+  return { folder, recipe, layout, adapter: adapter ? await findFolder(adapter, inspect, onProgress) : undefined };
 }
 
 /** The page opens at 8 bits, but a model that runs only at 4 is still worth serving. */
 export function findToServe(names: { model?: string; adapter?: string }, onProgress: OnProgress): Promise<Served> {
   const servedAt = (bits: Bits) => findServed({ ...names, bits }, machineGpuMemory(), onProgress);
-  return servedAt(8).catch((error: unknown) =>
-    /\b4 bits/.test(messageOf(error)) ? servedAt(4) : Promise.reject(error as Error),
-  );
+  return servedAt(8).catch((error: unknown) => (wouldFitSmaller(error) ? servedAt(4) : Promise.reject(error as Error)));
+}
+
+function wouldFitSmaller(error: unknown): boolean {
+  return error instanceof TooManyBits || (error instanceof Error && wouldFitSmaller(error.cause));
 }
 
 function isFolder(path: string): boolean {

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { POSITION_ENCODINGS } from '../model/positions';
-import type { LabSettings } from '../runs/lab/settings';
 import { overPreset } from '../runs/grid/presets';
 import { LIMITS, parseExperiment, type Experiment } from '../runs/grid/schema';
+import type { LabSettings } from '../runs/lab/settings';
 import type { TrainingPlan } from '../runs/training/plan';
 import { integers } from '../stats/series';
 import { TASK_NAMES, type TaskName } from '../tasks/registry';
@@ -157,6 +157,10 @@ export async function givenSettings(
     nameOf: (setting) =>
       setting in flagged ? `${flagName(setting)} is "${String(options[setting])}", but` : `The setting "${setting}"`,
   };
+}
+
+export function namesOnlyModel({ settings }: GivenSettings): boolean {
+  return Object.keys(settings).every((setting) => ['model', 'adapter', 'backend'].includes(setting));
 }
 
 /** An unknown task is left for the schema to report. */

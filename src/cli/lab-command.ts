@@ -1,20 +1,33 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { AXES, DEFAULT_FOCUS } from '../runs/lab/analyses';
+import { labFileOf } from '../formats/lab-file';
+import { presetExperiment } from '../runs/grid/presets';
+import { AXES, firstFocus } from '../runs/lab/analyses';
+import { LabRun, type LabHead } from '../runs/lab/lab-run';
 import { assertRunnable, sourceName, type LabSource } from '../runs/lab/plan';
 import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET } from '../runs/lab/settings';
-import { presetExperiment } from '../runs/grid/presets';
+import { flaggedLine, labStatus } from '../runs/status';
+import type { Saved } from '../runs/store';
 import { setOf } from '../tasks/questions/files/questions';
 import { GENERATED_NAMES } from '../tasks/questions/generated';
 import { TASK_NAMES } from '../tasks/registry';
 import { counted } from '../text/units';
+import { assertSameSettings, carryOut, unfinishedIn, withJournal, type Errand } from './carry-out';
 import { blameInput, InputError } from './errors';
 import { localRecipe } from './find-model';
 import { givenSettings, LAB_FLAGS, type Options } from './flags';
+import { localProbes, machineFor } from './machine';
+import { assertWritable, saveFile } from './output';
+import { ProgressLine } from './progress';
 import { readQuestionFile } from './question-file';
-import { runInPage } from './run-in-page';
 
-export type LabOptions = Options & { out: string; axis?: string; scope?: string; skipBadRows?: boolean };
+export type LabOptions = Options & {
+  out: string;
+  axis?: string;
+  scope?: string;
+  skipBadRows?: boolean;
+  resume?: boolean;
+};
 
 /** A file, a synthetic set or a task, and after a colon how many of its questions to ask. */
 async function sourceOf(word: string, { skipBadRows }: LabOptions): Promise<LabSource> {
@@ -30,8 +43,7 @@ async function sourceOf(word: string, { skipBadRows }: LabOptions): Promise<LabS
   return { kind: 'set', set: setOf(questions, reading, basename(name)), count };
 }
 
-/** Runs the probe lab in the real page, and saves what it finds. */
-export async function labCommand(words: string[], options: LabOptions, appDirectory: string): Promise<void> {
+export async function labCommand(words: string[], options: LabOptions): Promise<void> {
   const given = await givenSettings(options, {}, LAB_FLAGS);
   const { model, adapter, bits, backend } = presetExperiment();
   const recipe = typeof given.settings.model === 'string' ? await localRecipe(given.settings.model) : undefined;
@@ -50,23 +62,51 @@ export async function labCommand(words: string[], options: LabOptions, appDirect
     sources.push(await sourceOf(word, options));
   await blameInput('', () => assertRunnable(sources, settings, recipe));
 
-  const { scope = '', axis: axisName = sources.length > 1 ? 'set' : 'type' } = options;
+  const first = firstFocus(sources.length, settings);
+  const { scope = '', axis: axisName = first.axis } = options;
   const axis = AXES.find((known) => known === axisName);
   if (!axis) throw new InputError(`--axis is "${axisName}", but must be one of ${AXES.join(', ')}.`);
   const names = sources.map(sourceName);
   if (scope && !names.includes(scope))
     throw new InputError(`--scope is "${scope}", but must be one of ${names.join(', ')}.`);
-  const focus = { ...DEFAULT_FOCUS, site: settings.sites[0], axis, scope };
+  const focus = { ...first, axis, scope };
 
-  const { leftOut = [] } = await runInPage(
-    { settings, isModelGiven: 'model' in given.settings, out: options.out, appDirectory },
-    (page, served) => ({
-      ended: page.evaluate((job) => window.lengthwise.lab.run(job), { settings: served, sources }),
-      status: () => page.evaluate(() => window.lengthwise.lab.status()),
-      stop: () => page.evaluate(() => window.lengthwise.lab.stop()),
-      download: () => page.evaluate((shown) => window.lengthwise.lab.download(shown), focus),
-    }),
-  );
+  const { out } = options;
+  assertWritable(out, [
+    ...words.map((word) => word.replace(/:\d+$/, '')),
+    ...words,
+    options.instructions as string | undefined,
+  ]);
+
+  const progress = new ProgressLine();
+  const lab = await withJournal(out, async (ledger) => {
+    const earlier = options.resume
+      ? ((await unfinishedIn(ledger, LabRun.kind)) as Saved<LabHead> | undefined)
+      : undefined;
+    if (earlier)
+      assertSameSettings({ ...settings, sets: sources }, { ...earlier.head.settings, sets: earlier.head.sources }, out);
+    const machine = await machineFor({ experiment: settings }, 'model' in given.settings, progress);
+    const named = { ...settings, ...machine.names };
+    const write = (own: LabRun) => saveFile(out, JSON.stringify(labFileOf(own, focus)));
+    const errand: Errand<LabRun> = {
+      earlier: earlier && { ...earlier, head: { ...earlier.head, settings: named } },
+      begin: (loan) => blameInput('', () => LabRun.begin(loan, { settings: named, sources, recipe })),
+      open: (saved) => LabRun.open(saved, localProbes),
+      statusOf: labStatus,
+      backendOf: ({ latestBackend }) => latestBackend,
+      sketch: write,
+      async save(own) {
+        progress.note('Fitting the probes');
+        await own.fitFigures(focus);
+        await write(own);
+        progress.note(`Saved ${out}`);
+      },
+    };
+    return carryOut(errand, machine, ledger, progress).finally(() => machine.close());
+  }).finally(() => progress.clear());
+
+  const leftOut = lab.head.flagged;
+  for (const item of leftOut) progress.note(`Left out. ${flaggedLine(item)}`);
   if (leftOut.length > 0 && !options.skipBadRows) {
     throw new Error(
       `The results are saved, but lack ${counted(leftOut.length, 'question')} that the model cannot fit. --skip-bad-rows accepts that.`,

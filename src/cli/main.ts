@@ -1,26 +1,18 @@
-import { fileURLToPath } from 'node:url';
 import { Command, CommanderError } from 'commander';
 import { APP_VERSION } from '../formats/versioned';
 import { ANSWER_KEYS } from '../tasks/questions/files/options';
 import { ROLES } from '../tasks/questions/files/roles';
 import { messageOf } from '../text/errors';
-import { InputError } from './errors';
-import { bundleCommand, type BundleOptions } from './bundle-command';
+import { bundleCommand } from './bundle-command';
+import { InputError, Interrupted } from './errors';
 import { findToServe } from './find-model';
-import {
-  addFlags,
-  flagName,
-  ITEM_FLAGS,
-  LAB_FLAGS,
-  RUN_FLAGS,
-  TRAIN_FLAGS,
-  TRAINING_SET_FLAGS,
-  type Options,
-} from './flags';
+import { addFlags, flagName, ITEM_FLAGS, LAB_FLAGS, RUN_FLAGS, TRAIN_FLAGS, TRAINING_SET_FLAGS } from './flags';
 import { hubEndpoint } from './hub-cache';
-import { labCommand, type LabOptions } from './lab-command';
+import { APP_DIRECTORY } from './installed';
+import { labCommand } from './lab-command';
 import { ProgressLine } from './progress';
 import { printDataset } from './question-file';
+import { runCommand } from './run-command';
 import {
   EXPORT_KINDS,
   exportRun,
@@ -30,14 +22,13 @@ import {
   printComparison,
   printReport,
 } from './run-file-commands';
-import { runCommand, type RunOptions } from './run-command';
+import { DEFAULT_PRESET } from './run-settings';
 import { serveApp } from './server';
 import { printItems, printScores, printSolutions, printTrainingSet } from './task-commands';
 import { trainCommand } from './train-command';
 
 /** Fixed, because the browser keeps its cached models by port. */
 const DEFAULT_PORT = 4820;
-const appDirectory = fileURLToPath(new URL('../app', import.meta.url));
 
 interface ServeOptions {
   port?: string;
@@ -51,17 +42,25 @@ async function serve({ port = String(DEFAULT_PORT), model, adapter }: ServeOptio
   const progress = new ProgressLine();
   const served = await findToServe({ model, adapter }, progress.update);
   progress.clear();
-  const { url } = await serveApp({ appDirectory, port: Number(port), hub: hubEndpoint(), ...served }).catch(
-    (cause: unknown) => {
-      if ((cause as NodeJS.ErrnoException).syscall !== 'listen') throw cause;
-      throw new InputError(`Port ${port} is in use or not allowed. Choose another with --port.`, { cause });
-    },
-  );
+  const { url } = await serveApp({
+    appDirectory: APP_DIRECTORY,
+    port: Number(port),
+    hub: hubEndpoint(),
+    ...served,
+  }).catch((cause: unknown) => {
+    if ((cause as NodeJS.ErrnoException).syscall !== 'listen') throw cause;
+    throw new InputError(`Port ${port} is in use or not allowed. Choose another with --port.`, { cause });
+  });
   console.log(`Lengthwise is at ${url}`);
 }
 
-const PRESET_OPTION = ['--preset <name>', 'what fills in the settings not given: small or paper', 'small'] as const;
+const PRESET_OPTION = [
+  '--preset <name>',
+  'what fills in the settings not given: small or paper',
+  DEFAULT_PRESET,
+] as const;
 
+const RESUME_OPTION = ['--resume', 'go on with the unfinished work of --out, if there is any'] as const;
 const ITEMS_OPTION = ['--items <file>', 'fixed premise-selection items to ask, in place of generated ones'] as const;
 
 const program = new Command('lengthwise')
@@ -78,17 +77,19 @@ const program = new Command('lengthwise')
 addFlags(program.command('items').description('print generated items as JSONL'), ITEM_FLAGS).action(printItems);
 program.command('solve <file>').description('solve the problem of each JSONL line').action(printSolutions);
 program.command('score <file>').description('score the response of each JSONL line').action(printScores);
-addFlags(program.command('run [experiment.json]').description('run an experiment in headless Chromium'), RUN_FLAGS)
+addFlags(program.command('run [experiment.json]').description('run an experiment'), RUN_FLAGS)
   .requiredOption('--out <file>', 'where to save the run')
+  .option(...RESUME_OPTION)
   .option(...PRESET_OPTION)
   .option(...ITEMS_OPTION)
   .option('--shard <i/n>', 'run one of n parts, for merge to join')
   .option('--activations', 'save the activations in the file too')
   .option('--min-accuracy <x>', 'exit 1 if accuracy is under this share, such as 0.8')
-  .action((path: string | undefined, options: RunOptions) => runCommand(path, options, appDirectory));
+  .action(runCommand);
 addFlags(program.command('train [recipe.json]').description('train a tiny model in headless Chromium'), TRAIN_FLAGS)
   .requiredOption('--out <dir>', 'the folder to write the model to')
-  .action((path: string | undefined, options: Options & { out: string }) => trainCommand(path, options, appDirectory));
+  .option(...RESUME_OPTION)
+  .action(trainCommand);
 addFlags(
   program.command('training-set [experiment.json]').description("print a regime's training set as JSONL for TRL"),
   TRAINING_SET_FLAGS,
@@ -106,13 +107,17 @@ const dataset = program
   .option('--needs-all', 'a response must give every one of its answers')
   .action(printDataset);
 for (const role of ROLES) dataset.option(`${flagName(role)} <columns>`, 'the columns for this, in place of the guess');
-addFlags(program.command('lab [sets...]').description('run the probe lab in headless Chromium'), LAB_FLAGS)
+addFlags(program.command('lab [sets...]').description('run the probe lab'), LAB_FLAGS)
   .requiredOption('--out <file>', 'where to save the results')
+  .option(...RESUME_OPTION)
   .option('--axis <name>', "the transfer matrix's: set, type or length")
   .option('--scope <set>', 'the one set for the map, and for a matrix of types or lengths')
   .option('--skip-bad-rows', 'go on without rows that cannot be read or are too long, and name them')
-  .action((sets: string[], options: LabOptions) => labCommand(sets, options, appDirectory));
-program.command('report <run>').description("print a saved run's cells and curves as JSON").action(printReport);
+  .action(labCommand);
+program
+  .command('report <file>')
+  .description('print the figures of a run, a lab file or a journal as JSON')
+  .action(printReport);
 program
   .command('merge <runs...>')
   .description('join the shards of a run')
@@ -121,8 +126,8 @@ program
   .option('--min-accuracy <x>', 'exit 1 if accuracy is under this share')
   .action(mergeRuns);
 program
-  .command('compare <a> <b>')
-  .description('print the difference of two runs, cell by cell, as JSON')
+  .command('compare <runs...>')
+  .description('print the difference of two runs, or of two settings over several seeds, as JSON')
   .option('--measure <name>', 'exact, f1 or an error label', 'exact')
   .action(printComparison);
 program
@@ -151,7 +156,7 @@ program
   .description('write one folder with the page and a model, for a class with no network')
   .requiredOption('--out <dir>', 'a new folder')
   .option('--model <id|dir>', 'a model to put in it, besides the built-in ones')
-  .action((options: BundleOptions) => bundleCommand(options, appDirectory));
+  .action(bundleCommand);
 program.allowExcessArguments().action((options: ServeOptions) => {
   if (program.args.length > 0) throw new InputError(`There is no command "${program.args[0]}". See lengthwise --help.`);
   return serve(options);
@@ -162,6 +167,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
   process.exit();
 });
+// Nobody may be reading the progress any more, and the work must still be finished and saved.
+process.stderr.on('error', () => undefined);
 
 try {
   await program.parseAsync();
@@ -172,6 +179,7 @@ try {
         .replace(/^error: /, '')
         .replace(/\s*[\r\n]\s*/g, ' ')}`,
     );
-    process.exitCode = error instanceof InputError || error instanceof CommanderError ? 2 : 1;
+    if (!(error instanceof Interrupted))
+      process.exitCode = error instanceof InputError || error instanceof CommanderError ? 2 : 1;
   }
 }

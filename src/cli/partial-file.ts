@@ -2,14 +2,7 @@ import { createReadStream } from 'node:fs';
 import { mkdir, open, readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Stash } from '../model/sources/download';
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
-}
+import { isRunning } from './output';
 
 /** This process's download of `target`. It takes over one that an ended process left, and never one under way. */
 export async function partialFile(target: string): Promise<Stash & { path: string }> {

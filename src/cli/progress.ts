@@ -3,7 +3,11 @@ export class ProgressLine {
   private shownAt = -Infinity;
   private shown = '';
 
-  readonly update = (line: string): void => {
+  private hasResults = false;
+
+  /** The first line with results is never held back. */
+  readonly update = (line: string, hasResults = false): void => {
+    if (hasResults && !this.hasResults) [this.hasResults, this.shownAt] = [true, -Infinity];
     const { isTTY, columns } = process.stderr;
     if (!line || line === this.shown || performance.now() - this.shownAt < (isTTY ? 200 : 10_000)) return;
     this.shownAt = performance.now();

@@ -1,5 +1,4 @@
 import { createReadStream, statSync } from 'node:fs';
-import { readSavedRun, RUN_LIMITS, type SavedRun } from '../formats/saved-run';
 import { decodeText } from '../text/encodings';
 import { messageOf } from '../text/errors';
 import { isTooDeep, jsonRecords, TOO_DEEP, type JsonRecord } from '../text/records';
@@ -55,9 +54,4 @@ export async function readRecords(path: string): Promise<JsonRecord[]> {
   const name = path === '-' ? 'standard input' : path;
   if (!text.trim()) throw new InputError(`${name} is empty.`);
   return blameInput('', () => jsonRecords(text, (unit, place) => `${name}, ${unit} ${place}`));
-}
-
-export async function readRun(path: string): Promise<SavedRun> {
-  const bytes = await readBytes(path, RUN_LIMITS.bytes);
-  return blameInput(path, () => readSavedRun(bytes));
 }

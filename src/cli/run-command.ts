@@ -1,26 +1,73 @@
+import { existsSync } from 'node:fs';
+import { runFileOf } from '../formats/run-file';
+import { runFileParts, savedOf, savedRunOf } from '../formats/saved-run';
+import { GridRun, type GridHead } from '../runs/grid/grid-run';
 import { totalOf } from '../runs/grid/schedule';
+import { runStatus } from '../runs/status';
+import type { Saved } from '../runs/store';
 import { checkAccuracy, leastAccuracy } from './accuracy-check';
+import { assertSameSettings, carryOut, unfinishedIn, withJournal, type Errand } from './carry-out';
 import { InputError } from './errors';
-import { readRun } from './read-input';
-import { runInPage } from './run-in-page';
+import { JournalLedger } from './journal-ledger';
+import { localProbes, machineFor } from './machine';
+import { assertWritable, saveFile } from './output';
+import { ProgressLine } from './progress';
+import { readRun } from './read-results';
 import { specFrom, type SpecOptions } from './run-settings';
 
-export type RunOptions = SpecOptions & { out: string; activations?: boolean; minAccuracy?: string };
+export type RunOptions = SpecOptions & { out: string; activations?: boolean; minAccuracy?: string; resume?: boolean };
 
-/** Runs the experiment in the real page. */
-export async function runCommand(path: string | undefined, options: RunOptions, appDirectory: string): Promise<void> {
+/** Its journal, or else its file, such as one that the page saved. */
+async function unfinishedRun(out: string, ledger: JournalLedger | undefined): Promise<Saved<GridHead> | undefined> {
+  const stored = await unfinishedIn(ledger, GridRun.kind);
+  if (stored || !ledger || !existsSync(out)) return stored as Saved<GridHead> | undefined;
+  const saved = await readRun(out);
+  return saved.file.complete ? undefined : savedOf(saved);
+}
+
+export async function runCommand(path: string | undefined, options: RunOptions): Promise<void> {
   const { out } = options;
   const least = leastAccuracy(options.minAccuracy);
-  const spec = await specFrom(path, options);
-  const { experiment: settings, shard, itemSet, isModelGiven } = spec;
-  if (totalOf(spec) === 0) throw new InputError(`Shard ${options.shard ?? ''} has no items. Use fewer shards.`);
-  // Merging fits the curves on all the shards' activations.
-  const withActivations = shard !== undefined || options.activations === true;
-  await runInPage({ settings, isModelGiven, out, appDirectory }, (page, experiment) => ({
-    ended: page.evaluate((job) => window.lengthwise.run(job.experiment, job), { experiment, shard, itemSet }),
-    status: () => page.evaluate(() => window.lengthwise.status()),
-    stop: () => page.evaluate(() => window.lengthwise.stop()),
-    download: () => page.evaluate((isWhole) => window.lengthwise.download(isWhole), withActivations),
-  }));
-  if (least !== undefined && !process.exitCode) checkAccuracy((await readRun(out)).file, least);
+  const given = await specFrom(path, options);
+  if (totalOf(given) === 0) throw new InputError(`Shard ${options.shard ?? ''} has no items. Use fewer shards.`);
+  assertWritable(out, [path, options.items, options.instructions as string | undefined]);
+
+  const progress = new ProgressLine();
+  const run = await withJournal(out, async (ledger) => {
+    const earlier = options.resume ? await unfinishedRun(out, ledger) : undefined;
+    const { head } = earlier ?? {};
+    if (head && !given.isBare)
+      assertSameSettings({ ...given.experiment, shard: given.shard }, { ...head.experiment, shard: head.shard }, out);
+    const named = head && !given.isModelGiven && !given.experiment.adapter ? head.experiment : given.experiment;
+    const experiment = {
+      ...(head ?? given).experiment,
+      model: named.model,
+      adapter: named.adapter,
+      backend: given.experiment.backend,
+    };
+    const machine = await machineFor({ experiment }, given.isModelGiven || named !== given.experiment, progress);
+    const position = given.isBare ? experiment.position : given.experiment.position;
+    const errand: Errand<GridRun> = {
+      earlier: earlier && {
+        ...earlier,
+        head: { ...earlier.head, experiment: { ...earlier.head.experiment, backend: experiment.backend } },
+      },
+      begin: (loan) => GridRun.begin(loan, { ...given, experiment: { ...experiment, ...machine.names } }),
+      open: (saved) => GridRun.open(saved, localProbes),
+      statusOf: runStatus,
+      backendOf: ({ latestBackend }) => latestBackend,
+      sketch: (own) => saveFile(out, runFileParts({ file: runFileOf(own) })),
+      async save(own) {
+        progress.note(
+          own.hasActivations ? 'Fitting the layer curves' : 'It had no activations, so its curves stay as they were.',
+        );
+        // Merging fits the curves on all the shards' activations.
+        const withActivations = own.spec.shard !== undefined || options.activations === true;
+        await saveFile(out, runFileParts(await savedRunOf(own, position, withActivations)));
+        progress.note(`Saved ${out}`);
+      },
+    };
+    return carryOut(errand, machine, ledger, progress).finally(() => machine.close());
+  }).finally(() => progress.clear());
+  if (least !== undefined && !process.exitCode) checkAccuracy(runFileOf(run), least);
 }

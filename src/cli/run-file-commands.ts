@@ -1,21 +1,23 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { compareRuns } from '../runs/studies/compare';
-import { describeRun } from '../runs/grid/describe';
 import { importFile } from '../formats/import';
 import { modelInResults } from '../formats/lm-eval/samples';
 import { lmEvalTask } from '../formats/lm-eval/task';
 import { mergeShards } from '../formats/merge';
+import { answeredIn } from '../formats/run-file';
 import { RUN_LIMITS, runFileParts, type SavedRun } from '../formats/saved-run';
 import { activationsFile, cellsCsv, itemsCsv } from '../formats/tables';
-import { reportOf } from '../formats/report';
-import { sideOf } from '../formats/run-file';
+import { describeRun } from '../runs/grid/describe';
 import { measuresOf } from '../runs/grid/tally';
+import { compareRuns } from '../runs/studies/compare';
+import { pooled, settingsBesideSeed, studyOf } from '../runs/studies/study';
+import { counted } from '../text/units';
 import { checkAccuracy, leastAccuracy } from './accuracy-check';
 import { blameInput, InputError } from './errors';
 import { assertWritable, assertWritableFolder, saveFile } from './output';
 import { printLine } from './print';
-import { readBytes, readRun } from './read-input';
+import { readBytes } from './read-input';
+import { readRun, reportsOn } from './read-results';
 import { specFrom, type SpecOptions } from './run-settings';
 
 const EXPORTS = new Map<string, (saved: SavedRun) => string | Uint8Array>([
@@ -26,15 +28,21 @@ const EXPORTS = new Map<string, (saved: SavedRun) => string | Uint8Array>([
 export const EXPORT_KINDS = [...EXPORTS.keys()];
 
 export async function printReport(path: string): Promise<void> {
-  await printLine(reportOf((await readRun(path)).file));
+  for (const report of await reportsOn(path)) await printLine(report);
 }
 
-export async function printComparison(first: string, second: string, { measure }: { measure: string }): Promise<void> {
-  const [a, b] = [sideOf((await readRun(first)).file), sideOf((await readRun(second)).file)];
+/** Two runs are compared whatever they are. More must be the seeds of two settings, which are pooled. */
+export async function printComparison(paths: string[], { measure }: { measure: string }): Promise<void> {
+  const runs = [];
+  for (const path of paths) runs.push(answeredIn((await readRun(path)).file));
+  const arms = runs.length === 2 ? runs : studyOf(runs, settingsBesideSeed).map(pooled);
+  if (arms.length !== 2)
+    throw new InputError(`These runs have ${counted(arms.length, 'setting')} besides their seeds. Give runs of two.`);
+  const [a, b] = arms;
   const measures = measuresOf(a.spec.experiment.task);
   if (!measures.includes(measure))
     throw new InputError(`--measure is "${measure}", but must be one of ${measures.join(', ')}.`);
-  await printLine(await blameInput(`${first} and ${second}`, () => compareRuns(a, b, measure)));
+  await printLine(await blameInput(paths.join(' and '), () => compareRuns(a, b, measure)));
 }
 
 export async function mergeRuns(
@@ -54,6 +62,7 @@ export async function mergeRuns(
 export async function exportRun(path: string, { as: kind, out }: { as: string; out: string }): Promise<void> {
   const write = EXPORTS.get(kind);
   if (!write) throw new InputError(`--as is "${kind}", but must be one of ${EXPORT_KINDS.join(', ')}.`);
+  assertWritable(out, [path]);
   const saved = await readRun(path);
   await saveFile(out, await blameInput(path, () => write(saved)));
 }
@@ -84,18 +93,26 @@ function modelBeside(samples: string): string | undefined {
 export async function importRuns(path: string, options: { out: string; model?: string; all?: boolean }): Promise<void> {
   const { out, model = modelBeside(path), all } = options;
   const bytes = await readBytes(path, RUN_LIMITS.bytes);
-  const { runs: usual, variants = [] } = await blameInput(path, () => importFile(basename(path), bytes, model));
+  const {
+    runs: usual,
+    variants = [],
+    work,
+    model: zipped,
+  } = await blameInput(path, () => importFile(basename(path), bytes, model));
+  if (zipped) throw new InputError(`${path} holds a model. Unpack it, and give its folder to run --model.`);
+  if (work) throw new InputError(`${path} needs no import: report and the page open it as it is.`);
   const runs = all ? [...usual, ...variants.map((file) => ({ file }))] : usual;
   if (runs.length === 0) throw new InputError(`${path} holds items, and no answers. Ask them with run --items.`);
   const isFile = out.endsWith('.json');
   if (isFile && runs.length > 1) throw new InputError(`${path} holds ${runs.length} runs, so --out must be a folder.`);
-  if (!isFile) {
+  if (isFile) assertWritable(out, [path]);
+  else {
     assertWritableFolder(out);
     mkdirSync(out, { recursive: true });
   }
   const used = new Set<string>();
   for (const saved of runs) {
-    const { title } = describeRun(saved.file);
+    const { title } = describeRun(answeredIn(saved.file));
     let name = title.toLowerCase().replace(/[^\p{L}\p{N}.]+/gu, '-');
     while (used.has(name)) name += '-again';
     used.add(name);

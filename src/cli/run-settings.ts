@@ -1,25 +1,26 @@
 import { basename } from 'node:path';
 import { readItemFile } from '../formats/import';
-import { PRESETS, taskExperiment, withItemSet, type PresetName } from '../runs/grid/presets';
+import { presetExperiment, taskExperiment, withItemSet } from '../runs/grid/presets';
 import type { Experiment } from '../runs/grid/schema';
 import { assertAskable, type RunSpec } from '../runs/grid/spec';
-import type { ItemSet } from '../tasks/premise-selection/item-set';
 import { assertReadable, trainedExperiment } from '../runs/grid/trained';
+import type { ItemSet } from '../tasks/premise-selection/item-set';
+import { DEFAULT_TASK, TASKS } from '../tasks/registry';
 import { blameInput, InputError } from './errors';
 import { localRecipe } from './find-model';
-import { experimentFrom, givenSettings, givenTask, type GivenSettings, type Options } from './flags';
+import { experimentFrom, givenSettings, givenTask, namesOnlyModel, type GivenSettings, type Options } from './flags';
 import { readSettings, readText } from './read-input';
 
 /** The settings over the model's preset. A model that was trained here has one of its own. */
 export async function runExperimentFrom(given: GivenSettings, preset: string, itemSet?: ItemSet): Promise<Experiment> {
-  if (!Object.hasOwn(PRESETS, preset)) {
-    throw new InputError(`--preset is "${preset}", but must be one of ${Object.keys(PRESETS).join(', ')}.`);
+  const presets = Object.keys(TASKS[DEFAULT_TASK].presets);
+  if (!presets.includes(preset)) {
+    throw new InputError(`--preset is "${preset}", but must be one of ${presets.join(', ')}.`);
   }
   const { model } = given.settings;
   const recipe = typeof model === 'string' && (await localRecipe(model));
-  if (itemSet) return experimentFrom(withItemSet(taskExperiment('premise-selection'), itemSet), given);
-  if (!recipe)
-    return experimentFrom(taskExperiment(givenTask(given) ?? 'premise-selection', preset as PresetName), given);
+  if (itemSet) return experimentFrom(withItemSet(presetExperiment(), itemSet), given);
+  if (!recipe) return experimentFrom(taskExperiment(givenTask(given) ?? DEFAULT_TASK, preset), given);
   const own = trainedExperiment(model, recipe);
   // First, since another task would be refused for its types instead.
   await blameInput('', () => assertReadable({ ...own, task: givenTask(given) ?? own.task }, recipe));
@@ -27,6 +28,8 @@ export async function runExperimentFrom(given: GivenSettings, preset: string, it
   await blameInput('', () => assertReadable(experiment, recipe));
   return experiment;
 }
+
+export const [DEFAULT_PRESET] = Object.keys(TASKS[DEFAULT_TASK].presets);
 
 export type SpecOptions = Options & { preset: string; items?: string; shard?: string };
 
@@ -37,11 +40,11 @@ function shardOf(text: string | undefined): RunSpec['shard'] {
   throw new InputError(`--shard is "${text}", but must be i/n with i from 1 to n, such as 2/4.`);
 }
 
-/** What `run` would ask, from an experiment file and the flags. */
+/** What `run` would ask, from an experiment file and the flags. It `isBare` if they say no more than where to run. */
 export async function specFrom(
   path: string | undefined,
   options: SpecOptions,
-): Promise<RunSpec & { isModelGiven: boolean }> {
+): Promise<RunSpec & Record<'isModelGiven' | 'isBare', boolean>> {
   const given = await givenSettings(options, await readSettings(path));
   const { items } = options;
   const text = items === undefined ? '' : await readText(items);
@@ -51,5 +54,6 @@ export async function specFrom(
     throw new InputError(`The experiment asks the items of ${experiment.itemSet}. Give that file with --items.`);
   const spec = { experiment, itemSet, recipe: await localRecipe(experiment.model), shard: shardOf(options.shard) };
   await blameInput('', () => assertAskable(spec));
-  return { ...spec, isModelGiven: 'model' in given.settings };
+  const isBare = namesOnlyModel(given) && !itemSet && !spec.shard && options.preset === DEFAULT_PRESET;
+  return { ...spec, isModelGiven: 'model' in given.settings, isBare };
 }

@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
-import type { HostSettings, ServedFolder } from '../runs/page-settings';
+import { CHECKPOINT_FILE } from '../model/sources/files';
+import type { PageSettings, ServedFolder } from '../runs/page-settings';
 import type { Served } from './find-model';
 import type { ModelFolder } from './model-folder';
 
@@ -11,17 +12,16 @@ export interface ServerOptions extends Served {
   /** 0 takes any free port. */
   port: number;
   hub: string;
-  questionHosts?: HostSettings['questionHosts'];
+  questionHosts?: PageSettings['questionHosts'];
   idle?: boolean;
 }
 
 export interface AppServer {
   url: string;
-  settings: HostSettings;
+  settings: PageSettings;
   close(): void;
 }
 
-const CHECKPOINT_FILE = /^[^.].*\.(json|jinja|safetensors|gguf)$/i;
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => void;
@@ -65,7 +65,7 @@ export async function serveApp({
   const model = folders.folder && share(folders.folder, '/model/');
   const adapter = folders.adapter && share(folders.adapter, '/adapter/');
   const routes = new Map([...(model?.routes ?? []), ...(adapter?.routes ?? [])]);
-  const settings: HostSettings = {
+  const settings: PageSettings = {
     hub,
     questionHosts,
     idle,

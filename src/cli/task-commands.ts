@@ -1,14 +1,13 @@
 import * as z from 'zod';
-import { taskExperiment } from '../runs/grid/presets';
-import { candidatesOf } from '../runs/grid/requests';
-import { experimentCells } from '../runs/grid/schema';
 import { trainingSet } from '../formats/training-set';
+import { taskExperiment } from '../runs/grid/presets';
+import { experimentCells } from '../runs/grid/schema';
 import { scoreAnswer, solveQuestion } from '../tasks/families/score';
 import { scoreResponse } from '../tasks/premise-selection/score';
 import { solve } from '../tasks/premise-selection/solve';
 import { judge } from '../tasks/questions/judge';
 import { LETTERS } from '../tasks/questions/question-set';
-import { FAMILIES, FAMILY_NAMES, TASKS } from '../tasks/registry';
+import { DEFAULT_TASK, FAMILIES, FAMILY_NAMES, TASKS } from '../tasks/registry';
 import { formulaList, parseRecord } from '../text/records';
 import { oneOf } from '../text/settings';
 import { blameInput } from './errors';
@@ -45,7 +44,7 @@ const answeredRow = z.object({
 /** Bare prompts at the published sizes, unless the flags say otherwise. */
 export async function printItems(options: Options): Promise<void> {
   const given = await givenSettings(options);
-  const preset = taskExperiment(givenTask(given) ?? 'premise-selection', 'paper');
+  const preset = taskExperiment(givenTask(given) ?? DEFAULT_TASK, 'paper');
   const experiment = await experimentFrom({ ...preset, prompt: 'baseline', instructions: '', perCell: 1 }, given);
   const task = TASKS[experiment.task];
   const items = task.testItems(experiment);
@@ -54,7 +53,7 @@ export async function printItems(options: Options): Promise<void> {
     for (const item of await blameInput('', () => cells.map((cell) => items.item(cell, index)))) {
       const { id, type, length, ...rest } = item;
       const { text: prompt, replyOpening } = task.prompt(item, experiment);
-      const candidates = experiment.answerMode === 'choice' ? candidatesOf(item, experiment) : undefined;
+      const candidates = experiment.answerMode === 'choice' ? task.candidates(item, experiment.choices) : undefined;
       await printLine({
         id,
         task: experiment.task,

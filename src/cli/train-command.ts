@@ -1,47 +1,76 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { EMBEDDED_RECIPES } from '../runs/models/embedded';
+import { trainingStatus } from '../runs/status';
+import type { Saved } from '../runs/store';
 import { parsePlan, type TrainingPlan } from '../runs/training/plan';
+import { trainedModels } from '../runs/training/report';
+import { Training, type TrainingHead } from '../runs/training/training';
 import { integers } from '../stats/series';
 import { Curriculum } from '../training/curriculum';
-import { starterRecipe } from '../training/starters';
 import { RECIPE_FILE } from '../training/recipe';
-import { follow, withApp } from './drive';
+import { starterRecipe } from '../training/starters';
+import type { TrainingApi } from '../training/training.worker';
+import { assertSameSettings, carryOut, journalOf, unfinishedIn, withJournal, type Errand } from './carry-out';
+import { Chromium } from './chromium';
 import { blameInput, InputError } from './errors';
 import { givenSettings, givenTask, type Options } from './flags';
+import { localEngine, localProbes } from './machine';
 import { writeFolder } from './model-folder';
 import { assertWritableFolder } from './output';
+import { printLine } from './print';
 import { ProgressLine } from './progress';
 import { readSettings } from './read-input';
 
-/** Trains in the real page, and prints a line of JSON for each seed. If interrupted, it writes the last checkpoint. */
-export async function trainCommand(
-  path: string | undefined,
-  options: Options & { out: string },
-  appDirectory: string,
-): Promise<void> {
+export type TrainOptions = Options & { out: string; resume?: boolean };
+
+/** Prints a line of JSON for each seed. If interrupted, it writes the model as it is at that step. */
+export async function trainCommand(path: string | undefined, options: TrainOptions): Promise<void> {
+  const { out } = options;
   const plan = await planFrom(path, options);
-  const folderOf = (seed: number) => (plan.seeds > 1 ? join(options.out, `seed-${seed}`) : options.out);
-  for (const offset of integers(0, plan.seeds - 1)) assertFree(folderOf(plan.recipe.seed + offset));
+  const folderOf = (seed: number) => (plan.seeds > 1 ? join(out, `seed-${seed}`) : out);
+  const inFolder = join(out, 'training');
+  const isResumed = options.resume && existsSync(journalOf(inFolder));
+  for (const offset of isResumed ? [] : integers(0, plan.seeds - 1)) assertFree(folderOf(plan.recipe.seed + offset));
+  const made = mkdirSync(out, { recursive: true });
 
   const progress = new ProgressLine();
-  await withApp(appDirectory, {}, async (page) => {
-    const work = {
-      ended: page.evaluate((settings) => window.lengthwise.training.run(settings), plan),
-      status: () => page.evaluate(() => window.lengthwise.training.status()),
-      stop: () => page.evaluate(() => window.lengthwise.training.stop()),
+  const chromium = await Chromium.serving({});
+  const workers = { openProbes: localProbes, openTrainer: () => chromium.open<TrainingApi>('openTrainer') };
+  const machine = {
+    openEngine: () => localEngine('Checkpoints are tested on WASM.'),
+    find: () => Promise.reject(new Error('A checkpoint brings its files.')),
+  };
+  await withJournal(inFolder, async (ledger) => {
+    const earlier = isResumed ? ((await unfinishedIn(ledger, Training.kind)) as Saved<TrainingHead>) : undefined;
+    if (earlier)
+      assertSameSettings(
+        { ...plan.recipe, seeds: plan.seeds },
+        { ...earlier.head.plan.recipe, seeds: earlier.head.plan.seeds },
+        out,
+      );
+    const errand: Errand<Training> = {
+      earlier: earlier && { ...earlier, head: { ...earlier.head, plan } },
+      begin: () => Training.begin(plan),
+      open: (saved) => new Training(saved, workers),
+      statusOf: trainingStatus,
+      backendOf: ({ head }) => head.setup?.backend,
+      async save(training) {
+        // What a failed training leaves is no use as a model.
+        const models = trainedModels(training).filter(({ report }) => report.complete || training.status !== 'failed');
+        for (const { files, report } of models) {
+          writeFolder(folderOf(report.seed), files);
+          progress.note(`Saved ${folderOf(report.seed)}`);
+        }
+        for (const { report } of models) await printLine(report);
+      },
     };
-    const { line, error } = await follow(work, progress);
-    if (!error) progress.note(line);
-    for (const { files, report } of await page.evaluate(() => window.lengthwise.training.models())) {
-      // What a failed training leaves is no use as a model.
-      if (error && !report.complete) continue;
-      writeFolder(folderOf(report.seed), files);
-      progress.note(`Saved ${folderOf(report.seed)}`);
-      console.log(JSON.stringify(report));
-    }
-    if (error) throw new Error(error);
-  }).finally(() => progress.clear());
+    await carryOut(errand, machine, ledger, progress);
+  }).finally(async () => {
+    progress.clear();
+    await chromium.close();
+    if (made && readdirSync(out).length === 0) rmdirSync(out);
+  });
 }
 
 /** What is not given comes from the task's starter recipe. */

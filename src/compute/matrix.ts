@@ -20,6 +20,16 @@ export interface Matrix extends MatrixShape {
   bytes: Uint8Array<ArrayBuffer>;
 }
 
+export function isVector(name: string): boolean {
+  return /(norm\.weight|\.bias)$/.test(name);
+}
+
+export function weight<T>(weights: Map<string, T>, name: string): T {
+  const matrix = weights.get(name);
+  if (!matrix) throw new Error(`The model has no tensor ${name}.`);
+  return matrix;
+}
+
 export function matrixBytes({ rows, columns, bits }: MatrixShape): number {
   const weights = rows * columns;
   return (weights * bits) / 8 + (bits === 32 ? 0 : (weights / BLOCK) * 4);

@@ -1,4 +1,5 @@
-import { parseLesson, type Lesson } from '../runs/lessons/lesson';
+import type { Lesson } from '../runs/lessons/lesson';
+import { parseLesson } from './lesson-file';
 
 const FILES = import.meta.glob('../../lessons/*.json', { eager: true, import: 'default' });
 

@@ -5,12 +5,12 @@ import { describe, expect, test } from 'vitest';
 import { fixture, readFixture, sharedData } from '../../e2e/support/fixtures';
 import { describeRun } from '../runs/grid/describe';
 import { presetExperiment } from '../runs/grid/presets';
-import { reportOf } from './report';
-import { parseRunFile } from './run-file';
 import { importFile } from './import';
 import { packForLink, unpackFromLink } from './link';
 import { lmEvalTask } from './lm-eval/task';
 import { mergeShards } from './merge';
+import { reportOf } from './report';
+import { answeredIn, parseRunFile } from './run-file';
 import { readSavedRun, runFileParts } from './saved-run';
 import { itemsCsv } from './tables';
 
@@ -56,8 +56,10 @@ describe('a run file', () => {
       'differ in seed',
     );
     expect(() => mergeShards([shard(1), shard(2, { model: { ...run.model, revision: 'other' } })])).toThrow(
-      'differ in revision',
+      'differ in their model',
     );
+    const held = (fingerprint) => ({ model: { ...run.model, fingerprint } });
+    expect(() => mergeShards([shard(1, held('a')), shard(2, held('b'))])).toThrow('differ in their model');
     expect(() => mergeShards([shard(1), shard(2, { complete: false })])).toThrow('s2 is unfinished');
   });
 });
@@ -148,7 +150,7 @@ describe.skipIf(!published)('the paper’s files (skipped where they are absent)
     ['long-to-short', 'MIND · long-to-short · qwen-3b · published', [6.0, 23.0, 42.7, 53.7, 57.0]],
   ])('the %s table gives the published figure', async (regime, title, figure) => {
     const { file } = (await imported(`published-${regime}.csv`)).runs.find(
-      (own) => describeRun(own.file).title === title,
+      (own) => describeRun(answeredIn(own.file)).title === title,
     );
     const cells = reportOf(parseRunFile(JSON.parse(JSON.stringify(file)))).cells.filter(({ type }) => type === 1);
     expect(cells.map(({ correct, n }) => Number(((100 * correct) / n).toFixed(1)))).toEqual(figure);

@@ -1,10 +1,14 @@
 import * as z from 'zod';
+import type { Saved } from '../runs/store';
 import { assertSetSize, itemSetOf, readItem, type ItemSet } from '../tasks/premise-selection/item-set';
 import { decodeText } from '../text/encodings';
 import { jsonRecords, type JsonRecord } from '../text/records';
-import type { RunFile } from './run-file';
+import { readJournal } from './journal-file';
+import { readLabFile } from './lab-file';
 import { isLoggedSample, readLoggedSamples } from './lm-eval/samples';
+import { readModelZip, type ZippedModel } from './model-zip';
 import { answerLogRuns, isResultTable, readResultTable } from './published';
+import type { RunFile } from './run-file';
 import { assertRunSize, readSavedRun, RUN_LIMITS, type SavedRun } from './saved-run';
 
 export interface Imported {
@@ -12,6 +16,9 @@ export interface Imported {
   /** A published table's runs beyond those of the paper's heatmaps. */
   variants?: RunFile[];
   itemSet?: ItemSet;
+  /** A lab file's, or a journal's. */
+  work?: Saved;
+  model?: ZippedModel;
 }
 
 const MAX_TABLE_BYTES = 20e6;
@@ -21,9 +28,13 @@ const answerSchema = z.object({ model: z.string().trim().min(1), response: z.str
 const recordsOf = (text: string) =>
   jsonRecords(text, (unit, place) => `${unit === 'line' ? 'Line' : 'Entry'} ${place}`);
 
-function readItems(name: string, records: JsonRecord[]): Imported & { itemSet: ItemSet } {
+function itemsOf(records: JsonRecord[]) {
   assertSetSize(records.length);
-  const items = records.map(readItem);
+  return records.map(readItem);
+}
+
+function readItems(name: string, records: JsonRecord[]): Imported {
+  const items = itemsOf(records);
   const itemSet = itemSetOf(name, items);
   const answers = records.flatMap(({ value }, index) => {
     const answer = answerSchema.safeParse(value).data;
@@ -35,27 +46,55 @@ function readItems(name: string, records: JsonRecord[]): Imported & { itemSet: I
 export function readItemFile(name: string, text: string): ItemSet {
   const records = recordsOf(text);
   if (records.length === 0) throw new Error('It is empty.');
-  return readItems(name, records).itemSet;
+  return itemSetOf(name, itemsOf(records));
+}
+
+/** A cut may fall within a character, so these are read byte by byte. */
+const startOf = (bytes: Uint8Array) =>
+  new TextDecoder('latin1').decode(bytes.subarray(0, SNIFFED_BYTES)).replaceAll('\0', '');
+
+/** A file that says it is one of ours. Undefined for any other. */
+export async function readOwnFile(name: string, bytes: Uint8Array, format?: string): Promise<Imported | undefined> {
+  const start = startOf(bytes);
+  if (start.startsWith('PK\x03\x04')) return { runs: [], model: await readModelZip(name, bytes) };
+  switch (format ?? /"format"\s*:\s*"(lengthwise-\w+)"/.exec(start)?.[1]) {
+    case 'lengthwise-run':
+      return { runs: [await readSavedRun(bytes)] };
+    case 'lengthwise-lab':
+      return { runs: [], work: await readLabFile(bytes) };
+    case 'lengthwise-journal': {
+      const { entry, ...work } = readJournal(bytes);
+      const status = entry.done === entry.total ? 'done' : 'stopped';
+      return {
+        runs: [],
+        work: { ...work, entry: { kind: entry.kind, seconds: entry.seconds, origin: 'file', status } },
+      };
+    }
+    case 'lengthwise-lesson':
+      throw new Error('It is a lesson. Open it in the page, under Lessons.');
+    default:
+      return undefined;
+  }
 }
 
 /**
- * A run file, lm-eval's logged samples, or the paper's results or items. The content tells which. Samples do not name
+ * One of our files, lm-eval's logged samples, or the paper's results or items. The content tells which. Samples do not name
  * their model, so `model` does.
  */
 export async function importFile(name: string, bytes: Uint8Array, model?: string): Promise<Imported> {
   assertRunSize(bytes.length);
-  // A cut may fall within a character, so these are read byte by byte.
-  const start = new TextDecoder('latin1').decode(bytes.subarray(0, SNIFFED_BYTES)).replaceAll('\0', '');
-  if (start.includes('"lengthwise-lab"')) throw new Error('It is a lab file. Add it under Probes, Pathways.');
-  if (start.includes('"lengthwise-run"')) return { runs: [await readSavedRun(bytes)] };
+  const start = startOf(bytes);
+  const own = await readOwnFile(name, bytes);
+  if (own) return own;
   if (/^[^\w{[]*[{[]\s*[{"\]]/.test(start)) {
     assertRunSize(bytes.length, RUN_LIMITS.textBytes);
     const records = recordsOf((await decodeText(bytes)).text);
     const first = records.at(0)?.value;
     if (isLoggedSample(first)) return { runs: [{ file: readLoggedSamples(records, model) }] };
     if (z.object({ hypothesis: z.string() }).safeParse(first).success) return readItems(name, records);
-    // Sorting a run's keys moves its format to the middle.
-    if (z.object({ format: z.string() }).safeParse(first).success) return { runs: [await readSavedRun(bytes)] };
+    // Sorting a file's keys moves its format to the middle.
+    const format = z.object({ format: z.string() }).safeParse(first).data?.format;
+    if (format) return (await readOwnFile(name, bytes, format)) ?? { runs: [await readSavedRun(bytes)] };
   } else if (isResultTable(start)) {
     assertRunSize(bytes.length, MAX_TABLE_BYTES);
     const { runs, variants } = readResultTable((await decodeText(bytes)).text);

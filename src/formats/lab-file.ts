@@ -1,64 +1,172 @@
 import * as z from 'zod';
-import type { ModelInfo } from '../inference/engine';
-import type { LayerScores } from '../probes/curve';
-import { SITES, type TokenPosition } from '../probes/lab/places';
-import type { Transfer } from '../probes/transfer';
-import type { Standing } from '../probes/verdict';
-import { parseVersioned } from './versioned';
-import type { labAccuracy } from '../runs/lab/accuracy';
-import type { Focus } from '../runs/lab/analyses';
+import { TARGETS } from '../probes/curve';
+import { SITES, TOKEN_POSITIONS } from '../probes/places';
+import { withVerdict } from '../probes/verdict';
+import { labAccuracy } from '../runs/lab/accuracy';
+import { AXES, type Focus } from '../runs/lab/analyses';
 import type { LabResult } from '../runs/lab/examination';
-import type { Flagged } from '../runs/lab/lab-run';
-import type { PlannedSet } from '../runs/lab/items';
-import type { LabSettings } from '../runs/lab/settings';
+import { LabRun, type LabHead } from '../runs/lab/lab-run';
+import { LAB_LIMITS, labSettingsSchema } from '../runs/lab/settings';
+import type { Saved } from '../runs/store';
+import { decodeText } from '../text/encodings';
+import { tryJson } from '../text/records';
+import {
+  confidenceSchema,
+  estimateSchema,
+  layerNumber,
+  modelSchema,
+  natural,
+  scoresSchema,
+  share,
+  texts,
+} from './parts';
+import { assertRunSize, RUN_LIMITS } from './saved-run';
+import { parseVersioned, stampOf } from './versioned';
 
-export const LAB_FORMAT = { format: 'lengthwise-lab', version: 1 } as const;
+const LAB_FORMAT = { format: 'lengthwise-lab', version: 1 } as const;
 
-const anchored = z.object({ n: z.int().nonnegative(), correct: z.int().nonnegative(), shift: z.number() });
+const anchored = z.object({ n: natural, correct: natural, shift: z.number() });
 const panelSchema = z.object({
   model: z.string(),
   site: z.enum(SITES),
-  layers: z.int().positive(),
-  sets: z.array(
-    z.object({
-      name: z.string(),
-      n: z.int(),
-      points: z.array(z.object({ layer: z.int(), auc: z.number(), question: anchored, answer: anchored })),
-      missing: z.string().optional(),
-    }),
+  layers: layerNumber.positive(),
+  sets: z
+    .array(
+      z.object({
+        name: z.string(),
+        n: z.int(),
+        points: z.array(z.object({ layer: layerNumber, auc: z.number(), question: anchored, answer: anchored })),
+        missing: z.string().optional(),
+      }),
+    )
+    .max(LAB_LIMITS.sets),
+});
+
+const transferSchema = z.object({
+  parts: z.array(z.object({ name: z.string(), right: natural, wrong: natural, layers: z.array(layerNumber) })),
+  cells: z.array(
+    z.array(
+      z.union([
+        z.object({ auc: estimateSchema, confidence: z.number(), gain: estimateSchema }),
+        z.object({ missing: z.string() }),
+      ]),
+    ),
   ),
 });
 
-/** One model's pathways, for each set. */
-export type PathwayPanel = z.infer<typeof panelSchema>;
+const optionalText = z.string().optional();
+const flaggedSchema = z.array(z.object({ id: z.string(), set: z.string(), question: z.string(), problem: z.string() }));
+const labModelSchema = modelSchema.extend({ layers: layerNumber.positive(), width: natural });
+
+export const labResultsSchema = z
+  .array(
+    z.object({
+      id: z.string(),
+      set: z.string(),
+      group: z.string(),
+      words: natural,
+      type: optionalText,
+      length: z.number().optional(),
+      form: z.string(),
+      context: optionalText,
+      question: z.string(),
+      keys: z.array(z.object({ start: natural, end: natural })),
+      choices: texts.optional(),
+      answers: texts,
+      chance: share.optional(),
+      answerClass: optionalText,
+      prompt: z.string(),
+      promptTokens: natural,
+      response: z.string(),
+      cutOff: z.boolean(),
+      correct: z.boolean(),
+      confidence: confidenceSchema,
+      exact: z.tuple([natural, natural]),
+      hiddenTokens: natural,
+      tokens: z.array(z.object({ text: z.string(), probability: z.number() })),
+      lens: z.object({
+        token: z.string(),
+        layers: z.array(z.object({ rank: z.number(), probability: z.number(), likeliest: z.string() })),
+      }),
+    }),
+  )
+  .max(LAB_LIMITS.items);
+
+/** What a lab run's file and its journal both say of it. */
+export const labHeadShape = {
+  scorer: z.int().positive().optional(),
+  settings: labSettingsSchema,
+  model: labModelSchema,
+  flagged: flaggedSchema,
+};
 
 /** docs/formats.md describes it. */
-export interface LabFile extends Readonly<typeof LAB_FORMAT> {
-  appVersion: string;
-  savedAt: string;
-  scorer: number;
-  settings: LabSettings;
-  model: ModelInfo;
-  complete: boolean;
-  seconds: number;
-  activationBytes: number;
-  sets: (PlannedSet & ReturnType<typeof labAccuracy>)[];
-  focus: Focus;
-  map: (LayerScores & { position: TokenPosition; verdict?: Standing })[];
-  transfer: Transfer;
-  pathways: PathwayPanel;
-  flagged: Flagged[];
-  results: LabResult[];
+const labFileSchema = z.object({
+  ...labHeadShape,
+  complete: z.boolean(),
+  total: natural.optional(),
+  seconds: z.number(),
+  activationBytes: natural,
+  sets: z
+    .array(
+      z.object({ name: z.string(), origin: z.string(), hides: z.string(), lengthTitle: optionalText, types: texts }),
+    )
+    .min(1)
+    .max(LAB_LIMITS.sets),
+  focus: z.object({
+    scope: z.string(),
+    site: z.enum(SITES),
+    position: z.enum(TOKEN_POSITIONS),
+    target: z.enum([...TARGETS, 'answer']),
+    axis: z.enum(AXES),
+    layer: z.union([z.literal('auto'), layerNumber]),
+  }),
+  map: z.array(scoresSchema.extend({ position: z.enum(TOKEN_POSITIONS) })),
+  transfer: transferSchema.optional(),
+  pathways: panelSchema,
+  results: labResultsSchema,
+});
+
+/** The run so far, with its figures as far as they have been fitted. */
+export function labFileOf(lab: LabRun, focus: Focus) {
+  const { settings, model, plan, head, results, total } = lab;
+  const { map, ...figures } = lab.figures(focus);
+  return {
+    ...stampOf(LAB_FORMAT),
+    scorer: head.scorer ?? 1,
+    settings,
+    model,
+    complete: lab.isWhole,
+    total,
+    seconds: lab.progress.seconds,
+    activationBytes: lab.activationBytes,
+    sets: plan.sets.map((set) => ({ ...set, ...labAccuracy(results.filter((own) => own.set === set.name)) })),
+    map: map.map(withVerdict),
+    ...figures,
+    flagged: head.flagged,
+    results,
+  };
 }
 
-/** A saved lab file's pathways, to set beside another model's. */
-export function savedPanel(text: string): PathwayPanel {
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (cause) {
-    throw new Error('It is not JSON, or it is cut short.', { cause });
-  }
+export async function readLabFile(bytes: Uint8Array): Promise<Saved<LabHead, LabResult, never>> {
+  assertRunSize(bytes.length, RUN_LIMITS.textBytes);
+  const json = tryJson((await decodeText(bytes)).text);
+  if (json === undefined) throw new Error('It is not JSON, or it is cut short.');
   const wording = { kind: 'a file that the lab saved', noun: 'lab file', subject: 'It' };
-  return parseVersioned(json, LAB_FORMAT, z.object({ pathways: panelSchema }), wording).pathways;
+  const { scorer, settings, model, flagged, seconds, results, ...file } = parseVersioned(
+    json,
+    LAB_FORMAT,
+    labFileSchema,
+    wording,
+  );
+  const stray = results.find(
+    ({ set, lens }) => lens.layers.length !== model.layers + 1 || !file.sets.some(({ name }) => name === set),
+  );
+  if (stray) throw new Error(`It is damaged: its item ${stray.id} does not fit its sets or its model.`);
+  return {
+    entry: { kind: LabRun.kind, origin: 'file', status: file.complete ? 'done' : 'stopped', seconds },
+    head: { version: 1, scorer, settings, sources: [], model, flagged, file },
+    results,
+    activations: [],
+  };
 }

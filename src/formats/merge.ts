@@ -1,25 +1,29 @@
 import { TARGETS } from '../probes/curve';
 import { fitCurves } from '../probes/fit-curves';
+import { byOrder } from '../runs/grid/results';
+import { alsoOn, isSameModel } from '../runs/models/record';
+import { assertSameVerdicts } from '../runs/scorer-version';
 import { integers, sum } from '../stats/series';
+import { TASKS } from '../tasks/registry';
 import { SCORER_VERSION } from '../tasks/scoring/stated';
 import { messageOf } from '../text/errors';
-import { byOrder } from '../runs/grid/results';
-import { alsoOn, runFileStamp, type RunFile } from './run-file';
-import { assertRunVerdicts } from '../runs/scorer-version';
+import { runFileStamp, type RunFile } from './run-file';
 import { observationsOf, type SavedRun } from './saved-run';
 
-/** What shards of one run have in common. Machines may differ in their backend. */
-function identityOf({ experiment, model, shard }: RunFile): Record<string, unknown> {
-  const { revision, recipe, layers, width, adapter } = model;
-  const weights = { revision, recipe, layers, width, 'adapter revision': adapter?.revision };
-  return { 'number of shards': shard?.count, ...experiment, backend: undefined, ...weights };
+/** What shards of one run have in common, besides their model. Machines may differ in their backend. */
+function settingsOf({ experiment, shard }: RunFile): Record<string, unknown> {
+  return { 'number of shards': shard?.count, ...experiment, model: undefined, adapter: undefined, backend: undefined };
 }
 
 function commonScorer(shards: (SavedRun & { name: string })[]): number | undefined {
   if (shards.every(({ file }) => file.scorer === shards[0].file.scorer)) return shards[0].file.scorer;
   for (const { name, file } of shards) {
     try {
-      assertRunVerdicts(file, file.results);
+      assertSameVerdicts(
+        file,
+        file.results,
+        (result) => TASKS[file.experiment.task].score(result, result.response).correct,
+      );
     } catch (cause) {
       throw new Error(`${name}: ${messageOf(cause)}`, { cause });
     }
@@ -30,13 +34,15 @@ function commonScorer(shards: (SavedRun & { name: string })[]): number | undefin
 /** The run that the shards were split from, with its curves fitted on all their activations. */
 export function mergeShards(shards: (SavedRun & { name: string })[]): SavedRun {
   const [first] = shards;
-  const expected = identityOf(first.file);
+  const expected = settingsOf(first.file);
   const names = new Map<number, string>();
   for (const { name, file } of shards) {
     if (!file.shard) throw new Error(`${name} is a whole run, and no shard.`);
-    const own = identityOf(file);
+    const own = settingsOf(file);
     const differing = Object.keys(own).find((key) => JSON.stringify(own[key]) !== JSON.stringify(expected[key]));
     if (differing) throw new Error(`${name} and ${first.name} are of different runs: they differ in ${differing}.`);
+    if (!isSameModel(file.model, first.file.model))
+      throw new Error(`${name} and ${first.name} are of different runs: they differ in their model.`);
     const { index, count } = file.shard;
     if (names.has(index)) throw new Error(`${names.get(index) ?? ''} and ${name} are both shard ${index}/${count}.`);
     if (!file.complete) throw new Error(`${name} is unfinished. Run shard ${index}/${count} again.`);

@@ -1,20 +1,21 @@
 import Papa from 'papaparse';
+import { presetExperiment, withItemSet } from '../runs/grid/presets';
+import { scoredAnswer } from '../runs/grid/results';
+import { experimentCells, type Experiment } from '../runs/grid/schema';
 import { groupBy } from '../stats/series';
 import { cellKey } from '../tasks/grid';
+import { ITEM_LIMITS } from '../tasks/grid-task';
 import type { PremiseItem } from '../tasks/premise-selection/generator';
 import type { ItemSet } from '../tasks/premise-selection/item-set';
 import { renderPrompt } from '../tasks/premise-selection/prompt';
-import { TASKS } from '../tasks/registry';
-import { ITEM_LIMITS } from '../tasks/settings';
-import { presetExperiment, withItemSet } from '../runs/grid/presets';
+import { premiseSelection } from '../tasks/premise-selection/task';
 import { runFileStamp, type RunFile } from './run-file';
-import { experimentCells, type Experiment } from '../runs/grid/schema';
 
 const CREDIT = 'From the files of Bertolazzi et al. (CC BY-SA 4.0), and not run here.';
 /** The tables do not say it, but every accuracy in them is a whole number of hundredths. */
 const ITEMS_A_CELL = 100;
 const CELL_COLUMN = /^type[\s_-]*(\d+)[\s_-]*len[\s_-]*(\d+)$/;
-const TASK = TASKS['premise-selection'];
+const TASK = premiseSelection;
 
 export const isResultTable = (text: string) => /type[ _-]*\d+[ _-]*len[ _-]*\d+/i.test(text.slice(0, 5000));
 
@@ -144,15 +145,10 @@ export function answerLogRuns(
   return [...groupBy(answers, ({ model }) => model)].map(([model, own]) => {
     const experiment = withItemSet({ ...presetExperiment('paper'), model }, itemSet);
     const results = [...new Map(own.map((answer) => [answer.item.id, answer])).values()].map(
-      ({ item, response }, order) => ({
-        ...item,
-        order,
-        prompt: renderPrompt(item, { layout: 'published', instructions: '' }).text,
-        response,
-        cutOff: false,
-        ...TASK.score(item, response),
-        solvingRules: TASK.solvingRules(item),
-      }),
+      ({ item, response }, order) => {
+        const prompt = renderPrompt(item, { layout: 'published', instructions: '' }).text;
+        return scoredAnswer({ ...item, order }, { prompt, response, cutOff: false }, experiment);
+      },
     );
     const isErrorLog = !results.some(({ correct }) => correct);
     const reason = `${CREDIT}${isErrorLog ? ' Only wrong answers were logged: read its error labels, and not its accuracy.' : ''}`;

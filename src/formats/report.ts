@@ -1,5 +1,4 @@
 import { verdictsOf } from '../probes/verdict';
-import { sideOf, type RunFile } from './run-file';
 import { shownCells } from '../runs/grid/spec';
 import {
   breakingLengths,
@@ -10,19 +9,33 @@ import {
   tallyLengths,
   type Tally,
 } from '../runs/grid/tally';
+import { answeredIn, type RunFile } from './run-file';
 
-/** A saved run's figures as data. */
-export function reportOf(file: RunFile) {
-  const { experiment, model, complete, seconds, shard, curves } = file;
-  const { backend, ...rest } = model;
-  const { task } = experiment;
-  const { spec, answersBySeed } = sideOf(file);
-  const answers = answersBySeed.flat();
-  // Seeds answer the same items, so together they count as one sample, at their mean.
+/** A published table's seeds answered the same items, so together they count as one sample, at their mean. */
+function talliesOf(file: RunFile) {
+  const { spec, answersBySeed } = answeredIn(file);
   const perSeed = <T extends Tally>(pooled: T): T => {
     const [n, correct] = [pooled.n / answersBySeed.length, pooled.correct / answersBySeed.length];
     return { ...pooled, n, correct };
   };
+  return { task: spec.experiment.task, spec, answersBySeed, answers: answersBySeed.flat(), perSeed };
+}
+
+export function reportedOverall(file: RunFile): Tally {
+  const { task, answers, perSeed } = talliesOf(file);
+  return perSeed(tally(task, evenAnswers(answers)));
+}
+
+export function reportedCells(file: RunFile) {
+  const { task, spec, answers, perSeed } = talliesOf(file);
+  return tallyCells(task, shownCells(spec), answers).map(perSeed);
+}
+
+/** A saved run's figures as data. */
+export function reportOf(file: RunFile) {
+  const { model, complete, seconds, shard, curves } = file;
+  const { backend, ...rest } = model;
+  const { task, answersBySeed, answers, perSeed } = talliesOf(file);
   return {
     backend: backend.name,
     device: backend.device,
@@ -30,9 +43,9 @@ export function reportOf(file: RunFile) {
     complete,
     seconds,
     shard,
-    overall: perSeed(tally(task, evenAnswers(answers))),
+    overall: reportedOverall(file),
     lengths: tallyLengths(task, answers).map(perSeed),
-    cells: tallyCells(task, shownCells(spec), answers).map(perSeed),
+    cells: reportedCells(file),
     halfLengths: halfLengths(task, answersBySeed),
     breakingLengths: breakingLengths(task, answersBySeed),
     curves,

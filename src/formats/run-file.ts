@@ -1,67 +1,23 @@
 import * as z from 'zod';
-import { BIT_WIDTHS } from '../compute/matrix';
-import { POSITIONS, TARGETS } from '../probes/curve';
-import { cellKey } from '../tasks/grid';
-import { parseFormula } from '../tasks/premise-selection/formula';
-import { messageOf } from '../text/errors';
-import { parseRecipe, recipeSchema } from '../training/recipe';
-import type { Side } from '../runs/studies/compare';
-import type { Result } from '../runs/grid/results';
+import { GridRun, specOf, type GridHead } from '../runs/grid/grid-run';
+import { byOrder, type Result } from '../runs/grid/results';
 import { totalOf } from '../runs/grid/schedule';
 import { experimentSchema, parseExperiment } from '../runs/grid/schema';
-import { assertAskable, shownCells, type RunSpec } from '../runs/grid/spec';
-import { APP_VERSION, parseVersioned } from './versioned';
+import { assertAskable, shownCells } from '../runs/grid/spec';
+import type { ModelRecord } from '../runs/models/record';
+import type { Answered } from '../runs/studies/study';
+import { cellKey } from '../tasks/grid';
+import { cellSchema } from '../tasks/grid-task';
+import { premiseSelection } from '../tasks/premise-selection/task';
+import { DEFAULT_TASK, TASK_NAMES, TASKS } from '../tasks/registry';
+import { messageOf } from '../text/errors';
+import { parseRecipe } from '../training/recipe';
+import { curveSchema, modelSchema, natural, resultsSchema } from './parts';
+import { parseVersioned, stampOf } from './versioned';
 
 /** Each version only adds to the last, so one schema reads them all. */
 const RUN_FORMAT = { format: 'lengthwise-run', version: 3 } as const;
 
-const texts = z.array(z.string());
-const count = z.int().nonnegative();
-const share = z.number().min(0).max(1);
-const confidence = z.object({ mean: z.number(), min: z.number() });
-const cell = z.object({ type: z.int(), length: z.int() });
-const problem = cell.extend({ hypothesis: z.string(), premises: texts });
-const question = cell.extend({ question: z.string(), answer: z.string(), steps: z.string().optional() });
-const named = z.object({ id: z.string(), base: z.string() });
-export const premiseItem = named.extend({ ...problem.shape, knowledgeBase: texts, study: z.array(problem).optional() });
-export const familyItem = named.extend({ ...question.shape, study: z.array(question).optional() });
-const outcome = z.object({
-  order: count.optional(),
-  further: z.literal(true).optional(),
-  candidates: texts.optional(),
-  prompt: z.string(),
-  promptTokens: count.optional(),
-  response: z.string(),
-  cutOff: z.boolean(),
-  correct: z.boolean(),
-  errors: texts,
-  precision: share,
-  recall: share,
-  f1: share,
-  confidence: confidence.optional(),
-  chance: share.optional(),
-  solvingRules: texts,
-});
-const source = z.object({ name: z.string(), revision: z.string().optional() });
-const backend = z.object({
-  name: z.enum(['webgpu', 'wasm', 'lm-eval', 'published']),
-  device: z.string(),
-  reason: z.string(),
-});
-const estimate = z.object({ score: z.number(), low: z.number(), high: z.number() });
-const curve = z.object({
-  target: z.enum(TARGETS),
-  position: z.enum(POSITIONS),
-  metric: z.enum(['auc', 'accuracy', 'r2']),
-  n: z.int(),
-  points: z.array(
-    z.object({ layer: z.int(), ...estimate.shape, control: z.number(), withinCell: estimate.optional() }),
-  ),
-  missing: z.string().optional(),
-  chance: z.number().optional(),
-  surface: z.number().optional(),
-  confidence: confidence.optional(),
-});
 const runFileSchema = z.object({
   format: z.literal(RUN_FORMAT.format),
   version: z.literal([1, 2, RUN_FORMAT.version]),
@@ -70,21 +26,11 @@ const runFileSchema = z.object({
   /** The version that gave its verdicts. Without it, 1. */
   scorer: z.int().positive().optional(),
   experiment: experimentSchema,
-  itemSet: z.object({ name: z.string(), isPublished: z.boolean(), items: z.array(premiseItem) }).optional(),
+  itemSet: z
+    .object({ name: z.string(), isPublished: z.boolean(), items: z.array(premiseSelection.itemSchema) })
+    .optional(),
   shard: z.object({ index: z.int().positive(), count: z.int().positive() }).optional(),
-  /** Bits, layers and width are unknown for a model that ran elsewhere. */
-  model: source.extend({
-    adapter: source.optional(),
-    recipe: recipeSchema.optional(),
-    bits: z.literal(BIT_WIDTHS).optional(),
-    quantization: z.string().optional(),
-    warnings: texts.optional(),
-    layers: count.max(1000).optional(),
-    width: count.optional(),
-    backend,
-    /** Where a resumed or merged run also ran. */
-    otherBackends: z.array(backend).optional(),
-  }),
+  model: modelSchema,
   /** False where the run was stopped, failed, or saved while under way. */
   complete: z.boolean(),
   seconds: z.number(),
@@ -93,46 +39,51 @@ const runFileSchema = z.object({
     .array(
       z.object({
         seed: z.string(),
-        cells: z.array(cell.extend({ n: count.positive().max(1e6), correct: z.number().nonnegative() })),
+        cells: z.array(cellSchema.extend({ n: natural.positive().max(1e6), correct: z.number().nonnegative() })),
       }),
     )
     .optional(),
-  curves: z.array(curve),
+  /** How many of the scores in lm-eval's log differ from those given here. */
+  disagreements: natural.optional(),
+  curves: z.array(curveSchema),
 });
 
 export type RunFile = z.infer<typeof runFileSchema> & { results: Result[] };
-export type RunModel = RunFile['model'];
 
-/** What a new file opens with. */
-export function runFileStamp() {
-  return { ...RUN_FORMAT, appVersion: APP_VERSION, savedAt: new Date().toISOString() };
+export const runFileStamp = () => stampOf(RUN_FORMAT);
+
+/** The run so far, with its curves as they were saved. */
+export function runFileOf({ head, results, isWhole, progress }: GridRun): RunFile {
+  // A file that only passes through keeps the name of the release that ran it.
+  const stamp = { ...runFileStamp(), ...(head.appVersion && { appVersion: head.appVersion }) };
+  return {
+    ...stamp,
+    ...head,
+    ...stamp,
+    complete: isWhole,
+    seconds: progress.seconds,
+    results: results.toSorted(byOrder),
+  };
 }
 
-export function specOf({ experiment, model, itemSet, shard }: Omit<RunFile, 'results'>): RunSpec {
-  const { name } = model.backend;
-  const origin = name === 'published' || name === 'lm-eval' ? name : undefined;
-  return { experiment, recipe: model.recipe, quantization: model.quantization, itemSet, shard, origin };
-}
-
-export function sideOf(file: RunFile): Side {
-  return { spec: specOf(file), answersBySeed: file.counts?.map(({ cells }) => cells) ?? [file.results] };
-}
-
-/** Notes a backend that the run has not used before. */
-export function alsoOn(model: RunModel, used: RunModel['backend']): RunModel {
-  const { backend: first, otherBackends = [] } = model;
-  const isKnown = [first, ...otherBackends].some(({ name, device }) => name === used.name && device === used.device);
-  return isKnown ? model : { ...model, otherBackends: [...otherBackends, used] };
+export function answeredIn(file: GridHead & Pick<RunFile, 'results'>): Answered & { model: ModelRecord } {
+  return {
+    spec: specOf(file),
+    model: file.model,
+    answersBySeed: file.counts?.map(({ cells }) => cells) ?? [file.results],
+  };
 }
 
 export function parseRunFile(json: unknown): RunFile {
   // Reading by the run's own task names the damaged field, where a union could only name the result.
-  const task = z.object({ experiment: z.object({ task: z.string() }) }).safeParse(json).data?.experiment.task;
-  const result = task === 'premise-selection' ? premiseItem.extend(outcome.shape) : familyItem.extend(outcome.shape);
+  const task = z.object({ experiment: z.object({ task: z.enum(TASK_NAMES) }) }).safeParse(json).data?.experiment.task;
   const wording = { kind: 'a Lengthwise run', noun: 'run', subject: 'The run' };
-  const read = parseVersioned(json, RUN_FORMAT, runFileSchema.extend({ results: z.array(result) }), wording);
-  // Before version 3, results were in order of arrival.
-  const file = { ...read, results: read.results.map((own, place) => ({ ...own, order: own.order ?? place })) };
+  const file = parseVersioned(
+    json,
+    RUN_FORMAT,
+    runFileSchema.extend({ results: resultsSchema(task ?? DEFAULT_TASK) }),
+    wording,
+  );
   try {
     assertCoherent(file);
   } catch (cause) {
@@ -163,10 +114,5 @@ function assertCoherent(file: RunFile): void {
   if (results.length > total || (file.complete && !spec.origin && results.length < total)) {
     throw new Error(`It has ${results.length} results, and its experiment has ${total} items.`);
   }
-  const formulas = new Set<string>();
-  for (const item of [...results, ...(file.itemSet?.items ?? [])]) {
-    if ('hypothesis' in item)
-      for (const text of [item.hypothesis, ...item.knowledgeBase, ...item.premises]) formulas.add(text);
-  }
-  for (const text of formulas) parseFormula(text);
+  TASKS[file.experiment.task].assertItems?.([...results, ...(file.itemSet?.items ?? [])]);
 }

@@ -1,13 +1,14 @@
 import * as z from 'zod';
-import { MAX_PROBE_ITEMS, POSITIONS, type Observation } from '../probes/curve';
-import { fromBase64, toBase64 } from '../text/base64';
+import { MAX_PROBE_ITEMS, POSITIONS, type Observation, type Position } from '../probes/curve';
+import { GridRun, specOf, type GridHead, type KeptActivations } from '../runs/grid/grid-run';
+import { observationOf, type Result } from '../runs/grid/results';
+import type { Saved } from '../runs/store';
+import { fromBase64 } from '../text/base64';
 import { decodeText } from '../text/encodings';
 import { tryJson } from '../text/records';
 import { formatBytes } from '../text/units';
-import { observationOf } from '../runs/grid/results';
-import { parseRunFile, type RunFile } from './run-file';
-
-export type KeptActivations = Pick<Observation, 'order' | 'activations'>;
+import { base64Of, linesFrom } from './parts';
+import { parseRunFile, runFileOf, type RunFile } from './run-file';
 
 export interface SavedRun {
   file: RunFile;
@@ -26,6 +27,32 @@ export function assertRunSize(bytes: number, limit = RUN_LIMITS.bytes): void {
   if (bytes > limit) throw new Error(`It is larger than ${formatBytes(limit)}, the most that is read.`);
 }
 
+/** The run so far, with all three curves fitted on it. */
+export async function savedRunOf(run: GridRun, position: Position, withActivations = false): Promise<SavedRun> {
+  const file = runFileOf(run);
+  if (!run.hasActivations) return { file };
+  const [curves, activations] = await Promise.all([
+    run.curves(position),
+    withActivations ? run.activations() : undefined,
+  ]);
+  return { file: { ...file, experiment: { ...file.experiment, position }, curves }, activations };
+}
+
+/** A file's run, as work that can be shown, stored and gone on with. */
+export function savedOf({
+  file: { results, ...head },
+  activations = [],
+}: SavedRun): Saved<GridHead, Result, KeptActivations> {
+  const { seconds, complete } = head;
+  const entry = {
+    kind: GridRun.kind,
+    origin: specOf(head).origin ?? 'file',
+    status: complete ? 'done' : 'stopped',
+    seconds,
+  } as const;
+  return { entry, head, results, activations };
+}
+
 /** The file's text in parts. Each item's activations have a line, so that they can be read one at a time. */
 export function* runFileParts({ file, activations }: SavedRun): Generator<string, void> {
   const text = JSON.stringify(file);
@@ -34,20 +61,10 @@ export function* runFileParts({ file, activations }: SavedRun): Generator<string
     return;
   }
   yield `${text.slice(0, -1)}${ACTIVATIONS_OPEN}`;
-  const encoded = ({ buffer, byteOffset, byteLength }: Float32Array) =>
-    toBase64(new Uint8Array(buffer, byteOffset, byteLength));
   for (const [index, { order, activations: own }] of activations.entries()) {
-    yield `${index > 0 ? ',' : ''}\n${JSON.stringify({ order, answer: encoded(own.answer), prompt: encoded(own.prompt) })}`;
+    yield `${index > 0 ? ',' : ''}\n${JSON.stringify({ order, answer: base64Of(own.answer), prompt: base64Of(own.prompt) })}`;
   }
   yield '\n]}';
-}
-
-function* linesFrom(bytes: Uint8Array, start: number): Generator<string, void> {
-  for (let end; start < bytes.length; start = end + 1) {
-    end = bytes.indexOf(NEWLINE, start);
-    if (end < 0) end = bytes.length;
-    yield new TextDecoder().decode(bytes.subarray(start, end)).trim();
-  }
 }
 
 /** The run's JSON, and each entry of its activations. A file that a tool has laid out anew is read whole. */
@@ -57,7 +74,7 @@ async function split(bytes: Uint8Array): Promise<{ json: unknown; entries: Itera
     lineEnd > 0 && lineEnd < RUN_LIMITS.textBytes ? (await decodeText(bytes.subarray(0, lineEnd))).text.trimEnd() : '';
   if (first.endsWith(ACTIVATIONS_OPEN)) {
     const entries = function* () {
-      for (const line of linesFrom(bytes, lineEnd + 1))
+      for (const { text: line } of linesFrom(bytes, lineEnd + 1))
         if (line && line !== ']}') yield tryJson(line.replace(/,$/, ''));
     };
     return { json: tryJson(`${first}]}`), entries: entries() };

@@ -2,7 +2,7 @@ import Papa from 'papaparse';
 import { safetensorsFile } from '../model/sources/safetensors';
 import { POSITIONS, TARGETS } from '../probes/curve';
 import { TASKS } from '../tasks/registry';
-import { reportOf } from './report';
+import { reportedCells } from './report';
 import type { RunFile } from './run-file';
 import { observationsOf, type SavedRun } from './saved-run';
 
@@ -26,7 +26,7 @@ export function itemsCsv({ experiment, results }: RunFile): string {
       errors: result.errors.join(' '),
       cut_off: Number(result.cutOff),
       mean_log_probability: result.confidence?.mean,
-      question: 'hypothesis' in result ? result.hypothesis : result.question,
+      question: TASKS[experiment.task].question(result),
       gold: TASKS[experiment.task].gold(result),
       response: result.response,
       prompt: result.prompt,
@@ -37,7 +37,7 @@ export function itemsCsv({ experiment, results }: RunFile): string {
 export function cellsCsv(file: RunFile): string {
   const { types } = TASKS[file.experiment.task];
   return csv(
-    reportOf(file).cells.map(({ type, length, seen, n, correct, low, high, f1 }) => ({
+    reportedCells(file).map(({ type, length, seen, n, correct, low, high, f1 }) => ({
       model: file.model.name,
       type,
       type_name: types[type - 1].name,

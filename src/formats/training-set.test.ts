@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { overPreset, taskExperiment } from '../runs/grid/presets';
 import { integers } from '../stats/series';
 import { TASKS } from '../tasks/registry';
-import { overPreset, taskExperiment } from '../runs/grid/presets';
 import { trainingSet, trainingSetSize } from './training-set';
 
 const small = { types: [6], span: [0, 4], heldOut: 2, seen: [2, 3], perCell: 4, instructions: '' };

@@ -1,7 +1,7 @@
+import { experimentCells, type Experiment } from '../runs/grid/schema';
 import { seededRandom } from '../stats/random';
 import { longestOf, seenCells } from '../tasks/grid';
 import { TASKS } from '../tasks/registry';
-import { experimentCells, type Experiment } from '../runs/grid/schema';
 
 export function trainingSetSize(experiment: Experiment): number {
   return seenCells(TASKS[experiment.task].types, experiment).length * experiment.perCell;

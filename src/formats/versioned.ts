@@ -19,18 +19,22 @@ interface Wording {
   subject: string;
 }
 
+/** What a new file opens with. */
+export function stampOf<Own extends Format>(format: Own) {
+  return { ...format, appVersion: APP_VERSION, savedAt: new Date().toISOString() };
+}
+
 /** Tells a file of another kind, one from a later release and a damaged one apart. */
-export function parseVersioned<Saved>(
-  json: unknown,
-  latest: Format,
-  schema: z.ZodType<Saved>,
-  wording: Wording,
-): Saved {
+export function parseVersioned<Read>(json: unknown, latest: Format, schema: z.ZodType<Read>, wording: Wording): Read {
   const head = z.object({ format: z.literal(latest.format), version: z.int() }).safeParse(json).data;
   if (!head) throw new Error(`It is not ${wording.kind}.`);
   if (head.version > latest.version) {
     throw new Error(`It is a version ${head.version} ${wording.noun}, from a later Lengthwise. Update to open it.`);
   }
+  return parseWhole(json, schema, wording);
+}
+
+export function parseWhole<Read>(json: unknown, schema: z.ZodType<Read>, wording: Wording): Read {
   const parsed = schema.safeParse(json);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

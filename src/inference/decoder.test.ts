@@ -3,11 +3,11 @@ import { checkpointFiles, checkpointWithNaN, readFixture } from '../../e2e/suppo
 import { filesOf, logitsAfter, openModel } from '../../e2e/support/node-engine';
 import { expectParity } from '../../e2e/support/python-parity';
 import { agreement, answersOf, requestsOf } from '../../e2e/support/reference';
+import { emptyMatrix, readRow, writeRows } from '../compute/matrix';
+import { wasmNetwork } from '../model/network';
+import { inspectCheckpoint } from '../model/sources/checkpoint';
 import { argMax, logSumExp, relativeError, sum } from '../stats/series';
 import { WASM_MEMORY } from './backends/backend';
-import { emptyMatrix, readRow, writeRows } from '../compute/matrix';
-import { inspectCheckpoint } from '../model/sources/checkpoint';
-import { WasmNetwork } from '../compute/wasm/wasm-network';
 import { PLAIN_PATH } from './decoder';
 import { draftAfter } from './drafts';
 import { TokenTree } from './token-tree';
@@ -50,10 +50,10 @@ test.each([8, 4])('at %i bits the kernels compute what the float ones do on the 
   const activationsWith = async (given) => {
     const tree = new TokenTree(Infinity);
     tree.open(reference.cases[9].promptTokens);
-    const network = new WasmNetwork(checkpoint.layout);
+    const network = wasmNetwork(checkpoint.layout);
     for (const [name, matrix] of given) network.put(name, matrix);
-    network.step(tree.pack(Infinity).step);
-    return (await network.activations([0]))[0];
+    network.step(tree.pack(Infinity).step, ['residual']);
+    return (await network.read('residual', [0]))[0];
   };
   const rounded = new Map([...weights].map(([name, matrix]) => [name, asFloats(matrix)]));
   expect(relativeError(await activationsWith(weights), await activationsWith(rounded))).toBeLessThan(1e-4);

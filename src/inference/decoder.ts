@@ -1,6 +1,7 @@
-import { argMax, logSumExp, sum } from '../stats/series';
+import type { BatchLimits, Prediction } from '../compute/device';
+import type { Network } from '../model/network';
 import type { Tokenizer } from '../model/tokenizer';
-import type { BatchLimits, Network, Prediction } from '../model/network';
+import { argMax, logSumExp, sum } from '../stats/series';
 import { FreeAnswer } from './answer';
 import { Candidate } from './choice';
 import { draftAfter } from './drafts';
@@ -53,7 +54,7 @@ export class Decoder {
     private readonly tokenizer: Tokenizer,
     tuning: Tuning = {},
   ) {
-    this.settings = { ...network.limits, sharesPrefixes: true, captures: true, ...tuning };
+    this.settings = { ...network.device.limits, sharesPrefixes: true, captures: true, ...tuning };
     this.tree = new TokenTree(network.architecture.attentionWindow, this.settings.sharesPrefixes);
     this.inspector = new Inspector(network, tokenizer, this.tree);
   }
@@ -75,7 +76,7 @@ export class Decoder {
     const { stepTokens, draftTokens } = this.settings;
     this.addDrafts(Math.min(stepTokens, draftTokens));
     const { step, readers, promptTokens } = this.tree.pack(stepTokens, nextPrompt);
-    await this.network.step(step, this.settings.captures || this.inspector.unfinished > 0);
+    await this.network.step(step, [...(this.settings.captures ? (['residual'] as const) : []), ...this.inspector.taps]);
 
     const reads = readers.flatMap(({ branch, position }, read) => {
       const job = this.running.get(branch);
@@ -177,7 +178,7 @@ export class Decoder {
   /** Only two of an item's reads are kept, so only those leave the device. */
   private async capture(position: keyof Job['activations'], reads: Read[], canWait = false): Promise<void> {
     const wanted = this.settings.captures ? reads.map(({ read }) => read) : [];
-    (await this.network.activations(wanted, canWait)).forEach((activations, index) => {
+    (await this.network.read('residual', wanted, canWait)).forEach((activations, index) => {
       reads[index].job.activations[position] = activations;
     });
   }
@@ -188,10 +189,10 @@ export class Decoder {
    */
   private async conclude(endings: Read[]): Promise<Completion[]> {
     const earlier = this.ending;
-    await this.network.settle();
+    await this.network.device.settle();
     await earlier.captured;
     for (const { branch } of endings) this.running.delete(branch);
-    const canWait = this.network.isRemote && this.running.size + this.inspector.unfinished > 0;
+    const canWait = this.network.device.isRemote && this.running.size + this.inspector.unfinished > 0;
     const captured = this.capture('answer', endings, canWait);
     // A failure is thrown where it is awaited, which may be a step later.
     captured.catch(() => undefined);
@@ -202,6 +203,7 @@ export class Decoder {
 
   private finish({ branch, job }: Read): Completion[] {
     this.tree.close(branch);
-    return job.answer instanceof Candidate ? job.answer.choice.add(completionOf(job)) : [completionOf(job)];
+    const completion = completionOf(job, this.tokenizer);
+    return job.answer instanceof Candidate ? job.answer.choice.add(completion) : [completion];
   }
 }

@@ -1,29 +1,33 @@
-import { messageOf } from '../text/errors';
-import type { BackendInfo, MemoryLimit, Platform } from './backends/backend';
-import { Decoder, type Effort, type Tuning } from './decoder';
-import type { Inspection, Trace } from './inspector';
-import { jobsFor, PromptTooLong } from './job';
-import type { Completion, DecodeRequest } from './request';
-import { deviceSpeed } from './backends/device-speed';
-import { ladderFor, type Opened, type Wishes } from './backends/ladder';
+import type { Bits, Matrix } from '../compute/matrix';
 import type { Architecture } from '../model/architecture';
-import type { Bits } from '../compute/matrix';
-import { Tokenizer, type Spelled } from '../model/tokenizer';
-import { assertFits, layoutBytes } from '../model/weights';
+import { fingerprinter } from '../model/fingerprint';
 import type { Network } from '../model/network';
-import { readingWarnings } from './reading-check';
 import { inspectAdapter, type Adapter } from '../model/sources/adapter';
 import { inspectCheckpoint } from '../model/sources/checkpoint';
-import type { WeightStream } from '../model/sources/files';
 import { DownloadStash } from '../model/sources/download-stash';
+import type { WeightStream } from '../model/sources/files';
 import { findCached, keeping } from '../model/sources/model-cache';
 import { Denied, OnnxExport, Passing, Unreachable } from '../model/sources/refusals';
 import { filesOf, type ModelSource } from '../model/sources/source';
+import { Tokenizer } from '../model/tokenizer';
+import { layoutBytes } from '../model/weights';
+import { sum } from '../stats/series';
+import { messageOf } from '../text/errors';
+import { WASM_MEMORY, type BackendInfo, type Platform } from './backends/backend';
+import { deviceSpeed } from './backends/device-speed';
+import { ladderFor, type Ladder, type Opened, type Wishes } from './backends/ladder';
+import { Decoder, type Effort, type Tuning } from './decoder';
+import type { Inspection, Trace } from './inspector';
+import { jobsFor, PromptTooLong, spellPrompt } from './job';
+import { readingWarnings } from './reading-check';
+import type { Completion, DecodeRequest } from './request';
 
 export interface ModelRequest extends Wishes {
   source: ModelSource;
   adapter?: ModelSource;
   bits: Bits;
+  /** A model trained here knows no English, so it is spared the reading check. */
+  isTrainedHere?: boolean;
 }
 
 /** What loading would do. */
@@ -37,6 +41,8 @@ export interface LoadPlan {
 export interface ModelInfo {
   name: string;
   revision?: string;
+  /** A hash of its weights as they are held, its adapter's included, and of its config and tokenizer. */
+  fingerprint: string;
   adapter?: { name: string; revision?: string };
   bits: Bits;
   /** The type of a GGUF file whose weights are coarser than 8 bits. */
@@ -55,13 +61,11 @@ export interface Refusal {
   original?: string;
 }
 
-/** A request's prompt and its right response as the model reads them, or why they do not fit its context. */
-export type Encoded = { prompt: Spelled; gold: Spelled } | { problem: string };
-
-export interface Examined {
-  /** With the text of each answer token. */
-  completions: (Completion & Spelled)[];
+export interface Stepped {
+  completions: Completion[];
   traces: Trace[];
+  /** Requests that do not fit the model's context, and were not started. */
+  tooLong: { id: string; problem: string }[];
 }
 
 interface Base extends Pick<LoadPlan, 'from' | 'bytes'> {
@@ -69,27 +73,24 @@ interface Base extends Pick<LoadPlan, 'from' | 'bytes'> {
   wasKept?: () => boolean;
 }
 
+const FITS_ANYWHERE_BYTES = 1e7;
 const PROGRESS_INTERVAL_MS = 100;
 /** Steps go on for this long before the page hears of them, since a fast device would outrun a busy page. */
 const REPORT_INTERVAL_MS = 60;
 
-/** One model's life: `prepare`, `load`, then `step` until done. A later `prepare` replaces it; to free its memory, end the worker. */
+/** One model's life: `prepare`, `load`, then `step` until done. Its caller waits for each step before the next. */
 export class Engine {
-  private prepared: { base: Base; adapter?: Adapter; isTiny: boolean; opened: Opened } | undefined;
+  private prepared: { base: Base; adapter?: Adapter; isTrainedHere: boolean; opened: Opened } | undefined;
   private refused: Refusal | undefined;
   private loaded: { network: Network; tokenizer: Tokenizer; decoder: Decoder } | undefined;
-  private lastStep: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly platform: Platform) {}
 
   /** Checks the model, and finds a backend that takes it, without fetching its weights. */
   async prepare(request: ModelRequest): Promise<LoadPlan> {
-    const { source, bits, isTiny = false } = request;
-    await this.lastStep;
-    await this.prepared?.opened.network.release();
-    this.prepared = this.loaded = this.refused = undefined;
-    const ladder = await ladderFor(request, this.platform);
-    const base = await openBase(source, bits, ladder.limit).catch((error: unknown) => {
+    const { source, bits, isTrainedHere = false } = request;
+    const ladder = ladderFor(request, this.platform);
+    const base = await openBase(source, bits, ladder).catch((error: unknown) => {
       // A browser cannot tell a host that is down from a filter's refusal.
       if (error instanceof Unreachable || !(error instanceof Passing))
         this.refused = { original: error instanceof OnnxExport ? error.original : undefined };
@@ -97,9 +98,8 @@ export class Engine {
     });
     const adapter = request.adapter && (await openAdapter(request.adapter, base.checkpoint));
     const { layout } = adapter ?? base.checkpoint;
-    assertFits(layout, ladder.limit);
     const opened = await ladder.open(layout);
-    this.prepared = { base, adapter, isTiny, opened };
+    this.prepared = { base, adapter, isTrainedHere, opened };
     const { architecture } = layout;
     return { from: base.from, bytes: base.bytes + (adapter?.bytes ?? 0), backend: opened.info, architecture };
   }
@@ -114,13 +114,13 @@ export class Engine {
     const adapter = request.backend === 'webgpu' ? await this.platform.findAdapter() : '';
     // It would take a software adapter minutes.
     if (typeof adapter !== 'string' && adapter.isSoftware) return undefined;
-    return deviceSpeed(await ladderFor(request, this.platform), request.bits);
+    return deviceSpeed(ladderFor(request, this.platform), request.bits);
   }
 
   /** Streams the weights to the backend. It reports the bytes read so far, and then Infinity. */
   async load(onProgress: (bytes: number) => void): Promise<ModelInfo> {
     if (!this.prepared) throw new Error('No model is prepared.');
-    const { base, adapter, isTiny, opened } = this.prepared;
+    const { base, adapter, isTrainedHere, opened } = this.prepared;
     const { network } = opened;
     let bytes = 0;
     let reportedAt = 0;
@@ -131,18 +131,26 @@ export class Engine {
       onProgress(bytes);
     };
     const { layout, read } = adapter ?? base.checkpoint;
-    const documents = await read((name, matrix) => network.put(name, matrix), onBytes).catch((error: unknown) => {
+    const fingerprint = await fingerprinter();
+    const put = (name: string, matrix: Matrix) => {
+      if (!this.prepared) throw new Error('The engine was closed.');
+      fingerprint.add(name, matrix.bytes);
+      return network.put(name, matrix);
+    };
+    const documents = await read(put, onBytes).catch((error: unknown) => {
       if (error instanceof Denied) this.refused = {};
       throw error;
     });
     onProgress(Infinity);
+    for (const [name, text] of Object.entries(documents)) fingerprint.add(name, text);
     const tokenizer = new Tokenizer(documents);
-    const misreadings = isTiny ? [] : await explained(network, readingWarnings(network, tokenizer));
+    const misreadings = isTrainedHere ? [] : await explained(network, readingWarnings(network, tokenizer));
     const warnings = [...(base.checkpoint.notes ?? []), ...misreadings];
     this.loaded = { network, tokenizer, decoder: new Decoder(network, tokenizer) };
     return {
       name: base.checkpoint.name,
       revision: base.checkpoint.revision,
+      fingerprint: fingerprint.finish(),
       adapter: adapter && { name: adapter.name, revision: adapter.revision },
       bits: layout.bits,
       quantization: base.checkpoint.quantization,
@@ -160,56 +168,48 @@ export class Engine {
     model.decoder = new Decoder(model.network, model.tokenizer, tuning);
   }
 
+  isUnfinished(): boolean {
+    return this.model().decoder.unfinished > 0;
+  }
+
   /** Since the last reset. */
   effort(): Effort {
     return this.model().decoder.effort;
   }
 
-  /** Adds the requests, runs one packed step or a few, and returns the items that they finished. */
-  step(requests: DecodeRequest[]): Promise<Completion[]> {
-    return this.advance(requests, [], Infinity);
-  }
-
-  /** As `step`, with inspections. It returns at the first answers, while their prompts are still cached for these. */
-  async examine(requests: DecodeRequest[], inspections: Inspection[]): Promise<Examined> {
-    const { decoder, tokenizer } = this.model();
-    const completions = await this.advance(requests, inspections, 1);
-    return {
-      completions: completions.map((completion) => ({ ...completion, ...tokenizer.spell(completion.tokens) })),
-      traces: decoder.inspector.take(),
-    };
-  }
-
-  encode(items: { request: DecodeRequest; gold: string }[]): Encoded[] {
-    const { network, tokenizer } = this.model();
-    return items.map(({ request, gold }) => {
-      try {
-        const [{ prompt }] = jobsFor(request, tokenizer, network.architecture);
-        return {
-          prompt: tokenizer.spell(prompt.tokens),
-          gold: tokenizer.spell(tokenizer.encodeAfter(prompt.text, ` ${gold}`)),
-        };
-      } catch (error) {
-        if (error instanceof PromptTooLong) return { problem: error.message };
-        throw error;
-      }
-    });
-  }
-
-  private advance(requests: DecodeRequest[], inspections: Inspection[], enough: number): Promise<Completion[]> {
+  /** Adds the requests and the inspections, runs one packed step or a few, and returns what those finished. */
+  step(requests: DecodeRequest[], inspections: Inspection[] = []): Promise<Stepped> {
     const { decoder, network } = this.model();
-    // A stopped run's last step may still be on the GPU, and the network has one cache.
-    const completions = this.lastStep.then(async () => {
+    const step = async () => {
       const deadline = performance.now() + REPORT_INTERVAL_MS;
+      const [completions, tooLong]: [Completion[], Stepped['tooLong']] = [[], []];
       for (const inspection of inspections) decoder.inspector.submit(inspection);
-      for (const request of requests) decoder.submit(request);
-      const finished: Completion[] = [];
-      do finished.push(...(await decoder.step()));
-      while (decoder.unfinished > 0 && finished.length < enough && performance.now() < deadline);
-      return finished;
-    });
-    this.lastStep = completions.catch(() => undefined);
-    return explained(network, completions);
+      for (const request of requests) {
+        try {
+          decoder.submit(request);
+        } catch (error) {
+          if (!(error instanceof PromptTooLong)) throw error;
+          tooLong.push({ id: request.id, problem: error.message });
+        }
+      }
+      // Inspections follow a spelled answer, and must find its prompt still cached.
+      do completions.push(...(await decoder.step()));
+      while (decoder.unfinished > 0 && !completions.some(({ spelled }) => spelled) && performance.now() < deadline);
+      return { completions, traces: decoder.inspector.take(), tooLong };
+    };
+    return explained(network, step());
+  }
+
+  /** A request's prompt and its right response as the model reads them. Throws if they do not fit its context. */
+  spell(request: DecodeRequest): ReturnType<typeof spellPrompt> {
+    const { network, tokenizer } = this.model();
+    return spellPrompt(jobsFor(request, tokenizer, network.architecture)[0], tokenizer);
+  }
+
+  /** For an engine with no worker of its own to end. */
+  close(): void {
+    void this.prepared?.opened.network.device.release();
+    this.prepared = undefined;
   }
 
   private model() {
@@ -221,16 +221,19 @@ export class Engine {
 /** A device's own failure explains a failed step better than the step's error does. */
 function explained<T>(network: Network, work: Promise<T>): Promise<T> {
   return work.catch(async (error: unknown) => {
-    await network.assertWell();
+    await network.device.assertWell();
     throw error;
   });
 }
 
-async function openBase(source: ModelSource, bits: Bits, memory: MemoryLimit): Promise<Base> {
+async function openBase(source: ModelSource, bits: Bits, ladder: Ladder): Promise<Base> {
   const cached = source.kind === 'hub' ? await findCached(source.name, bits, source.revision) : undefined;
   if (cached) return { checkpoint: cached, from: 'cache', bytes: layoutBytes(cached.layout) };
   const stash = new DownloadStash(source.name);
-  const checkpoint = await inspectCheckpoint(await filesOf(source, stash), bits, memory);
+  const files = await filesOf(source, stash);
+  // Asking for the GPU would slow the first picture.
+  const limit = sum([...files.sizes.values()]) < FITS_ANYWHERE_BYTES ? WASM_MEMORY : await ladder.limit();
+  const checkpoint = await inspectCheckpoint(files, bits, limit);
   const { bytes } = checkpoint;
   return source.kind === 'hub'
     ? { ...keeping(checkpoint, stash), from: 'hub', bytes }

@@ -1,5 +1,7 @@
+import type { Attention } from '../model/attention-shares';
+import type { HookSite } from '../model/forward';
+import type { Network, SiteActivations } from '../model/network';
 import type { Tokenizer } from '../model/tokenizer';
-import type { Attention, Network, SiteActivations } from '../model/network';
 import type { Branch, PackedStep, TokenTree } from './token-tree';
 
 /** Tokens for the model to read as they stand, and what to report. Positions count from the first token. */
@@ -24,7 +26,6 @@ export interface Trace {
   logProbabilities: number[];
   /** By layer. `likeliest` is the text of the token of rank 1. */
   lens: { rank: number; logProbability: number; likeliest: string }[];
-  /** Absent on WebGPU. */
   attention?: Attention;
 }
 
@@ -41,6 +42,13 @@ export class Inspector {
 
   get unfinished(): number {
     return this.running.size;
+  }
+
+  /** The sites that the next step must keep. */
+  get taps(): HookSite[] {
+    if (this.running.size === 0) return [];
+    const attends = [...this.running.values()].some(({ inspection }) => inspection.attends);
+    return attends ? ['residual', 'halfway', 'queries'] : ['residual', 'halfway'];
   }
 
   submit(inspection: Inspection): void {
@@ -80,7 +88,7 @@ export class Inspector {
     for (const { inspection, trace, branch, read } of reads.filter(({ position, end }) => position === end)) {
       const lens = inspection.lensToken === undefined ? [] : await this.network.lens(read, inspection.lensToken);
       trace.lens = lens.map(({ best, ...gold }) => ({ ...gold, likeliest: this.tokenizer.decode([best]) }));
-      if (inspection.attends) trace.attention = this.network.attention?.(read);
+      if (inspection.attends) trace.attention = await this.network.attention(read);
       this.tree.close(branch);
       this.running.delete(branch);
       this.finished.push(trace);

@@ -1,5 +1,5 @@
 import type { Architecture } from '../model/architecture';
-import type { Tokenizer } from '../model/tokenizer';
+import type { Spelled, Tokenizer } from '../model/tokenizer';
 import { FreeAnswer, type Answer } from './answer';
 import { Choice } from './choice';
 import { ListAnswer } from './list-answer';
@@ -50,7 +50,13 @@ export function jobsFor(request: DecodeRequest, tokenizer: Tokenizer, architectu
   }));
 }
 
-export function completionOf({ request, prompt, answer, logProbabilities, activations }: Job): Completion {
+export function spellPrompt({ prompt, request }: Job, tokenizer: Tokenizer): Record<'prompt' | 'gold', Spelled> {
+  const gold = tokenizer.encodeAfter(prompt.text, ` ${request.gold ?? ''}`);
+  return { prompt: tokenizer.spell(prompt.tokens), gold: tokenizer.spell(gold) };
+}
+
+export function completionOf(job: Job, tokenizer: Tokenizer): Completion {
+  const { request, prompt, answer, logProbabilities, activations } = job;
   return {
     id: request.id,
     prompt: prompt.text,
@@ -60,6 +66,9 @@ export function completionOf({ request, prompt, answer, logProbabilities, activa
     cutOff: answer.state === 'cut-off',
     logProbabilities,
     activations,
+    ...(request.gold !== undefined && {
+      spelled: { ...spellPrompt(job, tokenizer), answer: tokenizer.spell(answer.tokens) },
+    }),
   };
 }
 

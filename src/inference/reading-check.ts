@@ -1,7 +1,7 @@
+import { NotFinite, type Network } from '../model/network';
+import { UnknownWord, type Tokenizer } from '../model/tokenizer';
 import { integers, sum } from '../stats/series';
 import { TokenTree } from './token-tree';
-import { UnknownWord, type Tokenizer } from '../model/tokenizer';
-import { NotFinite, type Network } from '../model/network';
 
 /** Its ending repeats its start. With its heads' rows in the wrong order, a model still reads prose, but cannot copy. */
 const ECHO = ' on the far side of the lake is for sale';
@@ -27,8 +27,8 @@ export async function surprise(network: Network, tokenizer: Tokenizer): Promise<
   tree.replay(tokens.slice(0, -1), integers(0, tokens.length - 2), []);
   const bits: number[] = [];
   while (tree.pending > 0) {
-    const { step, readers } = tree.pack(network.limits.stepTokens);
-    await network.step(step, false);
+    const { step, readers } = tree.pack(network.device.limits.stepTokens);
+    await network.step(step);
     const questions = readers.map(({ position }, read) => ({ read, token: tokens[position + 1] }));
     bits.push(...(await network.predict(questions)).map(({ logProbability }) => -logProbability / Math.LN2));
   }

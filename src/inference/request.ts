@@ -1,5 +1,5 @@
+import type { PromptText, Spelled } from '../model/tokenizer';
 import type { Grammar } from '../text/grammar';
-import type { PromptText } from '../model/tokenizer';
 
 /** A free answer, unless it has a grammar or candidates. */
 export interface DecodeRequest {
@@ -15,6 +15,8 @@ export interface DecodeRequest {
   candidates?: string[];
   /** What may follow a candidate, which a tokenizer may merge with its last token. */
   endings?: string[];
+  /** The right response. With it, the completion is `spelled`, for inspections to follow while the prompt is cached. */
+  gold?: string;
 }
 
 export interface Completion {
@@ -29,4 +31,5 @@ export interface Completion {
   logProbabilities: number[];
   /** Each is (layers + 1) × width: at the prompt's last token, and at the last token that the model read. */
   activations: { prompt: Float32Array; answer: Float32Array };
+  spelled?: Record<'prompt' | 'answer' | 'gold', Spelled>;
 }

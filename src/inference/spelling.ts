@@ -1,6 +1,6 @@
+import type { Tokenizer } from '../model/tokenizer';
 import { groupBy } from '../stats/series';
 import type { Grammar } from '../text/grammar';
-import type { Tokenizer } from '../model/tokenizer';
 
 export type Speller = Pick<Tokenizer, 'encodeAfter' | 'endTokens'>;
 

@@ -1,4 +1,4 @@
-import type { Step } from '../model/network';
+import type { Step } from '../compute/operations';
 
 interface TokenNode {
   token: number;

@@ -1,37 +1,50 @@
-import type { Heap } from '../compute/simd/heap';
+import type { Device } from '../compute/device';
+import type { Program, Step } from '../compute/operations';
 import { inner, integers, sum } from '../stats/series';
-import type { Architecture } from './architecture';
-import { alibiSlopes } from './positions';
-import type { Attention } from './network';
-import type { PagedCache } from '../compute/wasm/paged-cache';
 
-/** One token of a step that has run. */
-export interface Attender {
-  position: number;
-  /** Layer by layer, as the kernel read them. */
-  queries: Float32Array;
-  seen: { address: number; position: number }[];
+/** By layer, head and position: the share of one token's attention that goes there. */
+export type Attention = Float32Array[][];
+
+const { fround } = Math;
+
+/** In float32, as the kernels do it. */
+function rotated(query: Float32Array, angles: number[] = []): Float32Array {
+  const turned = query.slice();
+  angles.forEach((angle, pair) => {
+    const [x, y] = [query[pair], query[angles.length + pair]];
+    const [cos, sin] = [fround(Math.cos(angle)), fround(Math.sin(angle))];
+    turned[pair] = fround(x * cos) - fround(y * sin);
+    turned[angles.length + pair] = fround(y * cos) + fround(x * sin);
+  });
+  return turned;
 }
 
-/** The kernel never holds a whole softmax, so this works it out again from the queries and the cached keys. */
-export function attentionShares(token: Attender, heap: Heap, cache: PagedCache, shape: Architecture): Attention {
-  const { layers, heads, keyValueHeads, headWidth, encoding } = shape;
-  const slopes = encoding === 'alibi' ? alibiSlopes(heads) : new Float32Array(heads);
-  return integers(0, layers - 1).map((layer) =>
-    integers(0, heads - 1).map((head) => {
-      const query = token.queries.subarray((layer * heads + head) * cache.headStride).subarray(0, headWidth);
-      const keys = cache.layerOffset(layer) + Math.floor((head * keyValueHeads) / heads) * cache.headGap;
-      const scores = token.seen.map(
-        ({ address, position }) =>
-          inner(query, heap.floats(address + 4 * keys, headWidth)) / Math.sqrt(headWidth) -
-          slopes[head] * (token.position - position),
+/** No kernel holds a whole softmax, so this works it out again from one token's queries and the cached keys. */
+export async function attentionShares(
+  device: Device,
+  { layers, heads, keyValueHeads, headWidth, anglesAt, slopes }: Program,
+  step: Step,
+  read: number,
+): Promise<Attention> {
+  const [position, slots] = [step.positions[step.reads[read]], step.visible[step.reads[read]]];
+  const seen = slots.map((slot) => device.slotPositions[slot]);
+  const [queries] = await device.read('queries', [read], false);
+  const attention: Attention = [];
+  for (const layer of integers(0, layers - 1)) {
+    const keys = await device.cachedKeys(layer, slots);
+    const sharesOf = (head: number) => {
+      const start = (layer * heads + head) * headWidth;
+      const query = rotated(queries.subarray(start, start + headWidth), anglesAt?.(position));
+      const scores = keys[Math.floor((head * keyValueHeads) / heads)].map(
+        (key, index) => inner(query, key) / Math.sqrt(headWidth) - (slopes?.[head] ?? 0) * (position - seen[index]),
       );
       const largest = Math.max(...scores);
       const weights = scores.map((score) => Math.exp(score - largest));
-      const total = sum(weights);
-      const shares = new Float32Array(token.position + 1);
-      token.seen.forEach(({ position }, index) => (shares[position] = weights[index] / total));
+      const [shares, total] = [new Float32Array(position + 1), sum(weights)];
+      seen.forEach((place, index) => (shares[place] = weights[index] / total));
       return shares;
-    }),
-  );
+    };
+    attention.push(integers(0, heads - 1).map(sharesOf));
+  }
+  return attention;
 }

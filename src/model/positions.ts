@@ -2,9 +2,6 @@
 export const POSITION_ENCODINGS = ['rope', 'none', 'learned', 'alibi', 'randomised'] as const;
 export type PositionEncoding = (typeof POSITION_ENCODINGS)[number];
 
-/** Added to the score of a position that is out of sight. Finite, so that a driver cannot make a NaN of it. */
-export const MASKED = -1e30;
-
 export function rotates(encoding: PositionEncoding): boolean {
   return encoding === 'rope' || encoding === 'randomised';
 }

@@ -1,6 +1,6 @@
+import { emptyMatrix, writeRows } from '../compute/matrix';
 import { seededRandom } from '../stats/random';
 import type { Network } from './network';
-import { emptyMatrix, writeRows } from '../compute/matrix';
 import type { Layout } from './weights';
 
 /** Rows are stretches of one pool of numbers, since drawing each weight would take longer than any check. */

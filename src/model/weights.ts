@@ -1,8 +1,7 @@
+import { BIT_WIDTHS, BLOCK, matrixBytes, weight, type Bits, type Matrix, type MatrixShape } from '../compute/matrix';
 import { sum } from '../stats/series';
 import { formatBytes } from '../text/units';
-import type { MemoryLimit } from '../inference/backends/backend';
 import type { Architecture } from './architecture';
-import { BIT_WIDTHS, BLOCK, matrixBytes, type Bits, type Matrix, type MatrixShape } from '../compute/matrix';
 
 /** By checkpoint name. A vector is a matrix of one row. */
 export type Weights = Map<string, Matrix>;
@@ -13,6 +12,12 @@ export interface Layout {
   /** As asked for. Some tensors are held at more. */
   bits: Bits;
   shapes: Map<string, MatrixShape>;
+}
+
+/** The most weight bytes that a backend can hold, and how to name that limit to the user. */
+export interface MemoryLimit {
+  bytes: number;
+  holder: string;
 }
 
 export const EMBEDDING = 'model.embed_tokens.weight';
@@ -27,16 +32,6 @@ export function headName({ tiedHead }: Architecture): string {
 /** A linear layer's adapter: the matrix down to its rank, and the one back up, with the scale in it. */
 export function lowRankNames(layer: string): [string, string] {
   return [`${layer}.lora_A.weight`, `${layer}.lora_B.weight`];
-}
-
-export function isVector(name: string): boolean {
-  return /(norm\.weight|\.bias)$/.test(name);
-}
-
-export function weight<T>(weights: Map<string, T>, name: string): T {
-  const matrix = weights.get(name);
-  if (!matrix) throw new Error(`The model has no tensor ${name}.`);
-  return matrix;
 }
 
 /** Every tensor that the architecture needs, and how it is held in memory. */
@@ -94,14 +89,18 @@ export function fittingBits(architecture: Architecture, limit: MemoryLimit): Bit
   return BIT_WIDTHS.findLast((bits) => layoutBytes(layoutOf(architecture, bits)) <= limit.bytes);
 }
 
+/** The model would fit at fewer bits. */
+export class TooManyBits extends Error {}
+
 export function assertFits(layout: Layout, limit: MemoryLimit): void {
   const needed = layoutBytes(layout);
   if (needed <= limit.bytes) return;
   const fitting = fittingBits(layout.architecture, limit);
   const isWidened = widenedIn(layout).length > 0;
   const advice = isWidened ? 'A Q4_0 file of it fits at 4 bits.' : `It fits at ${fitting ?? 0} bits.`;
-  throw new Error(
+  const wouldFit = fitting && (isWidened || fitting < layout.bits);
+  throw new (wouldFit ? TooManyBits : Error)(
     `It is too large: its weights take ${formatBytes(needed)} at ${isWidened ? 8 : layout.bits} bits, and ${limit.holder} holds ` +
-      `${formatBytes(limit.bytes)}. ${fitting && (isWidened || fitting < layout.bits) ? advice : 'Choose a smaller model.'}`,
+      `${formatBytes(limit.bytes)}. ${wouldFit ? advice : 'Choose a smaller model.'}`,
   );
 }

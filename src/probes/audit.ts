@@ -12,8 +12,8 @@ import {
   surfacePredictions,
   type LayerRows,
 } from './fit-curves';
-import { FOLDS, groupedFolds } from './folds';
 import { foldProbes, heldOutLogOdds, type LayerChoice } from './fold-probes';
+import { FOLDS, groupedFolds } from './folds';
 import { labelsOf, missingData } from './targets';
 
 export const AUDIT_SCORES = [

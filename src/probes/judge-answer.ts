@@ -2,8 +2,8 @@ import { mean } from '../stats/series';
 import type { Labelled } from './curve';
 import { clearedHeap, Features } from './features';
 import { PROBE_PENALTY, type LayerRows } from './fit-curves';
-import { groupedFolds } from './folds';
 import { probabilityOf } from './fold-probes';
+import { groupedFolds } from './folds';
 import { fitProbes } from './linear-model';
 import { labelsOf, missingData } from './targets';
 

@@ -2,13 +2,19 @@ import type { Heap } from '../compute/simd/heap';
 import { inputTiler, rowSpace, TiledMatrix, type Rows, type TiledInputs } from '../compute/simd/tiled';
 import { seededRandom } from '../stats/random';
 import { inner } from '../stats/series';
-import type { Features } from './features';
 import { add } from './vectors';
 
 const MAX_DIRECTIONS = 48;
 const POWER_STEPS = 3;
 /** About a classifier's second derivative. */
 const BEND = 0.1;
+
+/** What it needs of the items' features. */
+interface Design {
+  columns: number;
+  folds: readonly number[];
+  workspace(count: number): { perColumn: Float32Array[]; sumOverColumns(): unknown; sumOverItems(): unknown };
+}
 
 /**
  * A few directions hold most of a layer's variance, and make a search crawl. This shrinks steps along them, which
@@ -25,7 +31,7 @@ export class Preconditioner {
 
   constructor(
     heap: Heap,
-    private readonly features: Features,
+    private readonly features: Design,
   ) {
     const { columns, folds } = features;
     this.count = Math.min(MAX_DIRECTIONS, Math.ceil(Math.min(columns, folds.length) / 4));

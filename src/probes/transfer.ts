@@ -3,9 +3,9 @@ import { foldAuc, lead } from '../stats/scores';
 import { sum } from '../stats/series';
 import type { Labelled } from './curve';
 import { boundedScore, NO_MIXED_FOLD, resamplesOf, type LayerRows } from './fit-curves';
+import { foldProbes, heldOutLogOdds, probabilityOf, type LayerChoice } from './fold-probes';
 import { groupedFolds } from './folds';
 import { labelsOf, missingData } from './targets';
-import { foldProbes, heldOutLogOdds, probabilityOf, type LayerChoice } from './fold-probes';
 
 /** `gain` is the probe's AUC less `confidence`, the AUC of the model's mean log-probability on the same items. */
 export type TransferCell = { auc: Estimate; confidence: number; gain: Estimate } | { missing: string };

@@ -33,6 +33,11 @@ export class LiveFits {
     return this.versionOf(fit) === this.version;
   }
 
+  /** A value that was fitted elsewhere. */
+  restore<T>({ key }: Fit<T>, value: T | undefined): void {
+    if (value) this.fitted.set(key, { value, version: this.version });
+  }
+
   /** More items have come. */
   outdate(): void {
     this.version++;

@@ -7,9 +7,6 @@ export interface Progress {
   secondsLeft?: number;
 }
 
-/** More than a batch, so that the engine always has a next item whose prefix it can keep. */
-export const ITEMS_AHEAD = 80;
-
 /** How fast a run's items are being answered. */
 export class Pace {
   /** Where the first results arrived. The wait for them is mostly the shared prefix, which is no guide to the rest. */
@@ -30,7 +27,7 @@ export class Pace {
   progress(done: number, total: number): Progress {
     const { seconds } = this;
     const since = done === total ? { done: 0, seconds: 0 } : this.warm;
-    if (!since || since.done === done) return { done, total, seconds };
+    if (!since || since.done === done || seconds === since.seconds) return { done, total, seconds };
     const perSecond = (done - since.done) / (seconds - since.seconds);
     return { done, total, seconds, itemsPerMinute: 60 * perSecond, secondsLeft: (total - done) / perSecond };
   }

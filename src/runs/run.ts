@@ -1,91 +1,211 @@
-import type { EngineClient } from '../inference/engine-client';
-import type { Observation } from '../probes/curve';
-import { Job } from './job';
-import { ITEMS_AHEAD, Pace, type Progress } from './pace';
-import { decodeRequest } from './grid/requests';
-import { observationOf, resultOf, type Result } from './grid/results';
-import {
-  furtherItems,
-  isInShard,
-  itemCounts,
-  ROUND_ITEMS,
-  scheduledItems,
-  totalOf,
-  type Scheduled,
-} from './grid/schedule';
-import type { RunSpec } from './grid/spec';
+// The one loop that asks a model questions. A kind of run says what to ask, and what to make of each answer.
+import type { Engine } from '../inference/engine';
+import type { Inspection, Trace } from '../inference/inspector';
+import type { Completion, DecodeRequest } from '../inference/request';
+import type { Probes } from '../probes/probes';
+import type { KeptCapture } from '../probes/store';
+import { SCORER_VERSION } from '../tasks/scoring/stated';
+import { isInterruption } from '../workers/interruption';
+import type { Link } from '../workers/link';
+import type { Loan, ModelChoice } from './host';
+import { LiveFits, type Fit } from './live-fits';
+import { alsoOn, type ModelRecord } from './models/record';
+import { assertSameVerdicts } from './scorer-version';
+import type { Saved } from './store';
+import { Work } from './work';
 
-/**
- * Feeds an experiment's items to the engine, one step at a time, and collects the results. Pause and stop take
- * effect at once: the results of a step under way wait for resume, or are dropped.
- */
-export class Run extends Job {
-  private readonly total: number;
-  private readonly pace: Pace;
+export interface RunHead {
+  model: ModelRecord;
+  /** The version that gave its verdicts. Without it, 1. */
+  scorer?: number;
+}
 
-  /** Given the results and seconds of an earlier try, it adds to those results, and asks only the rest. */
+/** The further passes that an answer needs, and what it all comes to. */
+export interface FollowUp<Result, Activations> {
+  inspections: Inspection[];
+  conclude(traces: Trace[]): { result: Result; activations?: Activations };
+}
+
+/** One item to ask. */
+export interface Trial<Result, Activations> {
+  request: DecodeRequest;
+  follow(completion: Completion): FollowUp<Result, Activations>;
+  /** Without it, a prompt that is too long fails the run. */
+  leaveOut?(problem: string): void;
+}
+
+export type OpenProbes = () => Link<Probes>;
+
+/** More than a batch, so that the engine always has a next item whose prefix it can keep. */
+const ITEMS_AHEAD = 80;
+
+export abstract class Run<
+  Head extends RunHead = RunHead,
+  Result extends { correct: boolean } = { correct: boolean },
+  Activations = unknown,
+> extends Work<Head, Result, Activations> {
+  readonly fits = new LiveFits(this.changed);
+  /** Without them no probe can be fitted, and those of later items alone would mislead. */
+  readonly hasActivations: boolean;
+  activationBytes = 0;
+  /** Where it last ran here, which may not be where it began. */
+  latestBackend: ModelRecord['backend'] | undefined;
+  private loan: Loan | undefined;
+  private probes: Promise<Link<Probes>> | undefined;
+  private link: Link<Probes> | undefined;
+
   constructor(
-    private readonly spec: RunSpec,
-    private readonly engine: Pick<EngineClient, 'reset' | 'step'>,
-    /** Hears the observations of the latest results. */
-    private readonly onChange: (added: Observation[]) => void,
-    readonly results: Result[] = [],
-    seconds = 0,
+    saved: Saved<Head, Result, Activations>,
+    private readonly openProbes: OpenProbes,
   ) {
-    super();
-    this.total = totalOf(spec);
-    this.pace = new Pace(seconds);
+    super(saved);
+    const { entry, results, activations } = saved;
+    this.hasActivations = activations.length > 0 || (results.length === 0 && entry.status !== 'done');
+    if (activations.length > 0) this.fits.outdate();
+    this.fits.settle();
   }
 
-  get progress(): Progress {
-    return this.pace.progress(this.results.length, this.total);
+  abstract get choice(): ModelChoice;
+  /** Whether the engine keeps the stream at each prompt's and answer's end. */
+  protected abstract readonly captures: boolean;
+  /** The items that are left. A round starts once the one before it has been answered. */
+  protected abstract rounds(): Iterable<
+    AsyncIterator<Trial<Result, Activations>, void> | Iterator<Trial<Result, Activations>, void>
+  >;
+  /** Stored activations as the probes hold them. `place` counts those before. */
+  protected abstract captureOf(activations: Activations, place: number): [index: number, capture: KeptCapture];
+  protected abstract isCorrectToday(result: Result): boolean;
+
+  get model(): Head['model'] {
+    return this.head.model;
   }
 
-  protected onStatus(): void {
-    this.onChange([]);
+  override stop(): void {
+    super.stop();
+    this.loan?.cancel();
   }
 
-  protected async work(): Promise<void> {
-    const { spec, results } = this;
-    const answered = new Set(results.map(({ order }) => order));
-    const isWanted = ({ order }: Scheduled) => !answered.has(order) && isInShard(order, spec);
-    const { even, all } = itemCounts(spec);
-    await this.engine.reset();
-    await this.answer(scheduledItems(spec), isWanted);
-    for (let start = even; start < all && (await this.mayContinue()); start += ROUND_ITEMS) {
-      await this.answer(furtherItems(spec, results, start), isWanted);
+  override close(): void {
+    super.close();
+    this.fits.close();
+    this.link?.close();
+  }
+
+  /** The fit on all items so far. */
+  async fitted<T>(fit: Fit<T>): Promise<T> {
+    const value = await this.fits.complete(fit);
+    if (value === undefined) throw new Error(this.fits.error ?? 'The run was replaced before its probes were fitted.');
+    return value;
+  }
+
+  /** If their worker dies, a new one gets the stored activations, and the call is made again. */
+  readonly probe = async <T>(use: (probes: Link<Probes>) => Promise<T>): Promise<T> => {
+    const probes = (this.probes ??= this.probesWith(this.saved.activations.splice(0)));
+    return probes.then(use).catch((error: unknown) => {
+      if (!isInterruption(error)) throw error;
+      if (probes === this.probes) this.probes = this.revived(error);
+      return (this.probes ?? probes).then(use);
+    });
+  };
+
+  protected async work(loan: Loan): Promise<void> {
+    assertSameVerdicts(this.head, this.results, (result) => this.isCorrectToday(result));
+    this.loan = loan;
+    this.fits.unsettle();
+    // Their worker starts beside the engine's first step.
+    this.add([], 0);
+    const progress = { earlier: this.model, done: () => this.results.length };
+    try {
+      await loan.use(this.choice, progress, async ({ engine, info }) => {
+        this.latestBackend = info.backend;
+        this.record([], [], { scorer: SCORER_VERSION, model: alsoOn(this.model, info.backend) } as Partial<Head>);
+        await this.started();
+        await engine.reset({ captures: this.captures });
+        for (const round of this.rounds()) if (await this.mayContinue()) await this.ask(engine, round);
+      });
+    } finally {
+      this.loan = undefined;
+      this.fits.settle();
     }
   }
 
-  private async answer(
-    schedule: AsyncGenerator<Scheduled, void> | Generator<Scheduled, void>,
-    isWanted: (item: Scheduled) => boolean,
+  private async ask(
+    engine: Link<Engine>,
+    trials: AsyncIterator<Trial<Result, Activations>, void> | Iterator<Trial<Result, Activations>, void>,
   ): Promise<void> {
-    const { experiment } = this.spec;
-    const unanswered = new Map<string, Scheduled>();
+    const unanswered = new Map<string, Trial<Result, Activations>>();
+    const traces = new Map<string, Trace>();
+    let following: FollowUp<Result, Activations>[] = [];
+    let inspections: Inspection[] = [];
     for (;;) {
-      const added: Scheduled[] = [];
-      while (unanswered.size < ITEMS_AHEAD && this.status !== 'stopped') {
-        const { value: item } = await schedule.next();
-        if (!item) break;
-        if (!isWanted(item)) continue;
-        unanswered.set(item.id, item);
-        added.push(item);
+      const requests: DecodeRequest[] = [];
+      while (unanswered.size + following.length < ITEMS_AHEAD && this.status !== 'stopped') {
+        const { value: trial } = await trials.next();
+        if (!trial) break;
+        unanswered.set(trial.request.id, trial);
+        requests.push(trial.request);
       }
-      if (unanswered.size === 0 || !(await this.mayContinue())) return;
-      const requests = added.map((item) => decodeRequest(item, experiment));
-      const completions = await this.pace.timed(this.engine.step(requests));
+      if (unanswered.size + following.length === 0 || !(await this.mayContinue())) return;
+      const stepped = await this.pace.timed(engine.step(requests, inspections));
       if (!(await this.mayContinue())) return;
 
-      const answers = completions.map((completion) => {
-        const item = unanswered.get(completion.id);
-        if (!item) throw new Error(`The engine answered ${completion.id}, which it was not asked.`);
-        unanswered.delete(item.id);
-        return { result: resultOf(item, completion, experiment), completion };
-      });
-      this.results.push(...answers.map(({ result }) => result));
-      this.pace.reached(this.results.length);
-      this.onChange(answers.map(({ result, completion }) => observationOf(result, completion, experiment.task)));
+      for (const { id, problem } of stepped.tooLong) {
+        const trial = take(unanswered, id);
+        if (!trial.leaveOut) throw new Error(problem);
+        trial.leaveOut(problem);
+      }
+      for (const trace of stepped.traces) traces.set(trace.id, trace);
+      const answered = stepped.completions.map((completion) => take(unanswered, completion.id).follow(completion));
+      inspections = answered.flatMap((followUp) => followUp.inspections);
+      const isTraced = (followUp: FollowUp<Result, Activations>) =>
+        followUp.inspections.every(({ id }) => traces.has(id));
+      const [ended, waiting] = [true, false].map((is) =>
+        [...following, ...answered].filter((own) => isTraced(own) === is),
+      );
+      following = waiting;
+      this.conclude(ended.map((followUp) => followUp.conclude(followUp.inspections.map(({ id }) => take(traces, id)))));
     }
   }
+
+  private conclude(outcomes: { result: Result; activations?: Activations }[]): void {
+    const kept = this.hasActivations ? outcomes.flatMap(({ activations }) => activations ?? []) : [];
+    this.add(kept, this.results.length);
+    this.pace.reached(this.results.length + outcomes.length);
+    this.record(
+      outcomes.map(({ result }) => result),
+      kept,
+    );
+    if (kept.length > 0) this.fits.outdate();
+  }
+
+  private add(activations: Activations[], before: number): void {
+    if (!this.hasActivations || (this.probes && activations.length === 0)) return;
+    this.probe((probes) => this.send(probes, activations, before)).catch((error: unknown) => this.fits.fail(error));
+  }
+
+  private async send(probes: Link<Probes>, activations: Activations[], before: number): Promise<void> {
+    const { layers = 0, width = 0 } = this.model;
+    const captures = activations.map((own, place) => this.captureOf(own, before + place));
+    this.activationBytes = await probes.add({ layers, width }, captures);
+  }
+
+  private async probesWith(activations: Activations[]): Promise<Link<Probes>> {
+    this.link?.close();
+    const link = (this.link = this.openProbes());
+    await this.send(link, activations, 0);
+    return link;
+  }
+
+  private async revived(failure: unknown): Promise<Link<Probes>> {
+    const stored = await this.journal?.read();
+    if (!stored) throw failure;
+    return this.probesWith(stored.activations as Activations[]);
+  }
+}
+
+function take<T>(byId: Map<string, T>, id: string): T {
+  const value = byId.get(id);
+  if (!value) throw new Error(`The engine answered ${id}, which it was not asked.`);
+  byId.delete(id);
+  return value;
 }

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { mergeShards } from '../formats/merge';
+import { TASKS } from '../tasks/registry';
 import { taskExperiment } from './grid/presets';
 import { firstItems } from './grid/schedule';
-import { assertRunVerdicts } from './scorer-version';
+import { assertSameVerdicts } from './scorer-version';
 
 const experiment = { ...taskExperiment('addition'), answerMode: 'free' };
 const items = await firstItems(experiment, 2);
@@ -10,9 +11,11 @@ const plain = items.map((item) => ({ ...item, response: item.answer, correct: tr
 /** As version 1 judged it. */
 const boxed = { ...items[0], response: `\\boxed{${items[0].answer}}`, correct: false };
 
+const isRight = (result) => TASKS.addition.score(result, result.response).correct;
+
 test('an older run goes on only if its verdicts are also today’s', () => {
-  expect(() => assertRunVerdicts({ experiment }, plain)).not.toThrow();
-  expect(() => assertRunVerdicts({ experiment }, [boxed, plain[1]])).toThrow(
+  expect(() => assertSameVerdicts({}, plain, isRight)).not.toThrow();
+  expect(() => assertSameVerdicts({}, [boxed, plain[1]], isRight)).toThrow(
     /version 1 .* would judge 1 answer otherwise/,
   );
 });

@@ -1,7 +1,5 @@
 import { SCORER_VERSION } from '../tasks/scoring/stated';
-import { TASKS } from '../tasks/registry';
 import { counted } from '../text/units';
-import type { RunFile } from '../formats/run-file';
 
 /**
  * For a run that is about to get verdicts from today's scorer. Its own are never changed, so it throws unless that
@@ -19,8 +17,4 @@ export function assertSameVerdicts<Result extends { correct: boolean }>(
     `Its answers were scored by version ${scorer} of the scorer, and version ${SCORER_VERSION} would judge ` +
       `${counted(changed, 'answer')} otherwise. The two are not mixed: run it again from the start.`,
   );
-}
-
-export function assertRunVerdicts(file: Pick<RunFile, 'scorer' | 'experiment'>, results: RunFile['results']): void {
-  assertSameVerdicts(file, results, (result) => TASKS[file.experiment.task].score(result, result.response).correct);
 }

@@ -1,90 +1,185 @@
-import type { Job, JobStatus } from './job';
-import type { Progress } from './pace';
-import type { Journal, Trouble } from './journal';
+import type { Loan } from './host';
+import { Journal, type Trouble } from './journal';
+import { Observable } from './observable';
+import { Pace, type Progress } from './pace';
+import { isUnderWay, type Ledger, type RunEntry, type Saved, type Status, type Stored } from './store';
 
-/** "Unfinished" is a stored run that nothing is working on. */
-export type RunStatus = JobStatus | 'unfinished';
-
-/** Work whose results go to a journal. It may take several jobs, one after each break. */
-export abstract class KeptWork<Work extends Job> {
-  job: Work | undefined;
-  /** Why its results are in this tab alone, if storage has failed. */
+/**
+ * Anything long that is kept as it goes: it pauses, stops, and goes on from what is stored. Pause and stop take effect
+ * at once, and the results of a step under way wait for resume, or are dropped.
+ */
+export abstract class Work<Head = unknown, Result = unknown, Activations = unknown> extends Observable {
+  head: Head;
+  readonly results: Result[];
+  /** Why its results are in memory alone, if storage has failed. */
   unkept: string | undefined;
+  protected readonly pace: Pace;
   protected journal: Journal | undefined;
+  /** What it has come to here. Undefined until it is worked on. */
+  private activity: Status | undefined;
+  private hasStarted = false;
+  private wake: (() => void) | undefined;
 
-  constructor(
-    protected readonly onChange: () => void,
-    private readonly storedStatus?: JobStatus,
-  ) {}
+  constructor(protected readonly saved: Saved<Head, Result, Activations>) {
+    super();
+    ({ head: this.head, results: this.results } = saved);
+    this.pace = new Pace(saved.entry.seconds);
+  }
 
-  abstract get progress(): Progress;
+  /** How many results it has when it is whole. */
+  abstract get total(): number;
+  abstract describe(): Pick<RunEntry, 'title' | 'detail'>;
+  /** Does what is left. It calls `started` once it has what it needs, and `mayContinue` between its steps. */
+  protected abstract work(loan: Loan): Promise<void>;
 
   get id(): string | undefined {
     return this.journal?.id;
   }
 
-  get status(): RunStatus {
-    const { done, total } = this.progress;
-    return this.job?.status ?? (done === total ? 'done' : this.storedStatus === 'stopped' ? 'stopped' : 'unfinished');
+  get origin(): RunEntry['origin'] {
+    return this.saved.entry.origin;
+  }
+
+  get isWhole(): boolean {
+    return this.results.length === this.total;
+  }
+
+  /** Why it cannot go on, if it cannot. */
+  get obstacle(): string | undefined {
+    return undefined;
+  }
+
+  get progress(): Progress {
+    return this.pace.progress(this.results.length, this.total);
+  }
+
+  get status(): Status {
+    return this.activity ?? (this.isWhole ? 'done' : this.saved.entry.status === 'stopped' ? 'stopped' : 'unfinished');
   }
 
   get trouble(): Trouble | undefined {
     return this.journal?.trouble;
   }
 
-  /**
-   * Makes this tab its one writer, or throws. Until a job starts it is stored as paused, so that a model that crashes
-   * the tab as it loads is not loaded again unasked.
-   */
-  async claim(): Promise<void> {
+  /** Stores it as new work, with all that it came with. Resolves once that is written, or has failed. */
+  keep(ledger: Ledger): Promise<void> {
+    const { head, results, saved, total } = this;
+    const createdAt = Date.now();
+    const id = `${createdAt.toString(36)}-${Math.random().toString(36).slice(2, 8)}`;
+    const entry = { ...saved.entry, ...this.describe(), id, total, done: 0, bytes: 0, createdAt };
+    this.journal = new Journal(ledger, entry, false, this.onTrouble);
+    this.journal.append({}, { head, results, activations: saved.activations });
+    return this.journal.flush();
+  }
+
+  /** For work that was read from that ledger. */
+  keptIn(ledger: Ledger, stored: Stored): this {
+    this.journal = Journal.of(ledger, stored, this.onTrouble);
+    return this;
+  }
+
+  /** Resolves when it has ended or been stopped. `prepare` runs once this is the one writer. */
+  async goOn(loan: Loan, prepare?: () => void): Promise<void> {
+    if (this.obstacle) throw new Error(this.obstacle);
     await this.journal?.claim();
-    this.journal?.append([], [], { status: this.status === 'done' ? 'done' : 'paused' });
+    try {
+      if (loan.isCancelled) return;
+      prepare?.();
+      [this.activity, this.hasStarted] = ['running', false];
+      this.record();
+      await this.work(loan);
+      this.moveTo('done');
+    } catch (error) {
+      if (this.activity === 'stopped') return;
+      // A model that would not load has done the work no harm.
+      this.moveTo(this.hasStarted ? 'failed' : 'unfinished');
+      throw error;
+    } finally {
+      await this.journal?.yield();
+    }
   }
 
   /** Stores it as paused, so that it is not taken up again unasked. */
   async setAside(): Promise<void> {
-    await this.claim().catch(() => undefined);
-    await this.yield();
+    await this.journal?.claim();
+    this.record();
+    await this.journal?.yield();
   }
 
-  async yield(): Promise<void> {
-    await this.journal?.yield();
+  /** The user has asked for more of it, so it is no first picture to be replaced. */
+  adopt(): void {
+    if (this.origin !== 'first-picture') return;
+    this.saved.entry = { ...this.saved.entry, origin: undefined };
+    this.journal?.append({ origin: undefined });
+  }
+
+  pause(): void {
+    this.moveTo('paused');
   }
 
   /** A pause for want of room ends only once what is waiting has been stored. */
   async resume(): Promise<void> {
     if (this.trouble) await this.journal?.flush();
-    if (!this.trouble) this.job?.resume();
-    this.onChange();
+    if (!this.trouble) this.moveTo('running');
+    this.changed();
   }
 
-  /** What is stored stays, as an unfinished run. */
+  stop(): void {
+    this.moveTo('stopped');
+  }
+
+  /** What is stored stays, as unfinished work. */
   goOnUnkept(): void {
     const { journal } = this;
-    this.unkept = journal?.trouble?.message;
-    this.journal = undefined;
+    [this.unkept, this.journal] = [journal?.trouble?.message, undefined];
     void journal?.yield();
-    this.job?.resume();
-    this.onChange();
+    void this.resume();
   }
 
-  protected readonly onTrouble = (): void => {
+  /** Frees what it holds. It stays in storage. */
+  close(): void {
+    this.stop();
+  }
+
+  /** Until then it is stored as paused, so that a model that crashes the tab as it loads is not loaded again unasked. */
+  protected async started(): Promise<void> {
+    this.hasStarted = true;
+    this.record();
+    // Trouble that came earlier must pause this try too.
+    await this.journal?.flush();
+  }
+
+  /** Waits out a pause, and tells whether to go on. */
+  protected async mayContinue(): Promise<boolean> {
+    while (this.activity === 'paused') await new Promise<void>((resolve) => (this.wake = resolve));
+    return this.activity === 'running';
+  }
+
+  /** Takes new results, and changes to the head, and stores them with its state. */
+  protected record(results: Result[] = [], activations: Activations[] = [], changes?: Partial<Head>): void {
+    this.results.push(...results);
+    if (changes) this.head = { ...this.head, ...changes };
+    const status = this.status === 'running' && !this.hasStarted ? 'paused' : this.status;
+    const { total, seconds } = this.progress;
+    this.journal?.append({ status, total, seconds }, { results, activations, head: changes && this.head });
+    this.changed();
+  }
+
+  private readonly onTrouble = (): void => {
     if (this.trouble?.kind === 'blocked') this.goOnUnkept();
-    else if (this.trouble) this.job?.pause();
-    this.onChange();
+    else this.pause();
+    this.changed();
   };
 
-  protected async work(job: Work, onStart: () => void): Promise<void> {
-    this.job = job;
-    this.onChange();
-    await this.journal?.claim().catch((error: unknown) => {
-      this.job = undefined;
-      throw error;
-    });
-    onStart();
-    // Trouble that came earlier must pause this job too.
-    await this.journal?.flush();
-    await job.start();
-    await this.yield();
+  private moveTo(status: Status): void {
+    if (!isUnderWay(this.activity) || this.activity === status) return;
+    this.activity = status;
+    this.wake?.();
+    this.record();
   }
+}
+
+/** What work of any kind begins as. */
+export function fresh<Head>(kind: string, head: Head, origin?: RunEntry['origin']): Saved<Head, never, never> {
+  return { entry: { kind, origin, status: 'paused', seconds: 0 }, head, results: [], activations: [] };
 }

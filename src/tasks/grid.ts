@@ -20,6 +20,8 @@ export interface ItemType {
   type: number;
   name: string;
   sketch: Sketch;
+  /** Explains it, beside its items. */
+  note?: string;
   /** No item of this type is shorter. */
   shortest: number;
   longest?: number;

@@ -6,9 +6,9 @@ import { keyLookup } from './families/key-lookup';
 import { parity } from './families/parity';
 import { sequence } from './families/sequence';
 import { variableChain } from './families/variable-chain';
+import type { GridTask } from './grid-task';
 import type { PremiseItem } from './premise-selection/generator';
 import { premiseSelection } from './premise-selection/task';
-import type { Task } from './task';
 
 export const FAMILIES = {
   'variable-chain': variableChain,
@@ -27,5 +27,7 @@ export type AnyItem = PremiseItem | Exercise;
 export const TASKS = {
   'premise-selection': premiseSelection,
   ...Object.fromEntries(FAMILY_NAMES.map((name) => [name, familyTask(FAMILIES[name])])),
-} as Record<TaskName, Task<AnyItem>>;
+} as Record<TaskName, GridTask<AnyItem>>;
 export const TASK_NAMES = Object.keys(TASKS) as TaskName[];
+/** The paper's own. Its tables and item files are of this task. */
+export const [DEFAULT_TASK] = TASK_NAMES;

@@ -1,10 +1,8 @@
 import * as z from 'zod';
 import { between, oneOf, onOrOff, wordOr, type NameOf } from '../text/settings';
-import { REGIMES, type Cell } from './grid';
-import { MAX_PAPER_LENGTH } from './premise-selection/paper-base';
+import { REGIMES } from './grid';
+import { ITEM_LIMITS } from './grid-task';
 import { TASK_NAMES, TASKS, type TaskName } from './registry';
-
-export const ITEM_LIMITS = { length: 40, distractors: 60, studyCount: 8 };
 
 export const lengthSchema = between(0, ITEM_LIMITS.length);
 const range = z
@@ -32,13 +30,4 @@ export type TaskSettings = z.infer<z.ZodObject<typeof taskSettingsShape>>;
 export function assertTypesExist({ task, types }: { task: TaskName; types: number[] }, nameOf: NameOf): void {
   const { length: count } = TASKS[task].types;
   if (types.some((type) => type > count)) throw new Error(`${nameOf('types')} must be from 1 to ${count} for ${task}.`);
-}
-
-export function assertBasesHold(settings: { task: TaskName; baseSize: 'paper' | number }, cells: Cell[]): void {
-  const isPaper = settings.task === 'premise-selection' && settings.baseSize === 'paper';
-  if (isPaper && cells.some(({ length }) => length > MAX_PAPER_LENGTH)) {
-    throw new Error(
-      `Paper-size bases hold lengths up to ${MAX_PAPER_LENGTH}. For longer proofs, give a number of distractors.`,
-    );
-  }
 }

@@ -12,6 +12,8 @@ function learningRateAt({ learningRate, steps }: Pick<Recipe, 'learningRate' | '
   return learningRate * Math.min((step + 1) / warmup, 1, (steps - step) / (DECAY_SHARE * steps));
 }
 
+export type OptimiserState = Record<'weights' | 'means' | 'squares', Float32Array>;
+
 /** AdamW with the gradient's norm clipped. Only matrices decay. */
 export class AdamW {
   private readonly means: Float32Array;
@@ -24,6 +26,14 @@ export class AdamW {
   ) {
     this.means = new Float32Array(weights.length);
     this.squares = new Float32Array(weights.length);
+  }
+
+  get state(): OptimiserState {
+    return { weights: this.weights, means: this.means, squares: this.squares };
+  }
+
+  restore(saved: OptimiserState): void {
+    for (const part of ['weights', 'means', 'squares'] as const) this.state[part].set(saved[part]);
   }
 
   /** False, with nothing changed, if the gradient is not finite. */

@@ -1,5 +1,6 @@
+import { MASKED } from '../compute/operations';
 import type { Architecture } from '../model/architecture';
-import { MASKED, rotates } from '../model/positions';
+import { rotates } from '../model/positions';
 import type { Batch } from './curriculum';
 
 interface Input {

@@ -1,7 +1,7 @@
 import { readArchitecture, type Architecture } from '../model/architecture';
 import type { ModelDocuments } from '../model/documents';
-import { weightShapes } from '../model/weights';
 import { safetensorsFile } from '../model/sources/safetensors';
+import { weightShapes } from '../model/weights';
 import { seededRandom } from '../stats/random';
 import type { Curriculum } from './curriculum';
 import { RECIPE_FILE, type Recipe } from './recipe';
@@ -16,6 +16,8 @@ export interface Slot {
 
 /** A checkpoint's files by name. */
 export type ModelBytes = Record<string, Uint8Array<ArrayBuffer>>;
+
+export const WEIGHTS_FILE = 'model.safetensors';
 
 const MLP_RATIO = 2;
 /** Far below Qwen's, so that every pair of a narrow head turns within a short item. */
@@ -68,7 +70,7 @@ export class Blueprint {
     }));
     return {
       ...Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, new TextEncoder().encode(text)])),
-      'model.safetensors': safetensorsFile(tensors),
+      [WEIGHTS_FILE]: safetensorsFile(tensors),
     };
   }
 }

@@ -3,8 +3,8 @@ import { trainedSpec } from '../runs/grid/trained';
 import { integers } from '../stats/series';
 import { TASK_NAMES, TASKS } from '../tasks/registry';
 import { Curriculum } from './curriculum';
-import { starterRecipe } from './starters';
 import { parseRecipe, recipeCells } from './recipe';
+import { starterRecipe } from './starters';
 
 /** A batch's items as text, with the tokens to learn in capitals. */
 function batchTexts(curriculum, step) {

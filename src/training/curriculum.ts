@@ -1,8 +1,8 @@
 import { seededRandom, type Random } from '../stats/random';
 import { integers } from '../stats/series';
 import { longestOf, type Cell } from '../tasks/grid';
+import type { ItemSource } from '../tasks/grid-task';
 import { TASKS, type AnyItem } from '../tasks/registry';
-import type { ItemSource } from '../tasks/task';
 import { itemSettingsOf, recipeCells, recipeLexicon, trainedCells, type Recipe } from './recipe';
 import { Vocabulary } from './vocabulary';
 

@@ -2,11 +2,11 @@ import * as z from 'zod';
 import { parseJson } from '../model/documents';
 import { POSITION_ENCODINGS } from '../model/positions';
 import { readText, type ModelFiles } from '../model/sources/files';
-import { gridCells, longestOf, seenCells, type GridCell } from '../tasks/grid';
-import { TASKS } from '../tasks/registry';
-import { assertBasesHold, assertTypesExist, taskSettingsShape } from '../tasks/settings';
-import type { ItemSettings, Lexicon } from '../tasks/task';
 import { integers } from '../stats/series';
+import { gridCells, longestOf, seenCells, type GridCell } from '../tasks/grid';
+import type { ItemSettings, Lexicon } from '../tasks/grid-task';
+import { TASKS } from '../tasks/registry';
+import { assertTypesExist, taskSettingsShape } from '../tasks/settings';
 import { between, firstVersion, numberBetween, oneOf, parseSettings, type NameOf } from '../text/settings';
 
 export const RECIPE_FILE = 'recipe.json';
@@ -57,7 +57,7 @@ export function recipeLexicon(recipe: Recipe): Lexicon {
 export function parseRecipe(settings: unknown, nameOf: NameOf = (setting) => setting): Recipe {
   const recipe = parseSettings(recipeSchema, settings, 'A recipe', nameOf);
   assertTypesExist(recipe, nameOf);
-  assertBasesHold(recipe, [...recipeCells(recipe), ...trainedCells(recipe)]);
+  TASKS[recipe.task].assertCells?.(recipe, [...recipeCells(recipe), ...trainedCells(recipe)]);
   if (recipe.width % (2 * recipe.heads) !== 0) {
     throw new Error(`A width of ${recipe.width} does not split into ${recipe.heads} heads of an even width.`);
   }

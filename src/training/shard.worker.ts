@@ -1,4 +1,5 @@
-import { expose, transfer } from 'comlink';
+import { transfer } from 'comlink';
+import { serve } from '../workers/serve';
 import { openShard, type Shard, type ShardPlan } from './shard';
 
 let shard: Shard | undefined;
@@ -15,4 +16,4 @@ const api = {
 };
 export type ShardApi = typeof api;
 
-expose(api);
+serve(api);

@@ -8,23 +8,10 @@ export const MODEL_SIZES = {
 } satisfies Record<string, Partial<Recipe>>;
 export type ModelSize = keyof typeof MODEL_SIZES;
 
-const DEFAULT_TASK: TaskName = 'sequence';
-
-const DEEPER = { layers: 3, learningRate: 0.003, steps: 3000 };
-
-/** Each has types that a model this small was seen to learn. */
-const STARTERS: Record<TaskName, Partial<Recipe>> = {
-  sequence: { types: [1, 3, 4] },
-  parity: { types: [1, 2], seen: [1, 8], span: [1, 16], steps: 2500 },
-  addition: { types: [1, 4, 5], seen: [1, 3], span: [1, 6], steps: 3000 },
-  'variable-chain': { ...DEEPER, types: [4], seen: [1, 4], span: [1, 8], scratchpad: true },
-  brackets: { ...DEEPER, types: [1, 3], seen: [1, 4], span: [1, 8] },
-  'key-lookup': { ...DEEPER, types: [4], seen: [3, 5], span: [3, 12], scratchpad: true },
-  'premise-selection': { ...MODEL_SIZES.medium, seen: [0, 4], span: [0, 7], steps: 4000, batchTokens: 1024 },
-};
+const FIRST_TO_TRAIN: TaskName = 'sequence';
 
 /** Where training on a task starts from. docs/training.md has what each reaches. */
-export function starterRecipe(task: TaskName = DEFAULT_TASK): Recipe {
+export function starterRecipe(task: TaskName = FIRST_TO_TRAIN): Recipe {
   return structuredClone({
     version: 1,
     task,
@@ -43,6 +30,6 @@ export function starterRecipe(task: TaskName = DEFAULT_TASK): Recipe {
     steps: 750,
     batchTokens: 512,
     weightDecay: 0.1,
-    ...STARTERS[task],
+    ...TASKS[task].starter,
   });
 }

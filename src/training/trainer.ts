@@ -1,5 +1,5 @@
 import { integers, mean, sum } from '../stats/series';
-import { AdamW } from './adamw';
+import { AdamW, type OptimiserState } from './adamw';
 import { Blueprint, type ModelBytes } from './blueprint';
 import { Curriculum, type Batch } from './curriculum';
 import type { Recipe } from './recipe';
@@ -8,22 +8,30 @@ import type { Gradient, Shard, ShardPlan } from './shard';
 /** A loss has diverged when its mean over `steps` is `factor` times that of the untrained model. */
 const DIVERGENCE = { steps: 20, factor: 2 };
 
+export type TrainerState = OptimiserState & { losses: readonly number[] };
+
 /** Trains one model. Each batch is split by rows among the shards, and their gradients are added. */
 export class Trainer {
-  readonly losses: number[] = [];
+  readonly losses: number[];
   readonly blueprint: Blueprint;
   readonly weights: Float32Array<ArrayBuffer>;
   private readonly curriculum: Curriculum;
-  private readonly optimiser: AdamW;
+  readonly optimiser: AdamW;
   private shards: Shard[] = [];
   private batch: Batch;
 
-  constructor(private readonly recipe: Recipe) {
+  /** From an earlier trainer's state, it takes the steps that that one would have. */
+  constructor(
+    private readonly recipe: Recipe,
+    earlier?: TrainerState,
+  ) {
     this.curriculum = new Curriculum(recipe);
     this.blueprint = new Blueprint(recipe, this.curriculum);
     this.weights = this.blueprint.initialWeights();
     this.optimiser = new AdamW(recipe, this.blueprint.slots, this.weights);
-    this.batch = this.curriculum.batch(0);
+    if (earlier) this.optimiser.restore(earlier);
+    this.losses = [...(earlier?.losses ?? [])];
+    this.batch = this.curriculum.batch(this.losses.length);
   }
 
   /** Opens as many shards as share the rows evenly, up to `most`, and returns their number. */

@@ -1,12 +1,12 @@
-import { expose } from 'comlink';
-import { adapterNote, chooseAdapter, type BackendChoice, type BackendInfo } from '../inference/backends/backend';
 import { findAdapter } from '../compute/gpu/adapter';
+import { adapterNote, chooseAdapter, type BackendChoice, type BackendInfo } from '../inference/backends/backend';
 import { counted } from '../text/units';
-import { WorkerLink } from '../workers/worker-link';
+import { workerLink } from '../workers/link';
+import { serve } from '../workers/serve';
 import type { Recipe } from './recipe';
 import type { Shard, ShardPlan } from './shard';
 import type { ShardApi } from './shard.worker';
-import { Trainer } from './trainer';
+import { Trainer, type TrainerState } from './trainer';
 
 export interface TrainingSetup {
   backend: BackendInfo;
@@ -25,17 +25,17 @@ function opened(): Trainer {
 }
 
 async function shardInWorker(plan: ShardPlan): Promise<Shard> {
-  const link = new WorkerLink<ShardApi>(
+  const link = workerLink<ShardApi>(
     new Worker(new URL('./shard.worker.ts', import.meta.url), { type: 'module' }),
     'training',
   );
-  await link.call((shard) => shard.open(plan));
-  return (...request) => link.call((shard) => shard.gradient(...request));
+  await link.open(plan);
+  return link.gradient;
 }
 
 const api = {
-  async open(recipe: Recipe, choice: BackendChoice): Promise<TrainingSetup> {
-    trainer = new Trainer(recipe);
+  async open(recipe: Recipe, choice: BackendChoice, earlier?: TrainerState): Promise<TrainingSetup> {
+    trainer = new Trainer(recipe, earlier);
     const parameters = trainer.weights.length;
     const adapter = await chooseAdapter(choice, parameters * recipe.batchTokens < GPU_WORTHY, findAdapter);
     if (typeof adapter !== 'string') {
@@ -55,8 +55,10 @@ const api = {
     return losses.slice(first);
   },
 
+  state: () => opened().optimiser.state,
+
   files: () => opened().files(),
 };
 export type TrainingApi = typeof api;
 
-expose(api);
+serve(api);

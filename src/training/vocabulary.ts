@@ -1,5 +1,5 @@
 import type { ModelDocuments } from '../model/documents';
-import type { Lexicon } from '../tasks/task';
+import type { Lexicon } from '../tasks/grid-task';
 
 const UNKNOWN = '<unknown>';
 /** The WASM kernels are fastest on multiples of this. */

@@ -15,7 +15,13 @@
   const view = $derived(address.view);
 
   /** They are fetched when they are opened, to keep the first picture quick. Each takes the props that it needs. */
-  type LaterView = Component<{ session: Session; lab: LabSession; path: string[]; packed?: string }>;
+  type LaterView = Component<{
+    session: Session;
+    lab: LabSession;
+    training: TrainingSession;
+    path: string[];
+    packed?: string;
+  }>;
   const LATER_VIEWS: Record<Exclude<View, 'run' | 'train'>, () => Promise<{ default: LaterView }>> = {
     lessons: () => import('./lessons/LessonsView.svelte'),
     inspect: () => import('./inspect/InspectView.svelte'),
@@ -50,16 +56,21 @@
     if (left !== 'probes' || address.view !== left) scrollTo(0, 0);
   }
 
+  /** Whether leaving the page would lose results that are slow to get again. */
+  function hasUnkept() {
+    const slow = [session.desk, lab.desk]
+      .flatMap(({ shown, active }) => [shown, active])
+      .filter((run) => !run?.choice.recipe);
+    return [...slow, training.desk.active].some((work) => work?.trouble ?? work?.unkept);
+  }
+
   function runModel(name: string) {
-    void session.runModel(name);
+    void session.restartWith(session.draftFor(name));
     location.hash = addressOf('run');
   }
 </script>
 
-<svelte:window
-  {onhashchange}
-  onbeforeunload={(event) => (session.hasUnkept || lab.hasUnkept || training.isBusy) && event.preventDefault()}
-/>
+<svelte:window {onhashchange} onbeforeunload={(event) => hasUnkept() && event.preventDefault()} />
 
 {#if view === 'run'}
   <RunView {session} />
@@ -71,7 +82,7 @@
     {#await LATER_VIEWS[view]()}
       <Frame {view}><p class="card empty" role="status">Loading…</p></Frame>
     {:then { default: Shown }}
-      <Shown {session} {lab} path={address.path} packed={address.packed} />
+      <Shown {session} {lab} {training} path={address.path} packed={address.packed} />
     {:catch}
       <Frame {view}>
         <p class="problem" role="alert">This view could not be fetched. Check the connection, and reload the page.</p>

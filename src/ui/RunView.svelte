@@ -1,14 +1,14 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { MAX_PROBE_ITEMS } from '../probes/curve';
   import type { Result } from '../runs/grid/results';
   import { LIMITS } from '../runs/grid/schema';
   import { shownCells } from '../runs/grid/spec';
-  import { MAX_PROBE_ITEMS } from '../probes/curve';
   import type { Cell } from '../tasks/grid';
   import Frame from './Frame.svelte';
   import BenchmarkCard from './results/BenchmarkCard.svelte';
-  import CurvesCard from './results/CurvesCard.svelte';
   import BreakingLengthsCard from './results/BreakingLengthsCard.svelte';
+  import CurvesCard from './results/CurvesCard.svelte';
   import HeatmapCard from './results/HeatmapCard.svelte';
   import ItemsCard from './results/ItemsCard.svelte';
   import RunStatus from './results/RunStatus.svelte';
@@ -21,23 +21,28 @@
 
   const { session }: { session: Session } = $props();
   let chosen = $state.raw<Cell>();
+  const isBusy = $derived(session.host.isBusy);
   const spec = $derived(session.spec);
-  const results = $derived(session.run?.results);
+  const results = $derived(session.shown?.results);
 
-  const answersBySeed = $derived(session.run?.open.counts?.map(({ cells }) => cells) ?? [results ?? []]);
-  const curve = $derived(session.run?.open.curve(session.draft.position, session.target));
+  const answersBySeed = $derived(session.shown?.work.head.counts ? session.shown.work.answersBySeed : [results ?? []]);
+  const curve = $derived(session.shown?.work.curve(session.draft.position, session.target));
   /** What one press adds, for each cell of the grid. */
   const FURTHER_A_CELL = 4;
   const further = $derived(Math.min(FURTHER_A_CELL * shownCells(spec).length, LIMITS.extra - spec.experiment.extra));
   const canSharpen = $derived(
-    session.run?.status === 'done' && session.run.open.canGrow && !spec.shard && !spec.itemSet && further > 0,
+    session.shown?.status === 'done' &&
+      session.shown.work.hasActivations &&
+      !spec.shard &&
+      !spec.itemSet &&
+      further > 0,
   );
 
   const curveMessage = $derived.by(() => {
-    if (!session.run) return 'A linear probe reads each layer as the model answers. Its curve appears here.';
-    const { curves } = session.run.open;
-    if (curves?.error || curve) return curves?.error;
-    if (!curves)
+    if (!session.shown) return 'A linear probe reads each layer as the model answers. Its curve appears here.';
+    const { fits, hasActivations } = session.shown.work;
+    if (fits.error || curve) return fits.error;
+    if (!hasActivations)
       return spec.origin
         ? 'It ran elsewhere, so there are no activations to probe.'
         : 'It was saved without activations, and with no curve for this position.';
@@ -54,25 +59,26 @@
   }
 
   $effect.pre(() => {
-    if (!session.borrower) untrack(() => void session.greet());
+    void isBusy;
+    untrack(() => void session.welcome());
   });
 </script>
 
-<Frame view="run" isBusy={session.isBusy}>
+<Frame view="run" {isBusy}>
   {#snippet settings()}<RunSettings {session} />{/snippet}
   {#snippet controls()}<RunControls {session} />{/snippet}
   <RunStatus {session} />
-  {#if session.benchmark?.status === 'done'}
+  {#if session.benchmark}
     <BenchmarkCard benchmark={session.benchmark} onclose={() => (session.benchmark = undefined)} />
   {/if}
-  {#if spec.recipe && !session.isLoadingPretrained}<TinyModelNote {session} recipe={spec.recipe} />{/if}
+  {#if spec.recipe && (session.isTiny || !session.phase)}<TinyModelNote {session} recipe={spec.recipe} />{/if}
   <div class="figures">
     <HeatmapCard {spec} {answersBySeed} bind:chosen>
       {#if canSharpen}
         <button
           title="Asks {further} more items, in the cells whose intervals are widest"
-          disabled={session.isBusy}
-          onclick={() => session.resume(further)}
+          disabled={isBusy}
+          onclick={() => session.desk.resume((run) => run.addFurther(further))}
         >
           Sharpen
         </button>
@@ -80,7 +86,7 @@
     </HeatmapCard>
     <CurvesCard
       {spec}
-      layers={session.run?.open.model.layers}
+      layers={session.shown?.work.model.layers}
       curves={curve ? [curve] : []}
       message={curveMessage}
       bind:target={() => session.target, (target) => session.showCurve(target, session.draft.position)}
@@ -97,7 +103,7 @@
   <ItemsCard {spec} results={results ?? []} bind:chosen oninspect={spec.origin ? undefined : inspect} />
   <div class="figures">
     <TaskCard experiment={spec.experiment} />
-    {#if answersBySeed[0].length > 0 && session.run?.status !== 'running'}<BreakingLengthsCard
+    {#if answersBySeed[0].length > 0 && session.shown?.status !== 'running'}<BreakingLengthsCard
         sides={[{ spec, answersBySeed }]}
       />{/if}
   </div>

@@ -13,3 +13,8 @@ export function check<T>(parse: () => T): Checked<T> {
     return { problem: messageOf(error) };
   }
 }
+
+export function validOf<T>({ valid, problem }: { valid?: T; problem?: string }): T {
+  if (valid === undefined) throw new Error(problem);
+  return valid;
+}

@@ -1,6 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity';
-import { EngineClient } from '../inference/engine-client';
 import type { Experiment } from '../runs/grid/schema';
+import { workers } from './workers';
 
 type Timed = Pick<Experiment, 'backend' | 'bits'>;
 
@@ -24,7 +24,7 @@ export class DeviceClock {
   time({ backend, bits }: Timed): (() => void) | undefined {
     const key = keyOf({ backend, bits });
     if (this.speeds.has(key)) return undefined;
-    const engine = new EngineClient();
+    const engine = workers.openEngine();
     let isGivenUp = false;
     void engine
       .speed({ backend, bits })

@@ -1,21 +1,28 @@
-import type { ModelRequest } from '../inference/engine';
+import {
+  deleteSavedModel,
+  keepFolder,
+  listSavedModels,
+  saveModel,
+  type SavedModel,
+} from '../formats/storage/saved-models';
 import { readArchitecture, type Architecture } from '../model/architecture';
-import { blobsOf, readText } from '../model/sources/files';
+import { listCached, type CacheEntry } from '../model/sources/cache-index';
+import { blobsOf, CHECKPOINT_FILE, readText } from '../model/sources/files';
 import { isHubId } from '../model/sources/model-id';
 import { filesOf, type ModelSource } from '../model/sources/source';
+import { DEFAULT_BITS } from '../runs/grid/presets';
+import type { Machine, ModelChoice } from '../runs/host';
 import { EMBEDDED_RECIPES, FIRST_MODEL } from '../runs/models/embedded';
-import type { HostSettings } from '../runs/page-settings';
-import type { RunModel } from '../formats/run-file';
-import type { Experiment } from '../runs/grid/schema';
-import { deleteSavedModel, listSavedModels, saveModel, type SavedModel } from '../formats/storage/saved-models';
-import type { ModelBytes } from '../training/blueprint';
+import { FIRST_QWENS, QWEN } from '../runs/models/listed';
+import type { ModelRecord } from '../runs/models/record';
+import type { PageSettings } from '../runs/page-settings';
+import { sum } from '../stats/series';
+import { WEIGHTS_FILE, type ModelBytes } from '../training/blueprint';
 import { recipeIn, type Recipe } from '../training/recipe';
 import { embeddedSource } from './embedded-source';
 
-export interface ModelChoice {
-  experiment: Pick<Experiment, 'model' | 'adapter' | 'bits' | 'backend'>;
-  recipe?: Recipe;
-}
+/** A picked folder up to this size is kept, so that a reload or a link finds it. */
+const KEPT_FOLDER_BYTES = 50e6;
 
 /** The models that the page has without the Hub. Where names clash, a folder's comes first. */
 export class ModelShelf {
@@ -26,56 +33,91 @@ export class ModelShelf {
   /** For gated models. It is held here alone, and never in the settings, which are saved and shared. */
   token = $state('');
   saved = $state.raw<SavedModel[]>([]);
+  /** The downloads that this browser holds whole. */
+  cached = $state.raw<CacheEntry[]>([]);
   // Where storage is blocked, nothing can have been saved.
   readonly loaded = listSavedModels().then(
     (saved) => void (this.saved = saved),
     () => undefined,
   );
 
-  constructor(private readonly host: HostSettings) {
-    this.folder = host.folder && { source: host.folder, recipe: host.recipe };
-    this.adapterFolder = host.adapter;
-    if (host.folder) void this.measureFolder(host.folder);
+  constructor(private readonly settings: PageSettings) {
+    this.folder = settings.folder && { source: settings.folder, recipe: settings.recipe };
+    this.adapterFolder = settings.adapter;
+    if (settings.folder) void this.measureFolder(settings.folder);
+    void this.refreshCached();
+  }
+
+  /** The smallest Qwen, in whichever form this browser holds it. */
+  get heldQwen(): string | undefined {
+    return FIRST_QWENS.find((id) => this.isCached(id, DEFAULT_BITS));
+  }
+
+  /** For the views that need some pretrained model. */
+  get qwen(): string {
+    return this.heldQwen ?? QWEN.id;
   }
 
   get firstModel(): string {
-    return this.host.folder?.name ?? this.host.builtIn ?? FIRST_MODEL;
+    return this.settings.folder?.name ?? this.settings.builtIn ?? FIRST_MODEL;
   }
 
   /** Undefined for a model that was not trained here. */
   recipeOf(name: string): Recipe | undefined {
     if (name === this.folder?.source.name) return this.folder.recipe;
-    return this.savedAs(name)?.recipe ?? EMBEDDED_RECIPES.get(name);
+    return (this.savedAs(name) ?? { recipe: EMBEDDED_RECIPES.get(name) }).recipe;
   }
 
   /** Whether it needs no Hub. */
   has(name: string): boolean {
-    return name === this.folder?.source.name || this.recipeOf(name) !== undefined;
+    const folders = [this.folder?.source.name, this.adapterFolder?.name];
+    return folders.includes(name) || this.savedAs(name) !== undefined || EMBEDDED_RECIPES.has(name);
   }
 
-  /** `earlier` is the model that began the work, whose revision it must have. */
-  async requestFor({ experiment, recipe }: ModelChoice, earlier?: Omit<RunModel, 'backend'>): Promise<ModelRequest> {
-    const { model, adapter, bits, backend } = experiment;
-    const isLocal = { [model]: this.has(model), [adapter]: !adapter || adapter === this.adapterFolder?.name };
-    const absent = earlier && Object.keys(isLocal).find((name) => !isLocal[name] && !isHubId(name));
-    if (absent)
-      throw new Error(
-        `This run needs ${absent}, which the page does not have. Pick its folder under Model, and resume.`,
-      );
-    if (JSON.stringify(recipe) !== JSON.stringify(this.recipeOf(model)))
-      throw new Error('It is no longer the model that began this run.');
-    const adapterSource = isLocal[adapter] ? this.adapterFolder : this.onHub(adapter, earlier?.adapter?.revision);
-    const source = await this.sourceOf(model, earlier?.revision);
-    return { source, adapter: adapter ? adapterSource : undefined, bits, backend, isTiny: recipe !== undefined };
+  isCached(id: string, bits: number): boolean {
+    return this.cached.some((entry) => entry.id === id && entry.bits === bits);
+  }
+
+  /** Whether it can be loaded with no download, and no folder to pick. */
+  async isAtHand({ experiment: { model, adapter, bits } }: ModelChoice): Promise<boolean> {
+    await Promise.all([this.loaded, this.refreshCached()]);
+    return (this.has(model) || this.isCached(model, bits)) && (!adapter || this.has(adapter));
+  }
+
+  async refreshCached(): Promise<void> {
+    const cached = (await listCached()).filter(({ isWhole }) => isWhole);
+    if (JSON.stringify(cached) !== JSON.stringify(this.cached)) this.cached = cached;
+  }
+
+  async find({ experiment: { model, adapter } }: ModelChoice, earlier?: ModelRecord): ReturnType<Machine['find']> {
+    await this.loaded;
+    const source = await this.sourceOf(model, this.folder?.source, earlier?.revision);
+    return {
+      source,
+      adapter: adapter ? await this.sourceOf(adapter, this.adapterFolder, earlier?.adapter?.revision) : undefined,
+    };
   }
 
   async addFolder(source: ModelSource): Promise<void> {
     this.folder = { source, recipe: await recipeIn(await filesOf(source)) };
+    void this.keep(source, this.folder.recipe);
     await this.measureFolder(source);
   }
 
-  /** Returns the name that it got. */
+  addAdapter(source: ModelSource): void {
+    this.adapterFolder = source;
+    void this.keep(source);
+  }
+
+  /** Returns the name that it got, or that the same model already has. */
   async save(name: string, recipe: Recipe, files: ModelBytes): Promise<string> {
+    for (const other of this.saved.filter(
+      (own) =>
+        own.name.startsWith(name) && WEIGHTS_FILE in own.files && JSON.stringify(own.recipe) === JSON.stringify(recipe),
+    )) {
+      const weights = new Uint8Array(await other.files[WEIGHTS_FILE].arrayBuffer());
+      if (weights.every((byte, place) => byte === files[WEIGHTS_FILE][place])) return other.name;
+    }
     const saved = await saveModel({ name, recipe, files: blobsOf(files) });
     this.saved = [...this.saved, saved];
     return saved.name;
@@ -90,11 +132,28 @@ export class ModelShelf {
     return this.saved.find((model) => model.name === name);
   }
 
-  private async sourceOf(name: string, revision?: string): Promise<ModelSource> {
-    if (name === this.folder?.source.name) return this.folder.source;
+  private async sourceOf(name: string, picked: ModelSource | undefined, revision?: string): Promise<ModelSource> {
+    if (name === picked?.name) return picked;
     const saved = this.savedAs(name);
     if (saved) return { kind: 'folder', name, files: saved.files };
-    return EMBEDDED_RECIPES.has(name) ? embeddedSource(name) : this.onHub(name, revision);
+    if (EMBEDDED_RECIPES.has(name)) return embeddedSource(name);
+    if (isHubId(name)) return { kind: 'hub', name, endpoint: this.settings.hub, token: this.token, revision };
+    throw new Error(`The page has no folder named ${name}. Pick it under Model, or give a Hub id as owner/name.`);
+  }
+
+  /** Where storage refuses, it lasts for this visit. */
+  private async keep(source: ModelSource, recipe?: Recipe): Promise<void> {
+    if (source.kind !== 'folder' || EMBEDDED_RECIPES.has(source.name)) return;
+    const needed = Object.entries(source.files).filter(([file]) => CHECKPOINT_FILE.test(file));
+    if (sum(needed.map(([, { size }]) => size)) > KEPT_FOLDER_BYTES) return;
+    try {
+      // A picked file is only a reference to the disk.
+      const copies = needed.map(async ([file, blob]) => [file, new Blob([await blob.arrayBuffer()])] as const);
+      await keepFolder({ name: source.name, recipe, files: Object.fromEntries(await Promise.all(copies)) });
+      this.saved = await listSavedModels();
+    } catch {
+      return;
+    }
   }
 
   /** What is wrong with a config is reported when the model is loaded. */
@@ -106,9 +165,5 @@ export class ModelShelf {
       return (await inspectGguf(files, 8, { bytes: Infinity, holder: '' })).layout.architecture;
     };
     this.folderArchitecture = await read().catch(() => undefined);
-  }
-
-  private onHub(name: string, revision?: string): ModelSource {
-    return { kind: 'hub', name, endpoint: this.host.hub, token: this.token, revision };
   }
 }

@@ -2,145 +2,104 @@ import type { Architecture } from '../model/architecture';
 import { isAdapter, readAdapterConfig } from '../model/sources/adapter-config';
 import { isHubId } from '../model/sources/model-id';
 import { filesOf, type ModelSource } from '../model/sources/source';
-import { DeviceBenchmark } from '../runs/timing/device-benchmark';
-import { FIRST_MODEL } from '../runs/models/embedded';
-import { isUnderWay } from '../runs/job';
-import type { RunStatus } from '../runs/work';
-import { listedModel, QWEN } from '../runs/models/listed';
-import { OpenRun } from '../runs/grid/grid-run';
-import type { Progress } from '../runs/pace';
+import type { Position, Target } from '../probes/curve';
+import { GridRun } from '../runs/grid/grid-run';
 import { presetExperiment, taskExperiment } from '../runs/grid/presets';
-import type { Result } from '../runs/grid/results';
 import { parseExperiment, type Experiment } from '../runs/grid/schema';
-import type { RunEntry } from '../formats/storage/database';
-import { ChangedElsewhere } from '../runs/journal';
-import { dropFirstPictures, readRun } from '../formats/storage/stored-runs';
 import { assertAskable, type RunSpec } from '../runs/grid/spec';
 import { assertReadable, trainedExperiment } from '../runs/grid/trained';
-import type { Position, Target } from '../probes/curve';
+import { Host, type Alternative, type LoadPhase } from '../runs/host';
+import { FIRST_MODEL } from '../runs/models/embedded';
+import { listedModel } from '../runs/models/listed';
+import type { RunEntry } from '../runs/store';
+import { benchmarkDevice, type Benchmark } from '../runs/timing/device-benchmark';
 import { messageOf } from '../text/errors';
-import { check } from './checked';
-import type { ModelShelf } from './model-shelf.svelte';
+import { check, validOf } from './checked';
 import { DeviceClock } from './device-clock.svelte';
-import { ModelState, type Alternative, type ReadyModel } from './model-state.svelte';
-import { earlierRun, rememberShown } from './runs/earlier-run';
-import type { ItemShelf } from './runs/item-shelf.svelte';
+import { ModelShelf } from './model-shelf.svelte';
+import { PageDesk } from './page-desk.svelte';
+import { ItemShelf } from './runs/item-shelf.svelte';
 import { settingLabel } from './setup/labels';
+import { workers } from './workers';
 
-/** A run as the views see it. It is replaced whole on each change, a new curve included. */
-export interface RunView {
-  open: OpenRun;
-  spec: RunSpec;
-  status: RunStatus;
-  progress: Progress;
-  results: readonly Result[];
-}
-
-/** Its results stay the same list until there are more, so that figures are not drawn for nothing. */
-export function viewOf(open: OpenRun, last?: RunView): RunView {
-  const { spec, status, progress, results } = open;
-  const isSame = last?.open === open && last.results.length === results.length;
-  return { open, spec, status, progress, results: isSame ? last.results : [...results] };
-}
-
-export type BenchmarkView = Pick<DeviceBenchmark, 'model' | 'status' | 'rows' | 'done' | 'total'>;
-
-/** The Run view's state: the settings being edited, the model, and the run on show. */
-export class Session {
+/** The Run view's state: the settings being edited, whose model the other views share, and the run on show. */
+export class Session extends PageDesk<GridRun> {
   draft = $state(presetExperiment());
-  run = $state.raw<RunView>();
-  benchmark = $state.raw<BenchmarkView>();
-  error = $state<string>();
+  benchmark = $state.raw<Benchmark>();
+  benchmarked = $state.raw<{ done: number; total: number }>();
   /** Where the page has turned to another model by itself. */
   substitution = $state.raw<Alternative>();
   /** Says that the settings came from a link. */
   isFromLink = $state(false);
   target = $state<Target>('correctness');
-  /** The view that has the model. The engine does one job at a time. */
-  borrower = $state<'Probes' | 'Lessons' | 'Inspect'>();
-  readonly model: ModelState;
   readonly clock = new DeviceClock();
 
   readonly checked = $derived.by(() =>
     check(() => {
-      const spec = this.specOf(parseExperiment($state.snapshot(this.draft), settingLabel));
+      const experiment = parseExperiment($state.snapshot(this.draft), settingLabel);
+      const recipe = this.shelf.recipeOf(experiment.model);
+      const spec: RunSpec = { experiment, recipe, itemSet: this.itemSets.named(experiment.itemSet) };
       assertAskable(spec);
-      if (spec.recipe) assertReadable(spec.experiment, spec.recipe);
+      if (recipe) assertReadable(experiment, recipe);
       return spec;
     }),
   );
-
   /** What the figures show: the run, and before any run the grid that the settings would fill. */
-  readonly spec = $derived.by((): RunSpec => this.run?.spec ?? (this.lastValid = this.checked.valid ?? this.lastValid));
+  readonly spec = $derived.by(
+    (): RunSpec => this.shown?.work.spec ?? (this.lastValid = this.checked.valid ?? this.lastValid),
+  );
 
-  /** While it looks for a run that was cut off. */
-  private isLookingBack = $state(false);
   private lastValid: RunSpec = { experiment: presetExperiment() };
-  private benchmarking: DeviceBenchmark | undefined;
-  private ended = Promise.resolve();
 
   constructor(
+    readonly host: Host,
     readonly shelf: ModelShelf,
     readonly itemSets: ItemShelf,
-    /** Until the user has asked for something, the view starts by itself. */
-    private mayGreet: boolean,
+    isIdle: boolean,
   ) {
-    this.model = new ModelState(shelf);
+    super({
+      name: 'Run',
+      kind: GridRun.kind,
+      host,
+      isIdle,
+      open: (saved) => GridRun.open(saved, workers.openProbes),
+      mayGoOn: ({ choice }) => shelf.isAtHand(choice),
+      onShow: (run, isStored) => this.present(run, isStored),
+    });
     this.chooseModel(shelf.firstModel);
     this.draft.adapter = shelf.adapterFolder?.name ?? '';
   }
 
-  get isBusy(): boolean {
-    const isWorking = isUnderWay(this.run?.status) || isUnderWay(this.benchmark?.status);
-    return isWorking || this.borrower !== undefined || this.model.phase !== undefined;
-  }
-
-  /** Whether leaving the page would lose results. */
-  get hasUnkept(): boolean {
-    return Boolean(this.run?.open.trouble ?? this.run?.open.unkept) && !this.spec.recipe;
-  }
-
-  /** For the views that need some pretrained model. */
-  get qwen(): string {
-    return this.model.heldQwen ?? QWEN.id;
-  }
-
   /** The chosen pretrained model's. For a Hub model off the list, once the engine has looked at it. */
   get architecture(): Architecture | undefined {
-    const { draft, shelf, model } = this;
-    if (model.planned?.name === draft.model) return model.planned.architecture;
+    const { draft, shelf, host } = this;
+    if (host.planned?.name === draft.model) return host.planned.architecture;
     return draft.model === shelf.folder?.source.name
       ? shelf.folderArchitecture
       : listedModel(draft.model)?.architecture;
   }
 
+  /** The load that this view is waiting for. */
+  get phase(): LoadPhase | undefined {
+    return this.desk.isBusy ? this.host.phase : undefined;
+  }
+
+  get isTiny(): boolean {
+    return this.shelf.recipeOf(this.draft.model) !== undefined;
+  }
+
   get isStarting(): boolean {
-    return this.isLookingBack || (!this.run && this.model.phase !== undefined && !this.isLoadingPretrained);
+    return this.isLookingBack || (!this.shown && this.desk.isBusy && this.isTiny && !this.benchmarked);
   }
 
-  get isLoadingPretrained(): boolean {
-    return this.model.phase !== undefined && !this.shelf.recipeOf(this.draft.model);
-  }
-
-  /** Goes on with a run that was cut off, or else draws the first picture. Neither downloads a model. */
-  async greet(): Promise<void> {
-    if (!this.mayGreet) return;
-    this.isLookingBack = true;
-    const [earlier] = await Promise.all([earlierRun('run'), this.shelf.loaded]);
-    this.isLookingBack = false;
-    if (!this.takeGreeting()) return;
-    if (earlier) {
-      await this.show(earlier.id);
-      if (earlier.wasCut && this.run)
-        await ((await this.model.isAtHand(this.spec)) ? this.resume() : this.run.open.setAside());
-      // Someone who serves a model has come for that one.
-    } else if (!this.shelf.folder && this.shelf.recipeOf(this.draft.model))
-      await this.start({ origin: 'first-picture' });
+  override welcome(): Promise<void> {
+    // Someone who serves a model has come for that one.
+    return super.welcome(() => !this.shelf.folder && this.isTiny && this.start('first-picture'));
   }
 
   /** A link sets everything, and runs by itself only where there is nothing to download. */
   async follow(link: Promise<unknown>): Promise<void> {
-    this.takeGreeting();
+    this.touch();
     await this.reporting('Cannot open the link', async () => {
       const [settings] = await Promise.all([link, this.shelf.loaded, this.itemSets.loaded]);
       const experiment = parseExperiment(settings, settingLabel);
@@ -152,31 +111,9 @@ export class Session {
 
   /** Clears the view for new settings. The run that was on show stays in storage. */
   async setUp(settings: () => Experiment): Promise<void> {
-    this.takeGreeting();
     await this.halt();
-    this.close();
+    this.desk.put();
     this.draft = settings();
-  }
-
-  /** Puts a stored run on show, with its settings. */
-  show(id: string): Promise<void> {
-    this.takeGreeting();
-    return this.reporting('Cannot open the run', async () => {
-      if (this.run?.open.id === id && this.isBusy) return;
-      await this.halt();
-      const open = this.opened(await readRun(id));
-      const { experiment, itemSet, origin } = open.spec;
-      if (itemSet) this.itemSets.offer(itemSet);
-      if (!origin) this.draft = structuredClone(experiment);
-      this.replaceRun(open);
-    });
-  }
-
-  /** Takes the run off show. It stays in storage. */
-  close(): void {
-    this.run?.open.close();
-    this.run = undefined;
-    rememberShown('run', undefined);
   }
 
   chooseModel(model: string, wasTiny?: boolean): void {
@@ -184,7 +121,7 @@ export class Session {
   }
 
   /** A tiny model brings its own settings, which suit no other. */
-  draftFor(model: string, wasTiny = this.shelf.recipeOf(this.draft.model) !== undefined): Experiment {
+  draftFor(model: string, wasTiny = this.isTiny): Experiment {
     const { task, backend, position } = this.draft;
     const recipe = this.shelf.recipeOf(model);
     const preset = recipe ? trainedExperiment(model, recipe) : wasTiny ? taskExperiment(task) : this.draft;
@@ -194,16 +131,16 @@ export class Session {
   /** An adapter's folder goes over the chosen model, or over its own base if the chosen one is tiny. */
   useFolder(source: ModelSource, mustBeAdapter = false): Promise<void> {
     return this.reporting(`Cannot load ${source.name}`, async () => {
-      const files = await filesOf(source);
-      const wasTiny = this.shelf.recipeOf(this.draft.model) !== undefined;
+      const [files, wasTiny] = [await filesOf(source), this.isTiny];
       if (mustBeAdapter || isAdapter(files)) {
         const base = (await readAdapterConfig(files)).base_model_name_or_path ?? '';
         if (!mustBeAdapter && (wasTiny || isHubId(base))) this.chooseModel(isHubId(base) ? base : '');
-        this.shelf.adapterFolder = source;
+        this.shelf.addAdapter(source);
         this.draft.adapter = source.name;
       } else {
         await this.shelf.addFolder(source);
-        this.chooseModel(source.name, wasTiny);
+        // The folder that a link or a run asked for keeps their settings.
+        if (this.draft.model !== source.name || wasTiny) this.chooseModel(source.name, wasTiny);
       }
     });
   }
@@ -211,164 +148,56 @@ export class Session {
   deleteModel(name: string): Promise<void> {
     return this.reporting(`Cannot delete ${name}`, async () => {
       await this.shelf.delete(name);
-      if (this.draft.model === name) this.chooseModel(FIRST_MODEL);
+      if (this.draft.model === name && !this.shelf.has(name)) this.chooseModel(FIRST_MODEL);
     });
-  }
-
-  /** Ends what is under way, and runs the model. */
-  runModel(model: string): Promise<void> {
-    this.chooseModel(model);
-    return this.restartWith(this.draft);
   }
 
   /** Runs the settings, and if their quantized file cannot be had, runs them on the model that it was made from. */
   async runOrOriginal(experiment: Experiment): Promise<void> {
     await this.restartWith(experiment);
-    const { alternative } = this.model;
+    const { alternative } = this.host;
     if (!alternative) return;
     this.substitution = alternative;
     await this.restartWith({ ...experiment, model: alternative.model });
   }
 
-  async restartWith(experiment: Experiment, options?: Parameters<Session['start']>[0]): Promise<void> {
-    this.takeGreeting();
+  async restartWith(experiment: Experiment): Promise<void> {
     await this.halt();
     this.draft = experiment;
-    return this.start(options);
+    return this.start();
   }
 
-  /** Loads the model if need be, and runs the draft. The last run stays on show until the new one starts. */
-  start({
-    shard,
-    origin,
-    isKept = true,
-  }: Pick<RunSpec, 'shard'> & Pick<RunEntry, 'origin'> & { isKept?: boolean } = {}): Promise<void> {
-    return this.withDraft(async (drafted) => {
-      const spec = { ...drafted, shard };
-      let open: OpenRun | undefined;
-      await this.model.work(spec, ({ engine, info }) => {
-        if (!open) {
-          const begun: OpenRun = OpenRun.begin(spec, info, () => this.publish(begun), { isKept, origin });
-          this.replaceRun((open = begun));
-        }
-        return open.runOn(engine, info);
-      });
-      if (origin && open?.id) await dropFirstPictures('run', open.id).catch(() => undefined);
-    });
-  }
-
-  /** Goes on with the run on show, after a pause or a break, with `further` more items than it had. */
-  async resume(further = 0): Promise<void> {
-    const open = this.run?.open;
-    if (open?.status === 'paused') return open.resume();
-    if (!open) return;
-    return this.exclusively(async () => {
-      try {
-        await open.claim();
-      } catch (error) {
-        if (!(error instanceof ChangedElsewhere) || !open.id) throw error;
-        this.replaceRun(this.opened(await readRun(open.id)));
-        throw new Error('Another tab has added to this run. It is now up to date here.', { cause: error });
-      }
-      const ask = ({ engine, info }: ReadyModel) => open.runOn(engine, info);
-      if (further > 0) open.addFurther(further);
-      await this.model.work(open.spec, ask, open.model).finally(() => open.yield());
-    });
+  start(origin?: RunEntry['origin']): Promise<void> {
+    this.touch();
+    this.isFromLink = false;
+    return this.desk.start((loan) => GridRun.begin(loan, validOf(this.checked), origin));
   }
 
   startBenchmark(): Promise<void> {
-    return this.withDraft((spec) =>
-      this.model.work(spec, async ({ engine, info }) => {
-        const publish = () => {
-          const { model, status, rows, done, total } = job;
-          if (this.benchmarking === job) this.benchmark = { model, status, rows: [...rows], done, total };
-        };
-        const job = (this.benchmarking = new DeviceBenchmark(info, spec, engine, publish));
-        publish();
-        await job.start();
-        return job;
-      }),
-    );
-  }
-
-  /** Keeps the model for another view's work. */
-  async lend(borrower: Session['borrower'], work: () => Promise<void>): Promise<void> {
-    this.borrower = borrower;
-    try {
-      await work();
-    } finally {
-      this.borrower = this.error = undefined;
-    }
-  }
-
-  pause(): void {
-    this.run?.open.job?.pause();
-  }
-
-  stop(): void {
-    if (this.model.phase) this.model.release();
-    else for (const job of [this.run?.open.job, this.benchmarking]) job?.stop();
-  }
-
-  /** Stops this view's work, and waits for its end. */
-  async halt(): Promise<void> {
-    if (!this.borrower) this.stop();
-    await this.ended;
-  }
-
-  showCurve(target: Target, position: Position): void {
-    this.target = target;
-    this.draft.position = position;
-    this.run?.open.curves?.show(position, target);
-  }
-
-  specOf(experiment: Experiment): RunSpec {
-    return {
-      experiment,
-      recipe: this.shelf.recipeOf(experiment.model),
-      itemSet: this.itemSets.named(experiment.itemSet),
-    };
-  }
-
-  private takeGreeting(): boolean {
-    const { mayGreet } = this;
-    this.mayGreet = false;
-    return mayGreet;
-  }
-
-  private withDraft(work: (spec: RunSpec) => Promise<void>): Promise<void> {
-    return this.exclusively(() => {
-      const { valid: spec, problem } = this.checked;
-      return spec ? work(spec) : Promise.reject(new Error(problem));
+    return this.desk.borrow(async (loan) => {
+      const benchmark = benchmarkDevice(
+        loan,
+        validOf(this.checked),
+        (done, total) => (this.benchmarked = { done, total }),
+      );
+      this.benchmark = await benchmark.finally(() => (this.benchmarked = undefined));
     });
   }
 
-  private exclusively(work: () => Promise<void>): Promise<void> {
-    this.takeGreeting();
-    if (this.borrower) this.error = `The ${this.borrower} view is using the model. Stop its run first.`;
-    if (this.isBusy) return Promise.resolve();
-    [this.error, this.isFromLink] = [undefined, false];
-    return (this.ended = work().catch((error: unknown) => void (this.error = messageOf(error))));
+  showCurve(target: Target, position: Position): void {
+    [this.target, this.draft.position] = [target, position];
+    this.desk.shown?.showCurve(position, target);
   }
 
-  private opened(saved: ConstructorParameters<typeof OpenRun>[0]): OpenRun {
-    const open = new OpenRun(saved, () => this.publish(open));
-    return open;
-  }
-
-  private replaceRun(open: OpenRun): void {
-    this.close();
-    this.run = viewOf(open);
-    rememberShown('run', open.id);
-    this.showCurve(this.target, open.spec.experiment.position);
-  }
-
-  private publish(open: OpenRun): void {
-    if (this.run?.open === open) this.run = viewOf(open, this.run);
+  /** A stored run brings its settings. */
+  private present({ spec: { experiment, itemSet, origin } }: GridRun, isStored: boolean): void {
+    if (itemSet) this.itemSets.offer(itemSet);
+    if (isStored && !origin) this.draft = structuredClone(experiment);
+    this.showCurve(this.target, experiment.position);
   }
 
   private async reporting(failure: string, step: () => Promise<void>): Promise<void> {
-    this.error = undefined;
-    await step().catch((error: unknown) => (this.error = `${failure}: ${messageOf(error)}`));
+    this.desk.report(undefined);
+    await step().catch((error: unknown) => this.desk.report(`${failure}: ${messageOf(error)}`));
   }
 }

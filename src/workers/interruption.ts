@@ -9,3 +9,19 @@ export class Interruption extends Error {
 export function isInterruption(error: unknown): boolean {
   return error instanceof Error && error.name === NAME;
 }
+
+/** What keeps dying before it has got anywhere is given up. */
+const MAX_FRUITLESS_TRIES = 3;
+
+/** Tries again after an interruption. `done` counts what the tries have achieved. */
+export async function retrying<T>(attempt: () => Promise<T>, done = () => 0): Promise<T> {
+  for (let fruitless = 1; ; fruitless++) {
+    const before = done();
+    try {
+      return await attempt();
+    } catch (error) {
+      if (done() > before) fruitless = 0;
+      if (!isInterruption(error) || fruitless >= MAX_FRUITLESS_TRIES) throw error;
+    }
+  }
+}

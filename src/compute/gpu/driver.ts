@@ -1,8 +1,4 @@
-import type { OpenGpu } from '../../inference/backends/backend';
-import type { Layout } from '../../model/weights';
 import type { Runtime } from './gpu';
-import { checkDevice } from '../../inference/backends/device-check';
-import { GpuNetwork, type GpuSizes } from './gpu-network';
 
 /** A function's variable with a type and no value. */
 const UNSET_VARIABLE = /^([ \t]+var \w+ ?: ?([^=;\n]+));/gm;
@@ -15,8 +11,11 @@ export function withExplicitZeros(shader: string): string {
   return shader.replace(UNSET_VARIABLE, '$1 = $2();');
 }
 
-/** Opens networks on the runtime. It has no option for its shaders or its device's features, so WebGPU is wrapped. */
-export function gpuOpener(ort: Runtime): OpenGpu {
+/**
+ * The runtime has no option for its shaders or its device's features, so WebGPU is wrapped. Returns what sets whether
+ * its next device has subgroups.
+ */
+export function prepareRuntime(ort: Runtime): (subgroups: boolean) => void {
   let usesSubgroups = true;
   /* eslint-disable @typescript-eslint/unbound-method -- each is called with its receiver */
   const { requestDevice } = GPUAdapter.prototype;
@@ -32,10 +31,5 @@ export function gpuOpener(ort: Runtime): OpenGpu {
   };
   ort.env.logLevel = 'error';
   ort.env.wasm.numThreads = 1;
-  return async (layout, subgroups) => {
-    usesSubgroups = subgroups;
-    const open = (shaped: Layout, sizes?: GpuSizes) => GpuNetwork.create(ort, shaped, sizes);
-    await checkDevice(open, layout);
-    return open(layout);
-  };
+  return (subgroups) => (usesSubgroups = subgroups);
 }

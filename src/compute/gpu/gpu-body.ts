@@ -1,11 +1,9 @@
 import type { Tensor } from 'onnxruntime-web';
-import { integers } from '../../stats/series';
-import type { Architecture } from '../../model/architecture';
-import { MASKED } from '../../model/positions';
-import type { Device } from './gpu';
+import { MASKED, type Program } from '../operations';
+import type { Gpu } from './gpu';
 import type { GpuCache } from './gpu-cache';
-import { cacheNames, halfwayName, streamName } from './graphs';
 import { record } from './recording';
+import { cacheNames, EMBEDDINGS, traceBody, type BodyGraph, type Output } from './tracer';
 
 /** A step is padded to one of these sizes. The products work on tiles of 16 rows anyway. */
 const STEP_ROWS = [16, 32, 64, 128, 192, 256];
@@ -31,30 +29,40 @@ export interface BodyInputs {
 /** Runs the body's graph. Every input and output has a buffer that stays, so each size of step is recorded once. */
 export class GpuBody {
   /** By name, each with a row for each token of the last step. */
-  readonly outputs: Record<string, GPUBuffer>;
+  private readonly values = new Map<string, GPUBuffer>();
   private readonly replays = new Map<number, () => void>();
   private inputs;
 
   constructor(
-    private readonly device: Device,
-    private readonly architecture: Architecture,
+    private readonly gpu: Gpu,
+    private readonly program: Program,
     private readonly weights: Record<string, Tensor>,
     private readonly cache: GpuCache,
+    public graph: BodyGraph,
   ) {
-    const { layers, width } = architecture;
-    const names = ['final', ...integers(1, layers).flatMap((layer) => [halfwayName(layer), streamName(layer)])];
-    this.outputs = Object.fromEntries(names.map((name) => [name, device.buffer(4 * MOST_ROWS * width)]));
+    for (const output of this.outputs) this.bufferOf(output);
     this.inputs = this.allocateInputs();
   }
 
-  async run({ first, embeddings, cos, sin, unmask }: BodyInputs): Promise<void> {
+  private get outputs(): Output[] {
+    return [this.graph.final, ...[...this.graph.kept.values()].flat()];
+  }
+
+  bufferOf({ name, width }: Output): GPUBuffer {
+    const buffer = this.values.get(name) ?? this.gpu.buffer(4 * MOST_ROWS * width);
+    this.values.set(name, buffer);
+    return buffer;
+  }
+
+  async run({ first, embeddings, cos, sin, unmask }: BodyInputs, sites: readonly string[]): Promise<void> {
+    if (sites.some((site) => !this.graph.kept.has(site))) await this.keepAlso(sites);
     if (this.inputs.capacity !== this.cache.capacity) this.startOver();
-    const { queue } = this.device.gpu;
+    const { queue } = this.gpu.device;
     const { buffers, capacity } = this.inputs;
     const rows = paddedRows(embeddings.length);
     const writeRows = (buffer: GPUBuffer, values: ArrayLike<number>[], firstRow = 0) =>
       queue.writeBuffer(buffer, 4 * firstRow * values[0].length, stacked(values));
-    writeRows(buffers.embeddings, embeddings);
+    writeRows(this.bufferOf({ name: EMBEDDINGS, width: this.program.width }), embeddings);
     writeRows(buffers.cos, cos, first);
     writeRows(buffers.sin, sin, first);
     queue.writeBuffer(buffers.lastSlot, 0, Int32Array.of(first + rows - 1));
@@ -66,15 +74,14 @@ export class GpuBody {
     }
     const replay = this.replays.get(rows);
     if (replay) replay();
-    else this.replays.set(rows, await record(this.device, () => this.runSession(rows)));
+    else this.replays.set(rows, await record(this.gpu, () => this.runSession(rows)));
   }
 
   private allocateInputs() {
-    const { device, cache } = this;
-    const { width, headWidth } = this.architecture;
-    const floats = (count: number) => device.buffer(4 * count);
+    const { gpu, cache } = this;
+    const { headWidth } = this.program;
+    const floats = (count: number) => gpu.buffer(4 * count);
     const buffers = {
-      embeddings: floats(MOST_ROWS * width),
       cos: floats((cache.capacity * headWidth) / 2),
       sin: floats((cache.capacity * headWidth) / 2),
       mask: floats(MOST_ROWS * cache.capacity),
@@ -83,33 +90,43 @@ export class GpuBody {
     return { buffers, capacity: cache.capacity };
   }
 
+  private async keepAlso(sites: readonly string[]): Promise<void> {
+    const graph = traceBody(this.program, [...this.graph.kept.keys(), ...sites]);
+    await this.gpu.replaceBody(graph);
+    this.graph = graph;
+    this.replays.clear();
+    this.gpu.free(...this.values.values());
+    this.values.clear();
+  }
+
   /** The recordings name the cache's old buffers. */
   private startOver(): void {
     this.replays.clear();
-    this.device.free(...Object.values(this.inputs.buffers));
+    this.gpu.free(...Object.values(this.inputs.buffers));
     this.inputs = this.allocateInputs();
   }
 
   private runSession(rows: number): Promise<unknown> {
-    const { device, architecture, cache } = this;
-    const { width, keyValueHeads, headWidth } = architecture;
+    const { gpu, program, cache } = this;
+    const { width, keyValueHeads, headWidth } = program;
     const { buffers, capacity } = this.inputs;
+    const rowsOf = (value: Output) => gpu.tensor(this.bufferOf(value), [rows, value.width]);
     const feeds: Record<string, Tensor> = {
       ...this.weights,
-      embeddings: device.tensor(buffers.embeddings, [rows, width]),
-      cos: device.tensor(buffers.cos, [capacity, headWidth / 2]),
-      sin: device.tensor(buffers.sin, [capacity, headWidth / 2]),
-      mask: device.tensor(buffers.mask, [1, 1, rows, capacity]),
-      lastSlot: device.tensor(buffers.lastSlot, [1], 'int32'),
-      slots: new device.ort.Tensor('int32', [capacity], [1]),
+      [EMBEDDINGS]: rowsOf({ name: EMBEDDINGS, width }),
+      cos: gpu.tensor(buffers.cos, [capacity, headWidth / 2]),
+      sin: gpu.tensor(buffers.sin, [capacity, headWidth / 2]),
+      mask: gpu.tensor(buffers.mask, [1, 1, rows, capacity]),
+      lastSlot: gpu.tensor(buffers.lastSlot, [1], 'int32'),
+      slots: new gpu.ort.Tensor('int32', [capacity], [1]),
     };
     const fetches = Object.fromEntries(
-      Object.entries(this.outputs).map(([name, buffer]) => [name, device.tensor(buffer, [rows, width])]),
+      this.outputs.filter(({ name }) => name !== EMBEDDINGS).map((output) => [output.name, rowsOf(output)]),
     );
-    cacheNames(architecture).forEach(({ past, present }, index) => {
-      feeds[past] = fetches[present] = device.tensor(cache.buffers[index], [1, keyValueHeads, capacity, headWidth]);
+    cacheNames(program.layers).forEach(({ past, present }, index) => {
+      feeds[past] = fetches[present] = gpu.tensor(cache.buffers[index], [1, keyValueHeads, capacity, headWidth]);
     });
-    return device.sessions.body.run(feeds, fetches);
+    return gpu.sessions.body.run(feeds, fetches);
   }
 }
 

@@ -1,7 +1,7 @@
-import { roundUp } from '../simd/heap';
 import { integers } from '../../stats/series';
-import type { Architecture } from '../../model/architecture';
-import type { Device } from './gpu';
+import type { Dimensions } from '../operations';
+import { roundUp } from '../simd/heap';
+import type { Gpu } from './gpu';
 
 /** Finished items' slots are masked until the cache is this many times what is in use. */
 const SLACK = 1.25;
@@ -35,15 +35,15 @@ export class GpuCache {
   private readonly gather: GPUComputePipeline;
 
   constructor(
-    private readonly device: Device,
-    private readonly architecture: Architecture,
+    private readonly gpu: Gpu,
+    private readonly dimensions: Dimensions,
     tokens: number,
   ) {
-    const { layers, keyValueHeads, headWidth } = architecture;
+    const { layers, keyValueHeads, headWidth } = dimensions;
     this.capacity = roundUp(SLACK * tokens, SLOT_BLOCK);
     this.buffers = integers(1, 2 * layers).map(() => this.allocate());
     this.scratch = this.allocate();
-    this.gather = device.kernel(GATHER, { heads: keyValueHeads, vectors: headWidth / 4 });
+    this.gather = gpu.kernel(GATHER, { heads: keyValueHeads, vectors: headWidth / 4 });
   }
 
   /**
@@ -60,27 +60,27 @@ export class GpuCache {
   }
 
   private compact(needed: number): void {
-    const { device, buffers: sources, places } = this;
-    const list = device.buffer(4 * Math.max(1, places.length));
+    const { gpu, buffers: sources, places } = this;
+    const list = gpu.buffer(4 * Math.max(1, places.length));
     const spent = [list];
     if (needed > this.capacity) {
       spent.push(...sources, this.scratch);
       this.capacity = roundUp(SLACK * SLACK * needed, SLOT_BLOCK);
       [this.buffers, this.scratch] = [sources.map(() => this.allocate()), this.allocate()];
     }
-    device.gpu.queue.writeBuffer(list, 0, Uint32Array.from(places));
-    device.submit((encoder) =>
+    gpu.device.queue.writeBuffer(list, 0, Uint32Array.from(places));
+    gpu.submit((encoder) =>
       sources.forEach((source, index) => {
-        device.dispatch(encoder, this.gather, [list, source, this.scratch], places.length);
+        gpu.dispatch(encoder, this.gather, [list, source, this.scratch], places.length);
         encoder.copyBufferToBuffer(this.scratch, 0, this.buffers[index], 0, this.scratch.size);
       }),
     );
-    device.free(...spent);
+    gpu.free(...spent);
     [this.places, this.length] = [[...places.keys()], places.length];
   }
 
   private allocate(): GPUBuffer {
-    const { keyValueHeads, headWidth } = this.architecture;
-    return this.device.buffer(4 * keyValueHeads * this.capacity * headWidth);
+    const { keyValueHeads, headWidth } = this.dimensions;
+    return this.gpu.buffer(4 * keyValueHeads * this.capacity * headWidth);
   }
 }

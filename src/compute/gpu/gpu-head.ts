@@ -1,8 +1,8 @@
 import type { Tensor } from 'onnxruntime-web';
 import { integers } from '../../stats/series';
-import type { Architecture } from '../../model/architecture';
-import type { Ranking } from '../../model/network';
-import type { Device } from './gpu';
+import type { Ranking } from '../device';
+import type { Dimensions } from '../operations';
+import type { Gpu } from './gpu';
 import type { Parcel } from './readback';
 import { record } from './recording';
 
@@ -76,33 +76,33 @@ export class GpuHead {
   private replay: (() => void) | undefined;
 
   constructor(
-    private readonly device: Device,
-    private readonly architecture: Architecture,
+    private readonly gpu: Gpu,
+    private readonly dimensions: Dimensions,
     private readonly weights: Record<string, Tensor>,
   ) {
-    this.final = device.buffer(4 * ROWS * architecture.width);
-    this.logits = device.buffer(4 * ROWS * architecture.vocabulary);
-    this.summaries = device.buffer(4 * ROWS * SUMMARY_FLOATS);
-    this.summarise = device.kernel(SUMMARISE, { columns: architecture.vocabulary });
+    this.final = gpu.buffer(4 * ROWS * dimensions.width);
+    this.logits = gpu.buffer(4 * ROWS * dimensions.vocabulary);
+    this.summaries = gpu.buffer(4 * ROWS * SUMMARY_FLOATS);
+    this.summarise = gpu.kernel(SUMMARISE, { columns: dimensions.vocabulary });
   }
 
   /** For `rankingsOf`: how each of those rows of `finals` ranks its token, or else the likeliest. */
   async rank(finals: GPUBuffer, asked: { row: number; token?: number }[]): Promise<Parcel> {
-    const { device, summaries } = this;
-    const [rowBytes, summaryBytes] = [4 * this.architecture.width, 4 * SUMMARY_FLOATS];
-    const buffer = device.buffer(summaryBytes * asked.length);
+    const { gpu, summaries } = this;
+    const [rowBytes, summaryBytes] = [4 * this.dimensions.width, 4 * SUMMARY_FLOATS];
+    const buffer = gpu.buffer(summaryBytes * asked.length);
     for (let first = 0; first < asked.length; first += ROWS) {
       const part = asked.slice(first, first + ROWS);
-      device.submit((encoder) =>
+      gpu.submit((encoder) =>
         part.forEach(({ row }, place) =>
           encoder.copyBufferToBuffer(finals, row * rowBytes, this.final, place * rowBytes, rowBytes),
         ),
       );
       if (this.replay) this.replay();
-      else this.replay = await record(device, () => this.runSession());
-      device.gpu.queue.writeBuffer(summaries, 0, Float32Array.from(part.flatMap(({ token }) => [token ?? -1, 0, 0])));
-      device.submit((encoder) => {
-        device.dispatch(encoder, this.summarise, [this.logits, summaries], part.length);
+      else this.replay = await record(gpu, () => this.runSession());
+      gpu.device.queue.writeBuffer(summaries, 0, Float32Array.from(part.flatMap(({ token }) => [token ?? -1, 0, 0])));
+      gpu.submit((encoder) => {
+        gpu.dispatch(encoder, this.summarise, [this.logits, summaries], part.length);
         encoder.copyBufferToBuffer(summaries, 0, buffer, first * summaryBytes, part.length * summaryBytes);
       });
     }
@@ -110,10 +110,10 @@ export class GpuHead {
   }
 
   private runSession(): Promise<unknown> {
-    const { device, architecture } = this;
-    return device.sessions.head.run(
-      { ...this.weights, final: device.tensor(this.final, [ROWS, architecture.width]) },
-      { logits: device.tensor(this.logits, [ROWS, architecture.vocabulary]) },
+    const { gpu, dimensions } = this;
+    return gpu.sessions.head.run(
+      { ...this.weights, final: gpu.tensor(this.final, [ROWS, dimensions.width]) },
+      { logits: gpu.tensor(this.logits, [ROWS, dimensions.vocabulary]) },
     );
   }
 }

@@ -1,8 +1,8 @@
 import type { Tensor } from 'onnxruntime-web';
 import { sum } from '../../stats/series';
-import { quantizedParts, type Matrix } from '../matrix';
-import { weight, type Layout } from '../../model/weights';
-import type { Device } from './gpu';
+import { quantizedParts, weight, type Matrix } from '../matrix';
+import type { Program } from '../operations';
+import type { Gpu } from './gpu';
 import type { WeightInput } from './graphs';
 
 /** The browser copies an upload twice on its way, so each is kept small and waited for. */
@@ -15,14 +15,14 @@ export class GpuWeights {
   private unsettled = 0;
 
   constructor(
-    private readonly device: Device,
-    private readonly shapes: Layout['shapes'],
+    private readonly gpu: Gpu,
+    private readonly shapes: Program['shapes'],
     inputs: WeightInput[],
   ) {
     this.buffers = inputs.map((input) => {
       const bytes = input.shape.reduce((product, size) => product * size, input.type === 'uint8' ? 1 : 4);
-      const buffer = device.buffer(bytes);
-      this.feeds[input.name] = device.tensor(buffer, input.shape, input.type);
+      const buffer = gpu.buffer(bytes);
+      this.feeds[input.name] = gpu.tensor(buffer, input.shape, input.type);
       return { input, buffer };
     });
   }
@@ -43,11 +43,11 @@ export class GpuWeights {
       const size = (end - first) * rowBytes;
       for (let sent = 0; sent < size; sent += UPLOAD_BYTES) {
         const bytes = Math.min(UPLOAD_BYTES, size - sent);
-        this.device.gpu.queue.writeBuffer(buffer, target + sent, values.buffer, source + sent, bytes);
+        this.gpu.device.queue.writeBuffer(buffer, target + sent, values.buffer, source + sent, bytes);
         this.unsettled += bytes;
         if (this.unsettled < UPLOAD_BYTES) continue;
         this.unsettled = 0;
-        await this.device.settle();
+        await this.gpu.settle();
       }
     }
   }

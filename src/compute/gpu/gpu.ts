@@ -1,7 +1,7 @@
 import type * as Ort from 'onnxruntime-web';
 import { messageOf } from '../../text/errors';
-import { roundUp } from '../simd/heap';
 import { Interruption } from '../../workers/interruption';
+import { roundUp } from '../simd/heap';
 import { GpuFault, GpuFull } from './adapter';
 import type { Graph } from './graphs';
 
@@ -10,33 +10,33 @@ export type Runtime = typeof Ort;
 const NUDGE_MS = 2;
 
 /** The runtime's GPU device. A failing GPU returns zeros and does not throw, so its errors are collected here. */
-export class Device {
+export class Gpu {
   private fault: Error | undefined;
   private isLost = false;
   private readonly buffers = new Set<GPUBuffer>();
 
   private constructor(
     readonly ort: Runtime,
-    readonly gpu: GPUDevice,
+    readonly device: GPUDevice,
     readonly sessions: Record<'body' | 'head', Ort.InferenceSession>,
   ) {
-    gpu.addEventListener('uncapturederror', ({ error }) => this.note(error));
-    void gpu.lost.then(() => (this.isLost = true));
+    device.addEventListener('uncapturederror', ({ error }) => this.note(error));
+    void device.lost.then(() => (this.isLost = true));
   }
 
   /** The runtime makes its own device with its first session: given ours, it cannot keep the cache on it. */
-  static async open(ort: Runtime, graphs: Record<'body' | 'head', Graph>): Promise<Device> {
+  static async open(ort: Runtime, graphs: Record<'body' | 'head', Graph>): Promise<Gpu> {
     const body = await openSession(ort, graphs.body);
     const head = await openSession(ort, graphs.head).catch(async (error: unknown) => {
       await body.release();
       throw error;
     });
-    return new Device(ort, await ort.env.webgpu.device, { body, head });
+    return new Gpu(ort, await ort.env.webgpu.device, { body, head });
   }
 
   /** Zeros, which by default kernels and copies can read and write. */
   buffer(bytes: number, usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST): GPUBuffer {
-    const buffer = this.gpu.createBuffer({ size: roundUp(bytes, 16), usage });
+    const buffer = this.device.createBuffer({ size: roundUp(bytes, 16), usage });
     this.buffers.add(buffer);
     return buffer;
   }
@@ -51,9 +51,9 @@ export class Device {
   }
 
   submit(encode: (encoder: GPUCommandEncoder) => void): void {
-    const encoder = this.gpu.createCommandEncoder();
+    const encoder = this.device.createCommandEncoder();
     encode(encoder);
-    this.gpu.queue.submit([encoder.finish()]);
+    this.device.queue.submit([encoder.finish()]);
   }
 
   /** Encodes one run of a kernel of our own, whose bindings are the buffers in their order. */
@@ -61,21 +61,21 @@ export class Device {
     const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
     const pass = encoder.beginComputePass();
     pass.setPipeline(kernel);
-    pass.setBindGroup(0, this.gpu.createBindGroup({ layout: kernel.getBindGroupLayout(0), entries }));
+    pass.setBindGroup(0, this.device.createBindGroup({ layout: kernel.getBindGroupLayout(0), entries }));
     pass.dispatchWorkgroups(groups);
     pass.end();
   }
 
   kernel(code: string, constants: Record<string, number>): GPUComputePipeline {
-    const module = this.gpu.createShaderModule({ code });
-    return this.gpu.createComputePipeline({ layout: 'auto', compute: { module, constants } });
+    const module = this.device.createShaderModule({ code });
+    return this.device.createComputePipeline({ layout: 'auto', compute: { module, constants } });
   }
 
   /** Throws `GpuFull` if the device has no room for the buffers that `allocate` makes. */
   async reserve<T>(allocate: () => T): Promise<T> {
-    this.gpu.pushErrorScope('out-of-memory');
+    this.device.pushErrorScope('out-of-memory');
     const allocated = allocate();
-    const error = await this.wait(this.gpu.popErrorScope());
+    const error = await this.wait(this.device.popErrorScope());
     if (error) this.note(error);
     this.assertWell();
     return allocated;
@@ -89,12 +89,12 @@ export class Device {
 
   /** Waits for the queue, so that work and uploads do not pile up in it. */
   async settle(): Promise<void> {
-    await this.wait(this.gpu.queue.onSubmittedWorkDone());
+    await this.wait(this.device.queue.onSubmittedWorkDone());
   }
 
   /** Firefox looks for finished work every 100 ms and at each submit, so empty submits keep it looking. */
   async wait<T>(finished: Promise<T>): Promise<T | undefined> {
-    const nudges = setInterval(() => this.gpu.queue.submit([]), NUDGE_MS);
+    const nudges = setInterval(() => this.device.queue.submit([]), NUDGE_MS);
     const value = await finished.catch((error: unknown) => {
       this.note({ message: messageOf(error) });
       return undefined;
@@ -102,6 +102,12 @@ export class Device {
     clearInterval(nudges);
     this.assertWell();
     return value;
+  }
+
+  async replaceBody(graph: Graph): Promise<void> {
+    const { body } = this.sessions;
+    this.sessions.body = await openSession(this.ort, graph);
+    await body.release();
   }
 
   /** With the last session, the runtime gives up its device too. */

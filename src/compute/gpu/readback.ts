@@ -1,5 +1,5 @@
 import { sum } from '../../stats/series';
-import type { Device } from './gpu';
+import type { Gpu } from './gpu';
 
 /** The first `floats` of a buffer that is the readback's to free. */
 export interface Parcel {
@@ -18,7 +18,7 @@ export class Readback {
   private isDue = false;
   private isIdle = true;
 
-  constructor(private readonly device: Device) {}
+  constructor(private readonly gpu: Gpu) {}
 
   /** With `canWait` it makes no transfer of its own, and comes with the next. */
   read(parcel: Parcel | Promise<Parcel>, canWait = false): Promise<Float32Array> {
@@ -37,13 +37,13 @@ export class Readback {
   /** Brings back what is waiting, or else waits for work that no transfer has waited for. */
   async flush(): Promise<void> {
     if (this.waiting.length > 0) await this.transfer();
-    else if (!this.isIdle) await this.device.settle();
+    else if (!this.isIdle) await this.gpu.settle();
   }
 
   /** Copies stretches of buffers, each `floats` long from its index on, end to end. Later steps cannot change them. */
   snapshot(stretches: { buffer: GPUBuffer; index: number }[], floats: number): Parcel {
-    const copy = this.device.buffer(4 * floats * stretches.length);
-    this.device.submit((encoder) =>
+    const copy = this.gpu.buffer(4 * floats * stretches.length);
+    this.gpu.submit((encoder) =>
       stretches.forEach(({ buffer, index }, place) =>
         encoder.copyBufferToBuffer(buffer, 4 * index, copy, 4 * floats * place, 4 * floats),
       ),
@@ -61,22 +61,22 @@ export class Readback {
   }
 
   private async fetch(parcels: Parcel[]): Promise<Float32Array[]> {
-    const { device } = this;
+    const { gpu } = this;
     const starts = parcels.map((_, index) => sum(parcels.slice(0, index).map(({ floats }) => floats)));
     const size = 4 * sum(parcels.map(({ floats }) => floats));
-    const staging = device.gpu.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+    const staging = gpu.device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
     try {
-      device.submit((encoder) =>
+      gpu.submit((encoder) =>
         parcels.forEach(({ buffer, floats }, index) =>
           encoder.copyBufferToBuffer(buffer, 0, staging, 4 * starts[index], 4 * floats),
         ),
       );
-      await device.wait(staging.mapAsync(GPUMapMode.READ));
+      await gpu.wait(staging.mapAsync(GPUMapMode.READ));
       const values = new Float32Array(staging.getMappedRange());
       return parcels.map(({ floats }, index) => values.slice(starts[index], starts[index] + floats));
     } finally {
       staging.destroy();
-      device.free(...parcels.map(({ buffer }) => buffer));
+      gpu.free(...parcels.map(({ buffer }) => buffer));
     }
   }
 }

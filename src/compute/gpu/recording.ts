@@ -1,4 +1,4 @@
-import type { Device } from './gpu';
+import type { Gpu } from './gpu';
 
 /** The methods that put work into a command buffer. */
 const ENCODER_METHODS = ['beginComputePass', 'copyBufferToBuffer', 'clearBuffer'];
@@ -15,18 +15,18 @@ interface Call {
  * Does `run`, and returns a function that submits the same commands again, on the same buffers. Working out a graph's
  * commands costs the runtime far more than issuing them. Its own graph capture refuses attention with a mask.
  */
-export async function record(device: Device, run: () => Promise<unknown>): Promise<() => void> {
-  const { gpu } = device;
-  const submissions = watchEncoders(gpu);
-  keepUniforms(device);
+export async function record(gpu: Gpu, run: () => Promise<unknown>): Promise<() => void> {
+  const { device } = gpu;
+  const submissions = watchEncoders(device);
+  keepUniforms(gpu);
   await run().finally(() => {
-    for (const method of ['createCommandEncoder', 'createBindGroup']) Reflect.deleteProperty(gpu, method);
-    Reflect.deleteProperty(gpu.queue, 'writeBuffer');
+    for (const method of ['createCommandEncoder', 'createBindGroup']) Reflect.deleteProperty(device, method);
+    Reflect.deleteProperty(device.queue, 'writeBuffer');
   });
   // As several submissions, since a driver resets a GPU that spends seconds on one.
   return () => {
     for (const calls of submissions) {
-      device.submit((encoder) => {
+      gpu.submit((encoder) => {
         let pass: unknown;
         for (const { isOfPass, method, given } of calls) {
           const made = ((isOfPass ? pass : encoder) as Methods)[method](...given);
@@ -38,7 +38,7 @@ export async function record(device: Device, run: () => Promise<unknown>): Promi
 }
 
 /** A list that fills with each new encoder's calls. */
-function watchEncoders(gpu: GPUDevice): Call[][] {
+function watchEncoders(device: GPUDevice): Call[][] {
   const submissions: Call[][] = [];
   const watch = (object: unknown, calls: Call[], isOfPass: boolean) => {
     const methods = object as Methods;
@@ -52,8 +52,8 @@ function watchEncoders(gpu: GPUDevice): Call[][] {
       };
     }
   };
-  const createEncoder = gpu.createCommandEncoder.bind(gpu);
-  gpu.createCommandEncoder = (descriptor) => {
+  const createEncoder = device.createCommandEncoder.bind(device);
+  device.createCommandEncoder = (descriptor) => {
     const encoder = createEncoder(descriptor);
     watch(encoder, submissions[submissions.push([]) - 1], false);
     return encoder;
@@ -62,15 +62,15 @@ function watchEncoders(gpu: GPUDevice): Call[][] {
 }
 
 /** The runtime reuses its uniform buffers within a run, so each of its writes goes to a buffer of ours instead. */
-function keepUniforms(device: Device): void {
-  const { gpu } = device;
-  const [write, createBindGroup] = [gpu.queue.writeBuffer.bind(gpu.queue), gpu.createBindGroup.bind(gpu)];
+function keepUniforms(gpu: Gpu): void {
+  const { device } = gpu;
+  const [write, createBindGroup] = [device.queue.writeBuffer.bind(device.queue), device.createBindGroup.bind(device)];
   const substitutes = new Map<GPUBuffer, GPUBuffer>();
-  gpu.queue.writeBuffer = (buffer, ...rest) => {
-    if (buffer.usage & GPUBufferUsage.UNIFORM) substitutes.set(buffer, device.buffer(buffer.size, buffer.usage));
+  device.queue.writeBuffer = (buffer, ...rest) => {
+    if (buffer.usage & GPUBufferUsage.UNIFORM) substitutes.set(buffer, gpu.buffer(buffer.size, buffer.usage));
     write(substitutes.get(buffer) ?? buffer, ...rest);
   };
-  gpu.createBindGroup = (descriptor) => {
+  device.createBindGroup = (descriptor) => {
     const entries = descriptor.entries.map(({ binding, resource }) => {
       const own = resource as GPUBufferBinding;
       return { binding, resource: { ...own, buffer: substitutes.get(own.buffer) ?? own.buffer } };

@@ -10,29 +10,33 @@ export function roundUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
 }
 
+type Helper = { postMessage(message: unknown): void; terminate(): unknown };
+
+/** How many threads run kernels, and how to start each but the caller's own. */
+export interface Threads {
+  count: number;
+  startHelper(): Helper;
+}
+
 /** A WASM memory, and the threads that run kernels on it. Nothing is freed but all at once. */
 export class Heap {
   private readonly memory: WebAssembly.Memory;
   private readonly board: JobBoard;
-  private readonly helpers: Worker[];
+  private readonly helpers: Helper[] = [];
   private scratch = this.region();
   private end = BOARD_BYTES;
 
   /** Phones refuse to reserve 4 GB, so the caller says how much it may come to need. */
-  constructor(
-    mostBytes: number,
-    private readonly threads = 1,
-  ) {
+  constructor(mostBytes: number, threads?: Threads) {
     const maximum = Math.min(MAX_PAGES, Math.ceil(mostBytes / PAGE_BYTES));
     this.memory = new WebAssembly.Memory({ initial: 1, maximum, shared: true });
     this.board = new JobBoard(kernelModule(), this.memory, 0);
-    this.reserveScratch(0);
     // Nothing waits for these: each takes tasks once it has started.
-    this.helpers = Array.from({ length: threads - 1 }, (_, index) => {
-      const helper = new Worker(new URL('./helper.worker.ts', import.meta.url), { type: 'module' });
-      helper.postMessage([kernelModule(), this.memory, index + 1]);
-      return helper;
-    });
+    while (threads && this.helpers.length < threads.count - 1) {
+      const helper = threads.startHelper();
+      helper.postMessage([kernelModule(), this.memory, this.helpers.push(helper)]);
+    }
+    this.reserveScratch(0);
   }
 
   /** The address of that many four-byte zeros. */
@@ -63,7 +67,7 @@ export class Heap {
   /** Gives each thread at least that many words of scratch for the jobs to come. */
   reserveScratch(words: number): void {
     const each = roundUp(Math.max(words, TILE_ROWS * PANEL_COLUMNS), CACHE_LINE);
-    this.board.shareScratch(this.scratch(each * this.threads), 4 * each);
+    this.board.shareScratch(this.scratch(each * (this.helpers.length + 1)), 4 * each);
   }
 
   floats(address: number, count: number): Float32Array {

@@ -1,6 +1,15 @@
 import { plain, relaxed } from './binaries.js';
 
-export const KERNELS = ['attend', 'placeHeads', 'multiply', 'tileInputs', 'gate', 'normalise', 'summarise'] as const;
+export const KERNELS = [
+  'attend',
+  'placeHeads',
+  'multiply',
+  'tileInputs',
+  'gate',
+  'normalise',
+  'normaliseHeads',
+  'summarise',
+] as const;
 export type KernelName = (typeof KERNELS)[number];
 export type Kernel = (task: number, scratch: number, ...parameters: number[]) => void;
 

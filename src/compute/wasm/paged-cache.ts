@@ -1,7 +1,7 @@
+import type { Dimensions } from '../operations';
 import { PAGE_SLOTS } from '../simd/assembly/layout';
 import type { Heap } from '../simd/heap';
 import { strideOf } from '../simd/tiled';
-import type { Architecture } from '../../model/architecture';
 
 /**
  * Keys and values by slot. A page is laid out as [layer, key or value, head, slot, dimension], and a slot is known by
@@ -18,15 +18,20 @@ export class PagedCache {
 
   constructor(
     private readonly heap: Heap,
-    private readonly architecture: Architecture,
+    private readonly dimensions: Dimensions,
   ) {
-    this.headStride = strideOf(architecture.headWidth);
+    this.headStride = strideOf(dimensions.headWidth);
     this.headGap = PAGE_SLOTS * this.headStride;
-    this.valueGap = architecture.keyValueHeads * this.headGap;
+    this.valueGap = dimensions.keyValueHeads * this.headGap;
   }
 
   layerOffset(layer: number): number {
     return 2 * layer * this.valueGap;
+  }
+
+  key(layer: number, head: number, slot: number): Float32Array {
+    const offset = this.layerOffset(layer) + head * this.headGap;
+    return this.heap.floats(this.slots[slot] + 4 * offset, this.dimensions.headWidth);
   }
 
   /** The addresses of the kept slots, and then of the added ones. */
@@ -42,7 +47,7 @@ export class PagedCache {
 
   /** Returns its first slot. */
   private addPage(): number {
-    const page = this.heap.allocate(this.layerOffset(this.architecture.layers));
+    const page = this.heap.allocate(this.layerOffset(this.dimensions.layers));
     for (let slot = PAGE_SLOTS - 1; slot > 0; slot--) this.free.push(page + 4 * slot * this.headStride);
     return page;
   }

@@ -1,15 +1,15 @@
 import * as z from 'zod';
+import { specOf } from '../../runs/grid/grid-run';
+import { byOrder, scoredAnswer, type Result } from '../../runs/grid/results';
+import { totalOf } from '../../runs/grid/schedule';
+import { parseExperiment, type Experiment } from '../../runs/grid/schema';
 import { argMax } from '../../stats/series';
 import { TASKS } from '../../tasks/registry';
 import { SCORER_VERSION } from '../../tasks/scoring/stated';
 import { messageOf } from '../../text/errors';
 import { tryJson, type JsonRecord } from '../../text/records';
 import { counted } from '../../text/units';
-import { byOrder, scoredAnswer, type Result } from '../../runs/grid/results';
-import { candidatesOf } from '../../runs/grid/requests';
-import { familyItem, parseRunFile, premiseItem, runFileStamp, specOf, type RunFile } from '../run-file';
-import { totalOf } from '../../runs/grid/schedule';
-import { parseExperiment, type Experiment } from '../../runs/grid/schema';
+import { parseRunFile, runFileStamp, type RunFile } from '../run-file';
 
 export const DOCUMENT_VERSION = 1;
 const UNNAMED = 'unnamed model';
@@ -40,18 +40,18 @@ export function modelInResults(text: string): string | undefined {
 
 function resultOf(sample: z.infer<typeof sampleSchema>, experiment: Experiment): Result {
   const { doc, filtered_resps: responses } = sample;
-  const schema = experiment.task === 'premise-selection' ? premiseItem : familyItem;
-  const item = schema.safeParse(tryJson(doc.item)).data;
+  const task = TASKS[experiment.task];
+  const item = task.itemSchema.safeParse(tryJson(doc.item)).data;
   if (!item) throw new Error('Its item is damaged.');
   const prompt = sample.arguments.gen_args_0.arg_0;
-  const { text, replyOpening = '' } = TASKS[experiment.task].prompt(item, experiment);
+  const { text, replyOpening = '' } = task.prompt(item, experiment);
   const isOurs = replyOpening ? prompt.includes(text) && prompt.endsWith(replyOpening) : prompt === text;
   if (!isOurs) throw new Error('Its prompt is not the exported one. Run lm-eval with no flags that change prompts.');
   const answer = { prompt, cutOff: false };
   if (typeof responses[0] === 'string')
     return scoredAnswer({ ...item, order: doc.order }, { ...answer, response: responses[0].trim() }, experiment);
   const best = argMax(responses.map((response) => Number(response[0])));
-  const response = candidatesOf(item, experiment).at(best) ?? '';
+  const response = task.candidates(item, experiment.choices).at(best) ?? '';
   return scoredAnswer({ ...item, order: doc.order }, { ...answer, response }, experiment);
 }
 
@@ -92,6 +92,7 @@ export function readLoggedSamples(records: JsonRecord[], model = UNNAMED): RunFi
     seconds: 0,
     results: results.sort(byOrder),
     curves: [],
+    disagreements,
   };
   const checked = parseRunFile(file);
   return { ...checked, complete: results.length === totalOf(specOf(checked)) };

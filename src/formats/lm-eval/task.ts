@@ -1,12 +1,13 @@
 import { Document, Scalar } from 'yaml';
-import { hashText } from '../../stats/random';
-import { TASKS, type AnyItem } from '../../tasks/registry';
 import { decodeRequest } from '../../runs/grid/requests';
-import { itemCounts, scheduledItems, type Scheduled } from '../../runs/grid/schedule';
+import type { Scheduled } from '../../runs/grid/results';
+import { itemCounts, scheduledItems } from '../../runs/grid/schedule';
 import type { Experiment } from '../../runs/grid/schema';
 import type { RunSpec } from '../../runs/grid/spec';
+import { hashText } from '../../stats/random';
+import { TASKS, type AnyItem } from '../../tasks/registry';
+import { withPatterns } from './patterns';
 import { DOCUMENT_VERSION } from './samples';
-import { answerKey, withPatterns } from './key';
 import scorer from './scorer.py?raw';
 
 export interface LmEvalTask {
@@ -91,7 +92,7 @@ export async function lmEvalTask(spec: RunSpec): Promise<LmEvalTask> {
     const asked = { id: item.id, type: item.type, length: item.length, prompt: prompt.text, target };
     // As text, since a dataset wants every line to have the same shape.
     const carried = {
-      key: JSON.stringify(answerKey(item, experiment.task)),
+      key: JSON.stringify(TASKS[experiment.task].answerKey(item)),
       item: JSON.stringify(item),
       experiment: settings,
     };

@@ -1,29 +1,14 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import { StoreFull, type RunEntry, type Store, type Stored } from '../../runs/store';
 import type { ItemSet } from '../../tasks/premise-selection/item-set';
+import { messageOf } from '../../text/errors';
 import { heldLocks, takeLock } from '../../workers/locks';
-import type { JobStatus } from '../../runs/job';
-
-/** What a list needs to know of a run. docs/formats.md describes the database. */
-export interface RunEntry {
-  id: string;
-  /** The Run view's or the lab's. */
-  kind: 'run' | 'lab';
-  title: string;
-  detail: string;
-  /** How it came here, if nobody pressed Run for it. */
-  origin?: 'first-picture' | 'file' | 'published' | 'lm-eval';
-  status: JobStatus;
-  done: number;
-  total: number;
-  seconds: number;
-  bytes: number;
-  createdAt: number;
-}
 
 /** A batch's key is its run, and the number of results before it. */
 type Batches = { key: [string, number]; value: unknown[] };
 
-export interface Schema extends DBSchema {
+/** docs/formats.md describes the database. */
+interface Schema extends DBSchema {
   entries: { key: string; value: RunEntry };
   heads: { key: string; value: unknown };
   results: Batches;
@@ -31,12 +16,14 @@ export interface Schema extends DBSchema {
   itemSets: { key: string; value: ItemSet };
 }
 
-export const RUN_STORES = ['entries', 'heads', 'results', 'activations'] as const;
+const RUN_STORES = ['entries', 'heads', 'results', 'activations'] as const;
 
+/** The most results in one record, since a record is copied whole. */
+const BATCH_ITEMS = 200;
 const DATABASE = { name: 'lengthwise-runs', version: 1 };
 let connection: Promise<IDBPDatabase<Schema>> | undefined;
 
-export async function database(): Promise<IDBPDatabase<Schema>> {
+async function database(): Promise<IDBPDatabase<Schema>> {
   const forget = () => (connection = undefined);
   connection ??= openDB<Schema>(DATABASE.name, DATABASE.version, {
     upgrade(created) {
@@ -55,25 +42,17 @@ export async function database(): Promise<IDBPDatabase<Schema>> {
 }
 
 const batchesOf = (id: string) => IDBKeyRange.bound([id, 0], [id, Infinity]);
-export const runLock = (id: string) => `lengthwise-run ${id}`;
+const runLock = (id: string) => `lengthwise-run ${id}`;
 
-/** Newest first. `isTaken` says that some tab is writing it. */
-export async function listRuns(): Promise<(RunEntry & { isTaken: boolean })[]> {
+async function list(): Promise<(RunEntry & { isTaken: boolean })[]> {
   const [entries, held] = await Promise.all([(await database()).getAll('entries'), heldLocks()]);
   return entries
     .map((entry) => ({ ...entry, isTaken: held.includes(runLock(entry.id)) }))
     .sort((a, b) => b.createdAt - a.createdAt);
 }
 
-export interface Stored {
-  entry: RunEntry;
-  head: unknown;
-  results: unknown[];
-  activations: unknown[];
-}
-
 /** In one transaction, so that its parts agree even while another tab writes it. */
-export async function readStored(id: string, withActivations = true): Promise<Stored> {
+async function read(id: string, withActivations = true): Promise<Stored> {
   const transaction = (await database()).transaction(RUN_STORES);
   const [entry, head, results, activations] = await Promise.all([
     transaction.objectStore('entries').get(id),
@@ -85,7 +64,7 @@ export async function readStored(id: string, withActivations = true): Promise<St
   return { entry, head, results: results.flat(), activations: activations.flat() };
 }
 
-export async function deleteRun(id: string): Promise<void> {
+async function deleteRun(id: string): Promise<void> {
   const release = await takeLock(runLock(id));
   if (!release) throw new Error('It is under way. Stop it first, in the tab that runs it.');
   try {
@@ -99,6 +78,46 @@ export async function deleteRun(id: string): Promise<void> {
     release();
   }
 }
+
+async function write({ entry, head, results, activations }: Stored, done: number | undefined): Promise<void> {
+  const transaction = (await database()).transaction(RUN_STORES, 'readwrite');
+  const writeAll = async () => {
+    // Plain HTTP has no locks, so this check stands alone there.
+    const stored = await transaction.objectStore('entries').get(entry.id);
+    if (stored?.done !== done) throw new Error('another tab has changed or deleted it');
+    const writes: Promise<unknown>[] = [transaction.objectStore('entries').put(entry)];
+    if (head) writes.push(transaction.objectStore('heads').put(head, entry.id));
+    for (const [store, values] of [
+      ['results', results],
+      ['activations', activations],
+    ] as const) {
+      for (let start = 0; start < values.length; start += BATCH_ITEMS) {
+        writes.push(
+          transaction.objectStore(store).add(values.slice(start, start + BATCH_ITEMS), [entry.id, (done ?? 0) + start]),
+        );
+      }
+    }
+    await Promise.all(writes);
+  };
+  await Promise.all([writeAll(), transaction.done]).catch((error: unknown) => {
+    throw transaction.error ?? error;
+  });
+}
+
+export const browserStore: Store = {
+  lock: (id) => takeLock(runLock(id)),
+  entry: async (id) => (await database()).get('entries', id),
+  read,
+  list,
+  delete: deleteRun,
+  append: (batch, done) =>
+    write(batch, done).catch((cause: unknown) => {
+      // Chromium reports a full disk under several names, by how large the record is, and only its words tell which.
+      if (/quota|no.?space|disk.?full|write blobs/i.test(String(cause)))
+        throw new StoreFull('This browser’s storage is full', { cause });
+      throw new Error(`This browser could not store the run (${messageOf(cause)})`, { cause });
+    }),
+};
 
 export async function listItemSets(): Promise<ItemSet[]> {
   return (await database()).getAll('itemSets');

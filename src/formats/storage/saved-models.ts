@@ -1,11 +1,12 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
 import { parseRecipe, type Recipe } from '../../training/recipe';
 
-/** A model that was trained in this browser. docs/formats.md describes the database. */
+/** A model that was trained in this browser, or a small folder that was picked. docs/formats.md describes the database. */
 export interface SavedModel {
   name: string;
   savedAt: number;
-  recipe: Recipe;
+  recipe?: Recipe;
+  isFolder?: true;
   files: Record<string, Blob>;
 }
 
@@ -25,7 +26,9 @@ async function withDatabase<T>(use: (database: IDBPDatabase<Schema>) => Promise<
 /** Oldest first. */
 export async function listSavedModels(): Promise<SavedModel[]> {
   const models = await withDatabase((database) => database.getAll('models'));
-  return models.map((model) => ({ ...model, recipe: parseRecipe(model.recipe) })).sort((a, b) => a.savedAt - b.savedAt);
+  return models
+    .map((model) => ({ ...model, recipe: model.recipe && parseRecipe(model.recipe) }))
+    .sort((a, b) => a.savedAt - b.savedAt);
 }
 
 /** Never replaces a model: a name that is taken gets a number. */
@@ -38,6 +41,18 @@ export function saveModel(model: Omit<SavedModel, 'savedAt'>): Promise<SavedMode
     const saved = { ...model, name, savedAt: Date.now() };
     await Promise.all([store.add(saved), done]);
     return saved;
+  });
+}
+
+/** It takes the place of an earlier folder of that name, and never of a trained model. */
+export function keepFolder(folder: Omit<SavedModel, 'savedAt'>): Promise<void> {
+  return withDatabase(async (database) => {
+    const { store, done } = database.transaction('models', 'readwrite');
+    const earlier = await store.get(folder.name);
+    await Promise.all([
+      (!earlier || earlier.isFolder) && store.put({ ...folder, isFolder: true, savedAt: Date.now() }),
+      done,
+    ]);
   });
 }
 

@@ -1,6 +1,6 @@
 import type { GpuAdapter } from '../../compute/gpu/adapter';
-import type { Layout } from '../../model/weights';
 import type { Network } from '../../model/network';
+import type { Layout, MemoryLimit } from '../../model/weights';
 
 export const BACKEND_CHOICES = ['auto', 'webgpu', 'wasm'] as const;
 export type BackendChoice = (typeof BACKEND_CHOICES)[number];
@@ -13,16 +13,10 @@ export interface BackendInfo {
   reason: string;
 }
 
-/** The most weight bytes that a backend can hold, and how to name that limit to the user. */
-export interface MemoryLimit {
-  bytes: number;
-  holder: string;
-}
-
 /** Throws if the GPU computes the model's kind of block wrongly, or has no room for it. */
 export type OpenGpu = (layout: Layout, subgroups: boolean) => Promise<Network>;
 
-/** What the browser offers. */
+/** What a browser, or Node, offers. */
 export interface Platform {
   threads: number;
   isolated: boolean;
@@ -32,6 +26,13 @@ export interface Platform {
   findAdapter(): Promise<GpuAdapter | string>;
   openGpu: OpenGpu;
   openWasm(layout: Layout, threads: number): Network;
+}
+
+const MAX_THREADS = 8;
+
+/** Past a few cores, one is left for the page and the probes. */
+export function threadsFor(cores: number): number {
+  return Math.min(MAX_THREADS, cores > 4 ? cores - 1 : cores);
 }
 
 /** WASM memory ends at 4 GB, and must also hold the cache and a step's values. */

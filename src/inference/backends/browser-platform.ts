@@ -1,18 +1,17 @@
-import type { Platform } from './backend';
 import { deviceMemoryBytes, findAdapter } from '../../compute/gpu/adapter';
-import { WasmNetwork } from '../../compute/wasm/wasm-network';
+import { wasmNetwork } from '../../model/network';
+import { threadsFor, type Platform } from './backend';
 
-const MAX_THREADS = 8;
+const startHelper = () =>
+  new Worker(new URL('../../compute/simd/helper.worker.ts', import.meta.url), { type: 'module' });
 
 export function browserPlatform(): Platform {
-  const cores = navigator.hardwareConcurrency;
   return {
-    // Past a few cores, one is left for the page and the probes.
-    threads: Math.min(MAX_THREADS, cores > 4 ? cores - 1 : cores),
+    threads: threadsFor(navigator.hardwareConcurrency),
     isolated: crossOriginIsolated,
     memoryBytes: deviceMemoryBytes(),
     findAdapter,
-    openGpu: async (layout, subgroups) => (await import('./browser-gpu')).openGpu(layout, subgroups),
-    openWasm: (layout, threads) => new WasmNetwork(layout, threads),
+    openGpu: async (layout, subgroups) => (await import('./browser-runtime')).openGpu(layout, subgroups),
+    openWasm: (layout, count) => wasmNetwork(layout, { count, startHelper }),
   };
 }

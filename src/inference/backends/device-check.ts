@@ -1,15 +1,15 @@
+import type { GpuOptions } from '../../compute/gpu/gpu-device';
+import { weight } from '../../compute/matrix';
+import { wasmNetwork, type Network } from '../../model/network';
+import { putSeededWeights } from '../../model/seeded-weights';
+import { layoutOf, type Layout } from '../../model/weights';
 import { groupBy, integers, relativeError } from '../../stats/series';
 import { TokenTree } from '../token-tree';
-import { putSeededWeights } from '../../model/seeded-weights';
-import { layoutOf, weight, type Layout } from '../../model/weights';
-import type { Network } from '../../model/network';
-import { WasmNetwork } from '../../compute/wasm/wasm-network';
-import type { GpuSizes } from '../../compute/gpu/gpu-network';
 
 /** Small, but with enough rows to reach the kernels that a real model uses. */
 const CHECKED = { width: 256, mlpWidth: 384, vocabulary: 1200, context: 64 };
 /** So that the head is split, as Qwen's is, and the cache has to grow. */
-const SIZES: GpuSizes = { headBindingBytes: 2 ** 17, cacheTokens: 48 };
+const SIZES: GpuOptions = { headBindingBytes: 2 ** 17, cacheTokens: 48 };
 export const TOLERANCE = 1e-3;
 const MAX_BLOCKS = 4;
 
@@ -41,7 +41,7 @@ export function miniatureOf({ architecture, bits, shapes }: Layout): Layout {
   return miniature;
 }
 
-type Open = (layout: Layout, sizes: GpuSizes) => Promise<Network> | Network;
+type Open = (layout: Layout, options: GpuOptions) => Promise<Network> | Network;
 
 /** Throws unless the device computes the model's miniature as WASM does, which is tested against transformers. */
 export async function checkDevice(open: Open, layout: Layout): Promise<void> {
@@ -51,7 +51,7 @@ export async function checkDevice(open: Open, layout: Layout): Promise<void> {
 
 /** The largest relative error of anything that is read, on seeded weights. */
 export async function differenceFromWasm(open: Open, layout: Layout): Promise<number> {
-  const expected = await outputsOn(new WasmNetwork(layout), layout);
+  const expected = await outputsOn(wasmNetwork(layout), layout);
   const actual = await outputsOn(await open(layout, SIZES), layout);
   return Math.max(...expected.map((values, index) => relativeError(actual[index], values)));
 }
@@ -62,11 +62,11 @@ async function outputsOn(network: Network, layout: Layout): Promise<ArrayLike<nu
   const tree = new TokenTree(Infinity);
   const advance = async () => {
     const { step } = tree.pack(Infinity);
-    await network.step(step);
+    await network.step(step, ['residual']);
     const reads = [...step.reads.keys()];
     const [predictions, activations] = await Promise.all([
       network.predict(reads.flatMap((read) => [{ read }, { read, token: 3 }])),
-      network.activations(reads),
+      network.read('residual', reads),
     ]);
     outputs.push(
       ...activations,
@@ -88,6 +88,6 @@ async function outputsOn(network: Network, layout: Layout): Promise<ArrayLike<nu
     await advance();
     return outputs;
   } finally {
-    await network.release();
+    await network.device.release();
   }
 }

@@ -1,10 +1,10 @@
+import type { Bits } from '../../compute/matrix';
+import { readArchitecture, type Architecture } from '../../model/architecture';
+import { putSeededWeights } from '../../model/seeded-weights';
+import { layoutOf } from '../../model/weights';
 import { integers, median } from '../../stats/series';
 import { TokenTree } from '../token-tree';
 import type { Ladder } from './ladder';
-import { readArchitecture, type Architecture } from '../../model/architecture';
-import type { Bits } from '../../compute/matrix';
-import { putSeededWeights } from '../../model/seeded-weights';
-import { layoutOf } from '../../model/weights';
 
 /** One block of Qwen2.5-0.5B. */
 const TIMED = {
@@ -34,7 +34,7 @@ export async function deviceSpeed(ladder: Ladder, bits: Bits): Promise<number> {
   const { network } = await ladder.open(layout);
   try {
     await putSeededWeights(network, layout);
-    const { stepTokens } = network.limits;
+    const { stepTokens } = network.device.limits;
     const seconds = [];
     while (seconds.length < STEPS.warmUp + STEPS.timed) {
       const tree = new TokenTree(Infinity);
@@ -42,12 +42,12 @@ export async function deviceSpeed(ladder: Ladder, bits: Bits): Promise<number> {
       tree.replay(integers(1, stepTokens), integers(0, stepTokens - 1), []);
       const { step } = tree.pack(Infinity);
       const start = performance.now();
-      await network.step(step, false);
-      await network.settle();
+      await network.step(step);
+      await network.device.settle();
       seconds.push((performance.now() - start) / 1000);
     }
     return (stepTokens * tokenWork(layout.architecture, stepTokens / 2)) / median(seconds.slice(STEPS.warmUp));
   } finally {
-    await network.release();
+    await network.device.release();
   }
 }

@@ -1,21 +1,21 @@
 import { expect, test } from 'vitest';
-import { listedModel } from '../../runs/models/listed';
 import { GpuFull } from '../../compute/gpu/adapter';
+import { wasmNetwork } from '../../model/network';
+import { layoutOf, lowRankNames, POSITION_EMBEDDING } from '../../model/weights';
+import { listedModel } from '../../runs/models/listed';
 import { checkDevice, miniatureOf } from './device-check';
 import { ladderFor } from './ladder';
-import { layoutOf, lowRankNames, POSITION_EMBEDDING } from '../../model/weights';
-import { WasmNetwork } from '../../compute/wasm/wasm-network';
 
 const layoutFor = (id, bits = 8) => layoutOf(listedModel(id).architecture, bits);
 const QWEN = layoutFor('Qwen/Qwen2.5-0.5B');
 
 /** A network whose results are spoiled as a bad driver's would be. */
-const spoiled = (spoil) => (layout) =>
-  new (class extends WasmNetwork {
-    readActivations(reads) {
-      return super.readActivations(reads).map((values) => values.map(spoil));
-    }
-  })(layout);
+const spoiled = (spoil) => (layout) => {
+  const network = wasmNetwork(layout);
+  const read = network.device.read.bind(network.device);
+  network.device.read = (...asked) => read(...asked).map((values) => values.map(spoil));
+  return network;
+};
 const sound = spoiled((value) => value * (1 + 1e-6));
 const wrong = spoiled((value) => value * 1.01);
 const full = () => Promise.reject(new GpuFull());
@@ -37,7 +37,7 @@ async function choose(backend, found, { layout = QWEN, withoutGpu, ...device } =
     openWasm: () => undefined,
     ...device,
   };
-  return (await (await ladderFor({ backend, withoutGpu }, platform)).open(layout)).info;
+  return (await ladderFor({ backend, withoutGpu }, platform).open(layout)).info;
 }
 
 test.each([
@@ -78,6 +78,12 @@ test('an explicit choice of WebGPU takes a software adapter, and never falls bac
   expect((await choose('webgpu', gpu(sound, sound, { isSoftware: true }))).name).toBe('webgpu');
   await expect(choose('webgpu', 'This browser has no WebGPU.')).rejects.toThrow('no WebGPU');
   await expect(choose('webgpu', gpu(wrong))).rejects.toThrow('failed the device check');
+});
+
+test('a model’s size decides whether it gets the GPU and threads', async () => {
+  const sized = (width) => layoutOf({ ...QWEN.architecture, width, mlpWidth: width, layers: 2, vocabulary: 99 }, 32);
+  expect(await choose('auto', gpu(sound), { layout: sized(64) })).toMatchObject({ name: 'wasm', device: '1 thread' });
+  expect((await choose('auto', gpu(sound), { layout: sized(512) })).name).toBe('webgpu');
 });
 
 test('says why WASM has no threads', async () => {

@@ -1,3 +1,7 @@
+import { GpuFull, type GpuAdapter } from '../../compute/gpu/adapter';
+import type { Network } from '../../model/network';
+import { assertFits, layoutBytes, type Layout, type MemoryLimit } from '../../model/weights';
+import { sum } from '../../stats/series';
 import { messageOf } from '../../text/errors';
 import { formatBytes } from '../../text/units';
 import {
@@ -9,17 +13,11 @@ import {
   WASM_MEMORY,
   type BackendChoice,
   type BackendInfo,
-  type MemoryLimit,
   type Platform,
 } from './backend';
-import { GpuFull, type GpuAdapter } from '../../compute/gpu/adapter';
-import { assertFits, layoutBytes, type Layout } from '../../model/weights';
-import type { Network } from '../../model/network';
 
 export interface Wishes {
   backend: BackendChoice;
-  /** A model trained here, which gains nothing from a GPU or from threads. */
-  isTiny?: boolean;
   /** Why the GPU is to be left out, where it has already failed this model. */
   withoutGpu?: string;
 }
@@ -31,7 +29,7 @@ export interface Opened {
 
 /** The ways to run a model, best first: the GPU as it comes, the GPU without subgroups, and WASM. */
 export interface Ladder {
-  limit: MemoryLimit;
+  limit(): Promise<MemoryLimit>;
   /** On the first that takes the model. */
   open(layout: Layout): Promise<Opened>;
 }
@@ -40,17 +38,22 @@ export interface Ladder {
 const LEAST_SUBGROUP = 8;
 /** The fused attention operator rotates heads in blocks of this many dimensions. */
 const HEAD_BLOCK = 16;
+/** With fewer weights, a step is too short to gain from a GPU or from threads. */
+const TINY_WEIGHTS = 2e6;
 
-export async function ladderFor(
-  { backend: choice, isTiny = false, withoutGpu }: Wishes,
-  platform: Platform,
-): Promise<Ladder> {
-  const adapter = await chooseAdapter(choice, isTiny, async () => withoutGpu ?? (await platform.findAdapter()));
+export function isTiny({ shapes }: Layout): boolean {
+  return sum([...shapes.values()].map(({ rows, columns }) => rows * columns)) < TINY_WEIGHTS;
+}
+
+export function ladderFor({ backend: choice, withoutGpu }: Wishes, platform: Platform): Ladder {
+  const adapterFor = (tiny: boolean) => chooseAdapter(choice, tiny, async () => withoutGpu ?? platform.findAdapter());
   return {
-    limit: memoryLimit(choice, adapter, platform.memoryBytes),
+    limit: async () => memoryLimit(choice, await adapterFor(false), platform.memoryBytes),
     async open(layout) {
+      const adapter = await adapterFor(isTiny(layout));
+      assertFits(layout, memoryLimit(choice, adapter, platform.memoryBytes));
       const opened = typeof adapter === 'string' ? adapter : await openOnGpu(layout, adapter, platform);
-      return typeof opened === 'string' ? openOnWasm(layout, fallBack(choice, opened), platform, isTiny) : opened;
+      return typeof opened === 'string' ? openOnWasm(layout, fallBack(choice, opened), platform) : opened;
     },
   };
 }
@@ -81,16 +84,17 @@ async function openOnGpu(layout: Layout, adapter: GpuAdapter, platform: Platform
   return failure;
 }
 
-/** A tiny model's steps are too short to share among threads. */
-function openOnWasm(layout: Layout, why: string, platform: Platform, isTiny: boolean): Opened {
+function openOnWasm(layout: Layout, why: string, platform: Platform): Opened {
   try {
     assertFits(layout, WASM_MEMORY);
   } catch (cause) {
     throw new Error(`${why} ${messageOf(cause)}`, { cause });
   }
-  const threads = platform.isolated && !isTiny ? platform.threads : 1;
+  const threads = platform.isolated && !isTiny(layout) ? platform.threads : 1;
   const reason =
-    platform.isolated || isTiny ? why : `${why} Threads need cross-origin isolation, which this host does not send.`;
+    platform.isolated || isTiny(layout)
+      ? why
+      : `${why} Threads need cross-origin isolation, which this host does not send.`;
   return {
     network: platform.openWasm(layout, threads),
     info: { name: 'wasm', device: threads === 1 ? '1 thread' : `${threads} threads`, reason },

@@ -1,7 +1,7 @@
+import { emptyMatrix, floatsOf, readRow, weight, writeRows, type Matrix, type MatrixShape } from '../../compute/matrix';
 import { sum } from '../../stats/series';
 import type { Architecture } from '../architecture';
-import { emptyMatrix, floatsOf, readRow, writeRows, type Matrix, type MatrixShape } from '../../compute/matrix';
-import { EMBEDDING, HEAD, headName, lowRankNames, weight, layoutOf, widenedIn, type Weights } from '../weights';
+import { EMBEDDING, HEAD, headName, layoutOf, lowRankNames, widenedIn, type Weights } from '../weights';
 import { ADAPTER_CONFIG, loraScale, readAdapterConfig, type AdapterConfig } from './adapter-config';
 import { readDocuments } from './checkpoint';
 import type { FileStream, ModelFiles, WeightStream } from './files';

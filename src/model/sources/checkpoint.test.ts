@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { checkpointFiles } from '../../../e2e/support/fixtures';
 import { filesOf } from '../../../e2e/support/node-engine';
+import { emptyMatrix, readRow, writeRows } from '../../compute/matrix';
 import { WASM_MEMORY } from '../../inference/backends/backend';
 import { readArchitecture } from '../architecture';
-import { emptyMatrix, readRow, writeRows } from '../../compute/matrix';
 import { assertFits, EMBEDDING, HEAD, layoutOf } from '../weights';
 import { inspectCheckpoint } from './checkpoint';
 import { toFloat32 } from './floats';

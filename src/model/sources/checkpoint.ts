@@ -1,10 +1,9 @@
 import * as z from 'zod';
+import type { Bits } from '../../compute/matrix';
 import { sum } from '../../stats/series';
 import { readArchitecture } from '../architecture';
 import { DOCUMENT_NAMES, parseJson, type DocumentName, type ModelDocuments } from '../documents';
-import type { Bits } from '../../compute/matrix';
-import { assertFits, EMBEDDING, HEAD, layoutOf } from '../weights';
-import type { MemoryLimit } from '../../inference/backends/backend';
+import { assertFits, EMBEDDING, HEAD, layoutOf, type MemoryLimit } from '../weights';
 import { ADAPTER_CONFIG } from './adapter-config';
 import { readText, type FileStream, type ModelFiles, type OnBytes } from './files';
 import { inspectGguf } from './gguf/gguf';

@@ -1,8 +1,11 @@
+import type { Matrix } from '../../compute/matrix';
 import { Silence } from '../../net/fetch';
 import type { ModelDocuments } from '../documents';
-import type { Matrix } from '../../compute/matrix';
 import type { Layout } from '../weights';
 import { Passing } from './refusals';
+
+/** The files of a folder that a checkpoint or an adapter may need. */
+export const CHECKPOINT_FILE = /^[^.].*\.(json|jinja|safetensors|gguf)$/i;
 
 export type OnBytes = (count: number) => void;
 export type PutMatrix = (name: string, matrix: Matrix) => Promise<void> | void;

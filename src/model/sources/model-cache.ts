@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { matrixBytes, type Bits } from '../../compute/matrix';
 import { readArchitecture } from '../architecture';
 import { DOCUMENT_NAMES, parseDocument } from '../documents';
-import { matrixBytes, type Bits } from '../../compute/matrix';
 import { layoutOf, widenedIn } from '../weights';
 import { cacheName, cacheUrl, MANIFEST } from './cache-index';
 import type { DownloadStash } from './download-stash';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { parseJson } from '../documents';
 import { emptyMatrix, writeRows, type Matrix, type MatrixShape } from '../../compute/matrix';
+import { parseJson } from '../documents';
 import { ByteReader, readRange, type ModelFiles, type OnBytes, type PutMatrix } from './files';
 import { toFloat32 } from './floats';
 

@@ -8,6 +8,8 @@ export type ModelSource =
   | { kind: 'hub'; name: string; endpoint: string; token?: string; revision?: string }
   /** Files that the page holds: a picked folder, or a model trained here. */
   | { kind: 'folder'; name: string; files: Record<string, Blob> }
+  /** Files that an engine in the same thread reads where they are. */
+  | { kind: 'files'; name: string; files: ModelFiles }
   /** A folder that the command line serves. */
   | { kind: 'served'; name: string; url: string; sizes: Record<string, number>; revision?: string };
 
@@ -20,6 +22,8 @@ export async function filesOf(source: ModelSource, stash?: DownloadStash): Promi
     }
     case 'folder':
       return blobFiles(source.name, source.files);
+    case 'files':
+      return source.files;
     case 'served':
       return {
         ...httpFiles(source.name, source.url, new Map(Object.entries(source.sizes))),

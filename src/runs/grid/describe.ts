@@ -1,11 +1,13 @@
 import type { PositionEncoding } from '../../model/positions';
+import { rangeOf } from '../../stats/series';
 import { TASKS } from '../../tasks/registry';
 import { counted } from '../../text/units';
 import { EMBEDDED_RECIPES } from '../models/embedded';
 import { shortName } from '../models/listed';
-import { sideOf, type RunFile } from '../../formats/run-file';
+import type { ModelRecord } from '../models/record';
+import type { Answered } from '../studies/study';
 import type { Experiment } from './schema';
-import type { RunSpec } from './spec';
+import { shownCells, type RunSpec } from './spec';
 
 export const ENCODING_NAMES: Record<PositionEncoding, string> = {
   rope: 'RoPE',
@@ -22,21 +24,19 @@ export function bitsName(bits: number, quantization?: string): string {
   return quantization ?? (bits === 32 ? 'unquantized' : `${bits}-bit`);
 }
 
-/** The paper's names are for its own task. */
 export function promptName({ task, prompt }: Pick<Experiment, 'task' | 'prompt'>): string {
-  if (prompt === 'baseline') return 'Baseline';
-  return task === 'premise-selection' ? 'MIND' : 'Few-shot';
+  return prompt === 'baseline' ? 'Baseline' : TASKS[task].phrases.studyPrompt;
 }
 
 /** Method, regime and model. */
 export function titleOf({ experiment, recipe, origin }: RunSpec): string {
   const { task, regime, seen, model, adapter } = experiment;
   return joined(
-    task !== 'premise-selection' && TASKS[task].title,
+    TASKS[task].phrases.inTitles,
     promptName(experiment),
     regime === 'custom' ? `seen ${seen.join('–')}` : regime,
     recipe && !EMBEDDED_RECIPES.has(model)
-      ? `tiny, ${ENCODING_NAMES[recipe.encoding]}`
+      ? `${model && `${model}, `}tiny, ${ENCODING_NAMES[recipe.encoding]}`
       : [model, adapter].filter(Boolean).map(shortName).join(' + '),
     origin,
   );
@@ -44,19 +44,24 @@ export function titleOf({ experiment, recipe, origin }: RunSpec): string {
 
 /** The settings that the title leaves out. */
 export function detailOf({ experiment, itemSet, shard, origin, quantization }: RunSpec, seeds = 1): string {
-  const { task, baseSize, scratchpad, answerMode, bits } = experiment;
-  const bases = baseSize === 'paper' ? 'paper-size bases' : counted(baseSize, 'distractor');
+  const { task, answerMode, bits } = experiment;
   return joined(
-    itemSet ? `${itemSet.isPublished ? 'published ' : ''}${itemSet.name}` : task === 'premise-selection' && bases,
-    scratchpad && TASKS[task].hasScratchpad && 'scratchpad',
+    itemSet ? `${itemSet.isPublished ? 'published ' : ''}${itemSet.name}` : TASKS[task].describe(experiment),
     `${answerMode} answers`,
     seeds > 1 ? `mean and range of ${seeds} seeds` : !origin && bitsName(bits, quantization),
     shard && `shard ${shard.index}/${shard.count}`,
   );
 }
 
-export function describeRun(file: RunFile): { title: string; detail: string } {
-  const { spec, answersBySeed } = sideOf(file);
-  const source = spec.origin === 'published' ? file.model.backend.device : `seed ${file.experiment.seed}`;
-  return { title: titleOf(spec), detail: joined(detailOf(spec, answersBySeed.length), source) };
+/** Enough to tell it from other runs in a list. */
+export function describeRun({ spec, model, answersBySeed }: Answered & { model: ModelRecord }): {
+  title: string;
+  detail: string;
+} {
+  const cells = shownCells(spec);
+  const { low, high } = rangeOf(cells.map(({ length }) => length));
+  const grid = `${counted(new Set(cells.map(({ type }) => type)).size, 'type')}, ${high > low ? `lengths ${low}–${high}` : `length ${low}`}`;
+  const source = spec.origin === 'published' ? model.backend.device : `seed ${spec.experiment.seed}`;
+  const training = spec.recipe && !EMBEDDED_RECIPES.has(spec.experiment.model) && `training seed ${spec.recipe.seed}`;
+  return { title: titleOf(spec), detail: joined(detailOf(spec, answersBySeed.length), grid, source, training) };
 }

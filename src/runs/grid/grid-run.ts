@@ -1,168 +1,189 @@
-import type { ModelInfo } from '../../inference/engine';
-import type { EngineClient } from '../../inference/engine-client';
-import { MAX_PROBE_ITEMS, type Curve, type Observation, type Position, type Target } from '../../probes/curve';
-import { ProbesClient } from '../../probes/probes-client';
-import { observationsOf, type SavedRun } from '../../formats/saved-run';
-import type { JobStatus } from '../job';
+import type { Audit } from '../../probes/audit';
+import { MAX_PROBE_ITEMS, TARGETS, type Curve, type Observation, type Position, type Target } from '../../probes/curve';
+import type { Judgement } from '../../probes/judge-answer';
+import type { KeptCapture, Sample } from '../../probes/store';
+import type { Transfer } from '../../probes/transfer';
+import { TASKS } from '../../tasks/registry';
 import { SCORER_VERSION } from '../../tasks/scoring/stated';
-import { KeptWork } from '../work';
-import { LiveCurves } from '../live-curves';
-import type { Progress } from '../pace';
-import { byOrder, type Result } from './results';
-import { Run } from '../run';
-import { alsoOn, runFileStamp, specOf, type RunFile, type RunModel } from '../../formats/run-file';
-import { totalOf } from './schedule';
-import type { RunEntry } from '../../formats/storage/database';
-import { assertRunVerdicts } from '../scorer-version';
-import { Journal } from '../journal';
-import { entryFor, readRun } from '../../formats/storage/stored-runs';
+import type { Loan, ModelChoice } from '../host';
+import type { Fit } from '../live-fits';
+import { recordOf } from '../models/record';
+import { Run, type OpenProbes, type RunHead, type Trial } from '../run';
+import type { RunEntry, Saved } from '../store';
+import { fresh } from '../work';
+import { describeRun } from './describe';
+import { decodeRequest } from './requests';
+import { byOrder, labelledOf, resultOf, type Result, type Scheduled } from './results';
+import { furtherItems, isInShard, itemCounts, ROUND_ITEMS, scheduledItems, totalOf } from './schedule';
 import type { RunSpec } from './spec';
+import type { AnswersBySeed, CellCount } from './tally';
 
-function modelRecord(info: ModelInfo, { recipe }: RunSpec): RunModel {
-  const { name, revision, adapter, bits, quantization, warnings, layers, width, backend } = info;
-  return { name, revision, adapter, recipe, bits, quantization, warnings, layers, width, backend };
+export interface GridHead extends RunHead, Pick<RunSpec, 'experiment' | 'itemSet' | 'shard'> {
+  /** Of the release that ran it, where it came from a file. */
+  appVersion?: string;
+  /** Whether answers that came from elsewhere are all there are. */
+  complete?: boolean;
+  /** A published table has these in place of results. */
+  counts?: { seed: string; cells: CellCount[] }[];
+  /** As saved with it. They stand where it has no activations. */
+  curves: Curve[];
 }
 
-/** A run in this tab, new or from storage: its results, its probes, and the work that adds to them. */
-export class OpenRun extends KeptWork<Run> {
-  spec: RunSpec;
-  readonly results: Result[];
-  /** Undefined for a run that came without activations. */
-  readonly curves: LiveCurves | undefined;
-  readonly probes: ProbesClient | undefined;
-  /** Where this tab last ran it, which may not be where it began. */
-  latestBackend: RunModel['backend'] | undefined;
-  private head: RunFile;
+export type KeptActivations = Pick<Observation, 'order' | 'activations'>;
 
-  constructor(saved: SavedRun & { entry?: RunEntry }, onChange: () => void) {
-    const { file, activations, entry } = saved;
-    super(onChange, entry?.status);
-    this.head = { ...file, results: [] };
-    this.spec = specOf(file);
-    this.results = file.results;
-    this.journal = entry && new Journal(entry, this.onTrouble);
-    if (!activations) return;
-    this.probes = new ProbesClient(file.model.layers ?? 0, () => this.storedObservations());
-    this.curves = new LiveCurves(this.probes, onChange);
-    this.curves.add(observationsOf(saved));
+export function specOf({ experiment, model, itemSet, shard }: GridHead): RunSpec {
+  const { name } = model.backend;
+  const origin = name === 'published' || name === 'lm-eval' ? name : undefined;
+  return { experiment, recipe: model.recipe, quantization: model.quantization, itemSet, shard, origin };
+}
+
+const placeOf = (position: Position) => ({ site: 'residual', position }) as const;
+
+/** A task's items over a grid of types and lengths, with the stream at each prompt's and answer's end. */
+export class GridRun extends Run<GridHead, Result, KeptActivations> {
+  static readonly kind = 'run';
+  spec = specOf(this.head);
+  protected readonly captures = true;
+  private count = totalOf(this.spec);
+
+  /** It loads the model, which a run records. */
+  static async begin(loan: Loan, spec: RunSpec & ModelChoice, origin?: RunEntry['origin']) {
+    const { experiment, itemSet, shard, recipe } = spec;
+    const model = await loan.use(spec, {}, ({ info }) => Promise.resolve(recordOf(info, recipe)));
+    return fresh<GridHead>(
+      GridRun.kind,
+      { scorer: SCORER_VERSION, experiment, itemSet, shard, model, curves: [] },
+      origin,
+    );
   }
 
-  /** With `isKept` false it lives in memory alone. */
-  static begin(
-    spec: RunSpec,
-    info: ModelInfo,
-    onChange: () => void,
-    keeping: { isKept: boolean; origin?: RunEntry['origin'] },
-  ) {
-    const { experiment, itemSet, shard } = spec;
-    const start = { complete: false, seconds: 0, curves: [], results: [] };
-    const file: RunFile = {
-      ...runFileStamp(),
-      scorer: SCORER_VERSION,
-      experiment,
-      itemSet,
-      shard,
-      model: modelRecord(info, spec),
-      ...start,
-    };
-    const run = new OpenRun({ file, activations: [] }, onChange);
-    if (keeping.isKept) run.journal = Journal.begin(entryFor(file, keeping.origin), run.head, run.onTrouble);
-    return run;
+  static open(saved: Saved, openProbes: OpenProbes): GridRun {
+    return new GridRun(saved as Saved<GridHead, Result, KeptActivations>, openProbes);
   }
 
-  get model(): RunModel {
-    return this.head.model;
+  get total(): number {
+    return this.spec.origin && this.head.complete ? this.results.length : this.count;
   }
 
-  get counts(): RunFile['counts'] {
-    return this.head.counts;
+  get choice(): ModelChoice {
+    return this.spec;
   }
 
-  get progress(): Progress {
-    if (this.job) return this.job.progress;
-    const { results, spec, head } = this;
-    const total = spec.origin && head.complete ? results.length : totalOf(spec);
-    return { done: results.length, total, seconds: head.seconds };
+  get answersBySeed(): AnswersBySeed {
+    return this.head.counts?.map(({ cells }) => cells) ?? [this.results];
   }
 
-  /** Without its activations, the curves would be of the later items alone. */
-  get canGrow(): boolean {
-    return this.curves !== undefined;
+  override get obstacle(): string | undefined {
+    return this.spec.origin && 'It was answered elsewhere, so it cannot go on here.';
+  }
+
+  describe(): Pick<RunEntry, 'title' | 'detail'> {
+    return describeRun(this);
+  }
+
+  /** Raises the number of further items. */
+  addFurther(count: number): void {
+    const experiment = { ...this.head.experiment, extra: this.head.experiment.extra + count };
+    this.spec = { ...this.spec, experiment };
+    this.count = totalOf(this.spec);
+    this.record([], [], { experiment });
   }
 
   /** As fitted so far, or else as saved. */
   curve(position: Position, target: Target): Curve | undefined {
     const saved = this.head.curves.find((curve) => curve.position === position && curve.target === target);
-    return this.curves?.curve(position, target) ?? saved;
+    return this.fits.valueOf(this.curveFit(position, target)) ?? saved;
   }
 
-  /** Raises the number of further items. `runOn` then asks them. */
-  addFurther(count: number): void {
-    const experiment = { ...this.head.experiment, extra: this.head.experiment.extra + count };
-    this.head = { ...this.head, experiment, seconds: this.progress.seconds, complete: false };
-    this.spec = specOf(this.head);
-    this.job = undefined;
+  /** Keeps that curve up to date as items arrive. */
+  showCurve(position: Position, target: Target): void {
+    this.fits.want([this.curveFit(position, target)]);
   }
 
-  /** Asks the items that are left. */
-  async runOn(engine: EngineClient, info: ModelInfo): Promise<Run> {
-    const { seconds } = this.progress;
-    assertRunVerdicts(this.head, this.results);
-    this.head = { ...this.head, scorer: SCORER_VERSION, seconds, curves: [], model: alsoOn(this.model, info.backend) };
-    this.latestBackend = info.backend;
-    const record = (added: Observation[], status: JobStatus, head?: RunFile) => {
-      const { total, seconds: spent } = run.progress;
-      const kept = added.map(({ order, activations }) =>
-        order < MAX_PROBE_ITEMS ? { order, activations } : undefined,
-      );
-      this.journal?.append(
-        this.results.slice(this.results.length - added.length),
-        kept,
-        { status, total, seconds: spent },
-        head,
-      );
-      this.curves?.add(added);
-      this.onChange();
+  /** Every target's, on all items so far. */
+  async curves(position: Position): Promise<Curve[]> {
+    if (!this.hasActivations) return this.head.curves;
+    return Promise.all(TARGETS.map((target) => this.fitted(this.curveFit(position, target))));
+  }
+
+  audit(position: Position): Promise<Audit> {
+    return this.probe((probes) => probes.audit(this.samples(), placeOf(position)));
+  }
+
+  /** Of the correctness probe, between types. */
+  transfer(position: Position, types: { type: number; name: string }[]): Promise<Transfer> {
+    const samples = this.samples();
+    const parts = types.map(({ type, name }) => ({
+      name,
+      items: samples.filter(({ labels }) => labels.type === type),
+    }));
+    return this.probe((probes) => probes.transfer(parts, placeOf(position), 'auto'));
+  }
+
+  /** Another answer, by probes fitted on the items outside its group. */
+  judge(position: Position, { activations, group }: Pick<Observation, 'activations' | 'group'>): Promise<Judgement> {
+    const others = this.samples().filter((sample) => sample.group !== group);
+    return this.probe((probes) => probes.judge(others, placeOf(position), activations[position]));
+  }
+
+  /** Those of the results so far, in their order. */
+  async activations(): Promise<KeptActivations[]> {
+    const orders = this.hasActivations ? this.samples().map(({ index }) => index) : [];
+    const captures = await this.probe((probes) => probes.captures(orders));
+    return captures.map(({ answer, prompt }, place) => ({
+      order: orders[place],
+      activations: { answer: answer?.residual as Float32Array, prompt: prompt?.residual as Float32Array },
+    }));
+  }
+
+  protected *rounds() {
+    const { spec, results } = this;
+    const { even, all } = itemCounts(spec);
+    yield this.trials(scheduledItems(spec));
+    for (let start = even; start < all && this.status !== 'stopped'; start += ROUND_ITEMS) {
+      yield this.trials(furtherItems(spec, results, start));
+    }
+  }
+
+  protected captureOf({ order, activations: { answer, prompt } }: KeptActivations): [number, KeptCapture] {
+    return [order, { answer: { residual: answer }, prompt: { residual: prompt } }];
+  }
+
+  protected isCorrectToday(result: Result): boolean {
+    return TASKS[this.spec.experiment.task].score(result, result.response).correct;
+  }
+
+  private async *trials(
+    items: AsyncIterable<Scheduled> | Iterable<Scheduled>,
+  ): AsyncGenerator<Trial<Result, KeptActivations>, void> {
+    const { experiment } = this.spec;
+    const answered = new Set(this.results.map(({ order }) => order));
+    for await (const item of items) {
+      const { order } = item;
+      if (answered.has(order) || !isInShard(order, this.spec)) continue;
+      yield {
+        request: decodeRequest(item, experiment),
+        follow: (completion) => ({
+          inspections: [],
+          conclude: () => ({
+            result: resultOf(item, completion, experiment),
+            activations: order < MAX_PROBE_ITEMS ? { order, activations: completion.activations } : undefined,
+          }),
+        }),
+      };
+    }
+  }
+
+  private samples(): Sample[] {
+    const probed = this.results.filter(({ order }) => order < MAX_PROBE_ITEMS).sort(byOrder);
+    return probed.map((result) => ({ index: result.order, ...labelledOf(result, this.spec.experiment.task) }));
+  }
+
+  private curveFit(position: Position, target: Target): Fit<Curve> {
+    const compute = async () => {
+      const samples = this.samples();
+      return { target, position, ...(await this.probe((probes) => probes.curve(samples, placeOf(position), target))) };
     };
-    const run: Run = new Run(this.spec, engine, (added) => record(added, run.status), this.results, seconds);
-    this.curves?.unsettle();
-    await this.work(run, () => record([], run.status, this.head));
-    this.head.seconds = run.progress.seconds;
-    this.curves?.settle();
-    return run;
-  }
-
-  /** The run so far, with all three curves fitted on it. */
-  async saved(position: Position, withActivations = false): Promise<SavedRun> {
-    const { done, total, seconds } = this.progress;
-    const results = this.results.toSorted(byOrder);
-    const [curves, activations] = await Promise.all([
-      this.curves?.complete(position),
-      withActivations ? this.probes?.activations() : undefined,
-    ]);
-    const experiment = curves ? { ...this.head.experiment, position } : this.head.experiment;
-    // A file that only passes through keeps the name of the release that ran it.
-    const stamp = { ...runFileStamp(), appVersion: this.head.appVersion };
-    const file = {
-      ...this.head,
-      ...stamp,
-      experiment,
-      complete: done === total,
-      seconds,
-      results,
-      curves: curves ?? this.head.curves,
-    };
-    const orders = new Set(results.map(({ order }) => order));
-    return { file, activations: activations?.filter(({ order }) => orders.has(order)).sort(byOrder) };
-  }
-
-  close(): void {
-    this.job?.stop();
-    this.curves?.close();
-  }
-
-  private async storedObservations(): Promise<Observation[] | undefined> {
-    await this.journal?.flush();
-    return this.journal && !this.journal.trouble ? observationsOf(await readRun(this.journal.id)) : undefined;
+    return { key: `${position} ${target}`, compute };
   }
 }

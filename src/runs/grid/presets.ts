@@ -1,8 +1,7 @@
-import { groupBy, integers } from '../../stats/series';
+import { groupBy } from '../../stats/series';
 import { cellKey } from '../../tasks/grid';
 import type { ItemSet } from '../../tasks/premise-selection/item-set';
-import { TASKS, type TaskName } from '../../tasks/registry';
-import { workedInstructions } from '../../tasks/premise-selection/instructions';
+import { DEFAULT_TASK, TASKS, type TaskName } from '../../tasks/registry';
 import { LISTED_MODELS } from '../models/listed';
 import { LIMITS, type Experiment } from './schema';
 
@@ -11,7 +10,6 @@ export const DEFAULT_BITS = 8;
 /** The settings that a preset leaves alone. */
 const RUN_DEFAULTS = {
   version: 1,
-  task: 'premise-selection',
   model: LISTED_MODELS[0].id,
   adapter: '',
   bits: DEFAULT_BITS,
@@ -22,17 +20,8 @@ const RUN_DEFAULTS = {
   position: 'answer',
 } as const;
 
-export type PresetSettings = Omit<Experiment, keyof typeof RUN_DEFAULTS>;
-
-export interface Preset {
-  name: string;
-  description: string;
-  settings: PresetSettings;
-}
-
-const PAPER: PresetSettings = {
+const USUAL = {
   perCell: 10,
-  types: integers(1, 7),
   lengths: 'published',
   regime: 'core',
   span: 'published',
@@ -46,47 +35,26 @@ const PAPER: PresetSettings = {
   studyCount: 3,
   alignment: 'disaligned',
   layout: 'published',
-  instructions: workedInstructions('published'),
   answerMode: 'free',
   choices: 4,
   maxTokens: 'auto',
-};
+} satisfies Partial<Experiment>;
 
-/** docs/presets.md has the measurements behind the first. */
-export const PRESETS = {
-  small: {
-    name: 'Small bases',
-    description:
-      'Short proofs, one distractor, worked examples and constrained answers: chosen so that an untuned small model shows a fall.',
-    settings: {
-      ...PAPER,
-      perCell: 10,
-      lengths: integers(0, 4),
-      span: [0, 4],
-      heldOut: 2,
-      baseSize: 1,
-      answerMode: 'constrained',
-    },
-  },
-  paper: {
-    name: 'Paper size',
-    description:
-      'The 97 published cells, on bases of 26–38 premises, with free answers. An untuned small model scores near zero.',
-    settings: PAPER,
-  },
-} satisfies Record<string, Preset>;
-export type PresetName = keyof typeof PRESETS;
-
-export function presetExperiment(name: PresetName = 'small'): Experiment {
-  return structuredClone({ ...RUN_DEFAULTS, ...PRESETS[name].settings });
+/** A name that the task has no preset for gives its first. */
+export function presetSettings(task: TaskName, name = ''): Omit<Experiment, keyof typeof RUN_DEFAULTS> {
+  const { presets, types } = TASKS[task];
+  const { settings } = Object.hasOwn(presets, name) ? presets[name] : Object.values(presets)[0];
+  const own = { ...USUAL, task, types: types.map(({ type }) => type), ...settings };
+  return structuredClone({ ...own, instructions: stockInstructions(own) });
 }
 
-/** For a pretrained model. The families are few-shot, with constrained answers, over their usual lengths. */
-export function taskExperiment(task: TaskName, premisePreset?: PresetName): Experiment {
-  if (task === 'premise-selection') return presetExperiment(premisePreset);
-  const types = TASKS[task].types.map(({ type }) => type);
-  const experiment = { ...presetExperiment('paper'), task, types, perCell: 5 };
-  return { ...experiment, prompt: 'mind', answerMode: 'constrained', instructions: stockInstructions(experiment) };
+/** For a pretrained model. */
+export function taskExperiment(task: TaskName, preset?: string): Experiment {
+  return { ...RUN_DEFAULTS, ...presetSettings(task, preset) };
+}
+
+export function presetExperiment(name?: string): Experiment {
+  return taskExperiment(DEFAULT_TASK, name);
 }
 
 /** Another task's preset, on the same model. */
@@ -102,7 +70,13 @@ export function withItemSet(experiment: Experiment, { name, items }: ItemSet): E
   const span: [number, number] = [lengths[0], lengths[lengths.length - 1]];
   const grid = { types: distinct('type'), lengths, span, perCell: Math.min(LIMITS.perCell, fullest) };
   const prompt = items.every(({ study }) => study) ? 'mind' : 'baseline';
-  return { ...withTask(experiment, 'premise-selection'), ...structuredClone(PAPER), ...grid, prompt, itemSet: name };
+  return {
+    ...withTask(experiment, DEFAULT_TASK),
+    ...presetSettings(DEFAULT_TASK, 'paper'),
+    ...grid,
+    prompt,
+    itemSet: name,
+  };
 }
 
 export function stockInstructions(experiment: Pick<Experiment, 'task' | 'layout' | 'scratchpad'>): string {

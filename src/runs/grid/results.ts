@@ -1,11 +1,12 @@
 import type { Completion } from '../../inference/request';
-import type { Observation } from '../../probes/curve';
+import type { Labelled, Observation } from '../../probes/curve';
 import { mean } from '../../stats/series';
-import { TASKS, type TaskName } from '../../tasks/registry';
-import type { Score } from '../../tasks/task';
-import { candidatesOf, chanceIn } from './requests';
-import type { Scheduled } from './schedule';
+import type { Score } from '../../tasks/grid-task';
+import { TASKS, type AnyItem, type TaskName } from '../../tasks/registry';
 import type { Experiment } from './schema';
+
+/** An item and its place in the run. Nothing that a run finds depends on when the answers arrive. */
+export type Scheduled = AnyItem & { order: number; further?: true };
 
 /** What the model made of an item, and how that scored. */
 export interface Outcome extends Score {
@@ -35,8 +36,8 @@ type Answer = Pick<Outcome, 'prompt' | 'promptTokens' | 'response' | 'cutOff' | 
 
 export function scoredAnswer(item: Scheduled, answer: Answer, experiment: Experiment): Result {
   const task = TASKS[experiment.task];
-  const candidates = experiment.answerMode === 'choice' && candidatesOf(item, experiment);
-  const chance = chanceIn(item, experiment);
+  const candidates = experiment.answerMode === 'choice' && task.candidates(item, experiment.choices);
+  const chance = task.guessingChance(item, experiment);
   return {
     ...item,
     ...answer,
@@ -56,12 +57,16 @@ export function resultOf(item: Scheduled, completion: Completion, experiment: Ex
   );
 }
 
+export function labelledOf(result: Result, task: TaskName): Labelled {
+  const { base, correct, type, length, promptTokens = 0, confidence = { mean: 0, min: 0 } } = result;
+  const labels = { correctness: Number(correct), type, length };
+  return { group: base, labels, promptTokens, form: TASKS[task].form(result), confidence };
+}
+
 export function observationOf(
   result: Result,
   { activations }: Pick<Completion, 'activations'>,
   task: TaskName,
 ): Observation {
-  const { order, base, correct, type, length, promptTokens = 0, confidence = { mean: 0, min: 0 } } = result;
-  const labels = { correctness: Number(correct), type, length };
-  return { order, group: base, labels, promptTokens, form: TASKS[task].form(result), confidence, activations };
+  return { order: result.order, ...labelledOf(result, task), activations };
 }

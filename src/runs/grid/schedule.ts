@@ -2,15 +2,12 @@ import { wilsonInterval } from '../../stats/intervals';
 import { seededRandom } from '../../stats/random';
 import { argMax, groupBy, sum } from '../../stats/series';
 import { cellKey } from '../../tasks/grid';
+import type { ItemSource } from '../../tasks/grid-task';
 import { TASKS, type AnyItem } from '../../tasks/registry';
-import type { ItemSource } from '../../tasks/task';
-import type { Result } from './results';
+import type { Result, Scheduled } from './results';
 import type { Experiment } from './schema';
 import { filledCells, type RunSpec } from './spec';
 import { tallyCells } from './tally';
-
-/** An item and its place in the run. Nothing that a run finds depends on when the answers arrive. */
-export type Scheduled = AnyItem & { order: number; further?: true };
 
 /** How long generation may hold the thread before the page gets a turn. */
 const SLICE_MS = 20;
@@ -51,7 +48,7 @@ export async function* scheduledItems(spec: RunSpec): AsyncGenerator<Scheduled, 
   const { experiment } = spec;
   const source = itemSource(spec);
   const cells = filledCells(spec);
-  const prefixOf = sharedPrefix(experiment);
+  const prefixOf = (item: AnyItem) => TASKS[experiment.task].sharedStart(item, experiment);
   let [busyMs, order] = [0, 0];
   for (let index = 0; index < experiment.perCell; index++) {
     const sharing: AnyItem[] = [];
@@ -64,12 +61,11 @@ export async function* scheduledItems(spec: RunSpec): AsyncGenerator<Scheduled, 
         busyMs = 0;
         await new Promise((resolve) => setTimeout(resolve));
       }
-      if (prefixOf) sharing.push(item);
+      if (prefixOf(item) !== undefined) sharing.push(item);
       else yield { ...item, order: order++ };
     }
     // Items that start alike run together, so that their start is computed once.
-    for (const item of prefixOf ? [...groupBy(sharing, prefixOf).values()].flat() : [])
-      yield { ...item, order: order++ };
+    for (const item of [...groupBy(sharing, prefixOf).values()].flat()) yield { ...item, order: order++ };
   }
 }
 
@@ -98,10 +94,4 @@ export async function firstItems(experiment: Experiment, count: number): Promise
     if (items.push(item) === count) break;
   }
   return items;
-}
-
-/** Names the long start that items share, if any do: a paper-size base, or a type's few-shot examples. */
-function sharedPrefix({ task, baseSize, prompt }: Experiment): ((item: AnyItem) => string | number) | undefined {
-  if (task === 'premise-selection') return baseSize === 'paper' ? ({ base }) => base : undefined;
-  return prompt === 'mind' ? ({ type }) => type : undefined;
 }

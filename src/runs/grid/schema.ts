@@ -1,11 +1,12 @@
 import * as z from 'zod';
-import { BACKEND_CHOICES } from '../../inference/backends/backend';
 import { BIT_WIDTHS } from '../../compute/matrix';
+import { BACKEND_CHOICES } from '../../inference/backends/backend';
 import { POSITIONS } from '../../probes/curve';
 import { gridCells, type GridCell } from '../../tasks/grid';
+import { ITEM_LIMITS, TERM_STYLES } from '../../tasks/grid-task';
 import { TASKS } from '../../tasks/registry';
-import { assertBasesHold, assertTypesExist, ITEM_LIMITS, lengthSchema, taskSettingsShape } from '../../tasks/settings';
-import { LAYOUTS, TERM_STYLES } from '../../tasks/task';
+import { assertTypesExist, lengthSchema, taskSettingsShape } from '../../tasks/settings';
+import { LAYOUTS } from '../../tasks/task';
 import { between, firstVersion, oneOf, onOrOff, parseSettings, wordOr, type NameOf } from '../../text/settings';
 
 export const LIMITS = {
@@ -57,6 +58,6 @@ export function parseExperiment(settings: unknown, nameOf: NameOf = (setting) =>
   const experiment = parseSettings(experimentSchema, settings, 'An experiment', nameOf);
   assertTypesExist(experiment, nameOf);
   const cells = experimentCells(experiment);
-  if (!experiment.itemSet) assertBasesHold(experiment, cells);
+  if (!experiment.itemSet) TASKS[experiment.task].assertCells?.(experiment, cells);
   return experiment;
 }

@@ -59,8 +59,7 @@ export function assertAskable(spec: RunSpec): void {
   if (!experiment.itemSet) return;
   if (itemSet?.name !== experiment.itemSet)
     throw new Error(`It needs the item file ${experiment.itemSet}. Import that first.`);
-  if (experiment.task !== 'premise-selection')
-    throw new Error('An item file holds premise selection, and no other task.');
+  if (!TASKS[experiment.task].puzzle) throw new Error('An item file holds premise selection, and no other task.');
   if (recipe) throw new Error(`${experiment.model} is a tiny model, and reads only generated items.`);
   if (experiment.prompt === 'mind' && itemSet.items.some(({ study }) => !study)) {
     throw new Error(`${itemSet.name} has no study examples, so it takes the Baseline prompt.`);

@@ -48,13 +48,8 @@ export function valueOf({ correct, f1, errors }: Result, measure: Measure): numb
 }
 
 /** The same for every asking of one question. */
-export function questionKey(answer: Answers[number]): string {
-  const question = !isResult(answer)
-    ? ''
-    : 'hypothesis' in answer
-      ? `${answer.base} ${answer.hypothesis}`
-      : answer.question;
-  return `${cellKey(answer)} ${question}`;
+export function questionKey(task: TaskName, answer: Answers[number]): string {
+  return isResult(answer) ? `${cellKey(answer)} ${answer.base} ${TASKS[task].question(answer)}` : cellKey(answer);
 }
 
 const freeChances = new WeakMap<Result, number | undefined>();
@@ -69,7 +64,9 @@ export function tally(task: TaskName, answers: Answers, measure: Measure = EXACT
   const results = answers.filter(isResult);
   const sizes = (some: Answers) => some.map((answer) => (isResult(answer) ? 1 : answer.n));
   const n = sum(sizes(answers));
-  const distinct = sum([...groupBy(answers, questionKey).values()].map((askings) => mean(sizes(askings))));
+  const distinct = sum(
+    [...groupBy(answers, (answer) => questionKey(task, answer)).values()].map((askings) => mean(sizes(askings))),
+  );
   const correct = sum(answers.map((answer) => (isResult(answer) ? valueOf(answer, measure) : answer.correct)));
   const count = (test: (result: Result) => boolean) => results.filter(test).length;
   const counts = {

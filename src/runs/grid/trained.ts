@@ -37,7 +37,11 @@ export function trainedSpec(recipe: Recipe): RunSpec {
 export function assertReadable(experiment: Experiment, recipe: Recipe): void {
   const { model, task, terms, layout, instructions } = experiment;
   if (task !== recipe.task) throw new Error(`${model} was trained on ${recipe.task} alone, so it cannot read ${task}.`);
-  if (instructions.trim() || layout !== 'published' || (task === 'premise-selection' && terms !== 'symbols')) {
+  if (
+    instructions.trim() ||
+    layout !== 'published' ||
+    (TASKS[task].ownSettings.includes('terms') && terms !== 'symbols')
+  ) {
     throw new Error(`${model} reads only the published layout, with symbols for terms and no instructions.`);
   }
   const known = new Set(recipeLexicon(recipe).words);

@@ -1,11 +1,13 @@
+import { Engine } from '../../inference/engine';
 import type { Trace } from '../../inference/inspector';
 import type { Completion, DecodeRequest } from '../../inference/request';
-import type { EngineClient } from '../../inference/engine-client';
+import type { Attention } from '../../model/attention-shares';
 import type { Spelled } from '../../model/tokenizer';
-import type { Attention } from '../../model/network';
+import { messageOf } from '../../text/errors';
+import { isInterruption } from '../../workers/interruption';
+import type { Link } from '../../workers/link';
+import type { Loan } from '../host';
 import { PROBLEM_LIMITS } from './problem';
-
-type Engine = Pick<EngineClient, 'reset' | 'examine' | 'encode'>;
 
 /** The tokens are the prompt's and then the answer's. */
 export interface Transcript extends Spelled {
@@ -20,39 +22,46 @@ export interface Glimpse {
   attention: Attention;
 }
 
-/** Throws, with no harm to the engine, if the model cannot take it. */
-export async function spellPrompt(engine: Engine, request: DecodeRequest): Promise<Spelled> {
-  const [encoded] = await engine.encode([{ request, gold: '' }]);
-  if ('problem' in encoded) throw new Error(encoded.problem);
-  const { length } = encoded.prompt.tokens;
+/** The answer and a first glimpse; or why the model cannot take the prompt, which does the engine no harm. */
+export async function transcribe(
+  engine: Link<Engine>,
+  request: DecodeRequest,
+  loan: Loan,
+): Promise<{ transcript: Transcript; first: Glimpse } | string> {
+  const spelled = await engine.spell(request).catch((error: unknown) => {
+    if (isInterruption(error)) throw error;
+    return messageOf(error);
+  });
+  if (typeof spelled === 'string') return spelled;
+  const { length } = spelled.prompt.tokens;
   if (length > PROBLEM_LIMITS.tokens)
-    throw new Error(`The prompt has ${length} tokens, and this view takes ${PROBLEM_LIMITS.tokens}.`);
-  return encoded.prompt;
-}
-
-export async function transcribe(engine: Engine, request: DecodeRequest, prompt: Spelled): Promise<Transcript> {
+    return `The prompt has ${length} tokens, and this view takes ${PROBLEM_LIMITS.tokens}.`;
   await engine.reset();
-  for (let requests = [request]; ; requests = []) {
-    const completion = (await engine.examine(requests, [])).completions.at(0);
-    if (completion)
-      return {
-        completion,
-        tokens: [...prompt.tokens, ...completion.tokens],
-        pieces: [...prompt.pieces, ...completion.pieces],
-      };
+  for (let requests = [{ ...request, gold: '' }]; !loan.isCancelled; requests = []) {
+    const completion = (await engine.step(requests)).completions.at(0);
+    if (!completion?.spelled) continue;
+    const { prompt, answer } = completion.spelled;
+    const transcript = {
+      completion,
+      tokens: [...prompt.tokens, ...answer.tokens],
+      pieces: [...prompt.pieces, ...answer.pieces],
+    };
+    return { transcript, first: await glimpse(engine, transcript, length - 1) };
   }
+  return 'It was stopped.';
 }
 
-export async function glimpse(engine: Engine, { tokens }: Spelled, position: number): Promise<Glimpse> {
+export async function glimpse(engine: Link<Engine>, { tokens }: Spelled, position: number): Promise<Glimpse> {
   const lensToken = tokens.at(position + 1);
   let inspections = [
     { id: 'glimpse', tokens: tokens.slice(0, position + 1), captured: [position], lensToken, attends: true },
     // Reading the last token too keeps the whole text cached, so that the next glimpse is quick.
     { id: 'whole', tokens, captured: [tokens.length - 1] },
   ];
+  // Another view may have stopped with items still in the engine.
+  if (await engine.isUnfinished()) await engine.reset();
   const traces: Trace[] = [];
-  for (; traces.length < 2; inspections = []) traces.push(...(await engine.examine([], inspections)).traces);
-  const { lens = [], attention } = traces.find(({ id }) => id === 'glimpse') ?? {};
-  if (!attention) throw new Error('Attention can be read on the WASM backend alone.');
+  for (; traces.length < 2; inspections = []) traces.push(...(await engine.step([], inspections)).traces);
+  const { lens = [], attention = [] } = traces.find(({ id }) => id === 'glimpse') ?? {};
   return { position, lens, attention };
 }

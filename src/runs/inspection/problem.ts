@@ -2,10 +2,11 @@ import * as z from 'zod';
 import type { DecodeRequest } from '../../inference/request';
 import { plainFormula } from '../../tasks/premise-selection/formula';
 import { solve } from '../../tasks/premise-selection/solve';
+import { premiseSelection } from '../../tasks/premise-selection/task';
 import { TASKS, type AnyItem } from '../../tasks/registry';
 import { messageOf } from '../../text/errors';
 import { formulaList } from '../../text/records';
-import { decodeRequest } from '../grid/requests';
+import { decodeRequest, requestOf } from '../grid/requests';
 import type { Experiment } from '../grid/schema';
 
 export const PROBLEM_LIMITS = { premises: 100, characters: 20_000, tokens: 1024, answerTokens: 256 };
@@ -57,9 +58,10 @@ export function promptOf(item: AnyItem, experiment: Experiment): Of<'prompt'> {
 }
 
 export function problemOf(item: AnyItem, experiment: Experiment): Problem {
-  if (!('hypothesis' in item)) return promptOf(item, experiment);
-  const { base, knowledgeBase, hypothesis, study } = item;
-  return { kind: 'premises', group: base, base: knowledgeBase.join('\n'), hypothesis, study };
+  const puzzle = TASKS[experiment.task].puzzle?.(item);
+  if (!puzzle) return promptOf(item, experiment);
+  const { knowledgeBase, hypothesis, study } = puzzle;
+  return { kind: 'premises', group: item.base, base: knowledgeBase.join('\n'), hypothesis, study };
 }
 
 function posePremises({ group, base, study, ...given }: Of<'premises'>, experiment: Experiment): Posed {
@@ -86,7 +88,7 @@ function posePremises({ group, base, study, ...given }: Of<'premises'>, experime
   };
   // Candidates need a gold answer, and would hide how the model builds its own.
   const answerMode = experiment.answerMode === 'choice' ? 'constrained' : experiment.answerMode;
-  return { group, puzzle, request: decodeRequest(item, { ...experiment, task: 'premise-selection', answerMode }) };
+  return { group, puzzle, request: requestOf(premiseSelection, item, item.id, { ...experiment, answerMode }) };
 }
 
 function posePrompt({ group, gold, text: given, replyOpening, stops, maxTokens }: Of<'prompt'>): Posed {

@@ -1,14 +1,14 @@
 import { MAX_PROBE_ITEMS, type LabTarget, type LayerScores } from '../../probes/curve';
 import type { LayerChoice } from '../../probes/fold-probes';
-import type { LabProbesLink } from '../../probes/lab/lab-client';
-import type { Pathways } from '../../probes/lab/pathways';
-import type { Site, TokenPosition } from '../../probes/lab/places';
-import type { Sample } from '../../probes/lab/store';
+import type { Pathways } from '../../probes/pathways';
+import type { Site, TokenPosition } from '../../probes/places';
+import type { Sample } from '../../probes/store';
 import type { Transfer } from '../../probes/transfer';
 import type { Fit } from '../live-fits';
+import { Run } from '../run';
 import { divided, Scope, type Division } from './divisions';
 import type { LabResult } from './examination';
-import type { LabPlan } from './plan';
+import type { ItemFacts, PlannedSet } from './items';
 
 export const AXES = ['set', 'type', 'length'] as const;
 
@@ -32,6 +32,10 @@ export const DEFAULT_FOCUS: Focus = {
   layer: 'auto',
 };
 
+export function firstFocus(sets: number, { sites }: { sites: Site[] }): Focus {
+  return { ...DEFAULT_FOCUS, site: sites[0], axis: sets > 1 ? 'set' : 'type' };
+}
+
 export interface Verdicts {
   byId: Map<string, { probability: number; layer: number }>;
   missing?: string;
@@ -45,20 +49,14 @@ export class LabAnalyses {
   private readonly scopes = new Map<string, Scope>();
 
   constructor(
-    private readonly plan: LabPlan,
+    private readonly sets: PlannedSet[],
+    private readonly planned: readonly ItemFacts[],
     private readonly results: readonly LabResult[],
-    private readonly probes: LabProbesLink,
+    private readonly probe: Run['probe'],
   ) {}
 
   scope(name = ''): Scope {
-    const { sets, items } = this.plan;
-    const scope =
-      this.scopes.get(name) ??
-      new Scope(
-        sets,
-        items.map(({ facts }) => facts),
-        name,
-      );
+    const scope = this.scopes.get(name) ?? new Scope(this.sets, this.planned, name);
     this.scopes.set(name, scope);
     return scope;
   }
@@ -77,7 +75,7 @@ export class LabAnalyses {
           ({ answerClass }) => target !== 'answer' || answerClass !== undefined,
         );
         const samples = this.sampler(scope)(results.slice(0, MAX_PROBE_ITEMS));
-        return this.probes.call((probes) => probes.curve(samples, { site, position }, target));
+        return this.probe((probes) => probes.curve(samples, { site, position }, target));
       },
     };
   }
@@ -92,7 +90,7 @@ export class LabAnalyses {
           name: division.names[part],
           items: sample(results),
         }));
-        return this.probes.call((probes) => probes.transfer(parts, { site, position }, layer));
+        return this.probe((probes) => probes.transfer(parts, { site, position }, layer));
       },
     };
   }
@@ -102,7 +100,7 @@ export class LabAnalyses {
       key: JSON.stringify(['pathways', set, site]),
       compute: () => {
         const samples = this.sampler(set)(this.within(set).filter(({ hiddenTokens }) => hiddenTokens > 0));
-        return this.probes.call((probes) => probes.pathways(samples, site));
+        return this.probe((probes) => probes.pathways(samples, site));
       },
     };
   }
@@ -113,9 +111,7 @@ export class LabAnalyses {
       compute: async () => {
         const results = this.within(set);
         const samples = this.sampler(set)(results);
-        const { verdicts, missing } = await this.probes.call((probes) =>
-          probes.verdicts(samples, { site, position }, layer),
-        );
+        const { verdicts, missing } = await this.probe((probes) => probes.verdicts(samples, { site, position }, layer));
         return { byId: new Map(verdicts.map((verdict, index) => [results[index].id, verdict])), missing };
       },
     };

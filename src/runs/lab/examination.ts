@@ -1,11 +1,11 @@
-import type { Inspection, Trace } from '../../inference/inspector';
-import type { Examined } from '../../inference/engine';
+import type { Completion } from '../../inference/request';
 import type { Spelled } from '../../model/tokenizer';
-import { PATHWAY_POSITION, TOKEN_POSITIONS, type TokenPosition } from '../../probes/lab/places';
-import type { Capture } from '../../probes/lab/store';
+import { PATHWAY_POSITION, TOKEN_POSITIONS, type TokenPosition } from '../../probes/places';
+import type { Capture, KeptCapture } from '../../probes/store';
 import { QUESTION_CUE, questionText } from '../../tasks/questions/wording';
 import type { Span } from '../../tasks/scoring/words';
 import { confidenceOf } from '../grid/results';
+import type { FollowUp } from '../run';
 import type { ItemFacts, LabItem } from './items';
 
 export interface LabResult extends ItemFacts {
@@ -53,80 +53,68 @@ function keyTokens({ question, keys, choices }: ItemFacts, { pieces }: Spelled):
 }
 
 /** The passes that follow an answer: a replay of it, the same with knockout, and the gold answer for the lens. */
-export class Examination {
-  readonly inspections: Inspection[];
-  private readonly traces = new Map<string, Trace>();
-  private readonly known: Omit<LabResult, 'tokens' | 'lens'>;
-  private readonly positions: Record<TokenPosition, number>;
-  private readonly captured: number[];
-  private readonly goldToken: string;
+export function examination(
+  item: LabItem,
+  completion: Completion,
+  pack: (capture: Capture) => KeptCapture,
+): FollowUp<LabResult, KeptCapture> {
+  const { facts } = item;
+  const { text, spelled } = completion;
+  if (!spelled) throw new Error(`The answer to ${facts.id} was not spelled out.`);
+  const { prompt, answer, gold } = spelled;
+  const { correct, span } = item.judge(text);
+  const exact = tokensIn(answer.pieces, span ? [span] : [], Math.max(0, answer.pieces.join('').indexOf(text)));
+  const [first, last] = [exact.at(0) ?? 0, exact.at(-1) ?? 0];
 
-  constructor(
-    item: LabItem,
-    { prompt, gold }: { prompt: Spelled; gold: Spelled },
-    private readonly answer: Examined['completions'][number],
-  ) {
-    const { facts } = item;
-    const { correct, span } = item.judge(answer.text);
-    const exact = tokensIn(answer.pieces, span ? [span] : [], Math.max(0, answer.pieces.join('').indexOf(answer.text)));
-    const [first, last] = [exact.at(0) ?? 0, exact.at(-1) ?? 0];
-    const tokens = [...prompt.tokens, ...answer.tokens];
-    const [start, final] = [prompt.tokens.length, tokens.length - 1];
-    this.positions = {
-      prompt: start - 1,
-      before: start + first - 1,
-      first: start + first,
-      last: start + last,
-      after: Math.min(final, start + last + 1),
-      final,
-    };
-    this.captured = [...new Set(Object.values(this.positions))];
+  const tokens = [...prompt.tokens, ...answer.tokens];
+  const [start, final] = [prompt.tokens.length, tokens.length - 1];
+  const positions: Record<TokenPosition, number> = {
+    prompt: start - 1,
+    before: start + first - 1,
+    first: start + first,
+    last: start + last,
+    after: Math.min(final, start + last + 1),
+    final,
+  };
+  const captured = [...new Set(Object.values(positions))];
+  const goldAt = Math.max(0, gold.pieces.join('').search(/\S/)) + item.lensAt;
+  const followed = tokensIn(gold.pieces, [{ start: goldAt, end: goldAt + 1 }]).at(0) ?? 0;
+  const hidden = keyTokens(facts, prompt);
+  const knockout = { id: `${facts.id} knockout`, tokens, hidden, captured: [positions[PATHWAY_POSITION]] };
 
-    const goldAt = Math.max(0, gold.pieces.join('').search(/\S/)) + item.gold.at;
-    const followed = tokensIn(gold.pieces, [{ start: goldAt, end: goldAt + 1 }]).at(0) ?? 0;
-    this.goldToken = gold.pieces[followed];
-    const hidden = keyTokens(facts, prompt);
-    const { id } = facts;
-    this.inspections = [
-      { id: `${id} replay`, tokens, captured: this.captured, scored: answer.tokens.map((_, index) => start + index) },
+  return {
+    inspections: [
+      { id: `${facts.id} replay`, tokens, captured, scored: answer.tokens.map((_, index) => start + index) },
       {
-        id: `${id} lens`,
+        id: `${facts.id} lens`,
         tokens: [...prompt.tokens, ...gold.tokens.slice(0, followed)],
         lensToken: gold.tokens[followed],
       },
-      ...(hidden.length > 0
-        ? [{ id: `${id} knockout`, tokens, hidden, captured: [this.positions[PATHWAY_POSITION]] }]
-        : []),
-    ];
-    this.known = {
-      ...facts,
-      prompt: answer.prompt,
-      promptTokens: answer.promptTokens,
-      response: answer.text,
-      cutOff: answer.cutOff,
-      correct,
-      confidence: confidenceOf(answer),
-      exact: [first, last],
-      hiddenTokens: hidden.length,
-    };
-  }
-
-  /** Returns the outcome with the last of its traces. */
-  take(trace: Trace): { result: LabResult; capture: Capture } | undefined {
-    this.traces.set(trace.id, trace);
-    const all = this.inspections.flatMap(({ id }) => this.traces.get(id) ?? []);
-    if (all.length < this.inspections.length) return undefined;
-    const [replay, { lens }, ...knockouts] = all;
-    const at = (position: TokenPosition) => replay.activations[this.captured.indexOf(this.positions[position])];
-    const capture = Object.fromEntries([
-      ...TOKEN_POSITIONS.map((position) => [position, at(position)]),
-      ...knockouts.map(({ activations }) => ['knockedOut', activations[0]]),
-    ]) as Capture;
-    const tokens = this.answer.pieces.map((text, index) => ({
-      text,
-      probability: Math.exp(replay.logProbabilities[index]),
-    }));
-    const layers = lens.map(({ logProbability, ...rest }) => ({ ...rest, probability: Math.exp(logProbability) }));
-    return { result: { ...this.known, tokens, lens: { token: this.goldToken, layers } }, capture };
-  }
+      ...(hidden.length > 0 ? [knockout] : []),
+    ],
+    conclude([replay, { lens }, ...knockouts]) {
+      const capture = Object.fromEntries([
+        ...TOKEN_POSITIONS.map((position) => [position, replay.activations[captured.indexOf(positions[position])]]),
+        ...knockouts.map(({ activations }) => ['knockedOut', activations[0]]),
+      ]) as Capture;
+      const layers = lens.map(({ logProbability, ...rest }) => ({ ...rest, probability: Math.exp(logProbability) }));
+      const result: LabResult = {
+        ...facts,
+        prompt: completion.prompt,
+        promptTokens: completion.promptTokens,
+        response: text,
+        cutOff: completion.cutOff,
+        correct,
+        confidence: confidenceOf(completion),
+        exact: [first, last],
+        hiddenTokens: hidden.length,
+        tokens: answer.pieces.map((piece, index) => ({
+          text: piece,
+          probability: Math.exp(replay.logProbabilities[index]),
+        })),
+        lens: { token: gold.pieces[followed], layers },
+      };
+      return { result, activations: pack(capture) };
+    },
+  };
 }

@@ -2,14 +2,15 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { checkpointFiles, fixture, folderFiles, ROOT } from '../../../e2e/support/fixtures';
-import { runLab } from '../../../e2e/support/node-lab';
+import { nodeHost } from '../../../e2e/support/node-host';
+import { localProbes } from '../../cli/machine';
+import { labFileOf, readLabFile } from '../../formats/lab-file';
 import { groupBy, sum } from '../../stats/series';
 import { EMBEDDED_RECIPES } from '../models/embedded';
 import { DEFAULT_FOCUS } from './analyses';
 import { Scope } from './divisions';
-import { Examination } from './examination';
-import { assertStoreFits } from './lab';
-import { savedPanel } from '../../formats/lab-file';
+import { examination } from './examination';
+import { assertStoreFits, LabRun } from './lab-run';
 import { assertRunnable, planLab } from './plan';
 import { LAB_DEFAULTS } from './settings';
 
@@ -19,6 +20,17 @@ const numbered = (count, more = () => ({})) =>
 const factsOf = async (sources, changes) =>
   (await planLab(sources, { ...LAB_DEFAULTS, ...changes })).items.map(({ facts }) => facts);
 
+async function runLab(files, sources, changes, recipe) {
+  const settings = { ...LAB_DEFAULTS, model: 'test', adapter: '', bits: 32, backend: 'wasm', ...changes };
+  const host = nodeHost({ test: files });
+  let lab;
+  await host.borrow('test', async (loan) => {
+    lab = await LabRun.open(await LabRun.begin(loan, { settings, sources, recipe }), localProbes);
+    await lab.goOn(loan);
+  }).ended;
+  return { lab, engine: host.engines[0] };
+}
+
 test('the tiny model goes through every figure, and no change of probe asks the engine anything', async () => {
   const sources = [{ kind: 'task', task: 'premise-selection' }];
   const { lab, engine } = await runLab(
@@ -27,8 +39,10 @@ test('the tiny model goes through every figure, and no change of probe asks the 
     { perSet: 200 },
     EMBEDDED_RECIPES.get('tiny'),
   );
-  const { steps } = engine.effort();
-  const { results, transfer, pathways, map } = await lab.file({ ...DEFAULT_FOCUS, axis: 'type' });
+  const { steps } = await engine.effort();
+  const focus = { ...DEFAULT_FOCUS, axis: 'type' };
+  await lab.fitFigures(focus);
+  const { results, transfer, pathways, map } = labFileOf(lab, focus);
   expect(new Set(results.map(({ id }) => id)).size).toBe(200);
   expect(results.every(({ hiddenTokens }) => hiddenTokens === 2)).toBe(true);
   expect(sum(transfer.parts.map(({ right, wrong }) => right + wrong))).toBe(200);
@@ -54,7 +68,7 @@ test('the tiny model goes through every figure, and no change of probe asks the 
   expect(classes.missing).toContain('fixed answers');
   const { byId } = await lab.fits.complete(lab.analyses.verdicts('Premise selection', DEFAULT_FOCUS));
   expect(results.filter(({ id, correct }) => byId.get(id).probability > 0.5 === correct).length).toBeGreaterThan(140);
-  expect(engine.effort().steps).toBe(steps);
+  expect((await engine.effort()).steps).toBe(steps);
 });
 
 test('a prompt is computed once, with its knockout from the first hidden token on', async () => {
@@ -70,7 +84,7 @@ test('a prompt is computed once, with its knockout from the first hidden token o
     { instructions: '', maxTokens: 3 },
   );
   const promptTokens = sum(lab.results.map((result) => result.promptTokens));
-  expect(engine.effort().tokensComputed).toBeLessThan(1.5 * promptTokens);
+  expect((await engine.effort()).tokensComputed).toBeLessThan(1.5 * promptTokens);
 });
 
 test('a prompt past the context is flagged, and the others are answered', async () => {
@@ -106,12 +120,15 @@ test('positions follow the exact answer, and only the question’s own key words
   const spelled = (pieces, first) => ({ pieces, tokens: pieces.map((_, index) => first + index) });
   const prompt = spelled([question, ' Who', ' wrote', ' Em', 'ma', '?', ' Answer:'], 0);
   const answer = {
-    ...spelled([' In', ' ', '18', '16', ' maybe', '\n'], 7),
+    spelled: {
+      prompt,
+      answer: spelled([' In', ' ', '18', '16', ' maybe', '\n'], 7),
+      gold: spelled([' ', '18', '15'], 20),
+    },
     text: 'In 1816 maybe',
     logProbabilities: [0],
   };
-  const examination = new Examination(item, { prompt, gold: spelled([' ', '18', '15'], 20) }, answer);
-  const [replay, lens, knockout] = examination.inspections;
+  const [replay, lens, knockout] = examination(item, answer).inspections;
   expect(replay.captured).toEqual([6, 8, 9, 10, 11, 12]);
   expect([lens.tokens.at(-1), lens.lensToken]).toEqual([20, 21]);
   expect([knockout.hidden, knockout.captured]).toEqual([[2, 3, 4], [10]]);
@@ -205,11 +222,19 @@ test('a run that cannot be held is refused before it starts', () => {
   expect(() => assertStoreFits({ layers: 24, width: 896 }, LAB_DEFAULTS.sites, 3000)).toThrow('could take 2.8 GB');
 });
 
-test('a version 1 lab file gives its panel, and a damaged or later one its reason', () => {
+test('a version 1 lab file opens with all its figures, and a damaged or later one gives its reason', async () => {
   const text = readFileSync(fixture('formats/lab-v1.json'), 'utf8');
-  expect(savedPanel(text)).toEqual(JSON.parse(text).pathways);
-  expect(savedPanel(text).sets[0].points).toHaveLength(4);
-  expect(() => savedPanel(text.slice(0, 99))).toThrow('cut short');
-  expect(() => savedPanel(text.replace('"version":1', '"version":2'))).toThrow('a later Lengthwise');
-  expect(() => savedPanel(text.replace('"shift":', '"drift":'))).toThrow('damaged at pathways.sets.0.points.0');
+  const read = (content) => readLabFile(new TextEncoder().encode(content));
+  const { map, transfer, pathways, results, sets, focus } = JSON.parse(text);
+  const lab = await LabRun.open(await read(text), localProbes);
+  expect(labFileOf(lab, focus)).toMatchObject({ map, transfer, pathways, results, sets, complete: true });
+  for (const [damaged, cause] of [
+    [text.slice(0, 99), 'cut short'],
+    [text.replace('"version":1', '"version":2'), 'a later Lengthwise'],
+    [text.replace('"shift":', '"drift":'), 'damaged at pathways.sets.0.points.0'],
+    [JSON.stringify({ ...JSON.parse(text), pathways: { ...pathways, layers: 1e9 } }), 'damaged at pathways.layers'],
+    [text.replace('"set":"Premise selection"', '"set":"Other"'), 'does not fit its sets'],
+  ]) {
+    await expect(read(damaged)).rejects.toThrow(cause);
+  }
 });

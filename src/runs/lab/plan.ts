@@ -75,12 +75,12 @@ export async function planLab(sources: readonly LabSource[], settings: LabSettin
   const bySet = drawn.map((items, setIndex) => {
     const ownGroups = groups.splice(0, items.length);
     const hasClasses = new Set(items.map(({ facts }) => facts.answerClass)).size <= MAX_LABELS;
-    return items.map(({ facts, request, gold, judge }, index): LabItem => {
+    return items.map(({ facts, request, lensAt, judge }, index): LabItem => {
       const id = `${setIndex + 1}.${index + 1}`;
       const words = `${facts.context ?? ''} ${facts.question}`.trim().split(/\s+/).length;
       const answerClass = hasClasses ? facts.answerClass : undefined;
       const whole = { id, set: sets[setIndex].name, group: ownGroups[index], words, ...facts, answerClass };
-      return { facts: whole, request: { ...request, id }, gold, judge };
+      return { facts: whole, request: { ...request, id }, lensAt, judge };
     });
   });
   const queued = bySet.flatMap((own) =>

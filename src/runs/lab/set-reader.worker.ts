@@ -1,4 +1,4 @@
-import { expose } from 'comlink';
+import { serve } from '../../workers/serve';
 import { SetReader } from './set-reader';
 
-expose(new SetReader());
+serve(new SetReader());

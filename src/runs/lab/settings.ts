@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { SITES } from '../../probes/lab/places';
+import { SITES } from '../../probes/places';
 import { MAX_PER_SET } from '../../tasks/questions/question-set';
+import { ANSWER_CUE } from '../../tasks/questions/question-task';
 import { between, oneOf, parseSettings, type NameOf } from '../../text/settings';
 import { experimentSchema } from '../grid/schema';
 
@@ -9,7 +10,7 @@ export const LAB_LIMITS = { perSet: MAX_PER_SET, items: 10_000, sets: 24, maxTok
 const { model, adapter, bits, backend, seed, layout, instructions } = experimentSchema.shape;
 
 /** With the sets, everything that decides a lab run's results. The last four apply to question sets alone. */
-const labSettingsSchema = z.strictObject({
+export const labSettingsSchema = z.strictObject({
   model,
   adapter,
   bits,
@@ -24,8 +25,6 @@ const labSettingsSchema = z.strictObject({
   answerMode: oneOf(['free', 'choice']).optional(),
 });
 export type LabSettings = z.infer<typeof labSettingsSchema>;
-
-export const ANSWER_CUE = 'Short answer:';
 
 export const LAB_DEFAULTS = {
   seed: 1,

@@ -1,22 +1,20 @@
 import * as z from 'zod';
 import { AUDIT_SCORES } from '../../probes/audit';
-import { TASK_NAMES } from '../../tasks/registry';
-import { decodeText } from '../../text/encodings';
+import { DEFAULT_TASK, TASK_NAMES } from '../../tasks/registry';
 import { messageOf } from '../../text/errors';
-import { formatBytes } from '../../text/units';
-import { EMBEDDED_RECIPES } from '../models/embedded';
-import { LISTED_MODELS } from '../models/listed';
 import { overPreset, taskExperiment } from '../grid/presets';
 import { totalOf } from '../grid/schedule';
 import { parseExperiment } from '../grid/schema';
 import { assertAskable, type RunSpec } from '../grid/spec';
 import { assertReadable, trainedExperiment } from '../grid/trained';
-import { parseVersioned } from '../../formats/versioned';
+import { EMBEDDED_RECIPES } from '../models/embedded';
+import { LISTED_MODELS } from '../models/listed';
+import type { PlannedRun } from '../studies/study-runner';
 
-const LESSON_FORMAT = { format: 'lengthwise-lesson', version: 1 } as const;
-const LESSON_LIMITS = { bytes: 100_000, runs: 4, questions: 6, items: 5000 };
+export const LESSON_FORMAT = { format: 'lengthwise-lesson', version: 1 } as const;
+export const LESSON_LIMITS = { bytes: 100_000, runs: 4, questions: 6, items: 5000 };
 
-const MODEL_KINDS = ['tiny', 'pretrained'] as const;
+export const MODEL_KINDS = ['tiny', 'pretrained'] as const;
 export type ModelKind = (typeof MODEL_KINDS)[number];
 
 const text = z.string().trim().min(1).max(2000);
@@ -57,7 +55,7 @@ const variantSchema = z.strictObject({
 });
 
 /** docs/teaching.md describes it. */
-const lessonSchema = z.strictObject({
+export const lessonSchema = z.strictObject({
   format: z.literal(LESSON_FORMAT.format),
   version: z.literal(LESSON_FORMAT.version),
   title: text,
@@ -80,13 +78,8 @@ const lessonSchema = z.strictObject({
 export type Lesson = z.infer<typeof lessonSchema>;
 export type LessonQuestion = Lesson['questions'][number];
 
-export interface PlannedRun {
-  id: string;
-  name: string;
-  spec: RunSpec;
-}
-
-const runsOf = (measure: LessonMeasure) => ('against' in measure ? [measure.against, measure.run] : [measure.run]);
+export const runsOf = (measure: LessonMeasure) =>
+  'against' in measure ? [measure.against, measure.run] : [measure.run];
 
 /** A question that needs a run which this kind of model lacks is left out. */
 export function questionsFor(lesson: Lesson, kind: ModelKind): LessonQuestion[] {
@@ -106,7 +99,7 @@ function tinySpec(settings: Record<string, unknown>): RunSpec {
 
 /** The learner chooses the model, so that a lesson cannot ask for a download. */
 function pretrainedSpec(settings: Record<string, unknown>, model: string): RunSpec {
-  const task = TASK_NAMES.find((name) => name === settings.task) ?? 'premise-selection';
+  const task = TASK_NAMES.find((name) => name === settings.task) ?? DEFAULT_TASK;
   return { experiment: parseExperiment({ ...overPreset(taskExperiment(task), settings), model, adapter: '' }) };
 }
 
@@ -124,36 +117,4 @@ export function plannedRuns(lesson: Lesson, kind: ModelKind, model = LISTED_MODE
       throw new Error(`In the ${kind} run "${id}": ${messageOf(cause)}`, { cause });
     }
   });
-}
-
-export function parseLesson(json: unknown): Lesson {
-  const lesson = parseVersioned(json, LESSON_FORMAT, lessonSchema, {
-    kind: 'a Lengthwise lesson',
-    noun: 'lesson',
-    subject: 'The lesson',
-  });
-  for (const kind of MODEL_KINDS) {
-    const ids = plannedRuns(lesson, kind).map(({ id }) => id);
-    if (new Set(ids).size < ids.length) throw new Error(`Two ${kind} runs have the same id.`);
-    if (lesson[kind] && questionsFor(lesson, kind).length === 0)
-      throw new Error(`No question is about the ${kind} runs.`);
-  }
-  const known = MODEL_KINDS.flatMap((kind) => lesson[kind]?.runs.map(({ id }) => id) ?? []);
-  const unknown = lesson.questions.flatMap(({ measure }) => runsOf(measure)).find((id) => !known.includes(id));
-  if (unknown !== undefined)
-    throw new Error(`A question is about the run "${unknown}", which the lesson does not have.`);
-  return lesson;
-}
-
-export async function readLessonFile(file: Blob): Promise<Lesson> {
-  if (file.size > LESSON_LIMITS.bytes)
-    throw new Error(`It is larger than ${formatBytes(LESSON_LIMITS.bytes)}, the most that a lesson takes.`);
-  const { text } = await decodeText(new Uint8Array(await file.arrayBuffer()));
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (cause) {
-    throw new Error(`It is not valid JSON: ${messageOf(cause)}`, { cause });
-  }
-  return parseLesson(json);
 }

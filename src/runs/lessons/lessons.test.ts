@@ -1,10 +1,15 @@
 import { expect, test } from 'vitest';
 import { readFixture } from '../../../e2e/support/fixtures';
+import { memoryStore, nodeHost } from '../../../e2e/support/node-host';
+import { localProbes } from '../../cli/machine';
+import { BUILT_IN_LESSONS } from '../../formats/built-in-lessons';
+import { parseLesson, readLessonFile } from '../../formats/lesson-file';
 import { differenceInterval } from '../../stats/intervals';
 import { integers } from '../../stats/series';
 import { GLOSSARY } from '../../ui/glossary';
-import { BUILT_IN_LESSONS } from '../../formats/built-in-lessons';
-import { parseLesson, plannedRuns, questionsFor, readLessonFile } from './lesson';
+import { StudyRunner } from '../studies/study-runner';
+import { evidenceOf } from './evidence';
+import { plannedRuns, questionsFor } from './lesson';
 import { readingOf } from './reading';
 
 const own = readFixture('formats/lesson-v1.json');
@@ -66,7 +71,7 @@ function evidence(lesson, shares, n) {
       solvingRules: [],
     })),
   );
-  return plannedRuns(lesson, 'tiny').map((run) => ({ ...run, results }));
+  return plannedRuns(lesson, 'tiny').map((run) => ({ ...run, answersBySeed: [results] }));
 }
 
 test.each([
@@ -89,6 +94,35 @@ test('equal scores are inconclusive on few items, and a probe that was not fitte
   const fitting = (n) => readingOf(study.questions[0], evidence(study, new Array(8).fill(0.5), n)).fitting;
   expect([fitting(4), fitting(1000)]).toEqual([[0, 1, 2], [1]]);
   expect(readingOf(probes.questions[0], evidence(probes, [1], 1)).fitting).toEqual([0, 1]);
+});
+
+/** The lesson's study on the built-in models, with that many items a cell. */
+async function taken(name, perCell, seeds = 1) {
+  const lesson = structuredClone(BUILT_IN_LESSONS.get(name));
+  for (const { settings } of lesson.tiny.runs) settings.perCell = perCell;
+  const study = new StudyRunner(memoryStore(), localProbes);
+  for (const attempt of integers(0, seeds - 1))
+    await nodeHost().borrow('test', (loan) => study.runSeed(loan, plannedRuns(lesson, 'tiny', '', attempt))).ended;
+  const found = await Promise.all(study.arms.map(({ runs }) => evidenceOf(lesson, runs)));
+  return lesson.questions.map((asked) => {
+    const { fitting, sentence } = readingOf(asked, found);
+    return { answers: fitting.map((place) => asked.answers[place].text), sentence };
+  });
+}
+
+test.each([
+  ['directions', 3, []],
+  ['study-examples', 3, []],
+  ['positions', 20, []],
+  ['probes', 6, []],
+  ['knowing', 8, []],
+])('the lesson %s leads to its conclusions', async (name, perCell, conclusions) => {
+  expect((await taken(name, perCell)).map(({ answers }) => answers)).toEqual(conclusions);
+});
+
+test('a further seed is pooled, and the reading gives their spread', async () => {
+  const [{ sentence }] = await taken('length', 1, 2);
+  expect(sentence).toMatch(/That pools 2 seeds, on which .* scored from \d+% to \d+%/);
 });
 
 test('the interval of a difference is that of Newcombe’s example', () => {

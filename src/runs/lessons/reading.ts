@@ -4,16 +4,16 @@ import type { Estimate } from '../../stats/bootstrap';
 import { halfLength } from '../../stats/half-length';
 import { differenceInterval } from '../../stats/intervals';
 import { mean } from '../../stats/series';
-import { cellKey } from '../../tasks/grid';
+import { cellKey, type Cell } from '../../tasks/grid';
 import { counted, formatPercent, formatSigned } from '../../text/units';
-import type { Result } from '../grid/results';
 import { shownCells } from '../grid/spec';
 import { evenAnswers, pointOf, tally, tallyLengths, type Tally } from '../grid/tally';
-import type { LessonMeasure, PlannedRun, LessonQuestion } from './lesson';
+import { spreadOf, type Answered } from '../studies/study';
+import type { PlannedRun } from '../studies/study-runner';
+import type { LessonMeasure, LessonQuestion } from './lesson';
 
-/** A finished run, with the probes that the lesson asks for. */
-export interface Evidence extends PlannedRun {
-  results: readonly Result[];
+/** A finished arm, with the probes that the lesson asks for. */
+export interface Evidence extends PlannedRun, Answered {
   audit?: Audit;
   transfer?: Transfer;
 }
@@ -50,10 +50,14 @@ function stated({ score, low, high }: Estimate, format: (value: number) => strin
   return `${format(score)}${unit} (95% interval: ${format(low)} to ${format(high)})`;
 }
 
-function tallyOf({ spec, results }: Evidence, lengths: Of<'accuracy'>['lengths']) {
+function cellTest({ spec }: Evidence, lengths: Of<'accuracy'>['lengths']): (cell: Cell) => boolean {
   const cells = shownCells(spec).filter(({ seen }) => lengths === 'all' || seen === (lengths === 'seen'));
   const keys = new Set(cells.map(cellKey));
-  return tally(spec.experiment.task, evenAnswers(results.filter((result) => keys.has(cellKey(result)))));
+  return (cell) => keys.has(cellKey(cell));
+}
+
+function tallyOf(run: Evidence, lengths: Of<'accuracy'>['lengths']) {
+  return tally(run.spec.experiment.task, evenAnswers(run.answersBySeed.flat().filter(cellTest(run, lengths))));
 }
 
 function accuracy(run: Evidence, { lengths }: Of<'accuracy'>): Finding {
@@ -75,9 +79,9 @@ function difference(...sides: [words: string, tally: Tally][]): Finding {
   return { estimate, sentence: `${scores}: ${stated(estimate, (share) => formatSigned(100 * share, 0), ' points')}.` };
 }
 
-function fall({ spec, results }: Evidence): Finding {
+function fall({ spec, answersBySeed }: Evidence): Finding {
   const { length, low, high, isAbove, fallsTowards, tested } = halfLength(
-    tallyLengths(spec.experiment.task, results).map((own) => ({ ...pointOf(own.length, own), chance: 0 })),
+    tallyLengths(spec.experiment.task, answersBySeed.flat()).map((own) => ({ ...pointOf(own.length, own), chance: 0 })),
   );
   const [first, last] = tested;
   if (fallsTowards === 'shorter' && (length ?? low ?? high) !== null)
@@ -151,6 +155,13 @@ function findingOf(measure: LessonMeasure, evidence: (id: string) => Evidence): 
 export function readingOf({ measure, answers }: LessonQuestion, runs: readonly Evidence[]): Reading {
   const finding = findingOf(measure, (id) => runs.filter((run) => run.id === id)[0]);
   const { low, high } = finding.estimate ?? { low: -Infinity, high: Infinity };
+  const run = runs.filter(({ id }) => id === measure.run)[0];
+  const spread = spreadOf(run, cellTest(run, 'lengths' in measure ? measure.lengths : 'all'));
+  if (spread && spread.seeds > 1) {
+    finding.sentence += ['probe', 'transfer'].includes(measure.kind)
+      ? ` That is for the last of ${spread.seeds} seeds.`
+      : ` That pools ${spread.seeds} seeds, on which “${run.name}” scored from ${formatPercent(spread.low)} to ${formatPercent(spread.high)}.`;
+  }
   const fitting = [...answers.keys()].filter(
     (index) =>
       low < (answers[index].below ?? Infinity) && (index === 0 || high >= (answers[index - 1].below ?? Infinity)),

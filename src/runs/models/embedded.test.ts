@@ -5,9 +5,9 @@ import { experimentRunner } from '../../../bench/node-run';
 import { folderFiles, ROOT } from '../../../e2e/support/fixtures';
 import { filesOf } from '../../../e2e/support/node-engine';
 import { Trainer } from '../../training/trainer';
-import { EMBEDDED_RECIPES } from './embedded';
 import { trainedExperiment } from '../grid/trained';
 import { accuracyReport } from '../training/report';
+import { EMBEDDED_RECIPES } from './embedded';
 
 test.each(readdirSync(join(ROOT, 'models')))(
   '%s has learned its seen lengths, and its recipe describes it',

@@ -1,7 +1,6 @@
-import type { MemoryLimit } from '../../inference/backends/backend';
-import { readArchitecture, type Architecture } from '../../model/architecture';
 import type { Bits } from '../../compute/matrix';
-import { fittingBits, layoutBytes, layoutOf, weightShapes } from '../../model/weights';
+import { readArchitecture, type Architecture } from '../../model/architecture';
+import { fittingBits, layoutBytes, layoutOf, weightShapes, type MemoryLimit } from '../../model/weights';
 import { sum } from '../../stats/series';
 
 /** What the page can say of a model before it asks the Hub anything. */

@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../stats/random';
 import { integers, mean } from '../../stats/series';
-import { compareRuns } from './compare';
 import { presetExperiment } from '../grid/presets';
 import { furtherItems, itemCounts, totalOf } from '../grid/schedule';
 import { shownCells } from '../grid/spec';
 import { tallyLengths } from '../grid/tally';
+import { EMBEDDED_RECIPES } from '../models/embedded';
+import { compareRuns } from './compare';
+import { pooled, settingsBesideSeed, studyOf } from './study';
 
 const spec = { experiment: presetExperiment() };
 
@@ -19,7 +21,8 @@ function side(perCell, isRight, wording = '') {
         id,
         type,
         length,
-        question: id + wording,
+        hypothesis: id + wording,
+        knowledgeBase: [],
         correct,
         f1: Number(correct),
         errors: correct ? [] : ['missing-a'],
@@ -66,8 +69,34 @@ test('a paired test says what it leaves out, and counts a repeated question once
   );
   expect(overall).toMatchObject({ difference: 0, unshared: { a: 165, b: 0 } });
   const [wrong, right] = [false, true].map((correct) => side(20, () => correct));
-  for (const result of [wrong, right].flatMap(({ answersBySeed }) => answersBySeed[0])) result.question = 'One';
+  for (const result of [wrong, right].flatMap(({ answersBySeed }) => answersBySeed[0])) result.hypothesis = 'One';
   expect(compareRuns(wrong, right).cells[0]).toMatchObject({ difference: 1, p: 1 });
+});
+
+test('seeds are pooled item by item, with their spread, and count as no more questions', () => {
+  const arm = (...rights) => pooled({ runs: rights.map((right) => side(10, ({ index }) => index <= right)) });
+  const { overall, spread } = compareRuns(arm(2, 8), arm(5));
+  expect(overall).toMatchObject({ a: { n: 330, score: 0.5 }, b: { n: 330, score: 0.5 }, test: 'paired', p: 1 });
+  expect(spread).toEqual({ a: { seeds: 2, score: 0.5, low: 0.2, high: 0.8 } });
+});
+
+test('runs that differ only in a seed make one arm', () => {
+  const recipe = EMBEDDED_RECIPES.get('tiny');
+  const run = (name, changes, trainingSeed, fingerprint) => ({
+    spec: { experiment: { ...spec.experiment, ...changes }, recipe: trainingSeed && { ...recipe, seed: trainingSeed } },
+    model: { name, fingerprint },
+  });
+  const runs = [
+    run('final', { seed: 1 }, undefined, 'a'),
+    run('own-seed1', {}, 1, 'b'),
+    run('final', { seed: 2 }, undefined, 'a'),
+    run('own-seed2', {}, 2, 'c'),
+    run('own-seed2-step9', {}, 2, 'd'),
+    run('final', { seed: 3 }, undefined, 'e'),
+    run('final', { prompt: 'mind' }, undefined, 'a'),
+  ];
+  const arms = studyOf(runs, settingsBesideSeed).map((arm) => arm.runs.map((own) => runs.indexOf(own)));
+  expect(arms).toEqual([[0, 2], [1, 3], [4], [5], [6]]);
 });
 
 test('runs of different tasks are refused', () => {

@@ -1,25 +1,11 @@
-import { groupBy, sum } from '../../stats/series';
+import { groupBy, mean, sum } from '../../stats/series';
 import { ALPHA, fisherTest, holm, signTest } from '../../stats/significance';
 import { cellKey, type Cell } from '../../tasks/grid';
 import { TASKS, type TaskName } from '../../tasks/registry';
 import type { Result } from '../grid/results';
-import { shownCells, type RunSpec } from '../grid/spec';
-import {
-  evenAnswers,
-  EXACT,
-  isResult,
-  questionKey,
-  tally,
-  valueOf,
-  type Answers,
-  type AnswersBySeed,
-  type Measure,
-} from '../grid/tally';
-
-export interface Side {
-  spec: RunSpec;
-  answersBySeed: AnswersBySeed;
-}
+import { shownCells } from '../grid/spec';
+import { evenAnswers, EXACT, isResult, questionKey, tally, valueOf, type Answers, type Measure } from '../grid/tally';
+import { spreadOf, type Answered, type Spread } from './study';
 
 export interface Difference {
   /** On the items that were tested: for a paired test, those that both runs have. */
@@ -40,23 +26,27 @@ export interface Comparison {
   cells: (Cell & Difference & { adjustedP?: number; isSignificant: boolean })[];
   /** Over those cells. */
   overall: Difference;
+  /** Over those cells too, where a side has several seeds. */
+  spread?: { a?: Spread; b?: Spread };
 }
 
 /** Ids repeat across settings, so the question itself must match too. Its study examples and wording may differ. */
-function pairKey(result: Result): string {
-  const question = 'hypothesis' in result ? [result.hypothesis, ...result.knowledgeBase] : [result.question];
-  return [result.id, ...question].join('\n');
+function pairKey(name: TaskName, result: Result): string {
+  const task = TASKS[name];
+  return [result.id, task.question(result), task.context?.(result)].join('\n');
 }
 
 function differenceOf(task: TaskName, sides: Answers[], seeds: number[], measure: Measure): Difference {
-  const [first, second] = sides.map((answers) => answers.filter(isResult));
-  const byKey = new Map(first.map((result) => [pairKey(result), result]));
-  const pairs = second.flatMap((result) => {
-    const twin = byKey.get(pairKey(result));
-    return twin ? [{ question: questionKey(result), values: [valueOf(twin, measure), valueOf(result, measure)] }] : [];
+  // An item that several seeds answered counts once, at their mean.
+  const [first, second] = sides.map((answers) => groupBy(answers.filter(isResult), (result) => pairKey(task, result)));
+  const pairs = [...second].flatMap(([key, results]) => {
+    const twins = first.get(key);
+    if (!twins) return [];
+    const values = [twins, results].map((own) => mean(own.map((result) => valueOf(result, measure))));
+    return [{ question: questionKey(task, results[0]), values }];
   });
   // A few items that happen to coincide are no reason to drop the others.
-  if (pairs.length > 0 && 2 * pairs.length >= Math.min(first.length, second.length)) {
+  if (pairs.length > 0 && 2 * pairs.length >= Math.min(first.size, second.size)) {
     const [a, b] = [0, 1].map((side) => ({
       n: pairs.length,
       score: sum(pairs.map(({ values }) => values[side])) / pairs.length,
@@ -65,14 +55,14 @@ function differenceOf(task: TaskName, sides: Answers[], seeds: number[], measure
       sum(askings.map(({ values: [x, y] }) => y - x)),
     );
     const [wins, losses] = [1, -1].map((sign) => gains.filter((gain) => sign * gain > 0).length);
-    const unshared = { a: Math.max(0, first.length - pairs.length), b: second.length - pairs.length };
+    const unshared = { a: first.size - pairs.length, b: second.size - pairs.length };
     const test = { test: 'paired', p: signTest(wins, losses) } as const;
     return { a, b, difference: b.score - a.score, ...test, ...(unshared.a + unshared.b > 0 && { unshared }) };
   }
-  // Seeds answer the same items, so together they count as one sample, at their mean.
+  // A published table's seeds answered the same items too.
   const tallies = sides.map((answers) => tally(task, answers, measure));
   const [a, b] = tallies.map(({ n, correct }, side) => ({
-    n: Math.max(1, Math.round(n / seeds[side])),
+    n: [first, second][side].size || Math.max(1, Math.round(n / seeds[side])),
     score: correct / n,
   }));
   const [countsA, countsB] = tallies.map(({ n, distinct, correct }) => ({
@@ -85,11 +75,11 @@ function differenceOf(task: TaskName, sides: Answers[], seeds: number[], measure
 }
 
 /** Whether the runs hold more than right and wrong. A published table does not. */
-export function hasItems(...sides: Side[]): boolean {
+export function hasItems(...sides: Answered[]): boolean {
   return sides.every(({ answersBySeed }) => answersBySeed.every((answers) => answers.every(isResult)));
 }
 
-export function compareRuns(a: Side, b: Side, measure: Measure = EXACT): Comparison {
+export function compareRuns(a: Answered, b: Answered, measure: Measure = EXACT): Comparison {
   const [task, otherTask] = [a, b].map(({ spec }) => spec.experiment.task);
   if (task !== otherTask) {
     throw new Error(`They are of different tasks, ${TASKS[task].title} and ${TASKS[otherTask].title}.`);
@@ -103,6 +93,9 @@ export function compareRuns(a: Side, b: Side, measure: Measure = EXACT): Compari
   const answersIn = (cell: Cell) => byCell.map((answers) => answers.get(cellKey(cell)) ?? []);
   const differences = common.map((cell) => differenceOf(task, answersIn(cell), seeds, measure));
   const adjusted = holm(differences.map(({ p = 1 }) => p));
+  const keys = new Set(common.map(cellKey));
+  const spreadIn = (side: Answered) =>
+    side.answersBySeed.length > 1 ? spreadOf(side, (cell) => keys.has(cellKey(cell)), measure) : undefined;
   const pooled = [0, 1].map((side) => evenAnswers(common.flatMap((cell) => answersIn(cell)[side])));
   return {
     measure,
@@ -114,5 +107,6 @@ export function compareRuns(a: Side, b: Side, measure: Measure = EXACT): Compari
       isSignificant: adjusted[index] < ALPHA,
     })),
     overall: differenceOf(task, pooled, seeds, measure),
+    ...(seeds.some((count) => count > 1) && { spread: { a: spreadIn(a), b: spreadIn(b) } }),
   };
 }

@@ -1,10 +1,10 @@
 import type { ModelInfo } from '../../inference/engine';
-import type { EngineClient } from '../../inference/engine-client';
+import type { DecodeRequest } from '../../inference/request';
 import { sum } from '../../stats/series';
-import { Job } from '../job';
-import { speedOf, timeRequests, type Speed } from './speed';
 import type { RunSpec } from '../grid/spec';
 import { trainedExperiment } from '../grid/trained';
+import type { Loan } from '../host';
+import { speedOf, timeRequests, type Speed } from './speed';
 import { experimentWorkload, WORKLOADS, type Workload } from './workloads';
 
 export interface BenchmarkRow extends Speed {
@@ -12,53 +12,44 @@ export interface BenchmarkRow extends Speed {
   items: number;
 }
 
-/** Times a loaded model on fixed items, so that one device's figures can be set beside another's. */
-export class DeviceBenchmark extends Job {
-  readonly rows: BenchmarkRow[] = [];
-  readonly total: number;
-  done = 0;
-  private readonly plan: [Workload, number][];
+export interface Benchmark {
+  model: ModelInfo;
+  rows: BenchmarkRow[];
+}
 
-  constructor(
-    readonly model: ModelInfo,
-    { recipe }: RunSpec,
-    private readonly engine: EngineClient,
-    private readonly onChange: () => void,
-  ) {
-    super();
-    // A tiny model can read only its own task.
-    this.plan = recipe
-      ? [[experimentWorkload('Its own task', trainedExperiment(model.name, recipe)), 300]]
-      : [
-          [WORKLOADS.questions, 24],
-          [WORKLOADS.paper, 12],
-        ];
-    this.total = sum(this.plan.map(([, items]) => items));
-  }
-
-  protected onStatus(): void {
-    this.onChange();
-  }
-
-  protected async work(): Promise<void> {
-    for (const [workload, items] of this.plan) {
+/** Times a model on fixed items, so that one device's figures can be set beside another's. */
+export function benchmarkDevice(
+  loan: Loan,
+  spec: RunSpec,
+  onProgress: (done: number, total: number) => void,
+): Promise<Benchmark | undefined> {
+  const { experiment, recipe } = spec;
+  // A tiny model can read only its own task.
+  const plan: [Workload, number][] = recipe
+    ? [[experimentWorkload('Its own task', trainedExperiment(experiment.model, recipe)), 300]]
+    : [
+        [WORKLOADS.questions, 24],
+        [WORKLOADS.paper, 12],
+      ];
+  const total = sum(plan.map(([, items]) => items));
+  return loan.use(spec, {}, async ({ engine, info: model }) => {
+    const rows: BenchmarkRow[] = [];
+    const time = (requests: DecodeRequest[], counts: boolean) =>
+      timeRequests(engine, requests, {
+        onProgress(done) {
+          onProgress(sum(rows.map(({ items }) => items)) + (counts ? done : 0), total);
+          return !loan.isCancelled;
+        },
+      });
+    onProgress(0, total);
+    for (const [workload, items] of plan) {
       const requests = await workload.requests(items);
-      if (!(await this.mayContinue())) return;
       // The first steps compile kernels.
-      if (this.rows.length === 0) await this.time(requests.slice(0, 2), () => undefined);
-      const before = this.done;
-      const { timing } = await this.time(requests, (done) => (this.done = before + done));
-      this.rows.push({ workload: workload.name, items, ...speedOf(timing) });
+      if (rows.length === 0) await time(requests.slice(0, 2), false);
+      const { timing } = await time(requests, true);
+      if (loan.isCancelled) return undefined;
+      rows.push({ workload: workload.name, items, ...speedOf(timing) });
     }
-  }
-
-  private time(requests: Parameters<typeof timeRequests>[1], count: (done: number) => unknown) {
-    return timeRequests(this.engine, requests, {
-      onProgress: (done) => {
-        if (this.status !== 'running') throw new Error('The benchmark was stopped.');
-        count(done);
-        this.onChange();
-      },
-    });
-  }
+    return { model, rows };
+  });
 }

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { forecast, workOf } from './forecast';
-import { QWEN } from '../models/listed';
 import { presetExperiment } from '../grid/presets';
+import { QWEN } from '../models/listed';
+import { costOf, forecast } from './forecast';
 
 const spec = { experiment: presetExperiment() };
-const workFor = (changes) => workOf({ experiment: { ...spec.experiment, ...changes } }, QWEN.architecture);
+const workFor = (changes) => costOf({ experiment: { ...spec.experiment, ...changes } }, QWEN.architecture);
 
 test('instructions cost once, and longer items cost each', async () => {
   const usual = await workFor({});

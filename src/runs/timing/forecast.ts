@@ -14,7 +14,7 @@ const SAMPLE = 100;
 const WRITING_COST = 1.5;
 
 /** Multiply-adds: those of the start that prompts share, and those of each item besides. */
-export interface Work {
+export interface Cost {
   once: number;
   anItem: number;
 }
@@ -22,7 +22,7 @@ export interface Work {
 type Trie = Map<string, Trie>;
 
 /** From the run's first items. A prompt costs only what it does not share with an earlier one. */
-export async function workOf(spec: RunSpec, architecture: Architecture): Promise<Work> {
+export async function costOf(spec: RunSpec, architecture: Architecture): Promise<Cost> {
   const { experiment } = spec;
   const tokensOf = (text: string) => text.match(ROUGH_TOKEN) ?? [];
   const head = architecture.vocabulary * architecture.width;
@@ -57,7 +57,7 @@ export interface Forecast {
 }
 
 /** How long the run takes at that many multiply-adds a second, and if that is long, a smaller run. */
-export function forecast(spec: RunSpec, { once, anItem }: Work, speed: number): { whole: Forecast; fewer?: Forecast } {
+export function forecast(spec: RunSpec, { once, anItem }: Cost, speed: number): { whole: Forecast; fewer?: Forecast } {
   const sized = (size: Size): Forecast => {
     const items = totalOf({ ...spec, experiment: { ...spec.experiment, ...size } });
     return { size, items, seconds: (once + items * anItem) / speed };

@@ -1,7 +1,8 @@
 import type { Tuning } from '../../inference/decoder';
+import { Engine, type Stepped } from '../../inference/engine';
 import type { Completion, DecodeRequest } from '../../inference/request';
-import type { EngineClient } from '../../inference/engine-client';
 import { sum } from '../../stats/series';
+import type { Link } from '../../workers/link';
 
 /** What answering some items cost. Prompt tokens are counted in full, whether or not they were shared. */
 export interface Timing {
@@ -30,11 +31,18 @@ export function speedOf(timing: Timing): Speed {
   };
 }
 
-/** Answers the requests from an empty cache. `onProgress` hears how many are done, and may throw to stop. */
+/** A step in which a prompt that is too long is an error. */
+async function stepAll(engine: Link<Engine>, requests: DecodeRequest[]): Promise<Stepped> {
+  const stepped = await engine.step(requests);
+  if (stepped.tooLong.length > 0) throw new Error(stepped.tooLong[0].problem);
+  return stepped;
+}
+
+/** Answers the requests from an empty cache. `onProgress` hears how many are done, and stops it by returning false. */
 export async function timeRequests(
-  engine: Pick<EngineClient, 'reset' | 'step' | 'effort'>,
+  engine: Link<Engine>,
   requests: DecodeRequest[],
-  { tuning, onProgress }: { tuning?: Tuning; onProgress?: (done: number) => void } = {},
+  { tuning, onProgress }: { tuning?: Tuning; onProgress?: (done: number) => boolean } = {},
 ): Promise<{ timing: Timing; completions: Completion[] }> {
   await engine.reset(tuning);
   const start = performance.now();
@@ -42,9 +50,9 @@ export async function timeRequests(
   const completions: Completion[] = [];
   let secondsToFirst: number | undefined;
   for (let added = requests; completions.length < requests.length; added = []) {
-    completions.push(...(await engine.step(added)));
+    completions.push(...(await stepAll(engine, added)).completions);
     if (completions.length > 0) secondsToFirst ??= elapsed();
-    onProgress?.(completions.length);
+    if (onProgress?.(completions.length) === false) break;
   }
   const seconds = elapsed();
   const { promptSeconds, answerSeconds } = await engine.effort();

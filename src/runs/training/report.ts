@@ -3,10 +3,11 @@ import { mean } from '../../stats/series';
 import { cellKey } from '../../tasks/grid';
 import { trainedCells, type Recipe } from '../../training/recipe';
 import type { Result } from '../grid/results';
-import { tally, tallyCells, tallyLengths } from '../grid/tally';
 import { shownCells } from '../grid/spec';
-import { trainedSpec } from '../grid/trained';
-import type { SeedRun } from './training';
+import { tally, tallyCells, tallyLengths } from '../grid/tally';
+import { trainedExperiment, trainedName, trainedSpec } from '../grid/trained';
+import type { Arm } from '../studies/study';
+import { Training, type Checkpoint } from './training';
 
 /** One batch's loss is noisy. */
 const LOSS_WINDOW = 20;
@@ -15,7 +16,7 @@ export function recentLoss(losses: readonly number[]): number {
   return mean(losses.slice(-LOSS_WINDOW));
 }
 
-export function tallySeenAndUnseen(recipe: Recipe, results: readonly Result[]) {
+function tallySeenAndUnseen(recipe: Recipe, results: readonly Result[]) {
   const trained = new Set(trainedCells(recipe).map(cellKey));
   const tallyWhere = (isSeen: boolean) =>
     tally(
@@ -35,21 +36,31 @@ export function accuracyReport(recipe: Recipe, results: readonly Result[]) {
 }
 
 /** Each seed's last checkpoint: its files, and its figures. */
-export function trainedModels(seeds: readonly SeedRun[]) {
-  return seeds.flatMap(({ recipe, losses, checkpoints, seconds }) =>
-    checkpoints.slice(-1).map(({ step, files, results, curves }) => {
-      const training = { seed: recipe.seed, steps: step, complete: step === recipe.steps, seconds };
-      return {
-        files,
-        report: {
-          ...training,
-          loss: recentLoss(losses.slice(0, step)),
-          ...accuracyReport(recipe, results),
-          curves,
-          verdicts: verdictsOf(curves),
-        },
-      };
-    }),
-  );
+export function trainedModels(training: Training) {
+  return training.seeds.flatMap(({ seed, losses, seconds }) => {
+    const [recipe, last] = [training.recipeOf(seed), training.results.findLast((own) => own.seed === seed)];
+    if (!last) return [];
+    const { step, files, results, curves } = last;
+    const about = {
+      seed,
+      steps: step,
+      complete: step === recipe.steps,
+      seconds,
+      loss: recentLoss(losses.slice(0, step)),
+    };
+    return [{ files, report: { ...about, ...accuracyReport(recipe, results), curves, verdicts: verdictsOf(curves) } }];
+  });
 }
-export type TrainedModel = ReturnType<typeof trainedModels>[number];
+
+/** One step's checkpoints as an arm of a study. With none, it is the grid that they would fill. */
+export function armOf(recipe: Recipe, checkpoints: readonly Checkpoint[]): Arm<number | undefined> {
+  const runOf = ({ seed, step, results }: Pick<Checkpoint, 'seed' | 'step' | 'results'>) => {
+    const own = { ...recipe, seed };
+    return {
+      spec: { experiment: trainedExperiment(trainedName(own, step), own), recipe: own },
+      answersBySeed: [results],
+    };
+  };
+  const tested = checkpoints.length > 0 ? checkpoints : [{ seed: recipe.seed, step: recipe.steps, results: [] }];
+  return { name: checkpoints.at(0)?.step, runs: tested.map(runOf) };
+}

@@ -50,6 +50,7 @@ export const addition: Family = {
     })),
   ),
   hasScratchpad: true,
+  starter: { types: [1, 4, 5], seen: [1, 3], span: [1, 6], steps: 3000 },
   words: [PLAIN, REVERSED, ' +', ' ', ...DIGITS],
   syntax: /^add( reversed)?: \d+ \+ \d+$/,
   verbs: /reversed/,

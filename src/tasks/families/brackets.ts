@@ -1,5 +1,5 @@
 import type { Random } from '../../stats/random';
-import { oneOf, repeated, spaced, type Family } from './family';
+import { DEEPER, oneOf, repeated, spaced, type Family } from './family';
 
 const [ONE_KIND, SEVERAL_KINDS, NEXT_CLOSER] = [1, 2, 3];
 const OPENERS = ['(', '[', '{'];
@@ -78,6 +78,7 @@ export const brackets: Family = {
     },
   ],
   hasScratchpad: false,
+  starter: { ...DEEPER, types: [1, 3], seen: [1, 4], span: [1, 8] },
   words: ['balanced:', 'next closer:', ...spaced([...OPENERS, ...CLOSERS, ...VERDICTS])],
   syntax: /^(balanced|next closer):( [()[\]{}])+$/,
   verbs: /^\w+/,

@@ -1,6 +1,6 @@
 import { hashText, seededRandom, type Random } from '../../stats/random';
 import { splitLengths, type Cell } from '../grid';
-import type { Item, ItemSettings, ItemSource } from '../task';
+import type { Item, ItemSettings, ItemSource } from '../grid-task';
 import type { Family } from './family';
 
 export interface SolvedQuestion extends Cell {

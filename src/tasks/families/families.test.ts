@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ORACLES } from '../../../e2e/support/family-oracles';
 import { taskExperiment } from '../../runs/grid/presets';
-import { candidatesOf } from '../../runs/grid/requests';
 import { groupBy, integers } from '../../stats/series';
 import { FAMILIES, FAMILY_NAMES, TASKS } from '../registry';
 import { solveQuestion } from './score';
@@ -48,7 +47,7 @@ describe.each(FAMILY_NAMES)('%s', (name) => {
 
   test('of the candidates, the grammar allows all and the scorer only the gold one', () =>
     forAll(({ item }) => {
-      const candidates = candidatesOf(item, { task: name, choices: 4 });
+      const candidates = TASKS[name].candidates(item, 4);
       expect(new Set(candidates).size).toBe(candidates.length);
       expect(candidates.length).toBeGreaterThan(1);
       expect(candidates.filter((text) => task.score(item, text).correct)).toEqual([task.gold(item)]);

@@ -1,6 +1,8 @@
+import * as z from 'zod';
 import { seededRandom, type Random } from '../../stats/random';
 import type { OptionList } from '../../text/grammar';
-import { withInstructions, type Task } from '../task';
+import { cellSchema, gridTask, itemShape, type GridTask } from '../grid-task';
+import { withInstructions } from '../task';
 import { drawSolved, exercises, type Exercise, type SolvedQuestion } from './exercises';
 import type { Family, Solution } from './family';
 import { ERRORS, scoreAnswer } from './score';
@@ -15,6 +17,8 @@ const responseOf = ({ steps, answer }: Pick<SolvedQuestion, 'steps' | 'answer'>)
   steps === undefined ? answer : `${steps}${ANSWER_CUE} ${answer}`;
 const solvedLine = (solved: SolvedQuestion) => `${solved.question}${cueOf(solved)} ${responseOf(solved)}`;
 
+const solvedSchema = cellSchema.extend({ question: z.string(), answer: z.string(), steps: z.string().optional() });
+
 /** One symbol replaced: by another of the answer's own where there is one, since that is the harder to rule out. */
 function withOneSlip({ answer, form }: Solution, random: Random): string[] {
   const place = random.int(0, answer.length - 1);
@@ -27,17 +31,37 @@ function withOneSlip({ answer, form }: Solution, random: Random): string[] {
 }
 
 /** All that the families have in common: prompts, answer modes and scoring. */
-export function familyTask(family: Family): Task<Exercise> {
-  const { title, lengthTitle, lengthMeaning, types, hasScratchpad, rules = {} } = family;
-  return {
+export function familyTask(family: Family): GridTask<Exercise> {
+  const { title, lengthTitle, lengthMeaning, types, hasScratchpad, starter, rules = {} } = family;
+  return gridTask<Exercise>({
     title,
     lengthTitle,
     lengthMeaning,
+    phrases: {
+      inTitles: title,
+      studyPrompt: 'Few-shot',
+      studySource: 'of the same type',
+      usualLengths: 'Usual',
+      grammar: 'write an answer’s symbols',
+      keys: 'content words',
+    },
     types,
-    hasScratchpad,
     rules,
     errors: ERRORS,
 
+    ownSettings: hasScratchpad ? ['scratchpad'] : [],
+    describe: ({ scratchpad }) => (hasScratchpad && scratchpad ? 'scratchpad' : undefined),
+    presets: {
+      usual: {
+        name: 'Usual',
+        description: 'Few-shot, with constrained answers, over the usual lengths.',
+        settings: { perCell: 5, prompt: 'mind', answerMode: 'constrained' },
+      },
+    },
+    starter,
+
+    itemSchema: z.object({ ...itemShape, ...solvedSchema.shape, study: z.array(solvedSchema).optional() }),
+    sharedStart: ({ type }, { prompt }) => (prompt === 'mind' ? type : undefined),
     testItems: (settings) => exercises(family, settings, 'test'),
     trainingItems: (settings) => exercises(family, settings, 'training'),
     lexicon: () => ({
@@ -61,6 +85,7 @@ export function familyTask(family: Family): Task<Exercise> {
       return withInstructions({ ...wording, stops: [END], endings: [END, '\n\n', '.'] }, instructions);
     },
 
+    question: ({ question }) => question,
     gold: responseOf,
     // No tokenizer spends more than a token on a character of these.
     tokenLimit: (item) => SPARE_TOKENS + responseOf(item).length,
@@ -87,6 +112,11 @@ export function familyTask(family: Family): Task<Exercise> {
     score: ({ question, steps }, response) =>
       scoreAnswer(question, family.solve(question), response, steps !== undefined),
 
+    answerKey({ question, steps }) {
+      const { answer, form } = family.solve(question);
+      return { answer, ...form, hasSteps: steps !== undefined, question };
+    },
+
     chance({ question }) {
       const { answer, form } = family.solve(question);
       const { length: options } = form.options;
@@ -103,5 +133,5 @@ export function familyTask(family: Family): Task<Exercise> {
     solvingRules: ({ question, answer }) =>
       Object.keys(rules).filter((rule) => rules[rule].answer(question) === answer),
     form: (item) => `${family.verbs.exec(item.question)?.[0] ?? ''}${cueOf(item)}`,
-  };
+  });
 }

@@ -2,7 +2,7 @@ import type { Random } from '../../stats/random';
 import { integers } from '../../stats/series';
 import type { OptionList } from '../../text/grammar';
 import type { Cell, ItemType } from '../grid';
-import type { SurfaceRule } from '../task';
+import type { Starter, SurfaceRule } from '../grid-task';
 
 export interface FamilyType extends ItemType {
   /** Its answers always come with their steps. */
@@ -28,6 +28,8 @@ export interface Family {
   statement: string;
   types: FamilyType[];
   hasScratchpad: boolean;
+  /** With types that a tiny model was seen to learn. docs/training.md has what each reaches. */
+  starter: Starter;
   /** Every question, step and answer can be spelled with these. */
   words: string[];
   /** Matches the questions that `solve` reads. */
@@ -41,6 +43,9 @@ export interface Family {
   stepsToward?(steps: string[], answer: string[], question: string, random: Random): string[];
   rules?: Record<string, SurfaceRule & { answer(question: string): string | undefined }>;
 }
+
+/** For tasks that two layers do not learn. */
+export const DEEPER: Starter = { layers: 3, learningRate: 0.003, steps: 3000 };
 
 export const DIGITS = integers(0, 9).map(String);
 

@@ -1,4 +1,4 @@
-import { NAMES, oneOf, spaced, type Family } from './family';
+import { DEEPER, NAMES, oneOf, spaced, type Family } from './family';
 
 const [FIRST, MIDDLE, LAST, TWO_HOPS] = [1, 2, 3, 4];
 
@@ -41,6 +41,7 @@ export const keyLookup: Family = {
     },
   ],
   hasScratchpad: true,
+  starter: { ...DEEPER, types: [4], seen: [3, 5], span: [3, 12], scratchpad: true },
   words: ['keys:', ',', ' is', '; find', '; find twice', ...spaced(NAMES)],
   syntax: /^keys: (?:[a-z]+ is [a-z]+(?:, |(?=;)))+; find( twice)? [a-z]+$/,
   verbs: /twice/,

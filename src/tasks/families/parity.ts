@@ -31,6 +31,7 @@ export const parity: Family = {
     },
   ],
   hasScratchpad: false,
+  starter: { types: [1, 2], seen: [1, 8], span: [1, 16], steps: 2500 },
   words: [BITS, COIN].flatMap(({ opening, symbols, states }) => [opening, ...spaced([...symbols, ...states])]),
   syntax: /^(parity:( [01])+|heads up, then:( keep| flip)+)$/,
   verbs: /^\w+/,

@@ -1,9 +1,9 @@
+import type { Score } from '../grid-task';
 import { firstOption, SIDES } from '../scoring/mentions';
 import { statedNumber } from '../scoring/numbers';
 import { PATTERNS } from '../scoring/patterns';
 import { statedPart } from '../scoring/stated';
 import { narrowed } from '../scoring/words';
-import type { Score } from '../task';
 import type { Family, Solution } from './family';
 
 export const ERRORS = {

@@ -83,6 +83,7 @@ export const sequence: Family = {
     published: [1, 12],
   })),
   hasScratchpad: false,
+  starter: { types: [1, 3, 4] },
   words: [...new Set(KINDS.map(({ verb }) => `${verb}:`)), ...spaced([...LETTERS, ...DIGITS]), ...DIGITS],
   syntax: /^((copy|reverse|sort|mode):( [a-z])+|count: \d\d? \d\d?)$/,
   verbs: /^\w+/,

@@ -1,6 +1,6 @@
 import type { Random } from '../../stats/random';
 import { integers } from '../../stats/series';
-import { DIGITS, NAMES, oneOf, spaced, type Family } from './family';
+import { DEEPER, DIGITS, NAMES, oneOf, spaced, type Family } from './family';
 
 const [ORDERED, SHUFFLED, DISTRACTORS, NEGATION] = [1, 2, 3, 4];
 const TRUTHS = ['false', 'true'];
@@ -49,6 +49,7 @@ export const variableChain: Family = {
     },
   ],
   hasScratchpad: true,
+  starter: { ...DEEPER, types: [4], seen: [1, 4], span: [1, 8], scratchpad: true },
   words: ['let', ',', ' =', ' not', '; find', ...spaced([...NAMES, ...DIGITS, ...TRUTHS])],
   syntax: /^let (?:[a-z]+ = (?:not )?\w+(?:, |(?=;)))+; find [a-z]+$/,
   verbs: /true|false/,

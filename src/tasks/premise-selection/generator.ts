@@ -1,6 +1,6 @@
 import { seededRandom } from '../../stats/random';
 import { splitLengths, type Cell } from '../grid';
-import type { Item, ItemSettings } from '../task';
+import type { Item, ItemSettings } from '../grid-task';
 import { Catalogue } from './catalogue';
 import type { Problem } from './draft';
 import { formula, formulaText, termsOf, type Formula } from './formula';

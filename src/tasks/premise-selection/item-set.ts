@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { hashText } from '../../stats/random';
 import { messageOf } from '../../text/errors';
 import { formulaList, parseRecord, type JsonRecord } from '../../text/records';
-import { ITEM_LIMITS } from '../settings';
+import { ITEM_LIMITS } from '../grid-task';
 import { plainFormula } from './formula';
 import type { PremiseItem } from './generator';
 import { solve } from './solve';

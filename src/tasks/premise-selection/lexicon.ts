@@ -1,6 +1,6 @@
 import { integers } from '../../stats/series';
 import { splitLengths } from '../grid';
-import type { ItemSettings, Lexicon } from '../task';
+import type { ItemSettings, Lexicon } from '../grid-task';
 import { PLANTED_LENGTHS } from './small-base';
 import { INFERENCE_TYPES } from './types';
 

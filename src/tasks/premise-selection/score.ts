@@ -1,4 +1,4 @@
-import type { Score } from '../task';
+import type { Score } from '../grid-task';
 import { formulaText, parseFormula, plainFormula, readStatements, termsOf } from './formula';
 
 export const ERRORS = {

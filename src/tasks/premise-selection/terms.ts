@@ -1,6 +1,6 @@
 import type { Random } from '../../stats/random';
 import { integers } from '../../stats/series';
-import type { TermStyle } from '../task';
+import type { TermStyle } from '../grid-task';
 
 // Common word pieces, so that most tokenizers spend two tokens on a term, paired so as not to spell English.
 const FIRST_SYLLABLES = `bal bel bor bur cal cul dar del dor dun fal fer fol gal gar gol gur hal hel hor jan jar

@@ -2,13 +2,8 @@ import { firstOption, isNamed, letterOf, SIDES } from '../scoring/mentions';
 import { statedNumber, wholeNumber } from '../scoring/numbers';
 import { statedPart } from '../scoring/stated';
 import { findPhrase, isContent, wordsOf, type Span, type Word } from '../scoring/words';
+import type { Verdict } from '../task';
 import { LETTERS, type Question, type QuestionSet } from './question-set';
-
-export interface Verdict {
-  correct: boolean;
-  /** The exact answer in the response, if it has any words. */
-  span: Span | undefined;
-}
 
 export type Labelled = Pick<QuestionSet, 'labels' | 'spellings'>;
 

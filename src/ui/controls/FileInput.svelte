@@ -5,16 +5,31 @@
     label: string;
     accept?: string;
     onpick: (files: File[]) => void;
-    children: Snippet;
+    isFolder?: boolean;
+    /** The button's caption. Without one, its owner opens it. */
+    children?: Snippet;
   }
-  const { label, accept, onpick, children }: Props = $props();
+  const { label, accept, onpick, isFolder, children }: Props = $props();
   let input: HTMLInputElement;
 
+  export function open() {
+    input.click();
+  }
+
   function take() {
-    onpick([...(input.files ?? [])]);
+    if (input.files?.length) onpick([...input.files]);
     input.value = '';
   }
 </script>
 
-<button onclick={() => input.click()}>{@render children()}</button>
-<input hidden multiple type="file" {accept} aria-label={label} bind:this={input} onchange={take} />
+{#if children}<button onclick={open}>{@render children()}</button>{/if}
+<input
+  hidden
+  multiple
+  type="file"
+  webkitdirectory={isFolder}
+  {accept}
+  aria-label={label}
+  bind:this={input}
+  onchange={take}
+/>

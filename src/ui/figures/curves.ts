@@ -4,7 +4,7 @@ import type { Estimate } from '../../stats/bootstrap';
 import { hull } from '../../stats/intervals';
 import { mean, rangeOf } from '../../stats/series';
 import { counted } from '../../text/units';
-import { AXIS, band, COLOURS, frameLayout, layerAxis, type Figure, type Canvas } from './figure';
+import { AXIS, band, COLOURS, frameLayout, layerAxis, type Canvas, type Figure } from './figure';
 import { curveSentence } from './verdicts';
 
 export const SCORE_AXES: Record<LayerScores['metric'], { title: string; range: [number, number] }> = {

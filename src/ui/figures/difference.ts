@@ -1,10 +1,11 @@
-import type { Comparison } from '../../runs/studies/compare';
 import type { RunSpec } from '../../runs/grid/spec';
+import type { Comparison } from '../../runs/studies/compare';
 import { integers } from '../../stats/series';
 import { cellKey } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
 import { formatP, formatPercent, formatSigned } from '../../text/units';
-import { diverging, type MatrixCell } from './cells';
+import type { MatrixCell } from './cell-grid';
+import { diverging } from './cells';
 import { measureTitle, type Canvas, type Figure } from './figure';
 import { matrixFigure } from './matrix';
 

@@ -2,7 +2,7 @@ import type { Data, Layout } from 'plotly.js';
 import { titleOf } from '../../runs/grid/describe';
 import type { RunSpec } from '../../runs/grid/spec';
 import { EXACT, type Measure } from '../../runs/grid/tally';
-import type { Grid } from './cells';
+import type { Grid } from './cell-grid';
 
 export interface Figure {
   data: Data[];

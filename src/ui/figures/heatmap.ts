@@ -1,12 +1,13 @@
 import type { Shape } from 'plotly.js';
 import { detailOf, joined } from '../../runs/grid/describe';
-import { shownCells, type ShownCell, type RunSpec } from '../../runs/grid/spec';
+import { shownCells, type RunSpec, type ShownCell } from '../../runs/grid/spec';
 import { EXACT, tallyCells, type AnswersBySeed, type Measure, type Tally } from '../../runs/grid/tally';
 import { groupBy, integers } from '../../stats/series';
 import { cellKey, type Cell } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
 import { formatPercent } from '../../text/units';
-import { cellTraces, sequential, veilFor, type MatrixCell } from './cells';
+import type { MatrixCell } from './cell-grid';
+import { cellTraces, sequential, veilFor } from './cells';
 import { AXIS, COLOURS, frameLayout, measureTitle, plainLabel, specTitle, type Canvas, type Figure } from './figure';
 import { lengthTraces } from './length-panel';
 import { SKETCH, sketchImage } from './sketch';

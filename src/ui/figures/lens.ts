@@ -3,7 +3,7 @@ import { divided, type Scope } from '../../runs/lab/divisions';
 import type { LabResult } from '../../runs/lab/examination';
 import { integers, mean, median } from '../../stats/series';
 import { formatPercent, visibleToken } from '../../text/units';
-import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Figure, type Canvas } from './figure';
+import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Canvas, type Figure } from './figure';
 
 export type LensMeasure = 'probability' | 'rank';
 

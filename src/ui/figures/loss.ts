@@ -1,6 +1,6 @@
 import type { Data } from 'plotly.js';
 import { integers, mean } from '../../stats/series';
-import { AXIS, COLOURS, TEXT_STYLE, type Figure, type Canvas } from './figure';
+import { AXIS, COLOURS, TEXT_STYLE, type Canvas, type Figure } from './figure';
 
 const MOST_POINTS = 150;
 const SEED_COLOURS = [COLOURS.accent, COLOURS.orange, COLOURS.green, COLOURS.purple, COLOURS.amber];

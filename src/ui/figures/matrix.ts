@@ -1,6 +1,7 @@
 import type { Shape } from 'plotly.js';
 import type { Estimate } from '../../stats/bootstrap';
-import { cellTraces, type Grid, type Scale } from './cells';
+import type { Grid } from './cell-grid';
+import { cellTraces, type Scale } from './cells';
 import { AXIS, COLOURS, frameLayout, linesOf, plainLabel, type Canvas, type Figure } from './figure';
 
 export interface Matrix extends Omit<Grid, 'x'> {

@@ -1,5 +1,5 @@
 import type { LabTarget } from '../../probes/curve';
-import type { Site, TokenPosition } from '../../probes/lab/places';
+import type { Site, TokenPosition } from '../../probes/places';
 
 export const SITE_NAMES: Record<Site, string> = {
   residual: 'Residual stream',

@@ -1,11 +1,12 @@
-import type { Focus } from '../../runs/lab/analyses';
-import type { Transfer } from '../../probes/transfer';
 import { MIN_OF_RARER_CLASS } from '../../probes/targets';
+import type { Transfer } from '../../probes/transfer';
+import type { Focus } from '../../runs/lab/analyses';
 import { formatSigned } from '../../text/units';
-import { plainLabel, type Figure, type Canvas } from './figure';
-import { POSITION_NAMES, SITE_NAMES } from './probe-names';
-import { diverging, type MatrixCell } from './cells';
+import type { MatrixCell } from './cell-grid';
+import { diverging } from './cells';
+import { plainLabel, type Canvas, type Figure } from './figure';
 import { matrixFigure, withInterval } from './matrix';
+import { POSITION_NAMES, SITE_NAMES } from './probe-names';
 import { transferSentence } from './verdicts';
 
 export type TransferMeasure = 'auc' | 'gain';

@@ -1,8 +1,8 @@
-import type { PathwayPanel } from '../../formats/lab-file';
 import type { AuditScore } from '../../probes/audit';
 import type { LabTarget, LayerScores } from '../../probes/curve';
 import type { Transfer } from '../../probes/transfer';
 import { baselineOf, standingOf, type Standing } from '../../probes/verdict';
+import type { PathwayPanel } from '../../runs/lab/lab-run';
 import type { Estimate } from '../../stats/bootstrap';
 import { wilsonInterval } from '../../stats/intervals';
 import { aucSize } from '../../stats/scores';

@@ -1,18 +1,18 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { totalOf } from '../../runs/grid/schedule';
   import type { Glimpse } from '../../runs/inspection/look-inside';
   import { shortName } from '../../runs/models/listed';
-  import { totalOf } from '../../runs/grid/schedule';
   import { messageOf } from '../../text/errors';
   import { counted } from '../../text/units';
   import Term from '../controls/Term.svelte';
   import { itemLensFigure } from '../figures/lens';
   import Plot from '../results/Plot.svelte';
   import { attentionFigure, judgementFigure, sharesOf, type Head } from './figures';
-  import type { Answered, InspectSession } from './inspect-session.svelte';
+  import type { Inspected, InspectSession } from './inspect-session.svelte';
   import TokenStrip from './TokenStrip.svelte';
 
-  const { inspect, answered, glimpse }: { inspect: InspectSession; answered: Answered; glimpse: Glimpse } = $props();
+  const { inspect, answered, glimpse }: { inspect: InspectSession; answered: Inspected; glimpse: Glimpse } = $props();
   const { session } = $derived(inspect);
   const { pieces, completion, posed, model } = $derived(answered);
   const title = $derived(shortName(model.name));
@@ -97,7 +97,7 @@
     {:else}
       <div class="empty">
         <p>A probe must first learn from this model’s answers to other items.</p>
-        <button disabled={session.isBusy} onclick={() => session.start()}>
+        <button disabled={session.host.isBusy} onclick={() => session.start()}>
           Run {counted(totalOf(answered.spec), 'item')}
         </button>
       </div>

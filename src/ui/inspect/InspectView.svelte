@@ -6,6 +6,7 @@
 
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { loadStatus, runStatus } from '../../runs/status';
   import CopyButton from '../controls/CopyButton.svelte';
   import Frame from '../Frame.svelte';
   import { lasting } from '../lasting.svelte';
@@ -13,8 +14,7 @@
   import StatusCard from '../results/StatusCard.svelte';
   import type { Session } from '../session.svelte';
   import Controls from '../setup/Controls.svelte';
-  import { loadingAction, modelCost, takenAction } from '../setup/model-controls';
-  import { loadStatus, statusOf } from '../status';
+  import { buttonsOf, modelCost } from '../setup/model-controls';
   import { addressOf, linkTo, unpacked } from '../views';
   import Insides from './Insides.svelte';
   import { InspectSession } from './inspect-session.svelte';
@@ -41,49 +41,45 @@
     untrack(() => void inspect.follow(unpacked(packed)));
   });
   $effect(() => {
-    if (current && !session.isBusy && inspect.position !== glimpse?.position) untrack(() => void inspect.look());
+    if (current && !session.host.isBusy && inspect.position !== glimpse?.position) untrack(() => void inspect.look());
   });
 
   // Once it has been asked, a tiny model answers each edit by itself.
   let tried: typeof posed;
   $effect(() => {
-    if (!spec?.recipe || !inspect.answered || current || !posed || posed === tried || session.isBusy) return;
+    if (!spec?.recipe || !inspect.answered || current || !posed || posed === tried || session.host.isBusy) return;
     const timer = setTimeout(() => ((tried = posed), void inspect.ask()), TYPING_MS);
     return () => clearTimeout(timer);
   });
 
   const status = $derived.by(() => {
-    if (session.model.phase) return loadStatus(session.model.phase);
+    if (session.host.phase) return loadStatus(session.host.phase);
     if (isBusy) return { headline: 'Reading', detail: '' };
-    if (session.isBusy && !session.borrower) return statusOf(session);
+    if (session.desk.active) return runStatus(session.desk.active);
     return current
       ? { headline: 'Answered', detail: 'Edit the problem, or choose a token.', fraction: 1 }
       : { headline: 'Ready', detail: 'Ask the model, to see its answer and how it got there.', fraction: 0 };
   });
-  const action = $derived.by(() => {
-    if (session.model.phase) return loadingAction(session.model.phase);
-    if (session.isBusy && !isBusy) return takenAction(session);
-    return { caption: 'Ask the model', act: posed && (() => void inspect.ask()) };
-  });
-  const stop = $derived.by(() => {
-    if (isBusy) return spec?.recipe ? undefined : { caption: 'Stop', act: () => inspect.stop() };
-    return session.isBusy && !session.borrower ? { caption: 'Stop', act: () => session.stop() } : undefined;
+  const buttons = $derived.by(() => {
+    const ask = { caption: 'Ask the model', act: posed && (() => inspect.ask()) };
+    // A tiny model answers before a button could be read.
+    if (isBusy && spec?.recipe) return { action: ask };
+    return buttonsOf(session.desk.isBusy ? session.desk : inspect, session.host, ask);
   });
 </script>
 
-<Frame view="inspect" fold="Edit the problem" isBusy={session.isBusy && !spec?.recipe}>
+<Frame view="inspect" fold="Edit the problem" isBusy={session.host.isBusy && !spec?.recipe}>
   {#snippet settings()}<ProblemSettings {inspect} />{/snippet}
   {#snippet controls()}<Controls
-      {action}
-      {stop}
+      {...buttons}
       problem={session.draft.model === '' ? undefined : problem}
-      note={modelCost(session)}
+      cost={modelCost(session)}
     />{/snippet}
   <StatusCard
     {status}
-    backend={current && { ...current.model.backend, reason: 'This view always uses it.' }}
+    backend={current?.model.backend}
     warnings={current?.model.warnings}
-    error={inspect.error ?? session.error}
+    error={inspect.error ?? session.desk.error}
   >
     <AlternativeButton {session} />
     {#if posed}<CopyButton

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { PROBLEM_LIMITS } from '../../runs/inspection/problem';
   import { experimentCells } from '../../runs/grid/schema';
+  import { PROBLEM_LIMITS } from '../../runs/inspection/problem';
   import { TASKS } from '../../tasks/registry';
   import Field from '../setup/Field.svelte';
   import ModelPicker from '../setup/ModelPicker.svelte';
@@ -21,7 +21,7 @@
 
 <ModelPicker {session} />
 {#if problem && spec}
-  {#if spec.experiment.task === 'premise-selection'}
+  {#if TASKS[spec.experiment.task].puzzle}
     <SegmentedField
       label="Problem"
       options={[

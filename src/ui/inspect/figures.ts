@@ -1,5 +1,5 @@
 import type { Data } from 'plotly.js';
-import type { Attention } from '../../model/network';
+import type { Attention } from '../../model/attention-shares';
 import type { Judgement } from '../../probes/judge-answer';
 import { argMax, mean } from '../../stats/series';
 import { counted, formatPercent, visibleToken } from '../../text/units';

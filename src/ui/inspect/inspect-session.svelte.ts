@@ -1,21 +1,21 @@
 import * as z from 'zod';
 import type { ModelInfo } from '../../inference/engine';
-import { glimpse, spellPrompt, transcribe, type Glimpse, type Transcript } from '../../runs/inspection/look-inside';
-import { pose, problemOf, problemSchema, promptOf, type Posed, type Problem } from '../../runs/inspection/problem';
-import { errand } from '../../runs/job';
+import type { Judgement } from '../../probes/judge-answer';
 import { experimentCells, parseExperiment, type Experiment } from '../../runs/grid/schema';
 import type { RunSpec } from '../../runs/grid/spec';
-import type { Judgement } from '../../probes/judge-answer';
+import type { Loan, ReadyModel } from '../../runs/host';
+import { glimpse, transcribe, type Glimpse, type Transcript } from '../../runs/inspection/look-inside';
+import { pose, problemOf, problemSchema, promptOf, type Posed, type Problem } from '../../runs/inspection/problem';
+import { isSameModel, recordOf } from '../../runs/models/record';
 import type { Cell } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
 import { messageOf } from '../../text/errors';
 import { check } from '../checked';
-import type { ReadyModel } from '../model-state.svelte';
 import type { Session } from '../session.svelte';
 import { settingLabel } from '../setup/labels';
 
 /** What the model made of a problem. */
-export interface Answered extends Transcript {
+export interface Inspected extends Transcript {
   posed: Posed;
   spec: RunSpec;
   model: ModelInfo;
@@ -31,7 +31,7 @@ const linkSchema = z.object({
 export class InspectSession {
   problem = $state<Problem>();
   cell = $state.raw<Cell>({ type: 6, length: 3 });
-  answered = $state.raw<Answered>();
+  answered = $state.raw<Inspected>();
   /** The token that the user wants to see, which `glimpse` may not have reached yet. */
   position = $state(0);
   glimpse = $state.raw<Glimpse>();
@@ -43,17 +43,18 @@ export class InspectSession {
       return pose($state.snapshot(this.problem), spec.experiment);
     }),
   );
+  private loan = $state.raw<Loan>();
   private drawn = 0;
   private drawnFor = '';
 
   constructor(readonly session: Session) {}
 
   get isBusy(): boolean {
-    return this.session.borrower === 'Inspect';
+    return this.loan !== undefined;
   }
 
   /** The answer, unless the problem or the model has changed since. */
-  get current(): Answered | undefined {
+  get current(): Inspected | undefined {
     const { answered, posed, session } = this;
     const asked = (own?: Posed, { model, adapter, bits }: Experiment = session.draft) =>
       JSON.stringify([own?.request, model, adapter, bits]);
@@ -62,16 +63,14 @@ export class InspectSession {
 
   /** The run on show, if it has activations of the model that answered. */
   get teacher() {
-    const { run } = this.session;
-    const facts = (model?: Pick<ModelInfo, 'name' | 'revision' | 'adapter'> & { bits?: number }) =>
-      JSON.stringify([model?.name, model?.revision, model?.adapter, model?.bits]);
-    return run?.open.probes && facts(run.open.model) === facts(this.answered?.model) ? run : undefined;
+    const [{ shown }, { answered }] = [this.session, this];
+    const isSame = shown && answered && isSameModel(shown.work.model, recordOf(answered.model, answered.spec.recipe));
+    return isSame && shown.work.hasActivations ? shown : undefined;
   }
 
   /** Keeps the problem, unless the chosen model could not read it. */
   suit(experiment: Experiment): void {
-    if (this.drawnFor !== wordingOf(experiment))
-      this.draw(this.cell, experiment.task === 'premise-selection' ? 'premises' : 'prompt');
+    if (this.drawnFor !== wordingOf(experiment)) this.draw(this.cell, 'premises');
   }
 
   /** Another item, from the cell or from the nearest that the grid has. */
@@ -102,11 +101,11 @@ export class InspectSession {
       if (!problem) throw new Error('It holds no problem.');
       const experiment = parseExperiment(settings, settingLabel);
       const isSet = JSON.stringify(experiment) === JSON.stringify(session.checked.valid?.experiment);
-      if (session.run?.spec.experiment.model === experiment.model) session.draft = experiment;
+      if (session.shown?.work.spec.experiment.model === experiment.model) session.draft = experiment;
       else if (!isSet) await session.setUp(() => experiment);
       [this.problem, this.drawnFor, this.answered] = [problem, wordingOf(experiment), undefined];
       this.cell = cell;
-      if (await session.model.isAtHand({ experiment })) await this.ask();
+      if (await session.shelf.isAtHand({ experiment })) await this.ask();
     } catch (error) {
       this.error = `Cannot open the link: ${messageOf(error)}`;
     }
@@ -115,22 +114,26 @@ export class InspectSession {
   async ask(): Promise<void> {
     const [spec, posed] = [this.session.checked.valid, this.posed.valid];
     if (!spec || !posed) return;
-    await this.withModel(spec, async ({ engine, info: model }) => {
-      const prompt = await spellPrompt(engine, posed.request);
-      return errand(async () => {
-        const transcript = await transcribe(engine, posed.request, prompt);
-        const first = await glimpse(engine, transcript, prompt.tokens.length - 1);
-        [this.answered, this.glimpse, this.position] = [{ ...transcript, posed, spec, model }, first, first.position];
-      });
+    await this.withModel(spec, async ({ engine, info: model }, loan) => {
+      const read = await transcribe(engine, posed.request, loan);
+      if (loan.isCancelled) return;
+      if (typeof read === 'string') this.error = read;
+      else
+        [this.answered, this.glimpse, this.position] = [
+          { ...read.transcript, posed, spec, model },
+          read.first,
+          read.first.position,
+        ];
     });
-    if (this.current && spec.recipe && !this.teacher) await this.session.start({ origin: 'first-picture' });
+    if (this.current && spec.recipe && !this.teacher) await this.session.start('first-picture');
   }
 
   async look(): Promise<void> {
     const { answered, position } = this;
     if (!answered) return;
-    await this.withModel(answered.spec, ({ engine }) =>
-      errand(async () => (this.glimpse = await glimpse(engine, answered, position))),
+    await this.withModel(
+      answered.spec,
+      async ({ engine }) => (this.glimpse = await glimpse(engine, answered, position)),
     );
     // After a failure or a cancelled load, it must not be tried again unasked.
     if (this.position === position) this.position = this.glimpse?.position ?? 0;
@@ -139,33 +142,23 @@ export class InspectSession {
   judge(): Promise<Judgement> | undefined {
     const { answered, teacher } = this;
     if (!answered) return undefined;
-    return teacher?.open.probes?.judge(answered.spec.experiment.position, {
+    return teacher?.work.judge(answered.spec.experiment.position, {
       activations: answered.completion.activations,
       group: answered.posed.group,
     });
   }
 
-  /** A step cannot be cut short, so this frees the model. */
   stop(): void {
-    this.session.model.release();
+    this.loan?.cancel();
   }
 
-  private async withModel(
-    { experiment, recipe }: RunSpec,
-    work: (ready: ReadyModel) => ReturnType<typeof errand>,
-  ): Promise<void> {
-    const { session } = this;
-    if (session.isBusy) return;
+  private async withModel(spec: RunSpec, job: (ready: ReadyModel, loan: Loan) => Promise<unknown>): Promise<void> {
+    const { host } = this.session;
+    if (host.isBusy) return;
     this.error = undefined;
-    const unlessStopped = async (ready: ReadyModel) => {
-      const job = await work(ready);
-      return session.model.ready === ready ? job : undefined;
-    };
-    await session
-      .lend('Inspect', () =>
-        session.model.work({ experiment: { ...experiment, backend: 'wasm' }, recipe }, unlessStopped),
-      )
-      .catch((error: unknown) => (this.error = messageOf(error)));
+    const loan = (this.loan = host.borrow('Inspect', (own) => own.use(spec, {}, (ready) => job(ready, own))));
+    await loan.ended.catch((error: unknown) => (this.error = messageOf(error)));
+    if (this.loan === loan) this.loan = undefined;
   }
 }
 

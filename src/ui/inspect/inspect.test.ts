@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { pose } from '../../runs/inspection/problem';
 import { presetExperiment } from '../../runs/grid/presets';
+import { pose } from '../../runs/inspection/problem';
 import { attentionFigure, sharesOf } from './figures';
 import { marksOf, proofGraph } from './proof-graph';
 

@@ -12,7 +12,7 @@
     chosen: [number, number] | undefined;
   }
   let { view, focus = $bindable(), chosen = $bindable() }: Props = $props();
-  const { lab, results } = $derived(view);
+  const { work: lab, results } = $derived(view);
   const scope = $derived(lab.analyses.scope(focus.scope));
   const figure = $derived(accuracyFigure.bind(undefined, { title: lab.title(focus.scope), scope, chosen }, results));
 </script>

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { questionPrompt } from '../../runs/lab/items';
   import type { Question, QuestionSet } from '../../tasks/questions/question-set';
+  import { questionPrompt } from '../../tasks/questions/question-task';
   import { acceptedAnswers } from '../../tasks/questions/wording';
   import type { PromptSettings } from '../../tasks/task';
 

@@ -1,7 +1,6 @@
 <script lang="ts">
   import { onDestroy, onMount } from 'svelte';
   import type { Preview, ReadSet } from '../../runs/lab/set-reader';
-  import { openSetReader } from '../../runs/lab/set-reader-client';
   import { integers } from '../../stats/series';
   import { ANSWER_KEYS, type AnswerKey } from '../../tasks/questions/files/options';
   import type { TableOptions } from '../../tasks/questions/files/read-table';
@@ -13,6 +12,7 @@
   import { messageOf } from '../../text/errors';
   import { counted } from '../../text/units';
   import Choice from '../controls/Choice.svelte';
+  import { openSetReader } from '../workers';
   import AskedQuestion from './AskedQuestion.svelte';
   import { optionsOf, ROLE_NAMES } from './labels';
 
@@ -61,11 +61,7 @@
         [preset, mapping] = [typeof opened.reading === 'string' ? opened.reading : '', opened.mapping];
       preview = opened;
     };
-    show(
-      reader.call((remote) => remote.open(file, options)),
-      use,
-      `Cannot read ${file.name}: `,
-    );
+    show(reader.open(file, options), use, `Cannot read ${file.name}: `);
   }
 
   onMount(() => {
@@ -77,10 +73,7 @@
   $effect(() => {
     if (!preview) return;
     const [reading, options] = [preset || $state.snapshot(mapping), { answerKey, needsAll }];
-    show(
-      reader.call((remote) => remote.read(reading, options)),
-      (found) => (read = found),
-    );
+    show(reader.read(reading, options), (found) => (read = found));
   });
 </script>
 

@@ -1,13 +1,13 @@
 <script lang="ts">
   import type { Focus } from '../../runs/lab/analyses';
-  import type { Lab } from '../../runs/lab/lab';
+  import type { LabRun } from '../../runs/lab/lab-run';
   import { integers } from '../../stats/series';
   import Choice from '../controls/Choice.svelte';
   import { POSITION_NAMES, SITE_NAMES, TARGET_NAMES } from '../figures/probe-names';
   import { AXIS_NAMES, optionsOf } from './labels';
 
   /** `shown` are the choices that the figure depends on. */
-  let { lab, focus = $bindable(), shown }: { lab: Lab; focus: Focus; shown: (keyof Focus)[] } = $props();
+  let { lab, focus = $bindable(), shown }: { lab: LabRun; focus: Focus; shown: (keyof Focus)[] } = $props();
   const scopes = $derived([['', 'All sets'] as const, ...lab.plan.sets.map(({ name }) => [name, name] as const)]);
   const layers = $derived<[Focus['layer'], string][]>([
     ['auto', 'By inner folds'],

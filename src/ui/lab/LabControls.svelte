@@ -1,9 +1,9 @@
 <script lang="ts">
+  import { storeBytes } from '../../probes/places';
   import { itemCount } from '../../runs/lab/plan';
-  import { storeBytes } from '../../probes/lab/places';
   import { counted, formatBytes } from '../../text/units';
   import Controls from '../setup/Controls.svelte';
-  import { loadingAction, modelCost, takenAction } from '../setup/model-controls';
+  import { buttonsOf, modelCost } from '../setup/model-controls';
   import type { LabSession } from './lab-session.svelte';
 
   const { lab }: { lab: LabSession } = $props();
@@ -16,23 +16,19 @@
     const size = shape
       ? `take up to ${formatBytes(storeBytes(shape, settings.sites, items))}`
       : 'are sized once the model is read';
-    return `${counted(items, 'item')}, whose activations ${size}. ${modelCost(session)}`;
+    return `${counted(items, 'item')}, whose activations ${size}.`;
   });
 
-  const action = $derived.by(() => {
-    if (lab.isStarting || (lab.isBusy && session.model.phase)) return loadingAction(session.model.phase);
-    const { status, lab: current } = lab.view ?? {};
-    if (status === 'running') return { caption: 'Pause', act: () => current?.job?.pause() };
-    if (status === 'paused') return { caption: 'Resume', act: () => void current?.resume() };
-    if (session.isBusy) return session.borrower === 'Probes' ? { caption: 'Stopping…' } : takenAction(session);
-    if (lab.sets.isLoading) return { caption: 'Downloading sets…' };
-    return { caption: 'Run', act: settings && (() => void lab.start()) };
-  });
-
-  const stop = $derived.by(() => {
-    if (lab.isBusy) return { caption: lab.isStarting ? 'Cancel' : 'Stop', act: () => lab.stop() };
-    return lab.sets.isLoading ? { caption: 'Cancel', act: () => lab.sets.cancelDownloads() } : undefined;
-  });
+  const buttons = $derived(
+    lab.sets.isLoading && !session.host.isBusy
+      ? { action: { caption: 'Downloading sets…' }, stop: { caption: 'Cancel', act: () => lab.sets.cancelDownloads() } }
+      : buttonsOf(lab.desk, session.host, { caption: 'Run', act: settings && (() => lab.start()) }),
+  );
 </script>
 
-<Controls {action} {stop} problem={session.draft.model === '' || lab.sets.isLoading ? undefined : problem} {note} />
+<Controls
+  {...buttons}
+  cost={settings && modelCost(session)}
+  problem={session.draft.model === '' || lab.sets.isLoading ? undefined : problem}
+  {note}
+/>

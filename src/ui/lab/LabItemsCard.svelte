@@ -15,6 +15,8 @@
     onlens: (result: LabResult) => void;
   }
   const { view, focus, list, onlens }: Props = $props();
+  const UNSAVED = { byId: new Map(), missing: 'A lab file does not hold it.' };
+
   const right = $derived(list.inCell.filter(({ correct }) => correct).length);
 </script>
 
@@ -42,7 +44,9 @@
     {#each list.shown as result (result)}
       <LabItem
         {result}
-        verdicts={view.lab.fits.valueOf(view.lab.analyses.verdicts(result.set, focus))}
+        verdicts={view.work.hasActivations
+          ? view.work.fits.valueOf(view.work.analyses.verdicts(result.set, focus))
+          : UNSAVED}
         onlens={() => onlens(result)}
       />
     {/each}

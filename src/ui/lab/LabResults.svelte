@@ -1,8 +1,8 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { TOKEN_POSITIONS } from '../../probes/places';
   import type { LabResult } from '../../runs/lab/examination';
   import type { Fit } from '../../runs/live-fits';
-  import { TOKEN_POSITIONS } from '../../probes/lab/places';
   import { addressOf, type LabTab } from '../views';
   import AccuracyCard from './AccuracyCard.svelte';
   import { ItemList } from './item-list.svelte';
@@ -14,23 +14,25 @@
   import TransferCard from './TransferCard.svelte';
 
   const { lab, view, tab }: { lab: LabSession; view: LabView; tab: LabTab } = $props();
-  const { lab: current, results } = $derived(view);
+  const { work: current, results } = $derived(view);
   const list = $derived(new ItemList(current.analyses.scope(lab.focus.scope), () => results));
   let picked = $state.raw<LabResult>();
   const lensItem = $derived(picked && list.inCell.includes(picked) ? picked : list.shown.at(0));
 
-  const wanted = $derived.by((): Fit<unknown>[] => {
+  const figureFits = $derived.by((): Fit<unknown>[] => {
     const [{ analyses }, focus] = [current, { ...lab.focus }];
     const positions = [focus.position, ...TOKEN_POSITIONS.filter((position) => position !== focus.position)];
-    const figure = {
+    return {
       transfer: [analyses.transfer(focus)],
       map: positions.map((position) => analyses.curve({ ...focus, position })),
       pathways: current.pathwayFits(focus.site),
       lens: [],
       accuracy: [],
     }[tab];
+  });
+  const wanted = $derived.by(() => {
     const sets = current.plan.sets.filter(({ name }) => list.shown.some(({ set }) => set === name));
-    return [...figure, ...sets.map(({ name }) => analyses.verdicts(name, focus))];
+    return [...figureFits, ...sets.map(({ name }) => current.analyses.verdicts(name, { ...lab.focus }))];
   });
   $effect(() => {
     const [{ fits }, shown] = [current, wanted];
@@ -40,7 +42,13 @@
     const { fits } = current;
     return () => fits.want([]);
   });
-  const isFitting = $derived(results.length > 0 && wanted.some((fit) => !view.lab.fits.isFresh(fit)));
+  const isFitting = $derived(
+    current.hasActivations && results.length > 0 && wanted.some((fit) => !view.work.fits.isFresh(fit)),
+  );
+  /** What a lab file was saved with, where it lacks the figure that is asked for. */
+  const savedFocus = $derived(
+    figureFits.some((fit) => !current.fits.isFresh(fit)) ? current.head.file?.focus : undefined,
+  );
 
   function showLens(result: LabResult) {
     picked = result;
@@ -49,6 +57,12 @@
   }
 </script>
 
+{#if savedFocus}
+  <div class="banner" role="status">
+    <p>The file holds no probe for this choice, and no activations to fit one on.</p>
+    <button onclick={() => (lab.focus = { ...savedFocus })}>Back to the saved choice</button>
+  </div>
+{/if}
 <div class="figure" aria-busy={isFitting}>
   {#if tab === 'transfer'}
     <TransferCard {view} bind:focus={lab.focus} />
@@ -61,7 +75,7 @@
   {:else}
     <AccuracyCard {view} bind:focus={lab.focus} bind:chosen={list.cell} />
   {/if}
-  {#if isFitting && view.status !== 'running' && !view.lab.fits.error}<p class="note fitting">Fitting…</p>{/if}
+  {#if isFitting && view.status !== 'running' && !view.work.fits.error}<p class="note fitting">Fitting…</p>{/if}
 </div>
 {#if results.length > 0}<LabItemsCard {view} focus={lab.focus} {list} onlens={showLens} />{/if}
 

@@ -1,6 +1,7 @@
 <script lang="ts">
+  import { SITES } from '../../probes/places';
   import { LAB_LIMITS } from '../../runs/lab/settings';
-  import { SITES } from '../../probes/lab/places';
+  import { SITE_NAMES } from '../figures/probe-names';
   import EngineSettings from '../setup/EngineSettings.svelte';
   import Field from '../setup/Field.svelte';
   import Fold from '../setup/Fold.svelte';
@@ -8,7 +9,6 @@
   import ModelPicker from '../setup/ModelPicker.svelte';
   import SegmentedField from '../setup/SegmentedField.svelte';
   import type { LabSession } from './lab-session.svelte';
-  import { SITE_NAMES } from '../figures/probe-names';
   import SetPicker from './SetPicker.svelte';
 
   const { lab }: { lab: LabSession } = $props();
@@ -22,7 +22,7 @@
   >
     <input type="number" min="1" max={LAB_LIMITS.perSet} bind:value={lab.tinyPerSet} />
   </Field>
-  <button onclick={() => lab.session.chooseModel(lab.session.qwen)}>Choose Qwen-2.5 and question sets</button>
+  <button onclick={() => lab.session.chooseModel(lab.session.shelf.qwen)}>Choose Qwen-2.5 and question sets</button>
 {:else}
   <Field label={LABELS.perSet}>
     <input type="number" min="1" max={LAB_LIMITS.perSet} bind:value={lab.draft.perSet} />

@@ -1,47 +1,62 @@
 <script lang="ts">
-  import { messageOf } from '../../text/errors';
+  import { labFileOf } from '../../formats/lab-file';
+  import { shortName } from '../../runs/models/listed';
+  import { flaggedLine, labStatus, loadStatus, READY } from '../../runs/status';
   import { counted, formatBytes } from '../../text/units';
+  import { download } from '../downloads';
   import AlternativeButton from '../results/AlternativeButton.svelte';
+  import ResumeButton from '../results/ResumeButton.svelte';
+  import { Saving } from '../results/saving.svelte';
   import StatusCard from '../results/StatusCard.svelte';
-  import StorageTrouble from '../results/StorageTrouble.svelte';
-  import { canResume, flaggedLine, labStatus } from '../status';
+  import WorkNotes from '../results/WorkNotes.svelte';
   import type { LabSession } from './lab-session.svelte';
 
   const { lab }: { lab: LabSession } = $props();
   const SHOWN_FLAGGED = 20;
-  let saving = $state(false);
-  const flagged = $derived([...(lab.view?.lab.head.flagged ?? [])]);
+  const saving = new Saving((error) => lab.desk.report(error));
 
-  async function save() {
-    saving = true;
-    try {
-      await lab.download();
-    } catch (error) {
-      lab.error = `Cannot save: ${messageOf(error)}`;
-    }
-    saving = false;
+  const { host } = $derived(lab.session);
+  const shown = $derived(lab.shown);
+  const isStarting = $derived(lab.desk.isBusy && (!lab.desk.active || host.phase !== undefined));
+  const flagged = $derived(shown?.work.head.flagged ?? []);
+  const status = $derived.by(() => {
+    if (isStarting) return host.phase ? loadStatus(host.phase) : { headline: 'Preparing the questions', detail: '' };
+    return shown ? labStatus(shown.work) : READY;
+  });
+  const note = $derived(
+    shown?.work.hasActivations
+      ? `Activations kept: ${formatBytes(shown.work.activationBytes)}. Changing a probe reruns nothing.`
+      : shown && 'It came from a lab file, which holds its figures and no activations.',
+  );
+
+  function save() {
+    const [work, focus] = [shown?.work, $state.snapshot(lab.focus)];
+    if (!work) return;
+    void saving.run(async () => {
+      const fitted = work.head.file?.focus ?? focus;
+      await work.fitFigures(fitted);
+      const text = JSON.stringify(labFileOf(work, fitted));
+      download(`${shortName(work.model.name)}.lab.json`, new Blob([text], { type: 'application/json' }));
+    });
   }
 </script>
 
 <StatusCard
-  status={labStatus(lab)}
-  backend={lab.isBusy ? lab.session.model.backend : lab.view?.lab.model.backend}
-  note={lab.view && `Activations kept: ${formatBytes(lab.view.lab.activationBytes)}. Changing a probe reruns nothing.`}
-  warnings={lab.isStarting ? [] : lab.view?.lab.model.warnings}
-  error={lab.error ?? lab.view?.lab.fits.error}
+  {status}
+  backend={isStarting ? host.backend : (shown?.work.latestBackend ?? shown?.work.model.backend)}
+  {note}
+  warnings={isStarting ? [] : shown?.work.model.warnings}
+  error={lab.desk.error ?? shown?.work.fits.error}
 >
   <AlternativeButton session={lab.session} />
-  {#if lab.view && !lab.isStarting}
-    {const { status, results } = $derived(lab.view)}
-    {#if canResume(lab.view)}<button class="primary" disabled={lab.session.isBusy} onclick={() => lab.resume()}>
-        Resume
-      </button>{/if}
-    <button disabled={saving || status === 'running' || results.length === 0} onclick={save}>
-      {saving ? 'Fitting…' : 'Save results'}
+  {#if shown && !isStarting}
+    <ResumeButton {shown} isBusy={host.isBusy} onclick={() => lab.desk.resume()} />
+    <button disabled={saving.isUnderWay || shown.status === 'running' || shown.results.length === 0} onclick={save}>
+      {saving.isUnderWay ? 'Fitting…' : 'Save results'}
     </button>
   {/if}
 </StatusCard>
-{#if lab.view}<StorageTrouble view={{ work: lab.view.lab }} onexport={save} />{/if}
+<WorkNotes owner={lab} onexport={save} />
 {#if flagged.length > 0}
   <details class="problem">
     <summary>Too long for the model, and not asked: {counted(flagged.length, 'question')}. Nothing was cut.</summary>

@@ -1,33 +1,31 @@
 <script lang="ts">
-  import { savedPanel } from '../../formats/lab-file';
+  import { readLabFile } from '../../formats/lab-file';
+  import { assertRunSize, RUN_LIMITS } from '../../formats/saved-run';
   import { groupBy } from '../../stats/series';
-  import { decodeText } from '../../text/encodings';
   import { messageOf } from '../../text/errors';
-  import { formatBytes } from '../../text/units';
+  import FileInput from '../controls/FileInput.svelte';
+  import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
   import Plot from '../results/Plot.svelte';
-  import Segmented from '../controls/Segmented.svelte';
   import { MIN_GROUP, PATHWAY_MEASURES, pathwaysFigure, type PathwayMeasure } from './figures/pathways';
-  import FileInput from '../controls/FileInput.svelte';
   import FocusBar from './FocusBar.svelte';
   import type { LabSession } from './lab-session.svelte';
 
   const { lab }: { lab: LabSession } = $props();
-  const MAX_FILE_BYTES = 300e6;
   let measure = $state<PathwayMeasure>('accuracy');
   let problem = $state<string>();
-  const current = $derived(lab.view?.lab.panel(lab.focus.site));
+  const current = $derived(lab.shown?.work.panel(lab.focus.site));
   const panels = $derived([...lab.earlierPanels, ...(current ? [current] : [])]);
   const figure = $derived(pathwaysFigure.bind(undefined, panels, measure));
-  const hidden = $derived([...groupBy(lab.view?.lab.plan.sets ?? [], ({ hides }) => hides)]);
+  const hidden = $derived([...groupBy(lab.shown?.work.plan.sets ?? [], ({ hides }) => hides)]);
 
   async function addSaved(files: File[]) {
     problem = undefined;
     for (const file of files) {
       try {
-        if (file.size > MAX_FILE_BYTES) throw new Error(`It is larger than ${formatBytes(MAX_FILE_BYTES)}.`);
-        const { text } = await decodeText(new Uint8Array(await file.arrayBuffer()));
-        lab.keepPanel(savedPanel(text));
+        assertRunSize(file.size, RUN_LIMITS.textBytes);
+        const { head } = await readLabFile(new Uint8Array(await file.arrayBuffer()));
+        if (head.file) lab.keepPanel(head.file.pathways);
       } catch (error) {
         problem = `Cannot open ${file.name}: ${messageOf(error)}`;
       }
@@ -45,7 +43,7 @@
     />
   </header>
   <div class="tools">
-    {#if lab.view}<FocusBar lab={lab.view.lab} bind:focus={lab.focus} shown={['site']} />{/if}
+    {#if lab.shown}<FocusBar lab={lab.shown.work} bind:focus={lab.focus} shown={['site']} />{/if}
     <FileInput label="Saved results" accept=".json" onpick={addSaved}>Add a panel from saved results…</FileInput>
     {#each lab.earlierPanels as panel (panel)}
       <button onclick={() => (lab.earlierPanels = lab.earlierPanels.filter((other) => other !== panel))}>

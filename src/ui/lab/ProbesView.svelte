@@ -7,14 +7,15 @@
   import FileDialog from './FileDialog.svelte';
   import type { LabSession } from './lab-session.svelte';
   import LabControls from './LabControls.svelte';
+  import { optionsOf } from './labels';
   import LabResults from './LabResults.svelte';
   import LabSettings from './LabSettings.svelte';
   import LabStatus from './LabStatus.svelte';
-  import { optionsOf } from './labels';
   import PathwaysCard from './PathwaysCard.svelte';
 
   const { lab, path }: { lab: LabSession; path: string[] } = $props();
   const tab = $derived(Object.hasOwn(LAB_TABS, path[0]) ? (path[0] as LabTab) : 'transfer');
+  const isBusy = $derived(lab.session.host.isBusy);
   const sets = $derived(lab.sets);
   const file = $derived(sets.waiting.at(0));
 
@@ -27,7 +28,8 @@
   };
 
   $effect(() => {
-    if (!lab.session.isBusy) untrack(() => void lab.greet());
+    void isBusy;
+    untrack(() => void lab.welcome());
   });
 
   function finishFile(set?: QuestionSet) {
@@ -35,24 +37,24 @@
     if (!set) return;
     sets.addFile(set);
     // A tiny model cannot read it.
-    if (lab.recipe && !lab.session.isBusy) lab.session.chooseModel(lab.session.qwen);
+    if (lab.recipe) lab.session.chooseModel(lab.session.shelf.qwen);
   }
 </script>
 
 <FileDrop ondrop={(files) => (sets.waiting = [...sets.waiting, ...files])} />
 
-<Frame view="probes" isBusy={lab.session.isBusy}>
+<Frame view="probes" {isBusy}>
   {#snippet settings()}<LabSettings {lab} />{/snippet}
   {#snippet controls()}<LabControls {lab} />{/snippet}
   <LabStatus {lab} />
-  {#if lab.session.error}<p class="problem" role="alert">{lab.session.error}</p>{/if}
+  {#if lab.session.desk.error}<p class="problem" role="alert">{lab.session.desk.error}</p>{/if}
   <nav aria-label="Figures">
     {#each optionsOf(LAB_TABS) as [name, caption] (name)}
       <a href={addressOf('probes', name)} aria-current={name === tab ? 'page' : undefined}>{caption}</a>
     {/each}
   </nav>
-  {#if lab.view}
-    <LabResults {lab} view={lab.view} {tab} />
+  {#if lab.shown}
+    <LabResults {lab} view={lab.shown} {tab} />
   {:else if tab === 'pathways'}
     <PathwaysCard {lab} />
   {:else}

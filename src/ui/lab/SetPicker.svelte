@@ -4,8 +4,8 @@
   import { PAPER_SETS, PRESET_IDS, presetPage, PRESETS, type PresetId } from '../../tasks/questions/presets';
   import { TASK_NAMES, TASKS } from '../../tasks/registry';
   import { counted } from '../../text/units';
-  import Fold from '../setup/Fold.svelte';
   import FileInput from '../controls/FileInput.svelte';
+  import Fold from '../setup/Fold.svelte';
   import type { LabSession } from './lab-session.svelte';
   import SetRow from './SetRow.svelte';
 

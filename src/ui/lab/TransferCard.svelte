@@ -1,18 +1,18 @@
 <script lang="ts">
   import type { Focus } from '../../runs/lab/analyses';
-  import Term from '../controls/Term.svelte';
-  import Plot from '../results/Plot.svelte';
   import Segmented from '../controls/Segmented.svelte';
+  import Term from '../controls/Term.svelte';
   import { matrixHeight } from '../figures/matrix';
   import { transferFigure, type TransferMeasure } from '../figures/transfer';
+  import Plot from '../results/Plot.svelte';
   import FocusBar from './FocusBar.svelte';
   import type { LabView } from './lab-session.svelte';
 
   let { view, focus = $bindable() }: { view: LabView; focus: Focus } = $props();
   let measure = $state<TransferMeasure>('auc');
-  const lab = $derived(view.lab);
+  const lab = $derived(view.work);
   const axis = $derived(lab.analyses.division(focus));
-  const transfer = $derived(view.lab.fits.valueOf(lab.analyses.transfer(focus)));
+  const transfer = $derived(view.work.fits.valueOf(lab.analyses.transfer(focus)));
   const title = $derived(lab.title(focus.axis === 'set' ? '' : focus.scope));
   const figure = $derived(transferFigure.bind(undefined, { title, focus: { ...focus }, axis, measure }, transfer));
 </script>

@@ -1,11 +1,12 @@
 import type { LabSource } from '../../runs/lab/plan';
-import { downloadSet } from '../../runs/lab/set-reader-client';
+import type { ReadSet } from '../../runs/lab/set-reader';
 import type { QuestionHosts } from '../../tasks/questions/download';
 import { GENERATED_NAMES } from '../../tasks/questions/generated';
 import type { PresetId } from '../../tasks/questions/presets';
 import type { QuestionSet } from '../../tasks/questions/question-set';
 import { messageOf } from '../../text/errors';
 import { counted } from '../../text/units';
+import { openSetReader } from '../workers';
 
 export interface PresetState {
   set?: QuestionSet;
@@ -57,6 +58,20 @@ export class SetShelf {
     this.choose({ kind: 'set', set });
   }
 
+  /** Chooses a stored run's sets again. They are as they were read then, and join those that the tab has. */
+  restore(sources: LabSource[]): void {
+    const known = [...this.files, ...Object.values(this.presets).flatMap(({ set }) => set ?? [])];
+    this.chosen = sources.map((source) => {
+      if (source.kind !== 'set') return source;
+      const same = known.find(
+        (set) => set.name === source.set.name && JSON.stringify(set) === JSON.stringify(source.set),
+      );
+      if (!same) this.files = [...this.files, source.set];
+      return { ...source, set: same ?? source.set };
+    });
+    this.isUntouched = false;
+  }
+
   cancelDownloads(): void {
     this.downloads.abort();
     this.downloads = new AbortController();
@@ -73,7 +88,7 @@ export class SetShelf {
       try {
         if (!this.presets[id]?.set) {
           showProgress('Downloading…');
-          const { set, count, problemCount, firstProblems } = await downloadSet(id, this.hosts, showProgress, signal);
+          const { set, count, problemCount, firstProblems } = await this.download(id, showProgress, signal);
           const leftOut = problemCount > 0 ? ` Left out: ${counted(problemCount, 'row')}. ${firstProblems[0]}` : '';
           report(id, { set, note: `${counted(count, 'question')}.${leftOut}` });
         }
@@ -84,5 +99,11 @@ export class SetShelf {
         report(id, { isFailure: true, note: messageOf(error) });
       }
     }
+  }
+
+  private download(id: PresetId, onProgress: (line: string) => void, signal: AbortSignal): Promise<ReadSet> {
+    const reader = openSetReader();
+    signal.addEventListener('abort', () => reader.close());
+    return reader.download(id, this.hosts, onProgress).finally(() => reader.close());
   }
 }

@@ -14,8 +14,9 @@
   const { figures } = $derived(taken.lesson);
   const runs = $derived(
     taken.planned.map((planned, index) => {
-      const view = taken.runs.at(index);
-      return { ...planned, ...taken.evidence?.[index], view, results: view?.results ?? [] };
+      const seeds = taken.runs.filter((_, place) => taken.study.runs[place].id === planned.id);
+      const answersBySeed = seeds.length > 0 ? seeds.map(({ results }) => results) : [[]];
+      return { ...planned, ...taken.evidence?.[index], view: seeds.at(-1), answersBySeed };
     }),
   );
 
@@ -30,7 +31,7 @@
     <Plot label="Accuracy by length" height={25} figure={lengthsFigure.bind(undefined, runs)} />
   </section>
 {/if}
-{#each runs as { id, name, spec, view, results, audit, transfer } (id)}
+{#each runs as { id, name, spec, view, answersBySeed, audit, transfer } (id)}
   {const position = $derived(spec.experiment.position)}
   {const title = $derived(titleOf(spec))}
   {const suffix = $derived(runs.length > 1 ? `: ${name}` : '')}
@@ -41,10 +42,10 @@
           label="Accuracy by type and length{suffix}"
           height={15 + 2.1 * Math.max(3, spec.experiment.types.length)}
           {spec}
-          answersBySeed={[results]}
+          {answersBySeed}
         />
       {:else if figure === 'curve'}
-        {const curve = $derived(view?.open.curve(position, 'correctness'))}
+        {const curve = $derived(view?.work.curve(position, 'correctness'))}
         <Plot
           label="Probe score by layer{suffix}"
           height={25}
@@ -52,7 +53,7 @@
             undefined,
             specTitle(spec),
             'correctness',
-            view?.open.model.layers,
+            view?.work.model.layers,
             curve ? [curve] : [],
           )}
         />
@@ -78,7 +79,7 @@
   <div class="tools">
     <span class="note">To see the items, or to ask more:</span>
     {#each runs as { id, name, view } (id)}
-      {const stored = $derived(view?.open.id)}
+      {const stored = $derived(view?.work.id)}
       {#if stored}<button onclick={() => openInRun(stored)}>Open “{name}”</button>{/if}
     {/each}
   </div>

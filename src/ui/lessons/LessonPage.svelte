@@ -1,7 +1,9 @@
 <script lang="ts">
-  import { shortName } from '../../runs/models/listed';
   import { totalOf } from '../../runs/grid/schedule';
   import { shownCells } from '../../runs/grid/spec';
+  import { shortName } from '../../runs/models/listed';
+  import { loadStatus, runStatus } from '../../runs/status';
+  import { isUnderWay } from '../../runs/store';
   import { sum } from '../../stats/series';
   import { TASKS } from '../../tasks/registry';
   import { counted } from '../../text/units';
@@ -12,8 +14,7 @@
   import { exportRun } from '../runs/exports';
   import Controls from '../setup/Controls.svelte';
   import GpuNote from '../setup/GpuNote.svelte';
-  import { loadingAction, modelCost, takenAction } from '../setup/model-controls';
-  import { loadStatus, runStatus } from '../status';
+  import { buttonsOf, modelCost } from '../setup/model-controls';
   import type { LessonSession } from './lesson-session.svelte';
   import LessonFigures from './LessonFigures.svelte';
   import Prose from './Prose.svelte';
@@ -21,7 +22,7 @@
 
   const { taken, number }: { taken: LessonSession; number?: number } = $props();
   const { lesson, session, planned, runs, readings, isBusy } = $derived(taken);
-  const last = $derived(runs.at(-1));
+  const last = $derived(runs.find(({ status }) => isUnderWay(status)) ?? runs.at(-1));
   const total = $derived(sum(planned.map(({ spec }) => totalOf(spec))));
   const EXAMPLE = { type: 6, length: 2 };
 
@@ -33,33 +34,37 @@
     const item = TASKS[spec.experiment.task]
       .testItems({ ...spec.experiment, terms: 'pseudowords', seed: 1 })
       .item(cell, 0);
-    return 'hypothesis' in item ? item : undefined;
+    return TASKS[spec.experiment.task].puzzle?.(item);
   });
 
   const status = $derived.by(() => {
-    if (isBusy && session.model.phase) return loadStatus(session.model.phase);
+    if (isBusy && session.host.phase) return loadStatus(session.host.phase);
     if (!last)
       return {
         headline: 'Ready',
         detail: taken.isPredicted ? 'Press Run.' : 'Make your prediction first.',
         fraction: 0,
       };
-    const fraction = sum(runs.map(({ progress }) => progress.done)) / total;
-    if (readings) return { headline: 'Done', detail: `${counted(total, 'item')}, run in this tab`, fraction };
+    const fraction = sum(runs.map(({ progress }) => progress.done)) / (taken.seeds * total);
+    if (readings)
+      return {
+        headline: 'Done',
+        detail: `${counted(taken.seeds * total, 'item')}${taken.seeds > 1 ? ` from ${taken.seeds} seeds` : ''}, run in this tab`,
+        fraction,
+      };
     if (last.status === 'done') return { headline: isBusy ? 'Reading the results' : 'Stopped', detail: '', fraction };
     const { headline, detail } = runStatus(last);
-    return { headline, detail: planned.length > 1 ? `${planned[runs.length - 1].name} · ${detail}` : detail, fraction };
+    return {
+      headline,
+      detail: planned.length > 1 ? `${planned[runs.indexOf(last) % planned.length].name} · ${detail}` : detail,
+      fraction,
+    };
   });
 
-  const action = $derived.by(() => {
-    if (!isBusy && session.isBusy) return takenAction(session);
-    if (!isBusy)
-      return taken.isPredicted
-        ? { caption: readings ? 'Run again, on new items' : 'Run', act: () => void taken.start() }
-        : { caption: 'Predict first' };
-    if (session.model.phase) return loadingAction(session.model.phase);
-    if (last?.status === 'paused') return { caption: 'Resume', act: () => void last.open.resume() };
-    return { caption: 'Pause', act: () => last?.open.job?.pause() };
+  const buttons = $derived.by(() => {
+    const start = { caption: readings ? 'Run again, with one more seed' : 'Run', act: () => taken.start() };
+    const turn = { isBusy, active: last?.work, stop: () => taken.stop() };
+    return buttonsOf(turn, session.host, taken.isPredicted ? start : { caption: 'Predict first' });
   });
 </script>
 
@@ -85,7 +90,7 @@
         </fieldset>
       {/if}
       <p><Prose text={lesson[taken.kind]?.note ?? ''} /></p>
-      {#if taken.kind === 'pretrained'}<GpuNote mayAsk={!session.isBusy} />{/if}
+      {#if taken.kind === 'pretrained'}<GpuNote mayAsk={!session.host.isBusy} />{/if}
     </section>
     {#each taken.questions as question, index (question)}
       <QuestionCard
@@ -99,16 +104,15 @@
   <div class="live">
     <Controls
       isInline
-      {action}
-      stop={isBusy
-        ? { caption: session.model.phase ? 'Cancel' : 'Stop', act: () => taken.stop() }
-        : readings && { caption: 'Start over', act: () => taken.choose(taken.kind) }}
-      note="{counted(total, 'item')}. {modelCost(session, planned[0].spec.experiment)}"
+      action={buttons.action}
+      stop={isBusy ? buttons.stop : readings && { caption: 'Start over', act: () => taken.choose(taken.kind) }}
+      note="{counted(total, 'item')}."
+      cost={modelCost(session, planned[0].spec.experiment)}
     />
-    <StatusCard {status} warnings={last?.open.model.warnings} error={taken.error} />
+    <StatusCard {status} warnings={last?.work.model.warnings} error={taken.error} />
     {#if last}<StorageTrouble
-        view={{ work: last.open }}
-        onexport={() => exportRun(last.open, last.spec.experiment.position, 'withActivations')}
+        view={last}
+        onexport={() => exportRun(last.work, last.work.spec.experiment.position, 'withActivations')}
       />{/if}
     <LessonFigures {taken} />
   </div>

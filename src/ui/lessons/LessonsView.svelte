@@ -1,6 +1,4 @@
 <script lang="ts" module>
-  import type { Lesson } from '../../runs/lessons/lesson';
-
   /** It outlives the view, so that a look at a run loses no prediction. */
   let kept: { key: string; taken: LessonSession } | undefined;
 
@@ -14,9 +12,10 @@
 </script>
 
 <script lang="ts">
-  import { unpackFromLink } from '../../formats/link';
   import { BUILT_IN_LESSONS } from '../../formats/built-in-lessons';
-  import { parseLesson, readLessonFile } from '../../runs/lessons/lesson';
+  import { parseLesson, readLessonFile } from '../../formats/lesson-file';
+  import { unpackFromLink } from '../../formats/link';
+  import type { Lesson } from '../../runs/lessons/lesson';
   import { messageOf } from '../../text/errors';
   import { check } from '../checked';
   import CopyButton from '../controls/CopyButton.svelte';

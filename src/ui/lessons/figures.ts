@@ -1,21 +1,17 @@
 import type { Data } from 'plotly.js';
-import type { Result } from '../../runs/grid/results';
-import { shownCells, type RunSpec } from '../../runs/grid/spec';
-import { tallyLengths } from '../../runs/grid/tally';
 import { LEAK, type Audit, type AuditScore } from '../../probes/audit';
+import { shownCells } from '../../runs/grid/spec';
+import { tallyLengths } from '../../runs/grid/tally';
+import type { Answered } from '../../runs/studies/study';
 import { groupBy, rangeOf } from '../../stats/series';
 import { TASKS } from '../../tasks/registry';
 import { counted } from '../../text/units';
 import { diverging } from '../figures/cells';
 import { AXIS, band, COLOURS, frameLayout, plainLabel, type Canvas, type Figure } from '../figures/figure';
-import { auditSentence } from '../figures/verdicts';
 import { matrixFigure, withInterval } from '../figures/matrix';
+import { auditSentence } from '../figures/verdicts';
 
-interface Named {
-  name: string;
-  spec: RunSpec;
-  results: readonly Result[];
-}
+type Named = Answered & { name: string };
 
 const SERIES = [
   { color: COLOURS.accent, symbol: 'circle', fillcolor: COLOURS.accentBand },
@@ -27,9 +23,9 @@ const SERIES = [
 /** Each run's accuracy by length. A marker is filled where the length is a seen one. */
 export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
   const cells = runs.map(({ spec }) => shownCells(spec));
-  const data = runs.flatMap(({ name, spec, results }, index): Data[] => {
+  const data = runs.flatMap(({ name, spec, answersBySeed }, index): Data[] => {
     const { color, symbol, fillcolor } = SERIES[index];
-    const tallies = tallyLengths(spec.experiment.task, results);
+    const tallies = tallyLengths(spec.experiment.task, answersBySeed.flat());
     const x = tallies.map(({ length }) => length);
     const byLength = groupBy(cells[index], ({ length }) => length);
     const isHollow = (length: number) =>

@@ -1,26 +1,35 @@
+import { browserStore } from '../../formats/storage/database';
+import { GridRun } from '../../runs/grid/grid-run';
+import type { Loan } from '../../runs/host';
 import { evidenceOf } from '../../runs/lessons/evidence';
-import { plannedRuns, questionsFor, type Lesson, type ModelKind, type PlannedRun } from '../../runs/lessons/lesson';
+import { plannedRuns, questionsFor, type Lesson, type ModelKind } from '../../runs/lessons/lesson';
 import { readingOf, type Evidence } from '../../runs/lessons/reading';
-import { OpenRun } from '../../runs/grid/grid-run';
+import { StudyRunner } from '../../runs/studies/study-runner';
 import { messageOf } from '../../text/errors';
-import { viewOf, type RunView, type Session } from '../session.svelte';
+import { live } from '../live.svelte';
+import { snapshotOf, type Snapshot } from '../page-desk.svelte';
+import { Session } from '../session.svelte';
+import { workers } from '../workers';
 
-/** One lesson as a learner takes it: predictions, then runs in turn, then the readings. */
+/** One lesson as a learner takes it: predictions, then its study, then the readings. Each further try adds a seed. */
 export class LessonSession {
   kind = $state<ModelKind>('tiny');
   /** By question, the answer picked. */
   predictions = $state<(number | undefined)[]>([]);
-  /** Those that have started. */
-  runs = $state.raw<RunView[]>([]);
   /** Once every run has finished. */
   evidence = $state.raw<Evidence[]>();
   error = $state<string>();
-  isBusy = $state(false);
+  readonly study = live(new StudyRunner(browserStore, workers.openProbes));
+  private loan = $state.raw<Loan>();
   private attempt = $state(0);
-  private isStopped = false;
+  private last: Snapshot<GridRun>[] = [];
 
   readonly questions = $derived.by(() => questionsFor(this.lesson, this.kind));
   readonly planned = $derived.by(() => plannedRuns(this.lesson, this.kind, this.pretrained, this.attempt));
+  /** Those that have started, of every seed. */
+  readonly runs = $derived.by(
+    () => (this.last = this.study.runs.map(({ run }, place) => snapshotOf(run, this.last.at(place)))),
+  );
   readonly readings = $derived.by(() => {
     const { evidence } = this;
     return evidence && this.questions.map((question) => readingOf(question, evidence));
@@ -31,11 +40,19 @@ export class LessonSession {
     readonly session: Session,
   ) {}
 
+  get isBusy(): boolean {
+    return this.loan !== undefined;
+  }
+
+  get seeds(): number {
+    return this.attempt + 1;
+  }
+
   /** A class folder's own model, or else the one chosen in the Run view, or else Qwen. */
   get pretrained(): string {
     const { shelf, draft } = this.session;
     const names = [shelf.folder?.source.name, draft.model];
-    return names.find((name) => name && !shelf.recipeOf(name)) ?? this.session.qwen;
+    return names.find((name) => name && !shelf.recipeOf(name)) ?? shelf.qwen;
   }
 
   get isPredicted(): boolean {
@@ -44,59 +61,39 @@ export class LessonSession {
 
   /** Another model calls for new predictions. */
   choose(kind: ModelKind): void {
-    this.clear();
-    [this.kind, this.predictions, this.attempt] = [kind, [], 0];
+    this.leave();
+    [this.kind, this.predictions] = [kind, []];
   }
 
-  /** After a finished attempt, it asks new items. */
   async start(): Promise<void> {
-    if (this.session.isBusy || !this.isPredicted) return;
+    const { host } = this.session;
+    if (host.isBusy || !this.isPredicted) return;
+    // The runs of another model are no seeds of this one.
+    if (this.study.runs.at(0)?.spec.experiment.model !== this.planned[0].spec.experiment.model) this.leave();
     if (this.evidence) this.attempt++;
-    this.clear();
-    [this.isBusy, this.isStopped] = [true, false];
-    await this.session.lend('Lessons', () => this.runAll()).catch((error: unknown) => (this.error = messageOf(error)));
-    this.isBusy = false;
+    this.evidence = this.error = undefined;
+    const loan = (this.loan = host.borrow('Lessons', (own) => this.runSeed(own)));
+    await loan.ended.catch((error: unknown) => (this.error = messageOf(error)));
+    this.loan = undefined;
   }
 
   stop(): void {
-    this.isStopped = true;
-    if (this.isBusy && this.session.model.phase) this.session.model.release();
-    this.runs.at(-1)?.open.job?.stop();
+    this.study.stop();
+    this.loan?.cancel();
   }
 
   leave(): void {
     this.stop();
-    this.clear();
+    this.study.clear();
+    [this.evidence, this.error, this.attempt] = [undefined, undefined, 0];
   }
 
-  /** Frees the runs' activations. The runs stay in storage. */
-  private clear(): void {
-    for (const { open } of this.runs) open.close();
-    [this.runs, this.evidence, this.error] = [[], undefined, undefined];
-  }
-
-  private async runAll(): Promise<void> {
-    const evidence: Evidence[] = [];
-    for (const planned of this.planned) {
-      const open = await this.run(planned);
-      if (open?.status !== 'done') return;
-      evidence.push(await evidenceOf(this.lesson, planned, open));
-      if (this.isStopped) return;
-    }
-    this.evidence = evidence;
-  }
-
-  private async run({ spec }: PlannedRun): Promise<OpenRun | undefined> {
-    let open: OpenRun | undefined;
-    const publish = () => (this.runs = this.runs.map((view) => (view.open === open ? viewOf(open, view) : view)));
-    await this.session.model.work(spec, ({ engine, info }) => {
-      if (!open) {
-        open = OpenRun.begin(spec, info, publish, { isKept: true });
-        if (this.lesson.figures.includes('curve')) open.curves?.show(spec.experiment.position, 'correctness');
-        this.runs = [...this.runs, viewOf(open)];
-      }
-      return open.runOn(engine, info);
-    });
-    return open;
+  private async runSeed(loan: Loan): Promise<void> {
+    const { lesson, study } = this;
+    const showCurve = (run: GridRun) =>
+      lesson.figures.includes('curve') && run.showCurve(run.spec.experiment.position, 'correctness');
+    if (!(await study.runSeed(loan, this.planned, showCurve))) return;
+    const evidence = await Promise.all(study.arms.map(({ runs }) => evidenceOf(lesson, runs)));
+    if (!loan.isCancelled) this.evidence = evidence;
   }
 }

@@ -2,7 +2,7 @@
   import type { Session } from '../session.svelte';
 
   const { session }: { session: Session } = $props();
-  const { alternative } = $derived(session.model);
+  const { alternative } = $derived(session.host);
 </script>
 
 {#if alternative?.refused === session.draft.model}

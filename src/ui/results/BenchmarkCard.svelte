@@ -1,9 +1,9 @@
 <script lang="ts">
+  import type { Benchmark } from '../../runs/timing/device-benchmark';
   import CopyButton from '../controls/CopyButton.svelte';
-  import type { BenchmarkView } from '../session.svelte';
   import { BENCHMARK_COLUMNS, benchmarkCells, benchmarkReport, benchmarkSetting } from './benchmark-report';
 
-  const { benchmark, onclose }: { benchmark: BenchmarkView; onclose: () => void } = $props();
+  const { benchmark, onclose }: { benchmark: Benchmark; onclose: () => void } = $props();
   const report = $derived(benchmarkReport(benchmark.model, benchmark.rows));
 </script>
 

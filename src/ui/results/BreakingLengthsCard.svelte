@@ -1,12 +1,12 @@
 <script lang="ts">
-  import type { Side } from '../../runs/studies/compare';
   import { breakingLengths } from '../../runs/grid/tally';
+  import type { Answered } from '../../runs/studies/study';
   import { rangeOf } from '../../stats/series';
   import { TASKS } from '../../tasks/registry';
   import { breakingLengthText } from './breaking-length-text';
 
   /** A side has a name where there are two. */
-  const { sides }: { sides: (Side & { name?: string })[] } = $props();
+  const { sides }: { sides: (Answered & { name?: string })[] } = $props();
   const task = $derived(sides[0].spec.experiment.task);
   const rows = $derived(
     sides

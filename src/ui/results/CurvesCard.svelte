@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { RunSpec } from '../../runs/grid/spec';
   import { TARGETS, type Curve, type Target } from '../../probes/curve';
+  import type { RunSpec } from '../../runs/grid/spec';
+  import Segmented from '../controls/Segmented.svelte';
+  import Term from '../controls/Term.svelte';
   import { curveFigure } from '../figures/curves';
   import { specTitle } from '../figures/figure';
   import { TARGET_NAMES } from '../figures/probe-names';
-  import Segmented from '../controls/Segmented.svelte';
-  import Term from '../controls/Term.svelte';
   import Plot from './Plot.svelte';
 
   interface Props {

@@ -1,9 +1,9 @@
 <script lang="ts">
+  import { fromBase64 } from '../../text/base64';
   import { download } from '../downloads';
   import type { Canvas, Figure } from '../figures/figure';
   import { imageOf } from '../figures/painter';
   import { tablesOf } from '../figures/table';
-  import { fromBase64 } from '../../text/base64';
 
   interface Props {
     label: string;

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { hasItems } from '../../runs/studies/compare';
   import { shownCells, type RunSpec } from '../../runs/grid/spec';
   import { EXACT, measuresOf, type AnswersBySeed } from '../../runs/grid/tally';
+  import { hasItems } from '../../runs/studies/compare';
   import type { Cell } from '../../tasks/grid';
   import { TASKS } from '../../tasks/registry';
   import Term from '../controls/Term.svelte';
@@ -13,11 +13,10 @@
     spec: RunSpec;
     answersBySeed: AnswersBySeed;
     chosen: Cell | undefined;
-    heading?: string;
     /** Buttons. */
     children?: Snippet;
   }
-  let { spec, answersBySeed, chosen = $bindable(), heading = 'Where does it fail?', children }: Props = $props();
+  let { spec, answersBySeed, chosen = $bindable(), children }: Props = $props();
   let wanted = $state(EXACT);
   const task = $derived(spec.experiment.task);
   const hasMeasures = $derived(spec.origin !== 'published' || hasItems({ spec, answersBySeed }));
@@ -43,7 +42,7 @@
 
 <section class="card">
   <header>
-    <h2>{heading}</h2>
+    <h2>Where does it fail?</h2>
     <div class="tools">
       {@render children?.()}
       {#if hasMeasures}<MeasureChoice {task} bind:measure={() => measure, (own) => (wanted = own)} />{/if}
@@ -67,7 +66,7 @@
     {/if}
     {regimeNote}
     Faint cells have few items, and blank ones none.
-    {#if task === 'premise-selection'}A row’s <Term name="diagram" /> is the shape of its proof.{/if}
+    {#if TASKS[task].puzzle}A row’s <Term name="diagram" /> is the shape of its proof.{/if}
     {#if hasRules}A <Term name="rule" /> answers with no reasoning.{/if}
   </p>
 </section>

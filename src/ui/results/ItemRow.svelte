@@ -8,9 +8,10 @@
     $props();
   let isDrawn = $state(false);
 
+  const puzzle = $derived(TASKS[task].puzzle?.(result));
   const faults = $derived.by(() => {
-    if (!('hypothesis' in result)) return [];
-    const { missed, needless, invented } = comparePremises(result, result.response);
+    if (!puzzle) return [];
+    const { missed, needless, invented } = comparePremises(puzzle, result.response);
     const named = { Missed: missed, 'Not needed': needless, 'Not in the base': invented };
     return Object.entries(named).filter(([, premises]) => premises.length > 0);
   });
@@ -23,25 +24,25 @@
     {#if oninspect}<button onclick={() => oninspect(result)}>Inspect</button>{/if}
   {/snippet}
   {#snippet more()}
-    {#if 'hypothesis' in result}
+    {#if puzzle}
       <details bind:open={isDrawn}>
         <summary class="note">Graph</summary>
         {#if isDrawn}
           {#await Promise.all( [import('../inspect/ProofGraph.svelte'), import('../inspect/proof-graph')] ) then [{ default: ProofGraph }, { marksOf }]}
-            <ProofGraph puzzle={result} marks={marksOf(result, result.response)} />
+            <ProofGraph {puzzle} marks={marksOf(puzzle, result.response)} />
           {/await}
         {/if}
       </details>
     {/if}
   {/snippet}
-  {#if 'hypothesis' in result}
+  {#if puzzle}
     <dt>Hypothesis</dt>
-    <dd><b>{result.hypothesis}</b></dd>
+    <dd><b>{puzzle.hypothesis}</b></dd>
     <dt>Base</dt>
-    <dd>{result.knowledgeBase.join(', ')}</dd>
+    <dd>{puzzle.knowledgeBase.join(', ')}</dd>
   {:else}
     <dt>Question</dt>
-    <dd><b>{result.question}</b></dd>
+    <dd><b>{TASKS[task].question(result)}</b></dd>
   {/if}
   {#if result.candidates}
     <dt>Candidates</dt>

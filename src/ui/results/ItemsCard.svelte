@@ -2,10 +2,9 @@
   import type { Result } from '../../runs/grid/results';
   import { shownCells, type RunSpec } from '../../runs/grid/spec';
   import { groupBy } from '../../stats/series';
-  import { counted } from '../../text/units';
   import { cellKey, type Cell } from '../../tasks/grid';
-  import { inferenceType } from '../../tasks/premise-selection/types';
   import { TASKS } from '../../tasks/registry';
+  import { counted } from '../../text/units';
   import ItemRow from './ItemRow.svelte';
 
   interface Props {
@@ -21,7 +20,6 @@
   const PAGE = 25;
 
   const experiment = $derived(spec.experiment);
-  const isPremises = $derived(experiment.task === 'premise-selection');
   const cells = $derived(shownCells(spec));
   const key = $derived(chosen && cellKey(chosen));
   const cell = $derived(cells.find((candidate) => cellKey(candidate) === key));
@@ -45,6 +43,7 @@
     <header>
       <div>
         {#if cell}
+          {const { name, note } = $derived(TASKS[experiment.task].types[cell.type - 1])}
           <h2>
             Type {cell.type}, length {cell.length}: {inCell.filter(({ correct }) => correct).length} of {counted(
               inCell.length,
@@ -52,9 +51,7 @@
             )} right
           </h2>
           <p class="note">
-            {TASKS[experiment.task].types[cell.type - 1].name}{isPremises
-              ? `: ${inferenceType(cell.type).pattern}. An arrow is a chain of “all” premises.`
-              : ''}
+            {[name, note].filter(Boolean).join(': ')}
           </p>
         {:else}
           <h2>{overview}</h2>

@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { RunModel } from '../../formats/run-file';
-  import { backendLine, type Status } from '../status';
+  import type { ModelRecord } from '../../runs/models/record';
+  import { backendLine, type StatusLine } from '../../runs/status';
 
   interface Props {
-    status: Status;
-    backend?: RunModel['backend'];
+    status: StatusLine;
+    backend?: ModelRecord['backend'];
     note?: string;
     /** About the model. */
     warnings?: string[];

@@ -1,10 +1,9 @@
 <script lang="ts">
-  import type { Job } from '../../runs/job';
-  import type { KeptWork } from '../../runs/work';
+  import type { Work } from '../../runs/work';
+  import type { Snapshot } from '../page-desk.svelte';
   import { addressOf } from '../views';
 
-  /** `view` is replaced on each change of its work. */
-  const { view, onexport }: { view: { work: KeptWork<Job> }; onexport: () => void } = $props();
+  const { view, onexport }: { view: Snapshot<Work>; onexport?: () => void } = $props();
   const { trouble, unkept, status } = $derived({
     trouble: view.work.trouble,
     unkept: view.work.unkept,
@@ -20,7 +19,7 @@
         ? ' and resume'
         : ''}.
     </p>
-    <button onclick={onexport}>Export the run</button>
+    {#if onexport}<button onclick={onexport}>Export the run</button>{/if}
     {#if status === 'paused'}<button onclick={() => view.work.goOnUnkept()}>Go on without storing</button>{/if}
   </div>
 {:else if unkept}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Experiment } from '../../runs/grid/schema';
+  import { TASKS } from '../../tasks/registry';
   import SampleItem from './SampleItem.svelte';
   import SampleQuestions from './SampleQuestions.svelte';
 
@@ -7,5 +8,5 @@
 </script>
 
 <section class="card" aria-label="Worked examples">
-  {#if experiment.task === 'premise-selection'}<SampleItem />{:else}<SampleQuestions {experiment} />{/if}
+  {#if TASKS[experiment.task].puzzle}<SampleItem />{:else}<SampleQuestions {experiment} />{/if}
 </section>

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { chooseAdapter } from '../../inference/backends/backend';
   import { findAdapter } from '../../compute/gpu/adapter';
-  import { downloadBytes, QWEN_Q4, QWEN_Q8 } from '../../runs/models/listed';
+  import { chooseAdapter } from '../../inference/backends/backend';
   import { DEFAULT_BITS } from '../../runs/grid/presets';
   import type { Experiment } from '../../runs/grid/schema';
+  import { downloadBytes, QWEN_Q4, QWEN_Q8 } from '../../runs/models/listed';
   import { counted, formatBytes } from '../../text/units';
   import type { Recipe } from '../../training/recipe';
   import Term from '../controls/Term.svelte';
@@ -12,11 +12,11 @@
   import TimeForecast from '../setup/TimeForecast.svelte';
 
   const { session, recipe }: { session: Session; recipe: Recipe } = $props();
-  const held = $derived(session.model.heldQwen);
+  const held = $derived(session.shelf.heldQwen);
   const experiment = $derived($state.snapshot(session.draftFor(held ?? QWEN_Q8.id)));
   const [size, smallerSize] = [QWEN_Q8, QWEN_Q4].map((model) => formatBytes(downloadBytes(model, DEFAULT_BITS)));
   const run = (changes?: Partial<Experiment>) => void session.runOrOriginal({ ...experiment, ...changes });
-  const isIdle = $derived(session.run !== undefined && !session.isBusy);
+  const isIdle = $derived(session.shown !== undefined && !session.host.isBusy);
   let isTimeAsked = $state(false);
 </script>
 

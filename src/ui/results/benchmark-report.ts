@@ -1,9 +1,9 @@
 import { APP_VERSION } from '../../formats/versioned';
 import type { ModelInfo } from '../../inference/engine';
 import { bitsName } from '../../runs/grid/describe';
+import { backendLine } from '../../runs/status';
 import type { BenchmarkRow } from '../../runs/timing/device-benchmark';
 import { counted } from '../../text/units';
-import { backendLine } from '../status';
 
 const figure = (value: number) => value.toLocaleString('en', { maximumSignificantDigits: 3 });
 

@@ -1,36 +1,81 @@
 <script lang="ts">
-  import { sideOf } from '../../formats/run-file';
-  import type { RunEntry } from '../../formats/storage/database';
-  import { readRun } from '../../formats/storage/stored-runs';
+  import { answeredIn } from '../../formats/run-file';
+  import { browserStore } from '../../formats/storage/database';
+  import { detailOf, titleOf } from '../../runs/grid/describe';
+  import { GridRun, type GridHead } from '../../runs/grid/grid-run';
+  import type { Result } from '../../runs/grid/results';
+  import type { RunEntry } from '../../runs/store';
+  import { pooled, settingsBesideSeed, studyOf } from '../../runs/studies/study';
   import { messageOf } from '../../text/errors';
   import { addressOf } from '../views';
+  import { aboutEntry } from './about';
   import Comparison from './Comparison.svelte';
 
   const { runs, ids }: { runs: RunEntry[]; ids: string[] } = $props();
-  const [first, second] = $derived(ids);
-  const sides = $derived(Promise.all([first, second].map(async (id) => sideOf((await readRun(id, false)).file))));
+  const SIDES = ['A', 'B'];
+
+  async function readRun(id: string) {
+    const { entry, head, results } = await browserStore.read(id, false);
+    if (entry.kind !== GridRun.kind) throw new Error('It belongs to another view.');
+    return { id, ...answeredIn({ ...(head as GridHead), results: results as Result[] }) };
+  }
+
+  const study = $derived.by(async () => {
+    const members = await Promise.all(ids.map(readRun));
+    // Two runs are compared whatever they are.
+    return members.length === 2
+      ? members.map((run) => ({ name: run.id, runs: [run] }))
+      : studyOf(members, settingsBesideSeed);
+  });
+
   const choose = (chosen: string[]) => (location.hash = addressOf('runs', 'compare', ...chosen));
+  const idsOf = (arms: Awaited<typeof study>) => arms.flatMap((arm) => arm.runs.map(({ id }) => id));
+
+  function chooseArm(arms: Awaited<typeof study>, side: number, place: number) {
+    choose(idsOf(arms.with(side, arms[place]).with(place, arms[side])));
+  }
+
+  function caption(arm: Awaited<typeof study>[number]): string {
+    const { spec, answersBySeed } = pooled(arm);
+    return `${titleOf(spec)} (${detailOf(spec, answersBySeed.length)})`;
+  }
 </script>
 
 <section class="card" aria-label="Runs to compare">
   <a href={addressOf('runs')}>← All runs</a>
-  {#each ['A', 'B'] as name, side (name)}
-    <label>
-      <b>{name}</b>
-      <select
-        aria-label="Run {name}"
-        bind:value={() => ids[side], (id) => id && runs.length > 0 && choose(ids.with(side, id))}
-      >
-        {#each runs as { id, title, detail } (id)}<option value={id}>{title} ({detail})</option>{/each}
-      </select>
-    </label>
-  {/each}
-  <button onclick={() => choose(ids.toReversed())}>Swap</button>
+  {#if ids.length === 2}
+    {#each SIDES as name, side (name)}
+      <label>
+        <b>{name}</b>
+        <select
+          aria-label="Run {name}"
+          bind:value={() => ids[side], (id) => id && runs.length > 0 && choose(ids.with(side, id))}
+        >
+          {#each runs as run (run.id)}<option value={run.id}>{run.title} ({aboutEntry(run)})</option>{/each}
+        </select>
+      </label>
+    {/each}
+    <button onclick={() => choose(ids.toReversed())}>Swap</button>
+  {:else}
+    {#await study then arms}
+      {#each arms.length > 1 ? SIDES : [] as name, side (name)}
+        <label>
+          <b>{name}</b>
+          <select aria-label="Run {name}" bind:value={() => side, (place) => chooseArm(arms, side, place)}>
+            {#each arms as arm, place (arm.name)}<option value={place}>{caption(arm)}</option>{/each}
+          </select>
+        </label>
+      {/each}
+      {#if arms.length > 1}<button onclick={() => chooseArm(arms, 0, 1)}>Swap</button>{/if}
+    {:catch}
+      <!-- The error stands below. -->
+    {/await}
+  {/if}
 </section>
-{#await sides}
+{#await study}
   <p class="card empty" role="status">Reading the runs…</p>
-{:then [a, b]}
-  <Comparison {a} {b} />
+{:then arms}
+  <Comparison arms={arms.map(pooled)} />
 {:catch error}
   <p class="problem" role="alert">Cannot open a run: {messageOf(error)}</p>
 {/await}

@@ -1,6 +1,9 @@
 <script lang="ts">
-  import { compareRuns, hasItems, type Side } from '../../runs/studies/compare';
-  import { EXACT } from '../../runs/grid/tally';
+  import { EXACT, measuresOf } from '../../runs/grid/tally';
+  import { compareRuns, hasItems } from '../../runs/studies/compare';
+  import { spreadOf, type Answered } from '../../runs/studies/study';
+  import { LETTERS } from '../../tasks/questions/question-set';
+  import { formatPercent } from '../../text/units';
   import { check } from '../checked';
   import Term from '../controls/Term.svelte';
   import { differenceFigure } from '../figures/difference';
@@ -10,21 +13,39 @@
   import Plot from '../results/Plot.svelte';
   import { comparisonSummary } from './comparison-summary';
 
-  const { a, b }: { a: Side; b: Side } = $props();
+  /** The first two are set against each other. */
+  const { arms }: { arms: Answered[] } = $props();
+
   let measure = $state(EXACT);
-  const { valid: comparison, problem } = $derived(check(() => compareRuns(a, b, measure)));
-  const sides = $derived([
-    { name: 'A', ...a },
-    { name: 'B', ...b },
-  ]);
+
+  const named = $derived(arms.map((arm, place) => ({ name: LETTERS[place] ?? String(place + 1), ...arm })));
+  const sides = $derived(named.slice(0, 2));
+  const [a, b] = $derived(sides);
+  const { valid: comparison, problem } = $derived(
+    check(() => (arms.length > 1 ? compareRuns(a, b, measure) : undefined)),
+  );
 </script>
 
 {#if problem}<p class="problem" role="alert">These runs cannot be compared. {problem}</p>{/if}
+{#if arms.length < 2}<p class="note">To compare, tick runs that differ in more than their seeds.</p>{/if}
 <div class="figures even">
-  {#each sides as { name, spec, answersBySeed } (name)}
-    <section class="card">
-      <header><h2>Run {name}</h2></header>
-      <Heatmap label="Run {name} by type and length" {spec} {measure} {answersBySeed} />
+  {#each named as { name, spec, answersBySeed } (name)}
+    {const own = $derived(
+      measuresOf(spec.experiment.task).includes(measure) && hasItems({ spec, answersBySeed }) ? measure : EXACT,
+    )}
+    {const spread = $derived(spreadOf({ spec, answersBySeed }, undefined, own))}
+    <section class="card" aria-label="Run {name}">
+      <header>
+        <h2>Run {name}</h2>
+        {#if spread && spread.seeds > 1}
+          <p class="note">
+            {spread.seeds} seeds: {formatPercent(spread.score)} overall, from {formatPercent(spread.low)} to {formatPercent(
+              spread.high,
+            )}
+          </p>
+        {/if}
+      </header>
+      <Heatmap label="Run {name} by type and length" {spec} measure={own} {answersBySeed} />
     </section>
   {/each}
 </div>

@@ -12,7 +12,7 @@
   async function use(set: ItemSet) {
     await session.setUp(() => {
       // A tiny model cannot read it.
-      if (session.shelf.recipeOf(session.draft.model)) session.chooseModel(session.qwen);
+      if (session.shelf.recipeOf(session.draft.model)) session.chooseModel(session.shelf.qwen);
       return withItemSet(session.draft, set);
     });
     location.hash = addressOf('run');

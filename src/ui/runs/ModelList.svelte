@@ -11,7 +11,7 @@
 
   async function deleteCached(name: string) {
     await caches.delete(name);
-    await session.model.refreshCached();
+    await session.shelf.refreshCached();
   }
 </script>
 
@@ -29,10 +29,10 @@
         ondelete={() => inventory.remove(id, () => deleteCached(name))}
       />
     {/each}
-    {#each session.shelf.saved as { name, files } (name)}
+    {#each session.shelf.saved as { name, files, isFolder } (name)}
       <StoredRow
         title={name}
-        detail="Trained in this browser"
+        detail={isFolder ? 'A copy of a folder that was picked' : 'Trained in this browser'}
         bytes={sum(Object.values(files).map(({ size }) => size))}
         ondelete={() => inventory.remove(name, () => session.deleteModel(name))}
       >

@@ -1,8 +1,7 @@
 <script lang="ts">
-  import { joined } from '../../runs/grid/describe';
-  import type { RunEntry } from '../../formats/storage/database';
-  import { counted } from '../../text/units';
+  import type { RunEntry } from '../../runs/store';
   import { addressOf } from '../views';
+  import { aboutEntry } from './about';
   import type { Inventory } from './inventory.svelte';
   import StoredRow from './StoredRow.svelte';
 
@@ -14,27 +13,9 @@
   const { runs, onopen, ondelete }: Props = $props();
   let ticked = $state<string[]>([]);
   const chosen = $derived(ticked.filter((id) => runs?.some((run) => run.id === id)));
-  const ORIGINS = {
-    'first-picture': 'the first picture, replaced on each visit',
-    file: 'from a file',
-    published: '',
-    'lm-eval': '',
-  };
-
-  function about({ detail, origin, done, total, isTaken, createdAt }: NonNullable<typeof runs>[number]): string {
-    const left = `${done.toLocaleString('en')} of ${counted(total, 'item')}, ${isTaken ? 'under way' : 'unfinished'}`;
-    const when = new Date(createdAt).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
-    return joined(
-      detail,
-      total > 0 && (done === total ? counted(total, 'item') : left),
-      origin && ORIGINS[origin],
-      when,
-    );
-  }
-
-  /** The first that was ticked is A. A third takes the place of the first. */
+  /** The first that was ticked is A. */
   function tick(id: string, isOn: boolean) {
-    ticked = isOn ? [...chosen, id].slice(-2) : chosen.filter((other) => other !== id);
+    ticked = isOn ? [...chosen, id] : chosen.filter((other) => other !== id);
   }
 </script>
 
@@ -42,7 +23,9 @@
   <header>
     <div>
       <h2>Runs</h2>
-      <p class="note">Every answer is stored as it arrives. Tick two runs to compare them.</p>
+      <p class="note">
+        Every answer is stored as it arrives. Tick two runs to compare them, or more to pool their seeds.
+      </p>
     </div>
     <button
       class="primary"
@@ -57,7 +40,7 @@
   {/if}
   <ul class="rows">
     {#each runs ?? [] as run (run.id)}
-      <StoredRow title={run.title} detail={about(run)} bytes={run.bytes} ondelete={() => ondelete(run)}>
+      <StoredRow title={run.title} detail={aboutEntry(run)} bytes={run.bytes} ondelete={() => ondelete(run)}>
         {#snippet lead()}
           <input
             type="checkbox"

@@ -1,21 +1,30 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
-  import type { RunEntry } from '../../formats/storage/database';
+  import { Desk } from '../../runs/desk';
+  import type { RunEntry } from '../../runs/store';
+  import type { Work } from '../../runs/work';
   import { counted, formatBytes } from '../../text/units';
   import FileDrop from '../controls/FileDrop.svelte';
   import FileInput from '../controls/FileInput.svelte';
   import Frame from '../Frame.svelte';
   import type { LabSession } from '../lab/lab-session.svelte';
+  import { PageDesk } from '../page-desk.svelte';
   import type { Session } from '../session.svelte';
-  import { addressOf } from '../views';
+  import { TrainingSession } from '../train/training-session.svelte';
+  import { addressOf, type View } from '../views';
   import CompareView from './CompareView.svelte';
+  import { Inventory } from './inventory.svelte';
   import ItemSetList from './ItemSetList.svelte';
   import ModelList from './ModelList.svelte';
   import RunList from './RunList.svelte';
-  import { Inventory } from './inventory.svelte';
 
-  const { session, lab, path }: { session: Session; lab: LabSession; path: string[] } = $props();
-  const inventory = new Inventory(untrack(() => session.itemSets));
+  const {
+    session,
+    lab,
+    training,
+    path,
+  }: { session: Session; lab: LabSession; training: TrainingSession; path: string[] } = $props();
+  const inventory = new Inventory(untrack(() => session));
   /** Runs grow while the list is on show, here or in another tab. */
   const REFRESH_MS = 1500;
 
@@ -25,15 +34,25 @@
     return () => clearInterval(timer);
   });
 
+  /** Where each kind of work is shown. */
+  const places: Record<
+    string,
+    [Pick<PageDesk<Work>, 'show'> & { desk: Pick<Desk<Work>, 'shown'> & { put(): void } }, View]
+  > = $derived({
+    run: [session, 'run'],
+    lab: [lab, 'probes'],
+    training: [training, 'train'],
+  });
+
   function open({ id, kind }: RunEntry) {
-    void (kind === 'run' ? session : lab).show(id);
-    location.hash = addressOf(kind === 'run' ? 'run' : 'probes');
+    const [owner, view] = places[kind];
+    void owner.show(id);
+    location.hash = addressOf(view);
   }
 
-  async function remove({ id, title }: RunEntry) {
-    if (!(await inventory.deleteRun(id, title))) return;
-    if (session.run?.open.id === id) session.close();
-    if (lab.view?.lab.id === id) lab.close();
+  async function remove({ id, kind, title }: RunEntry) {
+    const [{ desk }] = places[kind];
+    if ((await inventory.deleteRun(id, title)) && desk.shown?.id === id) desk.put();
   }
 
   function take(files: File[]) {
@@ -47,8 +66,8 @@
   {#snippet settings()}
     <FileInput label="Files to import" onpick={take}>{inventory.isImporting ? 'Reading…' : 'Import files…'}</FileInput>
     <p class="note">
-      Or drop them on the page: run files, samples that lm-eval logged for an exported task (with its results file,
-      which names the model), or the paper’s result tables and items.
+      Or drop them on the page: run files, lab files, journals, models’ zips, samples that lm-eval logged for an
+      exported task (with its results file, which names the model), or the paper’s result tables and items.
     </p>
     {#if inventory.room?.quota}
       {const { usage = 0, quota = 1 } = $derived(inventory.room)}
@@ -73,10 +92,7 @@
     </div>
   {/each}
   {#if path[0] === 'compare'}
-    <CompareView
-      runs={inventory.runs?.filter(({ kind }) => kind === 'run') ?? []}
-      ids={[path[1] ?? '', path[2] ?? '']}
-    />
+    <CompareView runs={inventory.runs?.filter(({ kind }) => kind === 'run') ?? []} ids={path.slice(1)} />
   {:else}
     <RunList runs={inventory.runs} onopen={open} ondelete={remove} />
     <ModelList {inventory} {session} />

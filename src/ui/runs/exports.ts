@@ -1,9 +1,10 @@
-import { assertRunSize, RUN_LIMITS, runFileParts, type SavedRun } from '../../formats/saved-run';
+import { runFileOf } from '../../formats/run-file';
+import { assertRunSize, RUN_LIMITS, runFileParts, savedRunOf, type SavedRun } from '../../formats/saved-run';
 import { activationsFile, cellsCsv, itemsCsv } from '../../formats/tables';
-import { shortName } from '../../runs/models/listed';
-import type { OpenRun } from '../../runs/grid/grid-run';
-import type { RunSpec } from '../../runs/grid/spec';
 import type { Position } from '../../probes/curve';
+import { GridRun } from '../../runs/grid/grid-run';
+import type { RunSpec } from '../../runs/grid/spec';
+import { shortName } from '../../runs/models/listed';
 import { download, downloadFolder } from '../downloads';
 
 function runBlob(saved: SavedRun): Blob {
@@ -25,8 +26,11 @@ const EXPORTS = {
 } satisfies Record<string, { suffix: string; write: (saved: SavedRun) => Blob | Promise<Blob> }>;
 export type ExportKind = keyof typeof EXPORTS;
 
-export async function exportRun(open: OpenRun, position: Position, kind: ExportKind): Promise<void> {
-  const saved = await open.saved(position, kind === 'withActivations' || kind === 'activations');
+export async function exportRun(run: GridRun, position: Position, kind: ExportKind): Promise<void> {
+  const isTable = kind === 'items' || kind === 'cells';
+  const saved = isTable
+    ? { file: runFileOf(run) }
+    : await savedRunOf(run, position, kind === 'withActivations' || kind === 'activations');
   download(`${shortName(saved.file.model.name)}.${EXPORTS[kind].suffix}`, await EXPORTS[kind].write(saved));
 }
 

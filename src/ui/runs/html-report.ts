@@ -1,5 +1,5 @@
+import { answeredIn, type RunFile } from '../../formats/run-file';
 import { describeRun } from '../../runs/grid/describe';
-import { sideOf, type RunFile } from '../../formats/run-file';
 import { breakingLengths } from '../../runs/grid/tally';
 import { groupBy } from '../../stats/series';
 import { cellKey } from '../../tasks/grid';
@@ -39,9 +39,9 @@ async function figure(label: string, drawn: Figure): Promise<HTMLElement[]> {
 
 /** One file with no script, which opens anywhere. */
 export async function htmlReport(file: RunFile): Promise<Blob> {
-  const { spec, answersBySeed } = sideOf(file);
+  const { spec, answersBySeed } = answeredIn(file);
   const task = TASKS[file.experiment.task];
-  const { title, detail } = describeRun(file);
+  const { title, detail } = describeRun(answeredIn(file));
   const heading = (text: string) => node('h2', {}, text);
   const body = [node('h1', {}, title), node('p', {}, detail), heading('Where does it fail?')];
   body.push(
@@ -78,7 +78,7 @@ export async function htmlReport(file: RunFile): Promise<Blob> {
     .sort((a, b) => a.type - b.type || a.length - b.length);
   const rows = firsts.map((result) => [
     `${result.type}, ${result.length}`,
-    'hypothesis' in result ? result.hypothesis : result.question,
+    task.question(result),
     task.gold(result),
     result.response,
     result.correct ? 'Right' : 'Wrong',

@@ -1,13 +1,15 @@
-import { cachedBytes, listCached, type CacheEntry } from '../../model/sources/cache-index';
 import { importFile } from '../../formats/import';
 import { modelInResults } from '../../formats/lm-eval/samples';
-import { assertRunSize } from '../../formats/saved-run';
 import type { RunFile } from '../../formats/run-file';
-import { deleteRun, listRuns } from '../../formats/storage/database';
-import { storeRuns } from '../../formats/storage/stored-runs';
+import { assertRunSize, savedOf } from '../../formats/saved-run';
+import { browserStore } from '../../formats/storage/database';
+import { cachedBytes, listCached, type CacheEntry } from '../../model/sources/cache-index';
+import { storeAll } from '../../runs/kinds';
+import type { Store } from '../../runs/store';
 import { messageOf } from '../../text/errors';
 import { counted } from '../../text/units';
-import type { ItemShelf } from './item-shelf.svelte';
+import { Session } from '../session.svelte';
+import { workers } from '../workers';
 
 /** What became of a file that the user gave. */
 export interface Outcome {
@@ -23,17 +25,17 @@ const MAX_RESULTS_BYTES = 5e6;
 /** What this browser has stored, and the ways to add to it and take from it. */
 export class Inventory {
   /** Undefined until it has been read. */
-  runs = $state.raw<Awaited<ReturnType<typeof listRuns>>>();
+  runs = $state.raw<Awaited<ReturnType<Store['list']>>>();
   models = $state.raw<(CacheEntry & { bytes: number })[]>([]);
   room = $state.raw<StorageEstimate>();
   outcomes = $state.raw<Outcome[]>([]);
   isImporting = $state(false);
   problem = $state<string>();
 
-  constructor(private readonly itemSets: ItemShelf) {}
+  constructor(private readonly shelves: Pick<Session, 'itemSets' | 'shelf'>) {}
 
   async refreshRuns(): Promise<void> {
-    this.runs = await listRuns().catch((error: unknown) => {
+    this.runs = await browserStore.list().catch((error: unknown) => {
       this.problem = `This browser blocks storage, so runs last only as long as their tab (${messageOf(error)}).`;
       return [];
     });
@@ -49,45 +51,51 @@ export class Inventory {
     this.models = await Promise.all(sized);
   }
 
-  /** Returns the ids of the runs that it added. A file that is refused changes nothing. */
-  async import(files: File[]): Promise<string[]> {
+  /** A file that is refused changes nothing. */
+  async import(files: File[]): Promise<void> {
     [this.isImporting, this.outcomes] = [true, []];
-    const ids: string[] = [];
     // lm-eval names the model in a file beside its samples.
     const results = files.find(({ name, size }) => LM_EVAL_RESULTS.test(name) && size < MAX_RESULTS_BYTES);
     const model = results && files.length > 1 ? modelInResults(await results.text()) : undefined;
     for (const file of files.filter((own) => !(model && own === results))) {
       await this.attempt(`Cannot open ${file.name}`, async () => {
         assertRunSize(file.size);
-        const { runs, itemSet, variants } = await importFile(
-          file.name,
-          new Uint8Array(await file.arrayBuffer()),
-          model,
-        );
-        ids.push(...(await storeRuns(runs)));
-        if (itemSet) await this.itemSets.add(itemSet);
+        const {
+          runs,
+          itemSet,
+          variants,
+          work,
+          model: zipped,
+        } = await importFile(file.name, new Uint8Array(await file.arrayBuffer()), model);
+        const all = [...runs.map(savedOf), ...(work ? [work] : [])];
+        await storeAll(all, browserStore, workers);
+        if (itemSet) await this.shelves.itemSets.add(itemSet);
         const added = [
-          runs.length > 0 && counted(runs.length, 'run'),
+          all.length > 0 && counted(all.length, 'run'),
+          zipped && `the model ${await this.shelves.shelf.save(zipped.name, zipped.recipe, zipped.files)}`,
           itemSet && `a task of ${counted(itemSet.items.length, 'item')}`,
         ];
         return { text: `${file.name}: added ${added.filter(Boolean).join(' and ')}.`, variants };
       });
     }
     this.isImporting = false;
-    return ids;
   }
 
   async addVariants(outcome: Outcome): Promise<void> {
     const { variants = [] } = outcome;
     this.outcomes = this.outcomes.filter((other) => other !== outcome);
     await this.attempt('Cannot add them', async () => {
-      await storeRuns(variants.map((file) => ({ file })));
+      await storeAll(
+        variants.map((file) => savedOf({ file })),
+        browserStore,
+        workers,
+      );
       return { text: `Added ${counted(variants.length, 'more run')}.` };
     });
   }
 
   deleteRun(id: string, title: string): Promise<boolean> {
-    return this.remove(title, () => deleteRun(id));
+    return this.remove(title, () => browserStore.delete(id));
   }
 
   /** Asks first, and tells whether it is gone. */

@@ -1,7 +1,7 @@
-import { bitsName } from '../../runs/grid/describe';
 import type { RunFile } from '../../formats/run-file';
+import { bitsName } from '../../runs/grid/describe';
+import { backendLine } from '../../runs/status';
 import { counted } from '../../text/units';
-import { backendLine } from '../status';
 
 /** What a reader needs in order to trust the run, or to repeat it. */
 export function provenanceOf({

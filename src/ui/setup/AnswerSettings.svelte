@@ -1,12 +1,13 @@
 <script lang="ts">
   import { LIMITS, type Experiment } from '../../runs/grid/schema';
+  import { TASKS } from '../../tasks/registry';
   import Field from './Field.svelte';
   import { LABELS } from './labels';
   import SegmentedField from './SegmentedField.svelte';
 
   let { draft = $bindable() }: { draft: Experiment } = $props();
   const hints = $derived({
-    constrained: `The model can only ${draft.task === 'premise-selection' ? 'name unused premises' : 'write an answer’s symbols'}, or stop.`,
+    constrained: `The model can only ${TASKS[draft.task].phrases.grammar}, or stop.`,
     free: 'The model writes what it likes.',
     choice: 'The likeliest is taken, of the right answer and its near misses.',
   });

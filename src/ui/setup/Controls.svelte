@@ -2,19 +2,22 @@
   import type { Snippet } from 'svelte';
   import { appearance } from '../appearance.svelte';
   import { isShortcut } from '../keys';
+  import { modelCost, type Action } from './model-controls';
 
   interface Props {
     /** One button throughout, so that it keeps the keyboard's focus. Without `act` it is disabled. */
-    action: { caption: string; act?: () => void };
-    stop?: { caption: string; act: () => void };
+    action: Action;
+    stop?: Action;
     problem?: string;
     note?: string;
+    /** What it takes to get the model, which follows the note. */
+    cost?: ReturnType<typeof modelCost>;
     /** Among the cards, and not in the side column. */
     isInline?: boolean;
     /** Further notes. */
     children?: Snippet;
   }
-  const { action, stop, problem, note, isInline = false, children }: Props = $props();
+  const { action, stop, problem, note = '', cost, isInline = false, children }: Props = $props();
 
   function onkeydown(event: KeyboardEvent) {
     if (!appearance.isPresenting || event.key !== ' ' || !isShortcut(event)) return;
@@ -31,7 +34,7 @@
     <button class="primary" disabled={!action.act} onclick={action.act}>{action.caption}</button>
     {#if stop}<button onclick={stop.act}>{stop.caption}</button>{/if}
   </div>
-  {#if note && (!appearance.isPresenting || note.includes('Downloads'))}<p class="note">{note}</p>{/if}
+  {#if cost && (!appearance.isPresenting || cost.isDownload)}<p class="note">{`${note} ${cost.text}`.trim()}</p>{/if}
   {#if !appearance.isPresenting}{@render children?.()}{/if}
 </div>
 

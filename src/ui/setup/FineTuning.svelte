@@ -1,14 +1,15 @@
 <script lang="ts">
-  import { LIMITS, type Experiment } from '../../runs/grid/schema';
   import { trainingSet, trainingSetSize } from '../../formats/training-set';
+  import { LIMITS, type Experiment } from '../../runs/grid/schema';
   import { messageOf } from '../../text/errors';
   import { counted } from '../../text/units';
+  import FileInput from '../controls/FileInput.svelte';
   import { download } from '../downloads';
   import type { Session } from '../session.svelte';
   import Field from './Field.svelte';
-  import FolderInput from './FolderInput.svelte';
   import HubIdInput from './HubIdInput.svelte';
   import { LABELS } from './labels';
+  import { pickedFolder } from './picked-folder';
 
   const { session }: { session: Session } = $props();
   /** The file is built in memory. The command line has no such limit. */
@@ -17,7 +18,6 @@
   let perCell = $state(100);
   let written = $state<number>();
   let problem = $state<string>();
-  let folderInput: FolderInput;
   const experiment = $derived(session.checked.valid && { ...session.checked.valid.experiment, perCell });
   const size = $derived(experiment ? trainingSetSize(experiment) : 0);
   const isAllowed = $derived(Number.isInteger(perCell) && size > 0 && size <= MAX_EXAMPLES);
@@ -57,5 +57,6 @@
 <Field label={LABELS.adapter} hint="A PEFT LoRA adapter’s Hub id, to run over the model. Empty for none.">
   <HubIdInput bind:id={session.draft.adapter} />
 </Field>
-<button onclick={() => folderInput.open()}>Pick an adapter’s folder…</button>
-<FolderInput label="LoRA folder" bind:this={folderInput} onpick={(folder) => session.useFolder(folder, true)} />
+<FileInput label="LoRA folder" isFolder onpick={(files) => session.useFolder(pickedFolder(files), true)}>
+  Pick an adapter’s folder…
+</FileInput>

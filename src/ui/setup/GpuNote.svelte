@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { chooseAdapter, WASM_MEMORY } from '../../inference/backends/backend';
   import { findAdapter } from '../../compute/gpu/adapter';
+  import { chooseAdapter, WASM_MEMORY } from '../../inference/backends/backend';
   import { formatBytes } from '../../text/units';
 
   /** Asking for the GPU would slow a run that is under way, the first picture above all. */

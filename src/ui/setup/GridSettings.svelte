@@ -1,13 +1,13 @@
 <script lang="ts">
+  import { ITEM_LIMITS } from '../../tasks/grid-task';
   import { TASKS } from '../../tasks/registry';
-  import { ITEM_LIMITS, type TaskSettings } from '../../tasks/settings';
+  import type { TaskSettings } from '../../tasks/settings';
   import Field from './Field.svelte';
   import { LABELS } from './labels';
   import RangeInputs from './RangeInputs.svelte';
 
   let { draft = $bindable(), onspan }: { draft: TaskSettings; onspan?: () => void } = $props();
   const task = $derived(TASKS[draft.task]);
-  const isPremises = $derived(draft.task === 'premise-selection');
 
   function setSpan(span: TaskSettings['span']) {
     draft.span = span;
@@ -35,11 +35,11 @@
         type="checkbox"
         bind:checked={() => draft.span === 'published', (on) => setSpan(on ? 'published' : [0, 9])}
       />
-      {isPremises ? 'Published' : 'Usual'}
+      {task.phrases.usualLengths}
     </label>
   </div>
 </Field>
-{#if isPremises}
+{#if task.ownSettings.includes('baseSize')}
   <Field label="Knowledge base" group hint="The proof and its distractors, or 26–38 premises.">
     <div class="row">
       {#if draft.baseSize !== 'paper'}

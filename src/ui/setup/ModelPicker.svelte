@@ -1,32 +1,48 @@
 <script lang="ts">
-  import type { MemoryLimit } from '../../inference/backends/backend';
+  import { ADAPTER_CONFIG } from '../../model/sources/adapter-config';
+  import { isHubId } from '../../model/sources/model-id';
+  import type { MemoryLimit } from '../../model/weights';
+  import { DEFAULT_BITS } from '../../runs/grid/presets';
   import { EMBEDDED_RECIPES } from '../../runs/models/embedded';
   import { LISTED_MODELS, listedModel, shortName } from '../../runs/models/listed';
-  import { DEFAULT_BITS } from '../../runs/grid/presets';
+  import FileInput from '../controls/FileInput.svelte';
   import { downloadFolder } from '../downloads';
   import type { Session } from '../session.svelte';
   import Field from './Field.svelte';
-  import FolderInput from './FolderInput.svelte';
   import GpuNote from './GpuNote.svelte';
   import HubIdInput from './HubIdInput.svelte';
   import { LABELS } from './labels';
   import { expectedLimit, modelCaption, modelNote } from './model-fit';
+  import { pickedFolder } from './picked-folder';
 
   const { session }: { session: Session } = $props();
   const shelf = $derived(session.shelf);
   // No Hub id or folder name has a slash in front.
   const [OTHER, FOLDER] = ['/other', '/folder'];
   let typing = $state(false);
-  let folderInput: FolderInput;
+  let folderInput: FileInput;
 
+  /** A link or a stored run names a folder that the page does not have. */
+  const isMissing = $derived.by(() => {
+    const { model } = session.draft;
+    return !typing && model !== '' && !isHubId(model) && !shelf.has(model);
+  });
   const groups = $derived.by(() => {
     const folder = shelf.folder?.source.name;
     const others = (names: Iterable<string>) => [...new Set(names)].filter((name) => name !== folder);
+    const namesOf = (areFolders: boolean) =>
+      shelf.saved
+        .filter(({ isFolder = false, files }) => isFolder === areFolders && !(ADAPTER_CONFIG in files))
+        .map(({ name }) => name);
     return Object.entries({
-      Pretrained: others([...LISTED_MODELS, ...session.model.cached].map(({ id }) => id)),
+      Pretrained: others([...LISTED_MODELS, ...session.shelf.cached].map(({ id }) => id)),
       'Tiny, built in': others(EMBEDDED_RECIPES.keys()),
-      'Trained in this browser': others(shelf.saved.map(({ name }) => name)),
-      'From a folder': folder === undefined ? [] : [folder],
+      'Trained in this browser': others(namesOf(false)),
+      'From a folder': [
+        ...(folder === undefined ? [] : [folder]),
+        ...others(namesOf(true)),
+        ...(isMissing ? [session.draft.model] : []),
+      ],
     }).filter(([, names]) => names.length > 0);
   });
   const isOffered = $derived(groups.some(([, names]) => names.includes(session.draft.model)));
@@ -37,7 +53,7 @@
   let limit = $state.raw<MemoryLimit>();
   // Asking for the GPU would slow the first picture.
   $effect(() => {
-    if (!session.isBusy) void expectedLimit(session.draft.backend).then((found) => (limit = found));
+    if (!session.host.isBusy) void expectedLimit(session.draft.backend).then((found) => (limit = found));
   });
 
   function caption(name: string): string {
@@ -73,13 +89,17 @@
     <option value={FOLDER}>A local folder…</option>
   </select>
 </Field>
-{#if !shelf.recipeOf(shown)}<GpuNote mayAsk={!session.isBusy} />{/if}
+{#if isMissing}
+  <p class="note">This model is a folder that the page does not have.</p>
+  <button onclick={() => folderInput.open()}>Pick the folder {shown}…</button>
+{/if}
+{#if !shelf.recipeOf(shown)}<GpuNote mayAsk={!session.host.isBusy} />{/if}
 {#if shown === OTHER}
   <Field
     label="Hub id"
     hint="Any Qwen2, Qwen3, Llama or Mistral model, in safetensors or GGUF. End with :Q4_K_M to pick a file."
   >
-    <HubIdInput bind:id={session.draft.model} />
+    <HubIdInput bind:id={() => session.draft.model, (id) => ((typing = true), (session.draft.model = id))} />
   </Field>
 {/if}
 {#if shown === OTHER || listed?.mayNeedToken}
@@ -93,11 +113,12 @@
     <button onclick={() => remove(saved.name)}>Delete model</button>
   </div>
 {/if}
-<FolderInput
+<FileInput
+  isFolder
   label="Checkpoint folder"
   bind:this={folderInput}
-  onpick={(folder) => {
+  onpick={(files) => {
     typing = false;
-    void session.useFolder(folder);
+    void session.useFolder(pickedFolder(files));
   }}
 />

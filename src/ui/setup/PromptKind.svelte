@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { promptName } from '../../runs/grid/describe';
+  import { ITEM_LIMITS } from '../../tasks/grid-task';
   import { TASKS } from '../../tasks/registry';
-  import { ITEM_LIMITS, type TaskSettings } from '../../tasks/settings';
+  import type { TaskSettings } from '../../tasks/settings';
   import Field from './Field.svelte';
   import { LABELS } from './labels';
   import SegmentedField from './SegmentedField.svelte';
@@ -14,13 +15,13 @@
     children?: Snippet;
   }
   let { draft = $bindable(), onscratchpad = (on) => (draft.scratchpad = on), children }: Props = $props();
-  const source = $derived(draft.task === 'premise-selection' ? 'from the same base' : 'of the same type');
+  const task = $derived(TASKS[draft.task]);
 </script>
 
 <SegmentedField
   label={LABELS.prompt}
   hint={draft.prompt === 'mind'
-    ? `Solved examples ${source} come before the query.`
+    ? `Solved examples ${task.phrases.studySource} come before the query.`
     : 'The problem alone, with no solved examples of its own.'}
   options={(['baseline', 'mind'] as const).map((prompt) => [prompt, promptName({ task: draft.task, prompt })])}
   bind:value={draft.prompt}
@@ -33,7 +34,7 @@
     {@render children?.()}
   </div>
 {/if}
-{#if TASKS[draft.task].hasScratchpad}
+{#if task.ownSettings.includes('scratchpad')}
   <label>
     <input type="checkbox" bind:checked={() => draft.scratchpad, onscratchpad} /> Scratchpad: steps before the answer
   </label>

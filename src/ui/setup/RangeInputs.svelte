@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { ITEM_LIMITS } from '../../tasks/settings';
+  import { ITEM_LIMITS } from '../../tasks/grid-task';
 
   /** `noun` completes "Shortest" and "Longest". */
   let { noun, range = $bindable() }: { noun: string; range: [number, number] } = $props();

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { ITEM_LIMITS, type TaskSettings } from '../../tasks/settings';
+  import { ITEM_LIMITS } from '../../tasks/grid-task';
+  import type { TaskSettings } from '../../tasks/settings';
   import { GLOSSARY } from '../glossary';
   import Field from './Field.svelte';
   import { LABELS } from './labels';

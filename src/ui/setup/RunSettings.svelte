@@ -1,6 +1,7 @@
 <script lang="ts">
   import { LIMITS } from '../../runs/grid/schema';
   import { integers } from '../../stats/series';
+  import { TASKS } from '../../tasks/registry';
   import type { Session } from '../session.svelte';
   import AnswerSettings from './AnswerSettings.svelte';
   import EngineSettings from './EngineSettings.svelte';
@@ -15,7 +16,7 @@
   import TaskSettings from './TaskSettings.svelte';
 
   const { session }: { session: Session } = $props();
-  const isTiny = $derived(session.shelf.recipeOf(session.draft.model) !== undefined);
+  const isTiny = $derived(session.isTiny);
 
   /** The page shows the whole span that the regime splits, so the two move together. */
   function followSpan() {
@@ -40,7 +41,7 @@
     <Field label={LABELS.extra} hint="Once the grid is full, they go to the cells whose intervals are widest.">
       <input type="number" min="0" max={LIMITS.extra} bind:value={session.draft.extra} />
     </Field>
-    {#if session.draft.task === 'premise-selection' && !isTiny}
+    {#if TASKS[session.draft.task].ownSettings.includes('terms') && !isTiny}
       <Field label={LABELS.terms}>
         <select bind:value={session.draft.terms}>
           <option value="pseudowords">Pseudowords (galfon, tamru)</option>

@@ -1,7 +1,8 @@
 <script lang="ts">
-  import { overPreset, PRESETS, withItemSet, withTask, type PresetName } from '../../runs/grid/presets';
+  import { overPreset, presetSettings, withItemSet, withTask } from '../../runs/grid/presets';
   import type { Experiment } from '../../runs/grid/schema';
   import type { ItemSet } from '../../tasks/premise-selection/item-set';
+  import { TASKS } from '../../tasks/registry';
   import Field from './Field.svelte';
   import { LABELS } from './labels';
   import PromptKind from './PromptKind.svelte';
@@ -10,20 +11,21 @@
   import TaskSelect from './TaskSelect.svelte';
 
   let { draft = $bindable(), isTiny, itemSets }: { draft: Experiment; isTiny: boolean; itemSets: ItemSet[] } = $props();
-  const names = Object.keys(PRESETS) as PresetName[];
+  const { presets, puzzle } = $derived(TASKS[draft.task]);
+  const names = $derived(Object.keys(presets));
   const preset = $derived(
     names.find((name) =>
-      Object.entries(PRESETS[name].settings).every(
+      Object.entries(presetSettings(draft.task, name)).every(
         ([setting, value]) =>
           setting === 'perCell' || JSON.stringify(draft[setting as keyof Experiment]) === JSON.stringify(value),
       ),
     ),
   );
-  const usePreset = (name?: PresetName) => name && Object.assign(draft, structuredClone(PRESETS[name].settings));
+  const usePreset = (name?: string) => name && Object.assign(draft, presetSettings(draft.task, name));
 
   function chooseItems(name: string) {
     const set = itemSets.find((own) => own.name === name);
-    draft = set ? withItemSet(draft, set) : withTask(draft, 'premise-selection');
+    draft = set ? withItemSet(draft, set) : withTask(draft, draft.task);
   }
 </script>
 
@@ -34,7 +36,7 @@
     ? 'A tiny model knows one task. For the others, choose a pretrained model or train one.'
     : undefined}
 />
-{#if draft.itemSet || (itemSets.length > 0 && draft.task === 'premise-selection' && !isTiny)}
+{#if draft.itemSet || (itemSets.length > 0 && puzzle && !isTiny)}
   <Field label={LABELS.itemSet}>
     <select bind:value={() => draft.itemSet, chooseItems}>
       <option value="">Generated from the seed</option>
@@ -44,11 +46,11 @@
     </select>
   </Field>
 {/if}
-{#if draft.task === 'premise-selection' && !isTiny && !draft.itemSet}
+{#if names.length > 1 && !isTiny && !draft.itemSet}
   <SegmentedField
     label="Preset"
-    hint={preset ? PRESETS[preset].description : 'Your own settings. A preset resets them.'}
-    options={names.map((name) => [name, PRESETS[name].name])}
+    hint={preset ? presets[preset].description : 'Your own settings. A preset resets them.'}
+    options={names.map((name) => [name, presets[name].name])}
     bind:value={() => preset, usePreset}
   />
 {/if}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Architecture } from '../../model/architecture';
-  import type { forecast, Size } from '../../runs/timing/forecast';
   import type { RunSpec } from '../../runs/grid/spec';
+  import type { forecast, Size } from '../../runs/timing/forecast';
   import { counted, formatDuration } from '../../text/units';
   import type { Session } from '../session.svelte';
 
@@ -17,10 +17,10 @@
   const QUIET_MS = 400;
   let shown = $state.raw<ReturnType<typeof forecast>>();
   const { model, bits, backend: chosen } = $derived(spec.experiment);
-  const isLoadedOnWasm = $derived(session.model.planned?.name === model && session.model.backend?.name === 'wasm');
+  const isLoadedOnWasm = $derived(session.host.planned?.name === model && session.host.backend?.name === 'wasm');
   // The GPU may have had no room for this model.
   const backend = $derived(chosen === 'auto' && isLoadedOnWasm ? 'wasm' : chosen);
-  const isQuiet = $derived(!session.isBusy || session.model.phase?.name === 'confirming');
+  const isQuiet = $derived(!session.host.isBusy || session.host.phase?.name === 'confirming');
   const speed = $derived(session.clock.speedOf({ backend, bits }));
 
   function whenQuiet(start: () => (() => void) | undefined): () => void {
@@ -41,8 +41,8 @@
     const given = { spec, architecture, speed };
     let isCurrent = true;
     async function show() {
-      const { forecast, workOf } = await import('../../runs/timing/forecast');
-      const work = await workOf(given.spec, given.architecture);
+      const { forecast, costOf } = await import('../../runs/timing/forecast');
+      const work = await costOf(given.spec, given.architecture);
       if (isCurrent && given.speed) shown = forecast(given.spec, work, given.speed);
     }
     if (!speed) return void (shown = undefined);

@@ -1,6 +1,6 @@
 import type { PositionEncoding } from '../../model/positions';
-import type { LabSettings } from '../../runs/lab/settings';
 import type { Experiment } from '../../runs/grid/schema';
+import type { LabSettings } from '../../runs/lab/settings';
 import type { TrainingPlan } from '../../runs/training/plan';
 import type { Recipe } from '../../training/recipe';
 

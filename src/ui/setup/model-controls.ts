@@ -1,34 +1,53 @@
-import { downloadBytes, listedModel } from '../../runs/models/listed';
+import { isHubId } from '../../model/sources/model-id';
 import type { Experiment } from '../../runs/grid/schema';
+import { Host } from '../../runs/host';
+import { downloadBytes, listedModel } from '../../runs/models/listed';
+import type { Work } from '../../runs/work';
 import { formatBytes } from '../../text/units';
-import type { LoadPhase } from '../model-state.svelte';
-import type { Session } from '../session.svelte';
+import { Session } from '../session.svelte';
 
-function baseCost({ shelf, model: { cached, ready } }: Session, { model, bits }: Experiment): string {
-  if (model === shelf.folder?.source.name) return 'The model is read from its folder.';
-  if (shelf.recipeOf(model)) return 'There is nothing to download.';
-  if (cached.some((entry) => entry.id === model && entry.bits === bits)) return 'The model is kept in this browser.';
-  if (ready?.info.name === model && ready.info.bits === bits) return 'The model is loaded.';
+export interface Action {
+  caption: string;
+  act?: () => unknown;
+}
+
+/** What it takes to get the chosen model. `isDownload` says that the room should know it, even in presenter mode. */
+export function modelCost({ shelf, host: { ready }, draft }: Session, { model, adapter, bits }: Experiment = draft) {
   const listed = listedModel(model);
-  return listed
-    ? `Downloads ${formatBytes(downloadBytes(listed, bits))} once.`
-    : 'You see the size before any download.';
+  const noted = (text: string, isDownload = false) => ({
+    text: `${text}${adapter && ` The adapter ${adapter} goes over it.`}`,
+    isDownload,
+  });
+  if (model === shelf.folder?.source.name) return noted('The model is read from its folder.');
+  if (shelf.has(model)) return noted('There is nothing to download.');
+  if (shelf.isCached(model, bits)) return noted('The model is kept in this browser.');
+  if (ready?.info.name === model && ready.info.bits === bits) return noted('The model is loaded.');
+  if (listed) return noted(`Downloads ${formatBytes(downloadBytes(listed, bits))} once.`, true);
+  return noted(isHubId(model) ? 'You see the size before any download.' : '');
 }
 
-/** What it takes to get the chosen model. */
-export function modelCost(session: Session, experiment = session.draft): string {
-  const { adapter } = experiment;
-  return `${baseCost(session, experiment)}${adapter && ` The adapter ${adapter} goes over it.`}`;
+/** A view's own turn with the model. */
+export interface Turn {
+  isBusy: boolean;
+  active?: Pick<Work, 'status' | 'pause' | 'resume'>;
+  stop(): void;
 }
 
-/** The main button, while a model is on its way. */
-export function loadingAction(phase: LoadPhase | undefined): { caption: string; act?: () => void } {
-  return phase?.name === 'confirming'
-    ? { caption: `Download ${formatBytes(phase.plan.bytes)}`, act: phase.accept }
-    : { caption: 'Loading…' };
-}
-
-/** The main button, while another view works with the model. */
-export function takenAction({ borrower }: Session): { caption: string; act?: () => void } {
-  return { caption: `The ${borrower ?? 'Run'} view has the model` };
+/** The main button and the one beside it. `start` is the main one while the model is free. */
+export function buttonsOf(
+  turn: Turn,
+  { borrower, phase }: Partial<Pick<Host, 'borrower' | 'phase'>>,
+  start: Action,
+): { action: Action; stop?: Action } {
+  if (!turn.isBusy) return { action: borrower ? { caption: `The ${borrower} view has the model` } : start };
+  const { active } = turn;
+  const stop = { caption: phase ? 'Cancel' : 'Stop', act: () => turn.stop() };
+  if (phase?.name === 'confirming')
+    return { action: { caption: `Download ${formatBytes(phase.plan.bytes)}`, act: phase.accept }, stop };
+  if (phase) return { action: { caption: 'Loading…' }, stop };
+  if (active?.status === 'running') return { action: { caption: 'Pause', act: () => active.pause() }, stop };
+  if (active?.status === 'paused') return { action: { caption: 'Resume', act: () => active.resume() }, stop };
+  return active?.status === 'stopped'
+    ? { action: { caption: 'Stopping…' } }
+    : { action: { caption: 'Working…' }, stop };
 }

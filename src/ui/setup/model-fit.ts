@@ -1,12 +1,7 @@
-import {
-  chooseAdapter,
-  memoryLimit,
-  WASM_MEMORY,
-  type BackendChoice,
-  type MemoryLimit,
-} from '../../inference/backends/backend';
 import { deviceMemoryBytes, findAdapter } from '../../compute/gpu/adapter';
 import type { Bits } from '../../compute/matrix';
+import { chooseAdapter, memoryLimit, WASM_MEMORY, type BackendChoice } from '../../inference/backends/backend';
+import type { MemoryLimit } from '../../model/weights';
 import { downloadBytes, roomFor, shortName, type ListedModel } from '../../runs/models/listed';
 import { formatBytes } from '../../text/units';
 

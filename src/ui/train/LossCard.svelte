@@ -1,35 +1,44 @@
 <script lang="ts">
-  import { recentLoss, tallySeenAndUnseen } from '../../runs/training/report';
-  import type { SeedRun } from '../../runs/training/training';
-  import { mean, rangeOf } from '../../stats/series';
+  import { spreadOf, type Answered } from '../../runs/studies/study';
+  import { recentLoss } from '../../runs/training/report';
+  import type { SeedProgress } from '../../runs/training/training';
+  import { mean } from '../../stats/series';
+  import { cellKey } from '../../tasks/grid';
   import { formatPercent } from '../../text/units';
+  import { trainedCells, type Recipe } from '../../training/recipe';
+  import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
   import { lossFigure } from '../figures/loss';
   import Plot from '../results/Plot.svelte';
-  import Segmented from '../controls/Segmented.svelte';
   import type { Replay } from './replay.svelte';
 
-  const { seeds, steps, replay }: { seeds: readonly SeedRun[]; steps: number; replay: Replay } = $props();
-  const step = $derived(replay.shown.at(0)?.checkpoint.step);
-  const lines = $derived(seeds.map(({ recipe, losses }) => ({ seed: recipe.seed, losses })));
-  const figure = $derived(lossFigure.bind(undefined, lines, steps, step));
+  const {
+    seeds,
+    recipe,
+    arm,
+    replay,
+  }: { seeds: readonly SeedProgress[]; recipe: Recipe; arm: Answered; replay: Replay } = $props();
 
-  const tallies = $derived(
-    replay.shown.map(({ recipe, checkpoint }) => tallySeenAndUnseen(recipe, checkpoint.results)),
-  );
-  function accuracy(side: 'seen' | 'unseen') {
-    const shares = tallies.filter((own) => own[side].n > 0).map((own) => own[side].correct / own[side].n);
-    if (shares.length === 0) return { value: '–' };
-    const { low, high } = shares.length > 1 ? rangeOf(shares) : tallies[0][side];
-    return {
-      value: formatPercent(mean(shares)),
-      spread: `${shares.length > 1 ? 'Seeds' : '95% interval'}: ${formatPercent(low).slice(0, -1)}–${formatPercent(high)}`,
-    };
+  const step = $derived(replay.shown.at(0)?.step);
+  const figure = $derived(lossFigure.bind(undefined, seeds, recipe.steps, step));
+  const trained = $derived(new Set(trainedCells(recipe).map(cellKey)));
+
+  function accuracy(isSeen: boolean) {
+    const spread = spreadOf(arm, (cell) => trained.has(cellKey(cell)) === isSeen);
+    if (!spread) return { value: '–' };
+    const range = `${formatPercent(spread.low).slice(0, -1)}–${formatPercent(spread.high)}`;
+    return { value: formatPercent(spread.score), spread: `${spread.seeds > 1 ? 'Seeds' : '95% interval'}: ${range}` };
   }
+
+  const losses = $derived(
+    seeds
+      .filter(({ seed }) => replay.shown.some((own) => own.seed === seed))
+      .map(({ losses }) => recentLoss(losses.slice(0, step))),
+  );
   const scores = $derived<Record<string, { value: string; spread?: string }>>({
-    'Seen lengths': accuracy('seen'),
-    'Unseen lengths': accuracy('unseen'),
-    Loss: { value: step ? mean(replay.shown.map(({ losses }) => recentLoss(losses.slice(0, step)))).toFixed(3) : '–' },
+    'Seen lengths': accuracy(true),
+    'Unseen lengths': accuracy(false),
+    Loss: { value: losses.length > 0 ? mean(losses).toFixed(3) : '–' },
   });
 </script>
 
@@ -45,13 +54,10 @@
             name="checkpoint"
           /> yet{/if}
       </h2>
-      {#if replay.tested.length > 1}
+      {#if replay.seeds.length > 1}
         <Segmented
           label="Seed on show"
-          options={[
-            ['all', 'All seeds'],
-            ...replay.tested.map(({ recipe }) => [recipe.seed, String(recipe.seed)] as const),
-          ]}
+          options={[['all', 'All seeds'], ...replay.seeds.map((seed) => [seed, String(seed)] as const)]}
           bind:value={() => replay.shownSeed, (seed) => (replay.seed = seed)}
         />
       {/if}

@@ -2,8 +2,8 @@
   import { POSITION_ENCODINGS } from '../../model/positions';
   import { ENCODING_NAMES } from '../../runs/grid/describe';
   import { MAX_SEEDS, type TrainingPlan } from '../../runs/training/plan';
-  import { starterRecipe, MODEL_SIZES, type ModelSize } from '../../training/starters';
   import { RECIPE_LIMITS, type Recipe } from '../../training/recipe';
+  import { MODEL_SIZES, starterRecipe, type ModelSize } from '../../training/starters';
   import Field from '../setup/Field.svelte';
   import Fold from '../setup/Fold.svelte';
   import GridSettings from '../setup/GridSettings.svelte';

@@ -1,7 +1,12 @@
 <script lang="ts">
+  import { onMount } from 'svelte';
   import { blobsOf } from '../../model/sources/files';
-  import { trainedName, trainedSpec } from '../../runs/grid/trained';
   import type { Target } from '../../probes/curve';
+  import { trainedName } from '../../runs/grid/trained';
+  import { READY, trainingStatus } from '../../runs/status';
+  import { isUnderWay } from '../../runs/store';
+  import { pooled } from '../../runs/studies/study';
+  import { armOf } from '../../runs/training/report';
   import type { Cell } from '../../tasks/grid';
   import { starterRecipe } from '../../training/starters';
   import { downloadFolder } from '../downloads';
@@ -9,58 +14,62 @@
   import CurvesCard from '../results/CurvesCard.svelte';
   import HeatmapCard from '../results/HeatmapCard.svelte';
   import ItemsCard from '../results/ItemsCard.svelte';
+  import ResumeButton from '../results/ResumeButton.svelte';
   import StatusCard from '../results/StatusCard.svelte';
   import TaskCard from '../results/TaskCard.svelte';
+  import WorkNotes from '../results/WorkNotes.svelte';
   import Controls from '../setup/Controls.svelte';
+  import { buttonsOf } from '../setup/model-controls';
   import LossCard from './LossCard.svelte';
   import RecipeSettings from './RecipeSettings.svelte';
   import { Replay } from './replay.svelte';
   import type { TrainingSession } from './training-session.svelte';
-  import { trainingStatus } from './training-status';
 
   const { training, onrun }: { training: TrainingSession; onrun: (model: string) => void } = $props();
   let chosen = $state.raw<Cell>();
   let target = $state<Target>('length');
   let validRecipe = starterRecipe();
+  const shown = $derived(training.shown);
   const lastValid = $derived.by(() => (validRecipe = training.checked.valid?.recipe ?? validRecipe));
   /** The training's, and before any the one that the settings describe. */
-  const recipe = $derived(training.view?.plan.recipe ?? lastValid);
-  const spec = $derived(trainedSpec(recipe));
-  const seeds = $derived(training.view?.seeds ?? []);
-  const replay = new Replay(() => ({ seeds, isBusy: training.isBusy }));
-  const checkpoints = $derived(replay.shown.map(({ checkpoint }) => checkpoint));
-  const only = $derived(replay.shown.length === 1 ? replay.shown[0] : undefined);
+  const recipe = $derived(shown?.work.head.plan.recipe ?? lastValid);
+  const isBusy = $derived(training.desk.isBusy);
+  const seeds = $derived(shown?.work.seeds ?? []);
+  const replay = new Replay(() => ({ checkpoints: shown?.results ?? [], isBusy: isUnderWay(shown?.status) }));
+  const checkpoints = $derived(replay.shown);
+  const only = $derived(checkpoints.length === 1 ? checkpoints[0] : undefined);
+  const arm = $derived(pooled(armOf(recipe, checkpoints)));
+  const spec = $derived(arm.spec);
   const names = $derived(training.kept.map(({ name }) => name).join(', '));
+  /** Where it is paused or stopped, that step's checkpoint is on its way. */
+  const isSettled = $derived(shown?.status !== 'running' && (!isBusy || shown?.work.isTested));
+  const UNTRAINED = { ...READY, detail: 'Press Train. A new model learns in this tab, from nothing.' };
+
+  onMount(() => void training.welcome());
 
   function start() {
     replay.reset();
     void training.start();
   }
-
-  const action = $derived.by(() => {
-    if (training.view?.status === 'running') return { caption: 'Pause', act: () => training.pause() };
-    if (training.view?.status === 'paused') return { caption: 'Resume', act: () => training.resume() };
-    return { caption: 'Train', act: training.checked.valid && start };
-  });
 </script>
 
-<Frame view="train" isBusy={training.isBusy}>
-  {#snippet settings()}<RecipeSettings bind:draft={training.draft} {lastValid} isLocked={training.isBusy} />{/snippet}
+<Frame view="train" {isBusy}>
+  {#snippet settings()}<RecipeSettings bind:draft={training.draft} {lastValid} isLocked={isBusy} />{/snippet}
   {#snippet controls()}
     <Controls
-      {action}
-      stop={training.isBusy ? { caption: 'Stop', act: () => training.stop() } : undefined}
+      {...buttonsOf(training.desk, {}, { caption: 'Train', act: training.checked.valid && start })}
       problem={training.checked.problem}
     />
   {/snippet}
   <StatusCard
-    status={trainingStatus(training.view)}
-    backend={training.view?.setup?.backend}
+    status={shown ? trainingStatus(shown.work) : UNTRAINED}
+    backend={shown?.work.head.setup?.backend}
     note={names && `Saved in this browser, and listed among the models: ${names}.`}
-    error={training.error}
+    error={training.desk.error}
   >
-    {#if only && training.view?.status !== 'running'}
-      {const { recipe, checkpoint } = $derived(only)}
+    {#if shown}<ResumeButton {shown} {isBusy} onclick={() => training.desk.resume()} />{/if}
+    {#if shown && only && isSettled}
+      {const { recipe, checkpoint } = $derived({ recipe: shown.work.recipeOf(only.seed), checkpoint: only })}
       <button onclick={() => downloadFolder(trainedName(recipe, checkpoint.step), blobsOf(checkpoint.files))}>
         Export model
       </button>
@@ -69,13 +78,10 @@
       </button>
     {/if}
   </StatusCard>
-  <LossCard {seeds} steps={recipe.steps} {replay} />
+  <WorkNotes owner={training} />
+  <LossCard {seeds} {recipe} {arm} {replay} />
   <div class="figures">
-    <HeatmapCard
-      {spec}
-      answersBySeed={checkpoints.length > 0 ? checkpoints.map(({ results }) => results) : [[]]}
-      bind:chosen
-    />
+    <HeatmapCard {spec} answersBySeed={arm.answersBySeed} bind:chosen />
     <CurvesCard
       {spec}
       layers={recipe.layers}
@@ -91,7 +97,7 @@
   <ItemsCard
     {spec}
     results={checkpoints.at(0)?.results ?? []}
-    seed={only ? undefined : replay.shown.at(0)?.recipe.seed}
+    seed={only ? undefined : checkpoints.at(0)?.seed}
     bind:chosen
   />
   <TaskCard experiment={spec.experiment} />

@@ -1,28 +1,24 @@
-import type { SeedRun, TrainingCheckpoint } from '../../runs/training/training';
+import { studyOf } from '../../runs/studies/study';
+import type { Checkpoint } from '../../runs/training/training';
 
-/** Which checkpoint of which seeds is on show. Until the user chooses, it follows the training. */
+/** A training's checkpoints as a study, with an arm for each step. Until the user chooses, it follows the training. */
 export class Replay {
-  /** A checkpoint's place in its seed's list. */
   place = $state<number>();
   seed = $state<number | 'all'>();
 
-  constructor(private readonly source: () => { seeds: readonly SeedRun[]; isBusy: boolean }) {}
+  constructor(private readonly source: () => { checkpoints: readonly Checkpoint[]; isBusy: boolean }) {}
 
-  /** The seeds that have a checkpoint. */
-  readonly tested = $derived.by(() => this.source().seeds.filter(({ checkpoints }) => checkpoints.length > 0));
-  readonly shownSeed = $derived.by(
-    () => this.seed ?? (this.source().isBusy ? this.tested.at(-1)?.recipe.seed : undefined) ?? 'all',
-  );
-  private readonly chosen = $derived(this.tested.filter(({ recipe }) => [recipe.seed, 'all'].includes(this.shownSeed)));
-  readonly lastPlace = $derived(Math.max(0, ...this.chosen.map(({ checkpoints }) => checkpoints.length - 1)));
+  /** Those that have a checkpoint. */
+  readonly seeds = $derived.by(() => [...new Set(this.source().checkpoints.map(({ seed }) => seed))]);
+  readonly shownSeed = $derived.by(() => this.seed ?? (this.source().isBusy ? this.seeds.at(-1) : undefined) ?? 'all');
+  private readonly arms = $derived.by(() => {
+    const chosen = this.source().checkpoints.filter(({ seed }) => [seed, 'all'].includes(this.shownSeed));
+    return studyOf(chosen, ({ step }) => step).sort((a, b) => a.name - b.name);
+  });
+  readonly lastPlace = $derived(Math.max(0, this.arms.length - 1));
   readonly shownPlace = $derived(Math.min(this.place ?? Infinity, this.lastPlace));
-
-  /** Each chosen seed that has come that far. */
-  readonly shown = $derived(
-    this.chosen.flatMap((run): (SeedRun & { checkpoint: TrainingCheckpoint })[] =>
-      this.shownPlace < run.checkpoints.length ? [{ ...run, checkpoint: run.checkpoints[this.shownPlace] }] : [],
-    ),
-  );
+  /** That step's checkpoint of each chosen seed that has one. */
+  readonly shown = $derived(this.arms.at(this.shownPlace)?.runs ?? []);
 
   /** At the far end, it follows the training again. */
   moveTo(place: number): void {

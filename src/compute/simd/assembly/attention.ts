@@ -2,14 +2,13 @@
 // head, and its other heads follow a page's worth of that head apart.
 import { addEight, at, exponential, multiplyAdd } from './lanes';
 import { PAGE_SLOTS, QUERY_LANES } from './layout';
-import { inverseRms } from './rows';
 
 /** Keys whose values stay in the first-level cache while each part of them is summed. */
 const KEYS_IN_PASS = 64;
 
 /**
  * Copies a token's heads to `headGap` floats apart from its entry in `targets`, plus `offset` floats. On the way they
- * are normalised, where `norm` is not 0, and rotated, where `angles` (the token's cosines, then its sines) is not 0.
+ * are rotated, where `angles` (the token's cosines, then its sines) is not 0.
  */
 export function placeHeads(
   token: i32,
@@ -22,8 +21,6 @@ export function placeHeads(
   heads: i32,
   headWidth: i32,
   headStride: i32,
-  norm: usize,
-  epsilon: f32,
   angles: usize,
 ): void {
   const half = headWidth / 2;
@@ -31,12 +28,6 @@ export function placeHeads(
     const target = at(load<usize>(at(targets, token)), offset + head * headGap);
     const source = at(inputs, token * stride + head * headWidth);
     for (let i = 0; i < headStride; i++) store<f32>(at(target, i), i < headWidth ? load<f32>(at(source, i)) : 0);
-    if (norm) {
-      const factor = inverseRms(target, headStride, headWidth, epsilon);
-      for (let i = 0; i < headWidth; i++) {
-        store<f32>(at(target, i), load<f32>(at(target, i)) * factor * load<f32>(at(norm, i)));
-      }
-    }
     for (let i = 0; angles && i < half; i++) {
       const cos = load<f32>(at(angles, token * headWidth + i));
       const sin = load<f32>(at(angles, token * headWidth + half + i));

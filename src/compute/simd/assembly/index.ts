@@ -1,4 +1,4 @@
 // AssemblyScript. Each kernel does one task of a job, and takes that task's number and its thread's scratch first.
 export { attend, placeHeads } from './attention';
 export { multiply, tileInputs } from './products';
-export { gate, normalise, summarise } from './rows';
+export { gate, normalise, normaliseHeads, summarise } from './rows';

@@ -2,7 +2,7 @@
 import { at, exponential, laneSum, multiplyAdd } from './lanes';
 
 /** What RMS normalisation multiplies a row by. */
-export function inverseRms(row: usize, stride: i32, columns: i32, epsilon: f32): f32 {
+function inverseRms(row: usize, stride: i32, columns: i32, epsilon: f32): f32 {
   let squares = f32x4.splat(0);
   for (let column = 0; column < stride; column += 4) {
     const values = v128.load(at(row, column));
@@ -26,6 +26,29 @@ export function normalise(
   for (let column = 0; column < stride; column += 4) {
     const scaled = f32x4.mul(v128.load(at(row, column)), factor);
     v128.store(at(outputs, task * stride + column), f32x4.mul(scaled, v128.load(at(weights, column))));
+  }
+}
+
+/** Normalises each head of a row by itself. A head may have any width, so it is padded in the scratch. */
+export function normaliseHeads(
+  task: i32,
+  scratch: usize,
+  outputs: usize,
+  inputs: usize,
+  stride: i32,
+  columns: i32,
+  weights: usize,
+  epsilon: f32,
+  headWidth: i32,
+  headStride: i32,
+): void {
+  for (let start = task * stride; start < task * stride + columns; start += headWidth) {
+    for (let i = 0; i < headStride; i++)
+      store<f32>(at(scratch, i), i < headWidth ? load<f32>(at(inputs, start + i)) : 0);
+    const factor = inverseRms(scratch, headStride, headWidth, epsilon);
+    for (let i = 0; i < headWidth; i++) {
+      store<f32>(at(outputs, start + i), load<f32>(at(scratch, i)) * factor * load<f32>(at(weights, i)));
+    }
   }
 }
 

@@ -1,5 +1,5 @@
-import { groupBy } from '../../../stats/series';
 import type { Bits } from '../../../compute/matrix';
+import { groupBy } from '../../../stats/series';
 import type { ModelFiles } from '../files';
 import { ggufFiles, readGgufName } from '../model-id';
 

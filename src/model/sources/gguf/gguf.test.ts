@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { checkpointFiles, fixture, folderFiles, readFixture } from '../../../../e2e/support/fixtures';
 import { filesOf, openModel } from '../../../../e2e/support/node-engine';
 import { answersOf, floats, requestsOf } from '../../../../e2e/support/reference';
-import { integers, relativeError, sum } from '../../../stats/series';
-import { WASM_MEMORY } from '../../../inference/backends/backend';
 import { emptyMatrix, readRow } from '../../../compute/matrix';
+import { WASM_MEMORY } from '../../../inference/backends/backend';
+import { integers, relativeError, sum } from '../../../stats/series';
 import { inspectCheckpoint } from '../checkpoint';
 import { decodeBlocks, writeStoredRows } from './blocks';
 

@@ -1,8 +1,7 @@
+import { emptyMatrix, weight, type Bits, type Matrix, type MatrixShape } from '../../../compute/matrix';
 import { sum } from '../../../stats/series';
-import type { MemoryLimit } from '../../../inference/backends/backend';
 import { readArchitecture } from '../../architecture';
-import { emptyMatrix, type Bits, type Matrix, type MatrixShape } from '../../../compute/matrix';
-import { assertFits, layoutOf, weight, weightShapes } from '../../weights';
+import { assertFits, layoutOf, weightShapes, type MemoryLimit } from '../../weights';
 import { ByteReader, readRange, type FileStream, type ModelFiles } from '../files';
 import { repeatsEmbedding } from '../repeated-head';
 import { decodeBlocks, isCoarse, storedBytes, writeStoredRows } from './blocks';

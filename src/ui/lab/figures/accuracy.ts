@@ -3,10 +3,11 @@ import { divided, type Scope } from '../../../runs/lab/divisions';
 import type { LabResult } from '../../../runs/lab/examination';
 import type { ItemFacts } from '../../../runs/lab/items';
 import { formatPercent } from '../../../text/units';
-import { plainLabel, type Figure, type Canvas } from '../../figures/figure';
-import { wilsonText } from '../../figures/uncertainty';
-import { sequential, veilFor, type MatrixCell } from '../../figures/cells';
+import type { MatrixCell } from '../../figures/cell-grid';
+import { sequential, veilFor } from '../../figures/cells';
+import { plainLabel, type Canvas, type Figure } from '../../figures/figure';
 import { matrixFigure } from '../../figures/matrix';
+import { wilsonText } from '../../figures/uncertainty';
 
 /** Accuracy by type and length. `chosen` is a row and a column. */
 export function accuracyFigure(

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_FOCUS } from '../../../runs/lab/analyses';
 import { Scope } from '../../../runs/lab/divisions';
-import { accuracyFigure } from './accuracy';
 import { meanLensFigure } from '../../figures/lens';
-import { pathwaysFigure } from './pathways';
 import { transferFigure } from '../../figures/transfer';
 import { pathwaysSentence } from '../../figures/verdicts';
+import { accuracyFigure } from './accuracy';
+import { pathwaysFigure } from './pathways';
 
 const size = { width: 800, height: 500 };
 const trace = ({ data }, name) => data.find((candidate) => candidate.name === name);

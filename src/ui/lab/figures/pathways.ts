@@ -1,9 +1,9 @@
 import type { Annotations, Data, Layout } from 'plotly.js';
-import type { PathwayPanel } from '../../../formats/lab-file';
-import type { Anchored } from '../../../probes/lab/pathways';
+import type { Anchored } from '../../../probes/pathways';
+import type { PathwayPanel } from '../../../runs/lab/lab-run';
 import { wilsonInterval } from '../../../stats/intervals';
 import { formatPercent } from '../../../text/units';
-import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Figure, type Canvas } from '../../figures/figure';
+import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Canvas, type Figure } from '../../figures/figure';
 import { SITE_NAMES } from '../../figures/probe-names';
 import { pathwaysSentence } from '../../figures/verdicts';
 

@@ -1,0 +1,79 @@
+// Node has no WebGPU, so a command borrows the page's workers from a headless Chromium. Its loop stays in Node.
+import type { Browser } from 'playwright-core';
+import type { GpuAdapter } from '../compute/gpu/adapter';
+import { Interruption } from '../workers/interruption';
+import { linkOver, type Link, type Methods } from '../workers/link';
+import { launchChromium, openPage } from './browser';
+import type { Served } from './find-model';
+import { hubEndpoint } from './hub-cache';
+import { APP_DIRECTORY } from './installed';
+import { serveApp, type AppServer } from './server';
+
+type Opener = 'openEngine' | 'openTrainer';
+type Reply = { value?: unknown; error?: { name: string; message: string } };
+
+declare const window: Window & { borrowed: Methods; tell(...given: unknown[]): void };
+
+export class Chromium {
+  private browser: Promise<Browser> | undefined;
+
+  private constructor(readonly server: AppServer) {}
+
+  static async serving(served: Served): Promise<Chromium> {
+    return new Chromium(
+      await serveApp({ appDirectory: APP_DIRECTORY, port: 0, hub: hubEndpoint(), idle: true, ...served }),
+    );
+  }
+
+  async findAdapter(): Promise<GpuAdapter | string> {
+    const page = await this.newPage();
+    return page.evaluate(() => window.lengthwise.findAdapter()).finally(() => page.close());
+  }
+
+  /** Each has a tab of its own. If that crashes, its calls fail as an interruption, and the next gets a new one. */
+  open<Api>(opener: Opener): Link<Api> {
+    let listener: ((...given: unknown[]) => unknown) | undefined;
+    const opened = this.newPage().then(async (page) => {
+      await page.exposeFunction('tell', (...given: unknown[]) => listener?.(...given));
+      await page.evaluate((name) => void (window.borrowed = window.lengthwise[name]() as unknown as Methods), opener);
+      return page;
+    });
+    const call = async (method: string, given: unknown[]) => {
+      const place = given.findIndex((value) => typeof value === 'function');
+      if (place >= 0) listener = given[place] as typeof listener;
+      const sent = { method, place, given: place < 0 ? given : given.with(place, undefined) };
+      const { value, error } = await (
+        await opened
+      )
+        .evaluate(
+          ({ method, place, given }): Promise<Reply> =>
+            (
+              window.borrowed[method](
+                ...(place < 0 ? given : given.with(place, window.tell.bind(window))),
+              ) as Promise<unknown>
+            ).then(
+              (value) => ({ value }),
+              (error: unknown) => ({ error: { name: (error as Error).name, message: (error as Error).message } }),
+            ),
+          sent,
+        )
+        .catch((cause: unknown) => {
+          throw new Interruption('Chromium stopped in the middle of the work. --resume goes on from there.', { cause });
+        });
+      if (error) throw Object.assign(new Error(), error);
+      return value;
+    };
+    const end = () => opened.then((page) => page.close()).catch(() => undefined);
+    return linkOver<Api>('tab', call, end).link;
+  }
+
+  async close(): Promise<void> {
+    await this.browser?.then((browser) => browser.close()).catch(() => undefined);
+    this.server.close();
+  }
+
+  private async newPage() {
+    if ((await this.browser)?.isConnected() === false) this.browser = undefined;
+    return openPage(await (this.browser ??= launchChromium()), this.server.url);
+  }
+}

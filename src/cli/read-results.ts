@@ -1,0 +1,68 @@
+import { basename } from 'node:path';
+import { readOwnFile, type Imported } from '../formats/import';
+import { labFileOf } from '../formats/lab-file';
+import { reportOf } from '../formats/report';
+import { readSavedRun, RUN_LIMITS, savedRunOf, type SavedRun } from '../formats/saved-run';
+import { GridRun } from '../runs/grid/grid-run';
+import { openWork } from '../runs/kinds';
+import { firstFocus } from '../runs/lab/analyses';
+import { LabRun } from '../runs/lab/lab-run';
+import { trainedModels } from '../runs/training/report';
+import { Training } from '../runs/training/training';
+import type { TrainingApi } from '../training/training.worker';
+import { linkOver } from '../workers/link';
+import { blameInput, InputError } from './errors';
+import { localProbes } from './machine';
+import { readBytes } from './read-input';
+
+async function readOwn(path: string): Promise<Imported> {
+  const bytes = await readBytes(path, RUN_LIMITS.bytes);
+  return blameInput(
+    path,
+    async () => (await readOwnFile(basename(path), bytes)) ?? { runs: [await readSavedRun(bytes)] },
+  );
+}
+
+/** Nothing is trained while a file is read. */
+const workers = {
+  openProbes: localProbes,
+  openTrainer: () =>
+    linkOver<TrainingApi>(
+      'trainer',
+      () => undefined,
+      () => undefined,
+    ).link,
+};
+
+/** A run file's, or the one in a run's journal. */
+export async function readRun(path: string, own?: Imported): Promise<SavedRun> {
+  const { runs, work } = own ?? (await readOwn(path));
+  if (runs.length > 0) return runs[0];
+  if (work?.entry.kind !== GridRun.kind)
+    throw new InputError(`${path}: It is not a Lengthwise run. lengthwise report reads it.`);
+  const run = GridRun.open(work, localProbes);
+  return savedRunOf(run, run.spec.experiment.position, true);
+}
+
+/** The figures in any file that holds results, as data. A training has a report for each seed. */
+export async function reportsOn(path: string): Promise<unknown[]> {
+  const own = await readOwn(path);
+  if (own.model) return [{ name: own.model.name, recipe: own.model.recipe, files: Object.keys(own.model.files) }];
+  const work = own.work && (await blameInput(path, () => own.work && openWork(own.work, workers)));
+  if (work instanceof Training) return trainedModels(work).map(({ report }) => report);
+  if (!(work instanceof LabRun)) return [reportOf((await readRun(path, own)).file)];
+  const focus = work.head.file?.focus ?? firstFocus(work.plan.sets.length, work.settings);
+  await work.fitFigures(focus);
+  const { backend, ...model } = work.model;
+  return [
+    {
+      backend: backend.name,
+      device: backend.device,
+      ...labFileOf(work, focus),
+      model,
+      results: undefined,
+      appVersion: undefined,
+      savedAt: undefined,
+    },
+  ];
+}

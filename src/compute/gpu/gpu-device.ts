@@ -1,0 +1,165 @@
+import { integers } from '../../stats/series';
+import { cacheTokensIn, Device, type Prediction, type Query, type Ranking } from '../device';
+import { readRow, weight, type Matrix } from '../matrix';
+import type { Program, Step } from '../operations';
+import { Gpu, type Runtime } from './gpu';
+import { GpuBody, paddedRows } from './gpu-body';
+import { GpuCache } from './gpu-cache';
+import { GpuHead, rankingsOf } from './gpu-head';
+import { GpuWeights } from './gpu-weights';
+import { headGraph, type Graph } from './graphs';
+import { Readback } from './readback';
+import { traceBody, type BodyGraph, type Output } from './tracer';
+
+export interface GpuOptions {
+  /** What the first graph keeps. A step that asks for more has another traced. */
+  sites?: readonly string[];
+  /** These are smaller than a model's own in the device check, so that it reaches slicing and the cache's growth. */
+  headBindingBytes?: number;
+  cacheTokens?: number;
+}
+
+/** A program as ONNX graphs on WebGPU. Weights, cache, activations and logits all stay on the GPU. */
+export class GpuDevice extends Device {
+  /** Every new token attends over the whole cache, so it stays small. */
+  readonly limits = {
+    stepTokens: 256,
+    cacheTokens: cacheTokensIn(250e6, 4096, this.program),
+    items: 64,
+    draftTokens: 64,
+  };
+  readonly isRemote = true;
+  private readonly weights: Record<'body' | 'head', GpuWeights>;
+  /** These also stay in the tab. */
+  private readonly tables = new Map<string, Matrix>();
+  private readonly cache: GpuCache;
+  private readonly body: GpuBody;
+  private readonly head: GpuHead;
+  private readonly readback: Readback;
+  /** The runtime does one run at a time. */
+  private lastRun: Promise<unknown> = Promise.resolve();
+  private lastReads: number[] = [];
+
+  private constructor(
+    program: Program,
+    private readonly gpu: Gpu,
+    graphs: { body: BodyGraph; head: Graph },
+    { cacheTokens }: GpuOptions,
+  ) {
+    super(program);
+    const weightsOf = ({ weights }: Graph) => new GpuWeights(gpu, program.shapes, weights);
+    this.weights = { body: weightsOf(graphs.body), head: weightsOf(graphs.head) };
+    this.cache = new GpuCache(gpu, program, cacheTokens ?? this.limits.cacheTokens);
+    this.body = new GpuBody(gpu, program, this.weights.body.feeds, this.cache, graphs.body);
+    this.head = new GpuHead(gpu, program, this.weights.head.feeds);
+    this.readback = new Readback(gpu);
+  }
+
+  /** A GPU that cannot hold the weights and the cache says so here, before any is fetched. */
+  static async create(ort: Runtime, program: Program, options: GpuOptions = {}): Promise<GpuDevice> {
+    const graphs = {
+      body: traceBody(program, options.sites ?? []),
+      head: headGraph(program, options.headBindingBytes),
+    };
+    const gpu = await Gpu.open(ort, graphs);
+    try {
+      return await gpu.reserve(() => new GpuDevice(program, gpu, graphs, options));
+    } catch (error) {
+      await gpu.release();
+      throw error;
+    }
+  }
+
+  async put(name: string, matrix: Matrix): Promise<void> {
+    if (Object.values(this.program.tables).includes(name)) this.tables.set(name, matrix);
+    for (const weights of Object.values(this.weights)) await weights.put(name, matrix);
+  }
+
+  override settle(): Promise<void> {
+    return this.readback.flush();
+  }
+
+  override assertWell(): Promise<void> {
+    // The queue may answer before the loss is announced.
+    return this.gpu.settle().catch(() => this.gpu.assertWell());
+  }
+
+  release(): Promise<void> {
+    return this.inTurn(() => this.gpu.release());
+  }
+
+  read(site: string, reads: number[], canWait: boolean): Promise<Float32Array[]> {
+    return this.readRows(weight(this.body.graph.kept, site), reads, canWait);
+  }
+
+  finals(reads: number[]): Promise<Float32Array[]> {
+    return this.readRows([this.body.graph.final], reads, false);
+  }
+
+  async cachedKeys(layer: number, slots: number[]): Promise<Float32Array[][]> {
+    const { keyValueHeads, headWidth } = this.program;
+    const { buffers, capacity, places } = this.cache;
+    const floats = (1 + Math.max(...slots.map((slot) => places[slot]))) * headWidth;
+    const heads = integers(0, keyValueHeads - 1);
+    const stretches = heads.map((head) => ({ buffer: buffers[2 * layer], index: head * capacity * headWidth }));
+    const keys = await this.readback.read(this.readback.snapshot(stretches, floats));
+    const keyAt = (start: number) => keys.subarray(start, start + headWidth);
+    return heads.map((head) => slots.map((slot) => keyAt(head * floats + places[slot] * headWidth)));
+  }
+
+  async predict(queries: Query[]): Promise<Prediction[]> {
+    const asked = queries.map(({ read, token }) => ({ row: this.lastReads[read], token }));
+    const rankings = await this.overVocabulary(this.body.bufferOf(this.body.graph.final), asked);
+    return rankings.map(({ best, logProbability }, row) => ({ token: asked[row].token ?? best, logProbability }));
+  }
+
+  rank(finals: Float32Array[], token: number): Promise<Ranking[]> {
+    const { gpu } = this;
+    const buffer = gpu.buffer(finals.length * finals[0].byteLength);
+    finals.forEach((final, row) => gpu.device.queue.writeBuffer(buffer, row * final.byteLength, final));
+    const asked = finals.map((_, row) => ({ row, token }));
+    return this.overVocabulary(buffer, asked).finally(() => gpu.free(buffer));
+  }
+
+  row(table: string, row: number): Float32Array {
+    return readRow(weight(this.tables, table), row);
+  }
+
+  protected async compute(step: Step, embeddings: Float32Array[], sites: readonly string[]): Promise<void> {
+    const { tokens, positions, keep, visible, reads } = step;
+    const { anglesAt, headWidth, slopes } = this.program;
+    const first = this.cache.advance(keep, tokens.length, paddedRows(tokens.length));
+    const [{ places }, { slotPositions }] = [this.cache, this];
+    const angles = positions.map((position) => anglesAt?.(position) ?? new Array<number>(headWidth / 2).fill(0));
+    const [cos, sin] = [Math.cos, Math.sin].map((wave) => angles.map((own) => own.map(wave)));
+    // For ALiBi the mask holds minus the distance, which the graph scales for each head.
+    const perPosition = Number(slopes !== undefined);
+    const unmask = (row: number, biases: Float32Array) => {
+      for (const slot of visible[row]) biases[places[slot]] = perPosition * (slotPositions[slot] - positions[row]);
+    };
+    await this.inTurn(() => this.body.run({ first, embeddings, cos, sin, unmask }, sites));
+    this.readback.noteWork();
+    this.lastReads = reads;
+  }
+
+  private inTurn<T>(run: () => Promise<T>): Promise<T> {
+    const turn = this.lastRun.then(run);
+    this.lastRun = turn.catch(() => undefined);
+    return turn;
+  }
+
+  private async overVocabulary(...given: Parameters<GpuHead['rank']>): Promise<Ranking[]> {
+    return rankingsOf(await this.readback.read(this.inTurn(() => this.head.rank(...given))));
+  }
+
+  /** For each read, its rows of the outputs, end to end. */
+  private async readRows(outputs: Output[], reads: number[], canWait: boolean): Promise<Float32Array[]> {
+    const [{ width }] = outputs;
+    const stretches = reads.flatMap((read) =>
+      outputs.map((output) => ({ buffer: this.body.bufferOf(output), index: this.lastReads[read] * width })),
+    );
+    const values = await this.readback.read(this.readback.snapshot(stretches, width), canWait);
+    // Each is copied out, or sending one to another thread would send them all.
+    return reads.map((_, index) => values.slice(index * outputs.length * width, (index + 1) * outputs.length * width));
+  }
+}

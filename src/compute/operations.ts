@@ -1,0 +1,58 @@
+// All that a model may ask of a device. A device knows these operations and tensors' names, and nothing of a block.
+import type { MatrixShape } from './matrix';
+
+/**
+ * A value has a row for each of a step's tokens. WASM computes each operation at once, and WebGPU traces them into a
+ * graph. An operand that is said to be used up may be overwritten.
+ */
+export interface Operations<Value> {
+  embed(): Value;
+  /** Each stretch of a row that is as wide as `scales` is normalised by itself: the whole row, or each head. */
+  rmsNorm(value: Value, scales: string): Value;
+  /** The value times the matrix's transpose, plus the bias, plus `onto`, which is used up. */
+  linear(value: Value, matrix: string, added?: { bias?: string; onto?: Value }): Value;
+  /** Rotates queries and keys by position, caches keys and values, and mixes the values that each token sees. */
+  attend(layer: number, queries: Value, keys: Value, values: Value): Value;
+  /** The values, which are used up, times the SiLU of the gates. */
+  swiglu(gates: Value, values: Value): Value;
+  /** Keeps the rows of the step's reads, after those that the site has already kept. */
+  keep(value: Value, site: string): void;
+}
+
+export interface Dimensions {
+  width: number;
+  layers: number;
+  heads: number;
+  keyValueHeads: number;
+  headWidth: number;
+  vocabulary: number;
+}
+
+/** A model as a device sees it. */
+export interface Program extends Dimensions {
+  normEpsilon: number;
+  shapes: Map<string, MatrixShape>;
+  /** The tensors that are also read by row. */
+  tables: { tokens: string; positions?: string; head: string };
+  /** Radians for each pair of a head's dimensions, where anything rotates. */
+  anglesAt?: (position: number) => number[];
+  /** ALiBi's: what each head takes off a score for each position of distance. */
+  slopes?: Float32Array;
+  /** One step, which keeps the sites named. Returns what the head reads. */
+  run<Value>(operations: Operations<Value>, sites: readonly string[]): Value;
+}
+
+/** New tokens from any number of items, as one flat list. */
+export interface Step {
+  tokens: number[];
+  positions: number[];
+  /** The cache slots to carry over. They are renumbered from zero, and the new tokens follow them. */
+  keep: number[];
+  /** For each new token, the slots that it attends to, by their new numbers. */
+  visible: number[][];
+  /** The new tokens that may be asked about afterwards. */
+  reads: number[];
+}
+
+/** Added to the score of a position that is out of sight. Finite, so that a driver cannot make a NaN of it. */
+export const MASKED = -1e30;

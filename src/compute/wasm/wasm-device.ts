@@ -1,0 +1,122 @@
+import { integers, sum } from '../../stats/series';
+import { cacheTokensIn, Device, type Prediction, type Query, type Ranking } from '../device';
+import { matrixBytes, weight, type Matrix } from '../matrix';
+import type { Program, Step } from '../operations';
+import { Heap, type Threads } from '../simd/heap';
+import { rowOf, type Rows } from '../simd/tiled';
+import { WasmOperations } from './wasm-operations';
+import { WasmWeights } from './wasm-weights';
+
+export type { Threads };
+
+/** For a step's values, and for a cache that one long prompt takes past its limit. */
+const WORKING_BYTES = 1.2e9;
+const LOGIT_ROWS = 48;
+
+interface Distribution {
+  logits: Float32Array;
+  best: number;
+  /** Of the exponentials of the logits. */
+  logTotal: number;
+}
+
+export class WasmDevice extends Device {
+  /** Unpacking the weights costs a step as much as about four tokens do. */
+  readonly limits = {
+    stepTokens: 126,
+    cacheTokens: cacheTokensIn(200e6, 8192, this.program),
+    items: 48,
+    draftTokens: 12,
+  };
+  readonly isRemote = false;
+  private readonly heap: Heap;
+  private readonly weights: WasmWeights;
+  private readonly operations: WasmOperations;
+  private readonly pairs: (words: number) => number;
+  private lastFinals: Float32Array[] = [];
+
+  constructor(program: Program, threads?: Threads) {
+    super(program);
+    this.heap = new Heap(sum([...program.shapes.values()].map(matrixBytes)) + WORKING_BYTES, threads);
+    this.weights = new WasmWeights(this.heap);
+    this.operations = new WasmOperations(this.heap, program, this.weights);
+    this.pairs = this.heap.region();
+  }
+
+  put(name: string, matrix: Matrix): void {
+    this.weights.put(name, matrix);
+  }
+
+  release(): void {
+    this.heap.release();
+  }
+
+  read(site: string, reads: number[]): Float32Array[] {
+    const kept = weight(this.operations.kept, site);
+    return reads.map((read) => {
+      const values = new Float32Array(kept.length * kept[0].columns);
+      kept.forEach((rows, place) => values.set(rowOf(this.heap, rows, read), place * rows.columns));
+      return values;
+    });
+  }
+
+  finals(reads: number[]): Float32Array[] {
+    return reads.map((read) => this.lastFinals[read]);
+  }
+
+  cachedKeys(layer: number, slots: number[]): Float32Array[][] {
+    const { cache } = this.operations.attention;
+    return integers(0, this.program.keyValueHeads - 1).map((head) => slots.map((slot) => cache.key(layer, head, slot)));
+  }
+
+  predict(queries: Query[]): Prediction[] {
+    return this.overVocabulary(this.finals(queries.map(({ read }) => read)), ({ logits, best, logTotal }, row) => {
+      const { token = best } = queries[row];
+      return { token, logProbability: logits[token] - logTotal };
+    });
+  }
+
+  rank(finals: Float32Array[], token: number): Ranking[] {
+    return this.overVocabulary(finals, ({ logits, best, logTotal }) => {
+      let rank = 1;
+      for (let other = 0; other < logits.length; other++) if (logits[other] > logits[token]) rank++;
+      return { rank, logProbability: logits[token] - logTotal, best };
+    });
+  }
+
+  row(table: string, row: number): Float32Array {
+    return this.weights.row(table, row);
+  }
+
+  /** Over the whole vocabulary. They are good until the next call. */
+  allLogits(reads: number[]): Float32Array[] {
+    const logits = this.project(this.finals(reads));
+    return reads.map((_, row) => rowOf(this.heap, logits, row));
+  }
+
+  protected compute(step: Step, embeddings: Float32Array[], sites: readonly string[]): void {
+    this.operations.begin(step, embeddings, this.slotPositions);
+    const finals = this.program.run(this.operations, sites);
+    this.lastFinals = step.reads.map((row) => rowOf(this.heap, finals, row));
+  }
+
+  private project(finals: Float32Array[]): Rows {
+    return this.operations.linear(this.operations.rowsOf('asked', finals), this.program.tables.head);
+  }
+
+  /** What `use` makes of each row's distribution, which is good only until it returns. */
+  private overVocabulary<T>(finals: Float32Array[], use: (distribution: Distribution, row: number) => T): T[] {
+    const made: T[] = [];
+    while (made.length < finals.length) {
+      const rows = this.project(finals.slice(made.length, made.length + LOGIT_ROWS));
+      const address = this.pairs(2 * rows.count);
+      this.heap.run('summarise', rows.count, address, rows.address, rows.stride, rows.columns);
+      for (let row = 0; row < rows.count; row++) {
+        const [best, total] = this.heap.floats(address + 8 * row, 2);
+        const logits = rowOf(this.heap, rows, row);
+        made.push(use({ logits, best, logTotal: logits[best] + Math.log(total) }, made.length));
+      }
+    }
+    return made;
+  }
+}

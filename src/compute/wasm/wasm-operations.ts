@@ -1,0 +1,96 @@
+import { weight } from '../matrix';
+import type { Operations, Program, Step } from '../operations';
+import type { Heap } from '../simd/heap';
+import { inputTiler, rowOf, rowSpace, type Rows, type TiledInputs } from '../simd/tiled';
+import { WasmAttention } from './wasm-attention';
+import type { WasmWeights } from './wasm-weights';
+
+/** The operations on this project's SIMD kernels. All arithmetic is float32, whatever the weights' bits. */
+export class WasmOperations implements Operations<Rows> {
+  readonly attention: WasmAttention;
+  /** By site, with a row for each read. */
+  readonly kept = new Map<string, Rows[]>();
+  private readonly spaces = new Map<string, (count: number) => Rows>();
+  /** By width, since several products in a row read the same inputs. */
+  private readonly tilers = new Map<number, (inputs: Rows) => TiledInputs>();
+  private embeddings: Float32Array[] = [];
+  private reads: number[] = [];
+
+  constructor(
+    private readonly heap: Heap,
+    private readonly program: Program,
+    private readonly weights: WasmWeights,
+  ) {
+    this.attention = new WasmAttention(heap, program, program.slopes ? weights.placeVector(program.slopes) : 0);
+  }
+
+  begin(step: Step, embeddings: Float32Array[], slotPositions: number[]): void {
+    [this.embeddings, this.reads] = [embeddings, step.reads];
+    this.kept.clear();
+    this.attention.begin(step, slotPositions);
+  }
+
+  embed(): Rows {
+    return this.rowsOf('embeddings', this.embeddings);
+  }
+
+  rmsNorm(value: Rows, scales: string): Rows {
+    const { address, count, columns, stride } = value;
+    const { heap, program } = this;
+    const [outputs, stretch] = [this.space(scales, columns, count), weight(program.shapes, scales).columns];
+    const operands = [outputs.address, address, stride, columns, this.weights.vector(scales), program.normEpsilon];
+    if (stretch === columns) heap.run('normalise', count, ...operands);
+    else heap.run('normaliseHeads', count, ...operands, stretch, this.attention.cache.headStride);
+    return outputs;
+  }
+
+  linear(value: Rows, name: string, { bias, onto }: { bias?: string; onto?: Rows } = {}): Rows {
+    const matrix = this.weights.matrix(name);
+    const outputs = onto ? { ...onto } : this.space(name, matrix.rows, value.count);
+    return matrix.multiply(this.tiled(value), outputs, { adds: !!onto, bias: bias ? this.weights.vector(bias) : 0 });
+  }
+
+  attend(layer: number, queries: Rows, keys: Rows, values: Rows): Rows {
+    return this.attention.attend(layer, queries, keys, values, this.space('heads', queries.columns, queries.count));
+  }
+
+  swiglu(gates: Rows, values: Rows): Rows {
+    this.heap.run('gate', values.count, values.address, gates.address, values.stride);
+    return { ...values };
+  }
+
+  keep(value: Rows, site: string): void {
+    const earlier = this.kept.get(site) ?? [];
+    const rows = this.space(`${site} ${earlier.length}`, value.columns, this.reads.length);
+    this.reads.forEach((row, read) => rowOf(this.heap, rows, read).set(rowOf(this.heap, value, row)));
+    this.kept.set(site, [...earlier, rows]);
+  }
+
+  rowsOf(name: string, values: Float32Array[]): Rows {
+    const rows = this.space(name, this.program.width, values.length);
+    values.forEach((row, index) => rowOf(this.heap, rows, index).set(row));
+    return rows;
+  }
+
+  /** Blocks share their spaces, so a result lasts until the same operation of the next block. */
+  private space(name: string, columns: number, count: number): Rows {
+    let space = this.spaces.get(name);
+    if (!space) {
+      const shared = `${name.replace(/\.\d+\./, '.')} × ${columns}`;
+      space = this.spaces.get(shared) ?? rowSpace(this.heap, columns);
+      this.spaces.set(name, space).set(shared, space);
+    }
+    return space(count);
+  }
+
+  private tiled(value: Rows): TiledInputs {
+    let tiler = this.tilers.get(value.columns);
+    if (!tiler) {
+      const tile = inputTiler(this.heap);
+      let last: { inputs: Rows; tiled: TiledInputs } | undefined;
+      tiler = (inputs) => (last = last?.inputs === inputs ? last : { inputs, tiled: tile(inputs) }).tiled;
+      this.tilers.set(value.columns, tiler);
+    }
+    return tiler(value);
+  }
+}

@@ -1,0 +1,122 @@
+// What a command writes as it goes: a line for its format, and a line of JSON for each batch.
+import * as z from 'zod';
+import { LAB_LIMITS } from '../runs/lab/settings';
+import type { Stored } from '../runs/store';
+import { parsePlan, type TrainingPlan } from '../runs/training/plan';
+import { GENERATED_NAMES } from '../tasks/questions/generated';
+import { TASK_NAMES } from '../tasks/registry';
+import { fromBase64 } from '../text/base64';
+import { tryJson } from '../text/records';
+import { labHeadShape, labResultsSchema } from './lab-file';
+import { base64Of, curveSchema, linesFrom, natural, resultsSchema, texts } from './parts';
+import { parseRunFile, runFileStamp } from './run-file';
+import { parseVersioned, parseWhole } from './versioned';
+
+const JOURNAL_FORMAT = { format: 'lengthwise-journal', version: 1 } as const;
+export const JOURNAL_OPENING = `${JSON.stringify(JOURNAL_FORMAT)}\n`;
+
+const ARRAYS = { Float32Array, Int16Array, Uint8Array };
+const arraySchema = z.object({ $typed: z.enum(['Float32Array', 'Int16Array', 'Uint8Array']), base64: z.string() });
+const wording = { kind: 'a journal of Lengthwise', noun: 'journal', subject: 'The journal' };
+
+const batchSchema = z.object({
+  entry: z.object({
+    id: z.string(),
+    kind: z.string(),
+    title: z.string(),
+    detail: z.string(),
+    status: z.enum(['running', 'paused', 'done', 'stopped', 'failed', 'unfinished']),
+    ...{ done: natural, total: natural, seconds: z.number(), bytes: z.number(), createdAt: z.number() },
+  }),
+  head: z.unknown().optional(),
+  results: z.array(z.unknown()),
+  activations: z.array(z.unknown()),
+});
+
+export function journalLine(batch: Stored): string {
+  const places = new Map<unknown, number>();
+  const written = (_: string, value: unknown) => {
+    if (!ArrayBuffer.isView(value)) return value;
+    // Positions on one token share their activations.
+    if (places.has(value)) return { $same: places.get(value) };
+    places.set(value, places.size);
+    return { $typed: value.constructor.name, base64: base64Of(value) };
+  };
+  return `${JSON.stringify(batch, written)}\n`;
+}
+
+function batchOf(line: string): Stored | undefined {
+  const arrays: ArrayBufferView[] = [];
+  const revived = (_: string, value: unknown) => {
+    if (typeof value !== 'object' || value === null) return value;
+    if ('$same' in value) return arrays[Number(value.$same)];
+    if (!('$typed' in value)) return value;
+    const { $typed: type, base64 } = arraySchema.parse(value);
+    return arrays[arrays.push(new ARRAYS[type](fromBase64(base64).buffer)) - 1];
+  };
+  try {
+    return { head: undefined, ...batchSchema.parse(JSON.parse(line, revived)) };
+  } catch {
+    return undefined;
+  }
+}
+
+const sourceSchema = z.intersection(
+  z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('task'), task: z.enum(TASK_NAMES) }),
+    z.object({ kind: z.literal('generated'), id: z.enum(GENERATED_NAMES) }),
+    z.object({
+      kind: z.literal('set'),
+      set: z.object({
+        name: z.string(),
+        origin: z.string(),
+        questions: z.array(z.object({ question: z.string(), answers: texts.min(1) })),
+      }),
+    }),
+  ]),
+  z.object({ count: natural.max(LAB_LIMITS.perSet).nullish() }),
+);
+
+/** Each throws unless work of its kind can be shown. */
+const CHECKS: Record<string, ((stored: Stored) => unknown) | undefined> = {
+  run: ({ head, results }) =>
+    parseRunFile({ ...(head as object), ...runFileStamp(), complete: false, seconds: 0, results }),
+  lab: (stored) => {
+    const head = z.object({ ...labHeadShape, sources: z.array(sourceSchema).max(LAB_LIMITS.sets) });
+    parseWhole(stored, z.object({ head, results: labResultsSchema }), wording);
+  },
+  training: (stored) => {
+    const seeds = z.array(z.object({ seed: natural, losses: z.array(z.number()), seconds: z.number() }));
+    const { plan } = parseWhole(stored, z.object({ head: z.object({ plan: z.any(), seeds }) }), wording).head;
+    const { task } = parsePlan(plan as TrainingPlan, (setting) => setting).recipe;
+    const checkpoint = z.object({
+      seed: natural,
+      step: natural,
+      results: resultsSchema(task),
+      curves: z.array(curveSchema),
+    });
+    parseWhole(stored, z.object({ results: z.array(checkpoint) }), wording);
+  },
+};
+
+/** A last line that a crash cut short is left out. `length` is that of the lines before it. */
+export function readJournal(bytes: Uint8Array): Stored & { length: number } {
+  const lines = linesFrom(bytes);
+  parseVersioned(tryJson(lines.next().value?.text ?? ''), JOURNAL_FORMAT, z.unknown(), wording);
+  const batches: Stored[] = [];
+  let length = 0;
+  for (const { text, end } of lines) {
+    if (end === bytes.length) break;
+    const batch = batchOf(text);
+    if (!batch) throw new Error(`The journal is damaged at line ${batches.length + 2}.`);
+    batches.push(batch);
+    length = end + 1;
+  }
+  const { entry } = batches.at(-1) ?? {};
+  const results = batches.flatMap((batch) => batch.results);
+  if (entry?.done !== results.length) throw new Error('The journal is cut short, or lacks some of its lines.');
+  const activations = batches.flatMap((batch) => batch.activations);
+  const stored = { entry, head: batches.findLast(({ head }) => head)?.head, results, activations };
+  CHECKS[entry.kind]?.(stored);
+  return { ...stored, length };
+}

@@ -1,0 +1,42 @@
+import { unzipSync } from 'fflate';
+import { WASM_MEMORY } from '../inference/backends/backend';
+import { inspectCheckpoint } from '../model/sources/checkpoint';
+import { blobFiles, blobsOf } from '../model/sources/files';
+import type { ModelBytes } from '../training/blueprint';
+import { RECIPE_FILE, recipeIn, type Recipe } from '../training/recipe';
+import { assertRunSize } from './saved-run';
+
+/** Several times the largest model that can be trained here. */
+const MAX_BYTES = 200e6;
+
+export interface ZippedModel {
+  name: string;
+  recipe: Recipe;
+  files: ModelBytes;
+}
+
+/** What Export model saves, also after it has been unpacked and zipped again. */
+export async function readModelZip(zipName: string, bytes: Uint8Array): Promise<ZippedModel> {
+  let size = 0;
+  let entries: [string, Uint8Array][];
+  try {
+    const isWanted = ({ name, originalSize }: { name: string; originalSize: number }) =>
+      /(^|\/)[^./][^/]*\.(json|safetensors)$/.test(name) && (size += originalSize) <= MAX_BYTES;
+    entries = Object.entries(unzipSync(bytes, { filter: isWanted }));
+  } catch (cause) {
+    throw new Error('The zip is damaged, or cut short.', { cause });
+  }
+  assertRunSize(size, MAX_BYTES);
+  const folder = entries
+    .map(([path]) => path.split('/'))
+    .find((path) => path.at(-1) === RECIPE_FILE)
+    ?.slice(0, -1);
+  const inFolder = entries.filter(([path]) => path.split('/').slice(0, -1).join() === folder?.join());
+  const files = Object.fromEntries(inFolder.map(([path, content]) => [path.replace(/^.*[/\\]/, ''), content.slice()]));
+  const name = folder?.at(-1) ?? zipName.replace(/\.zip$/i, '');
+  const modelFiles = blobFiles(name, blobsOf(files));
+  const recipe = await recipeIn(modelFiles);
+  if (!recipe) throw new Error(`It is a zip, but of no model that was trained here: it has no ${RECIPE_FILE}.`);
+  await inspectCheckpoint(modelFiles, 32, WASM_MEMORY);
+  return { name, recipe, files };
+}

@@ -1,8 +1,0 @@
-import loader from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs?url';
-import binary from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url';
-import * as ort from 'onnxruntime-web/webgpu';
-import { gpuOpener } from '../../compute/gpu/driver';
-
-ort.env.wasm.wasmPaths = { mjs: new URL(loader, location.href), wasm: new URL(binary, location.href) };
-
-export const openGpu = gpuOpener(ort);

@@ -1,0 +1,175 @@
+import { messageOf } from '../text/errors';
+import type { Host, Loan } from './host';
+import { ChangedElsewhere } from './journal';
+import { Observable } from './observable';
+import type { Saved, Store } from './store';
+import type { Work } from './work';
+
+/** The page before a reload may hold its lock for a moment more. */
+const LOCK_GRACE_MS = 500;
+
+export interface DeskOptions<Kind> {
+  /** Of the view, which others are told has the model. */
+  name: string;
+  kind: string;
+  host: Host;
+  store: Store;
+  open(saved: Saved): Kind | Promise<Kind>;
+  /** Hears of work that has come on show, new or from the store. */
+  onShow?(work: Kind, isStored: boolean): void;
+  /** Work that leaves the desk is closed once this has ended. */
+  retire?(work: Kind, next: Kind | undefined): Promise<unknown>;
+}
+
+/** One view's work of one kind: what is on show, and what is under way, which need not be the same. */
+export class Desk<Kind extends Work> extends Observable {
+  shown: Kind | undefined;
+  active: Kind | undefined;
+  error: string | undefined;
+  private loan: ReturnType<Host['borrow']> | undefined;
+
+  constructor(private readonly options: DeskOptions<Kind>) {
+    super();
+  }
+
+  get isBusy(): boolean {
+    return this.loan !== undefined;
+  }
+
+  report(error: string | undefined): void {
+    this.error = error;
+    this.changed();
+  }
+
+  /** Takes a turn with the model, unless this desk or another view is having one. Failures are left in `error`. */
+  borrow(work: (loan: Loan) => Promise<unknown>): Promise<void> {
+    const { borrower } = this.options.host;
+    if (borrower && !this.loan) this.report(`The ${borrower} view is using the model. Stop its run first.`);
+    return borrower ? Promise.resolve() : this.enqueue(work);
+  }
+
+  /** The last work stays on show until the new one has its model. */
+  start(begin: (loan: Loan) => Promise<Saved>): Promise<void> {
+    return this.borrow(async (loan) => {
+      const work = await this.options.open(await begin(loan));
+      if (loan.isCancelled) return;
+      work.subscribe(this.changed);
+      void work.keep(this.options.store);
+      this.put(work, false);
+      await this.goOn(work, loan);
+      if (work.origin === 'first-picture') await this.dropFirstPictures(work).catch(() => undefined);
+    });
+  }
+
+  /** Goes on with the work on show, after a pause or a break. `prepare` may first give it more to do. */
+  async resume(prepare?: (work: Kind) => void): Promise<void> {
+    const work = this.shown;
+    if (!work) return;
+    if (work.status === 'paused') return work.resume();
+    return this.borrow((loan) =>
+      this.goOn(work, loan, () => {
+        work.adopt();
+        prepare?.(work);
+      }),
+    );
+  }
+
+  stop(): void {
+    if (this.active) this.active.stop();
+    if (this.active?.status !== 'stopped') this.loan?.cancel();
+  }
+
+  /** Stops, and waits until the model is free. */
+  async halt(): Promise<void> {
+    this.stop();
+    await this.loan?.ended;
+  }
+
+  /** Puts stored work on show. What is under way goes on. */
+  async show(id: string): Promise<void> {
+    this.report(undefined);
+    try {
+      this.put(this.active?.id === id ? this.active : await this.read(id));
+    } catch (error) {
+      this.report(`Cannot open the run: ${messageOf(error)}`);
+    }
+  }
+
+  /** Without any, the desk is cleared. What was on show stays in storage. */
+  put(work?: Kind, isStored = true): void {
+    const left = this.shown;
+    this.shown = work;
+    if (left && left !== work && left !== this.active) this.retire(left);
+    if (work) this.options.onShow?.(work, isStored);
+    this.changed();
+  }
+
+  /** After a reload or a crash: shows what was cut off, and sets it going if `mayGoOn` says so. */
+  async recover(mayGoOn: (work: Kind) => Promise<boolean>): Promise<void> {
+    const running = async () =>
+      (await this.entries()).filter(({ origin, status }) => origin !== 'first-picture' && status === 'running');
+    let entries = await running();
+    if (entries.some(({ isTaken }) => isTaken)) {
+      await new Promise((resolve) => setTimeout(resolve, LOCK_GRACE_MS));
+      entries = await running();
+    }
+    const cut = entries.find(({ isTaken }) => !isTaken);
+    if (!cut) return;
+    const work = await this.read(cut.id);
+    const isWanted = await mayGoOn(work);
+    if (!this.shown) this.put(work);
+    if (isWanted && !this.isBusy) void this.enqueue((loan) => this.goOn(work, loan));
+    else await work.setAside();
+  }
+
+  private enqueue(work: (loan: Loan) => Promise<unknown>): Promise<void> {
+    const loan = this.options.host.borrow(this.options.name, async (own) => {
+      await work(own).catch((error: unknown) => void (own.isCancelled || this.report(messageOf(error))));
+    });
+    this.loan = loan;
+    this.report(undefined);
+    return loan.ended.finally(() => {
+      if (this.loan === loan) this.loan = undefined;
+      this.changed();
+    });
+  }
+
+  private async goOn(work: Kind, loan: Loan, prepare?: () => void): Promise<void> {
+    this.active = work;
+    try {
+      await work.goOn(loan, prepare);
+    } catch (error) {
+      if (!(error instanceof ChangedElsewhere) || !work.id) throw error;
+      this.put(await this.read(work.id));
+      throw new Error('Another tab has added to this run. It is now up to date here.', { cause: error });
+    } finally {
+      this.active = undefined;
+      if (work !== this.shown) this.retire(work);
+    }
+  }
+
+  private async read(id: string): Promise<Kind> {
+    const { store, kind } = this.options;
+    const stored = await store.read(id);
+    if (stored.entry.kind !== kind) throw new Error('It belongs to another view.');
+    const work = (await this.options.open(stored)).keptIn(store, stored);
+    work.subscribe(this.changed);
+    return work;
+  }
+
+  private retire(work: Kind): void {
+    void Promise.allSettled([this.options.retire?.(work, this.shown)]).then(() => work.close());
+  }
+
+  private async entries() {
+    // Where storage is blocked, nothing can have been saved.
+    return (await this.options.store.list().catch(() => [])).filter(({ kind }) => kind === this.options.kind);
+  }
+
+  /** Each visit draws one, and only the latest is worth its room. */
+  private async dropFirstPictures(kept: Kind): Promise<void> {
+    for (const { id, origin, isTaken } of await this.entries()) {
+      if (origin === 'first-picture' && id !== kept.id && !isTaken) await this.options.store.delete(id);
+    }
+  }
+}

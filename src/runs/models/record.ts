@@ -1,0 +1,32 @@
+import type { ModelInfo } from '../../inference/engine';
+import type { Recipe } from '../../training/recipe';
+
+/** What a run records of its model. Little is known of one that ran elsewhere. */
+export interface ModelRecord extends Partial<Omit<ModelInfo, 'backend' | 'unkept'>> {
+  name: string;
+  /** If it was trained here. */
+  recipe?: Recipe;
+  backend: { name: 'webgpu' | 'wasm' | 'lm-eval' | 'published'; device: string; reason: string };
+  /** Where a resumed or merged run also ran. */
+  otherBackends?: ModelRecord['backend'][];
+}
+
+export function recordOf(info: ModelInfo, recipe?: Recipe) {
+  const { name, revision, fingerprint, adapter, bits, quantization, warnings, layers, width, backend } = info;
+  return { name, revision, fingerprint, adapter, recipe, bits, quantization, warnings, layers, width, backend };
+}
+
+/** A model is its content, whatever its name. Runs from before fingerprints can be held only to what they recorded. */
+export function isSameModel(a: ModelRecord, b: ModelRecord): boolean {
+  if (a.fingerprint && b.fingerprint) return a.fingerprint === b.fingerprint;
+  const facts = ({ name, revision, adapter, layers, width, recipe }: ModelRecord) =>
+    JSON.stringify([name, revision, adapter?.name, adapter?.revision, layers, width, recipe]);
+  return facts(a) === facts(b);
+}
+
+/** Notes a backend that the run has not used before. */
+export function alsoOn<Model extends ModelRecord>(model: Model, used: ModelRecord['backend']): Model {
+  const { backend: first, otherBackends = [] } = model;
+  const isKnown = [first, ...otherBackends].some(({ name, device }) => name === used.name && device === used.device);
+  return isKnown ? model : { ...model, otherBackends: [...otherBackends, used] };
+}

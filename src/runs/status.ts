@@ -1,0 +1,91 @@
+// How work is going, in the words that the page and the command line both use.
+import { sum } from '../stats/series';
+import { counted, formatBytes, formatDuration, transferLine } from '../text/units';
+import { joined } from './grid/describe';
+import type { LoadPhase } from './host';
+import { LabRun, type Flagged } from './lab/lab-run';
+import type { ModelRecord } from './models/record';
+import { isUnderWay, type Status } from './store';
+import { Training } from './training/training';
+import type { Work } from './work';
+
+export interface StatusLine {
+  headline: string;
+  detail: string;
+  /** From 0 to 1, or undefined where the wait has no known length. */
+  fraction?: number;
+}
+
+export const READY = { headline: 'Ready', detail: 'Press Run. The model runs in this tab.', fraction: 0 };
+
+const HEADLINES: Record<Status, string> = {
+  running: 'Running',
+  paused: 'Paused',
+  done: 'Done',
+  stopped: 'Stopped',
+  failed: 'Failed',
+  unfinished: 'Unfinished',
+};
+const BACKEND_NAMES = { webgpu: 'WebGPU', wasm: 'WASM', 'lm-eval': 'lm-eval', published: 'Published' };
+const QUOTED_CHARACTERS = 80;
+/** Before this, a training's time is mostly that of compiling kernels. */
+const STEPS_TO_ESTIMATE = 40;
+
+export function backendLine({ name, device }: ModelRecord['backend']): string {
+  return `${BACKEND_NAMES[name]}, ${device}`;
+}
+
+export function flaggedLine({ set, question, problem }: Flagged): string {
+  return `${set}, “${question.slice(0, QUOTED_CHARACTERS)}${question.length > QUOTED_CHARACTERS ? '…' : ''}”: ${problem}`;
+}
+
+export function loadStatus(phase: LoadPhase): StatusLine {
+  switch (phase.name) {
+    case 'checking':
+      return { headline: 'Checking the device and the model', detail: '' };
+    case 'confirming':
+      return { headline: 'Ready to download', detail: `This model is ${formatBytes(phase.plan.bytes)}.`, fraction: 0 };
+    case 'reading': {
+      const { plan, bytes, seconds } = phase;
+      const headline = { hub: 'Downloading', cache: 'Loading the kept copy', folder: 'Reading the model' }[plan.from];
+      return { headline, detail: transferLine(bytes, plan.bytes, seconds), fraction: bytes / plan.bytes };
+    }
+    case 'building':
+      return { headline: 'Preparing the model', detail: '' };
+  }
+}
+
+export function runStatus({ status, progress }: Pick<Work, 'status' | 'progress'>): StatusLine {
+  const { done, total, seconds, itemsPerMinute, secondsLeft } = progress;
+  const parts = [`${done.toLocaleString('en')} of ${counted(total, 'item')}`];
+  if (itemsPerMinute !== undefined && secondsLeft !== undefined) {
+    parts.push(
+      `${itemsPerMinute.toLocaleString('en', { maximumFractionDigits: itemsPerMinute < 10 ? 1 : 0 })} items/min`,
+    );
+    parts.push(isUnderWay(status) ? `${formatDuration(secondsLeft)} left` : `took ${formatDuration(seconds)}`);
+  } else if (status === 'running' && done === 0) parts.push('reading the first prompts');
+  return { headline: HEADLINES[status], detail: parts.join(' · '), fraction: done / Math.max(1, total) };
+}
+
+export function labStatus(lab: LabRun): StatusLine {
+  const [status, { length }] = [runStatus(lab), lab.head.flagged];
+  return length > 0 ? { ...status, detail: `${status.detail} · ${length} more too long to ask` } : status;
+}
+
+export function trainingStatus({ head: { plan, setup }, status, seeds }: Training): StatusLine {
+  const current = seeds.at(-1);
+  if (!setup || !current)
+    return isUnderWay(status)
+      ? { headline: 'Starting', detail: '' }
+      : { headline: HEADLINES[status], detail: '', fraction: 0 };
+  const [done, total] = [sum(seeds.map(({ losses }) => losses.length)), plan.seeds * plan.recipe.steps];
+  const seconds = sum(seeds.map((seed) => seed.seconds));
+  const timeLeft = done >= STEPS_TO_ESTIMATE && `${formatDuration((seconds * (total - done)) / done)} left`;
+  const detail = joined(
+    plan.seeds > 1 && `seed ${seeds.length} of ${plan.seeds}`,
+    `${current.losses.length.toLocaleString('en')} of ${counted(plan.recipe.steps, 'step')}`,
+    counted(setup.parameters, 'parameter'),
+    isUnderWay(status) ? timeLeft : `took ${formatDuration(seconds)}`,
+  );
+  return { headline: status === 'running' ? 'Training' : HEADLINES[status], detail, fraction: done / total };
+}

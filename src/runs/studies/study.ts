@@ -1,0 +1,66 @@
+// A study is the one way to hold several runs: arms, whose settings differ, each with a run for every seed.
+import type { Interval } from '../../stats/intervals';
+import { groupBy, mean, rangeOf } from '../../stats/series';
+import type { Cell } from '../../tasks/grid';
+import type { RunSpec } from '../grid/spec';
+import { evenAnswers, tally, type AnswersBySeed, type Measure } from '../grid/tally';
+import type { ModelRecord } from '../models/record';
+
+/** What figures and tests read of a run, or of an arm with its seeds pooled. */
+export interface Answered {
+  spec: RunSpec;
+  answersBySeed: AnswersBySeed;
+}
+
+export interface Arm<Name = string, Member = Answered> {
+  name: Name;
+  runs: Member[];
+}
+
+/** In the order of each arm's first run. */
+export function studyOf<Name, Member>(runs: readonly Member[], armOf: (run: Member) => Name): Arm<Name, Member>[] {
+  return [...groupBy(runs, armOf)].map(([name, members]) => ({ name, runs: members }));
+}
+
+/** The same for runs that differ in nothing but a seed, be it that of their items or of their model's training. */
+export function settingsBesideSeed({ spec, model }: { spec: RunSpec; model: ModelRecord }): string {
+  const { experiment, recipe, origin } = spec;
+  // Only its name tells which checkpoint of a recipe a model is.
+  const weights = recipe
+    ? [{ ...recipe, seed: 0 }, /step\d+/.exec(model.name)?.[0]]
+    : (model.fingerprint ?? model.name);
+  return JSON.stringify([{ ...experiment, model: '', seed: 0, backend: '', position: '', extra: 0 }, weights, origin]);
+}
+
+export function pooled({ runs }: Arm<unknown>): Answered {
+  const [{ spec }] = runs;
+  // Several trained models have no one name.
+  const model =
+    runs.every((run) => run.spec.experiment.model === spec.experiment.model) || !spec.recipe
+      ? spec.experiment.model
+      : '';
+  return {
+    spec: { ...spec, experiment: { ...spec.experiment, model } },
+    answersBySeed: runs.flatMap((run) => run.answersBySeed),
+  };
+}
+
+export interface Spread extends Interval {
+  seeds: number;
+  score: number;
+}
+
+/** The mean score over the items that are `wanted`, with the seeds' range, or for one seed its 95% interval. */
+export function spreadOf(
+  { spec, answersBySeed }: Answered,
+  wanted: (cell: Cell) => boolean = () => true,
+  measure?: Measure,
+): Spread | undefined {
+  const tallies = answersBySeed
+    .map((answers) => tally(spec.experiment.task, evenAnswers(answers).filter(wanted), measure))
+    .filter(({ n }) => n > 0);
+  if (tallies.length === 0) return undefined;
+  const scores = tallies.map(({ correct, n }) => correct / n);
+  const { low, high } = tallies.length > 1 ? rangeOf(scores) : tallies[0];
+  return { seeds: tallies.length, score: mean(scores), low, high };
+}

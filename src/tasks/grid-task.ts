@@ -1,0 +1,175 @@
+// A task that generates its items by type and length, and all that it tells the rest of the program about itself.
+import * as z from 'zod';
+import { seededRandom, type Random } from '../stats/random';
+import type { OptionList } from '../text/grammar';
+import type { Cell, ItemType, RegimeSettings } from './grid';
+import { keySpans } from './questions/judge';
+import type { Span } from './scoring/words';
+import type { AnswerSettings, PromptLayout, Task } from './task';
+
+export const ITEM_LIMITS = { length: 40, distractors: 60, studyCount: 8 };
+
+export const TERM_STYLES = ['pseudowords', 'symbols'] as const;
+export type TermStyle = (typeof TERM_STYLES)[number];
+
+/** Settings that only some tasks read. Every experiment holds them all, as stored ones do. */
+export interface OwnSettings {
+  baseSize: 'paper' | number;
+  terms: TermStyle;
+  scratchpad: boolean;
+}
+
+/** What decides an item. */
+export interface ItemSettings extends RegimeSettings, OwnSettings {
+  seed: number;
+  /** With "mind", solved examples come before the query. */
+  prompt: 'baseline' | 'mind';
+  studyCount: number;
+  /** Study examples have seen lengths (disaligned) or held-out ones (aligned). */
+  alignment: 'disaligned' | 'aligned';
+}
+
+export interface Item extends Cell {
+  id: string;
+  /** Names what items may have in common: a knowledge base, or a question that was drawn twice. */
+  base: string;
+}
+
+export const cellSchema = z.object({ type: z.int(), length: z.int() });
+export const itemShape = { id: z.string(), base: z.string() };
+
+/** An item depends on the settings, its cell and its index, and on nothing else. */
+export interface ItemSource<I extends Item> {
+  item(cell: Cell, index: number): I;
+}
+
+export interface Score {
+  correct: boolean;
+  errors: string[];
+  precision: number;
+  recall: number;
+  f1: number;
+}
+
+/** A way to answer with no reasoning. A model that does no better has shown none. */
+export interface SurfaceRule {
+  name: string;
+  description: string;
+}
+
+/** The task's text as tokens, for a model that is trained on it alone. */
+export interface Lexicon {
+  words: string[];
+  /** The words after which an answer starts, and those that close one. */
+  cues: string[];
+  closers: string[];
+  /** Closes the query's answer. */
+  end: string;
+}
+
+/** A proof to find, which the page can draw as a graph and an item file can hold. */
+export interface Puzzle {
+  knowledgeBase: string[];
+  hypothesis: string;
+  premises: string[];
+  study?: (Cell & { hypothesis: string; premises: string[] })[];
+}
+
+/** Settings for a pretrained model, where they differ from the usual ones. */
+export interface Preset {
+  name: string;
+  description: string;
+  settings: Partial<
+    Pick<ItemSettings & AnswerSettings, 'baseSize' | 'heldOut' | 'prompt' | 'answerMode'> &
+      Record<'perCell', number> & { lengths: number[]; span: [number, number] }
+  >;
+}
+
+/** Where the recipe that training starts from differs from the usual one. */
+export type Starter = Partial<
+  Record<'width' | 'layers' | 'heads' | 'learningRate' | 'steps' | 'batchTokens', number> &
+    Record<'seen' | 'span', [number, number]> & { types: number[]; scratchpad: boolean }
+>;
+
+export interface GridTask<I extends Item = Item> extends Task<I> {
+  title: string;
+  /** What a length counts: an axis title, and a sentence. */
+  lengthTitle: string;
+  lengthMeaning: string;
+  /** How the page speaks of it. */
+  phrases: Record<'inTitles' | 'studyPrompt' | 'studySource' | 'usualLengths' | 'grammar' | 'keys', string>;
+  types: readonly ItemType[];
+  rules: Record<string, SurfaceRule>;
+  /** What each error label means. */
+  errors: Record<string, string>;
+
+  ownSettings: readonly (keyof OwnSettings)[];
+  /** Its own settings in a few words, where they say anything. */
+  describe(settings: OwnSettings): string | undefined;
+  /** Throws if the settings give no items in those cells. */
+  assertCells?(settings: Pick<OwnSettings, 'baseSize'>, cells: Cell[]): void;
+  /** The first is the default. */
+  presets: Record<string, Preset>;
+  starter: Starter;
+
+  /** For items that come from a file: their shape, and what that cannot tell. */
+  itemSchema: z.ZodType<I>;
+  assertItems?(items: readonly I[]): void;
+  testItems(settings: ItemSettings): ItemSource<I>;
+  /** Never a test item of any seed, outside the cells that `ItemType.sharedUpTo` marks. */
+  trainingItems(settings: ItemSettings, longest: number): ItemSource<I>;
+  /** Names the long start that an item shares with others, if the settings give it one. */
+  sharedStart(item: I, settings: ItemSettings): string | number | undefined;
+  lexicon(settings: ItemSettings, longest: number): Lexicon;
+  /** The task and worked examples, for a model that has not been trained on it. */
+  instructions(settings: Pick<ItemSettings, 'scratchpad'> & { layout: PromptLayout }): string;
+
+  context?(item: I): string;
+  puzzle?(item: I): Puzzle;
+  grammar(item: I): OptionList[];
+  /** The gold response among its near misses. */
+  candidates(item: I, most: number): string[];
+  /** Up to `count` wrong responses with different answers, each close to the gold one and as long. */
+  nearMisses(item: I, count: number, random: Random): string[];
+  /** Where in a gold response the token for the logit lens is, if not at the start of its answer. */
+  lensAt?(gold: string): number | undefined;
+  score(item: I, response: string): Score;
+  /** What the exported Python scorer needs to know of an item. */
+  answerKey(item: I): object;
+  /** Of a right constrained answer, when every choice is uniform. */
+  chance(item: I): number;
+  /** The same for a free answer, where that is one of a few words. */
+  freeChance(item: I): number | undefined;
+  solvingRules(item: I): string[];
+}
+
+/** The exact answer is all of a response after any scratchpad. */
+function afterSteps(response: string): Span | undefined {
+  const start = /^.*answer:\s*/s.exec(response)?.[0].length ?? 0;
+  return start < response.length ? { start, end: response.length } : undefined;
+}
+
+/** Adds what follows from the rest. */
+export function gridTask<I extends Item>(
+  own: Omit<GridTask<I>, 'parts' | 'candidates' | 'guessingChance' | 'judge'>,
+): GridTask<I> {
+  const candidates = (item: I, most: number) => {
+    const random = seededRandom(item.id, 'choices');
+    return random.shuffled([own.gold(item), ...own.nearMisses(item, most - 1, random)]);
+  };
+  return {
+    ...own,
+    candidates,
+    parts(item) {
+      const gold = own.gold(item);
+      const lensAt = own.lensAt?.(gold) ?? afterSteps(gold)?.start ?? 0;
+      const keys = keySpans({ question: own.question(item) });
+      return { context: own.context?.(item), keys, answers: [gold], answerClass: gold.slice(lensAt), lensAt };
+    },
+    guessingChance(item, { answerMode, choices }) {
+      if (answerMode === 'choice') return 1 / candidates(item, choices).length;
+      return answerMode === 'constrained' ? own.chance(item) : own.freeChance(item);
+    },
+    judge: (item, response) => ({ correct: own.score(item, response).correct, span: afterSteps(response) }),
+  };
+}

@@ -1,0 +1,94 @@
+import { browserStore } from '../formats/storage/database';
+import { Desk, type DeskOptions } from '../runs/desk';
+import type { Progress } from '../runs/pace';
+import type { Status } from '../runs/store';
+import type { Work } from '../runs/work';
+import { live } from './live.svelte';
+import { inTab } from './remembered';
+
+/** Work as the views see it. It is replaced whole on each change, a new fit included. */
+export interface Snapshot<Kind extends Work> {
+  work: Kind;
+  status: Status;
+  progress: Progress;
+  results: Readonly<Kind['results']>;
+}
+
+/** Its results stay the same list until there are more, so that figures are not drawn for nothing. */
+export function snapshotOf<Kind extends Work>(work: Kind, last?: Snapshot<Kind>): Snapshot<Kind> {
+  const { status, progress, results } = work;
+  const isSame = last?.work === work && last.results.length === results.length;
+  return { work, status, progress, results: isSame ? last.results : ([...results] as Kind['results']) };
+}
+
+interface Options<Kind> extends Omit<DeskOptions<Kind>, 'store'> {
+  /** The page starts nothing by itself. */
+  isIdle: boolean;
+  /** Whether work that was cut off can go on with nothing downloaded. */
+  mayGoOn(work: Kind): Promise<boolean>;
+}
+
+/** A desk in the page: it is kept in the browser's database, and the tab remembers what it shows. */
+export class PageDesk<Kind extends Work> {
+  readonly desk: Desk<Kind>;
+  /** While it looks for what the tab had before. */
+  isLookingBack = $state(false);
+  readonly shown = $derived.by(() => (this.last = this.desk.shown && snapshotOf(this.desk.shown, this.last)));
+  private last: Snapshot<Kind> | undefined;
+  private readonly shownBefore: string | undefined;
+  private recovered: Promise<unknown> | undefined;
+  private restored: Promise<unknown> | undefined;
+  /** Until the user has asked for something, the view starts by itself. */
+  private isUntouched: boolean;
+
+  constructor(private readonly options: Options<Kind>) {
+    const [desk, key] = [new Desk({ ...options, store: browserStore }), `shown-${options.kind}`];
+    let remembered: Kind | undefined;
+    [this.desk, this.shownBefore, this.isUntouched] = [live(desk), inTab.get(key), !options.isIdle];
+    desk.subscribe(() => {
+      if (desk.shown !== remembered) inTab.set(key, (remembered = desk.shown)?.id);
+    });
+  }
+
+  /** Goes on with what was cut off, whichever view is open. */
+  recover(): Promise<unknown> {
+    const recover = () => this.desk.recover((work) => this.options.mayGoOn(work));
+    return (this.recovered ??= this.isUntouched ? recover().catch(() => undefined) : Promise.resolve());
+  }
+
+  /** For a view that opens: it shows what the tab showed before, or else draws a first picture once the model is free. */
+  async welcome(firstPicture?: () => unknown): Promise<void> {
+    if (!this.isUntouched) return;
+    await (this.restored ??= this.restore());
+    if (this.desk.shown) this.touch();
+    else if (!this.options.host.isBusy && this.touch()) await firstPicture?.();
+  }
+
+  /** The user has asked for something. Returns whether that is the first thing. */
+  touch(): boolean {
+    const { isUntouched } = this;
+    this.isUntouched = false;
+    return isUntouched;
+  }
+
+  /** Stops what is under way, so that something else can start. */
+  async halt(): Promise<void> {
+    this.touch();
+    await this.recovered;
+    await this.desk.halt();
+  }
+
+  show(id: string): Promise<void> {
+    this.touch();
+    return this.desk.show(id);
+  }
+
+  private async restore(): Promise<void> {
+    this.isLookingBack = true;
+    await this.recover();
+    const entry = this.shownBefore ? await browserStore.entry(this.shownBefore).catch(() => undefined) : undefined;
+    if (entry && entry.origin !== 'first-picture' && this.isUntouched && this.desk.shown?.id !== entry.id)
+      await this.desk.show(entry.id);
+    this.isLookingBack = false;
+  }
+}

@@ -1,0 +1,31 @@
+<script lang="ts">
+  import type { Work } from '../../runs/work';
+  import { PageDesk, snapshotOf } from '../page-desk.svelte';
+  import StorageTrouble from './StorageTrouble.svelte';
+
+  interface Props {
+    owner: Pick<PageDesk<Work>, 'shown' | 'show'> & { desk: { active?: Work } };
+    onexport?: () => void;
+  }
+
+  const { owner, onexport }: Props = $props();
+
+  const elsewhere = $derived.by(() => {
+    const { active } = owner.desk;
+    return active && active !== owner.shown?.work ? snapshotOf(active) : undefined;
+  });
+  const shown = $derived(owner.shown);
+</script>
+
+{#if elsewhere}
+  {const { work } = $derived(elsewhere)}
+  <div class="banner" aria-label="Under way" role="group">
+    <p><b>{work.describe().title}</b> is {elsewhere.status === 'paused' ? 'paused' : 'still under way'}.</p>
+    <button disabled={!work.id} onclick={() => work.id && owner.show(work.id)}>Show it</button>
+  </div>
+  <StorageTrouble view={elsewhere} />
+{/if}
+{#if shown}
+  {#if !shown.work.isWhole && shown.work.obstacle}<p class="note">It is unfinished. {shown.work.obstacle}</p>{/if}
+  <StorageTrouble view={shown} {onexport} />
+{/if}

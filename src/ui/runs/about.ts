@@ -1,0 +1,27 @@
+import { joined } from '../../runs/grid/describe';
+import type { RunEntry } from '../../runs/store';
+import { Training } from '../../runs/training/training';
+import { counted } from '../../text/units';
+
+const ORIGINS = {
+  'first-picture': 'the first picture, replaced on each visit',
+  file: 'from a file',
+  published: '',
+  'lm-eval': '',
+};
+
+/** What tells stored work from other work of the same title. */
+export function aboutEntry({
+  kind,
+  detail,
+  origin,
+  done,
+  total,
+  isTaken,
+  createdAt,
+}: RunEntry & { isTaken?: boolean }): string {
+  const all = counted(total, kind === Training.kind ? 'checkpoint' : 'item');
+  const left = `${done.toLocaleString('en')} of ${all}, ${isTaken ? 'under way' : 'unfinished'}`;
+  const when = new Date(createdAt).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
+  return joined(detail, total > 0 && (done === total ? all : left), origin && ORIGINS[origin], when);
+}
