@@ -3,17 +3,21 @@ import svelte from 'eslint-plugin-svelte';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+import { noImportCycle } from './plugins/no-import-cycle.js';
 
+const BASICS = ['workers', 'stats', 'text'];
 /** What each folder of src may import besides itself. */
 const MAY_IMPORT = {
-  ui: ['experiment', 'training', 'engine', 'probes', 'tasks', 'stats', 'text'],
-  cli: ['experiment', 'training', 'engine', 'probes', 'tasks', 'net', 'stats', 'text'],
-  experiment: ['training', 'engine', 'probes', 'tasks', 'workers', 'stats', 'text'],
-  training: ['engine', 'tasks', 'workers', 'stats', 'text'],
-  engine: ['simd', 'net', 'workers', 'stats', 'text'],
-  probes: ['simd', 'workers', 'stats', 'text'],
+  ui: ['formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
+  cli: ['formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', 'net', ...BASICS],
+  formats: ['runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
+  runs: ['training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
+  training: ['inference', 'model', 'compute', 'tasks', ...BASICS],
+  inference: ['model', 'compute', ...BASICS],
+  model: ['compute', 'net', 'stats', 'text'],
+  compute: BASICS,
+  probes: ['compute', ...BASICS],
   tasks: ['net', 'stats', 'text'],
-  simd: [],
   net: [],
   workers: [],
   stats: [],
@@ -23,7 +27,7 @@ const MAY_IMPORT = {
 const OWNERS = {
   svelte: 'ui',
   plotly: 'ui',
-  onnxruntime: 'engine',
+  onnxruntime: 'compute',
   '@jax-js': 'training',
   'node:': 'cli',
   playwright: 'cli',
@@ -63,6 +67,12 @@ export default defineConfig(
       parserOptions: { projectService: true, extraFileExtensions: ['.svelte'] },
     },
     rules: {
+      // A value import that only names a type would still pull its module into the first screen.
+      '@typescript-eslint/consistent-type-imports': [
+        'error',
+        { fixStyle: 'separate-type-imports', disallowTypeAnnotations: false },
+      ],
+      '@typescript-eslint/no-import-type-side-effects': 'error',
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
@@ -75,4 +85,10 @@ export default defineConfig(
   { files: ['src/compute/simd/assembly/**'], rules: { '@typescript-eslint/no-confusing-void-expression': 'off' } },
   { files: TESTS, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   importRules,
+  {
+    files: ['src/**'],
+    ignores: TESTS,
+    plugins: { local: { rules: { 'no-import-cycle': noImportCycle } } },
+    rules: { 'local/no-import-cycle': 'error' },
+  },
 );

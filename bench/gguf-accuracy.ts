@@ -92,7 +92,7 @@ export async function measureGguf([original, ...files]: string[]): Promise<void>
     const ours = integers(0, CHUNKS - 1).flatMap((chunk) => {
       const tree = new TokenTree(Infinity);
       tree.replay(tokens.slice(chunk * CHUNK_TOKENS, (chunk + 1) * CHUNK_TOKENS - 1), SCORED, []);
-      network.step(tree.pack(Infinity).step);
+      void network.step(tree.pack(Infinity).step);
       return network.device.allLogits([...SCORED.keys()]).map((logits) => logits.slice());
     });
     const ownTokens = tokenizer.encodePrompt({ text: prose }).tokens;

@@ -17,6 +17,7 @@ export async function drawLabFigures([folder, ...paths]: string[]): Promise<void
   if (paths.length === 0) throw new Error('Give a folder for the pictures, and then one or more lab files.');
   const files = paths.map((path) => JSON.parse(readFileSync(path, 'utf8')) as ReturnType<typeof labFileOf>);
   const [{ focus, transfer, pathways }] = files;
+  if (!transfer) throw new Error(`${paths[0]} has no transfer matrix.`);
   const axis = { title: focus.axis, names: transfer.parts.map(({ name }) => name) };
   const panels = files.map((file) => ({ ...file.pathways, sets: file.pathways.sets.slice(0, PATHWAY_SETS) }));
   const figures: Record<string, Figure> = {

@@ -1,15 +1,16 @@
 import type { Page } from 'playwright-core';
 import type { Effort, Tuning } from '../src/inference/decoder';
-import type { ModelRequest } from '../src/inference/engine';
+import type { Engine, ModelRequest } from '../src/inference/engine';
 import type { DecodeRequest } from '../src/inference/request';
 import { decodeRequest } from '../src/runs/grid/requests';
 import { firstItems } from '../src/runs/grid/schedule';
 import type { Experiment } from '../src/runs/grid/schema';
 import type { Timing } from '../src/runs/timing/speed';
 import { TASKS } from '../src/tasks/registry';
+import type { Link } from '../src/workers/link';
 
 /** The page holds its engine between calls. */
-declare const window: Window & { engine: EngineClient };
+declare const window: Window & { engine: Link<Engine> };
 
 export function loadOurs(page: Page, request: ModelRequest) {
   return page.evaluate(async (model) => {

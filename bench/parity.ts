@@ -70,7 +70,7 @@ async function divergence({ folder, adapter }: Model, bits: Bits, { cases }: Ref
     const tree = new TokenTree(architecture.attentionWindow);
     const branch = tree.open(promptTokens);
     for (const token of tokens.slice(0, -1)) tree.extend(branch, [token]);
-    network.step(tree.pack(Infinity).step);
+    void network.step(tree.pack(Infinity).step);
     for (const ours of network.device.allLogits([...tokens.keys()])) {
       const theirs = expectedLogits.subarray(divergences.length * vocabulary, (divergences.length + 1) * vocabulary);
       const [ourTotal, theirTotal] = [logSumExp(ours), logSumExp(theirs)];

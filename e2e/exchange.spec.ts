@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { presetExperiment } from '../src/runs/grid/presets';
@@ -17,7 +17,8 @@ import {
   test,
   tinyExperiment,
 } from './support/app';
-import { jsonLines, lengthwise, linesOf, saved, scratch } from './support/command-line';
+import { jsonLines, lengthwise, linesOf } from './support/command-line';
+import { saved, scratch } from './support/scratch';
 import { fixture, readFixture } from './support/fixtures';
 
 const MARKUP = '<img src=x onerror=alert(1)><a href="https://example.invalid">x</a>';
@@ -178,49 +179,6 @@ test('a table and items in the paper’s layout import as published, and the ite
   expect((await runOnShow(page)).results.map(({ hypothesis }) => hypothesis).sort()).toEqual(
     lines.map(({ hypothesis }) => hypothesis).sort(),
   );
-});
-
-test('shards merge into the unsplit run, and --min-accuracy is a check', async () => {
-  const run = (flags, name) => lengthwise(`run --model tiny --per-cell 2 ${flags} --out`, { paths: [scratch(name)] });
-  expect(await run('--min-accuracy 0.95', 'whole.json')).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining('under the minimum'),
-  });
-  for (const index of [1, 2])
-    expect((await run(`--shard ${index}/2 --min-accuracy 10%`, `${index}.json`)).code).toBe(0);
-  const merge = (...names) => lengthwise('merge --out', { paths: ['merged.json', ...names].map(scratch) });
-  for (const [names, cause] of [
-    [['1.json'], 'Shard 2/2 is missing'],
-    [['1.json', '1.json'], 'both shard 1/2'],
-    [['1.json', 'whole.json'], 'no shard'],
-  ]) {
-    expect(await merge(...names)).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
-  }
-  expect(existsSync(scratch('merged.json'))).toBe(false);
-  expect((await merge('2.json', '1.json')).code).toBe(0);
-  const [whole, merged] = ['whole.json', 'merged.json'].map((name) => ({
-    ...JSON.parse(readFileSync(scratch(name), 'utf8')),
-    savedAt: 0,
-    seconds: 0,
-  }));
-  expect(merged.results).toEqual(whole.results);
-  // Node and Chromium may round the probes' arithmetic differently.
-  const near = (_, value) => (typeof value === 'number' ? expect.closeTo(value, 3) : value);
-  expect(whole.curves[0].points).toHaveLength(5);
-  expect({ ...merged, results: [] }).toEqual(JSON.parse(JSON.stringify({ ...whole, results: [] }), near));
-  const [comparison] = await linesOf('compare', scratch('whole.json'), scratch('merged.json'));
-  expect(comparison.overall).toMatchObject({ test: 'paired', difference: 0, p: 1 });
-});
-
-test('samples that lm-eval logged import as a run, with its scores', async () => {
-  const samples = fixture('formats/lm-eval-samples-v1.jsonl');
-  const [{ note }] = await linesOf('import --model qwen2 --out', scratch('run.json'), samples);
-  expect(note).toContain('every score agrees');
-  expect((await linesOf('report', scratch('run.json')))[0]).toMatchObject({
-    backend: 'lm-eval',
-    complete: true,
-    model: { name: 'qwen2' },
-  });
 });
 
 test('a link of version 1 still opens', async ({ page, app }) => {

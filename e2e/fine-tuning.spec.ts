@@ -3,7 +3,7 @@ import { expect } from '@playwright/test';
 import { modelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
 import { APP_DIRECTORY, button, downloadBy, heatmap, open, progress, test } from './support/app';
-import { lengthwise, linesOf, scratch } from './support/command-line';
+import { linesOf } from './support/command-line';
 import { fixture, parseLines, readFixture } from './support/fixtures';
 import { completeInPage } from './support/page-engine';
 import { agreement, answersOf, requestsOf } from './support/reference';
@@ -50,13 +50,4 @@ test('the page and the command line export the same training set', async ({ page
   const examples = parseLines(readFileSync(await downloadBy(page, 'Export training set'), 'utf8'));
   expect(examples).toHaveLength(4 * 11 * 3);
   expect(await linesOf('training-set --task parity --regime short-to-long --per-cell 3')).toEqual(examples);
-});
-
-test('run takes an adapter from the Hub, over the base that it names', async ({ hub }) => {
-  const words = 'run --adapter test/lora --backend wasm --per-cell 1 --types 2 --out';
-  expect(await lengthwise(words, { paths: [scratch('run.json')], env: { HF_ENDPOINT: hub.url } })).toMatchObject({
-    code: 0,
-  });
-  const [{ model }] = await linesOf('report', scratch('run.json'));
-  expect(model).toMatchObject({ name: 'test/tiny', adapter: { name: 'test/lora' } });
 });

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { button, downloadBy, goTo, items, linkTo, predict, progress, questions, test } from './support/app';
-import { saved } from './support/command-line';
+import { saved } from './support/scratch';
 import { fixture, ROOT } from './support/fixtures';
 
 const FILES = readdirSync(join(ROOT, 'lessons'));
@@ -27,17 +27,6 @@ test('a lesson takes a prediction, runs live, and reads that run', async ({ page
   await expect(page.getByText('Downloads 995 MB once')).toBeVisible();
   await expect(button(page, 'Predict first')).toBeDisabled();
   expect(hub.requests).toEqual([]);
-});
-
-test('the other lessons give a reading for every question, on fewer items', async ({ page, app }) => {
-  for (const lesson of FILES.slice(1).map(lessonIn)) {
-    for (const { settings } of lesson.tiny.runs) settings.perCell = settings.lengths ? 25 : 2;
-    await page.goto(linkTo(app.url, lesson, 'lessons'));
-    await expect(page.getByRole('heading', { name: lesson.title })).toBeVisible();
-    await predict(page);
-    await button(page, 'Run').click();
-    await expect(readings(page)).toHaveText(lesson.questions.map(() => /95% interval: /));
-  }
 });
 
 test('a teacher’s file has its own link, stays text, and is honest on four items', async ({ page, app }) => {

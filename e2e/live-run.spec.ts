@@ -19,6 +19,15 @@ import {
 } from './support/app';
 import { fixture } from './support/fixtures';
 
+test('a first visit draws a tiny model live, with no Hub and no WebGPU', async ({ page, publicApp, hub }) => {
+  await page.goto(publicApp.url);
+  await expect(page.getByRole('region', { name: 'Tiny model' })).toContainText('This is a tiny model');
+  await expect.poll(async () => (await drawn(heatmap(page), 'accuracy')).length).toBe(54);
+  await expect.poll(async () => (await drawn(curves(page), 'Probe')).length).toBe(5);
+  await expect(progress(page)).toContainText('WASM, 1 thread');
+  expect(hub.requests).toEqual([]);
+});
+
 test('Run fills both figures live, and pause, resume and stop hold', async ({ page, app }) => {
   await open(page, app.url, 5000);
   await expect(page.getByText('Downloads 995 MB once.')).toBeVisible();

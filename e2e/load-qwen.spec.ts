@@ -1,18 +1,9 @@
 import { expect } from '@playwright/test';
 import { QWEN, QWEN_Q8 } from '../src/runs/models/listed';
-import {
-  asHardware,
-  button,
-  heatmap,
-  modelList,
-  open,
-  patchEngineWorker,
-  progress,
-  REPOSITORIES,
-  test as base,
-} from './support/app';
+import { asHardware, button, heatmap, modelList, open, patchEngineWorker, progress, test as base } from './support/app';
 import { fixture, folderFiles } from './support/fixtures';
 import { mockHub } from './support/mock-hub';
+import { REPOSITORIES } from './support/repositories';
 
 const [smaller] = Object.values(folderFiles(fixture('gguf/qwen3')));
 const GGUF = { ...folderFiles(fixture('gguf/qwen2')), 'qwen2-q4_k_m.gguf': smaller };

@@ -4,7 +4,8 @@ import { unzipSync } from 'fflate';
 import { writeFolder } from '../src/cli/model-folder';
 import { relativeError } from '../src/stats/series';
 import { button, curves, downloadBy, drawn, heatmap, modelList, progress, test } from './support/app';
-import { lengthwise, linesOf, scratch } from './support/command-line';
+import { lengthwise } from './support/command-line';
+import { scratch } from './support/scratch';
 import { fixture, folderFiles, readFixture } from './support/fixtures';
 import { TWIN_CASES } from './support/twin-cases';
 
@@ -141,15 +142,4 @@ test('a model in version 1 of the database still opens, and answers as it did', 
   await button(page, 'Run').click();
   await expect(progress(page)).toContainText('Done 200 of 200 items');
   expect(responses(await savedResults(page))).toMatchObject(responses(readFixture('formats/run-v2.json').results));
-});
-
-test('train writes a folder and a report for each seed', async () => {
-  const words = 'train --task parity --width 16 --heads 2 --batch-tokens 64 --steps 2 --seed 4 --seeds 2 --out';
-  const reports = await linesOf(words, scratch('out'));
-  expect(reports).toMatchObject(
-    [4, 5].map((seed) => ({ seed, steps: 2, complete: true, seen: { n: 64 }, unseen: { n: 64 } })),
-  );
-  const [first, second] = [4, 5].map((seed) => folderFiles(scratch(`out/seed-${seed}`)));
-  expect(first['model.safetensors'].equals(second['model.safetensors'])).toBe(false);
-  expect(JSON.parse(second['recipe.json'])).toMatchObject({ task: 'parity', seed: 5, steps: 2 });
 });

@@ -8,30 +8,13 @@ import { packForLink } from '../../src/formats/link';
 import { trainedExperiment } from '../../src/runs/grid/trained';
 import { LISTED_MODELS } from '../../src/runs/models/listed';
 import { parseRecipe } from '../../src/training/recipe';
-import { checkpointFiles, checkpointWithNaN, fixture, folderFiles, ROOT, withJsonChanges } from './fixtures';
+import { fixture, ROOT } from './fixtures';
 import { listen, mockHub } from './mock-hub';
+import { writeSizeableCheckpoint } from './random-checkpoint';
+import { REPOSITORIES } from './repositories';
+import { clearScratch, scratch } from './scratch';
 
 export const APP_DIRECTORY = join(ROOT, 'dist/app');
-
-export const REPOSITORIES = {
-  [LISTED_MODELS[0].id]: checkpointFiles(),
-  'test/tiny': checkpointFiles(),
-  'test/sharded': checkpointFiles('llama'),
-  'test/gpt2': checkpointFiles('qwen2', { model_type: 'gpt2' }),
-  'test/huge': checkpointFiles('qwen2', {
-    hidden_size: 8192,
-    num_attention_heads: 64,
-    intermediate_size: 29568,
-    num_hidden_layers: 80,
-  }),
-  'test/lora': withJsonChanges(folderFiles(fixture('adapters/resized')), 'adapter_config.json', {
-    base_model_name_or_path: 'test/tiny',
-  }),
-  'test/gated': checkpointFiles(),
-  'test/tiny-GGUF': folderFiles(fixture('gguf/qwen2')),
-  'test/tiny-ONNX': { 'config.json': Buffer.from('{}'), 'model.onnx': Buffer.from('graph') },
-  'test/nan': checkpointWithNaN(),
-};
 
 async function withServer(options, use) {
   const server = await serveApp({ appDirectory: APP_DIRECTORY, port: 0, ...options });
@@ -52,6 +35,8 @@ export const test = base.extend({
   publicApp: ({ hub }, use) => withServer({ hub: hub.url }, use),
   /** The same, with the Qwen2 fixture served as a folder. */
   appWithFolder: ({ hub }, use) => withServer({ hub: hub.url, folder: modelFolder(fixture('models/qwen2')) }, use),
+  appWithSizeable: ({ hub }, use) =>
+    withServer({ hub: hub.url, folder: modelFolder(writeSizeableCheckpoint(scratch('sizeable'))) }, use),
   async page({ page }, use) {
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
@@ -61,6 +46,7 @@ export const test = base.extend({
     await use(page);
     // A worker may still be on its way through a route.
     await page.context().unrouteAll({ behavior: 'ignoreErrors' });
+    clearScratch();
     expect(errors).toEqual([]);
   },
 });

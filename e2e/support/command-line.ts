@@ -1,16 +1,22 @@
-import { execFile } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { execFile, spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { test } from '@playwright/test';
 import { parseLines, ROOT } from './fixtures';
+import { scratch } from './scratch';
 
 export const BIN = join(ROOT, 'bin/lengthwise.js');
-export const scratch = (name) => test.info().outputPath(name);
+/** For a command that needs a browser. The others run with none to be found. */
+export const WITH_CHROMIUM = Object.fromEntries(
+  ['PATH', 'LENGTHWISE_CHROMIUM', 'PLAYWRIGHT_BROWSERS_PATH'].map((name) => [name, process.env[name]]),
+);
+
 /** The machine's own Hub and proxy settings must not reach the tests. */
 export const environment = (extra) => ({
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^HF_|_proxy$|_COLOR$/i.test(name))),
   HF_HOME: scratch('hf'),
   HF_ENDPOINT: 'http://127.0.0.1:1',
+  PATH: '',
+  LENGTHWISE_CHROMIUM: undefined,
+  PLAYWRIGHT_BROWSERS_PATH: scratch('no-browsers'),
   ...extra,
 });
 
@@ -25,9 +31,8 @@ export function lengthwise(words, { env = {}, paths = [] } = {}) {
   });
 }
 
-export function saved(name, content) {
-  writeFileSync(scratch(name), content);
-  return scratch(name);
-}
+export const started = (words, { env = {}, paths = [] } = {}) =>
+  spawn(process.execPath, [BIN, ...words.split(' '), ...paths], { env: environment(env) });
+
 export const jsonLines = (records) => records.map((record) => JSON.stringify(record)).join('\n');
 export const linesOf = async (words, ...paths) => parseLines((await lengthwise(words, { paths })).stdout);

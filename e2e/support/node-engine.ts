@@ -1,5 +1,5 @@
 import type { Bits } from '../../src/compute/matrix';
-import { WasmDevice } from '../../src/compute/wasm/wasm-device';
+import type { WasmDevice } from '../../src/compute/wasm/wasm-device';
 import { WASM_MEMORY } from '../../src/inference/backends/backend';
 import { Decoder, type Tuning } from '../../src/inference/decoder';
 import type { Inspection } from '../../src/inference/inspector';

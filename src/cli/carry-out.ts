@@ -7,7 +7,7 @@ import type { Work } from '../runs/work';
 import { InputError, Interrupted, INTERRUPTED } from './errors';
 import { JournalLedger } from './journal-ledger';
 import { lockFile, targetOf } from './output';
-import { ProgressLine } from './progress';
+import type { ProgressLine } from './progress';
 
 export interface Errand<Kind extends Work> {
   /** What is to go on, if anything. */
@@ -54,7 +54,10 @@ export async function carryOut<Kind extends Work>(
       if (!announced.has(note)) progress.note(note);
       announced.add(note);
     }
-    if (!work) return progress.update(host.phase ? lineOf(loadStatus(host.phase)) : '');
+    if (!work) {
+      progress.update(host.phase ? lineOf(loadStatus(host.phase)) : '');
+      return;
+    }
     progress.update(lineOf(errand.statusOf(work)), work.results.length > 0);
     if (work.trouble) {
       progress.note(`Warning: ${work.trouble.message}. The work goes on, but cannot be resumed past here.`);

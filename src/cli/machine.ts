@@ -16,7 +16,7 @@ import { blameInput } from './errors';
 import { findServed, machineGpuMemory } from './find-model';
 import { HELPER_SCRIPT, MODELS_DIRECTORY } from './installed';
 import { modelFolder, type ModelFolder } from './model-folder';
-import { ProgressLine } from './progress';
+import type { ProgressLine } from './progress';
 import { servedFolder } from './server';
 
 /** An engine in this process, on WASM threads. */

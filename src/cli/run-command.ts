@@ -8,7 +8,7 @@ import type { Saved } from '../runs/store';
 import { checkAccuracy, leastAccuracy } from './accuracy-check';
 import { assertSameSettings, carryOut, unfinishedIn, withJournal, type Errand } from './carry-out';
 import { InputError } from './errors';
-import { JournalLedger } from './journal-ledger';
+import type { JournalLedger } from './journal-ledger';
 import { localProbes, machineFor } from './machine';
 import { assertWritable, saveFile } from './output';
 import { ProgressLine } from './progress';

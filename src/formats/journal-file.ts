@@ -87,8 +87,12 @@ const CHECKS: Record<string, ((stored: Stored) => unknown) | undefined> = {
   },
   training: (stored) => {
     const seeds = z.array(z.object({ seed: natural, losses: z.array(z.number()), seconds: z.number() }));
-    const { plan } = parseWhole(stored, z.object({ head: z.object({ plan: z.any(), seeds }) }), wording).head;
-    const { task } = parsePlan(plan as TrainingPlan, (setting) => setting).recipe;
+    const { plan } = parseWhole(
+      stored,
+      z.object({ head: z.object({ plan: z.custom<TrainingPlan>(), seeds }) }),
+      wording,
+    ).head;
+    const { task } = parsePlan(plan, (setting) => setting).recipe;
     const checkpoint = z.object({
       seed: natural,
       step: natural,

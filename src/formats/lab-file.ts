@@ -70,7 +70,7 @@ export const labResultsSchema = z
       form: z.string(),
       context: optionalText,
       question: z.string(),
-      keys: z.array(z.object({ start: natural, end: natural })),
+      keys: z.array(z.object({ start: natural, end: natural, key: optionalText })),
       choices: texts.optional(),
       answers: texts,
       chance: share.optional(),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { GridRun, specOf, type GridHead } from '../runs/grid/grid-run';
+import type { GridRun } from '../runs/grid/grid-run';
+import { specOf, type GridHead } from '../runs/grid/grid-run';
 import { byOrder, type Result } from '../runs/grid/results';
 import { totalOf } from '../runs/grid/schedule';
 import { experimentSchema, parseExperiment } from '../runs/grid/schema';

@@ -124,7 +124,9 @@ export class Desk<Kind extends Work> extends Observable {
 
   private enqueue(work: (loan: Loan) => Promise<unknown>): Promise<void> {
     const loan = this.options.host.borrow(this.options.name, async (own) => {
-      await work(own).catch((error: unknown) => void (own.isCancelled || this.report(messageOf(error))));
+      await work(own).catch((error: unknown) => {
+        if (!own.isCancelled) this.report(messageOf(error));
+      });
     });
     this.loan = loan;
     this.report(undefined);

@@ -1,5 +1,5 @@
-import { findAdapter } from '../compute/gpu/adapter';
-import { Engine } from '../inference/engine';
+import type { findAdapter } from '../compute/gpu/adapter';
+import type { Engine } from '../inference/engine';
 import type { ModelSource } from '../model/sources/source';
 import type { QuestionHosts } from '../tasks/questions/download';
 import type { Recipe } from '../training/recipe';

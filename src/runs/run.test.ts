@@ -10,7 +10,7 @@ import { cellKey } from '../tasks/grid';
 import { Interruption } from '../workers/interruption';
 import { Desk } from './desk';
 import { GridRun } from './grid/grid-run';
-import { presetExperiment } from './grid/presets';
+import { presetExperiment, taskExperiment } from './grid/presets';
 import { scheduledItems } from './grid/schedule';
 import { trainedExperiment } from './grid/trained';
 import { openWork, storeAll } from './kinds';
@@ -48,7 +48,7 @@ function holdSteps(host) {
   const next = async () => (await until(() => held.length > 0), held.shift());
   const untilAnswered = async (desk) => {
     let step = await next();
-    while (desk.active.results.length === 0) (step.end(), (step = await next()));
+    for (; desk.active.results.length === 0; step = await next()) step.end();
     return step;
   };
   return { held, next, untilAnswered, release: () => ((held.isOver = true), held.forEach(({ end }) => end())) };
@@ -119,9 +119,10 @@ test('a run does not go on with other weights of the same name and shape', async
   const models = { final: checkpointFiles() };
   const { desk, host, start } = deskOf({ host: nodeHost(models) });
   const steps = holdSteps(host);
-  const ended = start({ experiment: { ...presetExperiment(), model: 'final', instructions: '', perCell: 6 } });
-  await steps.untilAnswered(desk);
+  const ended = start({ experiment: { ...taskExperiment('parity'), model: 'final', perCell: 4, maxTokens: 2 } });
+  const step = await steps.untilAnswered(desk);
   desk.stop();
+  step.end();
   steps.release();
   await ended;
   const { length } = desk.shown.results;

@@ -3,10 +3,11 @@ import { sum } from '../stats/series';
 import { counted, formatBytes, formatDuration, transferLine } from '../text/units';
 import { joined } from './grid/describe';
 import type { LoadPhase } from './host';
-import { LabRun, type Flagged } from './lab/lab-run';
+import type { LabRun } from './lab/lab-run';
+import type { Flagged } from './lab/lab-run';
 import type { ModelRecord } from './models/record';
 import { isUnderWay, type Status } from './store';
-import { Training } from './training/training';
+import type { Training } from './training/training';
 import type { Work } from './work';
 
 export interface StatusLine {

@@ -8,7 +8,8 @@ import { presetExperiment, taskExperiment } from '../runs/grid/presets';
 import { parseExperiment, type Experiment } from '../runs/grid/schema';
 import { assertAskable, type RunSpec } from '../runs/grid/spec';
 import { assertReadable, trainedExperiment } from '../runs/grid/trained';
-import { Host, type Alternative, type LoadPhase } from '../runs/host';
+import type { Host } from '../runs/host';
+import type { Alternative, LoadPhase } from '../runs/host';
 import { FIRST_MODEL } from '../runs/models/embedded';
 import { listedModel } from '../runs/models/listed';
 import type { RunEntry } from '../runs/store';
@@ -16,9 +17,9 @@ import { benchmarkDevice, type Benchmark } from '../runs/timing/device-benchmark
 import { messageOf } from '../text/errors';
 import { check, validOf } from './checked';
 import { DeviceClock } from './device-clock.svelte';
-import { ModelShelf } from './model-shelf.svelte';
+import type { ModelShelf } from './model-shelf.svelte';
 import { PageDesk } from './page-desk.svelte';
-import { ItemShelf } from './runs/item-shelf.svelte';
+import type { ItemShelf } from './runs/item-shelf.svelte';
 import { settingLabel } from './setup/labels';
 import { workers } from './workers';
 

@@ -1,6 +1,6 @@
-import { Engine } from '../inference/engine';
-import { Probes } from '../probes/probes';
-import { SetReader } from '../runs/lab/set-reader';
+import type { Engine } from '../inference/engine';
+import type { Probes } from '../probes/probes';
+import type { SetReader } from '../runs/lab/set-reader';
 import type { TrainingApi } from '../training/training.worker';
 import { workerLink, type Link } from '../workers/link';
 

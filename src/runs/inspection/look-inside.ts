@@ -1,4 +1,4 @@
-import { Engine } from '../../inference/engine';
+import type { Engine } from '../../inference/engine';
 import type { Trace } from '../../inference/inspector';
 import type { Completion, DecodeRequest } from '../../inference/request';
 import type { Attention } from '../../model/attention-shares';

@@ -5,7 +5,7 @@ import type { Site, TokenPosition } from '../../probes/places';
 import type { Sample } from '../../probes/store';
 import type { Transfer } from '../../probes/transfer';
 import type { Fit } from '../live-fits';
-import { Run } from '../run';
+import type { Run } from '../run';
 import { divided, Scope, type Division } from './divisions';
 import type { LabResult } from './examination';
 import type { ItemFacts, PlannedSet } from './items';
@@ -117,8 +117,10 @@ export class LabAnalyses {
     };
   }
 
+  /** In the order of asking, so that a fit does not depend on how the answers were batched. */
   private within(name: string): LabResult[] {
-    return this.results.filter((result) => this.scope(name).has(result));
+    const byId = new Map(this.results.map((result) => [result.id, result]));
+    return this.planned.flatMap(({ id }) => byId.get(id) ?? []).filter((result) => this.scope(name).has(result));
   }
 
   /** Over several sets the type is the set, and the baseline for correctness also knows each set's own grid. */
@@ -127,7 +129,7 @@ export class LabAnalyses {
     const types = scope.grid().rows;
     const grids = scope.sets.map((set) => this.scope(set.name).grid());
     const sets = scope.bySet();
-    const answers = [...new Set(this.results.map(({ answerClass }) => answerClass))];
+    const answers = [...new Set(this.within(name).map(({ answerClass }) => answerClass))];
     const indices = new Map(this.results.map((result, index) => [result, index]));
     return (results) =>
       results.map((result) => {

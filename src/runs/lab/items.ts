@@ -1,6 +1,5 @@
 import type { DecodeRequest } from '../../inference/request';
 import { seededRandom } from '../../stats/random';
-import { judge } from '../../tasks/questions/judge';
 import type { QuestionSet } from '../../tasks/questions/question-set';
 import { questionTask } from '../../tasks/questions/question-task';
 import { TASKS, type TaskName } from '../../tasks/registry';

@@ -1,5 +1,5 @@
 import { TASKS } from '../../tasks/registry';
-import { GridRun } from '../grid/grid-run';
+import type { GridRun } from '../grid/grid-run';
 import type { RunSpec } from '../grid/spec';
 import type { PlannedRun } from '../studies/study-runner';
 import type { Lesson } from './lesson';

@@ -111,11 +111,11 @@ async function taken(name, perCell, seeds = 1) {
 }
 
 test.each([
-  ['directions', 3, []],
-  ['study-examples', 3, []],
-  ['positions', 20, []],
-  ['probes', 6, []],
-  ['knowing', 8, []],
+  ['directions', 3, [['Far worse: over 50 points lower'], ['Far worse: over 50 points lower']]],
+  ['study-examples', 3, [['Hurt, by over 5 points', 'Make little difference']]],
+  ['positions', 20, [['Yes, by over 5 points'], ['No, or hardly', 'Yes, by over 5 points']]],
+  ['probes', 6, [['No better than a coin toss'], ['No, or hardly'], ['Well above 0.5']]],
+  ['knowing', 50, [['The model’s confidence', 'Neither', 'The probe'], ['Poorly or unevenly: a mean AUC under 0.8']]],
 ])('the lesson %s leads to its conclusions', async (name, perCell, conclusions) => {
   expect((await taken(name, perCell)).map(({ answers }) => answers)).toEqual(conclusions);
 });

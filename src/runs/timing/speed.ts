@@ -1,5 +1,6 @@
 import type { Tuning } from '../../inference/decoder';
-import { Engine, type Stepped } from '../../inference/engine';
+import type { Engine } from '../../inference/engine';
+import type { Stepped } from '../../inference/engine';
 import type { Completion, DecodeRequest } from '../../inference/request';
 import { sum } from '../../stats/series';
 import type { Link } from '../../workers/link';

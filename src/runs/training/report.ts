@@ -7,7 +7,8 @@ import { shownCells } from '../grid/spec';
 import { tally, tallyCells, tallyLengths } from '../grid/tally';
 import { trainedExperiment, trainedName, trainedSpec } from '../grid/trained';
 import type { Arm } from '../studies/study';
-import { Training, type Checkpoint } from './training';
+import type { Training } from './training';
+import type { Checkpoint } from './training';
 
 /** One batch's loss is noisy. */
 const LOSS_WINDOW = 20;

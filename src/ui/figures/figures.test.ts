@@ -8,7 +8,7 @@ import { heatmapFigure } from './heatmap';
 const experiment = { ...presetExperiment(), model: 'owner/<b>Tiny', prompt: 'mind', types: [2, 6], lengths: [0, 1] };
 let asked = 0;
 const result = (type, length, correct) => ({
-  question: String(asked++),
+  hypothesis: String(asked++),
   type,
   length,
   correct,

@@ -6,10 +6,10 @@ import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET, type LabSettings } from '
 import type { RunEntry } from '../../runs/store';
 import { check, validOf } from '../checked';
 import { PageDesk, type Snapshot } from '../page-desk.svelte';
-import { Session } from '../session.svelte';
+import type { Session } from '../session.svelte';
 import { settingLabel } from '../setup/labels';
 import { workers } from '../workers';
-import { SetShelf } from './set-shelf.svelte';
+import type { SetShelf } from './set-shelf.svelte';
 
 export type LabView = Snapshot<LabRun>;
 

@@ -1,5 +1,5 @@
 import { browserStore } from '../../formats/storage/database';
-import { GridRun } from '../../runs/grid/grid-run';
+import type { GridRun } from '../../runs/grid/grid-run';
 import type { Loan } from '../../runs/host';
 import { evidenceOf } from '../../runs/lessons/evidence';
 import { plannedRuns, questionsFor, type Lesson, type ModelKind } from '../../runs/lessons/lesson';
@@ -8,7 +8,7 @@ import { StudyRunner } from '../../runs/studies/study-runner';
 import { messageOf } from '../../text/errors';
 import { live } from '../live.svelte';
 import { snapshotOf, type Snapshot } from '../page-desk.svelte';
-import { Session } from '../session.svelte';
+import type { Session } from '../session.svelte';
 import { workers } from '../workers';
 
 /** One lesson as a learner takes it: predictions, then its study, then the readings. Each further try adds a seed. */

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Work } from '../../runs/work';
-  import { PageDesk, snapshotOf } from '../page-desk.svelte';
+  import type { PageDesk } from '../page-desk.svelte';
+  import { snapshotOf } from '../page-desk.svelte';
   import StorageTrouble from './StorageTrouble.svelte';
 
   interface Props {

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
-  import { Desk } from '../../runs/desk';
+  import type { Desk } from '../../runs/desk';
   import type { RunEntry } from '../../runs/store';
   import type { Work } from '../../runs/work';
   import { counted, formatBytes } from '../../text/units';
@@ -8,9 +8,9 @@
   import FileInput from '../controls/FileInput.svelte';
   import Frame from '../Frame.svelte';
   import type { LabSession } from '../lab/lab-session.svelte';
-  import { PageDesk } from '../page-desk.svelte';
+  import type { PageDesk } from '../page-desk.svelte';
   import type { Session } from '../session.svelte';
-  import { TrainingSession } from '../train/training-session.svelte';
+  import type { TrainingSession } from '../train/training-session.svelte';
   import { addressOf, type View } from '../views';
   import CompareView from './CompareView.svelte';
   import { Inventory } from './inventory.svelte';

@@ -8,7 +8,7 @@ import { storeAll } from '../../runs/kinds';
 import type { Store } from '../../runs/store';
 import { messageOf } from '../../text/errors';
 import { counted } from '../../text/units';
-import { Session } from '../session.svelte';
+import type { Session } from '../session.svelte';
 import { workers } from '../workers';
 
 /** What became of a file that the user gave. */

@@ -2,7 +2,8 @@
   import type { Snippet } from 'svelte';
   import { appearance } from '../appearance.svelte';
   import { isShortcut } from '../keys';
-  import { modelCost, type Action } from './model-controls';
+  import type { modelCost } from './model-controls';
+  import type { Action } from './model-controls';
 
   interface Props {
     /** One button throughout, so that it keeps the keyboard's focus. Without `act` it is disabled. */

@@ -1,10 +1,10 @@
 import { isHubId } from '../../model/sources/model-id';
 import type { Experiment } from '../../runs/grid/schema';
-import { Host } from '../../runs/host';
+import type { Host } from '../../runs/host';
 import { downloadBytes, listedModel } from '../../runs/models/listed';
 import type { Work } from '../../runs/work';
 import { formatBytes } from '../../text/units';
-import { Session } from '../session.svelte';
+import type { Session } from '../session.svelte';
 
 export interface Action {
   caption: string;

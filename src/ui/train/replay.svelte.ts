@@ -9,7 +9,7 @@ export class Replay {
   constructor(private readonly source: () => { checkpoints: readonly Checkpoint[]; isBusy: boolean }) {}
 
   /** Those that have a checkpoint. */
-  readonly seeds = $derived.by(() => [...new Set(this.source().checkpoints.map(({ seed }) => seed))]);
+  readonly seeds = $derived.by(() => studyOf(this.source().checkpoints, ({ seed }) => seed).map(({ name }) => name));
   readonly shownSeed = $derived.by(() => this.seed ?? (this.source().isBusy ? this.seeds.at(-1) : undefined) ?? 'all');
   private readonly arms = $derived.by(() => {
     const chosen = this.source().checkpoints.filter(({ seed }) => [seed, 'all'].includes(this.shownSeed));

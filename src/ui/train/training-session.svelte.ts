@@ -6,7 +6,7 @@ import { messageOf } from '../../text/errors';
 import type { Recipe } from '../../training/recipe';
 import { starterRecipe } from '../../training/starters';
 import { check, validOf } from '../checked';
-import { ModelShelf } from '../model-shelf.svelte';
+import type { ModelShelf } from '../model-shelf.svelte';
 import { PageDesk } from '../page-desk.svelte';
 import { settingLabel } from '../setup/labels';
 import { workers } from '../workers';

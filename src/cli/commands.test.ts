@@ -1,14 +1,12 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
-import { expect } from '@playwright/test';
-import { FAMILY_NAMES } from '../src/tasks/registry';
-import { test } from './support/app';
-import { BIN, environment, jsonLines, lengthwise, linesOf, saved, scratch } from './support/command-line';
-import { fixture, parseLines, readFixture } from './support/fixtures';
-import { mockProxy, REVISION } from './support/mock-hub';
+import { expect, test } from 'vitest';
+import { jsonLines, lengthwise, linesOf, started } from '../../e2e/support/command-line';
+import { fixture, parseLines, readFixture } from '../../e2e/support/fixtures';
+import { saved, scratch } from '../../e2e/support/scratch';
+import { FAMILY_NAMES } from '../tasks/registry';
 
 const MODEL = fixture('models/qwen2');
 
@@ -134,37 +132,6 @@ test('bad input exits 2 with one line that names the cause', async () => {
   }
 });
 
-test('run drives the page, and report gives its cells and curves', async () => {
-  const experiment = saved('experiment.json', JSON.stringify({ perCell: 9, types: [2, 6, 7], backend: 'wasm' }));
-  const out = scratch('run.json');
-  expect(
-    await lengthwise('run --per-cell 4 --lengths 0-2', { paths: [experiment, '--model', MODEL, '--out', out] }),
-  ).toMatchObject({ code: 0, stdout: '' });
-  const [report] = await linesOf('report', out);
-  expect(report).toMatchObject({ backend: 'wasm', complete: true });
-  expect(report.cells.map(({ type, length, n }) => `${type}:${length}:${n}`).join(' ')).toBe(
-    '2:1:4 2:2:4 6:0:4 6:1:4 6:2:4 7:0:4 7:1:4 7:2:4',
-  );
-  expect(report.curves.map(({ target }) => target)).toEqual(['correctness', 'type', 'length']);
-  expect(report.curves[2].points.map(Object.keys)).toEqual(
-    new Array(4).fill(['layer', 'score', 'low', 'high', 'control']),
-  );
-  expect(['above', 'level', 'below']).toContain(report.verdicts.length);
-});
-
-test('an interrupted run is saved as far as it got', async () => {
-  const out = scratch('run.json');
-  const child = spawn(
-    process.execPath,
-    [BIN, 'run', '--per-cell', '5000', '--backend', 'wasm', '--model', MODEL, '--out', out],
-    { env: environment() },
-  );
-  child.stderr.on('data', (line) => /Running: [1-9]/.test(line) && child.kill('SIGINT'));
-  expect(await once(child, 'exit')).toEqual([130, null]);
-  const { complete, results } = JSON.parse(readFileSync(out, 'utf8'));
-  expect([complete, results.length > 0]).toEqual([false, true]);
-});
-
 for (const version of [1, 2, 3]) {
   test(`a version ${version} run still reports`, async () => {
     const { results, curves, model } = readFixture(`formats/run-v${version}.json`);
@@ -175,52 +142,6 @@ for (const version of [1, 2, 3]) {
   });
 }
 
-test('run takes a GGUF file, names its type, and warns of a model that reads English like noise', async () => {
-  const paths = [fixture('gguf/qwen3/qwen3-q4_0.gguf'), '--out', scratch('run.json')];
-  const { code, stderr } = await lengthwise('run --types 2 --lengths 1 --per-cell 1 --model', { paths });
-  expect([code, stderr]).toEqual([0, expect.stringContaining('Warning: This model reads plain English like noise')]);
-  const [{ model }] = await linesOf('report', scratch('run.json'));
-  expect(model).toMatchObject({
-    name: 'qwen3-q4_0.gguf',
-    bits: 8,
-    quantization: 'Q4_0',
-    warnings: [expect.any(String)],
-  });
-});
-
-test('run downloads through the proxy into the Hub cache, and then needs no Hub', async ({ hub }) => {
-  const proxy = await mockProxy();
-  const run = (model, env) =>
-    lengthwise(`run --model ${model} --backend wasm --per-cell 1 --types 2 --out`, {
-      paths: [scratch('run.json')],
-      env,
-    });
-  const online = { HF_ENDPOINT: hub.url, HTTP_PROXY: proxy.url };
-  const repository = scratch('hf/hub/models--test--sharded');
-
-  expect(await run('test/huge', online)).toMatchObject({ code: 2, stderr: expect.stringContaining('too large') });
-  expect([hub.weightDownloads, existsSync(scratch('hf'))]).toEqual([0, false]);
-
-  hub.weights = 'corrupt';
-  expect((await run('test/sharded', online)).stderr).toContain('arrived damaged');
-  expect(readdirSync(join(repository, 'blobs')).filter((name) => name.length > 40)).toEqual([]);
-
-  hub.weights = 'drop';
-  expect((await run('test/sharded', online)).stderr).toContain('broke off');
-  hub.weights = 'serve';
-  expect((await run('test/sharded', online)).code).toBe(0);
-  expect(hub.resumedAt).toHaveLength(1);
-  expect(proxy.tunnels).toBeGreaterThan(0);
-  expect(readFileSync(join(repository, 'refs/main'), 'utf8')).toBe(REVISION);
-  proxy.close();
-  hub.close();
-  expect((await run('test/sharded', online)).code).toBe(0);
-  expect((await linesOf('report', scratch('run.json')))[0].model).toMatchObject({
-    name: 'test/sharded',
-    revision: REVISION,
-  });
-});
-
 test('the server gives the app and the checkpoint, and nothing else', async () => {
   const folder = scratch('model');
   mkdirSync(folder);
@@ -228,7 +149,7 @@ test('the server gives the app and the checkpoint, and nothing else', async () =
   writeFileSync(join(folder, 'notes.txt'), 'private');
   saved('outside.json', '{}');
 
-  const child = spawn(process.execPath, [BIN, '--port', '0', '--model', folder], { env: environment() });
+  const child = started('--port 0 --model', { paths: [folder] });
   try {
     const { hostname, port } = new URL(/http\S+/.exec(await once(child.stdout, 'data'))[0]);
     const ask = (path, headers) =>
@@ -255,4 +176,15 @@ test('the server gives the app and the checkpoint, and nothing else', async () =
   } finally {
     child.kill();
   }
+});
+
+test('samples that lm-eval logged import as a run, with its scores', async () => {
+  const samples = fixture('formats/lm-eval-samples-v1.jsonl');
+  const [{ note }] = await linesOf('import --model qwen2 --out', scratch('run.json'), samples);
+  expect(note).toContain('every score agrees');
+  expect((await linesOf('report', scratch('run.json')))[0]).toMatchObject({
+    backend: 'lm-eval',
+    complete: true,
+    model: { name: 'qwen2' },
+  });
 });

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from '@playwright/test';
-import { lengthwise, linesOf, saved, scratch } from './support/command-line';
-import { fixture, parseLines } from './support/fixtures';
+import { expect, test } from 'vitest';
+import { lengthwise, linesOf } from '../../e2e/support/command-line';
+import { fixture, parseLines } from '../../e2e/support/fixtures';
+import { saved, scratch } from '../../e2e/support/scratch';
 
 const oneLine = (text) => ({
   code: 2,

@@ -1,0 +1,4 @@
+import { afterEach } from 'vitest';
+import { clearScratch } from './scratch';
+
+afterEach(clearScratch);

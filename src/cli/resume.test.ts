@@ -1,0 +1,120 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { setTimeout } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
+import { lengthwise, linesOf, started, WITH_CHROMIUM } from '../../e2e/support/command-line';
+import { checkpointWithNaN, fixture, folderFiles } from '../../e2e/support/fixtures';
+import { saved, scratch } from '../../e2e/support/scratch';
+import { seededRandom } from '../stats/random';
+import { writeFolder } from './model-folder';
+
+const read = (path) => JSON.parse(readFileSync(path, 'utf8'));
+const sizeOf = (path) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+const SMALL = 'run --model tiny --types 2 --lengths 1-2 --per-cell 2 --out';
+
+/** Sends each signal at a random point after the journal has grown by that many bytes, and then lets the command finish. */
+async function brokenOff(words, { out, journal = `${out}.journal`, bytes, signals, env }) {
+  const random = seededRandom('kills', words);
+  for (const signal of signals) {
+    const before = sizeOf(journal);
+    const child = started(`${words} --resume --out`, { paths: [out], env });
+    const exit = once(child, 'exit');
+    await vi.waitUntil(() => sizeOf(journal) > before + bytes, { timeout: 50_000, interval: 2 });
+    await setTimeout(random.int(0, 30));
+    child.kill(signal);
+    expect(await exit).toEqual(signal === 'SIGKILL' ? [null, signal] : [130, null]);
+    expect((await linesOf('report', journal))[0].complete).toBe(false);
+  }
+  expect((await lengthwise(`${words} --resume --out`, { paths: [out], env })).code).toBe(0);
+  expect(existsSync(journal)).toBe(false);
+}
+
+test('killed at random points, run ends as an unbroken one, and leaves only its file', async () => {
+  const words = 'run --model tiny --lengths 1-5 --per-cell 14 --extra 30';
+  await lengthwise(`${words} --out`, { paths: [scratch('whole.json')] });
+  await brokenOff(words, { out: scratch('run.json'), bytes: 1e5, signals: ['SIGKILL', 'SIGHUP', 'SIGKILL', 'SIGINT'] });
+  const [whole, resumed] = ['whole.json', 'run.json'].map((name) => ({
+    ...read(scratch(name)),
+    savedAt: 0,
+    seconds: 0,
+  }));
+  expect(resumed).toEqual(whole);
+  expect(readdirSync(scratch(''))).toEqual(['run.json', 'whole.json']);
+});
+
+test('so does lab', async () => {
+  const words = 'lab --model tiny --per-set 200';
+  await lengthwise(`${words} --out`, { paths: [scratch('whole.json')] });
+  await brokenOff(words, { out: scratch('lab.json'), bytes: 1e5, signals: ['SIGKILL', 'SIGTERM'] });
+  const [whole, resumed] = ['whole.json', 'lab.json'].map((name) => {
+    const file = read(scratch(name));
+    return { ...file, results: file.results.toSorted((a, b) => a.id.localeCompare(b.id)), savedAt: 0, seconds: 0 };
+  });
+  expect(resumed).toEqual(whole);
+  expect((await linesOf('report', scratch('lab.json')))[0]).toMatchObject({ complete: true, sets: [{ n: 200 }] });
+});
+
+test('so does train, to the same weights', async () => {
+  const words = 'train --task parity --width 16 --heads 2 --batch-tokens 64 --steps 40';
+  await lengthwise(`${words} --out`, { paths: [scratch('whole')], env: WITH_CHROMIUM });
+  const journal = scratch('model/training.journal');
+  await brokenOff(words, { out: scratch('model'), journal, bytes: 3e5, signals: ['SIGKILL'], env: WITH_CHROMIUM });
+  const [whole, resumed] = ['whole', 'model'].map((name) => folderFiles(scratch(name))['model.safetensors']);
+  expect(resumed.equals(whole)).toBe(true);
+}, 120_000);
+
+test('a journal of version 1 reports and goes on, but not with other settings or another command', async () => {
+  const paths = [scratch('run.json')];
+  cpSync(fixture('formats/journal-v1.jsonl'), scratch('run.json.journal'));
+  expect((await linesOf('report', scratch('run.json.journal')))[0]).toMatchObject({
+    complete: false,
+    overall: { n: 2 },
+  });
+  for (const [words, cause] of [
+    ['run --model tiny --seed 5', 'differs in "'],
+    ['lab --model tiny', 'another command'],
+  ])
+    expect(await lengthwise(`${words} --resume --out`, { paths })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(cause),
+    });
+  expect((await lengthwise('run --resume --out', { paths })).code).toBe(0);
+  await lengthwise(SMALL, { paths: [scratch('whole.json')] });
+  const answers = (path) => read(path).results.map(({ id, response }) => [id, response]);
+  expect(answers(paths[0])).toEqual(answers(scratch('whole.json')));
+});
+
+test('a run that fails before its first answer leaves the old file', async () => {
+  writeFolder(scratch('nan'), checkpointWithNaN());
+  const paths = [saved('old.json', 'precious'), '--model', scratch('nan')];
+  expect(await lengthwise('run --per-cell 1 --out', { paths })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('not finite'),
+  });
+  expect(readFileSync(paths[0], 'utf8')).toBe('precious');
+});
+
+test('a run finishes when nobody reads its messages', async () => {
+  const child = started(SMALL, { paths: [scratch('run.json')] });
+  for (const stream of [child.stdout, child.stderr]) stream.destroy();
+  expect([await once(child, 'exit'), read(scratch('run.json')).complete]).toEqual([[0, null], true]);
+});
+
+test('--out writes through a link or a pipe, and refuses its own input and an impossible name', async () => {
+  symlinkSync(scratch('run.json'), scratch('link.json'));
+  await lengthwise(SMALL, { paths: [scratch('link.json')] });
+  expect([lstatSync(scratch('link.json')).isSymbolicLink(), read(scratch('run.json')).complete]).toEqual([true, true]);
+  execFileSync('mkfifo', [scratch('pipe')]);
+  const [piped] = await Promise.all([
+    readFile(scratch('pipe'), 'utf8'),
+    lengthwise(SMALL, { paths: [scratch('pipe')] }),
+  ]);
+  expect(JSON.parse(piped).results).toHaveLength(4);
+  for (const [words, paths, cause] of [
+    ['export --as items --out', [scratch('link.json'), scratch('run.json')], 'which this command reads'],
+    [SMALL, [scratch('x'.repeat(250))], 'that name is impossible'],
+  ])
+    expect(await lengthwise(words, { paths })).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+});
