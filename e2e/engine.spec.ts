@@ -2,11 +2,12 @@ import { expect } from '@playwright/test';
 import { modelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
 import { withExplicitZeros } from '../src/compute/gpu/driver';
+import { presetExperiment } from '../src/runs/grid/presets';
 import {
   APP_DIRECTORY,
   asHardware,
   button,
-  open,
+  linkTo,
   patchEngineWorker,
   progress,
   undrawnTest as test,
@@ -50,13 +51,15 @@ for (const backend of ['wasm', 'webgpu']) {
     expect(Math.max(layerError, logProbabilityError)).toBeLessThan(1e-3);
     const errors = traceErrors(traces, knockout);
     expect(Math.max(errors.layerError, errors.logProbabilityError, errors.rankError)).toBeLessThan(1e-3);
+    expect(traces.map(({ attention }) => attention.length)).toEqual(traces.map(() => info.layers));
+    expect(errors.attentionError).toBeLessThan(1e-4);
     expect(logs.includes(`binding limit ${2 ** 27}`)).toBe(backend === 'webgpu');
   });
 }
 
 // Each start of the software adapter costs many seconds, so each case covers several things at once.
 for (const [bits, family, adapter] of [
-  [8, 'qwen2', undefined],
+  [8, 'qwen2', 'resized'],
   [4, 'qwen3', undefined],
   [8, 'llama', 'embedding'],
 ]) {
@@ -86,22 +89,29 @@ for (const [bits, family, adapter] of [
   });
 }
 
-test('a GPU that runs out of memory in mid-run hands the run to WASM', async ({ page, appWithFolder }) => {
-  await patchEngineWorker(page, asHardware, () => {
+/** With the default bits and backend, on an adapter that passes for hardware. */
+async function runOnGpu(page, url, patch) {
+  await patchEngineWorker(page, asHardware, patch);
+  const grid = { types: [2], lengths: [2], perCell: 8, instructions: '' };
+  await page.goto(linkTo(url, { ...presetExperiment(), ...grid, model: 'sizeable' }));
+  await button(page, 'Run').click();
+}
+
+// It is also the control for the wrong GPU below: unharmed, the same path passes the check.
+test('a GPU that runs out of memory in mid-run hands the run to WASM', async ({ page, appWithSizeable }) => {
+  await runOnGpu(page, appWithSizeable.url, () => {
     const { requestDevice } = GPUAdapter.prototype;
     GPUAdapter.prototype.requestDevice = async function (descriptor) {
       return (self.device = await requestDevice.call(this, descriptor));
     };
   });
-  await open(page, appWithFolder.url);
-  await button(page, 'Run').click();
   await expect(progress(page)).toContainText(/Running.*WebGPU, .*pretended It passed the device check/);
   const engine = page.workers().findLast((worker) => worker.url().includes('/engine.worker'));
   await engine.evaluate(() => {
     const error = new GPUOutOfMemoryError('full');
     self.device.dispatchEvent(new GPUUncapturedErrorEvent('uncapturederror', { error }));
   });
-  await expect(progress(page)).toContainText('Done 33 of 33 items');
+  await expect(progress(page)).toContainText('Done 8 of 8 items');
   await expect(progress(page)).toContainText(/WASM, \d+ threads? The GPU ran out of memory/);
 });
 
@@ -144,25 +154,21 @@ test("a loop's variable starts from zero on every pass, which the driver alone d
   expect(sums).toEqual([1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0]);
 });
 
-test('a GPU that computes wrongly is caught, named, and replaced by WASM', async ({ page, appWithFolder }) => {
-  await patchEngineWorker(page, asHardware, () => {
+test('a GPU that computes wrongly is caught, named, and replaced by WASM', async ({ page, appWithSizeable }) => {
+  await runOnGpu(page, appWithSizeable.url, () => {
     const { createShaderModule } = GPUDevice.prototype;
     GPUDevice.prototype.createShaderModule = function (descriptor) {
       return createShaderModule.call(this, { ...descriptor, code: descriptor.code.replaceAll(/\bexp\(/g, 'exp2(') });
     };
   });
-  await open(page, appWithFolder.url);
-  await button(page, 'Run').click();
   await expect(progress(page)).toContainText(
     /WASM, \d+ threads? WebGPU failed the device check \(its results are off by/,
   );
   await expect(progress(page)).toContainText('Done');
 });
 
-test('a browser with no WebGPU runs on WASM, and says so', async ({ page, appWithFolder }) => {
-  await patchEngineWorker(page, () => delete WorkerNavigator.prototype.gpu);
-  await open(page, appWithFolder.url);
-  await button(page, 'Run').click();
+test('a browser with no WebGPU runs on WASM, and says so', async ({ page, appWithSizeable }) => {
+  await runOnGpu(page, appWithSizeable.url, () => delete WorkerNavigator.prototype.gpu);
   await expect(progress(page)).toContainText('This browser has no WebGPU.');
   await expect(progress(page)).toContainText('Done');
 });

@@ -17,7 +17,8 @@ import {
   progress,
   test,
 } from './support/app';
-import { fixture } from './support/fixtures';
+import { writeSizeableCheckpoint } from './support/random-checkpoint';
+import { scratch } from './support/scratch';
 
 test('a first visit draws a tiny model live, with no Hub and no WebGPU', async ({ page, publicApp, hub }) => {
   await page.goto(publicApp.url);
@@ -124,11 +125,11 @@ test('under a sub-path of a plain host the build has threads, asks nobody else, 
   await modelList(page).selectOption(LISTED_MODELS[0].id);
   await page.getByText('Grid and items').click();
   await page.getByLabel('Items per cell').fill('1');
-  await page.getByLabel('Checkpoint folder').setInputFiles(fixture('models/llama'));
+  await page.getByLabel('Checkpoint folder').setInputFiles(writeSizeableCheckpoint(scratch('sizeable')));
   await button(page, 'Run').click();
   await expect(progress(page)).toContainText('Done 33 of 33 items');
   await expect(progress(page)).toContainText(/WASM, ([2-9]|\d\d) threads|WebGPU, /);
-  await expect(heatmap(page)).toContainText('Baseline · core · llama');
+  await expect(heatmap(page)).toContainText('Baseline · core · sizeable');
   expect(elsewhere).toEqual([]);
 
   await expect

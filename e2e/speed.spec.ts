@@ -2,12 +2,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from '@playwright/test';
+import { presetExperiment } from '../src/runs/grid/presets';
 import { sum } from '../src/stats/series';
-import { APP_DIRECTORY, button, heatmap, modelList, open, progress, test } from './support/app';
+import { APP_DIRECTORY, button, heatmap, linkTo, modelList, open, progress, test } from './support/app';
 
 test('the first screen needs under 200 kB of compressed script, and WASM never fetches the GPU runtime', async ({
   page,
   app,
+  appWithSizeable,
 }) => {
   const fetched = [];
   page.context().on('request', (request) => fetched.push(new URL(request.url()).pathname));
@@ -19,8 +21,10 @@ test('the first screen needs under 200 kB of compressed script, and WASM never f
   expect([bytes > 20e3, bytes < 200e3]).toEqual([true, true]);
   await expect.poll(() => fetched.some((path) => path.includes('plotly'))).toBe(true);
 
+  // Unlike a tiny model, this one looks for a GPU, and finds only a software adapter.
+  await page.goto(linkTo(appWithSizeable.url, { ...presetExperiment(), model: 'sizeable', types: [2], perCell: 1 }));
   await button(page, 'Run').click();
-  await expect(progress(page)).toContainText('Done');
+  await expect(progress(page)).toContainText(/Done.*WASM, \d+ threads.*software/s);
   expect(fetched.filter((path) => path.includes('ort-wasm'))).toEqual([]);
 });
 

@@ -3,9 +3,9 @@ import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { writeFolder } from '../src/cli/model-folder';
 import { relativeError } from '../src/stats/series';
-import { button, curves, downloadBy, drawn, heatmap, modelList, progress, test } from './support/app';
+import { button, curves, downloadBy, drawn, goTo, heatmap, modelList, progress, test } from './support/app';
 import { lengthwise } from './support/command-line';
-import { scratch } from './support/scratch';
+import { saved, scratch } from './support/scratch';
 import { fixture, folderFiles, readFixture } from './support/fixtures';
 import { TWIN_CASES } from './support/twin-cases';
 
@@ -22,41 +22,51 @@ async function openTraining(page, url, fields = {}) {
 }
 const SMALL = { Width: 16, Heads: 2, 'Tokens per step': 64 };
 
-test('the default recipe learns its seen lengths, fails on the others, and leaves an ordinary model', async ({
-  page,
-  app,
-}) => {
+test('the default recipe learns its seen lengths, and fails on the others @slow', async ({ page, app }) => {
   await openTraining(page, app.url);
   await button(page, 'Train').click();
-  await expect.poll(async () => (await drawn(curves(page), 'Probe')).length).toBe(3);
-  await button(page, 'Pause').click();
-  await expect(progress(page)).toContainText('Paused');
-  await page.waitForTimeout(1500);
-  const atPause = await stepsDone(page);
-  await page.waitForTimeout(1000);
-  expect(await stepsDone(page)).toBe(atPause);
-  await button(page, 'Resume').click();
-  await expect(progress(page)).toContainText(/Done.*Saved in this browser.*sequence-rope-seed1/, { timeout: 170_000 });
-
+  await expect(progress(page)).toContainText('Done', { timeout: 170_000 });
   await expect(checkpoints(page)).toContainText(/Seen lengths\s*(9[5-9]|100)%.*Unseen lengths\s*\d(\.\d)?%/);
-  await expect.poll(async () => (await drawn(heatmap(page), 'accuracy'))[2]).toBeGreaterThan(80);
-  await page.getByRole('slider', { name: 'Checkpoint' }).fill('0');
-  await expect.poll(async () => (await drawn(heatmap(page), 'accuracy'))[2]).toBeLessThan(50);
-  await page.getByRole('slider', { name: 'Checkpoint' }).press('End');
-  writeFolder(
-    scratch('exported'),
-    Object.fromEntries(
-      Object.entries(unzipSync(readFileSync(await downloadBy(page, 'Export model')))).map(([path, bytes]) => [
-        path.split('/')[1],
-        bytes,
-      ]),
-    ),
-  );
+});
 
-  await page.goto(app.url);
+test('a training learns, outlives a stop, a reload and its worker, and leaves an ordinary model', async ({
+  page,
+  publicApp: app,
+}) => {
+  const recipe = { Width: 32, Heads: 2, 'Tokens per step': 256, Steps: 300, 'Longest seen length': 2 };
+  const untilPast = async (step) => expect.poll(() => stepsDone(page), { intervals: [50] }).toBeGreaterThan(step);
+  await openTraining(page, app.url, recipe);
+  await button(page, 'Train').click();
+  await expect.poll(async () => (await drawn(curves(page), 'Probe')).length).toBe(3);
+  await button(page, 'Stop').click();
+  await expect(button(page, 'Resume')).toBeEnabled();
+  const atStop = await stepsDone(page);
+  await expect(checkpoints(page)).toContainText(`step ${atStop}`, { ignoreCase: true });
+  await button(page, 'Resume').click();
+  await untilPast(atStop);
   await page.reload();
-  await modelList(page).selectOption('sequence-rope-seed1');
-  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('Training');
+  expect(await stepsDone(page)).toBeGreaterThanOrEqual(atStop);
+  const isTrainer = (worker) => worker.url().includes('/training.worker');
+  await Promise.all([
+    page.waitForEvent('worker', isTrainer),
+    page
+      .workers()
+      .findLast(isTrainer)
+      .evaluate(() => void setTimeout(() => self.close())),
+  ]);
+  await expect(progress(page)).toContainText(/Done.*Saved in this browser.*sequence-rope-seed1/);
+
+  const seenScore = async () => Number(/Seen lengths\s*([\d.]+)%/.exec(await checkpoints(page).innerText())[1]);
+  expect(await seenScore()).toBeGreaterThan(60);
+  await page.getByRole('slider', { name: 'Checkpoint' }).fill('0');
+  await expect.poll(seenScore).toBeLessThan(30);
+  await page.getByRole('slider', { name: 'Checkpoint' }).press('End');
+  const zip = readFileSync(await downloadBy(page, 'Export model'));
+  const files = Object.entries(unzipSync(zip)).map(([path, bytes]) => [path.split('/')[1], bytes]);
+  writeFolder(scratch('exported'), Object.fromEntries(files));
+
+  await button(page, 'Run this model').click();
   await expect(progress(page)).toContainText('Done 600 of 600 items');
   await lengthwise('run --model', { paths: [scratch('exported'), '--out', scratch('run.json')] });
   expect(responses(JSON.parse(readFileSync(scratch('run.json'), 'utf8')).results)).toEqual(
@@ -66,8 +76,12 @@ test('the default recipe learns its seen lengths, fails on the others, and leave
   page.once('dialog', (dialog) => dialog.accept());
   await button(page, 'Delete model').click();
   await expect(modelList(page)).toHaveValue('tiny');
+  // Had it stayed in storage, its zip would be taken for it, or get another name.
+  await goTo(page, 'Saved');
   await page.reload();
-  await expect(modelList(page)).not.toContainText('sequence-rope-seed1');
+  await page.getByLabel('Files to import').setInputFiles(saved('again.zip', zip));
+  await expect(page.getByRole('status')).toContainText('sequence-rope-seed1');
+  await expect(page.getByRole('region', { name: 'Models' }).getByRole('listitem')).toHaveCount(1);
 });
 
 test('a drag chooses the seen lengths, and several seeds show their spread', async ({ page, app }) => {

@@ -1,12 +1,13 @@
 // What `run`, `lab` and `train` share: a journal, progress, signals, and saving whatever the work came to.
+import { existsSync } from 'node:fs';
 import { CannotLoad, Host, type Loan, type Machine } from '../runs/host';
 import type { ModelRecord } from '../runs/models/record';
 import { backendLine, loadStatus, type StatusLine } from '../runs/status';
-import type { Saved, Stored } from '../runs/store';
+import { isUnderWay, type Saved, type Stored } from '../runs/store';
 import type { Work } from '../runs/work';
 import { InputError, Interrupted, INTERRUPTED } from './errors';
 import { JournalLedger } from './journal-ledger';
-import { lockFile, targetOf } from './output';
+import { lockFile, saveFile, targetOf } from './output';
 import type { ProgressLine } from './progress';
 
 export interface Errand<Kind extends Work> {
@@ -17,7 +18,7 @@ export interface Errand<Kind extends Work> {
   statusOf(work: Kind): StatusLine;
   backendOf(work: Kind): ModelRecord['backend'] | undefined;
   /** Writes the work so far, quickly, in case the process is killed. */
-  sketch?(work: Kind): Promise<void>;
+  sketch?: (work: Kind) => Promise<void>;
   save(work: Kind): Promise<void>;
 }
 
@@ -26,6 +27,17 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const SKETCHING = { leastMs: 1000, factor: 20 };
 
 export const journalOf = (out: string) => `${out}.journal`;
+
+/** A sketch takes the place of no file but that of the work that goes on, and only once there is more to say. */
+export function sketchTo<Kind extends Work>(
+  out: string,
+  earlier: Saved | undefined,
+  textOf: (work: Kind) => string | Iterable<string>,
+): Errand<Kind>['sketch'] {
+  if (!earlier && existsSync(out)) return undefined;
+  const done = earlier?.results.length ?? 0;
+  return async (work) => (work.results.length > done ? saveFile(out, textOf(work)) : undefined);
+}
 
 /** Lends `use` the journal beside `out`, with no other command writing either. A pipe has no journal. */
 export async function withJournal<T>(out: string, use: (ledger: JournalLedger | undefined) => Promise<T>): Promise<T> {
@@ -41,6 +53,10 @@ export async function carryOut<Kind extends Work>(
   ledger: JournalLedger | undefined,
   progress: ProgressLine,
 ): Promise<Kind> {
+  if (!errand.earlier && ledger && existsSync(ledger.path))
+    progress.note(
+      `Warning: ${ledger.path} holds unfinished work, which the first result will replace. --resume goes on with it.`,
+    );
   const host = new Host(machine);
   const state: { work?: Kind; sketching?: Promise<unknown>; sketchAt: number } = { sketchAt: 0 };
   const announced = new Set<string>();
@@ -83,8 +99,8 @@ export async function carryOut<Kind extends Work>(
   });
   const interrupt = () => {
     process.exitCode = INTERRUPTED;
-    state.work?.stop();
-    if (state.work?.status !== 'stopped') loan.cancel();
+    if (state.work && isUnderWay(state.work.status)) state.work.stop();
+    else loan.cancel();
   };
   for (const signal of SIGNALS) process.once(signal, interrupt);
   const [outcome] = await Promise.allSettled([loan.ended]);

@@ -49,7 +49,7 @@ test('lab names a question that is too long, saves the rest, and fails', async (
   const paths = ['--model', fixture('models/qwen2'), '--out', scratch('long.lab.json'), file];
   expect(await lengthwise('lab --backend wasm', { paths })).toMatchObject({
     code: 1,
-    stderr: expect.stringMatching(/Left out\. long, “word .*1,000,\d+ characters.*1 more too long.*--skip-bad-rows/s),
+    stderr: expect.stringMatching(/1 more too long.*Left out\. long, “word .*1,000,\d+ characters.*--skip-bad-rows/s),
   });
   const { results, flagged } = JSON.parse(readFileSync(scratch('long.lab.json'), 'utf8'));
   expect([results.length, flagged.length]).toEqual([1, 1]);

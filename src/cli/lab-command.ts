@@ -12,7 +12,7 @@ import { setOf } from '../tasks/questions/files/questions';
 import { GENERATED_NAMES } from '../tasks/questions/generated';
 import { TASK_NAMES } from '../tasks/registry';
 import { counted } from '../text/units';
-import { assertSameSettings, carryOut, unfinishedIn, withJournal, type Errand } from './carry-out';
+import { assertSameSettings, carryOut, sketchTo, unfinishedIn, withJournal, type Errand } from './carry-out';
 import { blameInput, InputError } from './errors';
 import { localRecipe } from './find-model';
 import { givenSettings, LAB_FLAGS, type Options } from './flags';
@@ -87,18 +87,18 @@ export async function labCommand(words: string[], options: LabOptions): Promise<
       assertSameSettings({ ...settings, sets: sources }, { ...earlier.head.settings, sets: earlier.head.sources }, out);
     const machine = await machineFor({ experiment: settings }, 'model' in given.settings, progress);
     const named = { ...settings, ...machine.names };
-    const write = (own: LabRun) => saveFile(out, JSON.stringify(labFileOf(own, focus)));
+    const textOf = (own: LabRun) => JSON.stringify(labFileOf(own, focus));
     const errand: Errand<LabRun> = {
       earlier: earlier && { ...earlier, head: { ...earlier.head, settings: named } },
       begin: (loan) => blameInput('', () => LabRun.begin(loan, { settings: named, sources, recipe })),
       open: (saved) => LabRun.open(saved, localProbes),
       statusOf: labStatus,
       backendOf: ({ latestBackend }) => latestBackend,
-      sketch: write,
+      sketch: sketchTo(out, earlier, textOf),
       async save(own) {
         progress.note('Fitting the probes');
         await own.fitFigures(focus);
-        await write(own);
+        await saveFile(out, textOf(own));
         progress.note(`Saved ${out}`);
       },
     };

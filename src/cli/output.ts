@@ -5,6 +5,7 @@ import {
   lstatSync,
   readFileSync,
   readlinkSync,
+  realpathSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -12,6 +13,9 @@ import {
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { InputError } from './errors';
+
+/** Where `/dev/stdout` leads. The shell may have opened a file there to add to it. */
+const OPEN_STREAMS = /^\/(dev|proc\/\d+)\/fd$/;
 
 function assertMayWriteIn(folder: string, failure: string): void {
   try {
@@ -24,8 +28,9 @@ function assertMayWriteIn(folder: string, failure: string): void {
 /** The file that `out` leads to, through any links. Undefined for a pipe or a device, which cannot be replaced. */
 export function targetOf(out: string): string | undefined {
   if (statSync(out, { throwIfNoEntry: false })?.isFile() === false) return undefined;
-  const isLink = lstatSync(out, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? targetOf(resolve(dirname(out), readlinkSync(out))) : out;
+  if (!lstatSync(out, { throwIfNoEntry: false })?.isSymbolicLink()) return out;
+  const folder = realpathSync(dirname(out));
+  return OPEN_STREAMS.test(folder) ? undefined : targetOf(resolve(folder, readlinkSync(out)));
 }
 
 /** Before the work, so that its results have somewhere to go, and replace none of its `inputs`. */
@@ -64,7 +69,7 @@ export function assertWritableFolder(folder: string): void {
 /** A file that is already there stays whole until the new one is. */
 export async function saveFile(out: string, content: string | Uint8Array | Iterable<string>): Promise<void> {
   const target = targetOf(out);
-  if (!target) return writeFile(out, content);
+  if (!target) return writeFile(out, content, { flag: 'a' });
   const part = `${target}.part`;
   try {
     await writeFile(part, content);

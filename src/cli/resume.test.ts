@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, openSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { lengthwise, linesOf, started, WITH_CHROMIUM } from '../../e2e/support/command-line';
+import { BIN, lengthwise, linesOf, started, WITH_CHROMIUM } from '../../e2e/support/command-line';
 import { checkpointWithNaN, fixture, folderFiles } from '../../e2e/support/fixtures';
 import { saved, scratch } from '../../e2e/support/scratch';
 import { seededRandom } from '../stats/random';
@@ -12,7 +12,7 @@ import { writeFolder } from './model-folder';
 
 const read = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const sizeOf = (path) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-const SMALL = 'run --model tiny --types 2 --lengths 1-2 --per-cell 2 --out';
+const SMALL = 'run --model tiny --types 2 --lengths 1,7 --per-cell 2 --out';
 
 /** Sends each signal at a random point after the journal has grown by that many bytes, and then lets the command finish. */
 async function brokenOff(words, { out, journal = `${out}.journal`, bytes, signals, env }) {
@@ -70,7 +70,7 @@ test('a journal of version 1 reports and goes on, but not with other settings or
   cpSync(fixture('formats/journal-v1.jsonl'), scratch('run.json.journal'));
   expect((await linesOf('report', scratch('run.json.journal')))[0]).toMatchObject({
     complete: false,
-    overall: { n: 2 },
+    overall: { n: 4 },
   });
   for (const [words, cause] of [
     ['run --model tiny --seed 5', 'differs in "'],
@@ -81,9 +81,13 @@ test('a journal of version 1 reports and goes on, but not with other settings or
       stderr: expect.stringContaining(cause),
     });
   expect((await lengthwise('run --resume --out', { paths })).code).toBe(0);
-  await lengthwise(SMALL, { paths: [scratch('whole.json')] });
+  await lengthwise(SMALL, { paths: [scratch('whole.json'), '--extra', '2'] });
   const answers = (path) => read(path).results.map(({ id, response }) => [id, response]);
   expect(answers(paths[0])).toEqual(answers(scratch('whole.json')));
+  expect(await lengthwise('run --resume --out', { paths })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('is finished'),
+  });
 });
 
 test('a run that fails before its first answer leaves the old file', async () => {
@@ -94,6 +98,18 @@ test('a run that fails before its first answer leaves the old file', async () =>
     stderr: expect.stringContaining('not finite'),
   });
   expect(readFileSync(paths[0], 'utf8')).toBe('precious');
+});
+
+test('a finished file outlives a new run that is killed, whose journal has its results', async () => {
+  const out = saved('old.json', 'precious');
+  const child = started('run --model tiny --per-cell 100 --out', { paths: [out] });
+  await vi.waitUntil(() => sizeOf(`${out}.journal`) > 2e5, { timeout: 50_000 });
+  child.kill('SIGKILL');
+  await once(child, 'exit');
+  expect([readFileSync(out, 'utf8'), (await linesOf('report', `${out}.journal`))[0].overall.n > 0]).toEqual([
+    'precious',
+    true,
+  ]);
 });
 
 test('a run finishes when nobody reads its messages', async () => {
@@ -112,7 +128,13 @@ test('--out writes through a link or a pipe, and refuses its own input and an im
     lengthwise(SMALL, { paths: [scratch('pipe')] }),
   ]);
   expect(JSON.parse(piped).results).toHaveLength(4);
+  const stdout = openSync(saved('log.csv', 'earlier\n'), 'a');
+  execFileSync(process.execPath, [BIN, 'export', scratch('run.json'), '--as', 'cells', '--out', '/dev/stdout'], {
+    stdio: ['ignore', stdout],
+  });
+  expect(readFileSync(scratch('log.csv'), 'utf8')).toMatch(/^earlier\n.*type/);
   for (const [words, paths, cause] of [
+    ['merge --out', [scratch('run.json'), scratch('run.json')], 'which this command reads'],
     ['export --as items --out', [scratch('link.json'), scratch('run.json')], 'which this command reads'],
     [SMALL, [scratch('x'.repeat(250))], 'that name is impossible'],
   ])

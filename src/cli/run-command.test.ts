@@ -151,9 +151,9 @@ test('compare pools the seeds of two settings', async () => {
     ['tiny-mind', 2],
   ]) {
     paths.push(scratch(`${model}-${seed}.json`));
-    await lengthwise(`run --model ${model} --seed ${seed} --types 2 --lengths 1-2 --per-cell 2 --out`, {
+    await lengthwise(`run --model ${model} --seed ${seed} --types 6 --lengths 3-4 --per-cell 2 --out`, {
       paths: paths.slice(-1),
     });
   }
-  expect((await linesOf('compare', ...paths))[0].overall).toMatchObject({ a: { n: 8 }, b: { n: 8 } });
+  expect((await linesOf('compare', ...paths, paths[0]))[0].overall).toMatchObject({ a: { n: 8 }, b: { n: 8 } });
 });

@@ -6,7 +6,7 @@ import { totalOf } from '../runs/grid/schedule';
 import { runStatus } from '../runs/status';
 import type { Saved } from '../runs/store';
 import { checkAccuracy, leastAccuracy } from './accuracy-check';
-import { assertSameSettings, carryOut, unfinishedIn, withJournal, type Errand } from './carry-out';
+import { assertSameSettings, carryOut, sketchTo, unfinishedIn, withJournal, type Errand } from './carry-out';
 import { InputError } from './errors';
 import type { JournalLedger } from './journal-ledger';
 import { localProbes, machineFor } from './machine';
@@ -18,11 +18,18 @@ import { specFrom, type SpecOptions } from './run-settings';
 export type RunOptions = SpecOptions & { out: string; activations?: boolean; minAccuracy?: string; resume?: boolean };
 
 /** Its journal, or else its file, such as one that the page saved. */
-async function unfinishedRun(out: string, ledger: JournalLedger | undefined): Promise<Saved<GridHead> | undefined> {
+async function unfinishedRun(
+  out: string,
+  ledger: JournalLedger | undefined,
+  isBare: boolean,
+): Promise<Saved<GridHead> | undefined> {
   const stored = await unfinishedIn(ledger, GridRun.kind);
   if (stored || !ledger || !existsSync(out)) return stored as Saved<GridHead> | undefined;
   const saved = await readRun(out);
-  return saved.file.complete ? undefined : savedOf(saved);
+  if (saved.file.complete && isBare)
+    throw new InputError(`${out} is finished. Leave out --resume to replace it with a new run.`);
+  // A shard is no use without the activations of all its items.
+  return saved.file.complete || (saved.file.shard && !saved.activations) ? undefined : savedOf(saved);
 }
 
 export async function runCommand(path: string | undefined, options: RunOptions): Promise<void> {
@@ -34,7 +41,7 @@ export async function runCommand(path: string | undefined, options: RunOptions):
 
   const progress = new ProgressLine();
   const run = await withJournal(out, async (ledger) => {
-    const earlier = options.resume ? await unfinishedRun(out, ledger) : undefined;
+    const earlier = options.resume ? await unfinishedRun(out, ledger, given.isBare && !given.isModelGiven) : undefined;
     const { head } = earlier ?? {};
     if (head && !given.isBare)
       assertSameSettings({ ...given.experiment, shard: given.shard }, { ...head.experiment, shard: head.shard }, out);
@@ -56,10 +63,10 @@ export async function runCommand(path: string | undefined, options: RunOptions):
       open: (saved) => GridRun.open(saved, localProbes),
       statusOf: runStatus,
       backendOf: ({ latestBackend }) => latestBackend,
-      sketch: (own) => saveFile(out, runFileParts({ file: runFileOf(own) })),
+      sketch: sketchTo(out, earlier, (own) => runFileParts({ file: runFileOf(own) })),
       async save(own) {
         progress.note(
-          own.hasActivations ? 'Fitting the layer curves' : 'It had no activations, so its curves stay as they were.',
+          own.hasActivations ? 'Fitting the layer curves' : 'It had no activations, so it has no layer curves.',
         );
         // Merging fits the curves on all the shards' activations.
         const withActivations = own.spec.shard !== undefined || options.activations === true;

@@ -10,7 +10,7 @@ import { activationsFile, cellsCsv, itemsCsv } from '../formats/tables';
 import { describeRun } from '../runs/grid/describe';
 import { measuresOf } from '../runs/grid/tally';
 import { compareRuns } from '../runs/studies/compare';
-import { pooled, settingsBesideSeed, studyOf } from '../runs/studies/study';
+import { pooled, studyOfSeeds } from '../runs/studies/study';
 import { counted } from '../text/units';
 import { checkAccuracy, leastAccuracy } from './accuracy-check';
 import { blameInput, InputError } from './errors';
@@ -35,7 +35,7 @@ export async function printReport(path: string): Promise<void> {
 export async function printComparison(paths: string[], { measure }: { measure: string }): Promise<void> {
   const runs = [];
   for (const path of paths) runs.push(answeredIn((await readRun(path)).file));
-  const arms = runs.length === 2 ? runs : studyOf(runs, settingsBesideSeed).map(pooled);
+  const arms = runs.length === 2 ? runs : studyOfSeeds(runs).map(pooled);
   if (arms.length !== 2)
     throw new InputError(`These runs have ${counted(arms.length, 'setting')} besides their seeds. Give runs of two.`);
   const [a, b] = arms;
@@ -50,7 +50,7 @@ export async function mergeRuns(
   options: { out: string; activations?: boolean; minAccuracy?: string },
 ): Promise<void> {
   const least = leastAccuracy(options.minAccuracy);
-  assertWritable(options.out);
+  assertWritable(options.out, paths);
   const shards: Parameters<typeof mergeShards>[0] = [];
   for (const name of paths) shards.push({ name, ...(await readRun(name)) });
   const { file, activations } = await blameInput('', () => mergeShards(shards));

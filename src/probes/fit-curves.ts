@@ -49,7 +49,7 @@ export function boundedScore(score: WeightedScore, resamples: Uint16Array[], isC
 type Activated = Pick<Observation, 'activations'>;
 
 /** `layers` counts the blocks. */
-export function rowsAt(layers: number, position: Position): LayerRows<Activated> {
+function rowsAt(layers: number, position: Position): LayerRows<Activated> {
   const rowOf = ({ activations }: Activated, layer: number) => {
     const width = activations[position].length / (layers + 1);
     return activations[position].subarray(layer * width, (layer + 1) * width);

@@ -2,7 +2,7 @@ import { messageOf } from '../text/errors';
 import type { Host, Loan } from './host';
 import { ChangedElsewhere } from './journal';
 import { Observable } from './observable';
-import type { Saved, Store } from './store';
+import { isUnderWay, type Saved, type Store } from './store';
 import type { Work } from './work';
 
 /** The page before a reload may hold its lock for a moment more. */
@@ -75,8 +75,8 @@ export class Desk<Kind extends Work> extends Observable {
   }
 
   stop(): void {
-    if (this.active) this.active.stop();
-    if (this.active?.status !== 'stopped') this.loan?.cancel();
+    if (this.active && isUnderWay(this.active.status)) this.active.stop();
+    else this.loan?.cancel();
   }
 
   /** Stops, and waits until the model is free. */
@@ -104,16 +104,19 @@ export class Desk<Kind extends Work> extends Observable {
     this.changed();
   }
 
-  /** After a reload or a crash: shows what was cut off, and sets it going if `mayGoOn` says so. */
-  async recover(mayGoOn: (work: Kind) => Promise<boolean>): Promise<void> {
+  /** After a reload or a crash: shows what was cut off, the tab's `own` first, and sets it going if `mayGoOn` says so. */
+  async recover(mayGoOn: (work: Kind) => Promise<boolean>, own?: string): Promise<void> {
     const running = async () =>
-      (await this.entries()).filter(({ origin, status }) => origin !== 'first-picture' && status === 'running');
+      (await this.entries()).filter(
+        ({ origin, status }) => origin !== 'first-picture' && origin !== 'lesson' && status === 'running',
+      );
     let entries = await running();
     if (entries.some(({ isTaken }) => isTaken)) {
       await new Promise((resolve) => setTimeout(resolve, LOCK_GRACE_MS));
       entries = await running();
     }
-    const cut = entries.find(({ isTaken }) => !isTaken);
+    const free = entries.filter(({ isTaken }) => !isTaken);
+    const cut = free.find(({ id }) => id === own) ?? free.at(0);
     if (!cut) return;
     const work = await this.read(cut.id);
     const isWanted = await mayGoOn(work);
@@ -146,6 +149,8 @@ export class Desk<Kind extends Work> extends Observable {
       throw new Error('Another tab has added to this run. It is now up to date here.', { cause: error });
     } finally {
       this.active = undefined;
+      // Off the desk, what storage does not hold would be lost.
+      if (work !== this.shown && (work.unkept ?? work.trouble)) this.put(work);
       if (work !== this.shown) this.retire(work);
     }
   }

@@ -14,7 +14,7 @@ export interface RunEntry {
   title: string;
   detail: string;
   /** How it came here, if nobody pressed Run for it. */
-  origin?: 'first-picture' | 'file' | 'published' | 'lm-eval';
+  origin?: 'first-picture' | 'lesson' | 'file' | 'published' | 'lm-eval';
   status: Status;
   done: number;
   total: number;

@@ -3,6 +3,7 @@
   import { appearance } from './appearance.svelte';
   import Frame from './Frame.svelte';
   import type { LabSession } from './lab/lab-session.svelte';
+  import { PageDesk } from './page-desk.svelte';
   import { setFigureHold } from './results/figure-hold';
   import RunView from './RunView.svelte';
   import type { Session } from './session.svelte';
@@ -18,7 +19,6 @@
   type LaterView = Component<{
     session: Session;
     lab: LabSession;
-    training: TrainingSession;
     path: string[];
     packed?: string;
   }>;
@@ -56,13 +56,7 @@
     if (left !== 'probes' || address.view !== left) scrollTo(0, 0);
   }
 
-  /** Whether leaving the page would lose results that are slow to get again. */
-  function hasUnkept() {
-    const slow = [session.desk, lab.desk]
-      .flatMap(({ shown, active }) => [shown, active])
-      .filter((run) => !run?.choice.recipe);
-    return [...slow, training.desk.active].some((work) => work?.trouble ?? work?.unkept);
-  }
+  const hasUnkept = () => [...PageDesk.byKind.values()].some((desk) => desk.hasUnkept);
 
   function runModel(name: string) {
     void session.restartWith(session.draftFor(name));
@@ -82,7 +76,7 @@
     {#await LATER_VIEWS[view]()}
       <Frame {view}><p class="card empty" role="status">Loading…</p></Frame>
     {:then { default: Shown }}
-      <Shown {session} {lab} {training} path={address.path} packed={address.packed} />
+      <Shown {session} {lab} path={address.path} packed={address.packed} />
     {:catch}
       <Frame {view}>
         <p class="problem" role="alert">This view could not be fetched. Check the connection, and reload the page.</p>

@@ -12,6 +12,7 @@ import { SetShelf } from './lab/set-shelf.svelte';
 import { live } from './live.svelte';
 import { ModelShelf } from './model-shelf.svelte';
 import { goOffline } from './offline';
+import { PageDesk } from './page-desk.svelte';
 import { ItemShelf } from './runs/item-shelf.svelte';
 import { Session } from './session.svelte';
 import { TrainingSession } from './train/training-session.svelte';
@@ -38,7 +39,7 @@ const session = new Session(live(host), shelf, new ItemShelf(), idle);
 const lab = new LabSession(session, new SetShelf(questionHosts), idle);
 const training = new TrainingSession(shelf, machine, idle);
 mount(App, { target: document.body, props: { session, training, lab } });
-for (const desk of [session, lab, training]) void desk.recover();
+for (const desk of PageDesk.byKind.values()) void desk.recover();
 
 window.lengthwise = {
   ...workers,

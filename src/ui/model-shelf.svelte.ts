@@ -145,8 +145,10 @@ export class ModelShelf {
   private async keep(source: ModelSource, recipe?: Recipe): Promise<void> {
     if (source.kind !== 'folder' || EMBEDDED_RECIPES.has(source.name)) return;
     const needed = Object.entries(source.files).filter(([file]) => CHECKPOINT_FILE.test(file));
-    if (sum(needed.map(([, { size }]) => size)) > KEPT_FOLDER_BYTES) return;
     try {
+      // After a reload, an earlier folder of that name would pass for this one.
+      if (this.savedAs(source.name)?.isFolder) await this.delete(source.name);
+      if (sum(needed.map(([, { size }]) => size)) > KEPT_FOLDER_BYTES) return;
       // A picked file is only a reference to the disk.
       const copies = needed.map(async ([file, blob]) => [file, new Blob([await blob.arrayBuffer()])] as const);
       await keepFolder({ name: source.name, recipe, files: Object.fromEntries(await Promise.all(copies)) });

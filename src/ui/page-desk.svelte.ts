@@ -5,6 +5,7 @@ import type { Status } from '../runs/store';
 import type { Work } from '../runs/work';
 import { live } from './live.svelte';
 import { inTab } from './remembered';
+import { VIEWS, type View } from './views';
 
 /** Work as the views see it. It is replaced whole on each change, a new fit included. */
 export interface Snapshot<Kind extends Work> {
@@ -21,15 +22,23 @@ export function snapshotOf<Kind extends Work>(work: Kind, last?: Snapshot<Kind>)
   return { work, status, progress, results: isSame ? last.results : ([...results] as Kind['results']) };
 }
 
-interface Options<Kind> extends Omit<DeskOptions<Kind>, 'store'> {
+interface Options<Kind> extends Omit<DeskOptions<Kind>, 'store' | 'name'> {
+  view: View;
+  /** Whether leaving the page should be questioned while storage does not hold it. */
+  isSlowToRedo(work: Kind): boolean;
   /** The page starts nothing by itself. */
   isIdle: boolean;
   /** Whether work that was cut off can go on with nothing downloaded. */
   mayGoOn(work: Kind): Promise<boolean>;
 }
 
+export type AnyDesk = PageDesk<Work>;
+
 /** A desk in the page: it is kept in the browser's database, and the tab remembers what it shows. */
 export class PageDesk<Kind extends Work> {
+  /** Each kind's, for what the page does with all of them. */
+  static readonly byKind = new Map<string, AnyDesk>();
+  readonly view: View;
   readonly desk: Desk<Kind>;
   /** While it looks for what the tab had before. */
   isLookingBack = $state(false);
@@ -39,20 +48,30 @@ export class PageDesk<Kind extends Work> {
   private recovered: Promise<unknown> | undefined;
   private restored: Promise<unknown> | undefined;
   /** Until the user has asked for something, the view starts by itself. */
-  private isUntouched: boolean;
+  isUntouched: boolean;
 
   constructor(private readonly options: Options<Kind>) {
-    const [desk, key] = [new Desk({ ...options, store: browserStore }), `shown-${options.kind}`];
+    const [desk, key] = [
+      new Desk({ ...options, name: VIEWS[options.view], store: browserStore }),
+      `shown-${options.kind}`,
+    ];
     let remembered: Kind | undefined;
     [this.desk, this.shownBefore, this.isUntouched] = [live(desk), inTab.get(key), !options.isIdle];
+    this.view = options.view;
+    PageDesk.byKind.set(options.kind, this);
     desk.subscribe(() => {
       if (desk.shown !== remembered) inTab.set(key, (remembered = desk.shown)?.id);
     });
   }
 
+  get hasUnkept(): boolean {
+    const { shown, active } = this.desk;
+    return [shown, active].some((work) => work && (work.trouble ?? work.unkept) && this.options.isSlowToRedo(work));
+  }
+
   /** Goes on with what was cut off, whichever view is open. */
   recover(): Promise<unknown> {
-    const recover = () => this.desk.recover((work) => this.options.mayGoOn(work));
+    const recover = () => this.desk.recover((work) => this.options.mayGoOn(work), this.shownBefore);
     return (this.recovered ??= this.isUntouched ? recover().catch(() => undefined) : Promise.resolve());
   }
 

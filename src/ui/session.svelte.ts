@@ -59,10 +59,11 @@ export class Session extends PageDesk<GridRun> {
     isIdle: boolean,
   ) {
     super({
-      name: 'Run',
+      view: 'run',
       kind: GridRun.kind,
       host,
       isIdle,
+      isSlowToRedo: ({ choice }) => !choice.recipe,
       open: (saved) => GridRun.open(saved, workers.openProbes),
       mayGoOn: ({ choice }) => shelf.isAtHand(choice),
       onShow: (run, isStored) => this.present(run, isStored),

@@ -7,7 +7,7 @@ import { cacheNames, EMBEDDINGS, traceBody, type BodyGraph, type Output } from '
 
 /** A step is padded to one of these sizes. The products work on tiles of 16 rows anyway. */
 const STEP_ROWS = [16, 32, 64, 128, 192, 256];
-export const MOST_ROWS = Math.max(...STEP_ROWS);
+const MOST_ROWS = Math.max(...STEP_ROWS);
 
 export function paddedRows(tokens: number): number {
   const rows = STEP_ROWS.find((size) => size >= tokens);

@@ -139,6 +139,8 @@ export class GridRun extends Run<GridHead, Result, KeptActivations> {
   protected *rounds() {
     const { spec, results } = this;
     const { even, all } = itemCounts(spec);
+    // A file's curves are of the items that it had.
+    if (this.head.curves.length > 0) this.record([], [], { curves: [] });
     yield this.trials(scheduledItems(spec));
     for (let start = even; start < all && this.status !== 'stopped'; start += ROUND_ITEMS) {
       yield this.trials(furtherItems(spec, results, start));

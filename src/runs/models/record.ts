@@ -19,8 +19,8 @@ export function recordOf(info: ModelInfo, recipe?: Recipe) {
 /** A model is its content, whatever its name. Runs from before fingerprints can be held only to what they recorded. */
 export function isSameModel(a: ModelRecord, b: ModelRecord): boolean {
   if (a.fingerprint && b.fingerprint) return a.fingerprint === b.fingerprint;
-  const facts = ({ name, revision, adapter, layers, width, recipe }: ModelRecord) =>
-    JSON.stringify([name, revision, adapter?.name, adapter?.revision, layers, width, recipe]);
+  const facts = ({ name, revision, adapter, layers, width, bits, recipe }: ModelRecord) =>
+    JSON.stringify([name, revision, adapter?.name, adapter?.revision, layers, width, bits, a.recipe && b.recipe && recipe]);
   return facts(a) === facts(b);
 }
 

@@ -7,7 +7,7 @@ import { shownCells } from '../grid/spec';
 import { tallyLengths } from '../grid/tally';
 import { EMBEDDED_RECIPES } from '../models/embedded';
 import { compareRuns } from './compare';
-import { pooled, settingsBesideSeed, studyOf } from './study';
+import { pooled, studyOfSeeds } from './study';
 
 const spec = { experiment: presetExperiment() };
 
@@ -85,6 +85,7 @@ test('runs that differ only in a seed make one arm', () => {
   const run = (name, changes, trainingSeed, fingerprint) => ({
     spec: { experiment: { ...spec.experiment, ...changes }, recipe: trainingSeed && { ...recipe, seed: trainingSeed } },
     model: { name, fingerprint },
+    answersBySeed: [[]],
   });
   const runs = [
     run('final', { seed: 1 }, undefined, 'a'),
@@ -94,8 +95,9 @@ test('runs that differ only in a seed make one arm', () => {
     run('own-seed2-step9', {}, 2, 'd'),
     run('final', { seed: 3 }, undefined, 'e'),
     run('final', { prompt: 'mind' }, undefined, 'a'),
+    run('final', { seed: 2 }, undefined, 'a'),
   ];
-  const arms = studyOf(runs, settingsBesideSeed).map((arm) => arm.runs.map((own) => runs.indexOf(own)));
+  const arms = studyOfSeeds(runs).map((arm) => arm.runs.map((own) => runs.indexOf(own)));
   expect(arms).toEqual([[0, 2], [1, 3], [4], [5], [6]]);
 });
 

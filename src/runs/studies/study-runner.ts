@@ -34,7 +34,9 @@ export class StudyRunner extends Observable {
       const isOwn = ({ id, spec }: PlannedRun) => id === own.id && spec.experiment.seed === own.spec.experiment.seed;
       let run = this.runs.find(isOwn)?.run;
       if (!run) {
-        run = new GridRun(await GridRun.begin(loan, own.spec), this.openProbes);
+        // An earlier seed keeps its results and its curve, but not its probes' worker.
+        this.runs.findLast(({ id }) => id === own.id)?.run.close();
+        run = new GridRun(await GridRun.begin(loan, own.spec, 'lesson'), this.openProbes);
         void run.keep(this.ledger);
         run.subscribe(this.changed);
         this.runs = [...this.runs, { ...own, run }];

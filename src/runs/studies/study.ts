@@ -12,6 +12,8 @@ export interface Answered {
   answersBySeed: AnswersBySeed;
 }
 
+type Recorded = Answered & { model: ModelRecord };
+
 export interface Arm<Name = string, Member = Answered> {
   name: Name;
   runs: Member[];
@@ -23,13 +25,28 @@ export function studyOf<Name, Member>(runs: readonly Member[], armOf: (run: Memb
 }
 
 /** The same for runs that differ in nothing but a seed, be it that of their items or of their model's training. */
-export function settingsBesideSeed({ spec, model }: { spec: RunSpec; model: ModelRecord }): string {
-  const { experiment, recipe, origin } = spec;
+function settingsBesideSeed({ spec, model }: Recorded): string {
+  const { experiment, recipe, origin, shard } = spec;
   // Only its name tells which checkpoint of a recipe a model is.
   const weights = recipe
     ? [{ ...recipe, seed: 0 }, /step\d+/.exec(model.name)?.[0]]
     : (model.fingerprint ?? model.name);
-  return JSON.stringify([{ ...experiment, model: '', seed: 0, backend: '', position: '', extra: 0 }, weights, origin]);
+  return JSON.stringify([
+    { ...experiment, model: '', seed: 0, backend: '', position: '', extra: 0 },
+    weights,
+    origin,
+    shard,
+  ]);
+}
+
+/** An arm for each setting. Of runs that also share their seeds, it takes the fullest. */
+export function studyOfSeeds<Member extends Recorded>(runs: readonly Member[]): Arm<string, Member>[] {
+  const seedsOf = ({ spec }: Member) => `${spec.experiment.seed} ${spec.recipe?.seed ?? ''}`;
+  const size = ({ answersBySeed }: Member) => answersBySeed.flat().length;
+  return studyOf(runs, settingsBesideSeed).map((arm) => ({
+    ...arm,
+    runs: studyOf(arm.runs, seedsOf).map((same) => same.runs.reduce((a, b) => (size(b) > size(a) ? b : a))),
+  }));
 }
 
 export function pooled({ runs }: Arm<unknown>): Answered {

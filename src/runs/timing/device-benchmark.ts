@@ -47,7 +47,7 @@ export function benchmarkDevice(
       // The first steps compile kernels.
       if (rows.length === 0) await time(requests.slice(0, 2), false);
       const { timing } = await time(requests, true);
-      if (loan.isCancelled) return undefined;
+      if (loan.isCancelled) return rows.length > 0 ? { model, rows } : undefined;
       rows.push({ workload: workload.name, items, ...speedOf(timing) });
     }
     return { model, rows };

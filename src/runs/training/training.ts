@@ -176,7 +176,8 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
     if (this.has(seed, step)) return;
     const recipe = this.recipeOf(seed);
     const items = step === recipe.steps && step >= STEPS_FOR_FULL_TEST ? undefined : ITEMS_AT_A_CHECKPOINT;
-    const experiment = trainedExperiment(trainedName(recipe), recipe, items);
+    // The trainer may have the GPU, and each checkpoint would have to pass the device check.
+    const experiment = { ...trainedExperiment(trainedName(recipe), recipe, items), backend: 'wasm' as const };
     const source = { kind: 'folder', name: experiment.model, files: blobsOf(files) } as const;
     const lent: Loan = { ...loan, use: (choice, ...rest) => loan.use({ ...choice, source }, ...rest) };
     const run = new GridRun(await GridRun.begin(lent, { experiment, recipe }), this.workers.openProbes);

@@ -25,7 +25,7 @@ function symbolMentions(text: string, symbols: string): Span[] {
 }
 
 /** Where a text gives this answer, compared as its kind asks: a letter, a number, a list of them, symbols or words. */
-export function mentionsOf(text: string, answer: string, question: string): Span[] {
+function mentionsOf(text: string, answer: string, question: string): Span[] {
   const letter = letterOf(answer);
   if (letter)
     return matchesOf(PATTERNS.letter, narrowed(text))

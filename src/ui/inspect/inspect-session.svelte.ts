@@ -6,7 +6,7 @@ import type { RunSpec } from '../../runs/grid/spec';
 import type { Loan, ReadyModel } from '../../runs/host';
 import { glimpse, transcribe, type Glimpse, type Transcript } from '../../runs/inspection/look-inside';
 import { pose, problemOf, problemSchema, promptOf, type Posed, type Problem } from '../../runs/inspection/problem';
-import { isSameModel, recordOf } from '../../runs/models/record';
+import { isSameModel, recordOf, type ModelRecord } from '../../runs/models/record';
 import type { Cell } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
 import { messageOf } from '../../text/errors';
@@ -19,6 +19,7 @@ export interface Inspected extends Transcript {
   posed: Posed;
   spec: RunSpec;
   model: ModelInfo;
+  folders: unknown[];
 }
 
 const linkSchema = z.object({
@@ -58,7 +59,9 @@ export class InspectSession {
     const { answered, posed, session } = this;
     const asked = (own?: Posed, { model, adapter, bits }: Experiment = session.draft) =>
       JSON.stringify([own?.request, model, adapter, bits]);
-    return answered && asked(answered.posed, answered.spec.experiment) === asked(posed.valid) ? answered : undefined;
+    const isSame = answered && asked(answered.posed, answered.spec.experiment) === asked(posed.valid);
+    // Another folder may have the same name.
+    return isSame && answered.folders.every((folder, place) => folder === this.folders[place]) ? answered : undefined;
   }
 
   /** The run on show, if it has activations of the model that answered. */
@@ -66,6 +69,10 @@ export class InspectSession {
     const [{ shown }, { answered }] = [this.session, this];
     const isSame = shown && answered && isSameModel(shown.work.model, recordOf(answered.model, answered.spec.recipe));
     return isSame && shown.work.hasActivations ? shown : undefined;
+  }
+
+  private get folders(): unknown[] {
+    return [this.session.shelf.folder, this.session.shelf.adapterFolder];
   }
 
   /** Keeps the problem, unless the chosen model could not read it. */
@@ -120,7 +127,7 @@ export class InspectSession {
       if (typeof read === 'string') this.error = read;
       else
         [this.answered, this.glimpse, this.position] = [
-          { ...read.transcript, posed, spec, model },
+          { ...read.transcript, posed, spec, model, folders: this.folders },
           read.first,
           read.first.position,
         ];
@@ -134,6 +141,7 @@ export class InspectSession {
     await this.withModel(
       answered.spec,
       async ({ engine }) => (this.glimpse = await glimpse(engine, answered, position)),
+      recordOf(answered.model),
     );
     // After a failure or a cancelled load, it must not be tried again unasked.
     if (this.position === position) this.position = this.glimpse?.position ?? 0;
@@ -152,11 +160,15 @@ export class InspectSession {
     this.loan?.cancel();
   }
 
-  private async withModel(spec: RunSpec, job: (ready: ReadyModel, loan: Loan) => Promise<unknown>): Promise<void> {
+  private async withModel(
+    spec: RunSpec,
+    job: (ready: ReadyModel, loan: Loan) => Promise<unknown>,
+    earlier?: ModelRecord,
+  ): Promise<void> {
     const { host } = this.session;
     if (host.isBusy) return;
     this.error = undefined;
-    const loan = (this.loan = host.borrow('Inspect', (own) => own.use(spec, {}, (ready) => job(ready, own))));
+    const loan = (this.loan = host.borrow('Inspect', (own) => own.use(spec, { earlier }, (ready) => job(ready, own))));
     await loan.ended.catch((error: unknown) => (this.error = messageOf(error)));
     if (this.loan === loan) this.loan = undefined;
   }

@@ -33,10 +33,11 @@ export class LabSession extends PageDesk<LabRun> {
     isIdle: boolean,
   ) {
     super({
-      name: 'Probes',
+      view: 'probes',
       kind: LabRun.kind,
       host: session.host,
       isIdle,
+      isSlowToRedo: ({ choice }) => !choice.recipe,
       open: (saved) => LabRun.open(saved, workers.openProbes),
       mayGoOn: ({ choice }) => session.shelf.isAtHand(choice),
       onShow: (lab, isStored) => this.present(lab, isStored),
@@ -95,7 +96,8 @@ export class LabSession extends PageDesk<LabRun> {
 
   private present(lab: LabRun, isStored: boolean): void {
     const { plan, settings, model, head } = lab;
-    if (isStored) this.takeSettings(head);
+    // A run that comes back by itself must not undo what has been chosen in the Run view since.
+    if (isStored && (!this.isUntouched || this.session.isUntouched)) this.takeSettings(head);
     if (head.file) this.focus = { ...head.file.focus };
     // Choices that the run does not have are dropped.
     const { focus } = this;

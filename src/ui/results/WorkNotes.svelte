@@ -1,11 +1,10 @@
 <script lang="ts">
-  import type { Work } from '../../runs/work';
-  import type { PageDesk } from '../page-desk.svelte';
+  import type { AnyDesk } from '../page-desk.svelte';
   import { snapshotOf } from '../page-desk.svelte';
   import StorageTrouble from './StorageTrouble.svelte';
 
   interface Props {
-    owner: Pick<PageDesk<Work>, 'shown' | 'show'> & { desk: { active?: Work } };
+    owner: AnyDesk;
     onexport?: () => void;
   }
 
@@ -22,7 +21,7 @@
   {const { work } = $derived(elsewhere)}
   <div class="banner" aria-label="Under way" role="group">
     <p><b>{work.describe().title}</b> is {elsewhere.status === 'paused' ? 'paused' : 'still under way'}.</p>
-    <button disabled={!work.id} onclick={() => work.id && owner.show(work.id)}>Show it</button>
+    <button onclick={() => owner.desk.put(work)}>Show it</button>
   </div>
   <StorageTrouble view={elsewhere} />
 {/if}

@@ -5,7 +5,7 @@
   import { GridRun, type GridHead } from '../../runs/grid/grid-run';
   import type { Result } from '../../runs/grid/results';
   import type { RunEntry } from '../../runs/store';
-  import { pooled, settingsBesideSeed, studyOf } from '../../runs/studies/study';
+  import { pooled, studyOfSeeds } from '../../runs/studies/study';
   import { messageOf } from '../../text/errors';
   import { addressOf } from '../views';
   import { aboutEntry } from './about';
@@ -23,9 +23,7 @@
   const study = $derived.by(async () => {
     const members = await Promise.all(ids.map(readRun));
     // Two runs are compared whatever they are.
-    return members.length === 2
-      ? members.map((run) => ({ name: run.id, runs: [run] }))
-      : studyOf(members, settingsBesideSeed);
+    return members.length === 2 ? members.map((run) => ({ name: run.id, runs: [run] })) : studyOfSeeds(members);
   });
 
   const choose = (chosen: string[]) => (location.hash = addressOf('runs', 'compare', ...chosen));

@@ -1,29 +1,20 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
-  import type { Desk } from '../../runs/desk';
   import type { RunEntry } from '../../runs/store';
-  import type { Work } from '../../runs/work';
   import { counted, formatBytes } from '../../text/units';
   import FileDrop from '../controls/FileDrop.svelte';
   import FileInput from '../controls/FileInput.svelte';
   import Frame from '../Frame.svelte';
-  import type { LabSession } from '../lab/lab-session.svelte';
-  import type { PageDesk } from '../page-desk.svelte';
+  import { PageDesk } from '../page-desk.svelte';
   import type { Session } from '../session.svelte';
-  import type { TrainingSession } from '../train/training-session.svelte';
-  import { addressOf, type View } from '../views';
+  import { addressOf } from '../views';
   import CompareView from './CompareView.svelte';
   import { Inventory } from './inventory.svelte';
   import ItemSetList from './ItemSetList.svelte';
   import ModelList from './ModelList.svelte';
   import RunList from './RunList.svelte';
 
-  const {
-    session,
-    lab,
-    training,
-    path,
-  }: { session: Session; lab: LabSession; training: TrainingSession; path: string[] } = $props();
+  const { session, path }: { session: Session; path: string[] } = $props();
   const inventory = new Inventory(untrack(() => session));
   /** Runs grow while the list is on show, here or in another tab. */
   const REFRESH_MS = 1500;
@@ -34,24 +25,14 @@
     return () => clearInterval(timer);
   });
 
-  /** Where each kind of work is shown. */
-  const places: Record<
-    string,
-    [Pick<PageDesk<Work>, 'show'> & { desk: Pick<Desk<Work>, 'shown'> & { put(): void } }, View]
-  > = $derived({
-    run: [session, 'run'],
-    lab: [lab, 'probes'],
-    training: [training, 'train'],
-  });
-
   function open({ id, kind }: RunEntry) {
-    const [owner, view] = places[kind];
+    const owner = PageDesk.byKind.get(kind) ?? session;
     void owner.show(id);
-    location.hash = addressOf(view);
+    location.hash = addressOf(owner.view);
   }
 
   async function remove({ id, kind, title }: RunEntry) {
-    const [{ desk }] = places[kind];
+    const { desk } = PageDesk.byKind.get(kind) ?? session;
     if ((await inventory.deleteRun(id, title)) && desk.shown?.id === id) desk.put();
   }
 

@@ -5,6 +5,7 @@ import { counted } from '../../text/units';
 
 const ORIGINS = {
   'first-picture': 'the first picture, replaced on each visit',
+  lesson: 'from a lesson',
   file: 'from a file',
   published: '',
   'lm-eval': '',

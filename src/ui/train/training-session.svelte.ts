@@ -1,5 +1,6 @@
 import { trainedName } from '../../runs/grid/trained';
 import { Host, type Machine } from '../../runs/host';
+import { isUnderWay } from '../../runs/store';
 import { parsePlan, type TrainingPlan } from '../../runs/training/plan';
 import { Training, type Checkpoint } from '../../runs/training/training';
 import { messageOf } from '../../text/errors';
@@ -23,12 +24,15 @@ export class TrainingSession extends PageDesk<Training> {
     machine: Machine,
     isIdle: boolean,
   ) {
+    // On the page's host, each checkpoint's test would evict the user's pretrained model.
+    const host = new Host(machine);
+    host.subscribe(() => host.ready && !host.isBusy && host.unload());
     super({
-      name: 'Train',
+      view: 'train',
       kind: Training.kind,
-      // On the page's host, each checkpoint's test would evict the user's pretrained model.
-      host: new Host(machine),
+      host,
       isIdle,
+      isSlowToRedo: ({ status }) => isUnderWay(status),
       open: (saved) => new Training(saved, { ...workers, onTrained: (...model) => this.keep(...model) }),
       mayGoOn: () => Promise.resolve(true),
       onShow: ({ head }, isStored) => {

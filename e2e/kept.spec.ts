@@ -1,0 +1,117 @@
+import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import { presetExperiment } from '../src/runs/grid/presets';
+import {
+  button,
+  downloadBy,
+  goTo,
+  itemsDone,
+  linkTo,
+  modelList,
+  progress,
+  tinyExperiment,
+  undrawnTest as test,
+} from './support/app';
+import { fixture } from './support/fixtures';
+import { saved } from './support/scratch';
+
+const runList = (page) => page.getByRole('region', { name: 'Runs', exact: true });
+
+test('a run goes on while an imported one is on show, and through a reload on Saved', async ({ page, publicApp }) => {
+  await page.goto(linkTo(publicApp.url, tinyExperiment({ perCell: 500 })));
+  await expect.poll(() => itemsDone(page)).toBeGreaterThan(0);
+  await goTo(page, 'Saved');
+  await page.getByLabel('Files to import').setInputFiles(fixture('formats/journal-v1.jsonl'));
+  await runList(page)
+    .getByRole('listitem')
+    .filter({ hasText: '4 of 6 items' })
+    .getByRole('button', { name: /^Open/ })
+    .click();
+  await expect(progress(page)).toContainText('4 of 6 items');
+  await expect(page.getByRole('group', { name: 'Under way' })).toContainText('still under way');
+
+  await goTo(page, 'Saved');
+  await page.reload();
+  const stored = async () =>
+    Number(/([\d,]+) of 27,000 items/.exec(await runList(page).innerText())?.[1].replace(',', ''));
+  await expect(runList(page)).toContainText('under way');
+  await expect.poll(stored).toBeGreaterThan(await stored());
+  await goTo(page, 'Run');
+  await button(page, 'Stop').click();
+  await goTo(page, 'Saved');
+  await runList(page)
+    .getByRole('listitem')
+    .filter({ hasText: '4 of 6 items' })
+    .getByRole('button', { name: /^Open/ })
+    .click();
+  await button(page, 'Resume').click();
+  await expect(progress(page)).toContainText('Done 6 of 6 items');
+});
+
+test('a lab run comes back with its file and settings, and its saved results import whole', async ({
+  page,
+  appWithFolder,
+}) => {
+  await page.goto(`${appWithFolder.url}#/probes`);
+  await page
+    .getByLabel('Question files')
+    .setInputFiles(saved('quiz.csv', 'question,answer\nWhy?,So\nWho?,I\nHow?,Thus'));
+  await button(page, 'Add 3 questions').click();
+  await page.getByLabel('Questions per set').fill('2');
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('Done 2 of 2');
+  const save = async () => ({
+    ...JSON.parse(readFileSync(await downloadBy(page, 'Save results'), 'utf8')),
+    savedAt: undefined,
+  });
+  const file = await save();
+
+  await goTo(page, 'Saved');
+  await page.reload();
+  await page.getByRole('button', { name: /^Open Probe lab/ }).click();
+  await expect(page.getByRole('checkbox', { name: /quiz/ })).toBeChecked();
+  await expect(page.getByLabel('Questions per set')).toHaveValue('2');
+
+  await goTo(page, 'Saved');
+  await page
+    .getByLabel('Files to import')
+    .setInputFiles(saved('lab.json', JSON.stringify({ ...file, savedAt: new Date() })));
+  await runList(page)
+    .getByRole('listitem')
+    .filter({ hasText: 'from a file' })
+    .getByRole('button', { name: /^Open/ })
+    .click();
+  await expect(progress(page)).toContainText('Done 2 of 2');
+  expect(await save()).toEqual(file);
+});
+
+test('a link asks for its folder, which is then kept through a reload', async ({ page, publicApp }) => {
+  await page.goto(
+    linkTo(publicApp.url, { ...presetExperiment(), model: 'llama', types: [2], lengths: [1], perCell: 2 }),
+  );
+  await button(page, 'Run').click();
+  await expect(page.getByRole('alert')).toContainText('The page has no folder named llama');
+  await page.getByLabel('Checkpoint folder').setInputFiles(fixture('models/llama'));
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('Done 2 of 2 items');
+  await page.reload();
+  await expect(modelList(page)).toHaveValue('llama');
+  await button(page, 'Sharpen').click();
+  await expect(progress(page)).toContainText(/Done (?!2 )\d+ of/);
+});
+
+test('Compare pools the seeds of each setting', async ({ page, app }) => {
+  await page.goto(`${app.url}#/runs`);
+  await runList(page).waitFor();
+  for (const model of ['tiny', 'tiny-mind'])
+    for (const seed of [1, 2])
+      await page.evaluate(
+        (settings) => window.lengthwise.run(settings),
+        tinyExperiment({ seed, types: [6], lengths: [3], perCell: 2 }, model),
+      );
+  await expect(runList(page).getByRole('checkbox')).toHaveCount(4);
+  for (const box of await runList(page).getByRole('checkbox').all()) await box.check();
+  await page.getByRole('button', { name: /^Compare/ }).click();
+  await expect(page.getByRole('combobox', { name: 'Run A' }).getByRole('option')).toHaveText([/2 seeds/, /2 seeds/]);
+  await expect(page.getByRole('region', { name: 'Difference' })).toContainText('seeds');
+});
