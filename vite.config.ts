@@ -49,5 +49,11 @@ const cli: UserConfig = {
 
 export default defineConfig(({ isSsrBuild }) => ({
   ...(isSsrBuild ? cli : app),
-  test: { include: ['src/**/*.test.ts'], setupFiles: 'e2e/support/setup.ts', testTimeout: 60_000, maxWorkers: '100%' },
+  test: {
+    include: ['src/**/*.test.ts'],
+    setupFiles: 'e2e/support/setup.ts',
+    testTimeout: 60_000,
+    isolate: false,
+    maxWorkers: '100%',
+  },
 }));

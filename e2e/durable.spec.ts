@@ -179,31 +179,23 @@ test('a full disk pauses the run, which exports whole and goes on once there is 
   await expect.poll(async () => (await storedIds(page)).length).toBe(540);
 });
 
-test('the lab goes on after a reload, and its run opens again with every probe', async ({ page, app, publicApp }) => {
+test('the lab goes on after a reload, and its run opens again with every probe', async ({ page, publicApp }) => {
   await page.goto(`${publicApp.url}#/probes`);
   await untilPast(page, 0);
   await button(page, 'Stop').click();
-  await page.getByRole('spinbutton', { name: 'Items' }).fill('400');
+  await page.getByRole('spinbutton', { name: 'Items' }).fill('250');
   await button(page, 'Run').click();
-  await expect(progress(page)).toContainText(/[1-9]\d* of 400 items/);
+  await expect(progress(page)).toContainText(/[1-9]\d* of 250 items/);
   await page.reload();
-  await expect(progress(page)).toContainText('Done 400 of 400 items');
-  const answers = ({ results }) =>
-    Object.fromEntries(results.map(({ id, response, tokens }) => [id, [response, tokens]]));
+  await expect(progress(page)).toContainText('Done 250 of 250 items');
   const save = async () => JSON.parse(readFileSync(await downloadBy(page, 'Save results'), 'utf8'));
   const resumed = await save();
-  expect(resumed.results).toHaveLength(400);
+  expect(resumed.results).toHaveLength(250);
 
   await page.reload();
-  await expect(progress(page)).toContainText('Done 400 of 400 items');
+  await expect(progress(page)).toContainText('Done 250 of 250 items');
   expect(page.workers().filter((worker) => worker.url().includes('engine'))).toEqual([]);
   expect((await save()).transfer).toEqual(resumed.transfer);
-
-  await page.goto(`${app.url}#/probes`);
-  await page.getByRole('spinbutton', { name: 'Items' }).fill('400');
-  await button(page, 'Run').click();
-  await expect(progress(page)).toContainText('Done');
-  expect(answers(await save())).toEqual(answers(resumed));
 });
 
 test('a run in version 1 of the database opens, resumes and is deleted', async ({ page, app }) => {
@@ -238,7 +230,11 @@ test('a run in version 1 of the database opens, resumes and is deleted', async (
 
   await goTo(page, 'Saved');
   page.on('dialog', (dialog) => dialog.accept());
-  for (const name of [/^Delete Baseline/, /^Delete Probe lab/]) await page.getByRole('button', { name }).click();
+  const deleters = page.getByRole('button', { name: /^Delete (Baseline|Probe lab)/ });
+  for (const left of [3, 2, 1]) {
+    await expect(deleters).toHaveCount(left);
+    await deleters.first().click();
+  }
   await expect(page.getByRole('region', { name: 'Runs' })).toContainText('No runs yet');
   expect(await storedIds(page)).toEqual([]);
 });

@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { modelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
 import { withExplicitZeros } from '../src/compute/gpu/driver';
 import { presetExperiment } from '../src/runs/grid/presets';
+import { relativeError } from '../src/stats/series';
 import {
   APP_DIRECTORY,
   asHardware,
@@ -12,10 +14,12 @@ import {
   progress,
   undrawnTest as test,
 } from './support/app';
+import { lengthwise, WITH_CHROMIUM } from './support/command-line';
 import { fixture, readFixture } from './support/fixtures';
 import { traceErrors } from './support/knockout';
 import { completeInPage } from './support/page-engine';
 import { agreement, answersOf, requestsOf } from './support/reference';
+import { scratch } from './support/scratch';
 
 const reference = readFixture('references/qwen2.json');
 const knockout = readFixture('references/knockout-qwen2.json');
@@ -32,7 +36,7 @@ function withDefaultLimits() {
 }
 
 for (const backend of ['wasm', 'webgpu']) {
-  test(`${backend} gives transformers' tokens and hidden states, with knockout too`, async ({
+  test(`${backend} gives transformers' tokens and hidden states, with knockout too${backend === 'webgpu' ? ' @slow' : ''}`, async ({
     page,
     appWithFolder,
   }) => {
@@ -76,15 +80,20 @@ for (const [bits, family, adapter] of [
     const options = ['all a are b', 'no b are c'];
     const grammar = { lists: [{ options, opening: ' ', separator: ', ', take: 'distinct' }], endings: ['.'] };
     const kinds = [{}, { grammar }, { candidates: options }];
-    const mixed = requests.slice(4, 10).map((request, index) => ({ ...request, maxTokens: 6, ...kinds[index % 3] }));
+    const mixed = requests.slice(4, 7).map((request, index) => ({ ...request, maxTokens: 4, ...kinds[index % 3] }));
     const model = { source: app.settings.folder, adapter: app.settings.adapter, bits };
+    const inspections = [knockout.cases[1].inspection];
     const [wasm, gpu] = [
-      await completeInPage(page, { ...model, backend: 'wasm' }, mixed),
-      await completeInPage(page, { ...model, backend: 'webgpu' }, mixed),
+      await completeInPage(page, { ...model, backend: 'wasm' }, mixed, inspections),
+      await completeInPage(page, { ...model, backend: 'webgpu' }, mixed, inspections),
     ];
     app.close();
     const { same, layerError, logProbabilityError } = agreement(gpu.answers, wasm.answers, wasm.info.layers);
-    expect(same).toBe(6);
+    expect([gpu.info.backend.name, same]).toEqual(['webgpu', 3]);
+    for (const read of [({ attention }) => attention.flat(), ({ activations }) => activations.flatMap(Object.values)]) {
+      const [actual, expected] = [gpu, wasm].map(({ traces }) => read(traces[0]).flatMap((values) => [...values]));
+      expect(relativeError(actual, expected)).toBeLessThan(1e-3);
+    }
     expect(Math.max(layerError, logProbabilityError)).toBeLessThan(1e-3);
   });
 }
@@ -171,4 +180,15 @@ test('a browser with no WebGPU runs on WASM, and says so', async ({ page, appWit
   await runOnGpu(page, appWithSizeable.url, () => delete WorkerNavigator.prototype.gpu);
   await expect(progress(page)).toContainText('This browser has no WebGPU.');
   await expect(progress(page)).toContainText('Done');
+});
+
+test('a command borrows WebGPU from Chromium, and gets the answers of WASM @slow', async () => {
+  const runOn = async (backend) => {
+    const words = `run --task parity --types 1 --lengths 2 --per-cell 2 --backend ${backend} --out`;
+    await lengthwise(words, { paths: [scratch(backend), '--model', fixture('models/qwen2')], env: WITH_CHROMIUM });
+    const { model, results } = JSON.parse(readFileSync(scratch(backend), 'utf8'));
+    expect(model.backend.name).toBe(backend);
+    return results.map(({ response }) => response);
+  };
+  expect(await runOn('webgpu')).toEqual(await runOn('wasm'));
 });

@@ -113,5 +113,5 @@ test('Compare pools the seeds of each setting', async ({ page, app }) => {
   for (const box of await runList(page).getByRole('checkbox').all()) await box.check();
   await page.getByRole('button', { name: /^Compare/ }).click();
   await expect(page.getByRole('combobox', { name: 'Run A' }).getByRole('option')).toHaveText([/2 seeds/, /2 seeds/]);
-  await expect(page.getByRole('region', { name: 'Difference' })).toContainText('seeds');
+  await expect(page.getByRole('region', { name: 'Run B' })).toContainText(/2 seeds: \d+% overall, from/);
 });

@@ -45,9 +45,9 @@ test('a training learns, outlives a stop, a reload and its worker, and leaves an
   await button(page, 'Resume').click();
   await untilPast(atStop);
   await page.reload();
-  await expect(progress(page)).toContainText('Training');
-  expect(await stepsDone(page)).toBeGreaterThanOrEqual(atStop);
+  await untilPast(atStop);
   const isTrainer = (worker) => worker.url().includes('/training.worker');
+  await expect.poll(() => page.workers().some(isTrainer)).toBe(true);
   await Promise.all([
     page.waitForEvent('worker', isTrainer),
     page

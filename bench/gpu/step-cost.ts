@@ -69,9 +69,9 @@ function watchReadbacks(): { count: number; isLikeFirefox: boolean; restore(): v
 }
 
 /** What a step of Qwen2.5-0.5B's 24 layers costs the processor, with 32 answers under way, on a GPU that takes no time. */
-export async function stepCost(ort: Runtime, steps: number) {
+export async function stepCost(ort: Runtime, steps: number, layers = QWEN.architecture.layers) {
   const { tokenizer } = await openModel(modelFolder(fixture('models/qwen2')), 32);
-  const layout = layoutOf({ ...QWEN.architecture, ...NARROW }, 8);
+  const layout = layoutOf({ ...QWEN.architecture, ...NARROW, layers }, 8);
   const network = await gpuNetwork(ort, layout);
   await putSeededWeights(network, layout);
   const decoder = new Decoder(network, tokenizer, { items: ANSWERS, draftTokens: 0 });

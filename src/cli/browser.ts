@@ -6,7 +6,7 @@ import { InputError } from './errors';
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe'];
 
 /** `LENGTHWISE_CHROMIUM`, else one on PATH. Undefined leaves it to Playwright's own. */
-function findChromium(): string | undefined {
+export function findChromium(): string | undefined {
   const { LENGTHWISE_CHROMIUM: chosen, PATH = '' } = process.env;
   if (chosen && !existsSync(chosen)) throw new InputError(`LENGTHWISE_CHROMIUM names ${chosen}, which is not there.`);
   return (

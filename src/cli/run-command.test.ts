@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { lengthwise, linesOf, WITH_CHROMIUM } from '../../e2e/support/command-line';
+import { lengthwise, linesOf } from '../../e2e/support/command-line';
 import { fixture } from '../../e2e/support/fixtures';
 import { mockHub, mockProxy, REVISION } from '../../e2e/support/mock-hub';
 import { writeSizeableCheckpoint } from '../../e2e/support/random-checkpoint';
@@ -11,7 +11,6 @@ import { sum } from '../stats/series';
 
 const MODEL = fixture('models/qwen2');
 const accuracy = (cells) => sum(cells.map(({ correct }) => correct)) / sum(cells.map(({ n }) => n));
-const runIn = (name) => JSON.parse(readFileSync(scratch(name), 'utf8'));
 
 test('run needs no Chromium, and report gives its cells and curves', async () => {
   const experiment = saved('experiment.json', JSON.stringify({ perCell: 9, types: [2, 6, 7], backend: 'wasm' }));
@@ -80,7 +79,7 @@ test('run downloads through the proxy into the Hub cache, and then needs no Hub'
 });
 
 test('tiny is right on the shortest third of its grid, and falls by the longest', async () => {
-  expect((await lengthwise('run --model tiny --out', { paths: [scratch('run.json')] })).code).toBe(0);
+  expect((await lengthwise('run --model tiny --per-cell 6 --out', { paths: [scratch('run.json')] })).code).toBe(0);
   const [{ cells }] = await linesOf('report', scratch('run.json'));
   expect(accuracy(cells.filter(({ length }) => length <= 2))).toBeGreaterThanOrEqual(0.9);
   expect(accuracy(cells.filter(({ length }) => length === 7))).toBeLessThan(0.3);
@@ -127,19 +126,14 @@ test('shards merge into the unsplit run, and --min-accuracy is a check', async (
   expect(comparison.overall).toMatchObject({ test: 'paired', difference: 0, p: 1 });
 });
 
-test('a model that is not tiny takes threads, and WebGPU is borrowed from Chromium, with the same answers', async () => {
+test('with no Chromium, a model that is not tiny takes threads, and WebGPU is refused', async () => {
   const paths = [scratch('run.json'), '--model', writeSizeableCheckpoint(scratch('sizeable'))];
-  const run = (backend, env) =>
-    lengthwise(`run --task parity --types 1 --lengths 2 --per-cell 2 --answer-mode choice --backend ${backend} --out`, {
-      paths,
-      env,
-    });
-  const responses = () => runIn('run.json').results.map(({ response }) => response);
-  expect((await run('auto')).stderr).toMatch(/WASM, ([2-9]|\d\d) threads. Chromium was not found/);
-  const onWasm = responses();
+  const run = (backend) => lengthwise(`run --types 2 --lengths 1 --per-cell 1 --backend ${backend} --out`, { paths });
+  expect(await run('auto')).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/WASM, ([2-9]|\d\d) threads. Chromium was not found/),
+  });
   expect(await run('webgpu')).toMatchObject({ code: 2, stderr: expect.stringContaining('Chromium was not found') });
-  expect((await run('webgpu', WITH_CHROMIUM)).code).toBe(0);
-  expect([runIn('run.json').model.backend.name, responses()]).toEqual(['webgpu', onWasm]);
 });
 
 test('compare pools the seeds of two settings', async () => {

@@ -58,6 +58,7 @@ describe('a run file', () => {
     expect(() => mergeShards([shard(1), shard(2, { model: { ...run.model, revision: 'other' } })])).toThrow(
       'differ in their model',
     );
+    expect(() => mergeShards([shard(1), shard(2)])).toThrow('s1 lacks its activations');
     const held = (fingerprint) => ({ model: { ...run.model, fingerprint } });
     expect(() => mergeShards([shard(1, held('a')), shard(2, held('b'))])).toThrow('differ in their model');
     expect(() => mergeShards([shard(1), shard(2, { complete: false })])).toThrow('s2 is unfinished');

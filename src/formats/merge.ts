@@ -36,7 +36,7 @@ export function mergeShards(shards: (SavedRun & { name: string })[]): SavedRun {
   const [first] = shards;
   const expected = settingsOf(first.file);
   const names = new Map<number, string>();
-  for (const { name, file, activations } of shards) {
+  for (const { name, file } of shards) {
     if (!file.shard) throw new Error(`${name} is a whole run, and no shard.`);
     const own = settingsOf(file);
     const differing = Object.keys(own).find((key) => JSON.stringify(own[key]) !== JSON.stringify(expected[key]));
@@ -46,13 +46,14 @@ export function mergeShards(shards: (SavedRun & { name: string })[]): SavedRun {
     const { index, count } = file.shard;
     if (names.has(index)) throw new Error(`${names.get(index) ?? ''} and ${name} are both shard ${index}/${count}.`);
     if (!file.complete) throw new Error(`${name} is unfinished. Run shard ${index}/${count} again.`);
-    if (!activations) throw new Error(`${name} lacks its activations. Run shard ${index}/${count} again.`);
     names.set(index, name);
   }
   const { shard, ...whole } = first.file;
   const count = shard?.count ?? 1;
   const missing = integers(1, names.size + 1).find((index) => index <= count && !names.has(index));
   if (missing) throw new Error(`Shard ${missing}/${count} is missing.`);
+  const bare = shards.find(({ activations }) => !activations);
+  if (bare) throw new Error(`${bare.name} lacks its activations. Run that shard again.`);
 
   const file: RunFile = {
     ...whole,

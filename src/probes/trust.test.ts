@@ -34,7 +34,7 @@ test('on pure noise, a curve’s interval covers 0.5 about 95% of the time', () 
   expect(mean(points.map(({ score }) => score))).toBeCloseTo(0.5, 1);
 });
 
-test('on pure noise, so do a matrix’s, on its diagonal and off it, and choosing the layer inflates nothing', () => {
+test('on pure noise, so do a matrix’s, on its diagonal and off it, and choosing the layer inflates nothing @slow', () => {
   const matrices = integers(1, 100).map((seed) => {
     const { items, source } = noiseItems(200, seed);
     return fitTransfer(halves(items), source, 'auto').cells;

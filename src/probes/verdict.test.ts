@@ -22,7 +22,7 @@ function byLengthAlone(count, seed) {
 }
 
 test.each([
-  ['pure noise', (seed) => noiseItems(600, seed)],
+  ['pure noise (@slow)', (seed) => noiseItems(600, seed)],
   ['a label that length alone explains', (seed) => byLengthAlone(600, seed)],
 ])('on %s, the AUC within cells covers 0.5 at least 93% of the time, and the verdict is seldom "above"', (_, draw) => {
   const curves = integers(1, 60).map((seed) => curveOf(draw(seed)));

@@ -25,6 +25,7 @@ test('shards keep their verdicts and their scorer, and two scorers that differ a
     mergeShards(
       [first, plain[1]].map((result, place) => ({
         name: `${place + 1}.json`,
+        activations: [],
         file: {
           experiment,
           scorer: scorers[place],

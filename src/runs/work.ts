@@ -167,7 +167,7 @@ export abstract class Work<Head = unknown, Result = unknown, Activations = unkno
 
   private readonly onTrouble = (): void => {
     if (this.trouble?.kind === 'blocked') this.goOnUnkept();
-    else this.pause();
+    else if (this.trouble) this.pause();
     this.changed();
   };
 
