@@ -30,8 +30,8 @@ async function runInPage(browser: Browser, url: string, items: number) {
   const tab = await openTab(await browser.newContext(), url);
   const { page } = tab;
   const run = (experiment: Experiment) => page.evaluate((given) => window.lengthwise.run(given), experiment);
-  await run(experimentOf(200));
-  await sleep(2000);
+  await run(experimentOf(Math.min(200, items)));
+  await sleep(Math.min(2000, 4 * items));
   await page.evaluate(WATCH_TASKS);
   const experiment = experimentOf(items);
   const start = performance.now();
@@ -39,7 +39,7 @@ async function runInPage(browser: Browser, url: string, items: number) {
   const seconds = (performance.now() - start) / 1000;
   const tasks = await page.evaluate<number[]>('tasks');
   // The last probes are still being fitted.
-  await sleep(5000);
+  await sleep(Math.min(5000, 10 * items));
   const { bytes } = await page.evaluate<{ bytes: number }>('performance.measureUserAgentSpecificMemory()');
   const { peak } = tab.memory();
   await page.close();
@@ -64,7 +64,7 @@ function firstScreenBytes(): number {
 export async function benchScale(args: string[]): Promise<void> {
   const { smoke } = parseArgs({ args, options: SMOKE }).values;
   const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB, idle: true });
-  const browser = await launch('--enable-blink-features=ForceEagerMeasureMemory');
+  const browser = await launch('--site-per-process', '--enable-blink-features=ForceEagerMeasureMemory');
   const runs = [];
   for (const items of smoke ? [1] : [FEW, MANY, FEW]) runs.push(await runInPage(browser, server.url, items));
   await browser.close();

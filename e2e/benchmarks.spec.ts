@@ -14,7 +14,8 @@ const BENCHMARKS = {
   training: [[], ({ ours }) => ours.losses.map(Number.isFinite), [true, true]],
 };
 
-const bench = (...words) => promisify(execFile)('npx', ['tsx', 'bench/bench.ts', ...words], { cwd: ROOT });
+const bench = (...words) =>
+  promisify(execFile)(process.execPath, ['--import', 'tsx', 'bench/bench.ts', ...words], { cwd: ROOT });
 
 test('every benchmark is tried below', async () => {
   await expect(bench()).rejects.toThrow(`-- ${Object.keys(BENCHMARKS).join('|')}\n`);

@@ -76,7 +76,7 @@ test('killed at 20 random points, likewise @slow', ({ context, publicApp }) =>
   survivesKills(20, { context, publicApp }));
 
 test('a run outlives its engine and its probes, whether they throw or just end', async ({ page, app }) => {
-  const experiment = tinyExperiment({ lengths: [1, 2, 3], perCell: 50 });
+  const experiment = tinyExperiment({ lengths: [1, 2], perCell: 60 });
   await page.goto(linkTo(app.url, experiment));
   const throws = () =>
     void setTimeout(() => {
@@ -92,7 +92,7 @@ test('a run outlives its engine and its probes, whether they throw or just end',
     const isNamed = (worker) => worker.url().includes(`/${name}.worker`);
     await Promise.all([page.waitForEvent('worker', isNamed), page.workers().findLast(isNamed).evaluate(fault)]);
   }
-  await expect(progress(page)).toContainText('Done 1,050 of 1,050 items');
+  await expect(progress(page)).toContainText('Done 840 of 840 items');
   await expect(page.getByRole('alert')).toHaveCount(0);
   const outlived = findings(await runOnShow(page));
   expect(outlived).toEqual(await unbroken(page, experiment));

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { modelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
-import { APP_DIRECTORY, button, downloadBy, heatmap, open, progress, test } from './support/app';
+import { presetExperiment } from '../src/runs/grid/presets';
+import { APP_DIRECTORY, button, downloadBy, heatmap, linkTo, open, progress, test } from './support/app';
 import { linesOf } from './support/command-line';
 import { fixture, parseLines, readFixture } from './support/fixtures';
 import { completeInPage } from './support/page-engine';
@@ -24,7 +25,9 @@ test("an adapter with added tokens gives PEFT's numbers on WebGPU @slow", async 
 });
 
 test('an adapter changes the answers, alike from the Hub and from a folder', async ({ page, appWithFolder }) => {
-  await open(page, appWithFolder.url);
+  await page.goto(
+    linkTo(appWithFolder.url, { ...presetExperiment(), model: 'qwen2', types: [2, 6], perCell: 1, instructions: '' }),
+  );
   const run = async (title) => {
     await button(page, 'Run').click();
     await expect(heatmap(page).getByText(`Baseline · core · ${title}`, { exact: true })).toBeVisible();

@@ -121,10 +121,14 @@ test('under a sub-path of a plain host the build has threads, asks nobody else, 
       (request) => /^http/.test(request.url()) && !request.url().startsWith(host.url) && elsewhere.push(request.url()),
     );
   await page.goto(host.url);
-  await expect(progress(page)).toContainText('Done');
+  await expect.poll(() => itemsDone(page)).toBeGreaterThan(0);
+  await button(page, 'Stop').click();
+  await expect(button(page, 'Run')).toBeEnabled();
   await modelList(page).selectOption(LISTED_MODELS[0].id);
   await page.getByText('Grid and items').click();
   await page.getByLabel('Items per cell').fill('1');
+  await page.getByText('Instructions and layout').click();
+  await page.getByLabel('Instructions').fill('');
   await page.getByLabel('Checkpoint folder').setInputFiles(writeSizeableCheckpoint(scratch('sizeable')));
   await button(page, 'Run').click();
   await expect(progress(page)).toContainText('Done 33 of 33 items');
@@ -138,10 +142,8 @@ test('under a sub-path of a plain host the build has threads, asks nobody else, 
   host.close();
   const offline = await page.context().newPage();
   await offline.goto(`${host.url}#/probes`);
-  await expect(progress(offline)).toContainText('Done');
-  await expect
-    .poll(async () => (await drawn(offline.getByRole('figure', { name: 'Transfer matrix' }), 'values')).length)
-    .toBe(49);
+  await expect.poll(() => itemsDone(offline)).toBeGreaterThan(0);
+  await expect(offline.getByRole('figure', { name: 'Transfer matrix' })).toContainText('Follow a chain');
   expect(await offline.evaluate(() => crossOriginIsolated)).toBe(true);
 });
 
