@@ -93,7 +93,7 @@ test('a gated model takes a token, which reaches the Hub alone and is stored now
   expect(JSON.stringify([kept, storage, hub.requests])).not.toContain(TOKEN);
 });
 
-async function restoreCache(page, url, version) {
+async function restoreCache(page, url, fixtureName) {
   await page.goto(url);
   await page.evaluate(
     async ({ name, entries }) => {
@@ -102,19 +102,19 @@ async function restoreCache(page, url, version) {
         await cache.put(url, new Response(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))));
       }
     },
-    readFixture(`formats/model-cache-v${version}.json`),
+    readFixture(`formats/${fixtureName}.json`),
   );
 }
 
 test('a model kept in version 2 of the cache opens, with its file’s type', async ({ page, app, hub }) => {
-  await restoreCache(page, app.url, 2);
+  await restoreCache(page, app.url, 'model-cache-v2');
   await runKeptModel(page, app.url, '4-bit', 'test/coarse');
   expect((await runOnShow(page)).model.quantization).toBe('Q4_0');
   expect(hub.requests).toEqual([]);
 });
 
 test('a model kept in version 1 of the cache still opens', async ({ page, app, hub }) => {
-  await restoreCache(page, app.url, 1);
+  await restoreCache(page, app.url, 'model-cache-v1');
   await runKeptModel(page, app.url, '4-bit');
   expect(hub.requests).toEqual([]);
 
@@ -123,6 +123,13 @@ test('a model kept in version 1 of the cache still opens', async ({ page, app, h
   const { experiment, ...saved } = readFixture('formats/run-v1.json');
   await page.evaluate((settings) => window.lengthwise.run(settings), experiment);
   expect(responses(JSON.parse(await page.evaluate(() => window.lengthwise.save())))).toEqual(responses(saved));
+});
+
+test('an unfinished download of version 1 goes on where it was', async ({ page, app, hub }) => {
+  await restoreCache(page, app.url, 'download-v1');
+  await download(page, app.url);
+  await expect(progress(page)).toContainText('Done');
+  expect(hub.resumedAt).toEqual([136_564]);
 });
 
 test('a download shows bytes and time left, and cancelling leaves nothing behind', async ({ page, app, hub }) => {

@@ -85,6 +85,20 @@ test('a lab run comes back with its file and settings, and its saved results imp
   expect(await save()).toEqual(file);
 });
 
+test('a file that is added during the lab’s first run stays, for a pretrained model', async ({ page, publicApp }) => {
+  await page.goto(`${publicApp.url}#/probes`);
+  await expect(progress(page)).toContainText('Running');
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(['question,answer\nWhy?,So'], 'quiz.csv'));
+    return transfer;
+  });
+  await page.dispatchEvent('main', 'drop', { dataTransfer });
+  await button(page, 'Add 1 question').click();
+  await button(page, 'Stop').click();
+  await expect(page.getByRole('checkbox', { name: /quiz/ })).toBeChecked();
+});
+
 test('a link asks for its folder, which is then kept through a reload', async ({ page, publicApp }) => {
   await page.goto(
     linkTo(publicApp.url, { ...presetExperiment(), model: 'llama', types: [2], lengths: [1], perCell: 2 }),

@@ -50,7 +50,7 @@ function readingFrom(table: Table, name: string, { preset, ...options }: Dataset
   }
   const guess = guessMapping(table);
   if (roles.length === 0) {
-    const reading = guessReading(table, name);
+    const reading = guessReading(table, name, guess);
     if (guess.isSure || typeof reading === 'string') return reading;
     throw new Error(
       `It is not clear which of its columns (${table.columns.join(', ')}) hold the question and the answer. ` +

@@ -1,3 +1,4 @@
+import { SvelteMap } from 'svelte/reactivity';
 import { browserStore } from '../formats/storage/database';
 import { Desk, type DeskOptions } from '../runs/desk';
 import type { Progress } from '../runs/pace';
@@ -37,7 +38,7 @@ export type AnyDesk = PageDesk<Work>;
 /** A desk in the page: it is kept in the browser's database, and the tab remembers what it shows. */
 export class PageDesk<Kind extends Work> {
   /** Each kind's, for what the page does with all of them. */
-  static readonly byKind = new Map<string, AnyDesk>();
+  static readonly byKind = new SvelteMap<string, AnyDesk>();
   readonly view: View;
   readonly desk: Desk<Kind>;
   /** While it looks for what the tab had before. */

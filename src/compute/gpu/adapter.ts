@@ -24,8 +24,12 @@ export function gpuTrouble(error: unknown): string | undefined {
   return error instanceof Error && error.name === 'GpuFault' ? error.message : undefined;
 }
 
+let found: Promise<GpuAdapter | string> | undefined;
+
 /** The browser's GPU, or the reason why there is none. */
-export async function findAdapter(): Promise<GpuAdapter | string> {
+export const findAdapter = () => (found ??= askForAdapter());
+
+async function askForAdapter(): Promise<GpuAdapter | string> {
   if (!('gpu' in navigator))
     return isSecureContext ? 'This browser has no WebGPU.' : 'WebGPU needs HTTPS or localhost.';
   const adapter = await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' }).catch(() => null);

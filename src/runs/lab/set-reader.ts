@@ -46,14 +46,14 @@ export class SetReader {
     const firstRows = rows
       .slice(0, SHOWN.rows)
       .map(({ cells }) => columns.map((_, column) => textsOf(cells[column]).join(' | ').slice(0, SHOWN.characters)));
-    const { mapping } = guessMapping(table);
+    const guess = guessMapping(table);
     return {
       columns,
       encoding,
       header,
       firstRows,
-      reading: guessReading(table, file.name),
-      mapping,
+      reading: guessReading(table, file.name, guess),
+      mapping: guess.mapping,
       presets: fittingPresets(table),
     };
   }

@@ -14,8 +14,11 @@
   const UNITS = { most: 12, least: 19 };
   let room = $state(0);
 
-  const invented = $derived([...marks.keys()].filter((premise) => marks.get(premise) === 'invented'));
-  const graph = $derived(proofGraph(puzzle, invented, room > 0 && room < NARROW ? 'TB' : 'LR'));
+  // As plain text, these change less often than `marks` and `room`, and a layout is slow.
+  const inventedLines = $derived([...marks.keys()].filter((premise) => marks.get(premise) === 'invented').join('\n'));
+  const invented = $derived(inventedLines.split('\n').filter(Boolean));
+  const direction = $derived(room > 0 && room < NARROW ? 'TB' : 'LR');
+  const graph = $derived(proofGraph(puzzle, invented, direction));
   const shown = $derived((Object.keys(MARKS) as Mark[]).filter((mark) => [...marks.values()].includes(mark)));
 </script>
 

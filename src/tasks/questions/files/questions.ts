@@ -46,8 +46,7 @@ function isWordedAs(table: Table, id: PresetId, { wording }: NativeLayout): bool
 }
 
 /** A preset that the columns tell, or the file's name and wording, unless it would pass over the user's own columns. Else a mapping. */
-export function guessReading(table: Table, fileName: string): Reading {
-  const { mapping } = guessMapping(table);
+export function guessReading(table: Table, fileName: string, { mapping } = guessMapping(table)): Reading {
   const extras = table.columns.filter((_, column) => !['', 'question', 'answers'].includes(mapping[column]));
   const told = PRESET_IDS.find((id) => {
     const layout = layoutIn(table, PRESETS[id]);
