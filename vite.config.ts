@@ -54,6 +54,8 @@ export default defineConfig(({ isSsrBuild }) => ({
     setupFiles: 'e2e/support/setup.ts',
     testTimeout: 60_000,
     isolate: false,
+    // The numeric tests otherwise spend much of their time collecting garbage.
+    execArgv: ['--max-semi-space-size=128'],
     maxWorkers: '100%',
   },
 }));

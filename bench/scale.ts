@@ -64,7 +64,7 @@ function firstScreenBytes(): number {
 export async function benchScale(args: string[]): Promise<void> {
   const { smoke } = parseArgs({ args, options: SMOKE }).values;
   const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB, idle: true });
-  const browser = await launch('--site-per-process', '--enable-blink-features=ForceEagerMeasureMemory');
+  const browser = await launch('--enable-blink-features=ForceEagerMeasureMemory');
   const runs = [];
   for (const items of smoke ? [1] : [FEW, MANY, FEW]) runs.push(await runInPage(browser, server.url, items));
   await browser.close();

@@ -14,8 +14,16 @@ const BENCHMARKS = {
   training: [[], ({ ours }) => ours.losses.map(Number.isFinite), [true, true]],
 };
 
+// The headless shell cannot measure a page's memory, so that benchmark gets the whole browser.
+const envOf = (name) => ({
+  ...process.env,
+  ...(name === 'scale' && /headless-shell$/.test(process.env.LENGTHWISE_CHROMIUM) && { LENGTHWISE_CHROMIUM: '' }),
+});
 const bench = (...words) =>
-  promisify(execFile)(process.execPath, ['--import', 'tsx', 'bench/bench.ts', ...words], { cwd: ROOT });
+  promisify(execFile)(process.execPath, ['--import', 'tsx', 'bench/bench.ts', ...words], {
+    cwd: ROOT,
+    env: envOf(words[0]),
+  });
 
 test('every benchmark is tried below', async () => {
   await expect(bench()).rejects.toThrow(`-- ${Object.keys(BENCHMARKS).join('|')}\n`);

@@ -38,7 +38,7 @@ const storedIds = (page) =>
   });
 
 async function survivesKills(kills, { context, publicApp }) {
-  const experiment = tinyExperiment({ lengths: [1, 2, 3, 4, 5], perCell: 10 + 2 * kills, extra: 100 });
+  const experiment = tinyExperiment({ lengths: [1, 2, 3], perCell: 12 + 5 * kills, extra: 100 });
   const total = totalOf({ experiment });
   const random = seededRandom('kills');
   let page = await context.newPage();
@@ -134,7 +134,7 @@ test('a run outlives its GPU device @slow', async ({ page, appWithFolder }) => {
 });
 
 test('two tabs cannot write one run', async ({ page, app, context }) => {
-  await page.goto(linkTo(app.url, tinyExperiment({ perCell: 15 })));
+  await page.goto(linkTo(app.url, tinyExperiment({ lengths: [1, 2, 3], perCell: 30 })));
   await untilPast(page, 0);
   await button(page, 'Pause').click();
   const other = await context.newPage();
@@ -155,9 +155,9 @@ test('two tabs cannot write one run', async ({ page, app, context }) => {
     await expect(other.getByRole('alert')).toContainText('Another tab has added to this run', { timeout: 1000 });
   }).toPass();
   await button(other, 'Resume').click();
-  await expect(progress(other)).toContainText('Done 810 of 810 items');
-  await expect.poll(async () => (await storedIds(other)).length).toBe(810);
-  expect(new Set(await storedIds(other)).size).toBe(810);
+  await expect(progress(other)).toContainText('Done 630 of 630 items');
+  await expect.poll(async () => (await storedIds(other)).length).toBe(630);
+  expect(new Set(await storedIds(other)).size).toBe(630);
 });
 
 test('a full disk pauses the run, which exports whole and goes on once there is room', async ({ page, app }) => {

@@ -16,6 +16,7 @@ import {
   runOnShow,
   test,
   tinyExperiment,
+  undrawnTest,
 } from './support/app';
 import { jsonLines, lengthwise, linesOf } from './support/command-line';
 import { saved, scratch } from './support/scratch';
@@ -136,7 +137,7 @@ test('a run exports in every form, opens with no model, and compares', async ({ 
   expect(requests.filter((url) => !url.startsWith('data:'))).toHaveLength(1);
 });
 
-test('the security policy stops injected script and requests to other hosts', async ({ page, app, hub }) => {
+undrawnTest('the security policy stops injected script and requests to other hosts', async ({ page, app, hub }) => {
   await page.addInitScript(() => addEventListener('securitypolicyviolation', () => (window.wasBroken = true)));
   await page.goto(app.url);
   await expect(progress(page)).toContainText('Ready');
@@ -181,14 +182,14 @@ test('a table and items in the paper’s layout import as published, and the ite
   );
 });
 
-test('a link of version 1 still opens', async ({ page, app }) => {
+undrawnTest('a link of version 1 still opens', async ({ page, app }) => {
   const { fragment, experiment } = readFixture('formats/link-v1.json');
   await page.goto(app.url + fragment);
   await expect(progress(page)).toContainText('Done');
   expect((await runOnShow(page)).experiment).toMatchObject(experiment);
 });
 
-test('a bundle holds the app and a model, and runs from a plain host', async ({ page }) => {
+undrawnTest('a bundle holds the app and a model, and runs from a plain host', async ({ page }) => {
   expect(
     (await lengthwise('bundle --out', { paths: [scratch('class'), '--model', fixture('models/qwen2')] })).code,
   ).toBe(0);

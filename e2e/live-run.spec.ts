@@ -16,6 +16,7 @@ import {
   plainHost,
   progress,
   test,
+  undrawnTest,
 } from './support/app';
 import { writeSizeableCheckpoint } from './support/random-checkpoint';
 import { scratch } from './support/scratch';
@@ -100,7 +101,7 @@ test('paper size is one click away, and bad settings name their cause', async ({
   await expect(button(page, 'Run')).toBeDisabled();
 });
 
-test('a value that is not finite stops the run, and is never scored', async ({ page, app }) => {
+undrawnTest('a value that is not finite stops the run, and is never scored', async ({ page, app }) => {
   await open(page, app.url);
   await chooseHubModel(page, 'test/nan');
   await button(page, 'Run').click();

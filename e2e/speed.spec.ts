@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { expect } from '@playwright/test';
 import { presetExperiment } from '../src/runs/grid/presets';
 import { sum } from '../src/stats/series';
-import { APP_DIRECTORY, button, heatmap, linkTo, modelList, open, progress, test } from './support/app';
+import { APP_DIRECTORY, button, heatmap, linkTo, modelList, open, progress, test, undrawnTest } from './support/app';
 
 test('the first screen needs under 200 kB of compressed script, and WASM never fetches the GPU runtime', async ({
   page,
@@ -54,7 +54,7 @@ test('a heatmap that was updated value by value looks as one drawn afresh', asyn
   await expect.poll(picture).toEqual(updated);
 });
 
-test('"Benchmark this device" gives a result that can be copied', async ({ page, appWithFolder }) => {
+undrawnTest('"Benchmark this device" gives a result that can be copied', async ({ page, appWithFolder }) => {
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await open(page, appWithFolder.url);
   await button(page, 'Benchmark this device').click();
@@ -72,7 +72,7 @@ test('"Benchmark this device" gives a result that can be copied', async ({ page,
   await expect(progress(page)).toContainText('Done 33 of 33 items');
 });
 
-test('the model list says what each model costs, and what this device can hold', async ({ page, app, hub }) => {
+undrawnTest('the model list says what each model costs, and what this device can hold', async ({ page, app, hub }) => {
   await open(page, app.url);
   await expect(modelList(page)).toContainText('Qwen2.5-0.5B-Instruct-GGUF · 676 MB');
   await expect(modelList(page)).toContainText('Qwen2.5-3B · 6.2 GB · needs 4-bit');

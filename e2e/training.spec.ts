@@ -3,7 +3,18 @@ import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { writeFolder } from '../src/cli/model-folder';
 import { relativeError } from '../src/stats/series';
-import { button, curves, downloadBy, drawn, goTo, heatmap, modelList, progress, test } from './support/app';
+import {
+  button,
+  curves,
+  downloadBy,
+  drawn,
+  goTo,
+  heatmap,
+  modelList,
+  progress,
+  test,
+  undrawnTest,
+} from './support/app';
 import { lengthwise } from './support/command-line';
 import { saved, scratch } from './support/scratch';
 import { fixture, folderFiles, readFixture } from './support/fixtures';
@@ -106,7 +117,7 @@ test('a drag chooses the seen lengths, and several seeds show their spread', asy
   await expect(progress(page)).toContainText('seed 2 of 2');
 });
 
-test('a diverging loss stops with an explanation, and nothing is saved', async ({ page, app }) => {
+undrawnTest('a diverging loss stops with an explanation, and nothing is saved', async ({ page, app }) => {
   await openTraining(page, app.url, { ...SMALL, 'Learning rate': 50 });
   await button(page, 'Train').click();
   await expect(page.getByRole('alert')).toContainText(/Training diverged at step \d+.*learning rate of 50/);
@@ -114,24 +125,27 @@ test('a diverging loss stops with an explanation, and nothing is saved', async (
 });
 
 for (const backend of ['wasm', 'webgpu']) {
-  test(`ten steps on ${backend} give PyTorch's losses`, async ({ page, app }) => {
-    await page.goto(app.url);
-    await page.waitForFunction(() => 'lengthwise' in window);
-    for (const recipe of TWIN_CASES.filter(({ encoding }) => encoding === (backend === 'wasm' ? 'alibi' : 'rope'))) {
-      const { setup, losses } = await page.evaluate(
-        async ([recipe, backend]) => {
-          const trainer = window.lengthwise.openTrainer();
-          return { setup: await trainer.open(recipe, backend), losses: await trainer.advance(10, Infinity) };
-        },
-        [recipe, backend],
-      );
-      expect(setup.backend.name).toBe(backend);
-      expect(relativeError(losses, readFixture(`references/twin-${recipe.encoding}.json`).losses)).toBeLessThan(1e-4);
-    }
-  });
+  undrawnTest(
+    `ten steps on ${backend} give PyTorch's losses${backend === 'webgpu' ? ' @slow' : ''}`,
+    async ({ page, app }) => {
+      await page.goto(app.url);
+      await page.waitForFunction(() => 'lengthwise' in window);
+      for (const recipe of TWIN_CASES.filter(({ encoding }) => ['rope', 'alibi'].includes(encoding))) {
+        const { setup, losses } = await page.evaluate(
+          async ([recipe, backend]) => {
+            const trainer = window.lengthwise.openTrainer();
+            return { setup: await trainer.open(recipe, backend), losses: await trainer.advance(10, Infinity) };
+          },
+          [recipe, backend],
+        );
+        expect(setup.backend.name).toBe(backend);
+        expect(relativeError(losses, readFixture(`references/twin-${recipe.encoding}.json`).losses)).toBeLessThan(1e-4);
+      }
+    },
+  );
 }
 
-test('a model in version 1 of the database still opens, and answers as it did', async ({ page, app }) => {
+undrawnTest('a model in version 1 of the database still opens, and answers as it did', async ({ page, app }) => {
   const files = Object.entries(folderFiles(fixture('formats/trained-v1'))).map(([name, bytes]) => [name, [...bytes]]);
   await page.goto(`${app.url}icon.svg`);
   await page.evaluate(

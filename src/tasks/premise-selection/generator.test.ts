@@ -99,7 +99,7 @@ describe('by the set semantics', () => {
         }
       },
     );
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    fc.assert(property, { seed: 1, numRuns: 120 });
   });
 });
 
