@@ -38,6 +38,7 @@ export class JournalLedger implements Ledger {
     if (!existsSync(this.path)) return undefined;
     const stored = await blameInput(this.path, () => this.read());
     await truncate(this.path, stored.length);
+    await appendFile(this.path, '\n');
     [this.last, this.unwritten, this.bytes.all] = [stored.entry, undefined, stored.length];
     return stored;
   }

@@ -6,6 +6,7 @@ import { fixture, readFixture, sharedData } from '../../e2e/support/fixtures';
 import { describeRun } from '../runs/grid/describe';
 import { presetExperiment } from '../runs/grid/presets';
 import { importFile } from './import';
+import { readJournal } from './journal-file';
 import { packForLink, unpackFromLink } from './link';
 import { lmEvalTask } from './lm-eval/task';
 import { mergeShards } from './merge';
@@ -75,6 +76,15 @@ test('no text of a CSV starts a formula, and numbers stay numbers', () => {
     responses.at(-1),
   ]);
   expect(Number(rows[0].mean_log_probability)).toBeLessThan(0);
+});
+
+test('a journal reads the same with no last line break, with blank lines, and with a line that was cut short', () => {
+  const text = readFileSync(fixture('formats/journal-v1.jsonl'), 'utf8');
+  for (const variant of [text.trimEnd(), `${text}\n\n`, `${text}{"entry":{"kind"`])
+    expect(readJournal(Buffer.from(variant))).toMatchObject({
+      results: { length: 4 },
+      length: Buffer.byteLength(text) - 1,
+    });
 });
 
 test('a link holds any text, and is refused if it is cut, changed, later or huge', () => {

@@ -103,18 +103,19 @@ const CHECKS: Record<string, ((stored: Stored) => unknown) | undefined> = {
   },
 };
 
-/** A last line that a crash cut short is left out. `length` is that of the lines before it. */
+/** A last line that a crash cut short is left out. `length` is where the last whole line ends, before its line break. */
 export function readJournal(bytes: Uint8Array): Stored & { length: number } {
   const lines = linesFrom(bytes);
   parseVersioned(tryJson(lines.next().value?.text ?? ''), JOURNAL_FORMAT, z.unknown(), wording);
   const batches: Stored[] = [];
   let length = 0;
   for (const { text, end } of lines) {
-    if (end === bytes.length) break;
+    if (text.trim() === '') continue;
     const batch = batchOf(text);
+    if (!batch && end === bytes.length) break;
     if (!batch) throw new Error(`The journal is damaged at line ${batches.length + 2}.`);
     batches.push(batch);
-    length = end + 1;
+    length = end;
   }
   const { entry } = batches.at(-1) ?? {};
   const results = batches.flatMap((batch) => batch.results);
