@@ -38,7 +38,7 @@ const storedIds = (page) =>
   });
 
 async function survivesKills(kills, { context, publicApp }) {
-  const experiment = tinyExperiment({ lengths: [1, 2, 3], perCell: 12 + 5 * kills, extra: 100 });
+  const experiment = tinyExperiment({ lengths: [1, 2, 3, 4, 5], perCell: 10 + 2 * kills, extra: 100 });
   const total = totalOf({ experiment });
   const random = seededRandom('kills');
   let page = await context.newPage();
@@ -76,7 +76,7 @@ test('killed at 20 random points, likewise @slow', ({ context, publicApp }) =>
   survivesKills(20, { context, publicApp }));
 
 test('a run outlives its engine and its probes, whether they throw or just end', async ({ page, app }) => {
-  const experiment = tinyExperiment({ lengths: [1, 2], perCell: 60 });
+  const experiment = tinyExperiment({ lengths: [1, 2, 3], perCell: 50 });
   await page.goto(linkTo(app.url, experiment));
   const throws = () =>
     void setTimeout(() => {
@@ -92,7 +92,7 @@ test('a run outlives its engine and its probes, whether they throw or just end',
     const isNamed = (worker) => worker.url().includes(`/${name}.worker`);
     await Promise.all([page.waitForEvent('worker', isNamed), page.workers().findLast(isNamed).evaluate(fault)]);
   }
-  await expect(progress(page)).toContainText('Done 840 of 840 items');
+  await expect(progress(page)).toContainText('Done 1,050 of 1,050 items');
   await expect(page.getByRole('alert')).toHaveCount(0);
   const outlived = findings(await runOnShow(page));
   expect(outlived).toEqual(await unbroken(page, experiment));
@@ -134,7 +134,7 @@ test('a run outlives its GPU device @slow', async ({ page, appWithFolder }) => {
 });
 
 test('two tabs cannot write one run', async ({ page, app, context }) => {
-  await page.goto(linkTo(app.url, tinyExperiment({ lengths: [1, 2, 3], perCell: 30 })));
+  await page.goto(linkTo(app.url, tinyExperiment({ perCell: 15 })));
   await untilPast(page, 0);
   await button(page, 'Pause').click();
   const other = await context.newPage();
@@ -155,9 +155,9 @@ test('two tabs cannot write one run', async ({ page, app, context }) => {
     await expect(other.getByRole('alert')).toContainText('Another tab has added to this run', { timeout: 1000 });
   }).toPass();
   await button(other, 'Resume').click();
-  await expect(progress(other)).toContainText('Done 630 of 630 items');
-  await expect.poll(async () => (await storedIds(other)).length).toBe(630);
-  expect(new Set(await storedIds(other)).size).toBe(630);
+  await expect(progress(other)).toContainText('Done 810 of 810 items');
+  await expect.poll(async () => (await storedIds(other)).length).toBe(810);
+  expect(new Set(await storedIds(other)).size).toBe(810);
 });
 
 test('a full disk pauses the run, which exports whole and goes on once there is room', async ({ page, app }) => {

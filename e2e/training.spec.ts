@@ -44,7 +44,7 @@ test('a training learns, outlives a stop, a reload and its worker, and leaves an
   page,
   publicApp: app,
 }) => {
-  const recipe = { Width: 32, Heads: 2, 'Tokens per step': 192, Steps: 99, 'Longest seen length': 2 };
+  const recipe = { Width: 32, Heads: 2, 'Tokens per step': 192, Steps: 250, 'Longest seen length': 2 };
   const untilPast = async (step) => expect.poll(() => stepsDone(page), { intervals: [50] }).toBeGreaterThan(step);
   await openTraining(page, app.url, recipe);
   await button(page, 'Train').click();

@@ -32,7 +32,7 @@ async function brokenOff(words, { out, journal = `${out}.journal`, bytes, signal
 }
 
 test('killed at random points, run ends as an unbroken one, and leaves only its file', async () => {
-  const words = 'run --model tiny --lengths 1-3 --per-cell 25 --extra 30';
+  const words = 'run --model tiny --lengths 1-3 --per-cell 40 --extra 30';
   await lengthwise(`${words} --out`, { paths: [scratch('whole.json')] });
   await brokenOff(words, { out: scratch('run.json'), bytes: 1e5, signals: ['SIGKILL', 'SIGHUP', 'SIGKILL'] });
   const [whole, resumed] = ['whole.json', 'run.json'].map((name) => ({
@@ -45,7 +45,7 @@ test('killed at random points, run ends as an unbroken one, and leaves only its 
 });
 
 test('so does lab', async () => {
-  const words = 'lab --model tiny --per-set 200';
+  const words = 'lab --model tiny --per-set 300';
   await lengthwise(`${words} --out`, { paths: [scratch('whole.json')] });
   await brokenOff(words, { out: scratch('lab.json'), bytes: 1e5, signals: ['SIGKILL', 'SIGINT'] });
   const [whole, resumed] = ['whole.json', 'lab.json'].map((name) => {
@@ -53,14 +53,20 @@ test('so does lab', async () => {
     return { ...file, results: file.results.toSorted((a, b) => a.id.localeCompare(b.id)), savedAt: 0, seconds: 0 };
   });
   expect(resumed).toEqual(whole);
-  expect((await linesOf('report', scratch('lab.json')))[0]).toMatchObject({ complete: true, sets: [{ n: 200 }] });
+  expect((await linesOf('report', scratch('lab.json')))[0]).toMatchObject({ complete: true, sets: [{ n: 300 }] });
 });
 
 test('so does train, to the same weights', async () => {
-  const words = 'train --task parity --types 1 --width 16 --heads 2 --layers 1 --batch-tokens 64 --steps 8';
+  const words = 'train --task parity --types 1 --width 16 --heads 2 --layers 1 --batch-tokens 64 --steps 20';
   await lengthwise(`${words} --out`, { paths: [scratch('whole')], env: WITH_CHROMIUM });
   const journal = scratch('model/training.journal');
-  await brokenOff(words, { out: scratch('model'), journal, bytes: 2e5, signals: ['SIGKILL'], env: WITH_CHROMIUM });
+  await brokenOff(words, {
+    out: scratch('model'),
+    journal,
+    bytes: 1e5,
+    signals: ['SIGKILL', 'SIGKILL'],
+    env: WITH_CHROMIUM,
+  });
   const [whole, resumed] = ['whole', 'model'].map((name) => folderFiles(scratch(name))['model.safetensors']);
   expect(resumed.equals(whole)).toBe(true);
 }, 120_000);
