@@ -28,7 +28,6 @@ const OWNERS = {
   svelte: 'ui',
   plotly: 'ui',
   onnxruntime: 'compute',
-  '@jax-js': 'training',
   'node:': 'cli',
   playwright: 'cli',
 };

@@ -29,8 +29,8 @@ export async function retrainEmbedded(names: string[]): Promise<void> {
 /** Prints accuracy by length, and then on seen and on unseen cells, as a row of a Markdown table. */
 async function printAccuracy(name: string, recipe: Recipe, files: ModelFiles): Promise<void> {
   const run = await experimentRunner(files, 32);
-  const { results } = await run({ ...trainedExperiment(name, recipe), seed: 2, perCell: ITEMS_PER_CELL });
-  const { lengths, seen, unseen } = accuracyReport(recipe, results);
+  const experiment = { ...trainedExperiment(name, recipe), seed: 2, perCell: ITEMS_PER_CELL };
+  const { lengths, seen, unseen } = accuracyReport({ experiment, recipe }, (await run(experiment)).results);
   const percents = [...lengths, seen, unseen].map(({ correct, n }) => Math.round((100 * correct) / n));
   console.log(`| ${[name, ...percents].join(' | ')} |`);
 }

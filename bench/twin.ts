@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { writeFolder } from '../src/cli/model-folder';
 import { Blueprint } from '../src/training/blueprint';
-import { Curriculum } from '../src/training/curriculum';
+import type { Curriculum } from '../src/training/curriculum';
 import type { Recipe } from '../src/training/recipe';
 import { PYTHON, referencePath, scratchFile } from './python';
 
@@ -16,19 +16,29 @@ interface TwinJob {
   compile?: boolean;
 }
 
+/** A step's examples end to end in rows: tokens, targets, positions, and the column where each token's example starts. */
+function packedBatch(curriculum: Curriculum, step: number): Uint8Array {
+  const { rows, columns } = curriculum.shape;
+  const [size, filled] = [rows * columns, new Array<number>(rows).fill(0)];
+  const batch = new Int32Array(4 * size).fill(-1, size, 2 * size);
+  for (const { tokens, targets, positions = [...tokens.keys()], row } of curriculum.examples(step)) {
+    const parts = [tokens, targets, positions, tokens.map(() => filled[row])];
+    parts.forEach((values, part) => batch.set(values, part * size + row * columns + filled[row]));
+    filled[row] += tokens.length;
+  }
+  return new Uint8Array(batch.buffer);
+}
+
 /** Trains the recipe in PyTorch, from our initial weights and on our batches. */
 export async function trainTwin(recipe: Recipe, { steps = recipe.steps, ...job }: TwinJob) {
-  const curriculum = new Curriculum(recipe);
-  const blueprint = new Blueprint(recipe, curriculum);
+  const blueprint = new Blueprint(recipe);
+  const { curriculum } = blueprint;
   const folder = scratchFile('twin');
   writeFolder(folder, blueprint.files(blueprint.initialWeights()));
   const jobPath = scratchFile('job.json', JSON.stringify({ ...job, ...curriculum.shape }));
   const python = spawn(PYTHON, [referencePath('twin.py'), folder, jobPath], { stdio: ['pipe', 2, 2] });
   function* batches() {
-    for (let step = 0; step < steps; step++) {
-      const { tokens, targets, positions, starts } = curriculum.batch(step);
-      yield Buffer.concat([tokens, targets, positions, starts].map(({ buffer }) => new Uint8Array(buffer)));
-    }
+    for (let step = 0; step < steps; step++) yield packedBatch(curriculum, step);
   }
   if (!python.stdin) throw new Error('Python has no standard input.');
   const [[code]] = (await Promise.all([once(python, 'exit'), pipeline(batches, python.stdin)])) as [[number], unknown];

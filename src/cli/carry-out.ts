@@ -1,4 +1,4 @@
-// What `run`, `lab` and `train` share: a journal, progress, signals, and saving whatever the work came to.
+// What the long commands share: a journal, progress, signals, and saving whatever the work came to.
 import { existsSync } from 'node:fs';
 import { CannotLoad, Host, type Loan, type Machine } from '../runs/host';
 import type { ModelRecord } from '../runs/models/record';

@@ -1,6 +1,7 @@
-// Node has no WebGPU, so a command borrows the page's workers from a headless Chromium. Its loop stays in Node.
+// Node has no WebGPU, so a command borrows the page's engine from a headless Chromium. Its loop stays in Node.
 import type { Browser } from 'playwright-core';
 import type { GpuAdapter } from '../compute/gpu/adapter';
+import type { TrainingEngine } from '../training/training-engine';
 import { Interruption } from '../workers/interruption';
 import { linkOver, type Link, type Methods } from '../workers/link';
 import { launchChromium, openPage } from './browser';
@@ -9,7 +10,6 @@ import { hubEndpoint } from './hub-cache';
 import { APP_DIRECTORY } from './installed';
 import { serveApp, type AppServer } from './server';
 
-type Opener = 'openEngine' | 'openTrainer';
 type Reply = { value?: unknown; error?: { name: string; message: string } };
 
 declare const window: Window & { borrowed: Methods; tell(...given: unknown[]): void };
@@ -31,11 +31,11 @@ export class Chromium {
   }
 
   /** Each has a tab of its own. If that crashes, its calls fail as an interruption, and the next gets a new one. */
-  open<Api>(opener: Opener): Link<Api> {
+  openEngine(): Link<TrainingEngine> {
     let listener: ((...given: unknown[]) => unknown) | undefined;
     const opened = this.newPage().then(async (page) => {
       await page.exposeFunction('tell', (...given: unknown[]) => listener?.(...given));
-      await page.evaluate((name) => void (window.borrowed = window.lengthwise[name]() as unknown as Methods), opener);
+      await page.evaluate(() => void (window.borrowed = window.lengthwise.openEngine() as unknown as Methods));
       return page;
     });
     const call = async (method: string, given: unknown[]) => {
@@ -64,7 +64,7 @@ export class Chromium {
       return value;
     };
     const end = () => opened.then((page) => page.close()).catch(() => undefined);
-    return linkOver<Api>('tab', call, end).link;
+    return linkOver<TrainingEngine>('tab', call, end).link;
   }
 
   async close(): Promise<void> {

@@ -10,6 +10,7 @@ import type { ModelFiles } from '../model/sources/files';
 import { isHubId, readGgufName, taggedFiles } from '../model/sources/model-id';
 import { TooManyBits, type Layout, type MemoryLimit } from '../model/weights';
 import { EMBEDDED_RECIPES } from '../runs/models/embedded';
+import { tuningIn, type Tuning } from '../runs/training/tuning';
 import { messageOf } from '../text/errors';
 import { recipeIn, type Recipe } from '../training/recipe';
 import { blameInput, InputError } from './errors';
@@ -53,6 +54,12 @@ export async function localRecipe(model: string): Promise<Recipe | undefined> {
   return isFolder(model)
     ? blameInput(`Cannot load ${model}`, () => recipeIn(modelFolder(model)))
     : EMBEDDED_RECIPES.get(model);
+}
+
+/** Of a folder that tuning wrote. */
+export async function localTuning(path: unknown): Promise<Tuning | undefined> {
+  if (typeof path !== 'string' || !isFolder(path)) return undefined;
+  return blameInput(`Cannot load ${path}`, () => tuningIn(modelFolder(path)));
 }
 
 /** Finds the model and its adapter. An adapter that comes alone goes over the base that it names. */

@@ -4,6 +4,7 @@ import { overPreset } from '../runs/grid/presets';
 import { LIMITS, parseExperiment, type Experiment } from '../runs/grid/schema';
 import type { LabSettings } from '../runs/lab/settings';
 import type { TrainingPlan } from '../runs/training/plan';
+import type { Tuning } from '../runs/training/tuning';
 import { integers } from '../stats/series';
 import { TASK_NAMES, type TaskName } from '../tasks/registry';
 import type { NameOf } from '../text/settings';
@@ -14,7 +15,7 @@ import { readText } from './read-input';
 export type Options = Record<string, unknown>;
 
 interface Flag {
-  setting: keyof Experiment | keyof Recipe | keyof TrainingPlan | keyof LabSettings;
+  setting: keyof Experiment | keyof Recipe | keyof Tuning | keyof TrainingPlan | keyof LabSettings;
   /** The value's name in the help. A flag without one is a switch. */
   value?: string;
   help: string;
@@ -119,10 +120,25 @@ export const TRAIN_FLAGS: Flag[] = [
   BACKEND_FLAG,
 ];
 
-const SHARED_WITH_LAB = ['model', 'adapter', 'backend', 'bits', 'seed', 'layout', 'instructions'];
+const flagsOf = (flags: Flag[], ...settings: Flag['setting'][]) => flags.filter(({ setting }) => settings.includes(setting));
+
+export const TUNE_FLAGS: Flag[] = [
+  { setting: 'examples', value: 'n', help: 'how many to train on, each once', read: numberOrWord },
+  { setting: 'rank', value: 'n', help: "the adapter's rank", read: numberOrWord },
+  { setting: 'layers', value: 'n', help: 'how many of the last blocks get adapters, or all', read: numberOrWord },
+  { setting: 'batchSize', value: 'n', help: 'examples in a step', read: numberOrWord },
+  ...flagsOf(TRAIN_FLAGS, 'learningRate', 'seeds'),
+  ...RUN_FLAGS.filter(({ setting }) => setting !== 'adapter'),
+];
+
+export const STUDY_FLAGS: Flag[] = [
+  ...flagsOf(TUNE_FLAGS, 'model', 'backend', 'bits', 'seed', 'seeds', 'examples', 'rank', 'learningRate', 'perCell'),
+  ...flagsOf(TUNE_FLAGS, 'types', 'span', 'heldOut', 'baseSize', 'studyCount'),
+  ...flagsOf(TRAIN_FLAGS, 'steps'),
+];
 
 export const LAB_FLAGS: Flag[] = [
-  ...RUN_FLAGS.filter(({ setting }) => SHARED_WITH_LAB.includes(setting)),
+  ...flagsOf(RUN_FLAGS, 'model', 'adapter', 'backend', 'bits', 'seed', 'layout', 'instructions'),
   { setting: 'perSet', value: 'n', help: 'questions to ask of each set', read: numberOrWord },
   { setting: 'sites', value: 'list', help: 'to keep: residual, attention, mlp', read: (text) => text.split(',') },
   { setting: 'maxTokens', value: 'n', help: 'the limit of an answer', read: numberOrWord },
@@ -145,10 +161,10 @@ export interface GivenSettings {
 export async function givenSettings(
   options: Options,
   file: Record<string, unknown> = {},
-  flags = [...RUN_FLAGS, ...TRAIN_FLAGS],
+  flags = RUN_FLAGS,
 ): Promise<GivenSettings> {
   const flagged: Record<string, unknown> = {};
-  for (const { setting, read } of new Set(flags)) {
+  for (const { setting, read } of flags) {
     const value = options[setting];
     if (value !== undefined) flagged[setting] = read && typeof value === 'string' ? await read(value) : value;
   }

@@ -6,7 +6,7 @@ import { messageOf } from '../text/errors';
 import { bundleCommand } from './bundle-command';
 import { InputError, Interrupted } from './errors';
 import { findToServe } from './find-model';
-import { addFlags, flagName, ITEM_FLAGS, LAB_FLAGS, RUN_FLAGS, TRAIN_FLAGS, TRAINING_SET_FLAGS } from './flags';
+import { addFlags, flagName, ITEM_FLAGS, LAB_FLAGS, RUN_FLAGS, STUDY_FLAGS, TRAIN_FLAGS, TRAINING_SET_FLAGS, TUNE_FLAGS } from './flags';
 import { hubEndpoint } from './hub-cache';
 import { APP_DIRECTORY } from './installed';
 import { labCommand } from './lab-command';
@@ -24,8 +24,10 @@ import {
 } from './run-file-commands';
 import { DEFAULT_PRESET } from './run-settings';
 import { serveApp } from './server';
+import { studyCommand } from './study-command';
 import { printItems, printScores, printSolutions, printTrainingSet } from './task-commands';
 import { trainCommand } from './train-command';
+import { tuneCommand } from './tune-command';
 
 /** Fixed, because the browser keeps its cached models by port. */
 const DEFAULT_PORT = 4820;
@@ -86,10 +88,20 @@ addFlags(program.command('run [experiment.json]').description('run an experiment
   .option('--activations', 'save the activations in the file too')
   .option('--min-accuracy <x>', 'exit 1 if accuracy is under this share, such as 0.8')
   .action(runCommand);
-addFlags(program.command('train [recipe.json]').description('train a tiny model in headless Chromium'), TRAIN_FLAGS)
+addFlags(program.command('train [recipe.json]').description('train a tiny model from nothing'), TRAIN_FLAGS)
   .requiredOption('--out <dir>', 'the folder to write the model to')
   .option(...RESUME_OPTION)
   .action(trainCommand);
+addFlags(program.command('tune [experiment.json]').description('fine-tune a pretrained model with LoRA'), TUNE_FLAGS)
+  .requiredOption('--out <dir>', 'the folder to write the PEFT adapter to')
+  .option(...RESUME_OPTION)
+  .option('--preset <name>', 'premise selection on small or paper bases, short-to-long')
+  .action(tuneCommand);
+addFlags(program.command('study <file|paper>').description('run or resume a study: arms × seeds'), STUDY_FLAGS)
+  .requiredOption('--out <file>', 'where to save it')
+  .option('--scale <name>', "the paper study's size: tiny, small or paper")
+  .option('--forecast', 'say what it would cost on this device, and stop')
+  .action(studyCommand);
 addFlags(
   program.command('training-set [experiment.json]').description("print a regime's training set as JSONL for TRL"),
   TRAINING_SET_FLAGS,
@@ -116,7 +128,7 @@ addFlags(program.command('lab [sets...]').description('run the probe lab'), LAB_
   .action(labCommand);
 program
   .command('report <file>')
-  .description('print the figures of a run, a lab file or a journal as JSON')
+  .description('print the figures of a run, a study, a lab file or a journal as JSON')
   .action(printReport);
 program
   .command('merge <runs...>')

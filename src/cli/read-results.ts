@@ -7,32 +7,20 @@ import { GridRun } from '../runs/grid/grid-run';
 import { openWork } from '../runs/kinds';
 import { firstFocus } from '../runs/lab/analyses';
 import { LabRun } from '../runs/lab/lab-run';
+import { pooledArms } from '../runs/training/arms';
 import { trainedModels } from '../runs/training/report';
 import { Training } from '../runs/training/training';
-import type { TrainingApi } from '../training/training.worker';
-import { linkOver } from '../workers/link';
 import { blameInput, InputError } from './errors';
 import { localProbes } from './machine';
 import { readBytes } from './read-input';
 
-async function readOwn(path: string): Promise<Imported> {
+export async function readOwn(path: string): Promise<Imported> {
   const bytes = await readBytes(path, RUN_LIMITS.bytes);
   return blameInput(
     path,
     async () => (await readOwnFile(basename(path), bytes)) ?? { runs: [await readSavedRun(bytes)] },
   );
 }
-
-/** Nothing is trained while a file is read. */
-const workers = {
-  openProbes: localProbes,
-  openTrainer: () =>
-    linkOver<TrainingApi>(
-      'trainer',
-      () => undefined,
-      () => undefined,
-    ).link,
-};
 
 /** A run file's, or the one in a run's journal. */
 export async function readRun(path: string, own?: Imported): Promise<SavedRun> {
@@ -44,12 +32,21 @@ export async function readRun(path: string, own?: Imported): Promise<SavedRun> {
   return savedRunOf(run, run.spec.experiment.position, true);
 }
 
+export function studyReport(training: Training) {
+  const { plan, results, isWhole, progress } = training;
+  const models = trainedModels(training).map(({ report }) => report);
+  const arms = pooledArms(plan, results).map(({ name, seen, unseen, against, difference }) => {
+    return { name, seen, unseen, against, difference, models: models.filter(({ arm }) => arm === name) };
+  });
+  return { complete: isWhole, seconds: progress.seconds, recipe: plan.recipe, seeds: plan.seeds, arms };
+}
+
 /** The figures in any file that holds results, as data. A training has a report for each seed. */
 export async function reportsOn(path: string): Promise<unknown[]> {
   const own = await readOwn(path);
   if (own.model) return [{ name: own.model.name, recipe: own.model.recipe, files: Object.keys(own.model.files) }];
-  const work = own.work && (await blameInput(path, () => own.work && openWork(own.work, workers)));
-  if (work instanceof Training) return trainedModels(work).map(({ report }) => report);
+  const work = own.work && (await blameInput(path, () => own.work && openWork(own.work, { openProbes: localProbes })));
+  if (work instanceof Training) return work.plan.arms ? [studyReport(work)] : trainedModels(work).map(({ report }) => report);
   if (!(work instanceof LabRun)) return [reportOf((await readRun(path, own)).file)];
   const focus = work.head.file?.focus ?? firstFocus(work.plan.sets.length, work.settings);
   await work.fitFigures(focus);

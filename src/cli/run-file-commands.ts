@@ -6,18 +6,20 @@ import { lmEvalTask } from '../formats/lm-eval/task';
 import { mergeShards } from '../formats/merge';
 import { answeredIn } from '../formats/run-file';
 import { RUN_LIMITS, runFileParts, type SavedRun } from '../formats/saved-run';
-import { activationsFile, cellsCsv, itemsCsv } from '../formats/tables';
+import { activationsFile, cellsCsv, itemsCsv, studyCsv } from '../formats/tables';
 import { describeRun } from '../runs/grid/describe';
 import { measuresOf } from '../runs/grid/tally';
 import { compareRuns } from '../runs/studies/compare';
 import { pooled, studyOfSeeds } from '../runs/studies/study';
+import { Training } from '../runs/training/training';
 import { counted } from '../text/units';
 import { checkAccuracy, leastAccuracy } from './accuracy-check';
 import { blameInput, InputError } from './errors';
+import { localProbes } from './machine';
 import { assertWritable, assertWritableFolder, saveFile } from './output';
 import { printLine } from './print';
 import { readBytes } from './read-input';
-import { readRun, reportsOn } from './read-results';
+import { readOwn, readRun, reportsOn } from './read-results';
 import { specFrom, type SpecOptions } from './run-settings';
 
 const EXPORTS = new Map<string, (saved: SavedRun) => string | Uint8Array>([
@@ -63,7 +65,13 @@ export async function exportRun(path: string, { as: kind, out }: { as: string; o
   const write = EXPORTS.get(kind);
   if (!write) throw new InputError(`--as is "${kind}", but must be one of ${EXPORT_KINDS.join(', ')}.`);
   assertWritable(out, [path]);
-  const saved = await readRun(path);
+  const own = await readOwn(path);
+  if (own.work?.entry.kind === Training.kind) {
+    if (kind !== 'items' && kind !== 'cells') throw new InputError(`${path} is a study, which keeps no activations.`);
+    const training = new Training(own.work, { openProbes: localProbes });
+    return saveFile(out, await blameInput(path, () => studyCsv(training, kind)));
+  }
+  const saved = await readRun(path, own);
   await saveFile(out, await blameInput(path, () => write(saved)));
 }
 

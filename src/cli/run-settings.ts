@@ -4,22 +4,30 @@ import { presetExperiment, taskExperiment, withItemSet } from '../runs/grid/pres
 import type { Experiment } from '../runs/grid/schema';
 import { assertAskable, type RunSpec } from '../runs/grid/spec';
 import { assertReadable, trainedExperiment } from '../runs/grid/trained';
+import { tunedExperiment } from '../runs/training/tuning';
 import type { ItemSet } from '../tasks/premise-selection/item-set';
 import { DEFAULT_TASK, TASKS } from '../tasks/registry';
 import { blameInput, InputError } from './errors';
-import { localRecipe } from './find-model';
+import { localRecipe, localTuning } from './find-model';
 import { experimentFrom, givenSettings, givenTask, namesOnlyModel, type GivenSettings, type Options } from './flags';
 import { readSettings, readText } from './read-input';
 
-/** The settings over the model's preset. A model that was trained here has one of its own. */
-export async function runExperimentFrom(given: GivenSettings, preset: string, itemSet?: ItemSet): Promise<Experiment> {
+export function assertPreset(preset: string): void {
   const presets = Object.keys(TASKS[DEFAULT_TASK].presets);
   if (!presets.includes(preset)) {
     throw new InputError(`--preset is "${preset}", but must be one of ${presets.join(', ')}.`);
   }
-  const { model } = given.settings;
+}
+
+/** The settings over the model's preset. A model or an adapter that was trained here has one of its own. */
+export async function runExperimentFrom(given: GivenSettings, preset: string, itemSet?: ItemSet): Promise<Experiment> {
+  assertPreset(preset);
+  const { model, adapter } = given.settings;
+  const tuning = (await localTuning(adapter)) ?? (await localTuning(model));
   const recipe = typeof model === 'string' && (await localRecipe(model));
   if (itemSet) return experimentFrom(withItemSet(presetExperiment(), itemSet), given);
+  if (tuning && preset === DEFAULT_PRESET && (givenTask(given) ?? tuning.task) === tuning.task)
+    return experimentFrom(tunedExperiment(tuning), given);
   if (!recipe) return experimentFrom(taskExperiment(givenTask(given) ?? DEFAULT_TASK, preset), given);
   const own = trainedExperiment(model, recipe);
   // First, since another task would be refused for its types instead.

@@ -1,5 +1,5 @@
-import type { Matrix } from './matrix';
-import type { Dimensions, Program, Step } from './operations';
+import { weight, type Matrix } from './matrix';
+import type { Dimensions, Program, Step, TrainingStep } from './operations';
 
 export interface BatchLimits {
   stepTokens: number;
@@ -8,6 +8,8 @@ export interface BatchLimits {
   items: number;
   /** Drafts fill a step up to this many tokens, under which a token costs the device little. */
   draftTokens: number;
+  /** In a training step: as many as it takes best, and the most that it can. */
+  trainingTokens: { usual: number; most: number };
 }
 
 /** A read of the last step, by its place in `reads`, and a token to ask about. */
@@ -30,6 +32,17 @@ export interface Ranking {
   best: number;
 }
 
+/** A training step's loss, and its gradient by each trained tensor. They are good until the next step. */
+export interface Gradient {
+  loss: number;
+  gradients: Map<string, Float32Array>;
+}
+
+/** The same without what looking rows up adds to the tables'. Where those are trained, it has each token's slopes. */
+export interface Descent extends Gradient {
+  embeddingSlopes?: Float32Array;
+}
+
 type Soon<T> = Promise<T> | T;
 
 /**
@@ -45,7 +58,7 @@ export abstract class Device {
 
   constructor(protected readonly program: Program) {}
 
-  /** Takes one tensor. The caller need not keep it. */
+  /** Takes one tensor, or new values for it. The caller need not keep it. */
   abstract put(name: string, matrix: Matrix): Soon<void>;
   abstract release(): Soon<void>;
   /** For each read, a kept site's rows end to end. With `canWait`, they may come with the next thing asked for. */
@@ -60,15 +73,22 @@ export abstract class Device {
   abstract row(table: string, row: number): Float32Array;
 
   step(step: Step, sites: readonly string[]): Soon<void> {
-    const { tokens, positions, keep } = step;
-    const { tables } = this.program;
-    this.slotPositions = [...keep.map((slot) => this.slotPositions[slot]), ...positions];
-    const embeddings = tokens.map((token, index) => {
-      const row = this.row(tables.tokens, token);
-      const learned = tables.positions && this.row(tables.positions, positions[index]);
-      return learned ? row.map((value, column) => value + learned[column]) : row;
-    });
-    return this.compute(step, embeddings, sites);
+    return this.compute(step, this.begin(step), sites);
+  }
+
+  /** It may overwrite the cache, so no item can go on after it. */
+  async gradient(step: TrainingStep): Promise<Gradient> {
+    const { tables, width } = this.program;
+    const { loss, gradients, embeddingSlopes } = await this.descend(step, this.begin(step));
+    const lookUps = [[tables.tokens, step.tokens] as const, [tables.positions, step.positions] as const];
+    for (const [table, rows] of lookUps) {
+      if (!table || !embeddingSlopes) continue;
+      const gradient = weight(gradients, table);
+      rows.forEach((row, token) => {
+        for (let i = 0; i < width; i++) gradient[row * width + i] += embeddingSlopes[token * width + i];
+      });
+    }
+    return { loss, gradients };
   }
 
   /** Waits for the steps so far, and for reads that could wait. */
@@ -82,6 +102,18 @@ export abstract class Device {
   }
 
   protected abstract compute(step: Step, embeddings: Float32Array[], sites: readonly string[]): Soon<void>;
+  protected abstract descend(step: TrainingStep, embeddings: Float32Array[]): Soon<Descent>;
+
+  private begin({ tokens, positions, keep }: Step): Float32Array[] {
+    const { tables } = this.program;
+    this.slotPositions = [...keep.map((slot) => this.slotPositions[slot]), ...positions];
+    const rowsAt = (table: string, indices: number[]) => {
+      const rows = new Map([...new Set(indices)].map((index) => [index, this.row(table, index)]));
+      return indices.map((index) => rows.get(index) as Float32Array);
+    };
+    const [rows, learned] = [rowsAt(tables.tokens, tokens), tables.positions && rowsAt(tables.positions, positions)];
+    return learned ? rows.map((row, index) => row.map((value, column) => value + learned[index][column])) : rows;
+  }
 }
 
 /** How many tokens' keys and values fit in that many bytes. */

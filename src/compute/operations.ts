@@ -38,6 +38,12 @@ export interface Program extends Dimensions {
   anglesAt?: (position: number) => number[];
   /** ALiBi's: what each head takes off a score for each position of distance. */
   slopes?: Float32Array;
+  /** The tensors that have gradients, and the first layer that these reach. */
+  trained: ReadonlySet<string>;
+  firstTrained: number;
+  /** The parts of a step, for training to take one at a time. Layers count from 1. */
+  block<Value>(operations: Operations<Value>, layer: number, stream: Value): Value;
+  final<Value>(operations: Operations<Value>, stream: Value): Value;
   /** One step, which keeps the sites named. Returns what the head reads. */
   run<Value>(operations: Operations<Value>, sites: readonly string[]): Value;
 }
@@ -52,6 +58,14 @@ export interface Step {
   visible: number[][];
   /** The new tokens that may be asked about afterwards. */
   reads: number[];
+}
+
+/** It carries no slot over. A token is read once for each example that has a target there. */
+export interface TrainingStep extends Step {
+  /** For each read, the token that should come next. */
+  targets: number[];
+  /** What one target counts for in the loss. */
+  share: number;
 }
 
 /** Added to the score of a position that is out of sight. Finite, so that a driver cannot make a NaN of it. */

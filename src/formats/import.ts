@@ -10,13 +10,14 @@ import { readModelZip, type ZippedModel } from './model-zip';
 import { answerLogRuns, isResultTable, readResultTable } from './published';
 import type { RunFile } from './run-file';
 import { assertRunSize, readSavedRun, RUN_LIMITS, type SavedRun } from './saved-run';
+import { readStudy } from './study-file';
 
 export interface Imported {
   runs: SavedRun[];
   /** A published table's runs beyond those of the paper's heatmaps. */
   variants?: RunFile[];
   itemSet?: ItemSet;
-  /** A lab file's, or a journal's. */
+  /** A lab file's, a study's or a journal's. */
   work?: Saved;
   model?: ZippedModel;
 }
@@ -62,6 +63,9 @@ export async function readOwnFile(name: string, bytes: Uint8Array, format?: stri
       return { runs: [await readSavedRun(bytes)] };
     case 'lengthwise-lab':
       return { runs: [], work: await readLabFile(bytes) };
+    case 'lengthwise-study':
+      assertRunSize(bytes.length, RUN_LIMITS.textBytes);
+      return { runs: [], work: readStudy(recordsOf((await decodeText(bytes)).text).at(0)?.value) };
     case 'lengthwise-journal': {
       const { entry, ...work } = readJournal(bytes);
       const status = entry.done === entry.total ? 'done' : 'stopped';

@@ -2,14 +2,14 @@
 import * as z from 'zod';
 import { LAB_LIMITS } from '../runs/lab/settings';
 import type { Stored } from '../runs/store';
-import { parsePlan, type TrainingPlan } from '../runs/training/plan';
 import { GENERATED_NAMES } from '../tasks/questions/generated';
 import { TASK_NAMES } from '../tasks/registry';
 import { fromBase64 } from '../text/base64';
 import { tryJson } from '../text/records';
 import { labHeadShape, labResultsSchema } from './lab-file';
-import { base64Of, curveSchema, linesFrom, natural, resultsSchema, texts } from './parts';
+import { base64Of, linesFrom, natural, texts } from './parts';
 import { parseRunFile, runFileStamp } from './run-file';
+import { parseTraining } from './study-file';
 import { parseVersioned, parseWhole } from './versioned';
 
 const JOURNAL_FORMAT = { format: 'lengthwise-journal', version: 1 } as const;
@@ -85,22 +85,7 @@ const CHECKS: Record<string, ((stored: Stored) => unknown) | undefined> = {
     const head = z.object({ ...labHeadShape, sources: z.array(sourceSchema).max(LAB_LIMITS.sets) });
     parseWhole(stored, z.object({ head, results: labResultsSchema }), wording);
   },
-  training: (stored) => {
-    const seeds = z.array(z.object({ seed: natural, losses: z.array(z.number()), seconds: z.number() }));
-    const { plan } = parseWhole(
-      stored,
-      z.object({ head: z.object({ plan: z.custom<TrainingPlan>(), seeds }) }),
-      wording,
-    ).head;
-    const { task } = parsePlan(plan, (setting) => setting).recipe;
-    const checkpoint = z.object({
-      seed: natural,
-      step: natural,
-      results: resultsSchema(task),
-      curves: z.array(curveSchema),
-    });
-    parseWhole(stored, z.object({ results: z.array(checkpoint) }), wording);
-  },
+  training: ({ head, results }) => parseTraining(head, results),
 };
 
 /** A last line that a crash cut short is left out. `length` is where the last whole line ends, before its line break. */

@@ -2,7 +2,7 @@ import { unzipSync } from 'fflate';
 import { WASM_MEMORY } from '../inference/backends/backend';
 import { inspectCheckpoint } from '../model/sources/checkpoint';
 import { blobFiles, blobsOf } from '../model/sources/files';
-import type { ModelBytes } from '../training/blueprint';
+import type { ModelBytes } from '../training/course';
 import { RECIPE_FILE, recipeIn, type Recipe } from '../training/recipe';
 import { assertRunSize } from './saved-run';
 

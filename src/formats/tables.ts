@@ -1,7 +1,12 @@
 import Papa from 'papaparse';
 import { safetensorsFile } from '../model/sources/safetensors';
 import { POSITIONS, TARGETS } from '../probes/curve';
-import { TASKS } from '../tasks/registry';
+import type { ShownCell } from '../runs/grid/spec';
+import type { Tally } from '../runs/grid/tally';
+import { testOf } from '../runs/training/plan';
+import { accuracyReport } from '../runs/training/report';
+import type { Training } from '../runs/training/training';
+import { TASKS, type TaskName } from '../tasks/registry';
 import { reportedCells } from './report';
 import type { RunFile } from './run-file';
 import { observationsOf, type SavedRun } from './saved-run';
@@ -14,9 +19,28 @@ function csv(rows: Record<string, string | number | boolean | undefined>[]): str
   return `\uFEFF${Papa.unparse(rows, { escapeFormulae: FORMULA, quotes: (value) => typeof value === 'string' })}\r\n`;
 }
 
-export function itemsCsv({ experiment, results }: RunFile): string {
-  if (results.length === 0) throw new Error('The run has no items. Export its cells.');
+export const itemsCsv = (file: RunFile) => csv(itemRows(file));
+export const cellsCsv = (file: RunFile) => csv(cellRows(file.model.name, file.experiment.task, reportedCells(file)));
+
+/** The rows of every checkpoint's test, each with its arm, seed and step. */
+export function studyCsv({ plan, results: checkpoints }: Training, kind: 'items' | 'cells'): string {
+  if (checkpoints.length === 0) throw new Error('The study has no results yet.');
   return csv(
+    checkpoints.flatMap(({ arm, seed, step, results }) => {
+      const spec = testOf(plan, { arm, seed }, step);
+      const { experiment } = spec;
+      const rows =
+        kind === 'items'
+          ? itemRows({ experiment, results })
+          : cellRows(experiment.adapter || experiment.model, experiment.task, accuracyReport(spec, results).cells);
+      return rows.map((row) => ({ arm: arm === undefined ? '' : plan.arms?.[arm].name, seed, step, ...row }));
+    }),
+  );
+}
+
+function itemRows({ experiment, results }: Pick<RunFile, 'experiment' | 'results'>) {
+  if (results.length === 0) throw new Error('The run has no items. Export its cells.');
+  return (
     results.map((result) => ({
       id: result.id,
       type: result.type,
@@ -30,15 +54,15 @@ export function itemsCsv({ experiment, results }: RunFile): string {
       gold: TASKS[experiment.task].gold(result),
       response: result.response,
       prompt: result.prompt,
-    })),
+    }))
   );
 }
 
-export function cellsCsv(file: RunFile): string {
-  const { types } = TASKS[file.experiment.task];
-  return csv(
-    reportedCells(file).map(({ type, length, seen, n, correct, low, high, f1 }) => ({
-      model: file.model.name,
+function cellRows(model: string, task: TaskName, cells: (ShownCell & Tally)[]) {
+  const { types } = TASKS[task];
+  return (
+    cells.map(({ type, length, seen, n, correct, low, high, f1 }) => ({
+      model,
       type,
       type_name: types[type - 1].name,
       length,
@@ -49,7 +73,7 @@ export function cellsCsv(file: RunFile): string {
       low,
       high,
       f1,
-    })),
+    }))
   );
 }
 

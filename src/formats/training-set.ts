@@ -1,7 +1,7 @@
-import { experimentCells, type Experiment } from '../runs/grid/schema';
-import { seededRandom } from '../stats/random';
-import { longestOf, seenCells } from '../tasks/grid';
+import type { Experiment } from '../runs/grid/schema';
+import { seenCells } from '../tasks/grid';
 import { TASKS } from '../tasks/registry';
+import { TrainingItems } from '../training/tuning';
 
 export function trainingSetSize(experiment: Experiment): number {
   return seenCells(TASKS[experiment.task].types, experiment).length * experiment.perCell;
@@ -10,23 +10,18 @@ export function trainingSetSize(experiment: Experiment): number {
 /** Items of the regime's seen lengths, worded as a run words them, in TRL's prompt-completion format. */
 export function* trainingSet(experiment: Experiment): Generator<object, void> {
   const task = TASKS[experiment.task];
-  const cells = seenCells(task.types, experiment);
-  const settings = { ...experiment, alignment: 'disaligned' } as const;
-  const longest = longestOf([...cells, ...experimentCells(experiment)]);
-  const items = task.trainingItems(settings, longest);
-  const { end } = task.lexicon(settings, longest);
+  const items = new TrainingItems(experiment);
   for (let index = 0; index < experiment.perCell; index++) {
-    for (const cell of seededRandom(experiment.seed, 'training order', index).shuffled(cells)) {
-      const item = items.item(cell, index);
+    for (const item of items.round(index)) {
       const { text, replyOpening } = task.prompt(item, experiment);
       const texts =
         replyOpening === undefined
-          ? { prompt: text, completion: ` ${task.gold(item)}${end}` }
+          ? { prompt: text, completion: ` ${task.gold(item)}${items.end}` }
           : {
               prompt: [{ role: 'user', content: text }],
               completion: [{ role: 'assistant', content: `${replyOpening} ${task.gold(item)}` }],
             };
-      yield { ...texts, type: cell.type, length: cell.length };
+      yield { ...texts, type: item.type, length: item.length };
     }
   }
 }

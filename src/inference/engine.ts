@@ -1,4 +1,4 @@
-import type { Bits, Matrix } from '../compute/matrix';
+import { emptyMatrix, type Bits, type Matrix } from '../compute/matrix';
 import type { Architecture } from '../model/architecture';
 import { fingerprinter } from '../model/fingerprint';
 import type { Network } from '../model/network';
@@ -10,7 +10,7 @@ import { findCached, keeping } from '../model/sources/model-cache';
 import { Denied, OnnxExport, Passing, Unreachable } from '../model/sources/refusals';
 import { filesOf, type ModelSource } from '../model/sources/source';
 import { Tokenizer } from '../model/tokenizer';
-import { layoutBytes } from '../model/weights';
+import { layoutBytes, trainableLayout, type Trainable } from '../model/weights';
 import { sum } from '../stats/series';
 import { messageOf } from '../text/errors';
 import { WASM_MEMORY, type BackendInfo, type Platform } from './backends/backend';
@@ -28,6 +28,7 @@ export interface ModelRequest extends Wishes {
   bits: Bits;
   /** A model trained here knows no English, so it is spared the reading check. */
   isTrainedHere?: boolean;
+  trains?: Trainable;
 }
 
 /** What loading would do. */
@@ -98,7 +99,7 @@ export class Engine {
     });
     const adapter = request.adapter && (await openAdapter(request.adapter, base.checkpoint));
     const { layout } = adapter ?? base.checkpoint;
-    const opened = await ladder.open(layout);
+    const opened = await ladder.open(request.trains ? trainableLayout(layout, request.trains) : layout);
     this.prepared = { base, adapter, isTrainedHere, opened };
     const { architecture } = layout;
     return { from: base.from, bytes: base.bytes + (adapter?.bytes ?? 0), backend: opened.info, architecture };
@@ -141,10 +142,12 @@ export class Engine {
       if (error instanceof Denied) this.refused = {};
       throw error;
     });
+    // A new adapter is no part of the model's identity, and changes nothing until it is trained.
+    for (const [name, shape] of network.layout.shapes) if (!layout.shapes.has(name)) await network.put(name, emptyMatrix(shape));
     onProgress(Infinity);
     for (const [name, text] of Object.entries(documents)) fingerprint.add(name, text);
     const tokenizer = new Tokenizer(documents);
-    const misreadings = isTrainedHere ? [] : await explained(network, readingWarnings(network, tokenizer));
+    const misreadings = isTrainedHere ? [] : await this.explained(readingWarnings(network, tokenizer));
     const warnings = [...(base.checkpoint.notes ?? []), ...misreadings];
     this.loaded = { network, tokenizer, decoder: new Decoder(network, tokenizer) };
     return {
@@ -179,7 +182,7 @@ export class Engine {
 
   /** Adds the requests and the inspections, runs one packed step or a few, and returns what those finished. */
   step(requests: DecodeRequest[], inspections: Inspection[] = []): Promise<Stepped> {
-    const { decoder, network } = this.model();
+    const { decoder } = this.model();
     const step = async () => {
       const deadline = performance.now() + REPORT_INTERVAL_MS;
       const [completions, tooLong]: [Completion[], Stepped['tooLong']] = [[], []];
@@ -197,7 +200,7 @@ export class Engine {
       while (decoder.unfinished > 0 && !completions.some(({ spelled }) => spelled) && performance.now() < deadline);
       return { completions, traces: decoder.inspector.take(), tooLong };
     };
-    return explained(network, step());
+    return this.explained(step());
   }
 
   /** A request's prompt and its right response as the model reads them. Throws if they do not fit its context. */
@@ -212,18 +215,18 @@ export class Engine {
     this.prepared = undefined;
   }
 
-  private model() {
+  protected model() {
     if (!this.loaded) throw new Error('No model is loaded.');
     return this.loaded;
   }
-}
 
-/** A device's own failure explains a failed step better than the step's error does. */
-function explained<T>(network: Network, work: Promise<T>): Promise<T> {
-  return work.catch(async (error: unknown) => {
-    await network.device.assertWell();
-    throw error;
-  });
+  /** A device's own failure explains a failed step better than the step's error does. */
+  protected explained<T>(work: Promise<T>): Promise<T> {
+    return work.catch(async (error: unknown) => {
+      await this.prepared?.opened.network.device.assertWell();
+      throw error;
+    });
+  }
 }
 
 async function openBase(source: ModelSource, bits: Bits, ladder: Ladder): Promise<Base> {

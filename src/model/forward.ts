@@ -1,7 +1,7 @@
 // The transformer, written once for every device.
 import type { Operations, Program } from '../compute/operations';
 import { alibiSlopes, rotates } from './positions';
-import { EMBEDDING, FINAL_NORM, headName, lowRankNames, POSITION_EMBEDDING, type Layout } from './weights';
+import { blockOf, EMBEDDING, FINAL_NORM, headName, lowRankNames, POSITION_EMBEDDING, type Layout } from './weights';
 
 /** The points that activations pass. Each comes once a block, and `residual` also before the first. */
 export type HookSite = 'residual' | 'queries' | 'heads' | 'halfway';
@@ -9,35 +9,38 @@ export type HookSite = 'residual' | 'queries' | 'heads' | 'halfway';
 /** Sees the value at a site, and returns the one to go on with. Layers count from 1, after the embedding's 0. */
 export type Hook<Value> = (site: HookSite, layer: number, value: Value) => Value;
 
-export function forward<Value>(ops: Operations<Value>, { architecture, shapes }: Layout, hook: Hook<Value>): Value {
-  const linear = (value: Value, name: string, onto?: Value) => {
+export function forward<Value>(ops: Operations<Value>, layout: Layout, hook: Hook<Value>): Value {
+  let stream = hook('residual', 0, ops.embed());
+  for (let layer = 1; layer <= layout.architecture.layers; layer++) stream = block(ops, layout, hook, layer, stream);
+  return ops.rmsNorm(stream, FINAL_NORM);
+}
+
+function block<Value>(ops: Operations<Value>, { shapes }: Layout, hook: Hook<Value>, layer: number, stream: Value) {
+  const linear = (value: Value, part: string, onto?: Value) => {
+    const name = nameOf(part);
     const bias = shapes.has(`${name}.bias`) ? `${name}.bias` : undefined;
     const product = ops.linear(value, `${name}.weight`, { bias, onto });
     // An adapter runs beside its matrix: merged, most of it would be rounded away at 4 bits.
     const [down, up] = lowRankNames(name);
     return shapes.has(down) ? ops.linear(ops.linear(value, down), up, { onto: product }) : product;
   };
+  const nameOf = (part: string) => `model.layers.${layer - 1}.${part}`;
 
-  let stream = hook('residual', 0, ops.embed());
-  for (let layer = 1; layer <= architecture.layers; layer++) {
-    const block = `model.layers.${layer - 1}`;
-    const attended = ops.rmsNorm(stream, `${block}.input_layernorm.weight`);
-    const [queries, keys, values] = ['q', 'k', 'v'].map((part) => {
-      const [product, norm] = [linear(attended, `${block}.self_attn.${part}_proj`), `${block}.self_attn.${part}_norm`];
-      return shapes.has(`${norm}.weight`) ? ops.rmsNorm(product, `${norm}.weight`) : product;
-    });
-    const heads = hook('heads', layer, ops.attend(layer - 1, hook('queries', layer, queries), keys, values));
-    stream = hook('halfway', layer, linear(heads, `${block}.self_attn.o_proj`, stream));
+  const attended = ops.rmsNorm(stream, nameOf('input_layernorm.weight'));
+  const [queries, keys, values] = ['q', 'k', 'v'].map((part) => {
+    const [product, norm] = [linear(attended, `self_attn.${part}_proj`), nameOf(`self_attn.${part}_norm.weight`)];
+    return shapes.has(norm) ? ops.rmsNorm(product, norm) : product;
+  });
+  const heads = hook('heads', layer, ops.attend(layer - 1, hook('queries', layer, queries), keys, values));
+  const halfway = hook('halfway', layer, linear(heads, 'self_attn.o_proj', stream));
 
-    const fed = ops.rmsNorm(stream, `${block}.post_attention_layernorm.weight`);
-    const neurons = ops.swiglu(linear(fed, `${block}.mlp.gate_proj`), linear(fed, `${block}.mlp.up_proj`));
-    stream = hook('residual', layer, linear(neurons, `${block}.mlp.down_proj`, stream));
-  }
-  return ops.rmsNorm(stream, FINAL_NORM);
+  const fed = ops.rmsNorm(halfway, nameOf('post_attention_layernorm.weight'));
+  const neurons = ops.swiglu(linear(fed, 'mlp.gate_proj'), linear(fed, 'mlp.up_proj'));
+  return hook('residual', layer, linear(neurons, 'mlp.down_proj', halfway));
 }
 
 export function programOf(layout: Layout): Program {
-  const { architecture, shapes } = layout;
+  const { architecture, shapes, trained = [] } = layout;
   const { encoding, ropeFrequencies, positionIds } = architecture;
   const anglesAt = (position: number) => ropeFrequencies.map((rate) => rate * (positionIds?.[position] ?? position));
   return {
@@ -50,6 +53,10 @@ export function programOf(layout: Layout): Program {
     },
     anglesAt: rotates(encoding) ? anglesAt : undefined,
     slopes: encoding === 'alibi' ? alibiSlopes(architecture.heads) : undefined,
+    trained: new Set(trained),
+    firstTrained: 1 + Math.min(...trained.map(blockOf)),
+    block: (ops, layer, stream) => block(ops, layout, (_site, _layer, value) => value, layer, stream),
+    final: (ops, stream) => ops.rmsNorm(stream, FINAL_NORM),
     run: (ops, sites) =>
       forward(ops, layout, (site, _, value) => {
         if (sites.includes(site)) ops.keep(value, site);

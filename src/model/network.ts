@@ -24,7 +24,7 @@ export class Network<Own extends Device = Device> {
   private last: Step | undefined;
 
   constructor(
-    layout: Layout,
+    readonly layout: Layout,
     readonly device: Own,
   ) {
     this.architecture = layout.architecture;

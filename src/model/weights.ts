@@ -12,6 +12,8 @@ export interface Layout {
   /** As asked for. Some tensors are held at more. */
   bits: Bits;
   shapes: Map<string, MatrixShape>;
+  /** The tensors that training changes. */
+  trained?: string[];
 }
 
 /** The most weight bytes that a backend can hold, and how to name that limit to the user. */
@@ -32,6 +34,39 @@ export function headName({ tiedHead }: Architecture): string {
 /** A linear layer's adapter: the matrix down to its rank, and the one back up, with the scale in it. */
 export function lowRankNames(layer: string): [string, string] {
   return [`${layer}.lora_A.weight`, `${layer}.lora_B.weight`];
+}
+
+/** What training changes: every tensor, or new adapters on the linear layers of the last `layers` blocks. */
+export type Trainable = 'all' | { rank: number; layers: number | 'all' };
+
+/** The optimiser's state, three times this, is stored in one piece. */
+const MOST_TRAINED = 21e6;
+
+export function trainableLayout(layout: Layout, trainable: Trainable): Layout {
+  if (trainable === 'all') return { ...layout, trained: [...layout.shapes.keys()] };
+  const { rank, layers } = trainable;
+  const firstBlock = layers === 'all' ? 0 : layout.architecture.layers - layers;
+  const adapters = [...layout.shapes].flatMap(([name, { rows, columns }]): [string, MatrixShape][] => {
+    if (!name.endsWith('_proj.weight') || blockOf(name) < firstBlock) return [];
+    const [down, up] = lowRankNames(name.replace(/\.weight$/, ''));
+    return [
+      [down, { rows: rank, columns, bits: 32 }],
+      [up, { rows, columns: rank, bits: 32 }],
+    ];
+  });
+  const count = sum(adapters.map(([, { rows, columns }]) => rows * columns));
+  if (count > MOST_TRAINED) {
+    throw new Error(
+      `At rank ${rank} its adapter would have ${count.toLocaleString('en')} weights, and the limit is ` +
+        `${MOST_TRAINED.toLocaleString('en')}. Use a lower rank, or fewer layers.`,
+    );
+  }
+  return { ...layout, shapes: new Map([...layout.shapes, ...adapters]), trained: adapters.map(([name]) => name) };
+}
+
+/** From 0, which is also what the tensors outside the blocks get. */
+export function blockOf(name: string): number {
+  return Number(/^model\.layers\.(\d+)\./.exec(name)?.[1] ?? 0);
 }
 
 /** Every tensor that the architecture needs, and how it is held in memory. */

@@ -1,11 +1,12 @@
 // The owner of the loaded model. Views, lessons, training and commands borrow it, one at a time.
 import { gpuTrouble } from '../compute/gpu/adapter';
 import type { BackendInfo } from '../inference/backends/backend';
-import type { Engine, LoadPlan, ModelInfo, ModelRequest } from '../inference/engine';
+import type { LoadPlan, ModelInfo, ModelRequest } from '../inference/engine';
 import { discardUnfinished } from '../model/sources/cache-index';
 import type { ModelSource } from '../model/sources/source';
 import { messageOf } from '../text/errors';
 import type { Recipe } from '../training/recipe';
+import type { TrainingEngine as Engine } from '../training/training-engine';
 import { retrying } from '../workers/interruption';
 import type { Link } from '../workers/link';
 import type { Experiment } from './grid/schema';
@@ -18,6 +19,7 @@ export interface ModelChoice {
   recipe?: Recipe;
   /** Its files, where its name is not enough to find them. */
   source?: ModelSource;
+  trains?: ModelRequest['trains'];
 }
 
 /** What differs between the page and the command line. */
@@ -169,7 +171,8 @@ export class Host extends Observable {
     this.enter({ name: 'checking' });
     try {
       const found = choice.source ? { source: choice.source } : await this.machine.find(choice, earlier);
-      const request = { ...found, bits, backend, withoutGpu, isTrainedHere: choice.recipe !== undefined };
+      const { recipe, trains } = choice;
+      const request = { ...found, bits, backend, withoutGpu, isTrainedHere: recipe !== undefined, trains };
       if (loan.isCancelled) throw new Error('It was cancelled.');
       if (this.ready && isLoadedAs(this.ready, request)) return this.ready;
       this.engine?.close();
@@ -234,5 +237,6 @@ function isLoadedAs({ request: loaded, info }: ReadyModel, wanted: ModelRequest)
     return filesOf(loaded[part]) === filesOf(source) && !isOtherRevision;
   };
   const areSame = isSame('source', info.revision) && isSame('adapter', info.adapter?.revision);
-  return areSame && loaded.bits === wanted.bits && [loaded.backend, info.backend.name].includes(wanted.backend);
+  const isHeldAlike = loaded.bits === wanted.bits && JSON.stringify(loaded.trains) === JSON.stringify(wanted.trains);
+  return areSame && isHeldAlike && [loaded.backend, info.backend.name].includes(wanted.backend);
 }

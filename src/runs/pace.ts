@@ -17,7 +17,11 @@ export class Pace {
 
   async timed<T>(step: Promise<T>): Promise<T> {
     const start = performance.now();
-    return step.finally(() => (this.seconds += (performance.now() - start) / 1000));
+    return step.finally(() => this.add((performance.now() - start) / 1000));
+  }
+
+  add(seconds: number): void {
+    this.seconds += seconds;
   }
 
   reached(done: number): void {

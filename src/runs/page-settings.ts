@@ -1,9 +1,8 @@
 import type { findAdapter } from '../compute/gpu/adapter';
-import type { Engine } from '../inference/engine';
+import type { TrainingEngine } from '../training/training-engine';
 import type { ModelSource } from '../model/sources/source';
 import type { QuestionHosts } from '../tasks/questions/download';
 import type { Recipe } from '../training/recipe';
-import type { TrainingApi } from '../training/training.worker';
 import type { Link } from '../workers/link';
 import type { Experiment } from './grid/schema';
 import type { OpenProbes } from './run';
@@ -30,9 +29,8 @@ export interface PageSettings {
 
 /** `window.lengthwise`: the page's workers, for the command line and the measurements, and its Run view, for tests. */
 export interface PageHandle {
-  openEngine(): Link<Engine>;
+  openEngine(): Link<TrainingEngine>;
   openProbes: OpenProbes;
-  openTrainer(): Link<TrainingApi>;
   findAdapter: typeof findAdapter;
   timeRequests: typeof timeRequests;
   /** Resolves when the run has ended, or could not start. */

@@ -1,12 +1,14 @@
 // How work is going, in the words that the page and the command line both use.
 import { sum } from '../stats/series';
 import { counted, formatBytes, formatDuration, transferLine } from '../text/units';
+import { isTuning } from '../training/tuning';
 import { joined } from './grid/describe';
 import type { LoadPhase } from './host';
 import type { LabRun } from './lab/lab-run';
 import type { Flagged } from './lab/lab-run';
 import type { ModelRecord } from './models/record';
 import { isUnderWay, type Status } from './store';
+import { recipeOf } from './training/plan';
 import type { Training } from './training/training';
 import type { Work } from './work';
 
@@ -29,8 +31,6 @@ const HEADLINES: Record<Status, string> = {
 };
 const BACKEND_NAMES = { webgpu: 'WebGPU', wasm: 'WASM', 'lm-eval': 'lm-eval', published: 'Published' };
 const QUOTED_CHARACTERS = 80;
-/** Before this, a training's time is mostly that of compiling kernels. */
-const STEPS_TO_ESTIMATE = 40;
 
 export function backendLine({ name, device }: ModelRecord['backend']): string {
   return `${BACKEND_NAMES[name]}, ${device}`;
@@ -73,20 +73,26 @@ export function labStatus(lab: LabRun): StatusLine {
   return length > 0 ? { ...status, detail: `${status.detail} · ${length} more too long to ask` } : status;
 }
 
-export function trainingStatus({ head: { plan, setup }, status, seeds }: Training): StatusLine {
+export function trainingStatus(training: Training): StatusLine {
+  const { head, plan, status, seeds, steps, secondsLeft, testing } = training;
   const current = seeds.at(-1);
-  if (!setup || !current)
+  if (!head.setup || !current)
     return isUnderWay(status)
       ? { headline: 'Starting', detail: '' }
       : { headline: HEADLINES[status], detail: '', fraction: 0 };
-  const [done, total] = [sum(seeds.map(({ losses }) => losses.length)), plan.seeds * plan.recipe.steps];
-  const seconds = sum(seeds.map((seed) => seed.seconds));
-  const timeLeft = done >= STEPS_TO_ESTIMATE && `${formatDuration((seconds * (total - done)) / done)} left`;
+  const [recipe, done] = [recipeOf(plan, current), current.losses.length];
+  const [count, total, unit] = isTuning(recipe)
+    ? [Math.min(recipe.examples, done * recipe.batchSize), recipe.examples, 'example']
+    : [done, recipe.steps, 'step'];
+  const test = isTuning(recipe) ? testing?.run : undefined;
+  const timeLeft = secondsLeft !== undefined && `${formatDuration(secondsLeft)} left`;
   const detail = joined(
-    plan.seeds > 1 && `seed ${seeds.length} of ${plan.seeds}`,
-    `${current.losses.length.toLocaleString('en')} of ${counted(plan.recipe.steps, 'step')}`,
-    counted(setup.parameters, 'parameter'),
-    isUnderWay(status) ? timeLeft : `took ${formatDuration(seconds)}`,
+    status !== 'done' && current.arm !== undefined && plan.arms?.[current.arm].name,
+    plan.seeds > 1 && `seed ${current.seed - plan.recipe.seed + 1} of ${plan.seeds}`,
+    `${count.toLocaleString('en')} of ${counted(total, unit)}`,
+    test ? `${test.results.length} of ${counted(test.total, 'test item')}` : counted(head.setup.parameters, 'parameter'),
+    isUnderWay(status) ? timeLeft : `took ${formatDuration(sum(seeds.map(({ seconds }) => seconds)))}`,
   );
-  return { headline: status === 'running' ? 'Training' : HEADLINES[status], detail, fraction: done / total };
+  const activity = !test ? 'Training' : done > 0 ? 'Testing' : 'Testing the untuned model';
+  return { headline: status === 'running' ? activity : HEADLINES[status], detail, fraction: steps.done / steps.total };
 }

@@ -111,6 +111,8 @@ export interface GridTask<I extends Item = Item> extends Task<I> {
   /** The first is the default. */
   presets: Record<string, Preset>;
   starter: Starter;
+  /** Where that of a fine-tuning differs again. */
+  tuningStarter?: Pick<Starter, 'types' | 'seen' | 'span'> & { examples?: number; perCell?: number };
 
   /** For items that come from a file: their shape, and what that cannot tell. */
   itemSchema: z.ZodType<I>;

@@ -1,5 +1,4 @@
-import type { Slot } from './blueprint';
-import type { Recipe } from './recipe';
+import type { Schedule, Slot } from './course';
 
 const [BETA1, BETA2, EPSILON] = [0.9, 0.98, 1e-8];
 const MAX_GRADIENT_NORM = 1;
@@ -7,7 +6,7 @@ const WARMUP = { share: 0.05, mostSteps: 200 };
 const DECAY_SHARE = 0.3;
 
 /** It rises, holds, and falls to nearly zero at the last step. Steps count from 0. */
-function learningRateAt({ learningRate, steps }: Pick<Recipe, 'learningRate' | 'steps'>, step: number): number {
+function learningRateAt({ learningRate, steps }: Schedule, step: number): number {
   const warmup = Math.min(WARMUP.mostSteps, Math.ceil(WARMUP.share * steps));
   return learningRate * Math.min((step + 1) / warmup, 1, (steps - step) / (DECAY_SHARE * steps));
 }
@@ -20,7 +19,7 @@ export class AdamW {
   private readonly squares: Float32Array;
 
   constructor(
-    private readonly recipe: Pick<Recipe, 'learningRate' | 'steps' | 'weightDecay'>,
+    private readonly schedule: Schedule,
     private readonly slots: Slot[],
     private readonly weights: Float32Array,
   ) {
@@ -43,11 +42,11 @@ export class AdamW {
     for (let i = 0; i < gradient.length; i++) squaredNorm += gradient[i] * gradient[i];
     if (!Number.isFinite(squaredNorm)) return false;
     const clip = Math.min(1, MAX_GRADIENT_NORM / (Math.sqrt(squaredNorm) + 1e-6));
-    const rate = learningRateAt(this.recipe, step);
+    const rate = learningRateAt(this.schedule, step);
     const stride = rate / (1 - BETA1 ** (step + 1));
     const squareScale = 1 / (1 - BETA2 ** (step + 1));
     for (const { shape, start, end } of this.slots) {
-      const kept = shape.length === 2 ? 1 - rate * this.recipe.weightDecay : 1;
+      const kept = shape.length === 2 ? 1 - rate * this.schedule.weightDecay : 1;
       for (let i = start; i < end; i++) {
         const slope = clip * gradient[i];
         const mean = (means[i] = BETA1 * means[i] + (1 - BETA1) * slope);

@@ -2,20 +2,9 @@ import { readArchitecture, type Architecture } from '../model/architecture';
 import type { ModelDocuments } from '../model/documents';
 import { safetensorsFile } from '../model/sources/safetensors';
 import { weightShapes } from '../model/weights';
-import { seededRandom } from '../stats/random';
-import type { Curriculum } from './curriculum';
+import { drawWeights, jsonText, slotsOf, tensorsOf, textFiles, type Course, type ModelBytes } from './course';
+import { Curriculum } from './curriculum';
 import { RECIPE_FILE, type Recipe } from './recipe';
-
-/** A tensor's place among all the weights, which training keeps in one array. */
-export interface Slot {
-  name: string;
-  shape: number[];
-  start: number;
-  end: number;
-}
-
-/** A checkpoint's files by name. */
-export type ModelBytes = Record<string, Uint8Array<ArrayBuffer>>;
 
 export const WEIGHTS_FILE = 'model.safetensors';
 
@@ -23,54 +12,37 @@ const MLP_RATIO = 2;
 /** Far below Qwen's, so that every pair of a narrow head turns within a short item. */
 const ROPE_THETA = 1000;
 
-/** The model that a recipe describes, apart from its weights. */
-export class Blueprint {
+/** The tiny model that a recipe describes, every weight of which is trained. */
+export class Blueprint implements Course {
   readonly architecture: Architecture;
-  readonly slots: Slot[] = [];
-  readonly size: number;
+  readonly curriculum: Curriculum;
+  readonly slots;
+  readonly schedule;
+  readonly divergence = { steps: 20, safeRate: 0.005 };
   private readonly documents: ModelDocuments;
 
-  constructor(
-    private readonly recipe: Recipe,
-    curriculum: Curriculum,
-  ) {
-    const config = configOf(recipe, curriculum);
+  constructor(private readonly recipe: Recipe) {
+    this.curriculum = new Curriculum(recipe);
+    const config = configOf(recipe, this.curriculum);
     this.architecture = readArchitecture(config);
-    this.documents = {
-      'config.json': `${JSON.stringify(config, undefined, 2)}\n`,
-      ...curriculum.vocabulary.documents(),
-    };
-    let start = 0;
-    for (const [name, { rows, columns }] of weightShapes(this.architecture, 32)) {
-      this.slots.push({ name, shape: rows === 1 ? [columns] : [rows, columns], start, end: (start += rows * columns) });
-    }
-    this.size = start;
+    this.documents = { 'config.json': jsonText(config), ...this.curriculum.vocabulary.documents() };
+    this.slots = slotsOf(weightShapes(this.architecture, 32));
+    this.schedule = recipe;
   }
 
   initialWeights(): Float32Array<ArrayBuffer> {
-    const random = seededRandom(this.recipe.seed, 'weights');
-    const weights = new Float32Array(this.size);
-    for (const { name, shape, start, end } of this.slots) {
-      if (shape.length === 1) weights.fill(name.endsWith('.bias') ? 0 : 1, start, end);
-      else {
-        const bound = shape[1] ** -0.5;
-        for (let place = start; place < end; place++) weights[place] = bound * (2 * random.float() - 1);
-      }
-    }
-    return weights;
+    return drawWeights(this.slots, this.recipe.seed);
+  }
+
+  examples(step: number) {
+    return this.curriculum.examples(step);
   }
 
   /** The checkpoint with these weights, and its recipe. */
   files(weights: Float32Array): ModelBytes {
-    const texts = { ...this.documents, [RECIPE_FILE]: `${JSON.stringify(this.recipe, undefined, 2)}\n` };
-    const tensors = this.slots.map(({ name, shape, start, end }) => ({
-      name,
-      shape,
-      values: weights.subarray(start, end),
-    }));
     return {
-      ...Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, new TextEncoder().encode(text)])),
-      [WEIGHTS_FILE]: safetensorsFile(tensors),
+      ...textFiles({ ...this.documents, [RECIPE_FILE]: jsonText(this.recipe) }),
+      [WEIGHTS_FILE]: safetensorsFile(tensorsOf(this.slots, weights)),
     };
   }
 }

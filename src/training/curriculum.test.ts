@@ -10,14 +10,10 @@ import { starterRecipe } from './starters';
 function batchTexts(curriculum, step) {
   const { vocab } = JSON.parse(curriculum.vocabulary.documents()['tokenizer.json']).model;
   const words = Object.keys(vocab).sort((a, b) => vocab[a] - vocab[b]);
-  const { tokens, targets, positions } = curriculum.batch(step);
-  const texts = [];
-  tokens.forEach((token, place) => {
-    if (token === 0) return;
-    if (positions[place] === 0) texts.push(words[token]);
-    texts[texts.length - 1] += targets[place] < 0 ? words[tokens[place + 1]] : words[targets[place]].toUpperCase();
+  return curriculum.examples(step).map(({ tokens, targets }) => {
+    const rest = targets.map((target, place) => (target < 0 ? words[tokens[place + 1]] : words[target].toUpperCase()));
+    return words[tokens[0]] + rest.join('');
   });
-  return texts;
 }
 
 test('a batch holds whole items of the seen lengths, and only answers are learned', () => {

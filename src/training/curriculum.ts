@@ -3,19 +3,11 @@ import { integers } from '../stats/series';
 import { longestOf, type Cell } from '../tasks/grid';
 import type { ItemSource } from '../tasks/grid-task';
 import { TASKS, type AnyItem } from '../tasks/registry';
+import type { Example } from './course';
 import { itemSettingsOf, recipeCells, recipeLexicon, trainedCells, type Recipe } from './recipe';
 import { Vocabulary } from './vocabulary';
 
-/** Rows of items laid end to end. Each array has one entry a token, row after row. */
-export interface Batch {
-  tokens: Int32Array;
-  /** The next token where it belongs to an answer, else -1. */
-  targets: Int32Array;
-  positions: Int32Array;
-  /** The column where the token's item starts. It attends from there to itself. */
-  starts: Int32Array;
-}
-
+/** A batch has as many items as fit such a table, laid end to end in its rows. */
 export interface BatchShape {
   rows: number;
   columns: number;
@@ -24,7 +16,7 @@ export interface BatchShape {
 type Encoded = ReturnType<Vocabulary['encodeSolved']>;
 
 const MAX_ITEM_TOKENS = 512;
-/** Rows and columns come in fours: for the SIMD kernels, and so that the rows split evenly among workers. */
+/** Rows and columns come in fours. A recipe's batches depend on it. */
 const STEP = 4;
 const SAMPLES_PER_CELL = 8;
 /** Randomised positions come from a range this many times the context. */
@@ -70,30 +62,22 @@ export class Curriculum {
     this.context = hasTable ? roundedUp(TABLE_MARGIN * mostTokens(allCells), 2 * STEP) : OPEN_CONTEXT;
   }
 
-  /** Draws items until one finds no room. It depends on the recipe and the step alone. */
-  batch(step: number): Batch {
+  /** Draws items until one finds no room. */
+  examples(step: number): (Example & { row: number })[] {
     const { rows, columns } = this.shape;
-    const size = rows * columns;
-    const batch: Batch = {
-      tokens: new Int32Array(size),
-      targets: new Int32Array(size).fill(-1),
-      positions: new Int32Array(size),
-      starts: Int32Array.from({ length: size }, (_, place) => place % columns),
-    };
     const random = seededRandom(this.recipe.seed, 'batch', step);
     const filled = new Array<number>(rows).fill(0);
-    for (let index = step * size; ; index++) {
+    const examples = [];
+    for (let index = step * rows * columns; ; index++) {
       const { tokens, inAnswer } = this.encode(this.items.item(random.pick(this.cells), index));
       const count = tokens.length - 1;
       // Rows are sized from a sample, so a rare item is longer.
       if (count > columns) continue;
       const row = filled.findIndex((used) => used + count <= columns);
-      if (row < 0) return batch;
-      const first = row * columns + filled[row];
-      batch.tokens.set(tokens.slice(0, -1), first);
-      batch.targets.set(tokens.map((token, place) => (inAnswer[place] ? token : -1)).slice(1), first);
-      batch.positions.set(this.positions(count, random), first);
-      batch.starts.fill(filled[row], first, first + count);
+      if (row < 0) return examples;
+      const targets = tokens.map((token, place) => (inAnswer[place] ? token : -1)).slice(1);
+      const positions = this.recipe.encoding === 'randomised' ? this.positions(count, random) : undefined;
+      examples.push({ tokens: tokens.slice(0, -1), targets, positions, row });
       filled[row] += count;
     }
   }
@@ -109,9 +93,8 @@ export class Curriculum {
     return this.vocabulary.encodeSolved(text, task.gold(item));
   }
 
-  /** Randomised, they open an ordered sample of any size, since a model cannot know how long its answer will be. */
+  /** They open an ordered sample of any size, since a model cannot know how long its answer will be. */
   private positions(count: number, random: Random): number[] {
-    if (this.recipe.encoding !== 'randomised') return integers(0, count - 1);
     const sample = random.shuffled(integers(0, POSITION_SPREAD * this.context - 1));
     return sample
       .slice(0, random.int(count, this.context))

@@ -6,7 +6,7 @@ import { integers } from '../stats/series';
 import { gridCells, longestOf, seenCells, type GridCell } from '../tasks/grid';
 import type { ItemSettings, Lexicon } from '../tasks/grid-task';
 import { TASKS } from '../tasks/registry';
-import { assertTypesExist, taskSettingsShape } from '../tasks/settings';
+import { assertTypesExist, taskSettingsShape, type TaskSettings } from '../tasks/settings';
 import { between, firstVersion, numberBetween, oneOf, parseSettings, type NameOf } from '../text/settings';
 
 export const RECIPE_FILE = 'recipe.json';
@@ -38,11 +38,11 @@ export function recipeGrid({ span }: Pick<Recipe, 'span'>) {
   return { lengths: span === 'published' ? span : integers(...span), includeSeen: true };
 }
 
-export function recipeCells(recipe: Recipe): GridCell[] {
+export function recipeCells(recipe: TaskSettings): GridCell[] {
   return gridCells(TASKS[recipe.task].types, { ...recipe, ...recipeGrid(recipe) });
 }
 
-export function trainedCells(recipe: Recipe) {
+export function trainedCells(recipe: TaskSettings) {
   return seenCells(TASKS[recipe.task].types, recipe);
 }
 

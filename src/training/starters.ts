@@ -8,7 +8,7 @@ export const MODEL_SIZES = {
 } satisfies Record<string, Partial<Recipe>>;
 export type ModelSize = keyof typeof MODEL_SIZES;
 
-const FIRST_TO_TRAIN: TaskName = 'sequence';
+export const FIRST_TO_TRAIN: TaskName = 'sequence';
 
 /** Where training on a task starts from. docs/training.md has what each reaches. */
 export function starterRecipe(task: TaskName = FIRST_TO_TRAIN): Recipe {

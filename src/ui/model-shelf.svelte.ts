@@ -17,7 +17,8 @@ import { FIRST_QWENS, QWEN } from '../runs/models/listed';
 import type { ModelRecord } from '../runs/models/record';
 import type { PageSettings } from '../runs/page-settings';
 import { sum } from '../stats/series';
-import { WEIGHTS_FILE, type ModelBytes } from '../training/blueprint';
+import { WEIGHTS_FILE } from '../training/blueprint';
+import type { ModelBytes } from '../training/course';
 import { recipeIn, type Recipe } from '../training/recipe';
 import { embeddedSource } from './embedded-source';
 

@@ -1,4 +1,4 @@
-import { PANEL_COLUMNS, TILE_ROWS } from './assembly/layout';
+import { BLOCK, PANEL_COLUMNS } from './assembly/layout';
 import { BOARD_BYTES, JobBoard } from './job-board';
 import { kernelModule, type KernelName } from './kernels';
 
@@ -66,7 +66,7 @@ export class Heap {
 
   /** Gives each thread at least that many words of scratch for the jobs to come. */
   reserveScratch(words: number): void {
-    const each = roundUp(Math.max(words, TILE_ROWS * PANEL_COLUMNS), CACHE_LINE);
+    const each = roundUp(Math.max(words, BLOCK * PANEL_COLUMNS), CACHE_LINE);
     this.board.shareScratch(this.scratch(each * (this.helpers.length + 1)), 4 * each);
   }
 

@@ -5,10 +5,12 @@ const [UNCLAIMED, UNFINISHED, FAILED, KERNEL, TASKS, SCRATCH, SCRATCH_BYTES] = [
 const PARAMETERS = { offset: 192, count: 12 };
 export const BOARD_BYTES = 512;
 
+/** A thread claims one part in this many of the tasks that are left, since a claim can take longer than a task. */
+const CLAIMS = 16;
 /** Jobs follow each other within microseconds, and waking a thread takes longer. */
 const SPINS_BEFORE_SLEEP = 100_000;
 
-/** One thread's view of the job under way. Threads take its tasks one at a time, so a slow thread takes fewer. */
+/** One thread's view of the job under way. Threads take its tasks a few at a time, so a slow thread takes fewer. */
 export class JobBoard {
   private readonly board: Int32Array;
   private readonly parameters: Float64Array;
@@ -54,17 +56,18 @@ export class JobBoard {
   private work(): void {
     const { board, parameters: p } = this;
     for (let left; (left = Atomics.load(board, UNCLAIMED)) > 0;) {
-      if (Atomics.compareExchange(board, UNCLAIMED, left, left - 1) !== left) continue;
+      const taken = Math.ceil(left / CLAIMS);
+      if (Atomics.compareExchange(board, UNCLAIMED, left, left - taken) !== left) continue;
       // The job is read only now: while a task of it is claimed, it cannot be replaced.
       const scratch = board[SCRATCH] + this.thread * board[SCRATCH_BYTES];
       const kernel = this.kernels[board[KERNEL]];
       try {
-        // prettier-ignore
-        kernel(board[TASKS] - left, scratch, p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8], p[9], p[10], p[11]);
+        for (let task = board[TASKS] - left, end = task + taken; task < end; task++)
+          kernel(task, scratch, p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8], p[9], p[10], p[11]);
       } catch {
         Atomics.store(board, FAILED, 1);
       }
-      if (Atomics.sub(board, UNFINISHED, 1) === 1 && this.thread > 0) Atomics.notify(board, UNFINISHED);
+      if (Atomics.sub(board, UNFINISHED, taken) === taken && this.thread > 0) Atomics.notify(board, UNFINISHED);
     }
   }
 

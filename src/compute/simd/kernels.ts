@@ -9,6 +9,15 @@ export const KERNELS = [
   'normalise',
   'normaliseHeads',
   'summarise',
+  'attendBack',
+  'gatherHeads',
+  'addOuter',
+  'multiplyBack',
+  'addRows',
+  'crossEntropy',
+  'gateBack',
+  'normaliseBack',
+  'scaleSlopes',
 ] as const;
 export type KernelName = (typeof KERNELS)[number];
 export type Kernel = (task: number, scratch: number, ...parameters: number[]) => void;

@@ -1,5 +1,9 @@
 import { BLOCK, TASK_ROWS, TILE_INPUTS, TILE_ROWS } from './assembly/layout';
 import { roundUp, type Heap } from './heap';
+import type { KernelName } from './kernels';
+
+/** A matrix with fewer blocks would not keep threads busy, so its inputs are shared out too. */
+const NARROW = { blocks: 16, inputs: 12 * TILE_INPUTS };
 
 /** Row-major floats in a heap. */
 export interface Rows {
@@ -90,10 +94,23 @@ export class TiledMatrix {
 
   /** Writes the inputs times this matrix's transpose to the outputs, or adds it to them. */
   multiply(inputs: TiledInputs, outputs: Rows, { adds = false, bias = 0 } = {}): Rows {
-    const { heap, codes, scales, columns, bits } = this;
+    const { codes, scales, columns, bits } = this;
     const rows = strideOf(this.rows);
     const operands = [inputs.address, inputs.count, codes.address, scales.address, bias, rows, columns, bits];
-    heap.run('multiply', Math.ceil(rows / TASK_ROWS), outputs.address, outputs.stride, Number(adds), ...operands);
+    return this.product('multiply', Math.ceil(rows / TASK_ROWS), outputs, adds, operands);
+  }
+
+  /** The same with this matrix itself, which takes slopes back through it. */
+  multiplyBack(inputs: TiledInputs, outputs: Rows, adds: boolean): Rows {
+    const { codes, scales, rows, columns, bits } = this;
+    const operands = [inputs.address, inputs.count, codes.address, scales.address, rows, columns, bits];
+    return this.product('multiplyBack', Math.ceil(columns / BLOCK), outputs, adds, operands);
+  }
+
+  private product(kernel: KernelName, blocks: number, outputs: Rows, adds: boolean, operands: number[]): Rows {
+    const { address, stride, count } = outputs;
+    const inputs = this.bits === 32 && blocks < NARROW.blocks ? NARROW.inputs : count;
+    this.heap.run(kernel, blocks * Math.ceil(count / inputs), address, stride, Number(adds), ...operands, inputs);
     return outputs;
   }
 }

@@ -5,12 +5,17 @@ import type { Heap } from '../simd/heap';
 import type { Rows } from '../simd/tiled';
 import { PagedCache } from './paged-cache';
 
+/** The arrays that `attendBack` works in, the first of which holds the queries. */
+const BACKWARD_PARTS = 5;
+
 /** Attention over the cache. A step's lists are written once, and every layer reads them. */
 export class WasmAttention {
   readonly cache: PagedCache;
   private readonly regions;
   /** Addresses: where each new token's queries go, and its keys and values; its angles; and the slots that it sees. */
-  private lists = { queryTargets: 0, cacheTargets: 0, queries: 0, angles: 0, visible: 0, starts: 0 };
+  private lists = { queryTargets: 0, cacheTargets: 0, queries: 0, angles: 0, visible: 0, starts: 0, distances: 0, seenTokens: 0 };
+  /** By position: its cosines, then its sines. */
+  private readonly waves: (Float32Array | undefined)[] = [];
 
   constructor(
     private readonly heap: Heap,
@@ -22,21 +27,22 @@ export class WasmAttention {
     this.regions = { lists: heap.region(), queries: heap.region(), angles: heap.region() };
   }
 
-  begin({ tokens, positions, keep, visible }: Step, slotPositions: number[]): void {
+  begin({ tokens, positions, keep, visible }: Step, slotPositions: number[], goesBack: boolean): void {
     const { heap, cache, regions } = this;
-    const { heads, headWidth, anglesAt } = this.program;
+    const { width, heads, headWidth, anglesAt } = this.program;
     const count = tokens.length;
     const slots = cache.advance(keep, count);
-    const queries = regions.queries(count * heads * cache.headStride);
+    const queries = regions.queries((goesBack ? BACKWARD_PARTS : 1) * count * heads * cache.headStride);
 
     const angles = anglesAt ? regions.angles(count * headWidth) : 0;
-    positions.forEach((position, row) => {
-      const own = anglesAt?.(position);
-      if (own) heap.floats(angles + 4 * row * headWidth, headWidth).set([...own.map(Math.cos), ...own.map(Math.sin)]);
-    });
+    if (anglesAt) {
+      const wavesOf = (own: number[]) => Float32Array.from([...own.map(Math.cos), ...own.map(Math.sin)]);
+      const floats = heap.floats(angles, count * headWidth);
+      positions.forEach((at, row) => floats.set((this.waves[at] ??= wavesOf(anglesAt(at))), row * headWidth));
+    }
 
     const lengths = visible.map(({ length }) => length);
-    const size = 3 * count + 1 + (this.slopes ? 2 : 1) * sum(lengths);
+    const size = 3 * count + 1 + (1 + Number(this.slopes > 0) + Number(goesBack)) * sum(lengths);
     const address = regions.lists(size);
     const words = heap.words(address, size);
     words.set(tokens.map((_, row) => queries + 4 * row * heads * cache.headStride));
@@ -51,10 +57,12 @@ export class WasmAttention {
       const distances = visible.flatMap((seen, row) => seen.map((slot) => positions[row] - slotPositions[slot]));
       heap.floats(address + 4 * (first + written), written).set(distances);
     }
+    for (let row = 0; goesBack && row < count; row++) words.set(visible[row], size - written + words[2 * count + row]);
 
-    heap.reserveScratch(QUERY_LANES * (2 * cache.headStride + Math.max(...lengths) + 1));
+    heap.reserveScratch(Math.max(width, QUERY_LANES * (2 * cache.headStride + Math.max(...lengths) + 1)));
     const [queryTargets, cacheTargets, starts, seen] = [0, count, 2 * count, first].map((word) => address + 4 * word);
-    this.lists = { queryTargets, cacheTargets, queries, angles, visible: seen, starts };
+    const [distances, seenTokens] = [first + written, size - written].map((word) => address + 4 * word);
+    this.lists = { queryTargets, cacheTargets, queries, angles, visible: seen, starts, distances, seenTokens };
   }
 
   attend(layer: number, queries: Rows, keys: Rows, values: Rows, mixed: Rows): Rows {
@@ -62,13 +70,33 @@ export class WasmAttention {
     const { headStride, headGap, valueGap } = this.cache;
     const { heads, keyValueHeads, headWidth } = this.program;
     const [{ count }, offset] = [mixed, this.cache.layerOffset(layer)];
-    const place = ({ address, stride, columns }: Rows, angles: number, ...target: number[]) =>
-      heap.run('placeHeads', count, ...target, address, stride, columns / headWidth, headWidth, headStride, angles);
-    place(queries, lists.angles, lists.queryTargets, 0, headStride);
-    place(keys, lists.angles, lists.cacheTargets, offset, headGap);
-    place(values, 0, lists.cacheTargets, offset + valueGap, headGap);
+    this.place(queries, lists.angles, lists.queryTargets, 0, headStride);
+    this.place(keys, lists.angles, lists.cacheTargets, offset, headGap);
+    this.place(values, 0, lists.cacheTargets, offset + valueGap, headGap);
     const operands = [mixed.address, mixed.stride, lists.queries, lists.visible, lists.starts, count, offset];
     heap.run('attend', count * keyValueHeads, ...operands, heads, keyValueHeads, headWidth, headStride, slopes);
     return mixed;
+  }
+
+  /** Writes the slopes of the queries, keys and values. The cache must still hold the layer's keys and values. */
+  attendBack(layer: number, queries: Rows, slopes: Rows, outputs: Rows[]): void {
+    const { heap, lists, cache } = this;
+    const { heads, keyValueHeads, headWidth } = this.program;
+    const [{ count }, { headStride }] = [slopes, cache];
+    const part = count * heads * headStride;
+    this.place(queries, lists.angles, lists.queryTargets, 0, headStride);
+    this.place(slopes, 0, lists.queryTargets, part, headStride);
+    const operands = [lists.queries, lists.cacheTargets, lists.seenTokens, lists.starts, count, cache.layerOffset(layer)];
+    heap.run('attendBack', heads, ...operands, heads, keyValueHeads, headWidth, headStride, this.slopes, lists.distances);
+    outputs.forEach(({ address, stride, columns }, index) => {
+      const [own, sums] = [columns / headWidth, lists.queries + 4 * (2 + index) * part];
+      const shape = [count, own, heads / own, headWidth, headStride];
+      heap.run('gatherHeads', count, address, stride, sums, ...shape, index < 2 ? lists.angles : 0);
+    });
+  }
+
+  private place({ address, stride, columns, count }: Rows, angles: number, ...target: number[]): void {
+    const [{ headWidth }, { headStride }] = [this.program, this.cache];
+    this.heap.run('placeHeads', count, ...target, address, stride, columns / headWidth, headWidth, headStride, angles);
   }
 }

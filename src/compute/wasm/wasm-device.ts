@@ -1,9 +1,11 @@
 import { integers, sum } from '../../stats/series';
-import { cacheTokensIn, Device, type Prediction, type Query, type Ranking } from '../device';
+import { cacheTokensIn, Device, type Descent, type Prediction, type Query, type Ranking } from '../device';
 import { matrixBytes, weight, type Matrix } from '../matrix';
-import type { Program, Step } from '../operations';
+import type { Program, Step, TrainingStep } from '../operations';
 import { Heap, type Threads } from '../simd/heap';
 import { rowOf, type Rows } from '../simd/tiled';
+import { WasmBackward } from './wasm-backward';
+import { KEPT_BYTES, keptTokens, wasmGradient } from './wasm-gradient';
 import { WasmOperations } from './wasm-operations';
 import { WasmWeights } from './wasm-weights';
 
@@ -27,8 +29,12 @@ export class WasmDevice extends Device {
     cacheTokens: cacheTokensIn(200e6, 8192, this.program),
     items: 48,
     draftTokens: 12,
+    trainingTokens: { usual: keptTokens(this.program), most: 2048 },
   };
   readonly isRemote = false;
+  /** For the activations that training keeps. */
+  keptBytes = KEPT_BYTES;
+  private backward: WasmBackward | undefined;
   private readonly heap: Heap;
   private readonly weights: WasmWeights;
   private readonly operations: WasmOperations;
@@ -37,7 +43,8 @@ export class WasmDevice extends Device {
 
   constructor(program: Program, threads?: Threads) {
     super(program);
-    this.heap = new Heap(sum([...program.shapes.values()].map(matrixBytes)) + WORKING_BYTES, threads);
+    const working = (program.trained.size > 0 ? 2 : 1) * WORKING_BYTES;
+    this.heap = new Heap(sum([...program.shapes.values()].map(matrixBytes)) + working, threads);
     this.weights = new WasmWeights(this.heap);
     this.operations = new WasmOperations(this.heap, program, this.weights);
     this.pairs = this.heap.region();
@@ -98,6 +105,13 @@ export class WasmDevice extends Device {
     this.operations.begin(step, embeddings, this.slotPositions);
     const finals = this.program.run(this.operations, sites);
     this.lastFinals = step.reads.map((row) => rowOf(this.heap, finals, row));
+  }
+
+  protected descend(step: TrainingStep, embeddings: Float32Array[]): Descent {
+    const { heap, program } = this;
+    this.backward ??= new WasmBackward(heap, program, this.weights, this.operations.attention);
+    this.backward.begin(step, embeddings, this.slotPositions);
+    return wasmGradient(heap, program, this.backward, step, this.keptBytes);
   }
 
   private project(finals: Float32Array[]): Rows {

@@ -7,7 +7,6 @@ import type { WasmWeights } from './wasm-weights';
 
 /** The operations on this project's SIMD kernels. All arithmetic is float32, whatever the weights' bits. */
 export class WasmOperations implements Operations<Rows> {
-  readonly attention: WasmAttention;
   /** By site, with a row for each read. */
   readonly kept = new Map<string, Rows[]>();
   private readonly spaces = new Map<string, (count: number) => Rows>();
@@ -17,17 +16,16 @@ export class WasmOperations implements Operations<Rows> {
   private reads: number[] = [];
 
   constructor(
-    private readonly heap: Heap,
-    private readonly program: Program,
-    private readonly weights: WasmWeights,
-  ) {
-    this.attention = new WasmAttention(heap, program, program.slopes ? weights.placeVector(program.slopes) : 0);
-  }
+    protected readonly heap: Heap,
+    protected readonly program: Program,
+    protected readonly weights: WasmWeights,
+    readonly attention = new WasmAttention(heap, program, program.slopes ? weights.placeVector(program.slopes) : 0),
+  ) {}
 
   begin(step: Step, embeddings: Float32Array[], slotPositions: number[]): void {
     [this.embeddings, this.reads] = [embeddings, step.reads];
     this.kept.clear();
-    this.attention.begin(step, slotPositions);
+    this.attention.begin(step, slotPositions, 'targets' in step);
   }
 
   embed(): Rows {
@@ -68,12 +66,13 @@ export class WasmOperations implements Operations<Rows> {
 
   rowsOf(name: string, values: Float32Array[]): Rows {
     const rows = this.space(name, this.program.width, values.length);
-    values.forEach((row, index) => rowOf(this.heap, rows, index).set(row));
+    const floats = this.heap.floats(rows.address, rows.count * rows.stride);
+    values.forEach((row, index) => floats.set(row, index * rows.stride));
     return rows;
   }
 
   /** Blocks share their spaces, so a result lasts until the same operation of the next block. */
-  private space(name: string, columns: number, count: number): Rows {
+  protected space(name: string, columns: number, count: number): Rows {
     let space = this.spaces.get(name);
     if (!space) {
       const shared = `${name.replace(/\.\d+\./, '.')} × ${columns}`;
@@ -83,7 +82,7 @@ export class WasmOperations implements Operations<Rows> {
     return space(count);
   }
 
-  private tiled(value: Rows): TiledInputs {
+  protected tiled(value: Rows): TiledInputs {
     let tiler = this.tilers.get(value.columns);
     if (!tiler) {
       const tile = inputTiler(this.heap);

@@ -12,16 +12,15 @@ export class WasmWeights {
   put(name: string, matrix: Matrix): void {
     const { rows, columns, bits, bytes } = matrix;
     if (isVector(name)) {
-      this.vectors.set(name, this.placeVector(floatsOf(matrix)));
+      this.vectors.set(name, this.placeVector(floatsOf(matrix), this.vectors.get(name)));
       return;
     }
-    const tiled = new TiledMatrix(this.heap, rows, columns, bits);
+    const tiled = this.matrices.get(name) ?? new TiledMatrix(this.heap, rows, columns, bits);
     tiled.write(new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4));
     this.matrices.set(name, tiled);
   }
 
-  placeVector(values: Float32Array): number {
-    const address = this.heap.allocate(strideOf(values.length));
+  placeVector(values: Float32Array, address = this.heap.allocate(strideOf(values.length))): number {
     this.heap.floats(address, values.length).set(values);
     return address;
   }

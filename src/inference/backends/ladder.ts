@@ -53,19 +53,26 @@ export function ladderFor({ backend: choice, withoutGpu }: Wishes, platform: Pla
       const adapter = await adapterFor(isTiny(layout));
       assertFits(layout, memoryLimit(choice, adapter, platform.memoryBytes));
       const opened = typeof adapter === 'string' ? adapter : await openOnGpu(layout, adapter, platform);
-      return typeof opened === 'string' ? openOnWasm(layout, fallBack(choice, opened), platform) : opened;
+      if (typeof opened !== 'string') return opened;
+      // Every tiny recipe trains, whatever its heads.
+      const isExcused = layout.trained && isTiny(layout) && opened === narrowHeads(layout);
+      return openOnWasm(layout, isExcused ? opened : fallBack(choice, opened), platform);
     },
   };
 }
 
+function narrowHeads({ architecture: { headWidth } }: Layout): string | undefined {
+  if (headWidth % HEAD_BLOCK === 0) return undefined;
+  return `Its heads are ${headWidth} wide, and WebGPU needs a multiple of ${HEAD_BLOCK}.`;
+}
+
 /** Or the reason why the GPU will not do. */
 async function openOnGpu(layout: Layout, adapter: GpuAdapter, platform: Platform): Promise<Opened | string> {
-  const { headWidth } = layout.architecture;
   const [needed, { bytes: room }] = [layoutBytes(layout), gpuMemory(platform.memoryBytes)];
   const noRoom = `The GPU has no room for the model's ${formatBytes(needed)}.`;
   if (needed > room) return noRoom;
-  if (headWidth % HEAD_BLOCK !== 0)
-    return `Its heads are ${headWidth} wide, and WebGPU needs a multiple of ${HEAD_BLOCK}.`;
+  const narrow = narrowHeads(layout);
+  if (narrow) return narrow;
 
   const { subgroupSize = 0, description: device } = adapter;
   let why = subgroupSize ? `its subgroups have under ${LEAST_SUBGROUP} threads` : 'it has none';
@@ -90,9 +97,10 @@ function openOnWasm(layout: Layout, why: string, platform: Platform): Opened {
   } catch (cause) {
     throw new Error(`${why} ${messageOf(cause)}`, { cause });
   }
-  const threads = platform.isolated && !isTiny(layout) ? platform.threads : 1;
+  const wantsThreads = !isTiny(layout) || layout.trained !== undefined;
+  const threads = platform.isolated && wantsThreads ? platform.threads : 1;
   const reason =
-    platform.isolated || isTiny(layout)
+    platform.isolated || !wantsThreads
       ? why
       : `${why} Threads need cross-origin isolation, which this host does not send.`;
   return {

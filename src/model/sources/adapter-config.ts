@@ -3,6 +3,7 @@ import { parseJson } from '../documents';
 import { readText, type ModelFiles } from './files';
 
 export const ADAPTER_CONFIG = 'adapter_config.json';
+export const ADAPTER_WEIGHTS = 'adapter_model.safetensors';
 
 const indices = z.array(z.int().nonnegative());
 const configSchema = z.looseObject({

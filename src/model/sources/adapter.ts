@@ -2,12 +2,11 @@ import { emptyMatrix, floatsOf, readRow, weight, writeRows, type Matrix, type Ma
 import { sum } from '../../stats/series';
 import type { Architecture } from '../architecture';
 import { EMBEDDING, HEAD, headName, layoutOf, lowRankNames, widenedIn, type Weights } from '../weights';
-import { ADAPTER_CONFIG, loraScale, readAdapterConfig, type AdapterConfig } from './adapter-config';
+import { ADAPTER_CONFIG, ADAPTER_WEIGHTS, loraScale, readAdapterConfig, type AdapterConfig } from './adapter-config';
 import { readDocuments } from './checkpoint';
 import type { FileStream, ModelFiles, WeightStream } from './files';
 import { assertReadableAs, readHeader, readMatrices, type StoredTensor } from './safetensors';
 
-const WEIGHTS_FILE = 'adapter_model.safetensors';
 /** A fine-tuned tokenizer replaces the base's, since it has the added tokens. */
 const TOKENIZER_FILES = ['tokenizer.json', 'tokenizer_config.json', 'chat_template.jinja'] as const;
 const [EMBEDDING_MODULE, HEAD_MODULE] = ['model.embed_tokens', 'lm_head'];
@@ -22,8 +21,8 @@ const plainName = (name: string) => name.replace(/^base_model\.model\.|\.(base_l
 export async function inspectAdapter(files: ModelFiles, checkpoint: WeightStream): Promise<Adapter> {
   const { architecture: base, bits } = checkpoint.layout;
   const config = await readAdapterConfig(files);
-  if (!files.sizes.has(WEIGHTS_FILE)) throw new Error(`It has no ${WEIGHTS_FILE}. Save it with safe_serialization.`);
-  const tensors = (await readHeader(files, WEIGHTS_FILE)).map((tensor) => ({
+  if (!files.sizes.has(ADAPTER_WEIGHTS)) throw new Error(`It has no ${ADAPTER_WEIGHTS}. Save it with safe_serialization.`);
+  const tensors = (await readHeader(files, ADAPTER_WEIGHTS)).map((tensor) => ({
     ...tensor,
     name: plainName(tensor.name),
   }));
@@ -39,7 +38,7 @@ export async function inspectAdapter(files: ModelFiles, checkpoint: WeightStream
   const blockShapes = [...shapes].filter(([name]) => !isOfVocabulary(name));
 
   const documentNames = TOKENIZER_FILES.filter((name) => files.sizes.has(name));
-  const needed = [ADAPTER_CONFIG, WEIGHTS_FILE, ...documentNames];
+  const needed = [ADAPTER_CONFIG, ADAPTER_WEIGHTS, ...documentNames];
   return {
     name: files.name,
     revision: files.revision,
@@ -48,7 +47,7 @@ export async function inspectAdapter(files: ModelFiles, checkpoint: WeightStream
     layout: { architecture, bits, shapes: new Map([...baseShapes, ...blockShapes]) },
     async read(put, onBytes) {
       const own: Weights = new Map();
-      await readMatrices(files, WEIGHTS_FILE, tensors, shapes, (name, matrix) => void own.set(name, matrix), onBytes);
+      await readMatrices(files, ADAPTER_WEIGHTS, tensors, shapes, (name, matrix) => void own.set(name, matrix), onBytes);
       for (const [name, matrix] of own) {
         const [, module, part] = PART.exec(name) ?? [];
         if (!/^lora_(embedding_)?B/.test(part)) continue;

@@ -1,13 +1,15 @@
 import { withPatience } from '../../net/fetch';
 import type { DownloadStash } from './download-stash';
-import { blobFiles, type ModelFiles } from './files';
+import { blobFiles, blobsOf, type ModelFiles } from './files';
 import { httpFiles, hubFiles, withToken } from './hub';
 
 export type ModelSource =
   /** Without a `revision`, the one that is kept in this browser, or else the latest. */
   | { kind: 'hub'; name: string; endpoint: string; token?: string; revision?: string }
-  /** Files that the page holds: a picked folder, or a model trained here. */
+  /** Files that the page holds: a picked folder, or a model saved here. */
   | { kind: 'folder'; name: string; files: Record<string, Blob> }
+  /** The same, for an engine in another process, which a blob cannot reach. */
+  | { kind: 'bytes'; name: string; files: Parameters<typeof blobsOf>[0] }
   /** Files that an engine in the same thread reads where they are. */
   | { kind: 'files'; name: string; files: ModelFiles }
   /** A folder that the command line serves. */
@@ -22,6 +24,8 @@ export async function filesOf(source: ModelSource, stash?: DownloadStash): Promi
     }
     case 'folder':
       return blobFiles(source.name, source.files);
+    case 'bytes':
+      return blobFiles(source.name, blobsOf(source.files));
     case 'files':
       return source.files;
     case 'served':

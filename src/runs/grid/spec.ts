@@ -2,6 +2,7 @@ import { groupBy } from '../../stats/series';
 import { cellKey, type GridCell } from '../../tasks/grid';
 import type { ItemSet } from '../../tasks/premise-selection/item-set';
 import { TASKS } from '../../tasks/registry';
+import type { TaskSettings } from '../../tasks/settings';
 import { trainedCells, type Recipe } from '../../training/recipe';
 import { experimentCells, type Experiment } from './schema';
 
@@ -16,6 +17,8 @@ export interface RunSpec {
   experiment: Experiment;
   /** If its model was trained here. */
   recipe?: Recipe;
+  /** What its model is being tuned on here. */
+  tunedOn?: TaskSettings;
   /** The type of the model's GGUF file, if that is coarser than 8 bits. */
   quantization?: string;
   /** The one that the experiment names. */
@@ -40,7 +43,7 @@ export function filledCells({ experiment, itemSet }: RunSpec): (GridCell & { ava
 
 /** For a trained model, "seen" means seen in training, whatever the experiment's regime. */
 export function shownCells(spec: RunSpec): ShownCell[] {
-  const { recipe } = spec;
+  const recipe = spec.recipe ?? spec.tunedOn;
   const cells = filledCells(spec).map(({ type, length, seen }) => ({ type, length, seen }));
   if (!recipe) return cells;
   const trained = new Set(trainedCells(recipe).map(cellKey));

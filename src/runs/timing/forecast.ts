@@ -21,24 +21,34 @@ export interface Cost {
 
 type Trie = Map<string, Trie>;
 
-/** From the run's first items. A prompt costs only what it does not share with an earlier one. */
-export async function costOf(spec: RunSpec, architecture: Architecture): Promise<Cost> {
-  const { experiment } = spec;
-  const tokensOf = (text: string) => text.match(ROUGH_TOKEN) ?? [];
-  const head = architecture.vocabulary * architecture.width;
+export const roughTokens = (text: string): string[] => text.match(ROUGH_TOKEN) ?? [];
+
+/** Gives the multiply-adds of each text's tokens, less those of the start that it shares with an earlier one. */
+export function sharingCost(architecture: Architecture): (tokens: string[]) => number {
   const root: Trie = new Map();
-  const costs: number[] = [];
-  for await (const item of scheduledItems(spec)) {
-    const { prompt, candidates = [TASKS[experiment.task].gold(item)] } = decodeRequest(item, experiment);
-    const tokens = tokensOf(Object.values(prompt).join('\n'));
-    const written = tokensOf(candidates.join('\n')).length + 1;
-    let [node, cost] = [root, WRITING_COST * written * (tokenWork(architecture, tokens.length) + head)];
+  return (tokens) => {
+    let [node, cost] = [root, 0];
     tokens.forEach((token, position) => {
       if (!node.has(token)) cost += tokenWork(architecture, position);
       const next = node.get(token) ?? new Map<string, Trie>();
       node.set(token, next);
       node = next;
     });
+    return cost;
+  };
+}
+
+/** From the run's first items. */
+export async function costOf(spec: RunSpec, architecture: Architecture): Promise<Cost> {
+  const { experiment } = spec;
+  const head = architecture.vocabulary * architecture.width;
+  const costOfPrompt = sharingCost(architecture);
+  const costs: number[] = [];
+  for await (const item of scheduledItems(spec)) {
+    const { prompt, candidates = [TASKS[experiment.task].gold(item)] } = decodeRequest(item, experiment);
+    const tokens = roughTokens(Object.values(prompt).join('\n'));
+    const written = roughTokens(candidates.join('\n')).length + 1;
+    const cost = costOfPrompt(tokens) + WRITING_COST * written * (tokenWork(architecture, tokens.length) + head);
     if (costs.push(cost) === SAMPLE) break;
   }
   const anItem = costs.length > 1 ? sum(costs.slice(1)) / (costs.length - 1) : costs[0];

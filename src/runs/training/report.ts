@@ -1,14 +1,13 @@
 import { verdictsOf } from '../../probes/verdict';
 import { mean } from '../../stats/series';
 import { cellKey } from '../../tasks/grid';
-import { trainedCells, type Recipe } from '../../training/recipe';
+import { isTuning, stepsOf } from '../../training/tuning';
 import type { Result } from '../grid/results';
-import { shownCells } from '../grid/spec';
-import { tally, tallyCells, tallyLengths } from '../grid/tally';
-import { trainedExperiment, trainedName, trainedSpec } from '../grid/trained';
+import { shownCells, type RunSpec } from '../grid/spec';
+import { evenAnswers, tally, tallyCells, tallyLengths } from '../grid/tally';
 import type { Arm } from '../studies/study';
-import type { Training } from './training';
-import type { Checkpoint } from './training';
+import { isSameMember, recipeOf, testOf, type Member, type TrainingPlan } from './plan';
+import type { Checkpoint, Training } from './training';
 
 /** One batch's loss is noisy. */
 const LOSS_WINDOW = 20;
@@ -17,51 +16,52 @@ export function recentLoss(losses: readonly number[]): number {
   return mean(losses.slice(-LOSS_WINDOW));
 }
 
-function tallySeenAndUnseen(recipe: Recipe, results: readonly Result[]) {
-  const trained = new Set(trainedCells(recipe).map(cellKey));
+/** What a trained model's test results come to, as data. */
+export function accuracyReport(spec: RunSpec, results: readonly Result[]) {
+  const [{ task }, cells] = [spec.experiment, shownCells(spec)];
+  const trained = new Set(cells.filter(({ seen }) => seen).map(cellKey));
   const tallyWhere = (isSeen: boolean) =>
     tally(
-      recipe.task,
-      results.filter((result) => trained.has(cellKey(result)) === isSeen),
+      task,
+      evenAnswers(results).filter((result) => trained.has(cellKey(result)) === isSeen),
     );
-  return { seen: tallyWhere(true), unseen: tallyWhere(false) };
-}
-
-/** What a model's test results come to, as data. */
-export function accuracyReport(recipe: Recipe, results: readonly Result[]) {
   return {
-    ...tallySeenAndUnseen(recipe, results),
-    lengths: tallyLengths(recipe.task, results),
-    cells: tallyCells(recipe.task, shownCells(trainedSpec(recipe)), results),
+    seen: tallyWhere(true),
+    unseen: tallyWhere(false),
+    lengths: tallyLengths(task, results),
+    cells: tallyCells(task, cells, results),
   };
 }
 
-/** Each seed's last checkpoint: its files, and its figures. */
-export function trainedModels(training: Training) {
-  return training.seeds.flatMap(({ seed, losses, seconds }) => {
-    const [recipe, last] = [training.recipeOf(seed), training.results.findLast((own) => own.seed === seed)];
-    if (!last) return [];
-    const { step, files, results, curves } = last;
-    const about = {
+/** Each model's last checkpoint: its files, and its figures. A tuned one has the untuned model's beside them. */
+export function trainedModels({ plan, seeds, results: checkpoints }: Training) {
+  return seeds.flatMap(({ losses, seconds, seed, arm }) => {
+    const member = { seed, arm };
+    const last = checkpoints.findLast((own) => isSameMember(own, member));
+    if (!last?.step) return [];
+    const [recipe, { step, files, results, curves }] = [recipeOf(plan, member), last];
+    const untuned = checkpoints.find((own) => own.arm === arm && own.step === 0);
+    const report = {
+      ...(arm !== undefined && { arm: plan.arms?.[arm].name }),
       seed,
       steps: step,
-      complete: step === recipe.steps,
+      ...(isTuning(recipe) && { examples: Math.min(recipe.examples, step * recipe.batchSize) }),
+      complete: step === stepsOf(recipe),
       seconds,
       loss: recentLoss(losses.slice(0, step)),
+      ...accuracyReport(testOf(plan, member, step), results),
+      curves,
+      verdicts: verdictsOf(curves),
+      ...(untuned && { untuned: accuracyReport(testOf(plan, member, 0), untuned.results) }),
     };
-    return [{ files, report: { ...about, ...accuracyReport(recipe, results), curves, verdicts: verdictsOf(curves) } }];
+    return [{ files, report }];
   });
 }
 
 /** One step's checkpoints as an arm of a study. With none, it is the grid that they would fill. */
-export function armOf(recipe: Recipe, checkpoints: readonly Checkpoint[]): Arm<number | undefined> {
-  const runOf = ({ seed, step, results }: Pick<Checkpoint, 'seed' | 'step' | 'results'>) => {
-    const own = { ...recipe, seed };
-    return {
-      spec: { experiment: trainedExperiment(trainedName(own, step), own), recipe: own },
-      answersBySeed: [results],
-    };
-  };
-  const tested = checkpoints.length > 0 ? checkpoints : [{ seed: recipe.seed, step: recipe.steps, results: [] }];
-  return { name: checkpoints.at(0)?.step, runs: tested.map(runOf) };
+export function armOf(plan: TrainingPlan, checkpoints: readonly Checkpoint[], arm?: number): Arm<number | undefined> {
+  const first: Member = { seed: plan.recipe.seed, arm };
+  const tested = checkpoints.length > 0 ? checkpoints : [{ ...first, step: stepsOf(recipeOf(plan, first)), results: [] }];
+  const runs = tested.map((own) => ({ spec: testOf(plan, own, own.step), answersBySeed: [own.results] }));
+  return { name: checkpoints.at(0)?.step, runs };
 }

@@ -1,72 +1,72 @@
-import { blobsOf } from '../../model/sources/files';
+import type { BackendInfo } from '../../inference/backends/backend';
 import type { Curve } from '../../probes/curve';
-import { integers, sum } from '../../stats/series';
+import { sum } from '../../stats/series';
 import { counted } from '../../text/units';
 import type { OptimiserState } from '../../training/adamw';
-import type { ModelBytes } from '../../training/blueprint';
-import type { Recipe } from '../../training/recipe';
-import type { TrainingApi, TrainingSetup } from '../../training/training.worker';
-import { retrying } from '../../workers/interruption';
-import type { Link } from '../../workers/link';
+import type { ModelBytes } from '../../training/course';
+import { isTuning, stepsOf } from '../../training/tuning';
 import { joined } from '../grid/describe';
 import { GridRun } from '../grid/grid-run';
 import type { Result } from '../grid/results';
-import { trainedExperiment, trainedName } from '../grid/trained';
-import type { Loan } from '../host';
+import { totalOf } from '../grid/schedule';
+import type { Loan, ModelChoice, ReadyModel } from '../host';
+import { recordOf, type ModelRecord } from '../models/record';
 import type { OpenProbes } from '../run';
 import type { RunEntry, Saved } from '../store';
 import { fresh, Work } from '../work';
-import type { TrainingPlan } from './plan';
+import { checkpointSteps, isSameMember, membersOf, modelName, recipeOf, testOf } from './plan';
+import type { AnyRecipe, Member, TrainingPlan } from './plan';
 
 /** A model part of the way through its training, and how it did on the test that all seeds take. */
-export interface Checkpoint {
-  seed: number;
+export interface Checkpoint extends Member {
   step: number;
-  files: ModelBytes;
+  /** None before the first step, or in a study's file. */
+  files?: ModelBytes;
   results: Result[];
   curves: Curve[];
 }
 
-export interface SeedProgress {
-  seed: number;
+export interface SeedProgress extends Member {
   losses: readonly number[];
   /** Without pauses. */
   seconds: number;
+  /** The part of them that went on tests. */
+  testSeconds?: number;
 }
 
 export interface TrainingHead {
   version: 1;
   plan: TrainingPlan;
-  setup?: TrainingSetup;
+  setup?: { backend: BackendInfo; parameters: number };
+  /** What is being tuned, as it was first loaded. */
+  base?: ModelRecord;
   seeds: SeedProgress[];
-  /** The last seed's, after as many steps as it has losses. */
+  /** The last model's, after as many steps as it has losses. */
   optimiser?: OptimiserState;
-  /** The latest checkpoint, whose test may not have ended. */
-  latest?: Pick<Checkpoint, 'seed' | 'step' | 'files'>;
 }
 
 export interface TrainingWorkers {
-  openTrainer(): Link<TrainingApi>;
   openProbes: OpenProbes;
-  onTrained?(recipe: Recipe, last: Checkpoint): Promise<unknown>;
+  onTrained?(recipe: AnyRecipe, last: Checkpoint): Promise<unknown>;
 }
 
-/** As shares of all the steps. They are closer at first, where a model changes fastest. */
-const CHECKPOINTS_AT = [0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1];
-/** Tests share cores with training, so only the last checkpoint gets the full one. */
-const ITEMS_AT_A_CHECKPOINT = 120;
-/** A model that has hardly been trained runs on to the token limit, which makes its test slow. */
-const STEPS_FOR_FULL_TEST = 100;
 const SLICE_MS = 300;
 /** The optimiser is stored this often, or more seldom the larger it is. */
 const STORING = { leastMs: 2000, msAWeight: 0.01 };
 
-/** Trains one model for each seed, in turn, and tests each at its checkpoints, and wherever it is paused or stopped. */
+/** Trains each model of a plan in turn, and tests it at its checkpoints, on the weights where they stand. */
 export class Training extends Work<TrainingHead, Checkpoint, never> {
   static readonly kind = 'training';
+  readonly plan = this.head.plan;
   /** Ahead of the head's, which go with its optimiser. */
   seeds = this.head.seeds;
-  private readonly steps = [...new Set(CHECKPOINTS_AT.map((share) => Math.ceil(share * this.head.plan.recipe.steps)))];
+  /** The test that is under way. */
+  testing: (Member & { step: number; run: GridRun }) | undefined;
+  /** While it waits for a model, which a stop need not. */
+  private loading: Loan | undefined;
+  private readonly planned = membersOf(this.plan).flatMap((member) =>
+    checkpointSteps(this.plan, member).map((step) => ({ ...member, step })),
+  );
 
   constructor(
     saved: Saved,
@@ -80,112 +80,155 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
   }
 
   get total(): number {
-    const unplanned = this.results.filter(({ step }) => !this.steps.includes(step));
-    return this.head.plan.seeds * this.steps.length + unplanned.length;
+    return this.results.length + this.untested.length;
   }
 
-  /** Whether the step that it has reached has its checkpoint. */
+  /** Of all its models. */
+  get steps(): { done: number; total: number } {
+    const total = sum(membersOf(this.plan).map((member) => stepsOf(recipeOf(this.plan, member))));
+    return { done: sum(this.seeds.map(({ losses }) => losses.length)), total };
+  }
+
+  /** At the pace of the steps and of the tests so far. */
+  get secondsLeft(): number | undefined {
+    const { done, total } = this.steps;
+    const [seconds, tests] = (['seconds', 'testSeconds'] as const).map((own) => sum(this.seeds.map((seed) => seed[own] ?? 0)));
+    const asked = sum(this.results.map(({ results }) => results.length));
+    const toAsk = sum(this.untested.map((own) => totalOf(testOf(this.plan, own, own.step))));
+    const testsLeft = asked > 0 ? (tests * (toAsk - (this.testing?.run.results.length ?? 0))) / asked : 0;
+    return done > 0 ? ((seconds - tests) * (total - done)) / done + testsLeft : undefined;
+  }
+
+  /** Whether the step that it has reached has the checkpoint that it is to get. */
   get isTested(): boolean {
     const last = this.seeds.at(-1);
-    return !last?.losses.length || this.has(last.seed, last.losses.length);
+    return !last?.losses.length || !this.testsAnywhere || this.has(last, last.losses.length);
   }
 
   describe(): Pick<RunEntry, 'title' | 'detail'> {
-    const { recipe, seeds } = this.head.plan;
-    const detail = joined(counted(recipe.steps, 'step'), seeds > 1 && counted(seeds, 'seed'));
-    return { title: `Training · ${trainedName(recipe)}`, detail };
+    const { recipe, seeds, arms } = this.plan;
+    const budget = isTuning(recipe) ? counted(recipe.examples, 'example') : counted(recipe.steps, 'step');
+    const detail = joined(arms && counted(arms.length, 'arm'), budget, seeds > 1 && counted(seeds, 'seed'));
+    return { title: `${arms ? 'Study' : isTuning(recipe) ? 'Tuning' : 'Training'} · ${modelName(recipe)}`, detail };
   }
 
-  recipeOf(seed: number): Recipe {
-    return { ...this.head.plan.recipe, seed };
+  override pause(): void {
+    super.pause();
+    if (!this.testsAnywhere) this.testing?.run.pause();
+  }
+
+  override async resume(): Promise<void> {
+    await super.resume();
+    if (this.status === 'running') await this.testing?.run.resume();
+  }
+
+  override stop(): void {
+    super.stop();
+    if (!this.testsAnywhere) this.testing?.run.stop();
+    this.loading?.cancel();
   }
 
   protected async work(loan: Loan): Promise<void> {
-    const { recipe, seeds } = this.head.plan;
-    const stepsDone = () => sum(this.head.seeds.map(({ losses }) => losses.length));
-    for (const seed of integers(recipe.seed, recipe.seed + seeds - 1)) {
-      if (this.has(seed, recipe.steps)) continue;
+    const done = () => this.results.length + sum(this.head.seeds.map(({ losses }) => losses.length));
+    for (const member of membersOf(this.plan)) {
+      const recipe = recipeOf(this.plan, member);
+      if (this.has(member, stepsOf(recipe))) continue;
       if (!(await this.mayContinue())) return;
-      await retrying(() => {
-        const trainer = this.workers.openTrainer();
-        return this.train(loan, trainer, this.recipeOf(seed)).finally(() => trainer.close());
-      }, stepsDone);
+      this.loading = loan;
+      const choice = await choiceFor(recipe, this.plan);
+      await loan.use(choice, { earlier: this.head.base, done }, (ready) => this.train(ready, member, recipe));
     }
   }
 
-  private async train(loan: Loan, trainer: Link<TrainingApi>, recipe: Recipe): Promise<void> {
-    const { seed } = recipe;
-    const { optimiser, latest, plan } = this.head;
-    const earlier = this.head.seeds.filter((own) => own.seed !== seed);
-    let { losses = [], seconds = 0 } = this.head.seeds.find((own) => own.seed === seed) ?? {};
-    const timed = async <T>(step: Promise<T>) => {
-      const start = performance.now();
-      const made = await this.pace.timed(step);
-      seconds += (performance.now() - start) / 1000;
-      return made;
-    };
-    const show = () => {
-      this.seeds = [...earlier, { seed, losses, seconds }];
+  /** A tiny model's test takes a moment, so it also gets one wherever it is paused or stopped. */
+  private get testsAnywhere(): boolean {
+    return !this.plan.arms && !isTuning(this.plan.recipe);
+  }
+
+  private get untested() {
+    return this.planned.filter((own) => !this.has(own, own.step));
+  }
+
+  private async train(ready: ReadyModel, member: Member, recipe: AnyRecipe): Promise<void> {
+    const [{ engine, info }, { optimiser }] = [ready, this.head];
+    const earlier = this.head.seeds.filter((own) => !isSameMember(own, member));
+    // A study's file has no weights, so the model that it was cut at starts again.
+    const begun = optimiser && this.head.seeds.find((own) => isSameMember(own, member));
+    let { losses = [], seconds = 0, testSeconds = 0 } = begun ?? {};
+    const show = (took = 0, isTest = false) => {
+      [seconds, testSeconds] = [seconds + took, testSeconds + (isTest ? took : 0)];
+      this.pace.add(took);
+      this.seeds = [...earlier, { ...member, losses, seconds, testSeconds }];
       this.changed();
     };
-
-    const setup = await timed(
-      trainer.open(recipe, plan.backend, losses.length > 0 && optimiser ? { ...optimiser, losses } : undefined),
-    );
-    this.record([], [], { setup });
+    this.loading = undefined;
+    const parameters = await engine.beginTraining(recipe, begun && { ...optimiser, losses });
+    const base = isTuning(recipe) ? (this.head.base ?? recordOf(info)) : undefined;
+    this.record([], [], { setup: { backend: info.backend, parameters }, base });
     show();
     await this.started();
-    // Training goes on while the last checkpoint is tested. A failure is thrown where the test is next awaited.
-    let testing = latest ? this.test(loan, latest) : Promise.resolve();
-    let storedAt = performance.now();
-    try {
-      for (let checkpointed = latest?.seed === seed ? latest.step : 0; ;) {
-        testing.catch(() => undefined);
-        const step = losses.length;
-        const isDue = step > checkpointed && (this.steps.includes(step) || this.status !== 'running');
-        if (isDue) await timed(testing);
-        if (isDue || performance.now() - storedAt > Math.max(STORING.leastMs, STORING.msAWeight * setup.parameters)) {
-          const checkpoint = isDue ? { seed, step, files: await trainer.files() } : undefined;
-          const state = step < recipe.steps ? await trainer.state() : undefined;
-          this.record([], [], { seeds: this.seeds, optimiser: state, ...(checkpoint && { latest: checkpoint }) });
-          storedAt = performance.now();
-          if (checkpoint) [testing, checkpointed] = [this.test(loan, checkpoint), step];
-          continue;
-        }
-        if (step === recipe.steps || !(await this.mayContinue())) break;
-        const next = this.steps.find((planned) => planned > step) ?? recipe.steps;
-        losses = losses.concat(await timed(trainer.advance(next, SLICE_MS)));
-        show();
+
+    const steps = checkpointSteps(this.plan, member);
+    let stored = { step: losses.length, at: performance.now() };
+    for (;;) {
+      const [step, isHalted] = [losses.length, this.status !== 'running'];
+      const isDue = !this.has(member, step) && (steps.includes(step) || (isHalted && step > 0 && this.testsAnywhere));
+      const isStale = performance.now() - stored.at > Math.max(STORING.leastMs, STORING.msAWeight * parameters);
+      if (step > stored.step && (isDue || isHalted || isStale)) {
+        this.record([], [], { seeds: this.seeds, optimiser: await engine.optimiserState() });
+        stored = { step, at: performance.now() };
       }
-    } finally {
-      await timed(testing);
+      if (!(isDue && this.testsAnywhere) && !(await this.mayContinue())) return;
+      if (isDue) {
+        const tested = await this.test(ready, member, step);
+        if (!tested) return;
+        const { took, ...checkpoint } = tested;
+        show(took, true);
+        const isLast = step === stepsOf(recipe);
+        this.record([checkpoint], [], isLast ? { seeds: this.seeds, optimiser: undefined } : undefined);
+        if (isLast) return void (await this.workers.onTrained?.(recipe, checkpoint));
+      } else {
+        const start = performance.now();
+        losses = losses.concat(await engine.advance(steps.find((own) => own > step) ?? step, SLICE_MS));
+        show((performance.now() - start) / 1000);
+      }
     }
-    show();
-    this.record([], [], { seeds: this.seeds, latest: undefined });
-    const last = this.results.find((own) => own.seed === seed && own.step === recipe.steps);
-    if (last) await this.workers.onTrained?.(recipe, last);
   }
 
-  private has(seed: number, step: number): boolean {
-    return this.results.some((own) => own.seed === seed && own.step === step);
+  private has(member: Member, step: number): boolean {
+    return this.results.some((own) => isSameMember(own, member) && own.step === step);
   }
 
-  /** With the loop that runs every other model. */
-  private async test(loan: Loan, checkpoint: NonNullable<TrainingHead['latest']>): Promise<void> {
-    const { seed, step, files } = checkpoint;
-    if (this.has(seed, step)) return;
-    const recipe = this.recipeOf(seed);
-    const items = step === recipe.steps && step >= STEPS_FOR_FULL_TEST ? undefined : ITEMS_AT_A_CHECKPOINT;
-    // The trainer may have the GPU, and each checkpoint would have to pass the device check.
-    const experiment = { ...trainedExperiment(trainedName(recipe), recipe, items), backend: 'wasm' as const };
-    const source = { kind: 'folder', name: experiment.model, files: blobsOf(files) } as const;
-    const lent: Loan = { ...loan, use: (choice, ...rest) => loan.use({ ...choice, source }, ...rest) };
-    const run = new GridRun(await GridRun.begin(lent, { experiment, recipe }), this.workers.openProbes);
+  /** With the loop that runs every other model. Undefined if it was stopped. */
+  private async test(ready: ReadyModel, member: Member, step: number) {
+    const files = step > 0 ? await ready.engine.trainedFiles() : undefined;
+    const spec = testOf(this.plan, member, step);
+    const lent: Loan = { borrower: '', isCancelled: false, cancel() {}, use: (_choice, _progress, job) => job(ready) };
+    const run = new GridRun(await GridRun.begin(lent, spec), this.workers.openProbes);
+    run.subscribe(this.changed);
     try {
+      if (!this.testsAnywhere && !(await this.mayContinue())) return undefined;
+      this.testing = { ...member, step, run };
       await run.goOn(lent);
-      this.record([{ ...checkpoint, results: run.results, curves: await run.curves(experiment.position) }]);
+      if (!run.isWhole) return undefined;
+      const [start, curves] = [performance.now(), await run.curves(spec.experiment.position)];
+      const took = run.progress.seconds + (performance.now() - start) / 1000;
+      return { ...member, step, files, results: run.results, curves, took };
     } finally {
+      this.testing = undefined;
       run.close();
     }
   }
+}
+
+/** A tiny model is loaded as any other is, from the files of its first weights. */
+async function choiceFor(recipe: AnyRecipe, { backend }: TrainingPlan): Promise<ModelChoice> {
+  if (isTuning(recipe)) {
+    const { model, bits, rank, layers } = recipe;
+    return { experiment: { model, bits, backend, adapter: '' }, trains: { rank, layers } };
+  }
+  const { Blueprint } = await import('../../training/blueprint');
+  const [blueprint, model] = [new Blueprint(recipe), modelName(recipe)];
+  const source = { kind: 'bytes', name: model, files: blueprint.files(blueprint.initialWeights()) } as const;
+  return { experiment: { model, bits: 32, backend, adapter: '' }, recipe, source, trains: 'all' };
 }

@@ -32,7 +32,7 @@ function withOneSlip({ answer, form }: Solution, random: Random): string[] {
 
 /** All that the families have in common: prompts, answer modes and scoring. */
 export function familyTask(family: Family): GridTask<Exercise> {
-  const { title, lengthTitle, lengthMeaning, types, hasScratchpad, starter, rules = {} } = family;
+  const { title, lengthTitle, lengthMeaning, types, hasScratchpad, starter, tuningStarter, rules = {} } = family;
   return gridTask<Exercise>({
     title,
     lengthTitle,
@@ -59,6 +59,7 @@ export function familyTask(family: Family): GridTask<Exercise> {
       },
     },
     starter,
+    tuningStarter,
 
     itemSchema: z.object({ ...itemShape, ...solvedSchema.shape, study: z.array(solvedSchema).optional() }),
     sharedStart: ({ type }, { prompt }) => (prompt === 'mind' ? type : undefined),

@@ -2,7 +2,7 @@ import type { Random } from '../../stats/random';
 import { integers } from '../../stats/series';
 import type { OptionList } from '../../text/grammar';
 import type { Cell, ItemType } from '../grid';
-import type { Starter, SurfaceRule } from '../grid-task';
+import type { GridTask, Starter, SurfaceRule } from '../grid-task';
 
 export interface FamilyType extends ItemType {
   /** Its answers always come with their steps. */
@@ -30,6 +30,7 @@ export interface Family {
   hasScratchpad: boolean;
   /** With types that a tiny model was seen to learn. docs/training.md has what each reaches. */
   starter: Starter;
+  tuningStarter?: GridTask['tuningStarter'];
   /** Every question, step and answer can be spelled with these. */
   words: string[];
   /** Matches the questions that `solve` reads. */

@@ -84,6 +84,7 @@ export const sequence: Family = {
   })),
   hasScratchpad: false,
   starter: { types: [1, 3, 4] },
+  tuningStarter: { types: [3, 4], seen: [2, 4], span: [2, 8], perCell: 8 },
   words: [...new Set(KINDS.map(({ verb }) => `${verb}:`)), ...spaced([...LETTERS, ...DIGITS]), ...DIGITS],
   syntax: /^((copy|reverse|sort|mode):( [a-z])+|count: \d\d? \d\d?)$/,
   verbs: /^\w+/,

@@ -72,6 +72,7 @@ export const premiseSelection = gridTask<PremiseItem>({
     steps: 4000,
     batchTokens: 1024,
   },
+  tuningStarter: { seen: [0, 3], span: [0, 6], examples: 1600 },
 
   itemSchema: z.object({ ...itemShape, ...problem.shape, knowledgeBase: formulas, study: z.array(problem).optional() }),
   assertItems(items) {

@@ -6,6 +6,8 @@ export const TILE_INPUTS = 6;
 export const TASK_ROWS = 32;
 /** Columns whose weights are unpacked at once. They stay in the first-level cache. */
 export const PANEL_COLUMNS = 256;
+/** Columns of an outer product in one task. */
+export const OUTER_COLUMNS = 64;
 /** Weights that share one scale. */
 export const BLOCK = 32;
 /** Query heads that read a key head in one pass. */

@@ -22,8 +22,8 @@ export function tileInputs(
 }
 
 /**
- * Tiled inputs times the transpose of one task's rows of a tiled matrix, plus the bias if it is not 0. An output is
- * summed in the same order whatever else is in the batch, so batching cannot change a result.
+ * A task's `inputsInTask` tiled inputs times the transpose of its rows of a tiled matrix, plus the bias if it is not 0.
+ * An output is summed in the same order whatever else is in the batch, so batching cannot change a result.
  */
 export function multiply(
   task: i32,
@@ -39,10 +39,14 @@ export function multiply(
   rows: i32,
   columns: i32,
   bits: i32,
+  inputsInTask: i32,
 ): void {
-  const firstRow = task * TASK_ROWS;
+  const blocks = (rows + TASK_ROWS - 1) / TASK_ROWS;
+  const firstRow = (task % blocks) * TASK_ROWS;
   const endRow = min(rows, firstRow + TASK_ROWS);
-  for (let input = 0; input < count; input++) {
+  const firstInput = (task / blocks) * inputsInTask;
+  const endInput = min(count, firstInput + inputsInTask);
+  for (let input = firstInput; input < endInput; input++) {
     for (let row = firstRow; row < endRow; row += 4) {
       const output = at(outputs, input * stride + row);
       const start = adds ? v128.load(output) : f32x4.splat(0);
@@ -56,9 +60,10 @@ export function multiply(
       const words = at(codes, offset / (32 / bits));
       if (bits == 8) inline.always(unpack(panel, words, at(scales, offset / BLOCK), depth, 8));
       if (bits == 4) inline.always(unpack(panel, words, at(scales, offset / BLOCK), depth, 4));
-      for (let input = 0; input < count; input += TILE_INPUTS) {
+      const weights = bits == 32 ? words : panel;
+      for (let input = firstInput; input < endInput; input += TILE_INPUTS) {
         const values = at(tiled, input * columns + column * TILE_INPUTS);
-        addTile(at(outputs, input * stride + row), stride, values, bits == 32 ? words : panel, depth, count - input);
+        addTile(at(outputs, input * stride + row), stride, values, TILE_INPUTS, weights, TILE_ROWS, depth, endInput - input);
       }
     }
   }
@@ -92,27 +97,31 @@ function unpackFour(target: usize, word: v128, mask: v128, scale: v128, shift: v
   v128.store(target, weightOf(i32x4.shr_u(word, 3 * bits), mask, scale, shift), 96);
 }
 
-function weightOf(word: v128, mask: v128, scale: v128, shift: v128): v128 {
+export function weightOf(word: v128, mask: v128, scale: v128, shift: v128): v128 {
   return multiplyAdd(f32x4.convert_i32x4_s(v128.and(word, mask)), scale, shift);
 }
 
-/** Each count gets a copy of the loop, with the tests on it compiled away. */
-function addTile(outputs: usize, stride: i32, values: usize, weights: usize, depth: i32, count: i32): void {
-  if (count >= 6) inline.always(sumTile(outputs, stride, values, weights, depth, 6));
-  else if (count == 5) inline.always(sumTile(outputs, stride, values, weights, depth, 5));
-  else if (count == 4) inline.always(sumTile(outputs, stride, values, weights, depth, 4));
-  else if (count == 3) inline.always(sumTile(outputs, stride, values, weights, depth, 3));
-  else if (count == 2) inline.always(sumTile(outputs, stride, values, weights, depth, 2));
-  else inline.always(sumTile(outputs, stride, values, weights, depth, 1));
+/**
+ * Adds `depth` products of up to six values and eight weights, which move on by their steps, to rows of the outputs.
+ * Each count gets a copy of the loop, with the tests on it compiled away.
+ */
+// prettier-ignore
+export function addTile(outputs: usize, stride: i32, values: usize, valueStep: i32, weights: usize, weightStep: i32, depth: i32, count: i32): void {
+  const valueBytes = at(0, valueStep), weightBytes = at(0, weightStep), end = at(weights, depth * weightStep);
+  if (count >= 6) inline.always(sumTile(outputs, stride, values, valueBytes, weights, weightBytes, end, 6));
+  else if (count == 5) inline.always(sumTile(outputs, stride, values, valueBytes, weights, weightBytes, end, 5));
+  else if (count == 4) inline.always(sumTile(outputs, stride, values, valueBytes, weights, weightBytes, end, 4));
+  else if (count == 3) inline.always(sumTile(outputs, stride, values, valueBytes, weights, weightBytes, end, 3));
+  else if (count == 2) inline.always(sumTile(outputs, stride, values, valueBytes, weights, weightBytes, end, 2));
+  else inline.always(sumTile(outputs, stride, values, valueBytes, weights, weightBytes, end, 1));
 }
 
 // Unrolled any further, V8 spills the sums to memory.
 // prettier-ignore
-function sumTile(outputs: usize, stride: i32, values: usize, weights: usize, depth: i32, count: i32): void {
+function sumTile(outputs: usize, stride: i32, values: usize, valueBytes: usize, weights: usize, weightBytes: usize, end: usize, count: i32): void {
   const zero = f32x4.splat(0);
   let a0 = zero, a1 = zero, a2 = zero, a3 = zero, a4 = zero, a5 = zero;
   let b0 = zero, b1 = zero, b2 = zero, b3 = zero, b4 = zero, b5 = zero;
-  const end = at(weights, depth * TILE_ROWS);
   do {
     const a = v128.load(weights), b = v128.load(weights, 16);
     let x = v128.load32_splat(values); a0 = multiplyAdd(a, x, a0); b0 = multiplyAdd(b, x, b0);
@@ -121,8 +130,8 @@ function sumTile(outputs: usize, stride: i32, values: usize, weights: usize, dep
     if (count > 3) { x = v128.load32_splat(values, 12); a3 = multiplyAdd(a, x, a3); b3 = multiplyAdd(b, x, b3); }
     if (count > 4) { x = v128.load32_splat(values, 16); a4 = multiplyAdd(a, x, a4); b4 = multiplyAdd(b, x, b4); }
     if (count > 5) { x = v128.load32_splat(values, 20); a5 = multiplyAdd(a, x, a5); b5 = multiplyAdd(b, x, b5); }
-    values += 4 * TILE_INPUTS;
-    weights += 4 * TILE_ROWS;
+    values += valueBytes;
+    weights += weightBytes;
   } while (weights < end);
   addEight(outputs, a0, b0);
   if (count > 1) addEight(at(outputs, stride), a1, b1);

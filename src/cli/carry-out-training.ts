@@ -1,0 +1,106 @@
+// What `train`, `tune` and `study` share.
+import { existsSync, mkdirSync, readdirSync, rmdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { isTiny } from '../inference/backends/ladder';
+import { layoutOf } from '../model/weights';
+import { trainingStatus } from '../runs/status';
+import type { Saved } from '../runs/store';
+import { membersOf, type TrainingPlan } from '../runs/training/plan';
+import { trainedModels } from '../runs/training/report';
+import { Training, type TrainingHead } from '../runs/training/training';
+import { Blueprint } from '../training/blueprint';
+import type { ModelBytes } from '../training/course';
+import { isTuning } from '../training/tuning';
+import { assertSameSettings, carryOut, journalOf, unfinishedIn, withJournal, type Errand } from './carry-out';
+import { blameInput, InputError } from './errors';
+import { localRecipe } from './find-model';
+import type { JournalLedger } from './journal-ledger';
+import { localProbes, machineFor, placeToRun, type CommandMachine } from './machine';
+import { writeFolder } from './model-folder';
+import { assertWritableFolder } from './output';
+import { printLine } from './print';
+import { ProgressLine } from './progress';
+
+/** Where a plan trains, and the plan with its model under the name that is recorded. */
+export async function settled(plan: TrainingPlan, progress: ProgressLine): Promise<[TrainingPlan, CommandMachine]> {
+  const { recipe, backend } = plan;
+  if (!isTuning(recipe)) {
+    // It refuses items that are too long.
+    const { architecture } = await blameInput('', () => new Blueprint(recipe));
+    return [plan, await placeToRun(backend, isTiny(layoutOf(architecture, 32)), {})];
+  }
+  if (await localRecipe(recipe.model))
+    throw new InputError(`${recipe.model} is a tiny model, and only pretrained ones are tuned. Use train.`);
+  const machine = await machineFor({ experiment: { ...recipe, adapter: '', backend } }, true, progress);
+  if (machine.names.adapter) {
+    await machine.close();
+    throw new InputError(`${recipe.model} is an adapter. Tune its base, or merge the two first.`);
+  }
+  return [{ ...plan, recipe: { ...recipe, model: machine.names.model } }, machine];
+}
+
+export function assertSamePlan(now: TrainingPlan, then: TrainingPlan, out: string): void {
+  const [given, earlier] = [now, then].map(({ recipe, seeds, arms }) => ({ ...recipe, seeds, arms }));
+  assertSameSettings(given, earlier, out);
+}
+
+interface Job extends Pick<Errand<Training>, 'save' | 'sketch'> {
+  plan: TrainingPlan;
+  machine: CommandMachine;
+  ledger: JournalLedger | undefined;
+  earlier: Saved<TrainingHead> | undefined;
+}
+
+export function carryOutTraining({ plan, machine, ledger, earlier, ...writing }: Job, progress: ProgressLine) {
+  const errand: Errand<Training> = {
+    ...writing,
+    earlier: earlier && { ...earlier, head: { ...earlier.head, plan: { ...earlier.head.plan, backend: plan.backend } } },
+    begin: () => Training.begin(plan),
+    open: (saved) => new Training(saved, { openProbes: localProbes }),
+    statusOf: trainingStatus,
+    backendOf: ({ head }) => head.setup?.backend,
+  };
+  return carryOut(errand, machine, ledger, progress);
+}
+
+/** Writes each seed's model, with what `finish` makes of its files, and prints a line of JSON for it. */
+export async function trainIntoFolder(
+  given: TrainingPlan,
+  { out, resume }: { out: string; resume?: boolean },
+  finish: (files: ModelBytes, training: Training) => ModelBytes = (files) => files,
+): Promise<void> {
+  const folderOf = (seed: number) => (given.seeds > 1 ? join(out, `seed-${seed}`) : out);
+  const inFolder = join(out, 'training');
+  const isResumed = resume && existsSync(journalOf(inFolder));
+  for (const { seed } of isResumed ? [] : membersOf(given)) assertFree(folderOf(seed));
+  const progress = new ProgressLine();
+  const [plan, machine] = await settled(given, progress);
+  const made = mkdirSync(out, { recursive: true });
+
+  async function save(training: Training) {
+    // What a failed training leaves is no use as a model.
+    const models = trainedModels(training).filter(({ report }) => report.complete || training.status !== 'failed');
+    for (const { files = {}, report } of models) {
+      writeFolder(folderOf(report.seed), finish(files, training));
+      progress.note(`Saved ${folderOf(report.seed)}`);
+    }
+    for (const { report } of models) await printLine(report);
+  }
+  await withJournal(inFolder, async (ledger) => {
+    const earlier = isResumed ? ((await unfinishedIn(ledger, Training.kind)) as Saved<TrainingHead>) : undefined;
+    if (earlier) assertSamePlan(plan, earlier.head.plan, out);
+    await carryOutTraining({ plan, machine, ledger, earlier, save }, progress);
+  }).finally(async () => {
+    progress.clear();
+    await machine.close();
+    if (made && readdirSync(out).length === 0) rmdirSync(out);
+  });
+}
+
+/** Before training, so that the model has somewhere to go and replaces nothing. */
+function assertFree(folder: string): void {
+  assertWritableFolder(folder);
+  if (existsSync(folder) && readdirSync(folder).some((name) => /^(config|tokenizer)|\.safetensors$/.test(name))) {
+    throw new InputError(`${folder} already holds a model. Choose another folder with --out.`);
+  }
+}

@@ -1,0 +1,117 @@
+import { existsSync } from 'node:fs';
+import * as z from 'zod';
+import { STUDY_FORMAT, studyText } from '../formats/study-file';
+import { LISTED_MODELS } from '../runs/models/listed';
+import type { Saved } from '../runs/store';
+import { planWork } from '../runs/timing/training-forecast';
+import { PAPER_SCALE_NAMES, PAPER_SCALES, paperPlan, type PaperScale } from '../runs/training/paper';
+import { parsePlan, type TrainingPlan } from '../runs/training/plan';
+import { Training, type TrainingHead } from '../runs/training/training';
+import { overTuning, starterTuning } from '../runs/training/tuning';
+import { TASK_NAMES } from '../tasks/registry';
+import { parseSettings } from '../text/settings';
+import { formatDuration } from '../text/units';
+import { starterRecipe } from '../training/starters';
+import { isTuning } from '../training/tuning';
+import { sketchTo, unfinishedIn, withJournal } from './carry-out';
+import { assertSamePlan, carryOutTraining, settled } from './carry-out-training';
+import { blameInput, InputError } from './errors';
+import { givenSettings, STUDY_FLAGS, type Options } from './flags';
+import type { CommandMachine } from './machine';
+import { assertWritable, saveFile, targetOf } from './output';
+import { printLine } from './print';
+import { ProgressLine } from './progress';
+import { readSettings } from './read-input';
+import { readOwn, studyReport } from './read-results';
+
+type StudyOptions = Options & { out: string; scale?: string; forecast?: boolean };
+
+const PAPER = 'paper';
+const fileSchema = z.looseObject({ recipe: z.looseObject({}, 'must be one JSON object of settings') });
+
+/** It goes on with the unfinished study of `--out`, if there is one, and prints what `report` would. */
+export async function studyCommand(source: string, options: StudyOptions): Promise<void> {
+  const { out } = options;
+  const scale = source === PAPER ? scaleOf(options) : undefined;
+  if (!scale && options.scale) throw new InputError('--scale is for the paper study alone.');
+  if (!scale && !existsSync(source)) throw new InputError(`There is no file ${source}. The built-in study is ${PAPER}.`);
+  const given = await planFrom(source, scale, options);
+  assertWritable(out, source === out ? [] : [source]);
+
+  const progress = new ProgressLine();
+  const [plan, machine] = await settled(given, progress);
+  await withJournal(out, async (ledger) => {
+    const earlier = ((await unfinishedIn(ledger, Training.kind)) ?? (await studyIn(out))) as Saved<TrainingHead> | undefined;
+    if (earlier) await blameOut(out, () => assertSamePlan(plan, earlier.head.plan, out));
+    if (!earlier || options.forecast) for (const line of await costs(plan, scale, machine)) progress.note(line);
+    if (options.forecast) return;
+    async function save(training: Training) {
+      await saveFile(out, studyText(training));
+      progress.note(`Saved ${out}`);
+      await printLine(studyReport(training));
+    }
+    await carryOutTraining({ plan, machine, ledger, earlier, save, sketch: sketchTo(out, earlier, studyText) }, progress);
+  }).finally(() => {
+    progress.clear();
+    return machine.close();
+  });
+}
+
+function scaleOf({ scale, model }: StudyOptions): PaperScale {
+  const known = PAPER_SCALE_NAMES.find((name) => name === (scale ?? (model ? 'small' : 'tiny')));
+  if (!known) throw new InputError(`--scale is "${scale ?? ''}", but must be one of ${PAPER_SCALE_NAMES.join(', ')}.`);
+  if (known === 'tiny' && model) throw new InputError('The tiny scale trains its own models. Leave --model out.');
+  return known;
+}
+
+/** Flags win over the file's recipe, and that over its task's starter. A saved study gives its plan. */
+async function planFrom(source: string, scale: PaperScale | undefined, options: Options): Promise<TrainingPlan> {
+  const file = scale ? paperPlan(scale, LISTED_MODELS[0].id) : await readPlan(source);
+  const { recipe: own, ...rest } = await blameInput(source, () => parseSettings(fileSchema, file, 'A study', (name) => `"${name}"`));
+  const { settings: flagged, nameOf } = await givenSettings(options, {}, STUDY_FLAGS);
+  const { seeds = rest.seeds ?? 1, backend = rest.backend ?? 'auto', ...changes } = flagged;
+  const settings = { ...own, ...changes };
+  const task = TASK_NAMES.find((name) => name === settings.task);
+  const recipe =
+    'model' in settings
+      ? overTuning(overTuning(starterTuning(LISTED_MODELS[0].id, task), own), changes)
+      : { ...starterRecipe(task), ...settings };
+  return blameInput('', () => parsePlan({ arms: [{ name: 'Study', changes: {} }], ...rest, recipe, seeds, backend }, nameOf));
+}
+
+async function readPlan(path: string): Promise<unknown> {
+  const file = await readSettings(path);
+  return file.format === STUDY_FORMAT.format ? (await studyIn(path))?.head.plan : file;
+}
+
+async function studyIn(path: string): Promise<Saved<TrainingHead> | undefined> {
+  if (!existsSync(path) || !targetOf(path)) return undefined;
+  const { work } = await readOwn(path).catch(() => ({ work: undefined }));
+  if (work?.entry.kind !== Training.kind) throw new InputError(`${path} holds no study that can be read. Name another file.`);
+  return work as Saved<TrainingHead>;
+}
+
+async function blameOut(out: string, check: () => void): Promise<void> {
+  await blameInput('', check).catch((cause: unknown) => {
+    throw new InputError(`${out} holds a study with other settings. Give those, or name another file.`, { cause });
+  });
+}
+
+/** Of this study, and for the paper's, of its other sizes as they come. */
+async function costs(plan: TrainingPlan, scale: PaperScale | undefined, machine: CommandMachine): Promise<string[]> {
+  const { recipe, backend, seeds } = plan;
+  const [model, bits] = isTuning(recipe) ? [recipe.model, recipe.bits] : [LISTED_MODELS[0].id, 8 as const];
+  const engine = machine.openEngine();
+  const speed = await engine.speed({ backend, bits }).finally(() => engine.close());
+  const others = PAPER_SCALE_NAMES.filter((name) => scale && name !== scale);
+  const plans = [
+    ['This study', plan] as const,
+    ...others.map((name) => [`--scale ${name} (${PAPER_SCALES[name].name}${name === 'tiny' ? '' : `, ${model}`})`, { ...paperPlan(name, model), seeds }] as const),
+  ];
+  const lines = [];
+  for (const [name, own] of plans) {
+    const work = await planWork(own, isTuning(recipe) ? machine.architecture : LISTED_MODELS[0].architecture);
+    if (work && speed) lines.push(`${name}: about ${formatDuration(work / speed)} on this device.`);
+  }
+  return lines;
+}

@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { studyText } from '../formats/study-file';
+import { ADAPTER_CONFIG } from '../model/sources/adapter-config';
+import { presetSettings } from '../runs/grid/presets';
+import { LISTED_MODELS } from '../runs/models/listed';
+import { parsePlan } from '../runs/training/plan';
+import { overTuning, starterTuning } from '../runs/training/tuning';
+import { DEFAULT_TASK, TASKS } from '../tasks/registry';
+import { jsonText, textFiles } from '../training/course';
+import { trainIntoFolder } from './carry-out-training';
+import { blameInput, InputError } from './errors';
+import { givenSettings, givenTask, TUNE_FLAGS } from './flags';
+import { readSettings } from './read-input';
+import { assertPreset } from './run-settings';
+import type { TrainOptions } from './train-command';
+
+const STUDY_FILE = 'tuning.study.json';
+
+/** What is not given comes from the task's starter. Beside the adapter it writes every checkpoint's test. */
+export async function tuneCommand(path: string | undefined, options: TrainOptions & { preset?: string }): Promise<void> {
+  const given = await givenSettings(options, await readSettings(path), TUNE_FLAGS);
+  const { seeds = 1, backend = 'auto', adapter, itemSet, ...settings } = given.settings;
+  if (adapter) throw new InputError('Tuning makes a new adapter, and cannot start from one. Leave "adapter" out.');
+  if (itemSet) throw new InputError('Tuning draws its own items, and takes no item file. Leave "itemSet" out.');
+  const { preset } = options;
+  if (preset) assertPreset(preset);
+  // An experiment file, a preset and a setting of premise selection all mean that task, as they do for `run`.
+  const isOfDefault = path ?? preset ?? TASKS[DEFAULT_TASK].ownSettings.find((setting) => setting in settings);
+  const starter = starterTuning(LISTED_MODELS[0].id, givenTask(given) ?? (isOfDefault ? DEFAULT_TASK : undefined));
+  const { baseSize, span, lengths, heldOut } = presetSettings(starter.task, preset);
+  const sized = preset ? { ...starter, baseSize, span, lengths, heldOut, regime: 'short-to-long' as const } : starter;
+  const plan = await blameInput('', () =>
+    parsePlan({ recipe: overTuning(sized, settings), seeds, backend }, given.nameOf),
+  );
+
+  const model = typeof settings.model === 'string' ? settings.model : starter.model;
+  await trainIntoFolder(plan, options, (files, training) => {
+    const config = JSON.parse(new TextDecoder().decode(files[ADAPTER_CONFIG])) as object;
+    // A folder is recorded by its name alone, which would not find it again.
+    const base = { base_model_name_or_path: existsSync(model) ? resolve(model) : model };
+    return { ...files, ...textFiles({ [ADAPTER_CONFIG]: jsonText({ ...config, ...base }), [STUDY_FILE]: studyText(training) }) };
+  });
+}

@@ -1,0 +1,91 @@
+import { sum } from '../../stats/series';
+import { differentiate } from '../derivatives';
+import type { Descent } from '../device';
+import type { Program, TrainingStep } from '../operations';
+import type { Heap } from '../simd/heap';
+import { rowOf, type Rows } from '../simd/tiled';
+import type { WasmBackward } from './wasm-backward';
+
+/** The last blocks keep their activations for the way back while these fit. The others are computed again. */
+export const KEPT_BYTES = 400e6;
+const LOGIT_BYTES = 32e6;
+
+/** A block's activations come to about this many times its width. */
+const WIDTHS_IN_BLOCK = 20;
+
+/** About how many tokens a step can take with nothing computed again, within the sizes that the products like. */
+export function keptTokens({ layers, width }: Program): number {
+  return Math.max(128, Math.min(1024, Math.floor(KEPT_BYTES / (4 * WIDTHS_IN_BLOCK * layers * width))));
+}
+
+/** A step forward and back, on operations that have begun it. */
+export function wasmGradient(
+  heap: Heap,
+  program: Program,
+  ops: WasmBackward,
+  step: TrainingStep,
+  keptBytes: number,
+): Descent {
+  const { arena } = ops;
+  const { layers, trained, firstTrained } = program;
+  const blockOn = (layer: number, input: Rows) =>
+    differentiate(ops, trained, input, (own, stream) => program.block(own, layer, stream));
+  arena.mark = { chunk: 0, used: 0, words: 0 };
+  for (const gradient of ops.gradients.values()) ops.floatsOf(gradient).fill(0);
+
+  let stream = ops.embed();
+  const ways: (() => (slopes: Rows) => Rows)[] = [];
+  for (let layer = 1; layer <= layers; layer++) {
+    const [input, output] = [stream, arena.rows(stream.columns, stream.count)];
+    const { mark } = arena;
+    const block = blockOn(layer, input);
+    stream = ops.copy(block.output, output);
+    const isKept = layer >= firstTrained && 4 * (arena.mark.words - mark.words) * (layers + 1 - layer) <= keptBytes;
+    if (!isKept) arena.mark = mark;
+    if (layer >= firstTrained) ways.push(() => (isKept ? block : blockOn(layer, input)).back);
+  }
+
+  const slopes = ops.zeros(stream.columns, stream.count);
+  const loss = headLoss(heap, program, ops, step, stream, slopes);
+  const { mark } = arena;
+  for (const way of ways.toReversed()) {
+    ops.copy(way()({ ...slopes }), slopes);
+    arena.mark = mark;
+  }
+  return {
+    loss,
+    gradients: new Map([...ops.gradients].map(([name, rows]) => [name, unpadded(heap, rows)])),
+    embeddingSlopes: trained.has(program.tables.tokens) ? unpadded(heap, slopes) : undefined,
+  };
+}
+
+/** Takes the reads a few at a time, since each has a logit for every word, and adds to the stream's slopes. */
+function headLoss(heap: Heap, program: Program, ops: WasmBackward, step: TrainingStep, stream: Rows, slopes: Rows) {
+  const { arena } = ops;
+  const { width, vocabulary, trained, tables } = program;
+  const [{ mark }, size] = [arena, Math.ceil(LOGIT_BYTES / (4 * vocabulary))];
+  let loss = 0;
+  for (let first = 0; first < step.reads.length; first += size, arena.mark = mark) {
+    const reads = step.reads.slice(first, first + size);
+    const [rows, targets] = [arena.rows(width, reads.length), arena.rows(reads.length, 1)];
+    reads.forEach((row, read) => rowOf(heap, rows, read).set(rowOf(heap, stream, row)));
+    rowOf(heap, targets, 0).set(step.targets.slice(first, first + size));
+    const head = differentiate(ops, trained, rows, (own, last) => own.linear(program.final(own, last), tables.head));
+    const { address, stride } = head.output;
+    heap.run('crossEntropy', reads.length, targets.address, address, stride, vocabulary, step.share);
+    loss += sum([...rowOf(heap, targets, 0)]);
+    const [own, all] = [ops.floatsOf(head.back({ ...head.output })), ops.floatsOf(slopes)];
+    reads.forEach((row, read) => {
+      for (let i = 0; i < width; i++) all[row * slopes.stride + i] += own[read * slopes.stride + i];
+    });
+  }
+  return loss;
+}
+
+function unpadded(heap: Heap, rows: Rows): Float32Array {
+  const { address, count, columns, stride } = rows;
+  if (columns === stride) return heap.floats(address, count * columns);
+  const values = new Float32Array(count * columns);
+  for (let row = 0; row < count; row++) values.set(rowOf(heap, rows, row), row * columns);
+  return values;
+}

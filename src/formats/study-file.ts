@@ -1,0 +1,52 @@
+// A training's plan and every checkpoint's test, without the weights. docs/formats.md describes it.
+import * as z from 'zod';
+import type { Saved } from '../runs/store';
+import { isSameMember, membersOf, parsePlan } from '../runs/training/plan';
+import { Training, type Checkpoint, type TrainingHead } from '../runs/training/training';
+import { curveSchema, modelSchema, natural, resultsSchema } from './parts';
+import { parseVersioned, parseWhole, stampOf } from './versioned';
+
+export const STUDY_FORMAT = { format: 'lengthwise-study', version: 1 } as const;
+const wording = { kind: 'a Lengthwise study', noun: 'study', subject: 'The study' };
+
+const member = { seed: natural, arm: natural.optional() };
+const headSchema = z.object({
+  plan: z.unknown(),
+  setup: z
+    .object({ backend: modelSchema.shape.backend.extend({ name: z.enum(['webgpu', 'wasm']) }), parameters: natural })
+    .optional(),
+  base: modelSchema.optional(),
+  seeds: z.array(
+    z.object({ ...member, losses: z.array(z.number()), seconds: z.number(), testSeconds: z.number().optional() }),
+  ),
+});
+
+/** Throws unless a training with that head and those checkpoints can be shown. */
+export function parseTraining(given: unknown, checkpoints: unknown): { head: TrainingHead; results: Checkpoint[] } {
+  const read = parseWhole(given, headSchema, wording);
+  const plan = parsePlan(read.plan, (setting) => `In its plan, "${setting}"`);
+  const checkpoint = z.object({
+    ...member,
+    step: natural,
+    results: resultsSchema(plan.recipe.task),
+    curves: z.array(curveSchema),
+  });
+  const results = parseWhole({ checkpoints }, z.object({ checkpoints: z.array(checkpoint) }), wording).checkpoints;
+  const members = membersOf(plan);
+  if ([...read.seeds, ...results].some((own) => !members.some((planned) => isSameMember(own, planned))))
+    throw new Error('The study is damaged: it has results of an arm or a seed that its plan lacks.');
+  return { head: { ...read, version: 1, plan }, results };
+}
+
+export function studyText({ head: { plan, setup, base }, seeds, results, isWhole, progress }: Training): string {
+  const checkpoints = results.map((checkpoint) => ({ ...checkpoint, files: undefined }));
+  const { seconds } = progress;
+  return `${JSON.stringify({ ...stampOf(STUDY_FORMAT), complete: isWhole, seconds, plan, setup, base, seeds, checkpoints })}\n`;
+}
+
+export function readStudy(json: unknown): Saved<TrainingHead, Checkpoint, never> {
+  const schema = z.object({ complete: z.boolean(), seconds: z.number(), checkpoints: z.unknown() });
+  const { complete, seconds, checkpoints } = parseVersioned(json, STUDY_FORMAT, schema, wording);
+  const entry = { kind: Training.kind, origin: 'file', status: complete ? 'done' : 'stopped', seconds } as const;
+  return { entry, ...parseTraining(json, checkpoints), activations: [] };
+}

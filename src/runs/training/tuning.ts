@@ -1,0 +1,65 @@
+// A fine-tuning's recipe is an experiment, which words its examples and is its test, and the adapter's settings.
+import { parseJson } from '../../model/documents';
+import { readText, type ModelFiles } from '../../model/sources/files';
+import { integers } from '../../stats/series';
+import { TASKS, type TaskName } from '../../tasks/registry';
+import { between, numberBetween, parseSettings, wordOr, type NameOf } from '../../text/settings';
+import { FIRST_TO_TRAIN, starterRecipe } from '../../training/starters';
+import { TUNING_FILE } from '../../training/tuning';
+import { taskExperiment } from '../grid/presets';
+import { experimentSchema, parseExperiment, type Experiment } from '../grid/schema';
+import * as z from 'zod';
+
+export const TUNING_LIMITS = { rank: 64, layers: 256, examples: 1_000_000, batchSize: 256 };
+
+const tuningSchema = experimentSchema.omit({ adapter: true, backend: true, itemSet: true }).extend({
+  rank: between(1, TUNING_LIMITS.rank),
+  layers: wordOr('all', 1, TUNING_LIMITS.layers),
+  examples: between(1, TUNING_LIMITS.examples),
+  batchSize: between(1, TUNING_LIMITS.batchSize),
+  learningRate: numberBetween(1e-6, 1000),
+});
+export type Tuning = z.infer<typeof tuningSchema>;
+
+/** docs/fine-tuning.md has the measurements behind them. */
+export const ADAPTER_DEFAULTS = { rank: 8, layers: 'all', examples: 800, batchSize: 8, learningRate: 0.001 } as const;
+
+/** The test of a tuned model, or with no adapter, of the untuned one. */
+export function tunedExperiment(tuning: Tuning, adapter = ''): Experiment {
+  return experimentSchema.strip().parse({ ...tuning, adapter, backend: 'auto' });
+}
+
+export function parseTuning(settings: unknown, nameOf: NameOf = (setting) => setting): Tuning {
+  const tuning = parseSettings(tuningSchema, settings, 'A tuning', nameOf);
+  parseExperiment(tunedExperiment(tuning), nameOf);
+  return tuning;
+}
+
+/** The lengths to test where none are listed: all that the regime spans. */
+export function lengthsOf({ span }: Pick<Tuning, 'span'>): Tuning['lengths'] {
+  return span === 'published' ? span : integers(...span);
+}
+
+/** Where tuning on a task starts from. The model learns the format, so it needs no instructions and no grammar. */
+export function starterTuning(model: string, task: TaskName = FIRST_TO_TRAIN): Tuning {
+  const { types, regime, span, heldOut, seen, baseSize, scratchpad, prompt, studyCount } = starterRecipe(task);
+  const grid = { types, regime, span, heldOut, seen, baseSize, scratchpad, prompt, studyCount };
+  const own = { ...taskExperiment(task), ...grid, perCell: 4, ...ADAPTER_DEFAULTS, ...TASKS[task].tuningStarter };
+  const wording = { instructions: '', answerMode: 'free', includeSeen: true, lengths: lengthsOf(own) };
+  return tuningSchema.strip().parse({ ...own, ...wording, model });
+}
+
+/** Settings over a tuning's. The lengths to test follow a new span, unless they are listed too. */
+export function overTuning(tuning: object, settings: Record<string, unknown>): Record<string, unknown> {
+  const span = tuningSchema.shape.span.safeParse(settings.span).data;
+  return { ...tuning, ...(span && { lengths: lengthsOf({ span }) }), ...settings };
+}
+
+/** The recipe of an adapter that was tuned here. Other tools' files of that name are passed over. */
+export async function tuningIn(files: ModelFiles): Promise<Tuning | undefined> {
+  if (!files.sizes.has(TUNING_FILE)) return undefined;
+  const settings = parseJson(TUNING_FILE, await readText(files, TUNING_FILE), z.looseObject({}));
+  return 'task' in settings && 'regime' in settings
+    ? parseTuning(settings, (name) => `In ${TUNING_FILE}, "${name}"`)
+    : undefined;
+}

@@ -1,0 +1,72 @@
+import { weight } from '../compute/matrix';
+import { ADAPTER_CONFIG, ADAPTER_WEIGHTS } from '../model/sources/adapter-config';
+import { safetensorsFile } from '../model/sources/safetensors';
+import type { Tokenizer } from '../model/tokenizer';
+import { blockOf, type Layout } from '../model/weights';
+import { integers } from '../stats/series';
+import { TASKS } from '../tasks/registry';
+import { drawWeights, jsonText, slotsOf, tensorsOf, textFiles, type Course, type Example } from './course';
+import { stepsOf, TrainingItems, TUNING_FILE, type TuningRecipe } from './tuning';
+
+/** A LoRA adapter, taught the gold answer of each query. Its alpha is its rank, so nothing scales it. */
+export class Adaptation implements Course {
+  readonly slots;
+  readonly schedule;
+  readonly divergence = { steps: 5, safeRate: 0.001 };
+  private readonly items;
+
+  constructor(
+    private readonly recipe: TuningRecipe,
+    private readonly layout: Layout,
+    private readonly tokenizer: Tokenizer,
+  ) {
+    this.slots = slotsOf((layout.trained ?? []).map((name) => [name, weight(layout.shapes, name)]));
+    this.schedule = { learningRate: recipe.learningRate, steps: stepsOf(recipe), weightDecay: 0 };
+    this.items = new TrainingItems(recipe);
+  }
+
+  initialWeights(): Float32Array<ArrayBuffer> {
+    return drawWeights(this.slots, this.recipe.seed);
+  }
+
+  examples(step: number): Example[] {
+    const { recipe, tokenizer, items } = this;
+    const { context } = this.layout.architecture;
+    const task = TASKS[recipe.task];
+    const first = step * recipe.batchSize;
+    return integers(first, Math.min(recipe.examples, first + recipe.batchSize) - 1).map((place) => {
+      const item = items.at(place);
+      const prompt = task.prompt(item, recipe);
+      const { text, tokens } = tokenizer.encodePrompt(prompt);
+      const answer =
+        prompt.replyOpening === undefined
+          ? tokenizer.encodeAfter(text, ` ${task.gold(item)}${items.end}`)
+          : [...tokenizer.encodeAfter(text, ` ${task.gold(item)}`), ...tokenizer.endTokens.slice(0, 1)];
+      const all = [...tokens, ...answer];
+      if (all.length > context)
+        throw new Error(`A training example of ${all.length} tokens does not fit the model's context of ${context}.`);
+      return { tokens: all.slice(0, -1), targets: [...tokens.slice(1).fill(-1), ...answer] };
+    });
+  }
+
+  /** As PEFT saves an adapter, with the recipe beside it. */
+  files(weights: Float32Array) {
+    const { recipe, slots } = this;
+    const blocks = [...new Set(slots.map(({ name }) => blockOf(name)))];
+    const config = {
+      peft_type: 'LORA',
+      task_type: 'CAUSAL_LM',
+      base_model_name_or_path: recipe.model,
+      r: recipe.rank,
+      lora_alpha: recipe.rank,
+      lora_dropout: 0,
+      bias: 'none',
+      target_modules: [...new Set(slots.map(({ name }) => name.split('.').at(-3)))],
+      ...(blocks[0] > 0 && { layers_to_transform: blocks }),
+    };
+    return {
+      ...textFiles({ [ADAPTER_CONFIG]: jsonText(config), [TUNING_FILE]: jsonText(recipe) }),
+      [ADAPTER_WEIGHTS]: safetensorsFile(tensorsOf(slots, weights, 'base_model.model.')),
+    };
+  }
+}

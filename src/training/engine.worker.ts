@@ -1,0 +1,5 @@
+import { browserPlatform } from '../inference/backends/browser-platform';
+import { serve } from '../workers/serve';
+import { TrainingEngine } from './training-engine';
+
+serve(new TrainingEngine(browserPlatform()));

@@ -1,0 +1,41 @@
+import { Engine } from '../inference/engine';
+import type { Recipe } from './recipe';
+import type { Trainer, TrainerState } from './trainer';
+import type { TuningRecipe } from './tuning';
+
+/** An engine that can also train its model, if that was loaded with something to train. */
+export class TrainingEngine extends Engine {
+  private trainer: Trainer | undefined;
+
+  /** Gives the trained tensors their first values, or the earlier ones, and returns how many weights they have. */
+  async beginTraining(recipe: Recipe | TuningRecipe, earlier?: TrainerState): Promise<number> {
+    // The tasks and the optimiser are no part of the first picture.
+    const { trainerFor } = await import('./trainer-for');
+    this.trainer = await trainerFor(recipe, this.model(), earlier);
+    return this.trainer.weights.length;
+  }
+
+  /** Trains until the step is reached or the time is up, and returns the new losses. Unfinished items are forgotten. */
+  async advance(lastStep: number, milliseconds: number): Promise<number[]> {
+    const { losses } = this.training();
+    const [first, deadline] = [losses.length, performance.now() + milliseconds];
+    this.reset();
+    do await this.explained(this.training().step());
+    while (losses.length < lastStep && performance.now() < deadline);
+    return losses.slice(first);
+  }
+
+  /** A copy, as a worker would send. */
+  optimiserState() {
+    return structuredClone(this.training().optimiser.state);
+  }
+
+  trainedFiles() {
+    return this.training().files();
+  }
+
+  private training(): Trainer {
+    if (!this.trainer) throw new Error('Training has not started.');
+    return this.trainer;
+  }
+}
