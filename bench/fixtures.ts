@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { knockoutCases } from '../e2e/support/knockout';
 import { SCIKIT_CASES, SYNTHETIC_LAYERS, syntheticObservations, transferCase } from '../e2e/support/observations';
+import { caseTrainer, TUNING_CASES } from '../e2e/support/trainers';
 import { TWIN_CASES } from '../e2e/support/twin-cases';
 import type { PromptText } from '../src/model/tokenizer';
 import { PROBE_PENALTY } from '../src/probes/fit-curves';
@@ -11,11 +12,14 @@ import { integers } from '../src/stats/series';
 import { TASKS } from '../src/tasks/registry';
 import { parseRecipe, recipeCells } from '../src/training/recipe';
 import { parityPrompts } from './parity-prompts';
+import { dequantizedFolder, tuneInPeft } from './peft';
 import { floatsFile, runReference, scratchFile, writeScikitCurves } from './python';
 import { trainTwin } from './twin';
 
 const [MODELS, ADAPTERS, REFERENCES] = ['models', 'adapters', 'references'].map((name) => `e2e/fixtures/${name}`);
 const promptFile = (prompts: PromptText[]) => scratchFile('prompts.json', JSON.stringify(prompts));
+
+const base64 = (values: Float32Array) => Buffer.from(values.buffer).toString('base64');
 
 function writeGreedy(model: string, prompts: PromptText[], name: string): void {
   runReference('greedy.py', model, promptFile(prompts), '12', `${REFERENCES}/${name}.json`);
@@ -81,11 +85,19 @@ const WRITERS: Record<string, () => void | Promise<void>> = {
   },
 
   async twin() {
-    const base64 = (values: Float32Array) => Buffer.from(values.buffer).toString('base64');
     for (const recipe of TWIN_CASES) {
       const { torch, losses, firstGradients, weights } = await trainTwin(recipe, { threads: 1 });
       const reference = { torch, losses, firstGradients: base64(firstGradients), weights: base64(weights) };
       writeFileSync(`${REFERENCES}/twin-${recipe.encoding}.json`, JSON.stringify(reference));
+    }
+  },
+
+  async tuning() {
+    for (const own of TUNING_CASES) {
+      const base = await dequantizedFolder(`${MODELS}/${own.family}`, own.bits);
+      const { firstGradients, weights, losses, peft } = tuneInPeft(base, await caseTrainer(own), { threads: 1 });
+      const reference = { peft, losses, firstGradients: base64(firstGradients), weights: base64(weights) };
+      writeFileSync(`${REFERENCES}/tuning-${own.family}-${own.bits}.json`, JSON.stringify(reference));
     }
   },
 

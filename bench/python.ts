@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -7,6 +7,7 @@ import { TARGETS, type Observation, type Position } from '../src/probes/curve';
 import { PROBE_PENALTY, shuffledLabels, SURFACE_PENALTY } from '../src/probes/fit-curves';
 import { groupedFolds } from '../src/probes/folds';
 import { missingData, TARGET_RULES } from '../src/probes/targets';
+import type { Slot } from '../src/training/course';
 
 const scratch = mkdtempSync(join(tmpdir(), 'lengthwise-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
@@ -20,6 +21,15 @@ export function scratchFile(name: string, content?: string | Uint8Array): string
 
 export function floatsFile(name: string, rows: Float32Array[]): string {
   return scratchFile(name, Buffer.concat(rows.map((row) => new Uint8Array(row.slice().buffer))));
+}
+
+/** A safetensors file's float32 tensors end to end, in the slots' order. */
+export function readSlots(path: string, slots: Slot[]): Float32Array<ArrayBuffer> {
+  const file = readFileSync(path);
+  const dataStart = 8 + Number(file.readBigUInt64LE());
+  const header = JSON.parse(file.toString('utf8', 8, dataStart)) as Record<string, { data_offsets: number[] }>;
+  const tensors = slots.map(({ name }) => file.subarray(dataStart).subarray(...header[name].data_offsets));
+  return new Float32Array(Uint8Array.from(Buffer.concat(tensors)).buffer);
 }
 
 export const PYTHON = process.env.PYTHON ?? 'python3';

@@ -17,21 +17,10 @@ const WARM_UP_STEPS = 15;
 const ROUNDS = 3;
 const CORES = availableParallelism();
 
-/** The page's own training workers, from drawing the batch to updating the weights. */
-function trainInPage(page: Page, recipe: Recipe, steps: number) {
-  return page.evaluate(
-    async ({ recipe, warmUp, steps }) => {
-      const trainer = window.lengthwise.openTrainer();
-      const { backend, parameters } = await trainer.open(recipe, 'wasm');
-      await trainer.advance(warmUp, Infinity);
-      const start = performance.now();
-      const losses = await trainer.advance(warmUp + steps, Infinity);
-      const speed = (1000 * steps) / (performance.now() - start);
-      trainer.close();
-      return { speed, losses, parameters, device: backend.device };
-    },
-    { recipe, warmUp: WARM_UP_STEPS, steps },
-  );
+function trainTinyInPage(page: Page, recipe: Recipe, steps: number) {
+  const blueprint = new Blueprint(recipe);
+  const files = Object.entries(blueprint.files(blueprint.initialWeights())).map(([name, bytes]) => [name, [...bytes]]);
+  return trainInPage(page, { recipe, files: files as [string, number[]][], warmUp: WARM_UP_STEPS, steps });
 }
 
 /** PyTorch is handed its batches, and that time is not counted. */

@@ -7,7 +7,7 @@ import { writeFolder } from '../src/cli/model-folder';
 import { Blueprint } from '../src/training/blueprint';
 import type { Curriculum } from '../src/training/curriculum';
 import type { Recipe } from '../src/training/recipe';
-import { PYTHON, referencePath, scratchFile } from './python';
+import { PYTHON, readSlots, referencePath, scratchFile } from './python';
 
 interface TwinJob {
   /** Fewer than the recipe's, to stop early. */
@@ -44,14 +44,7 @@ export async function trainTwin(recipe: Recipe, { steps = recipe.steps, ...job }
   const [[code]] = (await Promise.all([once(python, 'exit'), pipeline(batches, python.stdin)])) as [[number], unknown];
   if (code !== 0) throw new Error('The PyTorch twin failed.');
 
-  /** In the blueprint's order. */
-  const flattened = (name: string) => {
-    const file = readFileSync(join(folder, name));
-    const dataStart = 8 + Number(file.readBigUInt64LE());
-    const header = JSON.parse(file.toString('utf8', 8, dataStart)) as Record<string, { data_offsets: number[] }>;
-    const tensors = blueprint.slots.map((slot) => file.subarray(dataStart).subarray(...header[slot.name].data_offsets));
-    return new Float32Array(Uint8Array.from(Buffer.concat(tensors)).buffer);
-  };
+  const flattened = (name: string) => readSlots(join(folder, name), blueprint.slots);
   const log = JSON.parse(readFileSync(join(folder, 'twin.json'), 'utf8')) as {
     torch: string;
     losses: number[];

@@ -34,8 +34,8 @@ export interface Program extends Dimensions {
   shapes: Map<string, MatrixShape>;
   /** The tensors that are also read by row. */
   tables: { tokens: string; positions?: string; head: string };
-  /** Radians for each pair of a head's dimensions, where anything rotates. */
-  anglesAt?: (position: number) => number[];
+  /** Radians for each pair of a head's dimensions, where anything rotates. Training draws its own random positions. */
+  anglesAt?: (position: number, isTraining?: boolean) => number[];
   /** ALiBi's: what each head takes off a score for each position of distance. */
   slopes?: Float32Array;
   /** The tensors that have gradients, and the first layer that these reach. */

@@ -42,7 +42,8 @@ function block<Value>(ops: Operations<Value>, { shapes }: Layout, hook: Hook<Val
 export function programOf(layout: Layout): Program {
   const { architecture, shapes, trained = [] } = layout;
   const { encoding, ropeFrequencies, positionIds } = architecture;
-  const anglesAt = (position: number) => ropeFrequencies.map((rate) => rate * (positionIds?.[position] ?? position));
+  const anglesAt = (position: number, isTraining = false) =>
+    ropeFrequencies.map((rate) => rate * (isTraining ? position : (positionIds?.[position] ?? position)));
   return {
     ...architecture,
     shapes,

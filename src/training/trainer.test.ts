@@ -1,31 +1,19 @@
 import { describe, expect, test } from 'vitest';
-import { fixture, folderFiles, readFixture } from '../../e2e/support/fixtures';
+import { fixture, folderFiles } from '../../e2e/support/fixtures';
 import { filesOf, logitsAfter, openModel } from '../../e2e/support/node-engine';
 import { expectParity } from '../../e2e/support/python-parity';
-import { floats } from '../../e2e/support/reference';
 import { tinyTrainer } from '../../e2e/support/trainers';
+import { expectTwin } from '../../e2e/support/training-parity';
 import { TWIN_CASES } from '../../e2e/support/twin-cases';
-import { logSumExp, relativeError } from '../stats/series';
+import { logSumExp } from '../stats/series';
 import { Blueprint } from './blueprint';
 import { recipeIn } from './recipe';
 
 describe.each(TWIN_CASES)('$encoding', (recipe) => {
   test("the gradients and ten AdamW steps are PyTorch's, tensor by tensor", async () => {
-    const twin = readFixture(`references/twin-${recipe.encoding}.json`);
-    const trainer = await tinyTrainer(recipe);
-    const initial = trainer.weights.slice();
-    const change = (weights) => weights.map((value, place) => value - initial[place]);
-    const gradient = (await trainer.gradient(trainer.course.examples(0))).values.slice();
-    while (trainer.losses.length < 10) await trainer.step();
-
-    expect(relativeError(trainer.losses, twin.losses)).toBeLessThan(1e-5);
     // Without rotation, a key's bias moves all of a query's scores alike. Its gradient is rounding noise alone.
     const isNoise = (name) => name.endsWith('k_proj.bias') && !['rope', 'randomised'].includes(recipe.encoding);
-    for (const { name, start, end } of trainer.course.slots.filter((slot) => !isNoise(slot.name))) {
-      const error = (ours, theirs) => relativeError(ours.subarray(start, end), theirs.subarray(start, end));
-      expect(error(gradient, floats(twin.firstGradients)), name).toBeLessThan(1e-4);
-      expect(error(change(trainer.weights), change(floats(twin.weights))), name).toBeLessThan(1e-3);
-    }
+    await expectTwin(await tinyTrainer(recipe), `twin-${recipe.encoding}`, isNoise);
   });
 
   test("the engine, on the exported files, gives the trainer's loss", async () => {
@@ -39,7 +27,8 @@ describe.each(TWIN_CASES)('$encoding', (recipe) => {
       curriculum.vocabulary.encodeSolved('parity: 1 0 1; steps:', 'odd odd even; answer: even').tokens.slice(0, -1),
     );
 
-    const { loss } = await trainer.gradient([{ tokens, targets: tokens.map(() => -1).with(-1, 3) }]);
+    const positions = recipe.encoding === 'randomised' ? curriculum.testPositions() : undefined;
+    const { loss } = await trainer.gradient([{ tokens, targets: tokens.map(() => -1).with(-1, 3), positions }]);
     const logits = logitsAfter(network, tokens);
     expect(logSumExp(logits) - logits[3]).toBeCloseTo(loss, 4);
   });

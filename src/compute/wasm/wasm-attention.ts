@@ -14,8 +14,8 @@ export class WasmAttention {
   private readonly regions;
   /** Addresses: where each new token's queries go, and its keys and values; its angles; and the slots that it sees. */
   private lists = { queryTargets: 0, cacheTargets: 0, queries: 0, angles: 0, visible: 0, starts: 0, distances: 0, seenTokens: 0 };
-  /** By position: its cosines, then its sines. */
-  private readonly waves: (Float32Array | undefined)[] = [];
+  /** For inference and for training, by position: its cosines, then its sines. */
+  private readonly waves: (Float32Array | undefined)[][] = [[], []];
 
   constructor(
     private readonly heap: Heap,
@@ -37,8 +37,8 @@ export class WasmAttention {
     const angles = anglesAt ? regions.angles(count * headWidth) : 0;
     if (anglesAt) {
       const wavesOf = (own: number[]) => Float32Array.from([...own.map(Math.cos), ...own.map(Math.sin)]);
-      const floats = heap.floats(angles, count * headWidth);
-      positions.forEach((at, row) => floats.set((this.waves[at] ??= wavesOf(anglesAt(at))), row * headWidth));
+      const [floats, waves] = [heap.floats(angles, count * headWidth), this.waves[Number(goesBack)]];
+      positions.forEach((at, row) => floats.set((waves[at] ??= wavesOf(anglesAt(at, goesBack))), row * headWidth));
     }
 
     const lengths = visible.map(({ length }) => length);
