@@ -4,6 +4,7 @@ import { benchProbes } from './probe-speed';
 import { benchScale } from './scale';
 import { benchThroughput } from './throughput/throughput';
 import { benchTraining } from './training';
+import { benchTuning } from './tuning';
 
 await dispatch('bench', {
   throughput: benchThroughput,
@@ -11,4 +12,5 @@ await dispatch('bench', {
   capture: benchCapture,
   scale: benchScale,
   training: benchTraining,
+  tuning: benchTuning,
 });

@@ -1,12 +1,16 @@
 import type { Page } from 'playwright-core';
+import type { Bits } from '../src/compute/matrix';
 import type { Effort, Tuning } from '../src/inference/decoder';
 import type { Engine, ModelRequest } from '../src/inference/engine';
 import type { DecodeRequest } from '../src/inference/request';
+import type { ModelSource } from '../src/model/sources/source';
 import { decodeRequest } from '../src/runs/grid/requests';
 import { firstItems } from '../src/runs/grid/schedule';
 import type { Experiment } from '../src/runs/grid/schema';
 import type { Timing } from '../src/runs/timing/speed';
 import { TASKS } from '../src/tasks/registry';
+import type { Recipe } from '../src/training/recipe';
+import type { TuningRecipe } from '../src/training/tuning';
 import type { Link } from '../src/workers/link';
 
 /** The page holds its engine between calls. */
@@ -55,5 +59,32 @@ export function answerOurs(page: Page, requests: DecodeRequest[], tuning?: Tunin
       return { timing, effort, answers: answers.map((answer) => ({ ...answer, activations: undefined })) };
     },
     { requests, tuning },
+  );
+}
+
+interface TrainingJob {
+  recipe: Recipe | TuningRecipe;
+  bits: Bits;
+  warmUp: number;
+  steps: number;
+}
+
+/** The seconds of the steps after the warm-up, in the page's own engine worker, on WASM. */
+export function timeTraining(page: Page, source: ModelSource, job: TrainingJob) {
+  return page.evaluate(
+    async ({ source, recipe, bits, warmUp, steps }) => {
+      const engine = window.lengthwise.openEngine();
+      const trains = 'rank' in recipe ? recipe : 'all';
+      const { backend } = await engine.prepare({ source, bits, backend: 'wasm', trains, isTrainedHere: true });
+      await engine.load(() => undefined);
+      const parameters = await engine.beginTraining(recipe);
+      await engine.advance(warmUp, Infinity);
+      const start = performance.now();
+      const losses = await engine.advance(warmUp + steps, Infinity);
+      const seconds = (performance.now() - start) / 1000;
+      engine.close();
+      return { seconds, losses, parameters, device: backend.device };
+    },
+    { source, ...job },
   );
 }

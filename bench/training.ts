@@ -1,11 +1,14 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import type { Page } from 'playwright-core';
+import { modelFolder, writeFolder } from '../src/cli/model-folder';
 import { mean, median, sum } from '../src/stats/series';
+import { Blueprint } from '../src/training/blueprint';
 import type { Recipe } from '../src/training/recipe';
 import { starterRecipe } from '../src/training/starters';
 import { SMOKE } from './dispatch';
-import { withApp } from './page';
+import { withModel } from './page';
+import { timeTraining } from './page-engine';
+import { scratchFile } from './python';
 import { trainTwin } from './twin';
 
 const WORKLOADS = [
@@ -17,10 +20,14 @@ const WARM_UP_STEPS = 15;
 const ROUNDS = 3;
 const CORES = availableParallelism();
 
-function trainTinyInPage(page: Page, recipe: Recipe, steps: number) {
+/** From drawing the batch to updating the weights. */
+async function trainOurs(recipe: Recipe, steps: number) {
+  const folder = scratchFile('tiny');
   const blueprint = new Blueprint(recipe);
-  const files = Object.entries(blueprint.files(blueprint.initialWeights())).map(([name, bytes]) => [name, [...bytes]]);
-  return trainInPage(page, { recipe, files: files as [string, number[]][], warmUp: WARM_UP_STEPS, steps });
+  writeFolder(folder, blueprint.files(blueprint.initialWeights()));
+  const job = { recipe, bits: 32, warmUp: WARM_UP_STEPS, steps } as const;
+  const { seconds, ...rest } = await withModel(modelFolder(folder), (page, source) => timeTraining(page, source, job));
+  return { speed: steps / seconds, ...rest };
 }
 
 /** PyTorch is handed its batches, and that time is not counted. */
@@ -29,23 +36,22 @@ async function trainInPyTorch(recipe: Recipe, steps: number, threads: number) {
   return { speed: steps / sum(seconds.slice(WARM_UP_STEPS)), losses: losses.slice(WARM_UP_STEPS), torch };
 }
 
-async function runRound(page: Page, recipe: Recipe, steps: number) {
-  const ours = await trainInPage(page, recipe, steps);
+async function runRound(recipe: Recipe, steps: number) {
+  const ours = await trainOurs(recipe, steps);
   return { ours, peers: [await trainInPyTorch(recipe, steps, 1), await trainInPyTorch(recipe, steps, CORES)] };
 }
 
 /** Steps per second on WASM beside eager PyTorch at its better thread count: the same model, batches and cores. */
 export async function benchTraining(args: string[]): Promise<void> {
   if (parseArgs({ args, options: SMOKE }).values.smoke) {
-    const ours = await withApp((page) => trainInPage(page, WORKLOADS[0].recipe, 2));
+    const ours = await trainOurs(WORKLOADS[0].recipe, 2);
     console.log(JSON.stringify({ benchmark: 'training', ours }));
     return;
   }
-  const rows = await withApp(async (page) => {
-    const measured = [];
+  const rows = [];
     for (const { name, recipe, steps } of WORKLOADS) {
       const rounds: Awaited<ReturnType<typeof runRound>>[] = [];
-      while (rounds.length < ROUNDS) rounds.push(await runRound(page, recipe, steps));
+      while (rounds.length < ROUNDS) rounds.push(await runRound(recipe, steps));
       const [{ ours, peers }] = rounds;
       const speed = median(rounds.map((round) => round.ours.speed));
       const byThreads = peers.map((_, index) => median(rounds.map((round) => round.peers[index].speed)));
@@ -56,10 +62,8 @@ export async function benchTraining(args: string[]): Promise<void> {
           `  PyTorch ${peers[0].torch}: ${byThreads[0].toFixed(1)} steps/s on 1 thread, ${byThreads[1].toFixed(1)} on ${CORES}, ` +
           `mean loss ${mean(peers[0].losses).toFixed(3)}`,
       );
-      measured.push({ name, stepsPerSecond: speed, pytorchStepsPerSecond: pytorch, ratio: speed / pytorch });
+      rows.push({ name, stepsPerSecond: speed, pytorchStepsPerSecond: pytorch, ratio: speed / pytorch });
     }
-    return measured;
-  });
   console.log(
     JSON.stringify({
       benchmark: 'training',

@@ -12,6 +12,7 @@ const BENCHMARKS = {
   capture: [MODEL, ({ pairs, ratio }) => [pairs, ratio > 0], [2, true]],
   scale: [[], ({ runs }) => runs.map(({ items, heldMegabytes }) => [items, heldMegabytes > 0]), [[54, true]]],
   training: [[], ({ ours }) => ours.losses.map(Number.isFinite), [true, true]],
+  tuning: [MODEL, ({ ours }) => ours.losses.map(Number.isFinite), [true]],
 };
 
 // The headless shell cannot measure a page's memory, so that benchmark gets the whole browser.

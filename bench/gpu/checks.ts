@@ -2,7 +2,7 @@ import type { Runtime } from '../../src/compute/gpu/gpu';
 import type { Bits } from '../../src/compute/matrix';
 import { differenceFromWasm, miniatureOf, TOLERANCE } from '../../src/inference/backends/device-check';
 import { gpuNetwork } from '../../src/inference/backends/open-gpu';
-import { layoutOf, lowRankNames, type Layout } from '../../src/model/weights';
+import { layoutOf, trainableLayout } from '../../src/model/weights';
 import { listedModel } from '../../src/runs/models/listed';
 
 const RANK = 8;
@@ -18,23 +18,13 @@ const CASES: { model: string; bits: Bits; adapter?: true }[] = [
   { model: 'Qwen/Qwen3-0.6B', bits: 32 },
 ];
 
-function withAdapter(layout: Layout): Layout {
-  const shapes = new Map(layout.shapes);
-  for (const [name, { rows, columns }] of layout.shapes) {
-    if (!name.endsWith('_proj.weight')) continue;
-    const [down, up] = lowRankNames(name.replace('.weight', ''));
-    shapes.set(down, { rows: RANK, columns, bits: 32 }).set(up, { rows, columns: RANK, bits: 32 });
-  }
-  return { ...layout, shapes };
-}
-
-/** Each case is a narrow model with those heads. It has long and short steps, a knockout, and a cache that must grow. */
+/** Each case is a narrow model with those heads. It has long and short steps, a knockout, and a cache that must grow. One with an adapter also has its gradients. */
 export async function* checkCases(ort: Runtime) {
   for (const { model, bits, adapter = false } of CASES) {
     const architecture = listedModel(model)?.architecture;
     if (!architecture) throw new Error(`${model} is not listed.`);
     const whole = layoutOf(architecture, bits);
-    const layout = miniatureOf(adapter ? withAdapter(whole) : whole);
+    const layout = miniatureOf(adapter ? trainableLayout(whole, { rank: RANK, layers: 'all' }) : whole);
     const error = await differenceFromWasm((shaped, sizes) => gpuNetwork(ort, shaped, sizes), layout);
     yield { like: model, headWidth: architecture.headWidth, bits, adapter, error, passed: error <= TOLERANCE };
   }

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { checkpointFiles } from '../../e2e/support/fixtures';
 import { filesOf, logitsAfter, openModel } from '../../e2e/support/node-engine';
 import { branchingExamples, caseRecipe, caseTrainer, openTunable, TUNING_CASES } from '../../e2e/support/trainers';
-import { expectTwin } from '../../e2e/support/training-parity';
+import { assertTrainsAs } from '../../e2e/support/training-parity';
 import { wasmNetwork } from '../model/network';
 import { relativeError, sum } from '../stats/series';
 import { Trainer } from './trainer';
@@ -13,7 +13,7 @@ const gradientOf = async (trainer, ...given) => (await trainer.gradient(...given
 
 describe.each(TUNING_CASES)('$family at $bits bits', (own) => {
   test("the gradients and ten AdamW steps are PEFT's, tensor by tensor", async () => {
-    await expectTwin(await caseTrainer(own), `tuning-${own.family}-${own.bits}`);
+    await assertTrainsAs(await caseTrainer(own), `tuning-${own.family}-${own.bits}`);
   });
 
   test('a tree batch has the gradient of the flat one, from fewer tokens', async () => {

@@ -3,7 +3,7 @@ import { fixture, folderFiles } from '../../e2e/support/fixtures';
 import { filesOf, logitsAfter, openModel } from '../../e2e/support/node-engine';
 import { expectParity } from '../../e2e/support/python-parity';
 import { tinyTrainer } from '../../e2e/support/trainers';
-import { expectTwin } from '../../e2e/support/training-parity';
+import { assertTrainsAs } from '../../e2e/support/training-parity';
 import { TWIN_CASES } from '../../e2e/support/twin-cases';
 import { logSumExp } from '../stats/series';
 import { Blueprint } from './blueprint';
@@ -11,9 +11,7 @@ import { recipeIn } from './recipe';
 
 describe.each(TWIN_CASES)('$encoding', (recipe) => {
   test("the gradients and ten AdamW steps are PyTorch's, tensor by tensor", async () => {
-    // Without rotation, a key's bias moves all of a query's scores alike. Its gradient is rounding noise alone.
-    const isNoise = (name) => name.endsWith('k_proj.bias') && !['rope', 'randomised'].includes(recipe.encoding);
-    await expectTwin(await tinyTrainer(recipe), `twin-${recipe.encoding}`, isNoise);
+    await assertTrainsAs(await tinyTrainer(recipe), `twin-${recipe.encoding}`);
   });
 
   test("the engine, on the exported files, gives the trainer's loss", async () => {

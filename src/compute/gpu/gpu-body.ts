@@ -1,9 +1,11 @@
 import type { Tensor } from 'onnxruntime-web';
 import { MASKED, type Program } from '../operations';
+import { cacheNames, traceBody, type BodyGraph } from './body-graph';
 import type { Gpu } from './gpu';
 import type { GpuCache } from './gpu-cache';
+import type { GpuWeights } from './gpu-weights';
 import { record } from './recording';
-import { cacheNames, EMBEDDINGS, traceBody, type BodyGraph, type Output } from './tracer';
+import { EMBEDDINGS, type Output } from './tracer';
 
 /** A step is padded to one of these sizes. The products work on tiles of 16 rows anyway. */
 const STEP_ROWS = [16, 32, 64, 128, 192, 256];
@@ -36,7 +38,7 @@ export class GpuBody {
   constructor(
     private readonly gpu: Gpu,
     private readonly program: Program,
-    private readonly weights: Record<string, Tensor>,
+    private readonly weights: GpuWeights,
     private readonly cache: GpuCache,
     public graph: BodyGraph,
   ) {
@@ -112,7 +114,7 @@ export class GpuBody {
     const { buffers, capacity } = this.inputs;
     const rowsOf = (value: Output) => gpu.tensor(this.bufferOf(value), [rows, value.width]);
     const feeds: Record<string, Tensor> = {
-      ...this.weights,
+      ...this.weights.feeds(this.graph),
       [EMBEDDINGS]: rowsOf({ name: EMBEDDINGS, width }),
       cos: gpu.tensor(buffers.cos, [capacity, headWidth / 2]),
       sin: gpu.tensor(buffers.sin, [capacity, headWidth / 2]),
@@ -130,7 +132,7 @@ export class GpuBody {
   }
 }
 
-function stacked(rows: ArrayLike<number>[]): Float32Array<ArrayBuffer> {
+export function stacked(rows: ArrayLike<number>[]): Float32Array<ArrayBuffer> {
   const values = new Float32Array(rows.length * rows[0].length);
   rows.forEach((row, index) => values.set(row, index * row.length));
   return values;

@@ -1,15 +1,17 @@
 import { integers } from '../../stats/series';
-import { cacheTokensIn, Device, type Prediction, type Query, type Ranking } from '../device';
+import { cacheTokensIn, Device, type Descent, type Prediction, type Query, type Ranking } from '../device';
 import { readRow, weight, type Matrix } from '../matrix';
-import type { Program, Step } from '../operations';
+import type { Program, Step, TrainingStep } from '../operations';
+import { traceBody, type BodyGraph } from './body-graph';
 import { Gpu, type Runtime } from './gpu';
 import { GpuBody, paddedRows } from './gpu-body';
 import { GpuCache } from './gpu-cache';
+import { GpuGradient, trainingTokensOf } from './gpu-gradient';
 import { GpuHead, rankingsOf } from './gpu-head';
 import { GpuWeights } from './gpu-weights';
 import { headGraph, type Graph } from './graphs';
 import { Readback } from './readback';
-import { traceBody, type BodyGraph, type Output } from './tracer';
+import type { Output } from './tracer';
 
 export interface GpuOptions {
   /** What the first graph keeps. A step that asks for more has another traced. */
@@ -27,15 +29,17 @@ export class GpuDevice extends Device {
     cacheTokens: cacheTokensIn(250e6, 4096, this.program),
     items: 64,
     draftTokens: 64,
+    trainingTokens: trainingTokensOf(this.program),
   };
   readonly isRemote = true;
-  private readonly weights: Record<'body' | 'head', GpuWeights>;
+  private readonly weights: GpuWeights;
   /** These also stay in the tab. */
   private readonly tables = new Map<string, Matrix>();
   private readonly cache: GpuCache;
   private readonly body: GpuBody;
   private readonly head: GpuHead;
   private readonly readback: Readback;
+  private readonly backward: GpuGradient;
   /** The runtime does one run at a time. */
   private lastRun: Promise<unknown> = Promise.resolve();
   private lastReads: number[] = [];
@@ -44,15 +48,15 @@ export class GpuDevice extends Device {
     program: Program,
     private readonly gpu: Gpu,
     graphs: { body: BodyGraph; head: Graph },
-    { cacheTokens }: GpuOptions,
+    { cacheTokens, headBindingBytes }: GpuOptions,
   ) {
     super(program);
-    const weightsOf = ({ weights }: Graph) => new GpuWeights(gpu, program.shapes, weights);
-    this.weights = { body: weightsOf(graphs.body), head: weightsOf(graphs.head) };
+    this.weights = new GpuWeights(gpu, program.shapes, Object.values(graphs));
     this.cache = new GpuCache(gpu, program, cacheTokens ?? this.limits.cacheTokens);
-    this.body = new GpuBody(gpu, program, this.weights.body.feeds, this.cache, graphs.body);
-    this.head = new GpuHead(gpu, program, this.weights.head.feeds);
+    this.body = new GpuBody(gpu, program, this.weights, this.cache, graphs.body);
+    this.head = new GpuHead(gpu, program, this.weights.feeds(graphs.head));
     this.readback = new Readback(gpu);
+    this.backward = new GpuGradient(gpu, program, this.weights, this.readback, headBindingBytes);
   }
 
   /** A GPU that cannot hold the weights and the cache says so here, before any is fetched. */
@@ -72,7 +76,7 @@ export class GpuDevice extends Device {
 
   async put(name: string, matrix: Matrix): Promise<void> {
     if (Object.values(this.program.tables).includes(name)) this.tables.set(name, matrix);
-    for (const weights of Object.values(this.weights)) await weights.put(name, matrix);
+    await this.weights.put(name, matrix);
   }
 
   override settle(): Promise<void> {
@@ -140,6 +144,10 @@ export class GpuDevice extends Device {
     await this.inTurn(() => this.body.run({ first, embeddings, cos, sin, unmask }, sites));
     this.readback.noteWork();
     this.lastReads = reads;
+  }
+
+  protected descend(step: TrainingStep, embeddings: Float32Array[]): Promise<Descent> {
+    return this.inTurn(() => this.backward.descend(step, embeddings));
   }
 
   private inTurn<T>(run: () => Promise<T>): Promise<T> {

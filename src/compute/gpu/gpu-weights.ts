@@ -3,32 +3,37 @@ import { sum } from '../../stats/series';
 import { quantizedParts, weight, type Matrix } from '../matrix';
 import type { Program } from '../operations';
 import type { Gpu } from './gpu';
-import type { WeightInput } from './graphs';
+import type { Graph, WeightInput } from './graphs';
 
 /** The browser copies an upload twice on its way, so each is kept small and waited for. */
 const UPLOAD_BYTES = 2 ** 24;
 
-/** One graph's weights, in buffers that are filled as tensors arrive. */
+const keyOf = ({ tensors, part, firstRow }: WeightInput) => [...tensors, part, firstRow].join(' ');
+
+/** A model's weights, in buffers that are filled as tensors arrive, and that all its graphs read. */
 export class GpuWeights {
-  readonly feeds: Record<string, Tensor> = {};
-  private readonly buffers: { input: WeightInput; buffer: GPUBuffer }[];
+  private readonly buffers = new Map<string, { input: WeightInput; buffer: GPUBuffer }>();
   private unsettled = 0;
 
   constructor(
     private readonly gpu: Gpu,
     private readonly shapes: Program['shapes'],
-    inputs: WeightInput[],
+    graphs: Graph[],
   ) {
-    this.buffers = inputs.map((input) => {
+    for (const input of graphs.flatMap(({ weights }) => weights)) {
       const bytes = input.shape.reduce((product, size) => product * size, input.type === 'uint8' ? 1 : 4);
-      const buffer = gpu.buffer(bytes);
-      this.feeds[input.name] = gpu.tensor(buffer, input.shape, input.type);
-      return { input, buffer };
-    });
+      this.buffers.set(keyOf(input), { input, buffer: gpu.buffer(bytes) });
+    }
+  }
+
+  feeds({ weights }: Graph): Record<string, Tensor> {
+    const tensorOf = (input: WeightInput) =>
+      this.gpu.tensor(weight(this.buffers, keyOf(input)).buffer, input.shape, input.type);
+    return Object.fromEntries(weights.map((input) => [input.name, tensorOf(input)]));
   }
 
   async put(name: string, matrix: Matrix): Promise<void> {
-    for (const { input, buffer } of this.buffers) {
+    for (const { input, buffer } of this.buffers.values()) {
       if (!input.tensors.includes(name)) continue;
       const before = input.tensors.slice(0, input.tensors.indexOf(name)).map((other) => weight(this.shapes, other));
       const values = input.part === 'floats' ? matrix.bytes : quantizedParts(matrix)[input.part];

@@ -14,6 +14,7 @@ export class Gpu {
   private fault: Error | undefined;
   private isLost = false;
   private readonly buffers = new Set<GPUBuffer>();
+  private readonly others = new Map<string, Ort.InferenceSession>();
 
   private constructor(
     readonly ort: Runtime,
@@ -46,7 +47,7 @@ export class Gpu {
     for (const buffer of buffers) if (this.buffers.delete(buffer)) buffer.destroy();
   }
 
-  tensor(buffer: GPUBuffer, dims: number[], dataType: 'float32' | 'int32' | 'uint8' = 'float32'): Ort.Tensor {
+  tensor(buffer: GPUBuffer, dims: number[], dataType: 'float32' | 'int32' | 'uint8' | 'uint4' = 'float32'): Ort.Tensor {
     return this.ort.Tensor.fromGpuBuffer(buffer, { dataType, dims });
   }
 
@@ -110,9 +111,17 @@ export class Gpu {
     await body.release();
   }
 
+  /** Graphs of the same bytes share one. */
+  async sessionOf(graph: Graph): Promise<Ort.InferenceSession> {
+    const key = graph.model.join();
+    const session = this.others.get(key) ?? (await openSession(this.ort, graph));
+    this.others.set(key, session);
+    return session;
+  }
+
   /** With the last session, the runtime gives up its device too. */
   async release(): Promise<void> {
-    for (const session of Object.values(this.sessions)) await session.release();
+    for (const session of [...Object.values(this.sessions), ...this.others.values()]) await session.release();
     this.free(...this.buffers);
   }
 

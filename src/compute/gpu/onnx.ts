@@ -1,10 +1,10 @@
 import protobuf, { type Writer } from 'protobufjs/minimal.js';
 
 // Field numbers and enum values are those of onnx.proto.
-const ELEMENT_TYPES = { float32: 1, uint8: 2, int32: 6, int64: 7 };
+export const ELEMENT_TYPES = { float32: 1, uint8: 2, int32: 6, int64: 7, uint4: 21 };
 const ATTRIBUTE_TYPES = { float: 1, int: 2, ints: 7 };
-const IR_VERSION = 9;
-const OPSETS = { '': 20, 'com.microsoft': 1 };
+const IR_VERSION = 10;
+const OPSETS = { '': 21, 'com.microsoft': 1 };
 
 export type ElementType = keyof typeof ELEMENT_TYPES;
 export type Attribute = number | number[] | { float: number };
@@ -60,6 +60,24 @@ export class OnnxBuilder {
 
   floats(values: Float32Array, shape: number[]): string {
     return this.constant('float32', shape, values);
+  }
+
+  scalar(value: number): string {
+    return this.floats(Float32Array.of(value), []);
+  }
+
+  reshape(name: string, shape: number[]): string {
+    return this.node('Reshape', [name, this.integers(shape)]);
+  }
+
+  /** Of a value with rows. */
+  columns(name: string, start: number, count: number): string {
+    return this.node('Slice', [name, ...[start, start + count, 1].map((bound) => this.integers([bound]))]);
+  }
+
+  /** The axis stays, with a size of 1. */
+  reduce(operator: 'Sum' | 'Mean' | 'Max', name: string, axis = -1): string {
+    return this.node(`Reduce${operator}`, [name, this.integers([axis])]);
   }
 
   finish(): Uint8Array {

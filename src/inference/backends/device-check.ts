@@ -17,7 +17,7 @@ const MAX_BLOCKS = 4;
  * A narrow model with this one's heads, norms, biases, bits and adapters, which decide its kernels. It has one block of
  * each kind that this one has.
  */
-export function miniatureOf({ architecture, bits, shapes }: Layout): Layout {
+export function miniatureOf({ architecture, bits, shapes, trained }: Layout): Layout {
   const tensorsOf = (layer: number) =>
     [...shapes].flatMap(([name, shape]) => {
       const [before, part] = name.split(`model.layers.${layer}.`);
@@ -38,7 +38,8 @@ export function miniatureOf({ architecture, bits, shapes }: Layout): Layout {
       });
     }
   });
-  return miniature;
+  const isTrained = (name: string) => trained?.length === shapes.size || name.includes('.lora_');
+  return trained ? { ...miniature, trained: [...miniature.shapes.keys()].filter(isTrained) } : miniature;
 }
 
 type Open = (layout: Layout, options: GpuOptions) => Promise<Network> | Network;
@@ -86,8 +87,20 @@ async function outputsOn(network: Network, layout: Layout): Promise<ArrayLike<nu
     tree.close(first);
     tree.extend(second, [8]);
     await advance();
+    for (const first of layout.trained ? [1, 2] : []) outputs.push(...(await gradientsOn(network, first)));
     return outputs;
   } finally {
     await network.device.release();
   }
+}
+
+/** Of a tree with more targets than the head takes at once. */
+async function gradientsOn({ device }: Network, firstToken: number): Promise<ArrayLike<number>[]> {
+  const tree = new TokenTree(Infinity);
+  for (const last of [40, 90]) tree.open([...integers(firstToken, 12), ...integers(last - 15, last)]);
+  const { step } = tree.pack(Infinity);
+  const reads = [...step.tokens.keys(), ...step.tokens.keys()];
+  const { loss, gradients } = await device.gradient({ ...step, reads, targets: [...reads.keys()], share: 0.01 });
+  // Where nothing rotates, a key's bias moves all of a query's scores alike, and its gradient is rounding noise.
+  return [[loss], ...[...gradients].flatMap(([name, values]) => (name.endsWith('k_proj.bias') ? [] : [values.slice()]))];
 }

@@ -1,0 +1,82 @@
+import type { BackwardOperations } from '../derivatives';
+import { weight } from '../matrix';
+import { DenseAttention } from './dense-attention';
+import { Tracer, type Traced } from './tracer';
+
+/** The operations and their derivatives as ONNX nodes, for a graph of at most one block. */
+export class BackwardTracer extends Tracer implements BackwardOperations<Traced> {
+  /** By trained tensor. */
+  readonly gradients = new Map<string, string>();
+  private attention: DenseAttention | undefined;
+
+  attend(_: number, ...parts: Traced[]): Traced {
+    this.attention = new DenseAttention(
+      this.graph,
+      this.program,
+      parts.map((part) => this.nameOf(part)),
+    );
+    return { width: parts[0].width, name: this.attention.mixed };
+  }
+
+  keep(): void {
+    throw new Error('A training step keeps no site.');
+  }
+
+  /** A graph overwrites nothing. */
+  copy(value: Traced): Traced {
+    return value;
+  }
+
+  linearBack(slopes: Traced, matrix: string, onto?: Traced): Traced {
+    const name = this.graph.multiplyBack(this.nameOf(slopes), matrix);
+    return added({ width: weight(this.program.shapes, matrix).columns, name }, onto);
+  }
+
+  rmsNormBack(slopes: Traced, value: Traced, scales: string, onto?: Traced): Traced {
+    const [{ graph }, { width }, stretch] = [this, value, weight(this.program.shapes, scales).columns];
+    const [own, rows] = [slopes, value].map((part) => graph.reshape(this.nameOf(part), [-1, stretch]));
+    const [{ unit, size }, scaled] = [this.normalised(rows), graph.node('Mul', [own, graph.vector(scales)])];
+    const along = graph.node('Mul', [unit, graph.reduce('Mean', graph.node('Mul', [scaled, unit]))]);
+    const name = graph.reshape(graph.node('Div', [graph.node('Sub', [scaled, along]), size]), [-1, width]);
+    return added({ width, name }, onto);
+  }
+
+  attendBack(slopes: Traced, _: number, ...parts: Traced[]): Traced[] {
+    if (!this.attention) throw new Error('Nothing has attended.');
+    return this.attention.back(this.nameOf(slopes)).map((name, index) => ({ width: parts[index].width, name }));
+  }
+
+  swigluBack(...given: Traced[]): Traced[] {
+    const { graph } = this;
+    const [slopes, gates, values] = given.map((value) => this.nameOf(value));
+    const times = (...factors: string[]) => factors.reduce((product, factor) => graph.node('Mul', [product, factor]));
+    const open = graph.node('Sigmoid', [gates]);
+    const silu = times(gates, open);
+    const rise = graph.node('Add', [open, times(silu, graph.node('Sub', [graph.scalar(1), open]))]);
+    return [times(slopes, values, rise), times(slopes, silu)].map((name) => ({ width: given[0].width, name }));
+  }
+
+  scaleSlopes(slopes: Traced, value: Traced): Traced {
+    const { unit } = this.normalised(this.nameOf(value));
+    return { width: value.width, name: this.graph.node('Mul', [this.nameOf(slopes), unit]) };
+  }
+
+  learnMatrix(matrix: string, slopes: Traced, value: Traced): void {
+    this.gradients.set(matrix, this.graph.node('Gemm', [this.nameOf(slopes), this.nameOf(value)], { transA: 1 }));
+  }
+
+  learnVector(vector: string, slopes: Traced): void {
+    this.gradients.set(vector, this.graph.reduce('Sum', this.nameOf(slopes), 0));
+  }
+
+  private normalised(rows: string): { unit: string; size: string } {
+    const { graph } = this;
+    const meanSquare = graph.reduce('Mean', graph.node('Mul', [rows, rows]));
+    const size = graph.node('Sqrt', [graph.node('Add', [meanSquare, graph.scalar(this.program.normEpsilon)])]);
+    return { unit: graph.node('Div', [rows, size]), size };
+  }
+}
+
+function added(value: Traced, onto?: Traced): Traced {
+  return onto ? { width: value.width, terms: [value, onto] } : value;
+}

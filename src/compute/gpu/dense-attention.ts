@@ -1,0 +1,86 @@
+import type { Program } from '../operations';
+import type { OnnxBuilder } from './onnx';
+
+/** From [token, key head, query head of it, dimension], and back. */
+const [BY_HEAD, BY_TOKEN] = [
+  [1, 2, 0, 3],
+  [2, 0, 1, 3],
+];
+
+/**
+ * Attention among a step's own tokens, in plain nodes, since the fused operator has no derivative.
+ * Inputs: `mask`, added to each token's scores, and each token's `cos` and `sin`, with each angle twice.
+ */
+export class DenseAttention {
+  readonly mixed: string;
+  private readonly waves: string[];
+  private readonly heads: Record<'queries' | 'keys' | 'values' | 'shares' | 'mixed', string>;
+
+  constructor(
+    private readonly graph: OnnxBuilder,
+    private readonly program: Program,
+    [queryRows, keyRows, valueRows]: string[],
+  ) {
+    const { heads, keyValueHeads, headWidth, slopes } = program;
+    const group = heads / keyValueHeads;
+    this.waves = ['cos', 'sin'].map((name) => graph.input(name, 'float32', ['new', headWidth]));
+    const mask = graph.input('mask', 'float32', ['new', 'new']);
+    const biases = slopes ? graph.node('Mul', [mask, graph.floats(slopes, [keyValueHeads, group, 1, 1])]) : mask;
+    const queries = this.scaled(this.rotated(this.split(queryRows, group), 'Add'));
+    const [keys, values] = [this.rotated(this.split(keyRows, 1), 'Add'), this.split(valueRows, 1)];
+    const scores = graph.node('Add', [graph.node('MatMul', [queries, this.flipped(keys)]), biases]);
+    const shares = graph.node('Softmax', [scores]);
+    const mixed = graph.node('MatMul', [shares, values]);
+    this.heads = { queries, keys, values, shares, mixed };
+    this.mixed = this.joined(mixed, heads);
+  }
+
+  /** The slopes of the queries, the keys and the values. */
+  back(slopeRows: string): string[] {
+    const { graph } = this;
+    const [{ heads, keyValueHeads }, { queries, keys, values, shares, mixed }] = [this.program, this.heads];
+    const slopes = this.split(slopeRows, heads / keyValueHeads);
+    const ofShares = graph.node('MatMul', [slopes, this.flipped(values)]);
+    const expected = graph.reduce('Sum', graph.node('Mul', [slopes, mixed]));
+    const ofScores = graph.node('Mul', [shares, graph.node('Sub', [ofShares, expected])]);
+    // The narrow factor is the one to transpose.
+    const overQueries = (square: string, narrow: string) =>
+      this.flipped(graph.reduce('Sum', graph.node('MatMul', [this.flipped(narrow), square]), 1));
+    return [
+      this.joined(this.rotated(this.scaled(graph.node('MatMul', [ofScores, keys])), 'Sub'), heads),
+      this.joined(this.rotated(overQueries(ofScores, queries), 'Sub'), keyValueHeads),
+      this.joined(overQueries(shares, slopes), keyValueHeads),
+    ];
+  }
+
+  private split(rows: string, group: number): string {
+    const { keyValueHeads, headWidth } = this.program;
+    const shaped = this.graph.reshape(rows, [-1, keyValueHeads, group, headWidth]);
+    return this.graph.node('Transpose', [shaped], { perm: BY_HEAD });
+  }
+
+  private joined(value: string, heads: number): string {
+    const byToken = this.graph.node('Transpose', [value], { perm: BY_TOKEN });
+    return this.graph.reshape(byToken, [-1, heads * this.program.headWidth]);
+  }
+
+  private flipped(value: string): string {
+    return this.graph.node('Transpose', [value], { perm: [0, 1, 3, 2] });
+  }
+
+  private scaled(value: string): string {
+    return this.graph.node('Mul', [value, this.graph.scalar(this.program.headWidth ** -0.5)]);
+  }
+
+  /** `Sub` turns the other way. */
+  private rotated(value: string, way: 'Add' | 'Sub'): string {
+    const [{ graph }, [cos, sin], { headWidth }] = [this, this.waves, this.program];
+    const [quarterTurn, half] = [new Float32Array(headWidth ** 2), headWidth / 2];
+    for (let low = 0; low < half; low++) {
+      quarterTurn[low * headWidth + half + low] = 1;
+      quarterTurn[(half + low) * headWidth + low] = -1;
+    }
+    const turned = graph.node('MatMul', [value, graph.floats(quarterTurn, [headWidth, headWidth])]);
+    return graph.node(way, [graph.node('Mul', [value, cos]), graph.node('Mul', [turned, sin])]);
+  }
+}
