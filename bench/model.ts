@@ -4,7 +4,7 @@ import { ProgressLine } from '../src/cli/progress';
 import type { Bits } from '../src/compute/matrix';
 
 /** Small enough for the slowest peer to finish in minutes on two cores. */
-const BENCH_MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
+export const BENCH_MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 
 export async function benchModel(
   model = BENCH_MODEL,

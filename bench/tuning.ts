@@ -8,15 +8,15 @@ import { integers, mean, median, sum } from '../src/stats/series';
 import { treeSteps } from '../src/training/tree-steps';
 import type { TuningRecipe } from '../src/training/tuning';
 import { SMOKE } from './dispatch';
-import { benchModel } from './model';
+import { BENCH_MODEL, benchModel } from './model';
 import { withModel } from './page';
 import { timeTraining } from './page-engine';
 import { tuneInPeft } from './peft';
 
 const WORKLOADS = [
-  { name: 'paper-size bases', recipe: paperPlan('paper', '').recipe as TuningRecipe, steps: 3 },
-  { name: 'small bases', recipe: starterTuning('', 'premise-selection'), steps: 5 },
-  { name: 'default recipe', recipe: starterTuning(''), steps: 12 },
+  { name: 'paper-size bases', recipe: paperPlan('paper', BENCH_MODEL).recipe as TuningRecipe, steps: 3 },
+  { name: 'small bases', recipe: starterTuning(BENCH_MODEL, 'premise-selection'), steps: 5 },
+  { name: 'default recipe', recipe: starterTuning(BENCH_MODEL), steps: 12 },
 ];
 /** Both sides allocate in their first step. */
 const WARM_UP_STEPS = 1;
