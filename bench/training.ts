@@ -49,21 +49,21 @@ export async function benchTraining(args: string[]): Promise<void> {
     return;
   }
   const rows = [];
-    for (const { name, recipe, steps } of WORKLOADS) {
-      const rounds: Awaited<ReturnType<typeof runRound>>[] = [];
-      while (rounds.length < ROUNDS) rounds.push(await runRound(recipe, steps));
-      const [{ ours, peers }] = rounds;
-      const speed = median(rounds.map((round) => round.ours.speed));
-      const byThreads = peers.map((_, index) => median(rounds.map((round) => round.peers[index].speed)));
-      const pytorch = Math.max(...byThreads);
-      console.log(
-        `${name}, ${ours.parameters} parameters, ${recipe.batchTokens} tokens a step\n` +
-          `  Lengthwise, ${ours.device}: ${speed.toFixed(1)} steps/s, mean loss ${mean(ours.losses).toFixed(3)}\n` +
-          `  PyTorch ${peers[0].torch}: ${byThreads[0].toFixed(1)} steps/s on 1 thread, ${byThreads[1].toFixed(1)} on ${CORES}, ` +
-          `mean loss ${mean(peers[0].losses).toFixed(3)}`,
-      );
-      rows.push({ name, stepsPerSecond: speed, pytorchStepsPerSecond: pytorch, ratio: speed / pytorch });
-    }
+  for (const { name, recipe, steps } of WORKLOADS) {
+    const rounds: Awaited<ReturnType<typeof runRound>>[] = [];
+    while (rounds.length < ROUNDS) rounds.push(await runRound(recipe, steps));
+    const [{ ours, peers }] = rounds;
+    const speed = median(rounds.map((round) => round.ours.speed));
+    const byThreads = peers.map((_, index) => median(rounds.map((round) => round.peers[index].speed)));
+    const pytorch = Math.max(...byThreads);
+    console.log(
+      `${name}, ${ours.parameters} parameters, ${recipe.batchTokens} tokens a step\n` +
+        `  Lengthwise, ${ours.device}: ${speed.toFixed(1)} steps/s, mean loss ${mean(ours.losses).toFixed(3)}\n` +
+        `  PyTorch ${peers[0].torch}: ${byThreads[0].toFixed(1)} steps/s on 1 thread, ${byThreads[1].toFixed(1)} on ${CORES}, ` +
+        `mean loss ${mean(peers[0].losses).toFixed(3)}`,
+    );
+    rows.push({ name, stepsPerSecond: speed, pytorchStepsPerSecond: pytorch, ratio: speed / pytorch });
+  }
   console.log(
     JSON.stringify({
       benchmark: 'training',

@@ -43,7 +43,8 @@ async function race(folder: ModelFolder, { name, recipe, steps }: (typeof WORKLO
     rounds.push({ ours, peft, seconds: [ours.seconds, sum(peft.seconds.slice(WARM_UP_STEPS))] });
   }
   const [{ ours, peft }] = rounds;
-  const speedOf = (side: number, all = rounds) => (60 * steps * recipe.batchSize) / median(all.map(({ seconds }) => seconds[side]));
+  const speedOf = (side: number, all = rounds) =>
+    (60 * steps * recipe.batchSize) / median(all.map(({ seconds }) => seconds[side]));
   const [speed, peftSpeed] = [speedOf(0), speedOf(1)];
   console.log(
     `${name}: ${steps} steps of ${recipe.batchSize} examples, ${flatTokens} tokens flat and ${treeTokens} as trees\n` +
@@ -51,7 +52,14 @@ async function race(folder: ModelFolder, { name, recipe, steps }: (typeof WORKLO
       `  PEFT ${peft.peft}, float32, ${CORES} threads: ${peftSpeed.toFixed(0)} examples a minute, ` +
       `mean loss ${mean(peft.losses.slice(WARM_UP_STEPS)).toFixed(3)}`,
   );
-  return { name, flatTokens, treeTokens, examplesAMinute: speed, peftExamplesAMinute: peftSpeed, ratio: speed / peftSpeed };
+  return {
+    name,
+    flatTokens,
+    treeTokens,
+    examplesAMinute: speed,
+    peftExamplesAMinute: peftSpeed,
+    ratio: speed / peftSpeed,
+  };
 }
 
 /** Examples a minute on WASM beside PEFT: the same model, adapter, examples and cores. */
@@ -65,5 +73,7 @@ export async function benchTuning(args: string[]): Promise<void> {
   const workloads = [];
   for (const workload of WORKLOADS) workloads.push(await race(folder, workload));
   const [{ ratio }] = workloads;
-  console.log(JSON.stringify({ benchmark: 'tuning', ratio, model: folder.name, cpu: cpus()[0].model, cores: CORES, workloads }));
+  console.log(
+    JSON.stringify({ benchmark: 'tuning', ratio, model: folder.name, cpu: cpus()[0].model, cores: CORES, workloads }),
+  );
 }

@@ -54,7 +54,10 @@ interface Job extends Pick<Errand<Training>, 'save' | 'sketch'> {
 export function carryOutTraining({ plan, machine, ledger, earlier, ...writing }: Job, progress: ProgressLine) {
   const errand: Errand<Training> = {
     ...writing,
-    earlier: earlier && { ...earlier, head: { ...earlier.head, plan: { ...earlier.head.plan, backend: plan.backend } } },
+    earlier: earlier && {
+      ...earlier,
+      head: { ...earlier.head, plan: { ...earlier.head.plan, backend: plan.backend } },
+    },
     begin: () => Training.begin(plan),
     open: (saved) => new Training(saved, { openProbes: localProbes }),
     statusOf: trainingStatus,

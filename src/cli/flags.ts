@@ -120,7 +120,8 @@ export const TRAIN_FLAGS: Flag[] = [
   BACKEND_FLAG,
 ];
 
-const flagsOf = (flags: Flag[], ...settings: Flag['setting'][]) => flags.filter(({ setting }) => settings.includes(setting));
+const flagsOf = (flags: Flag[], ...settings: Flag['setting'][]) =>
+  flags.filter(({ setting }) => settings.includes(setting));
 
 export const TUNE_FLAGS: Flag[] = [
   { setting: 'examples', value: 'n', help: 'how many to train on, each once', read: numberOrWord },

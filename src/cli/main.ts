@@ -6,7 +6,17 @@ import { messageOf } from '../text/errors';
 import { bundleCommand } from './bundle-command';
 import { InputError, Interrupted } from './errors';
 import { findToServe } from './find-model';
-import { addFlags, flagName, ITEM_FLAGS, LAB_FLAGS, RUN_FLAGS, STUDY_FLAGS, TRAIN_FLAGS, TRAINING_SET_FLAGS, TUNE_FLAGS } from './flags';
+import {
+  addFlags,
+  flagName,
+  ITEM_FLAGS,
+  LAB_FLAGS,
+  RUN_FLAGS,
+  STUDY_FLAGS,
+  TRAIN_FLAGS,
+  TRAINING_SET_FLAGS,
+  TUNE_FLAGS,
+} from './flags';
 import { hubEndpoint } from './hub-cache';
 import { APP_DIRECTORY } from './installed';
 import { labCommand } from './lab-command';

@@ -46,7 +46,8 @@ export async function reportsOn(path: string): Promise<unknown[]> {
   const own = await readOwn(path);
   if (own.model) return [{ name: own.model.name, recipe: own.model.recipe, files: Object.keys(own.model.files) }];
   const work = own.work && (await blameInput(path, () => own.work && openWork(own.work, { openProbes: localProbes })));
-  if (work instanceof Training) return work.plan.arms ? [studyReport(work)] : trainedModels(work).map(({ report }) => report);
+  if (work instanceof Training)
+    return work.plan.arms ? [studyReport(work)] : trainedModels(work).map(({ report }) => report);
   if (!(work instanceof LabRun)) return [reportOf((await readRun(path, own)).file)];
   const focus = work.head.file?.focus ?? firstFocus(work.plan.sets.length, work.settings);
   await work.fitFigures(focus);

@@ -34,14 +34,16 @@ export async function studyCommand(source: string, options: StudyOptions): Promi
   const { out } = options;
   const scale = source === PAPER ? scaleOf(options) : undefined;
   if (!scale && options.scale) throw new InputError('--scale is for the paper study alone.');
-  if (!scale && !existsSync(source)) throw new InputError(`There is no file ${source}. The built-in study is ${PAPER}.`);
+  if (!scale && !existsSync(source))
+    throw new InputError(`There is no file ${source}. The built-in study is ${PAPER}.`);
   const given = await planFrom(source, scale, options);
   assertWritable(out, source === out ? [] : [source]);
 
   const progress = new ProgressLine();
   const [plan, machine] = await settled(given, progress);
   await withJournal(out, async (ledger) => {
-    const earlier = ((await unfinishedIn(ledger, Training.kind)) ?? (await studyIn(out))) as Saved<TrainingHead> | undefined;
+    const earlier = ((await unfinishedIn(ledger, Training.kind)) ?? (await studyIn(out))) as
+      Saved<TrainingHead> | undefined;
     if (earlier) await blameOut(out, () => assertSamePlan(plan, earlier.head.plan, out));
     if (!earlier || options.forecast) for (const line of await costs(plan, scale, machine)) progress.note(line);
     if (options.forecast) return;
@@ -50,7 +52,10 @@ export async function studyCommand(source: string, options: StudyOptions): Promi
       progress.note(`Saved ${out}`);
       await printLine(studyReport(training));
     }
-    await carryOutTraining({ plan, machine, ledger, earlier, save, sketch: sketchTo(out, earlier, studyText) }, progress);
+    await carryOutTraining(
+      { plan, machine, ledger, earlier, save, sketch: sketchTo(out, earlier, studyText) },
+      progress,
+    );
   }).finally(() => {
     progress.clear();
     return machine.close();
@@ -67,7 +72,9 @@ function scaleOf({ scale, model }: StudyOptions): PaperScale {
 /** Flags win over the file's recipe, and that over its task's starter. A saved study gives its plan. */
 async function planFrom(source: string, scale: PaperScale | undefined, options: Options): Promise<TrainingPlan> {
   const file = scale ? paperPlan(scale, LISTED_MODELS[0].id) : await readPlan(source);
-  const { recipe: own, ...rest } = await blameInput(source, () => parseSettings(fileSchema, file, 'A study', (name) => `"${name}"`));
+  const { recipe: own, ...rest } = await blameInput(source, () =>
+    parseSettings(fileSchema, file, 'A study', (name) => `"${name}"`),
+  );
   const { settings: flagged, nameOf } = await givenSettings(options, {}, STUDY_FLAGS);
   const { seeds = rest.seeds ?? 1, backend = rest.backend ?? 'auto', ...changes } = flagged;
   const settings = { ...own, ...changes };
@@ -76,7 +83,9 @@ async function planFrom(source: string, scale: PaperScale | undefined, options: 
     'model' in settings
       ? overTuning(overTuning(starterTuning(LISTED_MODELS[0].id, task), own), changes)
       : { ...starterRecipe(task), ...settings };
-  return blameInput('', () => parsePlan({ arms: [{ name: 'Study', changes: {} }], ...rest, recipe, seeds, backend }, nameOf));
+  return blameInput('', () =>
+    parsePlan({ arms: [{ name: 'Study', changes: {} }], ...rest, recipe, seeds, backend }, nameOf),
+  );
 }
 
 async function readPlan(path: string): Promise<unknown> {
@@ -87,7 +96,8 @@ async function readPlan(path: string): Promise<unknown> {
 async function studyIn(path: string): Promise<Saved<TrainingHead> | undefined> {
   if (!existsSync(path) || !targetOf(path)) return undefined;
   const { work } = await readOwn(path).catch(() => ({ work: undefined }));
-  if (work?.entry.kind !== Training.kind) throw new InputError(`${path} holds no study that can be read. Name another file.`);
+  if (work?.entry.kind !== Training.kind)
+    throw new InputError(`${path} holds no study that can be read. Name another file.`);
   return work as Saved<TrainingHead>;
 }
 
@@ -106,7 +116,13 @@ async function costs(plan: TrainingPlan, scale: PaperScale | undefined, machine:
   const others = PAPER_SCALE_NAMES.filter((name) => scale && name !== scale);
   const plans = [
     ['This study', plan] as const,
-    ...others.map((name) => [`--scale ${name} (${PAPER_SCALES[name].name}${name === 'tiny' ? '' : `, ${model}`})`, { ...paperPlan(name, model), seeds }] as const),
+    ...others.map(
+      (name) =>
+        [
+          `--scale ${name} (${PAPER_SCALES[name].name}${name === 'tiny' ? '' : `, ${model}`})`,
+          { ...paperPlan(name, model), seeds },
+        ] as const,
+    ),
   ];
   const lines = [];
   for (const [name, own] of plans) {

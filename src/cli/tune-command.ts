@@ -18,7 +18,10 @@ import type { TrainOptions } from './train-command';
 const STUDY_FILE = 'tuning.study.json';
 
 /** What is not given comes from the task's starter. Beside the adapter it writes every checkpoint's test. */
-export async function tuneCommand(path: string | undefined, options: TrainOptions & { preset?: string }): Promise<void> {
+export async function tuneCommand(
+  path: string | undefined,
+  options: TrainOptions & { preset?: string },
+): Promise<void> {
   const given = await givenSettings(options, await readSettings(path), TUNE_FLAGS);
   const { seeds = 1, backend = 'auto', adapter, itemSet, ...settings } = given.settings;
   if (adapter) throw new InputError('Tuning makes a new adapter, and cannot start from one. Leave "adapter" out.');
@@ -39,6 +42,9 @@ export async function tuneCommand(path: string | undefined, options: TrainOption
     const config = JSON.parse(new TextDecoder().decode(files[ADAPTER_CONFIG])) as object;
     // A folder is recorded by its name alone, which would not find it again.
     const base = { base_model_name_or_path: existsSync(model) ? resolve(model) : model };
-    return { ...files, ...textFiles({ [ADAPTER_CONFIG]: jsonText({ ...config, ...base }), [STUDY_FILE]: studyText(training) }) };
+    return {
+      ...files,
+      ...textFiles({ [ADAPTER_CONFIG]: jsonText({ ...config, ...base }), [STUDY_FILE]: studyText(training) }),
+    };
   });
 }

@@ -40,41 +40,37 @@ export function studyCsv({ plan, results: checkpoints }: Training, kind: 'items'
 
 function itemRows({ experiment, results }: Pick<RunFile, 'experiment' | 'results'>) {
   if (results.length === 0) throw new Error('The run has no items. Export its cells.');
-  return (
-    results.map((result) => ({
-      id: result.id,
-      type: result.type,
-      length: result.length,
-      correct: Number(result.correct),
-      f1: result.f1,
-      errors: result.errors.join(' '),
-      cut_off: Number(result.cutOff),
-      mean_log_probability: result.confidence?.mean,
-      question: TASKS[experiment.task].question(result),
-      gold: TASKS[experiment.task].gold(result),
-      response: result.response,
-      prompt: result.prompt,
-    }))
-  );
+  return results.map((result) => ({
+    id: result.id,
+    type: result.type,
+    length: result.length,
+    correct: Number(result.correct),
+    f1: result.f1,
+    errors: result.errors.join(' '),
+    cut_off: Number(result.cutOff),
+    mean_log_probability: result.confidence?.mean,
+    question: TASKS[experiment.task].question(result),
+    gold: TASKS[experiment.task].gold(result),
+    response: result.response,
+    prompt: result.prompt,
+  }));
 }
 
 function cellRows(model: string, task: TaskName, cells: (ShownCell & Tally)[]) {
   const { types } = TASKS[task];
-  return (
-    cells.map(({ type, length, seen, n, correct, low, high, f1 }) => ({
-      model,
-      type,
-      type_name: types[type - 1].name,
-      length,
-      seen: Number(seen),
-      n,
-      correct,
-      accuracy: n > 0 ? correct / n : undefined,
-      low,
-      high,
-      f1,
-    }))
-  );
+  return cells.map(({ type, length, seen, n, correct, low, high, f1 }) => ({
+    model,
+    type,
+    type_name: types[type - 1].name,
+    length,
+    seen: Number(seen),
+    n,
+    correct,
+    accuracy: n > 0 ? correct / n : undefined,
+    low,
+    high,
+    f1,
+  }));
 }
 
 /** Items × (layers + 1) × width at each position, with each item's labels. */

@@ -143,7 +143,8 @@ export class Engine {
       throw error;
     });
     // A new adapter is no part of the model's identity, and changes nothing until it is trained.
-    for (const [name, shape] of network.layout.shapes) if (!layout.shapes.has(name)) await network.put(name, emptyMatrix(shape));
+    for (const [name, shape] of network.layout.shapes)
+      if (!layout.shapes.has(name)) await network.put(name, emptyMatrix(shape));
     onProgress(Infinity);
     for (const [name, text] of Object.entries(documents)) fingerprint.add(name, text);
     const tokenizer = new Tokenizer(documents);

@@ -90,7 +90,9 @@ export function trainingStatus(training: Training): StatusLine {
     status !== 'done' && current.arm !== undefined && plan.arms?.[current.arm].name,
     plan.seeds > 1 && `seed ${current.seed - plan.recipe.seed + 1} of ${plan.seeds}`,
     `${count.toLocaleString('en')} of ${counted(total, unit)}`,
-    test ? `${test.results.length} of ${counted(test.total, 'test item')}` : counted(head.setup.parameters, 'parameter'),
+    test
+      ? `${test.results.length} of ${counted(test.total, 'test item')}`
+      : counted(head.setup.parameters, 'parameter'),
     isUnderWay(status) ? timeLeft : `took ${formatDuration(sum(seeds.map(({ seconds }) => seconds)))}`,
   );
   const activity = !test ? 'Training' : done > 0 ? 'Testing' : 'Testing the untuned model';

@@ -54,5 +54,7 @@ test('the exported adapter, loaded over its base, is the model that was trained'
 test('an example that no step can hold is refused with its size', () => {
   const example = { tokens: new Array(65).fill(1), targets: new Array(65).fill(1) };
   const limits = { trainingTokens: { usual: 32, most: 64 } };
-  expect(() => treeSteps([example], Infinity, limits)).toThrow('takes 65 tokens, and this backend trains on at most 64');
+  expect(() => treeSteps([example], Infinity, limits)).toThrow(
+    'takes 65 tokens, and this backend trains on at most 64',
+  );
 });

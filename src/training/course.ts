@@ -59,7 +59,11 @@ export function drawWeights(slots: Slot[], seed: number): Float32Array<ArrayBuff
 }
 
 export function tensorsOf(slots: Slot[], weights: Float32Array, prefix = '') {
-  return slots.map(({ name, shape, start, end }) => ({ name: prefix + name, shape, values: weights.subarray(start, end) }));
+  return slots.map(({ name, shape, start, end }) => ({
+    name: prefix + name,
+    shape,
+    values: weights.subarray(start, end),
+  }));
 }
 
 export const jsonText = (value: object) => `${JSON.stringify(value, undefined, 2)}\n`;

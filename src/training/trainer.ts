@@ -68,7 +68,10 @@ export class Trainer {
 
   private async putWeights(): Promise<void> {
     for (const { name, shape, start, end } of this.course.slots) {
-      const [columns, bytes] = [shape[shape.length - 1], new Uint8Array(this.weights.buffer, 4 * start, 4 * (end - start))];
+      const [columns, bytes] = [
+        shape[shape.length - 1],
+        new Uint8Array(this.weights.buffer, 4 * start, 4 * (end - start)),
+      ];
       await this.network.put(name, { rows: (end - start) / columns, columns, bits: 32, bytes });
     }
   }

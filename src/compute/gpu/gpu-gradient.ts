@@ -76,8 +76,13 @@ export class GpuGradient {
     );
 
     const ofBlocks = [...trained].filter((name) => !ofHead.includes(name));
-    const wanted = [...ofBlocks.map((name) => this.gradientOf(name)), ...(trained.has(tables.tokens) ? [slopesAfter(0)] : [])];
-    const [blocks, ...heads] = await Promise.all([this.gather(wanted), ...pieces].map((own) => this.readback.read(own)));
+    const wanted = [
+      ...ofBlocks.map((name) => this.gradientOf(name)),
+      ...(trained.has(tables.tokens) ? [slopesAfter(0)] : []),
+    ];
+    const [blocks, ...heads] = await Promise.all(
+      [this.gather(wanted), ...pieces].map((own) => this.readback.read(own)),
+    );
     const gradients = new Map<string, Float32Array>();
     const takeFrom = (values: Float32Array, names: string[]) => {
       for (const name of names) {

@@ -95,7 +95,10 @@ export class ModelGraph extends OnnxBuilder {
     if (bits === 32) return this.sliceInput(slice, 'float32', 'floats', columns);
     const codes = this.sliceInput(slice, bits === 4 ? 'uint4' : 'uint8', 'codes', columns / BLOCK, BLOCK);
     const scales = this.sliceInput(slice, 'float32', 'scales', columns / BLOCK, 1);
-    const steps = this.node('Sub', [this.node('DequantizeLinear', [codes, this.scalar(1)]), this.scalar(2 ** (bits - 1))]);
+    const steps = this.node('Sub', [
+      this.node('DequantizeLinear', [codes, this.scalar(1)]),
+      this.scalar(2 ** (bits - 1)),
+    ]);
     return this.reshape(this.node('Mul', [steps, scales]), [rows, columns]);
   }
 

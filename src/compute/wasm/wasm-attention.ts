@@ -13,7 +13,16 @@ export class WasmAttention {
   readonly cache: PagedCache;
   private readonly regions;
   /** Addresses: where each new token's queries go, and its keys and values; its angles; and the slots that it sees. */
-  private lists = { queryTargets: 0, cacheTargets: 0, queries: 0, angles: 0, visible: 0, starts: 0, distances: 0, seenTokens: 0 };
+  private lists = {
+    queryTargets: 0,
+    cacheTargets: 0,
+    queries: 0,
+    angles: 0,
+    visible: 0,
+    starts: 0,
+    distances: 0,
+    seenTokens: 0,
+  };
   /** For inference and for training, by position: its cosines, then its sines. */
   private readonly waves: (Float32Array | undefined)[][] = [[], []];
 
@@ -86,8 +95,25 @@ export class WasmAttention {
     const part = count * heads * headStride;
     this.place(queries, lists.angles, lists.queryTargets, 0, headStride);
     this.place(slopes, 0, lists.queryTargets, part, headStride);
-    const operands = [lists.queries, lists.cacheTargets, lists.seenTokens, lists.starts, count, cache.layerOffset(layer)];
-    heap.run('attendBack', heads, ...operands, heads, keyValueHeads, headWidth, headStride, this.slopes, lists.distances);
+    const operands = [
+      lists.queries,
+      lists.cacheTargets,
+      lists.seenTokens,
+      lists.starts,
+      count,
+      cache.layerOffset(layer),
+    ];
+    heap.run(
+      'attendBack',
+      heads,
+      ...operands,
+      heads,
+      keyValueHeads,
+      headWidth,
+      headStride,
+      this.slopes,
+      lists.distances,
+    );
     outputs.forEach(({ address, stride, columns }, index) => {
       const [own, sums] = [columns / headWidth, lists.queries + 4 * (2 + index) * part];
       const shape = [count, own, heads / own, headWidth, headStride];

@@ -102,5 +102,8 @@ async function gradientsOn({ device }: Network, firstToken: number): Promise<Arr
   const reads = [...step.tokens.keys(), ...step.tokens.keys()];
   const { loss, gradients } = await device.gradient({ ...step, reads, targets: [...reads.keys()], share: 0.01 });
   // Where nothing rotates, a key's bias moves all of a query's scores alike, and its gradient is rounding noise.
-  return [[loss], ...[...gradients].flatMap(([name, values]) => (name.endsWith('k_proj.bias') ? [] : [values.slice()]))];
+  return [
+    [loss],
+    ...[...gradients].flatMap(([name, values]) => (name.endsWith('k_proj.bias') ? [] : [values.slice()])),
+  ];
 }

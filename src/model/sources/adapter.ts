@@ -21,7 +21,8 @@ const plainName = (name: string) => name.replace(/^base_model\.model\.|\.(base_l
 export async function inspectAdapter(files: ModelFiles, checkpoint: WeightStream): Promise<Adapter> {
   const { architecture: base, bits } = checkpoint.layout;
   const config = await readAdapterConfig(files);
-  if (!files.sizes.has(ADAPTER_WEIGHTS)) throw new Error(`It has no ${ADAPTER_WEIGHTS}. Save it with safe_serialization.`);
+  if (!files.sizes.has(ADAPTER_WEIGHTS))
+    throw new Error(`It has no ${ADAPTER_WEIGHTS}. Save it with safe_serialization.`);
   const tensors = (await readHeader(files, ADAPTER_WEIGHTS)).map((tensor) => ({
     ...tensor,
     name: plainName(tensor.name),
@@ -47,7 +48,14 @@ export async function inspectAdapter(files: ModelFiles, checkpoint: WeightStream
     layout: { architecture, bits, shapes: new Map([...baseShapes, ...blockShapes]) },
     async read(put, onBytes) {
       const own: Weights = new Map();
-      await readMatrices(files, ADAPTER_WEIGHTS, tensors, shapes, (name, matrix) => void own.set(name, matrix), onBytes);
+      await readMatrices(
+        files,
+        ADAPTER_WEIGHTS,
+        tensors,
+        shapes,
+        (name, matrix) => void own.set(name, matrix),
+        onBytes,
+      );
       for (const [name, matrix] of own) {
         const [, module, part] = PART.exec(name) ?? [];
         if (!/^lora_(embedding_)?B/.test(part)) continue;

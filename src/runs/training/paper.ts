@@ -26,7 +26,11 @@ export const PAPER_SCALES = {
   small: {
     name: 'Small bases',
     description: 'The same proofs, with a pretrained model tuned on them.',
-    recipe: (model: string): AnyRecipe => ({ ...starterTuning(model, DEFAULT_TASK), ...SHORT, lengths: lengthsOf(SHORT) }),
+    recipe: (model: string): AnyRecipe => ({
+      ...starterTuning(model, DEFAULT_TASK),
+      ...SHORT,
+      lengths: lengthsOf(SHORT),
+    }),
   },
   paper: {
     name: 'Paper size',

@@ -34,7 +34,11 @@ export interface Member {
 export const isSameMember = (a: Member, b: Member) => a.seed === b.seed && a.arm === b.arm;
 
 const ARM_RULE = 'must each have a "name" of up to 80 characters, and an object of "changes"';
-const armSchema = z.strictObject({ name: z.string(ARM_RULE).trim().min(1).max(80), changes: z.looseObject({}, ARM_RULE), against: z.string().optional() });
+const armSchema = z.strictObject({
+  name: z.string(ARM_RULE).trim().min(1).max(80),
+  changes: z.looseObject({}, ARM_RULE),
+  against: z.string().optional(),
+});
 const planSchema = z.strictObject({
   recipe: z.looseObject({}, 'must be one JSON object of settings'),
   seeds: between(1, MAX_SEEDS),
@@ -54,14 +58,18 @@ export function parsePlan(given: unknown, nameOf: NameOf): TrainingPlan {
     if (arms?.filter((arm) => arm.name === name).length !== 1) throw new Error(`Two arms are named "${name}".`);
     if (against !== undefined && !arms.some((arm) => arm.name === against && against !== name))
       throw new Error(`The arm "${name}" is set against "${against}", which is no other arm.`);
-    parse({ ...recipe, ...changes }, (setting) => (setting in changes ? `In the arm "${name}", "${setting}"` : nameOf(setting)));
+    parse({ ...recipe, ...changes }, (setting) =>
+      setting in changes ? `In the arm "${name}", "${setting}"` : nameOf(setting),
+    );
   }
   return arms ? { ...plan, arms } : plan;
 }
 
 /** In the order of training: a seed of every arm, and then the next. */
 export function membersOf({ recipe, seeds, arms }: TrainingPlan): Member[] {
-  return integers(recipe.seed, recipe.seed + seeds - 1).flatMap((seed) => arms?.map((_, arm) => ({ seed, arm })) ?? { seed });
+  return integers(recipe.seed, recipe.seed + seeds - 1).flatMap(
+    (seed) => arms?.map((_, arm) => ({ seed, arm })) ?? { seed },
+  );
 }
 
 export function recipeOf({ recipe, arms }: TrainingPlan, { seed, arm }: Member): AnyRecipe {

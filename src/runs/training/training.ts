@@ -92,7 +92,9 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
   /** At the pace of the steps and of the tests so far. */
   get secondsLeft(): number | undefined {
     const { done, total } = this.steps;
-    const [seconds, tests] = (['seconds', 'testSeconds'] as const).map((own) => sum(this.seeds.map((seed) => seed[own] ?? 0)));
+    const [seconds, tests] = (['seconds', 'testSeconds'] as const).map((own) =>
+      sum(this.seeds.map((seed) => seed[own] ?? 0)),
+    );
     const asked = sum(this.results.map(({ results }) => results.length));
     const toAsk = sum(this.untested.map((own) => totalOf(testOf(this.plan, own, own.step))));
     const testsLeft = asked > 0 ? (tests * (toAsk - (this.testing?.run.results.length ?? 0))) / asked : 0;

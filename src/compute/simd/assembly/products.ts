@@ -63,7 +63,16 @@ export function multiply(
       const weights = bits == 32 ? words : panel;
       for (let input = firstInput; input < endInput; input += TILE_INPUTS) {
         const values = at(tiled, input * columns + column * TILE_INPUTS);
-        addTile(at(outputs, input * stride + row), stride, values, TILE_INPUTS, weights, TILE_ROWS, depth, endInput - input);
+        addTile(
+          at(outputs, input * stride + row),
+          stride,
+          values,
+          TILE_INPUTS,
+          weights,
+          TILE_ROWS,
+          depth,
+          endInput - input,
+        );
       }
     }
   }
