@@ -18,6 +18,7 @@ import { writeRandomModel } from './random-model';
 import { recordFirstVisit } from './recording';
 import { measureScorer } from './scorer';
 import { measureEmbedded, measureStarters, retrainEmbedded } from './tiny-models';
+import { measureTuningMemory } from './tuning-memory';
 
 /** For measurements whose first word is a pretrained model. */
 const onModel =
@@ -40,6 +41,7 @@ await dispatch('measure', {
   load: measureLoad,
   // Dawn is a native module, which the other measurements do without.
   gpu: async (words) => (await import('./gpu/measure-gpu')).measureGpu(words),
+  'tuning-memory': measureTuningMemory,
   'gpu-step': measureGpuStep,
   'random-model': writeRandomModel,
   fixtures: writeFixtures,

@@ -36,7 +36,11 @@ async function race(folder: ModelFolder, { name, recipe, steps }: (typeof WORKLO
   const asTrees = batches.flatMap((batch) => treeSteps(batch, Infinity, network.device.limits));
   const [flatTokens, treeTokens] = [batches.flat(), asTrees].map((all) => sum(all.map(({ tokens }) => tokens.length)));
   const untrained = { course, files: () => course.files(course.initialWeights()) };
-  const rounds = [];
+  const rounds: {
+    ours: { losses: number[]; device: string };
+    peft: ReturnType<typeof tuneInPeft>;
+    seconds: number[];
+  }[] = [];
   while (rounds.length < ROUNDS) {
     const ours = await tuneOurs(folder, recipe, steps);
     const peft = tuneInPeft(folder.path, untrained, { threads: CORES, steps: WARM_UP_STEPS + steps });

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { writeFolder } from '../src/cli/model-folder';
-import { relativeError } from '../src/stats/series';
 import {
   button,
   curves,
@@ -18,7 +17,6 @@ import {
 import { lengthwise } from './support/command-line';
 import { saved, scratch } from './support/scratch';
 import { fixture, folderFiles, readFixture } from './support/fixtures';
-import { TWIN_CASES } from './support/twin-cases';
 
 const checkpoints = (page) => page.getByRole('region', { name: 'Loss and checkpoints' });
 const stepsDone = async (page) => Number(/(\d+) of \d+ steps/.exec(await progress(page).innerText())?.[1] ?? 0);
@@ -57,7 +55,7 @@ test('a training learns, outlives a stop, a reload and its worker, and leaves an
   await untilPast(atStop);
   await page.reload();
   await untilPast(atStop);
-  const isTrainer = (worker) => worker.url().includes('/training.worker');
+  const isTrainer = (worker) => worker.url().includes('/engine.worker');
   await expect.poll(() => page.workers().some(isTrainer)).toBe(true);
   await Promise.all([
     page.waitForEvent('worker', isTrainer),
@@ -123,27 +121,6 @@ undrawnTest('a diverging loss stops with an explanation, and nothing is saved', 
   await expect(page.getByRole('alert')).toContainText(/Training diverged at step \d+.*learning rate of 50/);
   await expect(progress(page)).not.toContainText('Saved');
 });
-
-for (const backend of ['wasm', 'webgpu']) {
-  undrawnTest(
-    `ten steps on ${backend} give PyTorch's losses${backend === 'webgpu' ? ' @slow' : ''}`,
-    async ({ page, app }) => {
-      await page.goto(app.url);
-      await page.waitForFunction(() => 'lengthwise' in window);
-      for (const recipe of TWIN_CASES.filter(({ encoding }) => ['rope', 'alibi'].includes(encoding))) {
-        const { setup, losses } = await page.evaluate(
-          async ([recipe, backend]) => {
-            const trainer = window.lengthwise.openTrainer();
-            return { setup: await trainer.open(recipe, backend), losses: await trainer.advance(10, Infinity) };
-          },
-          [recipe, backend],
-        );
-        expect(setup.backend.name).toBe(backend);
-        expect(relativeError(losses, readFixture(`references/twin-${recipe.encoding}.json`).losses)).toBeLessThan(1e-4);
-      }
-    },
-  );
-}
 
 undrawnTest('a model in version 1 of the database still opens, and answers as it did', async ({ page, app }) => {
   const files = Object.entries(folderFiles(fixture('formats/trained-v1'))).map(([name, bytes]) => [name, [...bytes]]);

@@ -4,7 +4,7 @@ import { cpSync, existsSync, lstatSync, openSync, readdirSync, readFileSync, sta
 import { readFile } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { BIN, lengthwise, linesOf, started, WITH_CHROMIUM } from '../../e2e/support/command-line';
+import { BIN, lengthwise, linesOf, started } from '../../e2e/support/command-line';
 import { checkpointWithNaN, fixture, folderFiles } from '../../e2e/support/fixtures';
 import { saved, scratch } from '../../e2e/support/scratch';
 import { seededRandom } from '../stats/random';
@@ -15,11 +15,11 @@ const sizeOf = (path) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 const SMALL = 'run --model tiny --types 2 --lengths 1,7 --per-cell 2 --out';
 
 /** Sends each signal at a random point after the journal has grown by that many bytes, and then lets the command finish. */
-async function brokenOff(words, { out, journal = `${out}.journal`, bytes, signals, env }) {
+async function brokenOff(words, { out, journal = `${out}.journal`, bytes, signals }) {
   const random = seededRandom('kills', words);
   for (const signal of signals) {
     const before = sizeOf(journal);
-    const child = started(`${words} --resume --out`, { paths: [out], env });
+    const child = started(`${words} --resume --out`, { paths: [out] });
     const exit = once(child, 'exit');
     await vi.waitUntil(() => sizeOf(journal) > before + bytes, { timeout: 50_000, interval: 2 });
     await setTimeout(random.int(0, 30));
@@ -27,7 +27,7 @@ async function brokenOff(words, { out, journal = `${out}.journal`, bytes, signal
     expect(await exit).toEqual(signal === 'SIGKILL' ? [null, signal] : [130, null]);
     expect((await linesOf('report', journal))[0].complete).toBe(false);
   }
-  expect((await lengthwise(`${words} --resume --out`, { paths: [out], env })).code).toBe(0);
+  expect((await lengthwise(`${words} --resume --out`, { paths: [out] })).code).toBe(0);
   expect(existsSync(journal)).toBe(false);
 }
 
@@ -56,20 +56,20 @@ test('so does lab', async () => {
   expect((await linesOf('report', scratch('lab.json')))[0]).toMatchObject({ complete: true, sets: [{ n: 300 }] });
 });
 
-test('so does train, to the same weights', async () => {
-  const words = 'train --task parity --types 1 --width 16 --heads 2 --layers 1 --batch-tokens 64 --steps 20';
-  await lengthwise(`${words} --out`, { paths: [scratch('whole')], env: WITH_CHROMIUM });
-  const journal = scratch('model/training.journal');
-  await brokenOff(words, {
-    out: scratch('model'),
-    journal,
-    bytes: 1e5,
-    signals: ['SIGKILL', 'SIGKILL'],
-    env: WITH_CHROMIUM,
-  });
-  const [whole, resumed] = ['whole', 'model'].map((name) => folderFiles(scratch(name))['model.safetensors']);
-  expect(resumed.equals(whole)).toBe(true);
-}, 120_000);
+test.each([
+  ['train --task parity --types 1 --width 16 --heads 2 --layers 1 --batch-tokens 64 --steps 200', 'model.safetensors'],
+  [`tune --model ${fixture('models/qwen2')} --types 1 --per-cell 2 --examples 400`, 'adapter_model.safetensors'],
+])(
+  'so do train and tune, to the same weights (%#)',
+  async (words, weights) => {
+    await lengthwise(`${words} --out`, { paths: [scratch('whole')] });
+    const journal = scratch('model/training.journal');
+    await brokenOff(words, { out: scratch('model'), journal, bytes: 1e5, signals: ['SIGKILL', 'SIGKILL'] });
+    const [whole, resumed] = ['whole', 'model'].map((name) => folderFiles(scratch(name))[weights]);
+    expect(resumed.equals(whole)).toBe(true);
+  },
+  120_000,
+);
 
 test('a journal of version 1 reports and goes on, but not with other settings or another command', async () => {
   const paths = [scratch('run.json')];

@@ -3,8 +3,8 @@ import * as z from 'zod';
 import { STUDY_FORMAT, studyText } from '../formats/study-file';
 import { LISTED_MODELS } from '../runs/models/listed';
 import type { Saved } from '../runs/store';
-import { planWork } from '../runs/timing/training-forecast';
-import { PAPER_SCALE_NAMES, PAPER_SCALES, paperPlan, type PaperScale } from '../runs/training/paper';
+import { deviceOf, planWork } from '../runs/timing/training-forecast';
+import { PAPER_SCALE_NAMES, paperPlan, type PaperScale } from '../runs/training/paper';
 import { parsePlan, type TrainingPlan } from '../runs/training/plan';
 import { Training, type TrainingHead } from '../runs/training/training';
 import { overTuning, starterTuning } from '../runs/training/tuning';
@@ -110,24 +110,25 @@ async function blameOut(out: string, check: () => void): Promise<void> {
 /** Of this study, and for the paper's, of its other sizes as they come. */
 async function costs(plan: TrainingPlan, scale: PaperScale | undefined, machine: CommandMachine): Promise<string[]> {
   const { recipe, backend, seeds } = plan;
-  const [model, bits] = isTuning(recipe) ? [recipe.model, recipe.bits] : [LISTED_MODELS[0].id, 8 as const];
+  const [{ id, architecture }] = LISTED_MODELS;
+  const [model, tuned] = isTuning(recipe) ? [recipe.model, machine.architecture] : [id, architecture];
+  const plans = new Map([['This study', plan]]);
+  for (const other of PAPER_SCALE_NAMES.filter((name) => scale && name !== scale))
+    plans.set(`--scale ${other}${other === 'tiny' ? '' : `, with ${model}`}`, {
+      ...paperPlan(other, model),
+      seeds,
+      backend,
+    });
+
   const engine = machine.openEngine();
-  const speed = await engine.speed({ backend, bits }).finally(() => engine.close());
-  const others = PAPER_SCALE_NAMES.filter((name) => scale && name !== scale);
-  const plans = [
-    ['This study', plan] as const,
-    ...others.map(
-      (name) =>
-        [
-          `--scale ${name} (${PAPER_SCALES[name].name}${name === 'tiny' ? '' : `, ${model}`})`,
-          { ...paperPlan(name, model), seeds },
-        ] as const,
-    ),
-  ];
   const lines = [];
-  for (const [name, own] of plans) {
-    const work = await planWork(own, isTuning(recipe) ? machine.architecture : LISTED_MODELS[0].architecture);
-    if (work && speed) lines.push(`${name}: about ${formatDuration(work / speed)} on this device.`);
+  try {
+    for (const [name, own] of plans) {
+      const [work, speed] = [await planWork(own, tuned), await engine.speed(deviceOf(own))];
+      if (work && speed) lines.push(`${name}: about ${formatDuration(work / speed)} on this device.`);
+    }
+  } finally {
+    engine.close();
   }
   return lines;
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { lengthwise, WITH_CHROMIUM } from '../../e2e/support/command-line';
+import { lengthwise } from '../../e2e/support/command-line';
 import { folderFiles, parseLines, ROOT } from '../../e2e/support/fixtures';
 import { scratch } from '../../e2e/support/scratch';
 import { sum } from '../stats/series';
@@ -11,7 +11,7 @@ const MODELS = join(ROOT, 'models');
 test('train takes a recipe under its flags, and writes a folder and a report for each seed', async () => {
   const words = 'train --width 16 --heads 2 --layers 1 --types 1 --batch-tokens 64 --steps 1 --seed 4 --seeds 2 --out';
   const recipe = join(MODELS, 'tiny-sequence/recipe.json');
-  const { stdout } = await lengthwise(words, { paths: [scratch('out'), recipe], env: WITH_CHROMIUM });
+  const { stdout } = await lengthwise(words, { paths: [scratch('out'), recipe] });
   const tally = { n: expect.toSatisfy((count) => count > 0) };
   expect(parseLines(stdout)).toMatchObject(
     [4, 5].map((seed) => ({ seed, steps: 1, complete: true, seen: tally, unseen: tally })),

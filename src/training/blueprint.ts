@@ -1,12 +1,11 @@
 import { readArchitecture, type Architecture } from '../model/architecture';
 import type { ModelDocuments } from '../model/documents';
+import { WEIGHTS_FILE } from '../model/sources/files';
 import { safetensorsFile } from '../model/sources/safetensors';
 import { weightShapes } from '../model/weights';
 import { drawWeights, jsonText, slotsOf, tensorsOf, textFiles, type Course, type ModelBytes } from './course';
 import { Curriculum } from './curriculum';
 import { RECIPE_FILE, type Recipe } from './recipe';
-
-export const WEIGHTS_FILE = 'model.safetensors';
 
 const MLP_RATIO = 2;
 /** Far below Qwen's, so that every pair of a narrow head turns within a short item. */

@@ -8,7 +8,6 @@
   import RunView from './RunView.svelte';
   import type { Session } from './session.svelte';
   import type { TrainingSession } from './train/training-session.svelte';
-  import TrainView from './train/TrainView.svelte';
   import { addressOf, currentAddress, unpacked, VIEWS, type View } from './views';
 
   const { session, training, lab }: { session: Session; training: TrainingSession; lab: LabSession } = $props();
@@ -19,13 +18,15 @@
   type LaterView = Component<{
     session: Session;
     lab: LabSession;
+    training: TrainingSession;
     path: string[];
     packed?: string;
   }>;
-  const LATER_VIEWS: Record<Exclude<View, 'run' | 'train'>, () => Promise<{ default: LaterView }>> = {
+  const LATER_VIEWS: Record<Exclude<View, 'run'>, () => Promise<{ default: LaterView }>> = {
     lessons: () => import('./lessons/LessonsView.svelte'),
     inspect: () => import('./inspect/InspectView.svelte'),
     probes: () => import('./lab/ProbesView.svelte'),
+    train: () => import('./train/TrainView.svelte'),
     runs: () => import('./runs/RunsView.svelte'),
   };
 
@@ -57,26 +58,19 @@
   }
 
   const hasUnkept = () => [...PageDesk.byKind.values()].some((desk) => desk.hasUnkept);
-
-  function runModel(name: string) {
-    void session.restartWith(session.draftFor(name));
-    location.hash = addressOf('run');
-  }
 </script>
 
 <svelte:window {onhashchange} onbeforeunload={(event) => hasUnkept() && event.preventDefault()} />
 
 {#if view === 'run'}
   <RunView {session} />
-{:else if view === 'train'}
-  <TrainView {training} onrun={runModel} />
 {:else}
   <!-- Without the key, the view that is left would be handed the next one's address. -->
   {#key view}
     {#await LATER_VIEWS[view]()}
       <Frame {view}><p class="card empty" role="status">Loading…</p></Frame>
     {:then { default: Shown }}
-      <Shown {session} {lab} path={address.path} packed={address.packed} />
+      <Shown {session} {lab} {training} path={address.path} packed={address.packed} />
     {:catch}
       <Frame {view}>
         <p class="problem" role="alert">This view could not be fetched. Check the connection, and reload the page.</p>

@@ -35,6 +35,7 @@ export const GLOSSARY = {
   'position encoding': 'How a model is told the order of its tokens.',
   scratchpad: 'Steps that the model writes out before its answer.',
   loss: 'How surprised the model is by the right answers. Training pushes it down.',
+  adapter: 'A few small matrices (LoRA) that are trained beside a model’s own weights, which stay as they are.',
   checkpoint: 'The model as it was at one step of its training.',
   seed: 'A number that fixes the random choices, so that they can be repeated.',
   diagram:

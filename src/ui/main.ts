@@ -37,7 +37,7 @@ const host = new Host(machine);
 host.subscribe(() => void (host.phase ?? shelf.refreshCached()));
 const session = new Session(live(host), shelf, new ItemShelf(), idle);
 const lab = new LabSession(session, new SetShelf(questionHosts), idle);
-const training = new TrainingSession(shelf, machine, idle);
+const training = new TrainingSession(session, machine, idle);
 mount(App, { target: document.body, props: { session, training, lab } });
 for (const desk of PageDesk.byKind.values()) void desk.recover();
 

@@ -6,20 +6,23 @@ import {
   type SavedModel,
 } from '../formats/storage/saved-models';
 import { readArchitecture, type Architecture } from '../model/architecture';
+import { ADAPTER_WEIGHTS } from '../model/sources/adapter-config';
 import { listCached, type CacheEntry } from '../model/sources/cache-index';
-import { blobsOf, CHECKPOINT_FILE, readText } from '../model/sources/files';
+import { blobsOf, CHECKPOINT_FILE, readText, WEIGHTS_FILE } from '../model/sources/files';
 import { isHubId } from '../model/sources/model-id';
 import { filesOf, type ModelSource } from '../model/sources/source';
 import { DEFAULT_BITS } from '../runs/grid/presets';
-import type { Machine, ModelChoice } from '../runs/host';
+import type { Host, Machine, ModelChoice } from '../runs/host';
 import { EMBEDDED_RECIPES, FIRST_MODEL } from '../runs/models/embedded';
-import { FIRST_QWENS, QWEN } from '../runs/models/listed';
+import { FIRST_QWENS, listedModel, QWEN } from '../runs/models/listed';
 import type { ModelRecord } from '../runs/models/record';
 import type { PageSettings } from '../runs/page-settings';
+import type { AnyRecipe } from '../runs/training/plan';
+import type { Tuning } from '../runs/training/tuning';
 import { sum } from '../stats/series';
-import { WEIGHTS_FILE } from '../training/blueprint';
 import type { ModelBytes } from '../training/course';
 import { recipeIn, type Recipe } from '../training/recipe';
+import { isTuning } from '../training/tuning';
 import { embeddedSource } from './embedded-source';
 
 /** A picked folder up to this size is kept, so that a reload or a link finds it. */
@@ -30,7 +33,7 @@ export class ModelShelf {
   folder = $state.raw<{ source: ModelSource; recipe?: Recipe }>();
   /** Where the folder has a model that the engine can run. */
   folderArchitecture = $state.raw<Architecture>();
-  adapterFolder = $state.raw<ModelSource>();
+  adapterFolder = $state.raw<{ source: ModelSource; tuning?: Tuning }>();
   /** For gated models. It is held here alone, and never in the settings, which are saved and shared. */
   token = $state('');
   saved = $state.raw<SavedModel[]>([]);
@@ -44,7 +47,7 @@ export class ModelShelf {
 
   constructor(private readonly settings: PageSettings) {
     this.folder = settings.folder && { source: settings.folder, recipe: settings.recipe };
-    this.adapterFolder = settings.adapter;
+    this.adapterFolder = settings.adapter && { source: settings.adapter };
     if (settings.folder) void this.measureFolder(settings.folder);
     void this.refreshCached();
   }
@@ -69,9 +72,20 @@ export class ModelShelf {
     return (this.savedAs(name) ?? { recipe: EMBEDDED_RECIPES.get(name) }).recipe;
   }
 
+  /** Undefined for an adapter that was not tuned here. */
+  tuningOf(name: string): Tuning | undefined {
+    return (name === this.adapterFolder?.source.name ? this.adapterFolder : this.savedAs(name))?.tuning;
+  }
+
+  /** A pretrained model's. One off the list is known only once a host has looked at it. */
+  architectureOf(name: string, { planned }: Pick<Host, 'planned'>): Architecture | undefined {
+    if (planned?.name === name) return planned.architecture;
+    return name === this.folder?.source.name ? this.folderArchitecture : listedModel(name)?.architecture;
+  }
+
   /** Whether it needs no Hub. */
   has(name: string): boolean {
-    const folders = [this.folder?.source.name, this.adapterFolder?.name];
+    const folders = [this.folder?.source.name, this.adapterFolder?.source.name];
     return folders.includes(name) || this.savedAs(name) !== undefined || EMBEDDED_RECIPES.has(name);
   }
 
@@ -95,31 +109,32 @@ export class ModelShelf {
     const source = await this.sourceOf(model, this.folder?.source, earlier?.revision);
     return {
       source,
-      adapter: adapter ? await this.sourceOf(adapter, this.adapterFolder, earlier?.adapter?.revision) : undefined,
+      adapter: adapter
+        ? await this.sourceOf(adapter, this.adapterFolder?.source, earlier?.adapter?.revision)
+        : undefined,
     };
   }
 
   async addFolder(source: ModelSource): Promise<void> {
     this.folder = { source, recipe: await recipeIn(await filesOf(source)) };
-    void this.keep(source, this.folder.recipe);
+    void this.keep(source, { recipe: this.folder.recipe });
     await this.measureFolder(source);
   }
 
-  addAdapter(source: ModelSource): void {
-    this.adapterFolder = source;
-    void this.keep(source);
+  addAdapter(source: ModelSource, tuning?: Tuning): void {
+    this.adapterFolder = { source, tuning };
+    void this.keep(source, { tuning });
   }
 
   /** Returns the name that it got, or that the same model already has. */
-  async save(name: string, recipe: Recipe, files: ModelBytes): Promise<string> {
-    for (const other of this.saved.filter(
-      (own) =>
-        own.name.startsWith(name) && WEIGHTS_FILE in own.files && JSON.stringify(own.recipe) === JSON.stringify(recipe),
-    )) {
-      const weights = new Uint8Array(await other.files[WEIGHTS_FILE].arrayBuffer());
-      if (weights.every((byte, place) => byte === files[WEIGHTS_FILE][place])) return other.name;
+  async save(name: string, recipe: AnyRecipe, files: ModelBytes): Promise<string> {
+    const [origin, file] = isTuning(recipe) ? [{ tuning: recipe }, ADAPTER_WEIGHTS] : [{ recipe }, WEIGHTS_FILE];
+    const isOfRecipe = (own: SavedModel) => JSON.stringify(own.recipe ?? own.tuning) === JSON.stringify(recipe);
+    for (const other of this.saved.filter((own) => own.name.startsWith(name) && file in own.files && isOfRecipe(own))) {
+      const weights = new Uint8Array(await other.files[file].arrayBuffer());
+      if (weights.every((byte, place) => byte === files[file][place])) return other.name;
     }
-    const saved = await saveModel({ name, recipe, files: blobsOf(files) });
+    const saved = await saveModel({ name, ...origin, files: blobsOf(files) });
     this.saved = [...this.saved, saved];
     return saved.name;
   }
@@ -143,7 +158,7 @@ export class ModelShelf {
   }
 
   /** Where storage refuses, it lasts for this visit. */
-  private async keep(source: ModelSource, recipe?: Recipe): Promise<void> {
+  private async keep(source: ModelSource, origin: Pick<SavedModel, 'recipe' | 'tuning'>): Promise<void> {
     if (source.kind !== 'folder' || EMBEDDED_RECIPES.has(source.name)) return;
     const needed = Object.entries(source.files).filter(([file]) => CHECKPOINT_FILE.test(file));
     try {
@@ -152,7 +167,7 @@ export class ModelShelf {
       if (sum(needed.map(([, { size }]) => size)) > KEPT_FOLDER_BYTES) return;
       // A picked file is only a reference to the disk.
       const copies = needed.map(async ([file, blob]) => [file, new Blob([await blob.arrayBuffer()])] as const);
-      await keepFolder({ name: source.name, recipe, files: Object.fromEntries(await Promise.all(copies)) });
+      await keepFolder({ name: source.name, ...origin, files: Object.fromEntries(await Promise.all(copies)) });
       this.saved = await listSavedModels();
     } catch {
       return;

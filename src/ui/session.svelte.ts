@@ -11,9 +11,9 @@ import { assertReadable, trainedExperiment } from '../runs/grid/trained';
 import type { Host } from '../runs/host';
 import type { Alternative, LoadPhase } from '../runs/host';
 import { FIRST_MODEL } from '../runs/models/embedded';
-import { listedModel } from '../runs/models/listed';
 import type { RunEntry } from '../runs/store';
 import { benchmarkDevice, type Benchmark } from '../runs/timing/device-benchmark';
+import { tunedExperiment, tuningIn } from '../runs/training/tuning';
 import { messageOf } from '../text/errors';
 import { check, validOf } from './checked';
 import { DeviceClock } from './device-clock.svelte';
@@ -69,16 +69,15 @@ export class Session extends PageDesk<GridRun> {
       onShow: (run, isStored) => this.present(run, isStored),
     });
     this.chooseModel(shelf.firstModel);
-    this.draft.adapter = shelf.adapterFolder?.name ?? '';
+    this.draft.adapter = shelf.adapterFolder?.source.name ?? '';
   }
 
-  /** The chosen pretrained model's. For a Hub model off the list, once the engine has looked at it. */
+  get backend(): Experiment['backend'] {
+    return this.draft.backend;
+  }
+
   get architecture(): Architecture | undefined {
-    const { draft, shelf, host } = this;
-    if (host.planned?.name === draft.model) return host.planned.architecture;
-    return draft.model === shelf.folder?.source.name
-      ? shelf.folderArchitecture
-      : listedModel(draft.model)?.architecture;
+    return this.shelf.architectureOf(this.draft.model, this.host);
   }
 
   /** The load that this view is waiting for. */
@@ -122,12 +121,13 @@ export class Session extends PageDesk<GridRun> {
     this.draft = this.draftFor(model, wasTiny);
   }
 
-  /** A tiny model brings its own settings, which suit no other. */
+  /** A model that was trained here brings its own settings. A tiny one's suit no other, and nor does a tuned adapter. */
   draftFor(model: string, wasTiny = this.isTiny): Experiment {
-    const { task, backend, position } = this.draft;
-    const recipe = this.shelf.recipeOf(model);
+    const { task, backend, position, adapter } = this.draft;
+    const [recipe, tuning] = [this.shelf.recipeOf(model), this.shelf.tuningOf(model)];
+    if (tuning) return { ...tunedExperiment(tuning, model), backend, position };
     const preset = recipe ? trainedExperiment(model, recipe) : wasTiny ? taskExperiment(task) : this.draft;
-    return { ...preset, model, backend, position };
+    return { ...preset, model, backend, position, ...(this.shelf.tuningOf(adapter) && { adapter: '' }) };
   }
 
   /** An adapter's folder goes over the chosen model, or over its own base if the chosen one is tiny. */
@@ -136,8 +136,10 @@ export class Session extends PageDesk<GridRun> {
       const [files, wasTiny] = [await filesOf(source), this.isTiny];
       if (mustBeAdapter || isAdapter(files)) {
         const base = (await readAdapterConfig(files)).base_model_name_or_path ?? '';
-        if (!mustBeAdapter && (wasTiny || isHubId(base))) this.chooseModel(isHubId(base) ? base : '');
-        this.shelf.addAdapter(source);
+        const tuning = await tuningIn(files);
+        this.shelf.addAdapter(source, tuning);
+        if (!mustBeAdapter && tuning) this.chooseModel(source.name);
+        else if (!mustBeAdapter && (wasTiny || isHubId(base))) this.chooseModel(isHubId(base) ? base : '');
         this.draft.adapter = source.name;
       } else {
         await this.shelf.addFolder(source);
@@ -150,7 +152,9 @@ export class Session extends PageDesk<GridRun> {
   deleteModel(name: string): Promise<void> {
     return this.reporting(`Cannot delete ${name}`, async () => {
       await this.shelf.delete(name);
-      if (this.draft.model === name && !this.shelf.has(name)) this.chooseModel(FIRST_MODEL);
+      if (this.shelf.has(name)) return;
+      if (this.draft.model === name) this.chooseModel(FIRST_MODEL);
+      if (this.draft.adapter === name) this.draft.adapter = '';
     });
   }
 

@@ -48,7 +48,8 @@ export class Gpu {
   }
 
   tensor(buffer: GPUBuffer, dims: number[], dataType: 'float32' | 'int32' | 'uint8' | 'uint4' = 'float32'): Ort.Tensor {
-    return this.ort.Tensor.fromGpuBuffer(buffer, { dataType, dims });
+    // The runtime takes 4-bit buffers, which its types leave out.
+    return this.ort.Tensor.fromGpuBuffer(buffer, { dataType: dataType as Ort.Tensor.GpuBufferDataTypes, dims });
   }
 
   submit(encode: (encoder: GPUCommandEncoder) => void): void {

@@ -1,4 +1,5 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import { parseTuning, type Tuning } from '../../runs/training/tuning';
 import { parseRecipe, type Recipe } from '../../training/recipe';
 
 /** A model that was trained in this browser, or a small folder that was picked. docs/formats.md describes the database. */
@@ -6,6 +7,8 @@ export interface SavedModel {
   name: string;
   savedAt: number;
   recipe?: Recipe;
+  /** If it is an adapter that was tuned here. */
+  tuning?: Tuning;
   isFolder?: true;
   files: Record<string, Blob>;
 }
@@ -27,7 +30,11 @@ async function withDatabase<T>(use: (database: IDBPDatabase<Schema>) => Promise<
 export async function listSavedModels(): Promise<SavedModel[]> {
   const models = await withDatabase((database) => database.getAll('models'));
   return models
-    .map((model) => ({ ...model, recipe: model.recipe && parseRecipe(model.recipe) }))
+    .map((model) => ({
+      ...model,
+      recipe: model.recipe && parseRecipe(model.recipe),
+      tuning: model.tuning && parseTuning(model.tuning),
+    }))
     .sort((a, b) => a.savedAt - b.savedAt);
 }
 

@@ -5,13 +5,12 @@ import { readArchitecture } from '../architecture';
 import { DOCUMENT_NAMES, parseJson, type DocumentName, type ModelDocuments } from '../documents';
 import { assertFits, EMBEDDING, HEAD, layoutOf, type MemoryLimit } from '../weights';
 import { ADAPTER_CONFIG } from './adapter-config';
-import { readText, type FileStream, type ModelFiles, type OnBytes } from './files';
+import { readText, type FileStream, type ModelFiles, type OnBytes, WEIGHTS_FILE } from './files';
 import { inspectGguf } from './gguf/gguf';
 import { ggufFiles } from './model-id';
 import { repeatsEmbedding } from './repeated-head';
 import { assertReadableAs, readHeader, readMatrices } from './safetensors';
 
-const SINGLE_FILE = 'model.safetensors';
 const INDEX_FILE = 'model.safetensors.index.json';
 const UNTIED =
   'Its config says that the head is the embedding, but it stores a head that differs. The stored one is used.';
@@ -19,15 +18,15 @@ const UNTIED =
 /** Makes every check that needs no download of the weights. */
 export async function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: MemoryLimit): Promise<FileStream> {
   const has = (file: string) => files.sizes.has(file);
-  if (!has(SINGLE_FILE) && !has(INDEX_FILE) && ggufFiles(files).length > 0) return inspectGguf(files, bits, limit);
+  if (!has(WEIGHTS_FILE) && !has(INDEX_FILE) && ggufFiles(files).length > 0) return inspectGguf(files, bits, limit);
   if (!has('config.json')) throw new Error(`It has no config.json. ${formatHint(files)}`);
   const config = parseJson('config.json', await readText(files, 'config.json'), z.looseObject({}));
   const architecture = readArchitecture(config);
   assertFits(layoutOf(architecture, bits), limit);
-  if (!has(SINGLE_FILE) && !has(INDEX_FILE)) throw new Error(`It has no ${SINGLE_FILE}. ${formatHint(files)}`);
+  if (!has(WEIGHTS_FILE) && !has(INDEX_FILE)) throw new Error(`It has no ${WEIGHTS_FILE}. ${formatHint(files)}`);
   if (!has('tokenizer.json')) throw new Error('It has no tokenizer.json. Save the tokenizer with transformers first.');
 
-  const shardNames = has(SINGLE_FILE) ? [SINGLE_FILE] : await listShards(files);
+  const shardNames = has(WEIGHTS_FILE) ? [WEIGHTS_FILE] : await listShards(files);
   const shards = await Promise.all(shardNames.map(async (file) => ({ file, tensors: await readHeader(files, file) })));
   const stored = new Map(
     shards.flatMap(({ file, tensors }) => tensors.map((tensor) => [tensor.name, { ...tensor, file }])),
@@ -44,7 +43,7 @@ export async function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: Me
   }
 
   const documentNames = DOCUMENT_NAMES.filter(has);
-  const needed = [...documentNames, ...(has(SINGLE_FILE) ? [] : [INDEX_FILE]), ...shardNames];
+  const needed = [...documentNames, ...(has(WEIGHTS_FILE) ? [] : [INDEX_FILE]), ...shardNames];
   return {
     name: files.name,
     revision: files.revision,

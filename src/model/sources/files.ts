@@ -4,6 +4,8 @@ import type { ModelDocuments } from '../documents';
 import type { Layout } from '../weights';
 import { Passing } from './refusals';
 
+export const WEIGHTS_FILE = 'model.safetensors';
+
 /** The files of a folder that a checkpoint or an adapter may need. */
 export const CHECKPOINT_FILE = /^[^.].*\.(json|jinja|safetensors|gguf)$/i;
 

@@ -29,7 +29,7 @@ export function promptName({ task, prompt }: Pick<Experiment, 'task' | 'prompt'>
 }
 
 /** Method, regime and model. */
-export function titleOf({ experiment, recipe, origin }: RunSpec): string {
+export function titleOf({ experiment, recipe, tunedOn, origin }: RunSpec): string {
   const { task, regime, seen, model, adapter } = experiment;
   return joined(
     TASKS[task].phrases.inTitles,
@@ -37,7 +37,9 @@ export function titleOf({ experiment, recipe, origin }: RunSpec): string {
     regime === 'custom' ? `seen ${seen.join('–')}` : regime,
     recipe && !EMBEDDED_RECIPES.has(model)
       ? `${model && `${model}, `}tiny, ${ENCODING_NAMES[recipe.encoding]}`
-      : [model, adapter].filter(Boolean).map(shortName).join(' + '),
+      : tunedOn
+        ? `${shortName(model)}, ${adapter ? 'tuned' : 'untuned'}`
+        : [model, adapter].filter(Boolean).map(shortName).join(' + '),
     origin,
   );
 }

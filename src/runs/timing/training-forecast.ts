@@ -5,6 +5,7 @@ import { TASKS } from '../../tasks/registry';
 import { Blueprint } from '../../training/blueprint';
 import { isTuning, TrainingItems } from '../../training/tuning';
 import { totalOf } from '../grid/schedule';
+import type { Experiment } from '../grid/schema';
 import { checkpointSteps, recipeOf, testOf, type AnyRecipe, type TrainingPlan } from '../training/plan';
 import { costOf, roughTokens, sharingCost } from './forecast';
 
@@ -48,4 +49,10 @@ export async function planWork(plan: TrainingPlan, tuned: Architecture | undefin
     work += sum(tests.map(({ step, spec }) => (step > 0 ? plan.seeds : 1) * (once + totalOf(spec) * anItem)));
   }
   return work;
+}
+
+/** The device whose speed divides a plan's work. Left to choose, a tiny model trains on the processor. */
+export function deviceOf({ recipe, backend }: TrainingPlan): Pick<Experiment, 'backend' | 'bits'> {
+  if (isTuning(recipe)) return { backend, bits: recipe.bits };
+  return { backend: backend === 'auto' ? 'wasm' : backend, bits: 32 };
 }

@@ -24,12 +24,18 @@ export function heldOutDifference(a: Answered, b: Answered): Comparison | undefi
   return second.answersBySeed.flat().some((own) => cells.has(cellKey(own))) ? compareRuns(first, second) : undefined;
 }
 
-/** Each arm's finished models, and its difference from the arm that it is set against. */
-export function pooledArms(plan: TrainingPlan, checkpoints: readonly Checkpoint[]) {
+/** Each arm's models at their last step or, `untuned`, before their first, and its difference from the arm that it is set against. */
+export function pooledArms(plan: TrainingPlan, checkpoints: readonly Checkpoint[], untuned = false) {
   const arms = (plan.arms ?? []).map(({ name, against }, arm) => {
-    const own = checkpoints.filter((checkpoint) => checkpoint.arm === arm);
-    const finished = own.filter((checkpoint) => checkpoint.step === stepsOf(recipeOf(plan, checkpoint)));
-    const answered = pooled(armOf(plan, finished, arm));
+    const step = untuned ? 0 : stepsOf(recipeOf(plan, { seed: 0, arm }));
+    const answered = pooled(
+      armOf(
+        plan,
+        checkpoints.filter((own) => own.arm === arm && own.step === step),
+        arm,
+        step,
+      ),
+    );
     const isHeldOut = heldOutBy(answered);
     const [seen, unseen] = [spreadOf(answered, (cell) => !isHeldOut(cell)), spreadOf(answered, isHeldOut)];
     return { name, against, answered, seen, unseen };
@@ -37,5 +43,14 @@ export function pooledArms(plan: TrainingPlan, checkpoints: readonly Checkpoint[
   return arms.map((arm) => {
     const other = arms.find(({ name }) => name === arm.against);
     return { ...arm, difference: other && heldOutDifference(other.answered, arm.answered) };
+  });
+}
+export type PooledArm = ReturnType<typeof pooledArms>[number];
+
+/** As the paper sets them out: each arm beside the one that it is set against, and any other alone. */
+export function armRows(arms: PooledArm[]): PooledArm[][] {
+  return arms.flatMap((arm) => {
+    const other = arms.find(({ name }) => name === arm.against);
+    return other ? [[other, arm]] : arms.some(({ against }) => against === arm.name) ? [] : [[arm]];
   });
 }

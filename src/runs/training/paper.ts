@@ -1,5 +1,6 @@
 // The paper's experiment as one study, at three sizes.
 import { starterRecipe } from '../../training/starters';
+import { isTuning } from '../../training/tuning';
 import { DEFAULT_TASK } from '../../tasks/registry';
 import type { AnyRecipe, TrainingPlan } from './plan';
 import { lengthsOf, starterTuning } from './tuning';
@@ -48,4 +49,10 @@ export const PAPER_SCALE_NAMES = Object.keys(PAPER_SCALES) as PaperScale[];
 
 export function paperPlan(scale: PaperScale, model: string): TrainingPlan {
   return structuredClone({ recipe: PAPER_SCALES[scale].recipe(model), seeds: 1, backend: 'auto', arms: PAPER_ARMS });
+}
+
+/** The size that the plan is nearest to, if it has the paper's arms. */
+export function scaleOf({ recipe, arms }: TrainingPlan): PaperScale | undefined {
+  if (JSON.stringify(arms) !== JSON.stringify(PAPER_ARMS)) return undefined;
+  return !isTuning(recipe) ? 'tiny' : recipe.baseSize === 'paper' ? 'paper' : 'small';
 }

@@ -24,6 +24,12 @@ export interface TrainingPlan {
   arms?: { name: string; changes: Partial<AnyRecipe>; against?: string }[];
 }
 
+export type PlanKind = 'tiny' | 'tuning' | 'study';
+
+export function kindOf({ recipe, arms }: TrainingPlan): PlanKind {
+  return arms ? 'study' : isTuning(recipe) ? 'tuning' : 'tiny';
+}
+
 /** One model of a plan. */
 export interface Member {
   seed: number;
@@ -98,7 +104,7 @@ const STEPS_FOR_FULL_TEST = 100;
 /** The untuned model is the same for every seed, so only the first tests it. */
 export function checkpointSteps(plan: TrainingPlan, member: Member): number[] {
   const recipe = recipeOf(plan, member);
-  const shares = CHECKPOINTS_AT[plan.arms ? 'study' : isTuning(recipe) ? 'tuning' : 'tiny'];
+  const shares = CHECKPOINTS_AT[kindOf(plan)];
   const steps = new Set(shares.map((share) => Math.ceil(share * stepsOf(recipe))));
   return [...steps].filter((step) => step > 0 || member.seed === plan.recipe.seed);
 }

@@ -58,11 +58,16 @@ export function trainedModels({ plan, seeds, results: checkpoints }: Training) {
   });
 }
 
-/** One step's checkpoints as an arm of a study. With none, it is the grid that they would fill. */
-export function armOf(plan: TrainingPlan, checkpoints: readonly Checkpoint[], arm?: number): Arm<number | undefined> {
+/** One step's checkpoints as an arm of a study. With none, it is the grid that those of `step` would fill. */
+export function armOf(
+  plan: TrainingPlan,
+  checkpoints: readonly Checkpoint[],
+  arm?: number,
+  step?: number,
+): Arm<number | undefined> {
   const first: Member = { seed: plan.recipe.seed, arm };
   const tested =
-    checkpoints.length > 0 ? checkpoints : [{ ...first, step: stepsOf(recipeOf(plan, first)), results: [] }];
+    checkpoints.length > 0 ? checkpoints : [{ ...first, step: step ?? stepsOf(recipeOf(plan, first)), results: [] }];
   const runs = tested.map((own) => ({ spec: testOf(plan, own, own.step), answersBySeed: [own.results] }));
   return { name: checkpoints.at(0)?.step, runs };
 }

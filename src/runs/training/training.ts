@@ -10,11 +10,12 @@ import { GridRun } from '../grid/grid-run';
 import type { Result } from '../grid/results';
 import { totalOf } from '../grid/schedule';
 import type { Loan, ModelChoice, ReadyModel } from '../host';
+import { shortName } from '../models/listed';
 import { recordOf, type ModelRecord } from '../models/record';
 import type { OpenProbes } from '../run';
 import type { RunEntry, Saved } from '../store';
 import { fresh, Work } from '../work';
-import { checkpointSteps, isSameMember, membersOf, modelName, recipeOf, testOf } from './plan';
+import { checkpointSteps, isSameMember, kindOf, membersOf, modelName, recipeOf, testOf } from './plan';
 import type { AnyRecipe, Member, TrainingPlan } from './plan';
 
 /** A model part of the way through its training, and how it did on the test that all seeds take. */
@@ -50,6 +51,7 @@ export interface TrainingWorkers {
   onTrained?(recipe: AnyRecipe, last: Checkpoint): Promise<unknown>;
 }
 
+const TITLES = { tiny: 'Training', tuning: 'Tuning', study: 'Study' };
 const SLICE_MS = 300;
 /** The optimiser is stored this often, or more seldom the larger it is. */
 const STORING = { leastMs: 2000, msAWeight: 0.01 };
@@ -101,6 +103,13 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
     return done > 0 ? ((seconds - tests) * (total - done)) / done + testsLeft : undefined;
   }
 
+  /** The test that is under way, as far as it has got. A tiny model's is over too soon to watch. */
+  get partial(): Checkpoint | undefined {
+    if (!this.testing?.run.results.length || this.testsAnywhere) return undefined;
+    const { run, ...place } = this.testing;
+    return { ...place, results: [...run.results], curves: [] };
+  }
+
   /** Whether the step that it has reached has the checkpoint that it is to get. */
   get isTested(): boolean {
     const last = this.seeds.at(-1);
@@ -111,7 +120,7 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
     const { recipe, seeds, arms } = this.plan;
     const budget = isTuning(recipe) ? counted(recipe.examples, 'example') : counted(recipe.steps, 'step');
     const detail = joined(arms && counted(arms.length, 'arm'), budget, seeds > 1 && counted(seeds, 'seed'));
-    return { title: `${arms ? 'Study' : isTuning(recipe) ? 'Tuning' : 'Training'} · ${modelName(recipe)}`, detail };
+    return { title: `${TITLES[kindOf(this.plan)]} · ${arms ? studyName(recipe) : modelName(recipe)}`, detail };
   }
 
   override pause(): void {
@@ -144,7 +153,7 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
 
   /** A tiny model's test takes a moment, so it also gets one wherever it is paused or stopped. */
   private get testsAnywhere(): boolean {
-    return !this.plan.arms && !isTuning(this.plan.recipe);
+    return kindOf(this.plan) === 'tiny';
   }
 
   private get untested() {
@@ -222,6 +231,9 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
     }
   }
 }
+
+const studyName = (recipe: AnyRecipe) =>
+  joined(recipe.task, isTuning(recipe) ? shortName(recipe.model) : 'tiny models');
 
 /** A tiny model is loaded as any other is, from the files of its first weights. */
 async function choiceFor(recipe: AnyRecipe, { backend }: TrainingPlan): Promise<ModelChoice> {

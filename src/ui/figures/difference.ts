@@ -6,31 +6,25 @@ import { TASKS } from '../../tasks/registry';
 import { formatP, formatPercent, formatSigned } from '../../text/units';
 import type { MatrixCell } from './cell-grid';
 import { diverging } from './cells';
-import { measureTitle, type Canvas, type Figure } from './figure';
+import { measureTitle, plainLabel, type Canvas, type Figure } from './figure';
 import { matrixFigure } from './matrix';
 
 const TEST_NAMES = { paired: 'Paired exact test', unpaired: 'Fisher’s exact test', none: '' };
 /** Covers a difference that may well be chance. */
 const DOUBTFUL_VEIL = 0.6;
 
-function cellOf({
-  type,
-  length,
-  a,
-  b,
-  difference,
-  test,
-  p,
-  adjustedP,
-  isSignificant,
-  unshared,
-}: Comparison['cells'][number]): MatrixCell {
+function cellOf(
+  { type, length, a, b, difference, test, p, adjustedP, isSignificant, unshared }: Comparison['cells'][number],
+  [first, second]: string[],
+): MatrixCell {
   const label = formatSigned(100 * difference, 0);
   const hover = [
     `<b>Type ${type}, length ${length}</b>`,
-    `A: ${formatPercent(a.score)} of n = ${a.n}`,
-    `B: ${formatPercent(b.score)} of n = ${b.n}`,
-    ...(unshared ? [`Shared items alone: ${unshared.a} of A’s and ${unshared.b} of B’s are left out`] : []),
+    `${first}: ${formatPercent(a.score)} of n = ${a.n}`,
+    `${second}: ${formatPercent(b.score)} of n = ${b.n}`,
+    ...(unshared
+      ? [`Shared items alone: ${unshared.a} of ${first}’s and ${unshared.b} of ${second}’s are left out`]
+      : []),
     p === undefined || adjustedP === undefined
       ? 'Not tested'
       : `${TEST_NAMES[test]}: ${formatP(p)}; corrected, ${formatP(adjustedP)}`,
@@ -44,15 +38,19 @@ function cellOf({
 }
 
 /** Run B less run A, in points. */
-export function differenceFigure({ experiment }: RunSpec, { cells, measure }: Comparison, canvas: Canvas): Figure {
+export function differenceFigure(
+  { experiment }: RunSpec,
+  { cells, measure, names = ['A', 'B'] }: Comparison & { names?: string[] },
+  canvas: Canvas,
+): Figure {
   const task = TASKS[experiment.task];
   const types = [...new Set(cells.map(({ type }) => type))];
   const tested = cells.map(({ length }) => length);
   const lengths = integers(Math.min(...tested), Math.max(...tested));
-  const byKey = new Map(cells.map((cell) => [cellKey(cell), cellOf(cell)]));
+  const byKey = new Map(cells.map((cell) => [cellKey(cell), cellOf(cell, names.map(plainLabel))]));
   return matrixFigure(
     {
-      title: cells.some(({ unshared }) => unshared) ? 'B minus A, on the items that both asked' : 'B minus A',
+      title: `${names[1]} minus ${names[0]}${cells.some(({ unshared }) => unshared) ? ', on the items that both asked' : ''}`,
       subtitle: `${measureTitle(measure)}, points · * differs after correction for ${cells.length} cells`,
       xTitle: task.lengthTitle,
       yTitle: '',

@@ -1,30 +1,38 @@
 import type { Data } from 'plotly.js';
 import { integers, mean } from '../../stats/series';
-import { AXIS, COLOURS, TEXT_STYLE, type Canvas, type Figure } from './figure';
+import { AXIS, COLOURS, plainLabel, TEXT_STYLE, type Canvas, type Figure } from './figure';
 
 const MOST_POINTS = 150;
-const SEED_COLOURS = [COLOURS.accent, COLOURS.orange, COLOURS.green, COLOURS.purple, COLOURS.amber];
+const LINE_COLOURS = [COLOURS.accent, COLOURS.orange, COLOURS.green, COLOURS.purple, COLOURS.amber];
 /** As powers of ten. The axis holds still unless a loss would fall off it. */
 const LOSS_RANGE = [-2, 1];
 
-/** Each seed's loss, as means over a few steps, with a line at the checkpoint on show. */
+export interface LossLine {
+  name: string;
+  /** Lines of one number share a colour. */
+  colour: number;
+  losses: readonly number[];
+}
+
+/** Each model's loss, as means over a few steps, with a line at the checkpoint on show. */
 export function lossFigure(
-  seeds: readonly { seed: number; losses: readonly number[] }[],
-  steps: number,
-  shownStep: number | undefined,
+  models: readonly LossLine[],
+  { steps, shownStep, hasLegend = false }: { steps: number; shownStep?: number; hasLegend?: boolean },
   canvas: Canvas,
 ): Figure {
   const stride = Math.ceil(steps / MOST_POINTS);
-  const lines = seeds.map(({ seed, losses }, index) => {
+  const lines = models.map(({ name, colour, losses }, place) => {
     const x = integers(1, Math.floor(losses.length / stride)).map((point) => point * stride);
     return {
       type: 'scatter',
       mode: 'lines',
-      name: `Seed ${seed}`,
+      name: plainLabel(name),
+      legendgroup: String(colour),
+      showlegend: models.findIndex((other) => other.colour === colour) === place,
       x,
       y: x.map((end) => mean(losses.slice(end - stride, end))),
-      line: { width: 2, color: SEED_COLOURS[index] },
-      hovertemplate: `Seed ${seed}, step %{x}: %{y:.3f}<extra></extra>`,
+      line: { width: 2, color: LINE_COLOURS[colour % LINE_COLOURS.length] },
+      hovertemplate: `%{fullData.name}, step %{x}: %{y:.3f}<extra></extra>`,
     } satisfies Data;
   });
   const lowest = Math.log10(Math.max(1e-6, Math.min(1, ...lines.flatMap(({ y }) => y))));
@@ -35,7 +43,7 @@ export function lossFigure(
       width: canvas.width,
       height: canvas.height,
       ...TEXT_STYLE,
-      showlegend: false,
+      showlegend: hasLegend,
       margin: { l: 52, r: 16, t: 8, b: 24 },
       xaxis: { ...AXIS, showgrid: false, range: [0, steps] },
       yaxis: { ...AXIS, type: 'log', dtick: 1, range: [Math.min(LOSS_RANGE[0], lowest - 0.1), LOSS_RANGE[1]] },

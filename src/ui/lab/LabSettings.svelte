@@ -66,7 +66,7 @@
     </Field>
     <Field label={LABELS.seed}><input type="number" min="0" bind:value={lab.draft.seed} /></Field>
   </Fold>
-  <EngineSettings bind:draft={lab.session.draft} />
+  <EngineSettings bind:bits={lab.session.draft.bits} bind:backend={lab.session.draft.backend} />
 </div>
 
 <style>

@@ -25,7 +25,8 @@
 
   const regimeNote = $derived.by(() => {
     const { regime, prompt, alignment, includeSeen, adapter } = spec.experiment;
-    if (spec.recipe) {
+    if (spec.tunedOn && !adapter) return 'Nothing is trained yet. The model is to be tuned on the outlined cells.';
+    if (spec.recipe ?? spec.tunedOn) {
       return shownCells(spec).some(({ shared }) => shared)
         ? 'Outlined cells were trained on, with other items. Those marked * have too few questions to hold any back.'
         : 'Outlined cells were trained on, with other items.';

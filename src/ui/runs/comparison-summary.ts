@@ -3,11 +3,14 @@ import { counted, formatP, formatPercent } from '../../text/units';
 
 const TESTS = { paired: 'paired, on the same items', unpaired: 'unpaired, since the items differ', none: '' };
 
-export function comparisonSummary({ cells, overall: { a, b, p, test, unshared } }: Comparison): string {
+export function comparisonSummary(
+  { cells, overall: { a, b, p, test, unshared } }: Comparison,
+  [first, second] = ['A', 'B'],
+): string {
   const over = unshared
-    ? `On the ${counted(a.n, 'item')} that both asked, which leaves out ${unshared.a} of A’s and ${unshared.b} of B’s`
+    ? `On the ${counted(a.n, 'item')} that both asked, which leaves out ${unshared.a} of ${first}’s and ${unshared.b} of ${second}’s`
     : `Over ${counted(cells.length, 'common cell')}`;
-  const scores = `${over}, A scores ${formatPercent(a.score)} and B ${formatPercent(b.score)}`;
+  const scores = `${over}, ${first} scores ${formatPercent(a.score)} and ${second} ${formatPercent(b.score)}`;
   if (p === undefined) return `${scores}. F1 is tested only where the items are the same.`;
   const [higher, lower] = [1, -1].map(
     (sign) => cells.filter((cell) => cell.isSignificant && sign * cell.difference > 0).length,
@@ -15,6 +18,6 @@ export function comparisonSummary({ cells, overall: { a, b, p, test, unshared } 
   const marked =
     higher + lower === 0
       ? 'No single cell differs beyond chance.'
-      : `Beyond chance, B is higher in ${counted(higher, 'cell')} and lower in ${lower}.`;
+      : `Beyond chance, ${second} is higher in ${counted(higher, 'cell')} and lower in ${lower}.`;
   return `${scores} (${formatP(p)}; ${TESTS[test]}). ${marked}`;
 }

@@ -4,7 +4,7 @@
   import { BACKEND_OPTIONS, LABELS } from './labels';
   import SegmentedField from './SegmentedField.svelte';
 
-  let { draft = $bindable() }: { draft: Experiment } = $props();
+  let { bits = $bindable(), backend = $bindable() }: Pick<Experiment, 'bits' | 'backend'> = $props();
 </script>
 
 <Fold title="Engine">
@@ -16,7 +16,7 @@
       [8, '8-bit'],
       [32, 'Unquantized'],
     ]}
-    bind:value={draft.bits}
+    bind:value={bits}
   />
-  <SegmentedField label={LABELS.backend} options={BACKEND_OPTIONS} bind:value={draft.backend} />
+  <SegmentedField label={LABELS.backend} options={BACKEND_OPTIONS} bind:value={backend} />
 </Fold>

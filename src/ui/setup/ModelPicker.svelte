@@ -7,15 +7,16 @@
   import { LISTED_MODELS, listedModel, shortName } from '../../runs/models/listed';
   import FileInput from '../controls/FileInput.svelte';
   import { downloadFolder } from '../downloads';
-  import type { Session } from '../session.svelte';
   import Field from './Field.svelte';
   import GpuNote from './GpuNote.svelte';
   import HubIdInput from './HubIdInput.svelte';
   import { LABELS } from './labels';
+  import type { ModelChooser } from './model-controls';
   import { expectedLimit, modelCaption, modelNote } from './model-fit';
   import { pickedFolder } from './picked-folder';
 
-  const { session }: { session: Session } = $props();
+  /** `isBase` offers only what can be tuned. */
+  const { session, isBase = false }: { session: ModelChooser; isBase?: boolean } = $props();
   const shelf = $derived(session.shelf);
   // No Hub id or folder name has a slash in front.
   const [OTHER, FOLDER] = ['/other', '/folder'];
@@ -34,26 +35,37 @@
       shelf.saved
         .filter(({ isFolder = false, files }) => isFolder === areFolders && !(ADAPTER_CONFIG in files))
         .map(({ name }) => name);
-    return Object.entries({
+    const adapters = [shelf.adapterFolder?.source.name ?? '', ...shelf.saved.map(({ name }) => name)];
+    const isBaseItself = (name: string) => !shelf.recipeOf(name) && !shelf.tuningOf(name);
+    const all = Object.entries({
       Pretrained: others([...LISTED_MODELS, ...session.shelf.cached].map(({ id }) => id)),
       'Tiny, built in': others(EMBEDDED_RECIPES.keys()),
       'Trained in this browser': others(namesOf(false)),
+      'Fine-tuned': others(adapters.filter((name) => shelf.tuningOf(name))),
       'From a folder': [
         ...(folder === undefined ? [] : [folder]),
         ...others(namesOf(true)),
         ...(isMissing ? [session.draft.model] : []),
       ],
-    }).filter(([, names]) => names.length > 0);
+    });
+    return all
+      .map(([label, names]) => [label, isBase ? names.filter(isBaseItself) : names] as const)
+      .filter(([, names]) => names.length > 0);
   });
   const isOffered = $derived(groups.some(([, names]) => names.includes(session.draft.model)));
-  const shown = $derived(typing || !isOffered ? OTHER : session.draft.model);
-  const saved = $derived(shelf.savedAs(shown));
+  /** An adapter that was tuned here stands for itself and its base. */
+  const shown = $derived.by(() => {
+    const { model, adapter = '' } = session.draft;
+    if (!typing && !isMissing && shelf.tuningOf(adapter)?.model === model) return adapter;
+    return typing || !isOffered ? OTHER : model;
+  });
+  const saved = $derived(isBase ? undefined : shelf.savedAs(shown));
   const listed = $derived(listedModel(shown));
 
   let limit = $state.raw<MemoryLimit>();
   // Asking for the GPU would slow the first picture.
   $effect(() => {
-    if (!session.host.isBusy) void expectedLimit(session.draft.backend).then((found) => (limit = found));
+    if (!session.host.isBusy) void expectedLimit(session.backend).then((found) => (limit = found));
   });
 
   function caption(name: string): string {
@@ -74,11 +86,16 @@
   }
 
   function remove(name: string) {
-    if (confirm(`Delete ${name} from this browser?`)) void session.deleteModel(name);
+    if (confirm(`Delete ${name} from this browser?`)) void session.deleteModel?.(name);
   }
 </script>
 
-<Field label={LABELS.model} hint={listed && modelNote(listed, session.draft.bits, limit)}>
+<Field
+  label={LABELS.model}
+  hint={shelf.tuningOf(shown)
+    ? `An adapter over ${session.draft.model}.`
+    : listed && modelNote(listed, session.draft.bits, limit)}
+>
   <select value={shown} onchange={({ currentTarget }) => choose(currentTarget)}>
     {#each groups as [label, names] (label)}
       <optgroup {label}>

@@ -54,7 +54,7 @@
     <Fold title="Instructions and layout"><PromptSettings bind:draft={session.draft} /></Fold>
     <Fold title="Fine-tuning"><FineTuning {session} /></Fold>
   {/if}
-  <EngineSettings bind:draft={session.draft} />
+  <EngineSettings bind:bits={session.draft.bits} bind:backend={session.draft.backend} />
   {#if session.checked.valid}<Fold title="Share and scale out">
       <ShareSettings spec={session.checked.valid} />
     </Fold>{/if}

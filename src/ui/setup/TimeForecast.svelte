@@ -4,6 +4,7 @@
   import type { forecast, Size } from '../../runs/timing/forecast';
   import { counted, formatDuration } from '../../text/units';
   import type { Session } from '../session.svelte';
+  import { whenQuiet } from './when-quiet';
 
   interface Props {
     session: Session;
@@ -13,8 +14,6 @@
     onfewer: (size: Size) => void;
   }
   const { session, spec, architecture, lead = 'About', onfewer }: Props = $props();
-  /** So that typing, or a press on Run, is not held up. */
-  const QUIET_MS = 400;
   let shown = $state.raw<ReturnType<typeof forecast>>();
   const { model, bits, backend: chosen } = $derived(spec.experiment);
   const isLoadedOnWasm = $derived(session.host.planned?.name === model && session.host.backend?.name === 'wasm');
@@ -22,15 +21,6 @@
   const backend = $derived(chosen === 'auto' && isLoadedOnWasm ? 'wasm' : chosen);
   const isQuiet = $derived(!session.host.isBusy || session.host.phase?.name === 'confirming');
   const speed = $derived(session.clock.speedOf({ backend, bits }));
-
-  function whenQuiet(start: () => (() => void) | undefined): () => void {
-    let giveUp: (() => void) | undefined;
-    const timer = setTimeout(() => (giveUp = start()), QUIET_MS);
-    return () => {
-      clearTimeout(timer);
-      giveUp?.();
-    };
-  }
 
   $effect(() => {
     const timed = { backend, bits };

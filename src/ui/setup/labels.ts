@@ -2,6 +2,7 @@ import type { PositionEncoding } from '../../model/positions';
 import type { Experiment } from '../../runs/grid/schema';
 import type { LabSettings } from '../../runs/lab/settings';
 import type { TrainingPlan } from '../../runs/training/plan';
+import type { Tuning } from '../../runs/training/tuning';
 import type { Recipe } from '../../training/recipe';
 
 export const LABELS = {
@@ -38,10 +39,15 @@ export const LABELS = {
   batchTokens: 'Tokens per step',
   learningRate: 'Learning rate',
   weightDecay: 'Weight decay',
+  rank: 'Rank',
+  examples: 'Examples',
+  batchSize: 'Examples per step',
   seeds: 'Seeds',
   perSet: 'Questions per set',
   sites: 'Sites to keep',
-} satisfies Partial<Record<keyof Experiment | keyof Recipe | keyof TrainingPlan | keyof LabSettings, string>>;
+} satisfies Partial<
+  Record<keyof Experiment | keyof Recipe | keyof Tuning | keyof TrainingPlan | keyof LabSettings, string>
+>;
 
 export function settingLabel(setting: string): string {
   return (LABELS as Record<string, string | undefined>)[setting] ?? setting;

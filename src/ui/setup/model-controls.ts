@@ -4,6 +4,7 @@ import type { Host } from '../../runs/host';
 import { downloadBytes, listedModel } from '../../runs/models/listed';
 import type { Work } from '../../runs/work';
 import { formatBytes } from '../../text/units';
+import type { ModelSource } from '../../model/sources/source';
 import type { Session } from '../session.svelte';
 
 export interface Action {
@@ -11,8 +12,16 @@ export interface Action {
   act?: () => unknown;
 }
 
+/** Whatever has a model to pick. */
+export interface ModelChooser
+  extends Pick<Session, 'shelf' | 'host' | 'backend'>, Partial<Pick<Session, 'deleteModel'>> {
+  draft: Pick<Experiment, 'model' | 'bits'> & { adapter?: string };
+  chooseModel(model: string): void;
+  useFolder(source: ModelSource): Promise<void>;
+}
+
 /** What it takes to get the chosen model. `isDownload` says that the room should know it, even in presenter mode. */
-export function modelCost({ shelf, host: { ready }, draft }: Session, { model, adapter, bits }: Experiment = draft) {
+export function modelCost({ shelf, host: { ready }, draft }: ModelChooser, { model, adapter = '', bits } = draft) {
   const listed = listedModel(model);
   const noted = (text: string, isDownload = false) => ({
     text: `${text}${adapter && ` The adapter ${adapter} goes over it.`}`,

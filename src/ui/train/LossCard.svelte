@@ -1,41 +1,52 @@
 <script lang="ts">
   import { spreadOf, type Answered } from '../../runs/studies/study';
+  import type { AnyRecipe } from '../../runs/training/plan';
   import { recentLoss } from '../../runs/training/report';
   import type { SeedProgress } from '../../runs/training/training';
   import { mean } from '../../stats/series';
   import { cellKey } from '../../tasks/grid';
   import { formatPercent } from '../../text/units';
-  import { trainedCells, type Recipe } from '../../training/recipe';
+  import { trainedCells } from '../../training/recipe';
+  import { stepsOf } from '../../training/tuning';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
   import { lossFigure } from '../figures/loss';
   import Plot from '../results/Plot.svelte';
   import type { Replay } from './replay.svelte';
 
-  const {
-    seeds,
-    recipe,
-    arm,
-    replay,
-  }: { seeds: readonly SeedProgress[]; recipe: Recipe; arm: Answered; replay: Replay } = $props();
+  interface Props {
+    seeds: readonly SeedProgress[];
+    recipe: AnyRecipe;
+    arm: Answered;
+    untuned?: Answered;
+    replay: Replay;
+  }
+  const { seeds, recipe, arm, untuned, replay }: Props = $props();
 
   const step = $derived(replay.shown.at(0)?.step);
-  const figure = $derived(lossFigure.bind(undefined, seeds, recipe.steps, step));
+  const lines = $derived(seeds.map(({ seed, losses }, colour) => ({ name: `Seed ${seed}`, colour, losses })));
+  const figure = $derived(lossFigure.bind(undefined, lines, { steps: stepsOf(recipe), shownStep: step }));
   const trained = $derived(new Set(trainedCells(recipe).map(cellKey)));
 
   function accuracy(isSeen: boolean) {
-    const spread = spreadOf(arm, (cell) => trained.has(cellKey(cell)) === isSeen);
+    const [spread, before] = [arm, step ? untuned : undefined].map(
+      (own) => own && spreadOf(own, (cell) => trained.has(cellKey(cell)) === isSeen),
+    );
     if (!spread) return { value: '–' };
     const range = `${formatPercent(spread.low).slice(0, -1)}–${formatPercent(spread.high)}`;
-    return { value: formatPercent(spread.score), spread: `${spread.seeds > 1 ? 'Seeds' : '95% interval'}: ${range}` };
+    return {
+      value: formatPercent(spread.score),
+      before: before && formatPercent(before.score),
+      spread: `${spread.seeds > 1 ? 'Seeds' : '95% interval'}: ${range}`,
+    };
   }
 
   const losses = $derived(
     seeds
-      .filter(({ seed }) => replay.shown.some((own) => own.seed === seed))
+      .filter(({ seed }) => replay.shown.some((own) => own.seed === seed && own.step > 0))
       .map(({ losses }) => recentLoss(losses.slice(0, step))),
   );
-  const scores = $derived<Record<string, { value: string; spread?: string }>>({
+  const scores = $derived<Record<string, { value: string; before?: string; spread?: string }>>({
     'Seen lengths': accuracy(true),
     'Unseen lengths': accuracy(false),
     Loss: { value: losses.length > 0 ? mean(losses).toFixed(3) : '–' },
@@ -50,9 +61,9 @@
   <div class="checkpoint">
     <header>
       <h2>
-        {#if step}<Term name="checkpoint" text="Checkpoint" /> at step {step.toLocaleString('en')}{:else}No <Term
-            name="checkpoint"
-          /> yet{/if}
+        {#if step}<Term name="checkpoint" text="Checkpoint" /> at step {step.toLocaleString(
+            'en',
+          )}{:else if step === 0}Before tuning{:else}No <Term name="checkpoint" /> yet{/if}
       </h2>
       {#if replay.seeds.length > 1}
         <Segmented
@@ -72,10 +83,13 @@
       oninput={({ currentTarget }) => replay.moveTo(currentTarget.valueAsNumber)}
     />
     <dl>
-      {#each Object.entries(scores) as [name, { value, spread }] (name)}
+      {#each Object.entries(scores) as [name, { value, before, spread }] (name)}
         <div>
           <dt class="note">{name}</dt>
-          <dd>{value}</dd>
+          <dd>
+            {value}
+            {#if before}<span class="note">untuned {before}</span>{/if}
+          </dd>
           <dd class="note">{spread}&nbsp;</dd>
         </div>
       {/each}
@@ -106,6 +120,10 @@
   dl {
     display: grid;
     grid-template-columns: 3fr 3fr 1.4fr;
+  }
+  dd span {
+    font-weight: 400;
+    white-space: nowrap;
   }
   dd:not(.note) {
     font-size: 1.7rem;

@@ -1,11 +1,12 @@
 <script lang="ts">
   import { integers } from '../../stats/series';
   import { cellKey } from '../../tasks/grid';
-  import { recipeCells, trainedCells, type Recipe } from '../../training/recipe';
+  import type { TaskSettings } from '../../tasks/settings';
+  import { recipeCells, trainedCells } from '../../training/recipe';
 
   interface Props {
     /** The last valid one, so that the grid holds still while a number is typed. */
-    recipe: Recipe;
+    recipe: TaskSettings;
     isLocked: boolean;
     onchoose: (seen: [number, number]) => void;
   }

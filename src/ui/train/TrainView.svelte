@@ -1,49 +1,58 @@
 <script lang="ts">
   import { onMount } from 'svelte';
+  import { studyText } from '../../formats/study-file';
   import { blobsOf } from '../../model/sources/files';
-  import type { Target } from '../../probes/curve';
-  import { trainedName } from '../../runs/grid/trained';
-  import { READY, trainingStatus } from '../../runs/status';
+  import { loadStatus, READY, trainingStatus } from '../../runs/status';
   import { isUnderWay } from '../../runs/store';
-  import { pooled } from '../../runs/studies/study';
-  import { armOf } from '../../runs/training/report';
-  import type { Cell } from '../../tasks/grid';
+  import { scaleOf } from '../../runs/training/paper';
+  import { kindOf, modelName, recipeOf, type TrainingPlan } from '../../runs/training/plan';
+  import { counted } from '../../text/units';
   import { starterRecipe } from '../../training/starters';
-  import { downloadFolder } from '../downloads';
+  import { download, downloadFolder } from '../downloads';
   import Frame from '../Frame.svelte';
-  import CurvesCard from '../results/CurvesCard.svelte';
-  import HeatmapCard from '../results/HeatmapCard.svelte';
-  import ItemsCard from '../results/ItemsCard.svelte';
   import ResumeButton from '../results/ResumeButton.svelte';
   import StatusCard from '../results/StatusCard.svelte';
-  import TaskCard from '../results/TaskCard.svelte';
   import WorkNotes from '../results/WorkNotes.svelte';
+  import type { Session } from '../session.svelte';
   import Controls from '../setup/Controls.svelte';
-  import { buttonsOf } from '../setup/model-controls';
-  import LossCard from './LossCard.svelte';
-  import RecipeSettings from './RecipeSettings.svelte';
+  import { buttonsOf, modelCost } from '../setup/model-controls';
+  import { addressOf } from '../views';
+  import { forecastsOf } from './forecasts.svelte';
+  import PlanSettings from './PlanSettings.svelte';
   import { Replay } from './replay.svelte';
+  import StudyResults from './StudyResults.svelte';
   import type { TrainingSession } from './training-session.svelte';
+  import TrainingResults from './TrainingResults.svelte';
 
-  const { training, onrun }: { training: TrainingSession; onrun: (model: string) => void } = $props();
-  let chosen = $state.raw<Cell>();
-  let target = $state<Target>('length');
-  let validRecipe = starterRecipe();
-  const shown = $derived(training.shown);
-  const lastValid = $derived.by(() => (validRecipe = training.checked.valid?.recipe ?? validRecipe));
+  const { session, training }: { session: Session; training: TrainingSession } = $props();
+  const INVITATIONS = {
+    tiny: 'Press Train. A new model learns in this tab, from nothing.',
+    tuning: 'Press Train. The model is tested as it is, and then learns the outlined cells.',
+    study: 'Press Train. Each arm is trained and tested in turn.',
+  };
+  let validPlan: TrainingPlan = { recipe: starterRecipe(), seeds: 1, backend: 'auto' };
+  const { shown, base, checked } = $derived(training);
+  const lastValid = $derived.by(() => (validPlan = checked.valid ?? validPlan));
   /** The training's, and before any the one that the settings describe. */
-  const recipe = $derived(shown?.work.head.plan.recipe ?? lastValid);
+  const plan = $derived(shown?.work.plan ?? lastValid);
+  const kind = $derived(kindOf(plan));
   const isBusy = $derived(training.desk.isBusy);
-  const seeds = $derived(shown?.work.seeds ?? []);
-  const replay = new Replay(() => ({ checkpoints: shown?.results ?? [], isBusy: isUnderWay(shown?.status) }));
-  const checkpoints = $derived(replay.shown);
-  const only = $derived(checkpoints.length === 1 ? checkpoints[0] : undefined);
-  const arm = $derived(pooled(armOf(recipe, checkpoints)));
-  const spec = $derived(arm.spec);
+  const phase = $derived(base && training.host.phase);
+  const partial = $derived(shown?.work.partial);
+  const tested = $derived(shown?.results ?? []);
+  const checkpoints = $derived(partial ? [...tested, partial] : tested);
+  const replay = new Replay(() => ({ checkpoints, isBusy: isUnderWay(shown?.status) }));
+  const only = $derived(kind !== 'study' && replay.shown.length === 1 ? replay.shown[0] : undefined);
   const names = $derived(training.kept.map(({ name }) => name).join(', '));
   /** Where it is paused or stopped, that step's checkpoint is on its way. */
   const isSettled = $derived(shown?.status !== 'running' && (!isBusy || shown?.work.isTested));
-  const UNTRAINED = { ...READY, detail: 'Press Train. A new model learns in this tab, from nothing.' };
+  const alternative = $derived(training.host.alternative?.refused === base?.draft.model && training.host.alternative);
+  const forecasts = forecastsOf(() => ({ session, training, plan: lastValid }));
+
+  const status = $derived.by(() => {
+    if (phase) return loadStatus(phase);
+    return shown ? trainingStatus(shown.work) : { ...READY, detail: INVITATIONS[kind] };
+  });
 
   onMount(() => void training.welcome());
 
@@ -51,54 +60,57 @@
     replay.reset();
     void training.start();
   }
+
+  function run(name: string | undefined) {
+    if (!name) return;
+    void session.restartWith(session.draftFor(name));
+    location.hash = addressOf('run');
+  }
+
+  function saveStudy() {
+    const name = kind === 'tuning' ? modelName(plan.recipe) : scaleOf(plan) ? 'paper' : plan.recipe.task;
+    if (shown) download(`${name}.study.json`, new Blob([studyText(shown.work)], { type: 'application/json' }));
+  }
 </script>
 
 <Frame view="train" {isBusy}>
-  {#snippet settings()}<RecipeSettings bind:draft={training.draft} {lastValid} isLocked={isBusy} />{/snippet}
+  {#snippet settings()}<PlanSettings {training} {lastValid} times={forecasts.byScale} isLocked={isBusy} />{/snippet}
   {#snippet controls()}
     <Controls
-      {...buttonsOf(training.desk, {}, { caption: 'Train', act: training.checked.valid && start })}
-      problem={training.checked.problem}
-    />
+      {...buttonsOf(training.desk, { phase }, { caption: 'Train', act: checked.valid && start })}
+      problem={base?.draft.model === '' ? undefined : checked.problem}
+      note={lastValid.arms && `${counted(lastValid.arms.length * lastValid.seeds, 'model')} to train.`}
+      cost={checked.valid && base && modelCost(base)}
+    >
+      {#if forecasts.own && checked.valid && (!isBusy || phase)}<p class="note">{forecasts.own}</p>{/if}
+    </Controls>
   {/snippet}
   <StatusCard
-    status={shown ? trainingStatus(shown.work) : UNTRAINED}
-    backend={shown?.work.head.setup?.backend}
+    {status}
+    backend={phase ? training.host.backend : shown?.work.head.setup?.backend}
     note={names && `Saved in this browser, and listed among the models: ${names}.`}
+    warnings={shown?.work.head.base?.warnings}
     error={training.desk.error}
   >
+    {#if alternative}
+      <button class="primary" onclick={() => base?.chooseModel(alternative.model)}>Use {alternative.model}</button>
+    {/if}
     {#if shown}<ResumeButton {shown} {isBusy} onclick={() => training.desk.resume()} />{/if}
-    {#if shown && only && isSettled}
-      {const { recipe, checkpoint } = $derived({ recipe: shown.work.recipeOf(only.seed), checkpoint: only })}
-      <button onclick={() => downloadFolder(trainedName(recipe, checkpoint.step), blobsOf(checkpoint.files))}>
-        Export model
-      </button>
-      <button onclick={() => training.keep(recipe, checkpoint).then((name) => name && onrun(name))}>
-        Run this model
-      </button>
+    {#if kind !== 'tiny' && tested.length > 0 && isSettled}<button onclick={saveStudy}>Save results</button>{/if}
+    {#if only?.files && isSettled}
+      {const { recipe, checkpoint, files } = $derived({
+        recipe: recipeOf(plan, only),
+        checkpoint: only,
+        files: only.files,
+      })}
+      <button onclick={() => downloadFolder(modelName(recipe, checkpoint.step), blobsOf(files))}>Export model</button>
+      <button onclick={() => training.keep(recipe, checkpoint).then(run)}>Run this model</button>
     {/if}
   </StatusCard>
   <WorkNotes owner={training} />
-  <LossCard {seeds} {recipe} {arm} {replay} />
-  <div class="figures">
-    <HeatmapCard {spec} answersBySeed={arm.answersBySeed} bind:chosen />
-    <CurvesCard
-      {spec}
-      layers={recipe.layers}
-      curves={checkpoints.flatMap(({ curves }) => curves.filter((curve) => curve.target === target))}
-      message={checkpoints.length > 0
-        ? undefined
-        : 'A linear probe reads each layer at each checkpoint. Its curve appears here.'}
-      bind:target
-    >
-      Read at the last token of the answer.
-    </CurvesCard>
-  </div>
-  <ItemsCard
-    {spec}
-    results={checkpoints.at(0)?.results ?? []}
-    seed={only ? undefined : checkpoints.at(0)?.seed}
-    bind:chosen
-  />
-  <TaskCard experiment={spec.experiment} />
+  {#if kind === 'study'}
+    <StudyResults {plan} seeds={shown?.work.seeds ?? []} {tested} {partial} />
+  {:else}
+    <TrainingResults {plan} seeds={shown?.work.seeds ?? []} layers={shown?.work.head.base?.layers} {tested} {replay} />
+  {/if}
 </Frame>

@@ -1,32 +1,44 @@
-import { trainedName } from '../../runs/grid/trained';
+import { isAdapter } from '../../model/sources/adapter-config';
+import { filesOf, type ModelSource } from '../../model/sources/source';
 import { Host, type Machine } from '../../runs/host';
+import { LISTED_MODELS } from '../../runs/models/listed';
 import { isUnderWay } from '../../runs/store';
-import { parsePlan, type TrainingPlan } from '../../runs/training/plan';
+import { modelName, parsePlan, type AnyRecipe, type TrainingPlan } from '../../runs/training/plan';
 import { Training, type Checkpoint } from '../../runs/training/training';
 import { messageOf } from '../../text/errors';
-import type { Recipe } from '../../training/recipe';
 import { starterRecipe } from '../../training/starters';
+import { isTuning } from '../../training/tuning';
 import { check, validOf } from '../checked';
-import type { ModelShelf } from '../model-shelf.svelte';
+import { live } from '../live.svelte';
 import { PageDesk } from '../page-desk.svelte';
+import type { Session } from '../session.svelte';
 import { settingLabel } from '../setup/labels';
+import type { ModelChooser } from '../setup/model-controls';
 import { workers } from '../workers';
 
-/** The Train view's state: the recipe being edited, and the training on show. */
+/** The Train view's state: the plan being edited, and the training on show. */
 export class TrainingSession extends PageDesk<Training> {
   draft = $state<TrainingPlan>({ recipe: starterRecipe(), seeds: 1, backend: 'auto' });
   /** The names under which this training's models were saved. */
   kept = $state.raw<{ checkpoint: Checkpoint; name: string }[]>([]);
+  readonly host: Host;
   readonly checked = $derived(check(() => parsePlan($state.snapshot(this.draft), settingLabel)));
+  /** The pretrained model of a plan that tunes one. */
+  readonly base = $derived.by((): ModelChooser | undefined => {
+    const { recipe, backend } = this.draft;
+    if (!isTuning(recipe)) return undefined;
+    const chooseModel = (model: string) => void (recipe.model = model);
+    const useFolder = (source: ModelSource) => this.addBase(source, chooseModel);
+    return { shelf: this.session.shelf, host: this.host, draft: recipe, backend, chooseModel, useFolder };
+  });
 
   constructor(
-    private readonly shelf: ModelShelf,
+    private readonly session: Session,
     machine: Machine,
     isIdle: boolean,
   ) {
-    // On the page's host, each checkpoint's test would evict the user's pretrained model.
+    // On the page's host, a tiny model's training would evict the user's pretrained one.
     const host = new Host(machine);
-    host.subscribe(() => host.ready && !host.isBusy && host.unload());
     super({
       view: 'train',
       kind: Training.kind,
@@ -34,12 +46,29 @@ export class TrainingSession extends PageDesk<Training> {
       isIdle,
       isSlowToRedo: ({ status }) => isUnderWay(status),
       open: (saved) => new Training(saved, { ...workers, onTrained: (...model) => this.keep(...model) }),
-      mayGoOn: () => Promise.resolve(true),
+      mayGoOn: async ({ plan: { recipe, backend } }) =>
+        !isTuning(recipe) || session.shelf.isAtHand({ experiment: { ...recipe, backend, adapter: '' } }),
       onShow: ({ head }, isStored) => {
         if (isStored) this.draft = structuredClone(head.plan);
         this.kept = [];
       },
     });
+    this.host = live(host);
+    host.subscribe(() => this.saveMemory());
+  }
+
+  /** The one in use elsewhere in the page, or one that needs no download, or the smallest. */
+  get likelyBase(): string {
+    const { isTiny, draft, shelf } = this.session;
+    return (!isTiny && draft.model) || (shelf.cached.at(0) ?? LISTED_MODELS[LISTED_MODELS.length - 1]).id;
+  }
+
+  /** Clears the view for another plan. The training that was on show stays in storage. */
+  setUp(plan: TrainingPlan): void {
+    this.touch();
+    this.desk.put();
+    this.desk.report(undefined);
+    [this.draft, this.kept] = [plan, []];
   }
 
   start(): Promise<void> {
@@ -48,14 +77,40 @@ export class TrainingSession extends PageDesk<Training> {
   }
 
   /** Saves the checkpoint in the browser, once, and returns its name there. Undefined if that failed. */
-  async keep(recipe: Recipe, checkpoint: Checkpoint): Promise<string | undefined> {
+  async keep(recipe: AnyRecipe, checkpoint: Checkpoint): Promise<string | undefined> {
+    const { step, arm, files } = checkpoint;
+    if (!files) return undefined;
+    // A tiny model's name leaves its regime out, which is what tells the paper's arms apart.
+    const suffix = arm !== undefined && !isTuning(recipe) ? `-${recipe.regime}` : '';
     try {
-      const name = await this.shelf.save(trainedName(recipe, checkpoint.step), recipe, checkpoint.files);
+      const name = await this.session.shelf.save(modelName(recipe, step) + suffix, recipe, files);
       this.kept = [...this.kept.filter((own) => own.checkpoint !== checkpoint), { checkpoint, name }];
       return name;
     } catch (error) {
       this.desk.report(`This browser could not save the model (${messageOf(error)}). Export it, to keep it.`);
       return undefined;
     }
+  }
+
+  private async addBase(source: ModelSource, choose: (model: string) => void): Promise<void> {
+    const { shelf } = this.session;
+    this.desk.report(undefined);
+    try {
+      if (isAdapter(await filesOf(source))) throw new Error('It is an adapter. Tune its base, or merge the two first.');
+      await shelf.addFolder(source);
+      if (shelf.recipeOf(source.name)) throw new Error('It is a tiny model, and only pretrained ones are tuned.');
+      choose(source.name);
+    } catch (error) {
+      this.desk.report(`Cannot tune ${source.name}: ${messageOf(error)}`);
+    }
+  }
+
+  /** The page holds one pretrained model at a time, unless both are at work. */
+  private saveMemory(): void {
+    const [own, { host, shelf }] = [this.host, this.session];
+    const recipe = this.desk.active?.plan.recipe;
+    if (own.phase?.name === 'reading' && recipe && isTuning(recipe) && host.ready && !host.isBusy) host.unload();
+    if (!own.phase) void shelf.refreshCached();
+    if (own.ready && !own.isBusy) own.unload();
   }
 }

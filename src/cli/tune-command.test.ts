@@ -1,0 +1,113 @@
+import { cpSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { lengthwise, linesOf } from '../../e2e/support/command-line';
+import { fixture, folderFiles, parseLines, readFixture } from '../../e2e/support/fixtures';
+import { saved, scratch } from '../../e2e/support/scratch';
+
+const BASE = fixture('models/qwen2');
+const SMALL = '--types 1 --span 1-3 --seen 1-2 --per-cell 2 --rank 2 --batch-size 2';
+const tune = (words, out = scratch('adapter')) =>
+  lengthwise(`tune ${SMALL} ${words}`, { paths: ['--model', BASE, '--out', out] });
+const read = (path) => JSON.parse(readFileSync(path, 'utf8'));
+const answers = (results) => results.map(({ id, response }) => [id, response]);
+
+test('tune lowers the loss, and writes an adapter that answers in run as it did in its last test', async () => {
+  const [report] = parseLines((await tune('--examples 39 --learning-rate 0.02')).stdout);
+  expect(report).toMatchObject({
+    examples: 39,
+    steps: 20,
+    complete: true,
+    seen: { n: 4 },
+    untuned: { unseen: { n: 2 } },
+  });
+  const { seeds, checkpoints } = read(scratch('adapter/tuning.study.json'));
+  expect(seeds[0].losses.at(-1)).toBeLessThan(0.9 * seeds[0].losses[0]);
+  expect(checkpoints.map(({ step }) => step)).toEqual([0, 4, 10, 20]);
+  expect(await linesOf('report', scratch('adapter/tuning.study.json'))).toEqual([report]);
+
+  await lengthwise('run --adapter', { paths: [scratch('adapter'), '--out', scratch('run.json')] });
+  const tuned = answers(read(scratch('run.json')).results);
+  expect(tuned).toEqual(answers(checkpoints.at(-1).results));
+  expect(tuned).not.toEqual(answers(checkpoints[0].results));
+  expect(await tune('--examples 2')).toMatchObject({ code: 2, stderr: expect.stringContaining('already holds') });
+});
+
+test('a tuning that diverges says why, and leaves no adapter', async () => {
+  const { code, stderr } = await tune('--examples 60 --learning-rate 1000');
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/diverged at step \d+.*learning rate of 1000/)]);
+  expect(Object.keys(folderFiles(scratch('adapter')))).not.toContain('adapter_model.safetensors');
+});
+
+test.each([
+  ['tune --rank 65', '--rank'],
+  ['tune --examples 0', '--examples'],
+  ['tune --model tiny', 'is a tiny model'],
+  ['study paper --scale huge', 'tiny, small, paper'],
+  ['study paper --scale tiny --model a/b', 'Leave --model out'],
+  ['study nothing.json', 'The built-in study is paper'],
+])('%s is refused', async (words, cause) => {
+  expect(await lengthwise(`${words} --out`, { paths: [scratch('out')] })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(cause),
+  });
+});
+
+test('the paper study tunes and tests four arms, and sets MIND against Baseline where neither was trained', async () => {
+  const words =
+    'study paper --types 2 --span 1-3 --held-out 1 --study-count 1 --examples 2 --per-cell 1 --seeds 2 --model';
+  const paths = [BASE, '--out', scratch('paper.json')];
+  const { stdout, stderr } = await lengthwise(words, { paths });
+  expect(stderr).toMatch(/This study: about .*--scale tiny: about .*--scale paper, with qwen2: about/s);
+  const [report] = parseLines(stdout);
+  expect(
+    report.arms.map(({ name, models, unseen, difference }) => [
+      name,
+      models.length,
+      unseen.seeds,
+      difference?.cells.map(({ length }) => length),
+    ]),
+  ).toEqual([
+    ['Baseline, short-to-long', 2, 2, undefined],
+    ['MIND, short-to-long', 2, 2, [3]],
+    ['Baseline, long-to-short', 2, 2, undefined],
+    ['MIND, long-to-short', 2, 2, [1]],
+  ]);
+  expect(await linesOf('report', scratch('paper.json'))).toEqual([report]);
+  await lengthwise('export --as items --out', { paths: [scratch('items.csv'), scratch('paper.json')] });
+  expect(readFileSync(scratch('items.csv'), 'utf8')).toContain('"MIND, long-to-short"');
+  expect(await lengthwise(words.replace('--examples 2', '--examples 3'), { paths })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('other settings'),
+  });
+});
+
+test('a study file of version 1 reports, and goes on with the arm that it lacks', async () => {
+  const paths = [scratch('study.json')];
+  cpSync(fixture('formats/study-v1.json'), paths[0]);
+  const models = (report) => report.arms.map((arm) => arm.models.length);
+  const [before] = await linesOf('report', ...paths);
+  expect([before.complete, models(before)]).toEqual([false, [1, 0]]);
+  const [after] = await linesOf('study', ...paths, '--out', ...paths);
+  expect([after.complete, models(after), after.arms[0]]).toEqual([true, [1, 1], before.arms[0]]);
+});
+
+test.each([
+  [(file) => (file.version = 2), 'later'],
+  [(file) => (file.checkpoints[0].arm = 7), 'that its plan lacks'],
+  [(file) => (file.plan.arms[1].against = 'nobody'), 'no other arm'],
+  [(file) => (file.plan.arms[1].changes.heads = 0), 'In the arm "ALiBi", "heads"'],
+])('a damaged study is refused with its cause (%#)', async (damage, cause) => {
+  const file = readFixture('formats/study-v1.json');
+  damage(file);
+  expect(await lengthwise('report', { paths: [saved('bad.json', JSON.stringify(file))] })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(cause),
+  });
+});
+
+test('an adapter of version 1 brings its settings, and answers as it did', async () => {
+  const adapter = fixture('formats/tuned-v1');
+  await lengthwise('run --adapter', { paths: [adapter, '--model', BASE, '--out', scratch('run.json')] });
+  const { checkpoints } = readFixture('formats/tuned-v1/tuning.study.json');
+  expect(answers(read(scratch('run.json')).results)).toEqual(answers(checkpoints.at(-1).results));
+});

@@ -1,0 +1,84 @@
+<script lang="ts">
+  import type { Comparison } from '../../runs/studies/compare';
+  import { spreadOf, type Spread } from '../../runs/studies/study';
+  import { heldOutDifference, type PooledArm } from '../../runs/training/arms';
+  import { promptName } from '../../runs/grid/describe';
+  import { formatPercent, formatSigned } from '../../text/units';
+  import { differenceFigure } from '../figures/difference';
+  import Heatmap from '../results/Heatmap.svelte';
+  import Plot from '../results/Plot.svelte';
+  import { comparisonSummary } from '../runs/comparison-summary';
+  import type { PublishedTable } from './published-tables';
+
+  /** One arm, or a pair whose second is set against its first. */
+  const { arms, published }: { arms: PooledArm[]; published: PublishedTable[] } = $props();
+
+  const experiments = $derived(arms.map(({ answered }) => answered.spec.experiment));
+  const tables = $derived(
+    experiments.flatMap(
+      ({ regime, prompt }) =>
+        published.find(({ spec: { experiment } }) => experiment.regime === regime && experiment.prompt === prompt) ??
+        [],
+    ),
+  );
+  const publishedDifference = $derived(tables.length === 2 ? heldOutDifference(tables[0], tables[1]) : undefined);
+  const difference = $derived(arms.at(1)?.difference);
+  /** Their prompts' names, where those tell them apart. */
+  const names = $derived(
+    new Set(experiments.map(({ prompt }) => prompt)).size === 2
+      ? experiments.map(promptName)
+      : arms.map(({ name }) => name),
+  );
+  const points = ({ overall }: Comparison) => `${formatSigned(100 * overall.difference, 1)} points`;
+
+  function scoreLine(where: string, spread: Spread | undefined): string {
+    if (!spread) return '';
+    const range = `${spread.seeds > 1 ? 'seeds' : '95% interval'} ${formatPercent(spread.low).slice(0, -1)}–${formatPercent(spread.high)}`;
+    return `${where} ${formatPercent(spread.score)} (${range}). `;
+  }
+</script>
+
+<div class="figures even">
+  {#each arms as { name, answered, seen, unseen } (name)}
+    <section class="card" aria-label={name}>
+      <h2>{name}</h2>
+      <p class="note">{scoreLine('Seen lengths', seen) + scoreLine('Held out', unseen) || 'Not tested yet.'}</p>
+      <Heatmap label="{name}, by type and length" {...answered} />
+    </section>
+  {/each}
+</div>
+{#if tables.length > 0}
+  <div class="figures even">
+    {#each tables as table, place (place)}
+      {const name = $derived(`Published: ${promptName(table.spec.experiment)}, ${table.spec.experiment.regime}`)}
+      <section class="card" aria-label={name}>
+        <h2>{name}</h2>
+        <p class="note">{scoreLine('Held out', spreadOf(table))}{table.model.backend.reason}</p>
+        <Heatmap label="{name}, by type and length" spec={table.spec} answersBySeed={table.answersBySeed} />
+      </section>
+    {/each}
+  </div>
+{/if}
+{#if difference}
+  <section class="card" aria-label="{arms[1].name} against {arms[0].name}">
+    <h2>On the held-out lengths, {names[1]} minus {names[0]} is {points(difference)}</h2>
+    <p>
+      {comparisonSummary(difference, names)}
+      {#if publishedDifference}In the published table it is {points(publishedDifference)}.{/if}
+    </p>
+    <details>
+      <summary>Cell by cell</summary>
+      <Plot
+        label="{arms[1].name}: difference by type and length"
+        figure={differenceFigure.bind(undefined, arms[0].answered.spec, { ...difference, names })}
+      />
+    </details>
+  </section>
+{/if}
+
+<style>
+  summary {
+    margin-top: 0.4rem;
+    color: var(--accent);
+  }
+</style>

@@ -1,0 +1,28 @@
+<script lang="ts">
+  import { POSITION_ENCODINGS } from '../../model/positions';
+  import { ENCODING_NAMES } from '../../runs/grid/describe';
+  import type { Recipe } from '../../training/recipe';
+  import { MODEL_SIZES, type ModelSize } from '../../training/starters';
+  import Field from '../setup/Field.svelte';
+  import { ENCODING_HINTS, LABELS } from '../setup/labels';
+  import SegmentedField from '../setup/SegmentedField.svelte';
+
+  let { recipe = $bindable() }: { recipe: Recipe } = $props();
+  const sizes = Object.keys(MODEL_SIZES) as ModelSize[];
+  const size = $derived(
+    sizes.find((name) =>
+      (['width', 'layers', 'heads'] as const).every((part) => MODEL_SIZES[name][part] === recipe[part]),
+    ),
+  );
+</script>
+
+<Field label={LABELS.encoding} hint={ENCODING_HINTS[recipe.encoding]}>
+  <select bind:value={recipe.encoding}>
+    {#each POSITION_ENCODINGS as encoding (encoding)}<option value={encoding}>{ENCODING_NAMES[encoding]}</option>{/each}
+  </select>
+</Field>
+<SegmentedField
+  label="Size"
+  options={sizes.map((name) => [name, name[0].toUpperCase() + name.slice(1)])}
+  bind:value={() => size, (name) => name && Object.assign(recipe, MODEL_SIZES[name])}
+/>

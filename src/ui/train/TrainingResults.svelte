@@ -1,0 +1,58 @@
+<script lang="ts">
+  import type { Target } from '../../probes/curve';
+  import { pooled } from '../../runs/studies/study';
+  import type { TrainingPlan } from '../../runs/training/plan';
+  import { armOf } from '../../runs/training/report';
+  import type { Checkpoint, SeedProgress } from '../../runs/training/training';
+  import type { Cell } from '../../tasks/grid';
+  import { isTuning } from '../../training/tuning';
+  import CurvesCard from '../results/CurvesCard.svelte';
+  import HeatmapCard from '../results/HeatmapCard.svelte';
+  import ItemsCard from '../results/ItemsCard.svelte';
+  import TaskCard from '../results/TaskCard.svelte';
+  import LossCard from './LossCard.svelte';
+  import type { Replay } from './replay.svelte';
+
+  interface Props {
+    plan: TrainingPlan;
+    seeds: readonly SeedProgress[];
+    /** A pretrained model's, once it is loaded. */
+    layers: number | undefined;
+    tested: readonly Checkpoint[];
+    replay: Replay;
+  }
+  const { plan, seeds, layers, tested, replay }: Props = $props();
+  let chosen = $state.raw<Cell>();
+  let target = $state<Target>('length');
+  const { recipe } = $derived(plan);
+  const checkpoints = $derived(replay.shown);
+  const arm = $derived(pooled(armOf(plan, checkpoints, undefined, isTuning(recipe) ? 0 : undefined)));
+  const spec = $derived(arm.spec);
+  const untuned = $derived(tested.filter(({ step }) => step === 0));
+  const curves = $derived(checkpoints.flatMap((own) => own.curves.filter((curve) => curve.target === target)));
+  const NO_CURVES = {
+    before: 'A linear probe reads each layer at each checkpoint. Its curve appears here.',
+    testing: 'The probes are fitted when this test is done.',
+  };
+</script>
+
+<LossCard {seeds} {recipe} {arm} untuned={untuned.length > 0 ? pooled(armOf(plan, untuned)) : undefined} {replay} />
+<div class="figures">
+  <HeatmapCard {spec} answersBySeed={arm.answersBySeed} bind:chosen />
+  <CurvesCard
+    {spec}
+    layers={isTuning(recipe) ? layers : recipe.layers}
+    {curves}
+    message={curves.length > 0 ? undefined : NO_CURVES[checkpoints.length > 0 ? 'testing' : 'before']}
+    bind:target
+  >
+    Read at the last token of the {spec.experiment.position}.
+  </CurvesCard>
+</div>
+<ItemsCard
+  {spec}
+  results={checkpoints.at(0)?.results ?? []}
+  seed={checkpoints.length > 1 ? checkpoints[0].seed : undefined}
+  bind:chosen
+/>
+<TaskCard experiment={spec.experiment} />
