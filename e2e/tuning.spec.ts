@@ -19,7 +19,13 @@ import { saved } from './support/scratch';
 
 const region = (page, name) => page.getByRole('region', { name, exact: true });
 const examplesDone = async (page) => Number(/(\d+) of \d+ examples/.exec(await progress(page).innerText())?.[1] ?? 0);
-const answers = (results) => results.map(({ id, response }) => [id, response]);
+const answers = (results) =>
+  Object.fromEntries(
+    results.map(({ id, response, confidence }) => [
+      id,
+      [response, Object.values(confidence).map((own) => own.toPrecision(3))],
+    ]),
+  );
 
 async function fill(page, fields) {
   for (const [label, value] of Object.entries(fields))
@@ -46,7 +52,7 @@ test('a tuning outlives a pause, a reload and its worker, and leaves an ordinary
   await button(page, 'Resume').click();
   await untilPast(await examplesDone(page));
   await page.reload();
-  await untilPast(0);
+  await expect(progress(page)).toContainText(/Training|Testing/);
   const isEngine = (worker) => worker.url().includes('/engine.worker');
   await Promise.all([
     page.waitForEvent('worker', isEngine),

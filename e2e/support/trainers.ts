@@ -62,8 +62,8 @@ export async function openTunable(files: ModelFiles, bits: Bits, recipe: TuningR
 }
 
 /** Its adapter starts away from zero, where half of the gradients would be zeros. */
-export async function caseTrainer(own: TuningCase, open?: Open): Promise<Trainer> {
-  const { network, course } = await openTunable(filesOf(checkpointFiles(own.family)), own.bits, caseRecipe(own), open);
+export async function caseTrainer(own: TuningCase, open?: Open, recipe = caseRecipe(own)): Promise<Trainer> {
+  const { network, course } = await openTunable(filesOf(checkpointFiles(own.family)), own.bits, recipe, open);
   const random = seededRandom('adapter');
   const weights = course.initialWeights().map((value) => value || 0.2 * (random.float() - 0.5));
   const zeros = new Float32Array(weights.length);

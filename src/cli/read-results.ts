@@ -8,7 +8,7 @@ import { openWork } from '../runs/kinds';
 import { firstFocus } from '../runs/lab/analyses';
 import { LabRun } from '../runs/lab/lab-run';
 import { pooledArms } from '../runs/training/arms';
-import { trainedModels } from '../runs/training/report';
+import { trainedModels, untunedReport } from '../runs/training/report';
 import { Training } from '../runs/training/training';
 import { blameInput, InputError } from './errors';
 import { localProbes } from './machine';
@@ -41,13 +41,20 @@ export function studyReport(training: Training) {
   return { complete: isWhole, seconds: progress.seconds, recipe: plan.recipe, seeds: plan.seeds, arms };
 }
 
+function seedReports(training: Training): unknown[] {
+  const { plan, results } = training;
+  const reports = trainedModels(training).map(({ report }) => report);
+  return reports.length > 0
+    ? reports
+    : [{ seed: plan.recipe.seed, steps: 0, complete: false, untuned: untunedReport(plan, results) }];
+}
+
 /** The figures in any file that holds results, as data. A training has a report for each seed. */
 export async function reportsOn(path: string): Promise<unknown[]> {
   const own = await readOwn(path);
   if (own.model) return [{ name: own.model.name, recipe: own.model.recipe, files: Object.keys(own.model.files) }];
   const work = own.work && (await blameInput(path, () => own.work && openWork(own.work, { openProbes: localProbes })));
-  if (work instanceof Training)
-    return work.plan.arms ? [studyReport(work)] : trainedModels(work).map(({ report }) => report);
+  if (work instanceof Training) return work.plan.arms ? [studyReport(work)] : seedReports(work);
   if (!(work instanceof LabRun)) return [reportOf((await readRun(path, own)).file)];
   const focus = work.head.file?.focus ?? firstFocus(work.plan.sets.length, work.settings);
   await work.fitFigures(focus);

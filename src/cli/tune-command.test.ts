@@ -1,15 +1,22 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lengthwise, linesOf } from '../../e2e/support/command-line';
-import { fixture, folderFiles, parseLines, readFixture } from '../../e2e/support/fixtures';
+import { fixture, parseLines, readFixture, ROOT } from '../../e2e/support/fixtures';
 import { saved, scratch } from '../../e2e/support/scratch';
 
 const BASE = fixture('models/qwen2');
 const SMALL = '--types 1 --span 1-3 --seen 1-2 --per-cell 2 --rank 2 --batch-size 2';
-const tune = (words, out = scratch('adapter')) =>
-  lengthwise(`tune ${SMALL} ${words}`, { paths: ['--model', BASE, '--out', out] });
+const tune = (words, base = BASE) =>
+  lengthwise(`tune ${SMALL} ${words}`, { paths: ['--model', base, '--out', scratch('adapter')] });
 const read = (path) => JSON.parse(readFileSync(path, 'utf8'));
-const answers = (results) => results.map(({ id, response }) => [id, response]);
+const answers = (results) =>
+  Object.fromEntries(
+    results.map(({ id, response, confidence }) => [
+      id,
+      [response, Object.values(confidence).map((own) => own.toPrecision(3))],
+    ]),
+  );
 
 test('tune lowers the loss, and writes an adapter that answers in run as it did in its last test', async () => {
   const [report] = parseLines((await tune('--examples 39 --learning-rate 0.02')).stdout);
@@ -33,9 +40,14 @@ test('tune lowers the loss, and writes an adapter that answers in run as it did 
 });
 
 test('a tuning that diverges says why, and leaves no adapter', async () => {
-  const { code, stderr } = await tune('--examples 60 --learning-rate 1000');
+  // Random weights have too flat a head for their loss to rise.
+  cpSync(join(ROOT, 'models/tiny-sequence'), scratch('base'), {
+    recursive: true,
+    filter: (path) => !path.endsWith('recipe.json'),
+  });
+  const { code, stderr } = await tune('--examples 60 --learning-rate 1000', scratch('base'));
   expect([code, stderr]).toEqual([1, expect.stringMatching(/diverged at step \d+.*learning rate of 1000/)]);
-  expect(Object.keys(folderFiles(scratch('adapter')))).not.toContain('adapter_model.safetensors');
+  expect(existsSync(scratch('adapter/adapter_model.safetensors'))).toBe(false);
 });
 
 test.each([

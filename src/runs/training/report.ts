@@ -33,6 +33,11 @@ export function accuracyReport(spec: RunSpec, results: readonly Result[]) {
   };
 }
 
+export function untunedReport(plan: TrainingPlan, checkpoints: readonly Checkpoint[], arm?: number) {
+  const untuned = checkpoints.find((own) => own.arm === arm && own.step === 0);
+  return untuned && accuracyReport(testOf(plan, untuned, 0), untuned.results);
+}
+
 /** Each model's last checkpoint: its files, and its figures. A tuned one has the untuned model's beside them. */
 export function trainedModels({ plan, seeds, results: checkpoints }: Training) {
   return seeds.flatMap(({ losses, seconds, seed, arm }) => {
@@ -40,7 +45,6 @@ export function trainedModels({ plan, seeds, results: checkpoints }: Training) {
     const last = checkpoints.findLast((own) => isSameMember(own, member));
     if (!last?.step) return [];
     const [recipe, { step, files, results, curves }] = [recipeOf(plan, member), last];
-    const untuned = checkpoints.find((own) => own.arm === arm && own.step === 0);
     const report = {
       ...(arm !== undefined && { arm: plan.arms?.[arm].name }),
       seed,
@@ -52,7 +56,7 @@ export function trainedModels({ plan, seeds, results: checkpoints }: Training) {
       ...accuracyReport(testOf(plan, member, step), results),
       curves,
       verdicts: verdictsOf(curves),
-      ...(untuned && { untuned: accuracyReport(testOf(plan, member, 0), untuned.results) }),
+      untuned: untunedReport(plan, checkpoints, arm),
     };
     return [{ files, report }];
   });
