@@ -2,12 +2,12 @@ import type { ModelFolder } from '../src/cli/model-folder';
 import { WASM_MEMORY } from '../src/inference/backends/backend';
 import { LISTED_MODELS } from '../src/runs/models/listed';
 import { dispatch } from './dispatch';
+import { drawLabFigures, drawTuningFigures } from './doc-figures';
 import { measureGpuStep, measureLoad } from './engine-costs';
 import { measureFirstVisit } from './first-visit';
 import { writeFixtures } from './fixtures';
 import { measureGguf } from './gguf-accuracy';
 import { measureKnockout } from './knockout';
-import { drawLabFigures } from './lab-figures';
 import { measureLessons } from './lessons';
 import { measureLmEval } from './lm-eval';
 import { benchModel } from './model';
@@ -36,6 +36,7 @@ await dispatch('measure', {
   knockout: onModel(measureKnockout),
   'lm-eval': onModel(measureLmEval),
   'lab-figures': drawLabFigures,
+  'tuning-figures': drawTuningFigures,
   scorer: measureScorer,
   gguf: measureGguf,
   load: measureLoad,

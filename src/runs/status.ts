@@ -87,7 +87,7 @@ export function trainingStatus(training: Training): StatusLine {
   const test = isTuning(recipe) ? testing?.run : undefined;
   const timeLeft = secondsLeft !== undefined && `${formatDuration(secondsLeft)} left`;
   const detail = joined(
-    status !== 'done' && current.arm !== undefined && plan.arms?.[current.arm].name,
+    current.arm !== undefined && (status === 'done' ? counted(seeds.length, 'model') : plan.arms?.[current.arm].name),
     plan.seeds > 1 && `seed ${current.seed - plan.recipe.seed + 1} of ${plan.seeds}`,
     `${count.toLocaleString('en')} of ${counted(total, unit)}`,
     test

@@ -42,7 +42,7 @@
     border-color: var(--accent);
     background: var(--accent-wash);
   }
-  .note {
+  label .note {
     grid-column: 2 / -1;
   }
 </style>

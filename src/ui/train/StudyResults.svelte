@@ -79,7 +79,7 @@
       {/if}
     </div>
   </header>
-  <Plot label="Loss by step" figure={lossFigure.bind(undefined, lines, { steps, hasLegend: true })} height={8.5} />
+  <Plot label="Loss by step" figure={lossFigure.bind(undefined, lines, { steps, hasLegend: true })} height={10} />
 </section>
 {#each armRows(arms) as row (row[row.length - 1].name)}<ArmRow arms={row} {published} />{/each}
 <TaskCard experiment={arms[0].answered.spec.experiment} />

@@ -3,8 +3,12 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { serveApp } from '../src/cli/server';
 import type { labFileOf } from '../src/formats/lab-file';
+import { readStudy } from '../src/formats/study-file';
 import { DEFAULT_HUB } from '../src/model/sources/hub';
+import { pooled } from '../src/runs/studies/study';
+import { armOf } from '../src/runs/training/report';
 import type { Figure } from '../src/ui/figures/figure';
+import { heatmapFigure } from '../src/ui/figures/heatmap';
 import { transferFigure } from '../src/ui/figures/transfer';
 import { pathwaysFigure } from '../src/ui/lab/figures/pathways';
 import { withPage } from './page';
@@ -20,29 +24,44 @@ export async function drawLabFigures([folder, ...paths]: string[]): Promise<void
   if (!transfer) throw new Error(`${paths[0]} has no transfer matrix.`);
   const axis = { title: focus.axis, names: transfer.parts.map(({ name }) => name) };
   const panels = files.map((file) => ({ ...file.pathways, sets: file.pathways.sets.slice(0, PATHWAY_SETS) }));
-  const figures: Record<string, Figure> = {
-    transfer: transferFigure({ title: pathways.model, focus, axis, measure: 'auc' }, transfer, {
-      width: 1100,
-      height: 760,
-    }),
-    pathways: pathwaysFigure(panels, 'accuracy', { width: 1100, height: 500 }),
-  };
+  const view = { title: pathways.model, focus, axis, measure: 'auc' } as const;
+  await drawPictures(folder, {
+    transfer: [transferFigure(view, transfer, { width: 1100, height: 760 })],
+    pathways: [pathwaysFigure(panels, 'accuracy', { width: 1100, height: 500 })],
+  });
+}
 
+/** Draws each tuning's last heatmap beside the untuned model's. */
+export async function drawTuningFigures([folder, ...paths]: string[]): Promise<void> {
+  if (paths.length === 0) throw new Error("Give a folder for the picture, and then one or more tunings' study files.");
+  const figures = paths.flatMap((path) => {
+    const { head, results } = readStudy(JSON.parse(readFileSync(path, 'utf8')));
+    return [results[0], results[results.length - 1]].map((checkpoint) => {
+      const { spec, answersBySeed } = pooled(armOf(head.plan, [checkpoint]));
+      return heatmapFigure({ spec }, answersBySeed, { width: 560, height: 540 });
+    });
+  });
+  await drawPictures(folder, { tuning: figures });
+}
+
+/** A picture has its figures two to a row. */
+async function drawPictures(folder: string, pictures: Record<string, Figure[]>): Promise<void> {
   // The page brings the typeface.
   const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB, idle: true });
   await withPage(server.url, async (page) => {
     // The page's content security policy would refuse a script tag.
     await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('plotly.js-cartesian-dist-min'), 'utf8'));
-    for (const [name, figure] of Object.entries(figures)) {
+    for (const [name, figures] of Object.entries(pictures)) {
       await page.evaluate(async (json) => {
-        const { data, layout } = JSON.parse(json) as Figure;
+        const all = JSON.parse(json) as Figure[];
         const element = document.createElement('div');
-        element.style.cssText = 'width: fit-content; padding: 12px; background: white';
+        element.style.cssText = `display: inline-grid; grid: auto-flow / repeat(${Math.min(2, all.length)}, auto); gap: 12px; padding: 12px; background: white`;
         document.body.replaceChildren(element);
         await document.fonts.load('12px Inter');
         const plotly = (window as unknown as { Plotly: typeof import('plotly.js') }).Plotly;
-        await plotly.newPlot(element.appendChild(document.createElement('div')), data, layout, { staticPlot: true });
-      }, JSON.stringify(figure));
+        for (const { data, layout } of all)
+          await plotly.newPlot(element.appendChild(document.createElement('div')), data, layout, { staticPlot: true });
+      }, JSON.stringify(figures));
       writeFileSync(join(folder, `${name}.png`), await page.locator('body > div').first().screenshot());
     }
   }).finally(() => server.close());
