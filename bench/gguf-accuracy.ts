@@ -90,7 +90,7 @@ export async function measureGguf([original, ...files]: string[]): Promise<void>
     rmSync(expanded);
     const { network, tokenizer } = await openModel(await benchModel(file), 8);
     const ours = integers(0, CHUNKS - 1).flatMap((chunk) => {
-      const tree = new TokenTree(Infinity);
+      const tree = new TokenTree();
       tree.replay(tokens.slice(chunk * CHUNK_TOKENS, (chunk + 1) * CHUNK_TOKENS - 1), SCORED, []);
       void network.step(tree.pack(Infinity).step);
       return network.device.allLogits([...SCORED.keys()]).map((logits) => logits.slice());

@@ -67,7 +67,7 @@ async function divergence({ folder, adapter }: Model, bits: Bits, { cases }: Ref
   const divergences: number[] = [];
   let agreeing = 0;
   for (const { promptTokens, tokens } of cases) {
-    const tree = new TokenTree(architecture.attentionWindow);
+    const tree = new TokenTree(architecture);
     const branch = tree.open(promptTokens);
     for (const token of tokens.slice(0, -1)) tree.extend(branch, [token]);
     void network.step(tree.pack(Infinity).step);

@@ -33,7 +33,7 @@ function tuneOurs(folder: ModelFolder, recipe: TuningRecipe, steps: number) {
 async function race(folder: ModelFolder, { name, recipe, steps }: (typeof WORKLOADS)[number]) {
   const { course, network } = await openTunable(folder, BITS, recipe);
   const batches = integers(WARM_UP_STEPS, WARM_UP_STEPS + steps - 1).map((step) => course.examples(step));
-  const asTrees = batches.flatMap((batch) => treeSteps(batch, Infinity, network.device.limits));
+  const asTrees = batches.flatMap((batch) => treeSteps(batch, { attentionWindow: Infinity }, network.device.limits));
   const [flatTokens, treeTokens] = [batches.flat(), asTrees].map((all) => sum(all.map(({ tokens }) => tokens.length)));
   const untrained = { course, files: () => course.files(course.initialWeights()) };
   const rounds: {

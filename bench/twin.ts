@@ -4,8 +4,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { writeFolder } from '../src/cli/model-folder';
+import { coupledPositions } from '../src/model/positions';
 import { Blueprint } from '../src/training/blueprint';
-import type { Curriculum } from '../src/training/curriculum';
 import type { Recipe } from '../src/training/recipe';
 import { PYTHON, readSlots, referencePath, scratchFile } from './python';
 
@@ -17,12 +17,13 @@ interface TwinJob {
 }
 
 /** A step's examples end to end in rows: tokens, targets, positions, and the column where each token's example starts. */
-function packedBatch(curriculum: Curriculum, step: number): Uint8Array {
+function packedBatch({ curriculum, architecture: { positionRules } }: Blueprint, step: number): Uint8Array {
   const { rows, columns } = curriculum.shape;
   const [size, filled] = [rows * columns, new Array<number>(rows).fill(0)];
   const batch = new Int32Array(4 * size).fill(-1, size, 2 * size);
   for (const { tokens, targets, positions = [...tokens.keys()], row } of curriculum.examples(step)) {
-    const parts = [tokens, targets, positions, tokens.map(() => filled[row])];
+    const places = positionRules ? coupledPositions(positionRules, tokens) : positions;
+    const parts = [tokens, targets, places, tokens.map(() => filled[row])];
     parts.forEach((values, part) => batch.set(values, part * size + row * columns + filled[row]));
     filled[row] += tokens.length;
   }
@@ -38,7 +39,7 @@ export async function trainTwin(recipe: Recipe, { steps = recipe.steps, ...job }
   const jobPath = scratchFile('job.json', JSON.stringify({ ...job, ...curriculum.shape }));
   const python = spawn(PYTHON, [referencePath('twin.py'), folder, jobPath], { stdio: ['pipe', 2, 2] });
   function* batches() {
-    for (let step = 0; step < steps; step++) yield packedBatch(curriculum, step);
+    for (let step = 0; step < steps; step++) yield packedBatch(blueprint, step);
   }
   if (!python.stdin) throw new Error('Python has no standard input.');
   const [[code]] = (await Promise.all([once(python, 'exit'), pipeline(batches, python.stdin)])) as [[number], unknown];

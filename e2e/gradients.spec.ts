@@ -60,7 +60,8 @@ undrawnTest('on WebGPU, a tree batch has the gradient of the flat one @slow', as
   const trainer = await caseTrainer(own, undefined, recipe);
   const examples = trainer.course.examples(0);
   const limits = { trainingTokens: { usual: 2048, most: 2048 } };
-  const tokens = (shares) => sum(treeSteps(examples, Infinity, limits, shares).map((step) => step.tokens.length));
+  const tokens = (shares) =>
+    sum(treeSteps(examples, { attentionWindow: Infinity }, limits, shares).map((step) => step.tokens.length));
   expect(tokens(true)).toBeLessThan(0.7 * tokens(false));
   const { values } = await trainer.gradient(examples, false);
   const scale = 10 * Math.max(1, Math.hypot(...values));

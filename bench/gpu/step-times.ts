@@ -18,7 +18,7 @@ export async function* stepTimes(ort: Runtime, architecture: Architecture, bits:
   const network = await gpuNetwork(ort, layout);
   await putSeededWeights(network, layout);
   for (const cached of cachedTokens) {
-    const tree = new TokenTree(Infinity);
+    const tree = new TokenTree();
     const prompt = integers(1, cached).map((place) => place % 100);
     tree.open(prompt);
     while (tree.pending > 0) await network.step(tree.pack(network.device.limits.stepTokens).step);

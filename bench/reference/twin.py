@@ -60,7 +60,11 @@ def loss_of(tokens, targets, positions, starts):
         block = f"model.layers.{layer}"
         h = norm(x, f"{block}.input_layernorm")
         q, k, v = (linear(h, f"{block}.self_attn.{p}_proj").view(rows, columns, heads, -1).transpose(1, 2) for p in "qkv")
-        mixed = F.scaled_dot_product_attention(rotate(q), rotate(k), v, mask)
+        biases = 0
+        if encoding == "coupled":
+            apart = (positions[:, None, :] - positions[:, :, None]).clamp(-2, 2) + 2
+            biases = 8 * weights[f"{block}.self_attn.distance.bias"].view(5, heads)[apart].permute(0, 3, 1, 2)
+        mixed = F.scaled_dot_product_attention(rotate(q), rotate(k), v, mask + biases)
         x = x + linear(mixed.transpose(1, 2).flatten(2), f"{block}.self_attn.o_proj")
         h = norm(x, f"{block}.post_attention_layernorm")
         gated = F.silu(linear(h, f"{block}.mlp.gate_proj")) * linear(h, f"{block}.mlp.up_proj")

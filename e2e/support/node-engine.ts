@@ -49,7 +49,7 @@ export async function openModelOn<Opened extends Network>(
 
 /** From a pass of its own, with nothing shared or cached. */
 export function logitsAfter(network: Network<WasmDevice>, tokens: number[]): Float32Array {
-  const tree = new TokenTree(Infinity);
+  const tree = new TokenTree(network.architecture);
   tree.open(tokens);
   void network.step(tree.pack(Infinity).step);
   return network.device.allLogits([0])[0].slice();

@@ -5,6 +5,7 @@ import { starterRecipe } from '../../src/training/starters';
 /** Ten steps of a very small model for each encoding. PyTorch's results for them are fixtures. */
 export const TWIN_CASES: Recipe[] = POSITION_ENCODINGS.map((encoding) => ({
   ...starterRecipe('parity'),
+  ...(encoding === 'coupled' && { types: [2, 4] }),
   seen: [1, 4],
   span: [1, 6],
   encoding,

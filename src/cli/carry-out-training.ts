@@ -1,7 +1,8 @@
 // What `train`, `tune` and `study` share.
 import { existsSync, mkdirSync, readdirSync, rmdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { isTiny } from '../inference/backends/ladder';
+import { ADAPTER_CONFIG } from '../model/sources/adapter-config';
 import { layoutOf } from '../model/weights';
 import { trainingStatus } from '../runs/status';
 import type { Saved } from '../runs/store';
@@ -9,7 +10,7 @@ import { membersOf, type TrainingPlan } from '../runs/training/plan';
 import { trainedModels } from '../runs/training/report';
 import { Training, type TrainingHead } from '../runs/training/training';
 import { Blueprint } from '../training/blueprint';
-import type { ModelBytes } from '../training/course';
+import { jsonText, textFiles, type ModelBytes } from '../training/course';
 import { isTuning } from '../training/tuning';
 import { assertSameSettings, carryOut, journalOf, unfinishedIn, withJournal, type Errand } from './carry-out';
 import { blameInput, InputError } from './errors';
@@ -39,7 +40,7 @@ export async function settled(plan: TrainingPlan, progress: ProgressLine): Promi
   return [{ ...plan, recipe: { ...recipe, model: machine.names.model } }, machine];
 }
 
-export function assertSamePlan(now: TrainingPlan, then: TrainingPlan, out: string): void {
+function assertSamePlan(now: TrainingPlan, then: TrainingPlan, out: string): void {
   const [given, earlier] = [now, then].map(({ recipe, seeds, arms }) => ({ ...recipe, seeds, arms }));
   assertSameSettings(given, earlier, out);
 }
@@ -64,6 +65,16 @@ export function carryOutTraining({ plan, machine, ledger, earlier, ...writing }:
     backendOf: ({ head }) => head.setup?.backend,
   };
   return carryOut(errand, machine, ledger, progress);
+}
+
+/** A folder is recorded by its name alone, which would not find an adapter's base again. */
+export function overBase(files: ModelBytes, model: string): ModelBytes {
+  if (!(ADAPTER_CONFIG in files) || !existsSync(model)) return files;
+  const config = JSON.parse(new TextDecoder().decode(files[ADAPTER_CONFIG])) as object;
+  return {
+    ...files,
+    ...textFiles({ [ADAPTER_CONFIG]: jsonText({ ...config, base_model_name_or_path: resolve(model) }) }),
+  };
 }
 
 /** Writes each seed's model, with what `finish` makes of its files, and prints a line of JSON for it. */

@@ -122,14 +122,17 @@ export async function carryOut<Kind extends Work>(
   return work;
 }
 
-/** Throws unless the work that is to go on has the settings that the command gives. */
-export function assertSameSettings(given: object, earlier: object, out: string): void {
+export function differingSetting(given: object, earlier: object, mayDiffer: string[]): string | undefined {
   const [now, then] = [given, earlier] as Record<string, unknown>[];
-  // The model is held to its content, whatever its path.
-  const mayDiffer = ['model', 'adapter', 'backend', 'position'];
-  const key = Object.keys(now).find(
+  return Object.keys({ ...now, ...then }).find(
     (own) => !mayDiffer.includes(own) && JSON.stringify(now[own]) !== JSON.stringify(then[own]),
   );
+}
+
+/** Throws unless the work that is to go on has the settings that the command gives. */
+export function assertSameSettings(given: object, earlier: object, out: string): void {
+  // The model is held to its content, whatever its path.
+  const key = differingSetting(given, earlier, ['model', 'adapter', 'backend', 'position']);
   if (key)
     throw new InputError(
       `The unfinished work of ${out} differs in "${key}". Give its settings, or leave out --resume to start anew.`,

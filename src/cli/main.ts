@@ -109,6 +109,7 @@ addFlags(program.command('tune [experiment.json]').description('fine-tune a pret
   .action(tuneCommand);
 addFlags(program.command('study <file|paper>').description('run or resume a study: arms × seeds'), STUDY_FLAGS)
   .requiredOption('--out <file>', 'where to save it')
+  .option('--resume', 'it always goes on with the unfinished study of --out')
   .option('--scale <name>', "the paper study's size: tiny, small or paper")
   .option('--forecast', 'say what it would cost on this device, and stop')
   .action(studyCommand);

@@ -60,7 +60,14 @@ export async function specFrom(
   const experiment = await runExperimentFrom(given, options.preset, itemSet);
   if (experiment.itemSet && !itemSet)
     throw new InputError(`The experiment asks the items of ${experiment.itemSet}. Give that file with --items.`);
-  const spec = { experiment, itemSet, recipe: await localRecipe(experiment.model), shard: shardOf(options.shard) };
+  const tunedOn = (await localTuning(experiment.adapter)) ?? (await localTuning(experiment.model));
+  const spec = {
+    experiment,
+    itemSet,
+    recipe: await localRecipe(experiment.model),
+    tunedOn,
+    shard: shardOf(options.shard),
+  };
   await blameInput('', () => assertAskable(spec));
   const isBare = namesOnlyModel(given) && !itemSet && !spec.shard && options.preset === DEFAULT_PRESET;
   return { ...spec, isModelGiven: 'model' in given.settings, isBare };

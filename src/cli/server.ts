@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 import { CHECKPOINT_FILE } from '../model/sources/files';
 import type { PageSettings, ServedFolder } from '../runs/page-settings';
+import { tuningIn } from '../runs/training/tuning';
 import type { Served } from './find-model';
 import type { ModelFolder } from './model-folder';
 
@@ -73,6 +74,7 @@ export async function serveApp({
     recipe,
     folder: model?.source,
     adapter: adapter?.source,
+    tuning: folders.adapter && (await tuningIn(folders.adapter)),
   };
 
   const server = createServer((request: IncomingMessage, response: ServerResponse) => {

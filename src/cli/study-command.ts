@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import * as z from 'zod';
 import { STUDY_FORMAT, studyText } from '../formats/study-file';
-import { LISTED_MODELS } from '../runs/models/listed';
+import { LISTED_MODELS, listedModel } from '../runs/models/listed';
 import type { Saved } from '../runs/store';
 import { deviceOf, planWork } from '../runs/timing/training-forecast';
 import { PAPER_SCALE_NAMES, paperPlan, type PaperScale } from '../runs/training/paper';
@@ -13,11 +14,12 @@ import { parseSettings } from '../text/settings';
 import { formatDuration } from '../text/units';
 import { starterRecipe } from '../training/starters';
 import { isTuning } from '../training/tuning';
-import { sketchTo, unfinishedIn, withJournal } from './carry-out';
-import { assertSamePlan, carryOutTraining, settled } from './carry-out-training';
+import { differingSetting, journalOf, sketchTo, unfinishedIn, withJournal } from './carry-out';
+import { carryOutTraining, overBase, settled } from './carry-out-training';
 import { blameInput, InputError } from './errors';
 import { givenSettings, STUDY_FLAGS, type Options } from './flags';
-import type { CommandMachine } from './machine';
+import { placeToRun, type CommandMachine } from './machine';
+import { writeFolder } from './model-folder';
 import { assertWritable, saveFile, targetOf } from './output';
 import { printLine } from './print';
 import { ProgressLine } from './progress';
@@ -40,16 +42,30 @@ export async function studyCommand(source: string, options: StudyOptions): Promi
   assertWritable(out, source === out ? [] : [source]);
 
   const progress = new ProgressLine();
-  const [plan, machine] = await settled(given, progress);
+  const model = isTuning(given.recipe) ? given.recipe.model : '';
+  const listed = options.forecast ? listedModel(model)?.architecture : undefined;
+  // A forecast is no reason to download a model.
+  const [plan, machine] = listed
+    ? [given, { ...(await placeToRun(given.backend, false, {})), architecture: listed }]
+    : await settled(given, progress);
   await withJournal(out, async (ledger) => {
-    const earlier = ((await unfinishedIn(ledger, Training.kind)) ?? (await studyIn(out))) as
-      Saved<TrainingHead> | undefined;
-    if (earlier) await blameOut(out, () => assertSamePlan(plan, earlier.head.plan, out));
-    if (!earlier || options.forecast) for (const line of await costs(plan, scale, machine)) progress.note(line);
-    if (options.forecast) return;
+    if (options.forecast) {
+      for (const line of await costs(plan, scale, machine)) progress.note(line);
+      return;
+    }
+    const unfinished = (await unfinishedIn(ledger, Training.kind)) as Saved<TrainingHead> | undefined;
+    const earlier = unfinished ?? (await studyIn(out));
+    if (earlier) assertSameStudy(plan, earlier, unfinished ? journalOf(out) : out);
+    else for (const line of await costs(plan, scale, machine)) progress.note(line);
     async function save(training: Training) {
       await saveFile(out, studyText(training));
       progress.note(`Saved ${out}`);
+      for (const { arm = 0, seed, files } of targetOf(out) ? training.results : []) {
+        if (!files) continue;
+        const folder = join(`${out.replace(/\.json$/, '')}.models`, `arm-${arm + 1}-seed-${seed}`);
+        writeFolder(folder, overBase(files, model));
+        progress.note(`Saved ${folder}`);
+      }
       await printLine(studyReport(training));
     }
     await carryOutTraining(
@@ -101,10 +117,12 @@ async function studyIn(path: string): Promise<Saved<TrainingHead> | undefined> {
   return work as Saved<TrainingHead>;
 }
 
-async function blameOut(out: string, check: () => void): Promise<void> {
-  await blameInput('', check).catch((cause: unknown) => {
-    throw new InputError(`${out} holds a study with other settings. Give those, or name another file.`, { cause });
-  });
+function assertSameStudy(plan: TrainingPlan, { head, entry }: Saved<TrainingHead>, path: string): void {
+  const [now, then] = [plan, head.plan].map(({ recipe, seeds, arms }) => ({ ...recipe, seeds, arms }));
+  // Work that goes on holds the model to its content, whatever its name. A finished study loads none.
+  const key = differingSetting(now, then, entry.status === 'done' ? [] : ['model']);
+  if (key)
+    throw new InputError(`${path} holds a study with other settings ("${key}"). Give those, or name another file.`);
 }
 
 /** Of this study, and for the paper's, of its other sizes as they come. */

@@ -16,7 +16,8 @@ export async function trainCommand(path: string | undefined, options: TrainOptio
   const given = await givenSettings(options, await readRecipe(path), TRAIN_FLAGS);
   const { seeds = 1, backend = 'auto', ...settings } = given.settings;
   const plan = await blameInput('', () => {
-    const recipe = parseRecipe({ ...starterRecipe(givenTask(given)), ...settings }, given.nameOf);
+    const starter = starterRecipe(givenTask(given), settings.encoding === 'coupled' ? 'coupled' : undefined);
+    const recipe = parseRecipe({ ...starter, ...settings }, given.nameOf);
     return parsePlan({ recipe, seeds, backend }, given.nameOf);
   });
   await trainIntoFolder(plan, options);

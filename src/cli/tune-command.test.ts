@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lengthwise, linesOf } from '../../e2e/support/command-line';
@@ -53,6 +53,7 @@ test('a tuning that diverges says why, and leaves no adapter', async () => {
 test.each([
   ['tune --rank 65', '--rank'],
   ['tune --examples 0', '--examples'],
+  ['tune --preset paper --seen 0-30', 'Paper-size bases hold'],
   ['tune --model tiny', 'is a tiny model'],
   ['study paper --scale huge', 'tiny, small, paper'],
   ['study paper --scale tiny --model a/b', 'Leave --model out'],
@@ -87,9 +88,11 @@ test('the paper study tunes and tests four arms, and sets MIND against Baseline 
   expect(await linesOf('report', scratch('paper.json'))).toEqual([report]);
   await lengthwise('export --as items --out', { paths: [scratch('items.csv'), scratch('paper.json')] });
   expect(readFileSync(scratch('items.csv'), 'utf8')).toContain('"MIND, long-to-short"');
-  expect(await lengthwise(words.replace('--examples 2', '--examples 3'), { paths })).toMatchObject({
+  expect(readdirSync(scratch('paper.models'))).toHaveLength(8);
+  expect(read(scratch('paper.models/arm-4-seed-2/tuning.json'))).toMatchObject({ prompt: 'mind', seed: 2 });
+  expect(await lengthwise(words, { paths: paths.with(0, fixture('models/llama')) })).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining('other settings'),
+    stderr: expect.stringContaining('other settings ("model")'),
   });
 });
 
@@ -115,6 +118,13 @@ test.each([
     code: 2,
     stderr: expect.stringContaining(cause),
   });
+});
+
+test('the cells that an adapter was tuned on are the seen ones, whatever the run’s regime', async () => {
+  const paths = [fixture('formats/tuned-v1'), '--model', BASE, '--out', scratch('run.json')];
+  await lengthwise('run --seen 3-3 --adapter', { paths });
+  const [{ cells }] = await linesOf('report', scratch('run.json'));
+  expect(cells.map(({ seen }) => seen)).toEqual([true, true, false]);
 });
 
 test('an adapter of version 1 brings its settings, and answers as it did', async () => {

@@ -1,14 +1,11 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { studyText } from '../formats/study-file';
-import { ADAPTER_CONFIG } from '../model/sources/adapter-config';
 import { presetSettings } from '../runs/grid/presets';
 import { LISTED_MODELS } from '../runs/models/listed';
 import { parsePlan } from '../runs/training/plan';
 import { overTuning, starterTuning } from '../runs/training/tuning';
 import { DEFAULT_TASK, TASKS } from '../tasks/registry';
-import { jsonText, textFiles } from '../training/course';
-import { trainIntoFolder } from './carry-out-training';
+import { textFiles } from '../training/course';
+import { overBase, trainIntoFolder } from './carry-out-training';
 import { blameInput, InputError } from './errors';
 import { givenSettings, givenTask, TUNE_FLAGS } from './flags';
 import { readSettings } from './read-input';
@@ -38,13 +35,8 @@ export async function tuneCommand(
   );
 
   const model = typeof settings.model === 'string' ? settings.model : starter.model;
-  await trainIntoFolder(plan, options, (files, training) => {
-    const config = JSON.parse(new TextDecoder().decode(files[ADAPTER_CONFIG])) as object;
-    // A folder is recorded by its name alone, which would not find it again.
-    const base = { base_model_name_or_path: existsSync(model) ? resolve(model) : model };
-    return {
-      ...files,
-      ...textFiles({ [ADAPTER_CONFIG]: jsonText({ ...config, ...base }), [STUDY_FILE]: studyText(training) }),
-    };
-  });
+  await trainIntoFolder(plan, options, (files, training) => ({
+    ...overBase(files, model),
+    ...textFiles({ [STUDY_FILE]: studyText(training) }),
+  }));
 }

@@ -11,7 +11,7 @@ export interface BackwardOperations<Value> extends Operations<Value> {
   /** The slopes times the matrix. */
   linearBack(slopes: Value, matrix: string, onto?: Value): Value;
   rmsNormBack(slopes: Value, value: Value, scales: string, onto?: Value): Value;
-  /** Of the queries, the keys and the values. */
+  /** Of the queries, the keys and the values. It also learns the layer's biases for coupled positions. */
   attendBack(slopes: Value, layer: number, queries: Value, keys: Value, values: Value): Value[];
   /** Of the gates and the values. */
   swigluBack(slopes: Value, gates: Value, values: Value): Value[];

@@ -55,6 +55,8 @@ export abstract class Device {
   abstract readonly isRemote: boolean;
   /** Of the token in each of the last step's slots. Knockout leaves gaps, so a slot does not tell it. */
   slotPositions: number[] = [];
+  /** The same, as attention's biases see them. */
+  slotPlaces: number[] = [];
 
   constructor(protected readonly program: Program) {}
 
@@ -104,9 +106,10 @@ export abstract class Device {
   protected abstract compute(step: Step, embeddings: Float32Array[], sites: readonly string[]): Soon<void>;
   protected abstract descend(step: TrainingStep, embeddings: Float32Array[]): Soon<Descent>;
 
-  private begin({ tokens, positions, keep }: Step): Float32Array[] {
+  private begin({ tokens, positions, coupled = positions, keep }: Step): Float32Array[] {
     const { tables } = this.program;
     this.slotPositions = [...keep.map((slot) => this.slotPositions[slot]), ...positions];
+    this.slotPlaces = [...keep.map((slot) => this.slotPlaces[slot]), ...coupled];
     const rowsAt = (table: string, indices: number[]) => {
       const rows = new Map([...new Set(indices)].map((index) => [index, this.row(table, index)]));
       return indices.map((index) => rows.get(index) as Float32Array);

@@ -1,5 +1,6 @@
 // All that a model may ask of a device. A device knows these operations and tensors' names, and nothing of a block.
 import type { MatrixShape } from './matrix';
+import { REACH } from './simd/assembly/layout';
 
 /**
  * A value has a row for each of a step's tokens. WASM computes each operation at once, and WebGPU traces them into a
@@ -38,6 +39,8 @@ export interface Program extends Dimensions {
   anglesAt?: (position: number, isTraining?: boolean) => number[];
   /** ALiBi's: what each head takes off a score for each position of distance. */
   slopes?: Float32Array;
+  /** Coupled positions': the vector that a layer's heads add to their scores, by distance and then by head. */
+  biasesOf?: (layer: number) => string;
   /** The tensors that have gradients, and the first layer that these reach. */
   trained: ReadonlySet<string>;
   firstTrained: number;
@@ -52,6 +55,8 @@ export interface Program extends Dimensions {
 export interface Step {
   tokens: number[];
   positions: number[];
+  /** Where positions are coupled, these are what a head sees of them. */
+  coupled?: number[];
   /** The cache slots to carry over. They are renumbered from zero, and the new tokens follow them. */
   keep: number[];
   /** For each new token, the slots that it attends to, by their new numbers. */
@@ -66,6 +71,11 @@ export interface TrainingStep extends Step {
   targets: number[];
   /** What one target counts for in the loss. */
   share: number;
+}
+
+/** What a head's bias depends on: for ALiBi, how far back the key is. For coupled positions, which of its biases. */
+export function distanceOf({ biasesOf }: Pick<Program, 'biasesOf'>, queryPlace: number, keyPlace: number): number {
+  return biasesOf ? REACH + Math.max(-REACH, Math.min(REACH, keyPlace - queryPlace)) : queryPlace - keyPlace;
 }
 
 /** Added to the score of a position that is out of sight. Finite, so that a driver cannot make a NaN of it. */

@@ -4,6 +4,7 @@ import { BIT_WIDTHS } from '../compute/matrix';
 import { POSITIONS, TARGETS } from '../probes/curve';
 import type { Result } from '../runs/grid/results';
 import { TASKS, type TaskName } from '../tasks/registry';
+import { taskSettingsSchema } from '../tasks/settings';
 import { toBase64 } from '../text/base64';
 import { recipeSchema } from '../training/recipe';
 
@@ -26,6 +27,7 @@ export const modelSchema = source.extend({
   fingerprint: z.string().optional(),
   adapter: source.optional(),
   recipe: recipeSchema.optional(),
+  tunedOn: taskSettingsSchema.optional(),
   bits: z.literal(BIT_WIDTHS).optional(),
   quantization: z.string().optional(),
   warnings: texts.optional(),

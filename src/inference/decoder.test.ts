@@ -48,7 +48,7 @@ test.each([8, 4])('at %i bits the kernels compute what the float ones do on the 
     return floats;
   };
   const activationsWith = async (given) => {
-    const tree = new TokenTree(Infinity);
+    const tree = new TokenTree();
     tree.open(reference.cases[9].promptTokens);
     const network = wasmNetwork(checkpoint.layout);
     for (const [name, matrix] of given) network.put(name, matrix);
@@ -114,7 +114,7 @@ describe('the packed step', () => {
   ])('the draft after %j is %j', (tokens, draft) => expect(draftAfter(tokens, 8)).toEqual(draft));
 
   test('frees the slots of finished items', () => {
-    const tree = new TokenTree(Infinity);
+    const tree = new TokenTree();
     const [first] = [tree.open([1, 2, 3]), tree.open([1, 2, 4, 5])];
     expect(tree.pack(99).step).toMatchObject({
       tokens: [1, 2, 3, 4, 5],

@@ -55,7 +55,7 @@ export class Decoder {
     tuning: Tuning = {},
   ) {
     this.settings = { ...network.device.limits, sharesPrefixes: true, captures: true, ...tuning };
-    this.tree = new TokenTree(network.architecture.attentionWindow, this.settings.sharesPrefixes);
+    this.tree = new TokenTree(network.architecture, this.settings.sharesPrefixes);
     this.inspector = new Inspector(network, tokenizer, this.tree);
   }
 

@@ -18,12 +18,12 @@ const NOISE: Surprise = { sentence: 1.6, echo: 0.7 };
 const UNREADABLE: Surprise = { sentence: Infinity, echo: Infinity };
 
 export async function surprise(network: Network, tokenizer: Tokenizer): Promise<Surprise> {
-  const { context, vocabulary, attentionWindow } = network.architecture;
+  const { context, vocabulary } = network.architecture;
   const [lead, tokens] = [SENTENCE.slice(0, -ECHO.length), SENTENCE].map(
     (text) => tokenizer.encodePrompt({ text }).tokens,
   );
   if (tokens.length < 2 || tokens.length > context || tokens.some((token) => !(token < vocabulary))) return UNREADABLE;
-  const tree = new TokenTree(attentionWindow);
+  const tree = new TokenTree(network.architecture);
   tree.replay(tokens.slice(0, -1), integers(0, tokens.length - 2), []);
   const bits: number[] = [];
   while (tree.pending > 0) {

@@ -1,8 +1,12 @@
 import type { Step } from '../compute/operations';
+import type { Architecture } from '../model/architecture';
+import { countAfter, type Count } from '../model/positions';
 
 interface TokenNode {
   token: number;
   position: number;
+  /** With coupled positions. */
+  count: Count | undefined;
   parent: TokenNode | undefined;
   /** The continuations that other items may share. */
   children: Map<number, TokenNode>;
@@ -18,6 +22,8 @@ interface TokenNode {
 
 /** One item's tokens, as a path from the root. */
 export type Branch = TokenNode[];
+
+export type TreeShape = Pick<Architecture, 'attentionWindow' | 'positionRules'>;
 
 export interface PackedStep {
   step: Step;
@@ -41,7 +47,7 @@ export class TokenTree {
   pending = 0;
 
   constructor(
-    private readonly attentionWindow: number,
+    private readonly model: TreeShape = { attentionWindow: Infinity },
     private readonly sharesPrefixes = true,
   ) {}
 
@@ -110,6 +116,7 @@ export class TokenTree {
         promptTokens += Number(node.isPrompt);
         step.tokens.push(node.token);
         step.positions.push(node.position);
+        if (node.count) (step.coupled ??= []).push(node.count.at);
         step.visible.push(this.visibleTo(branch, node));
       }
     }
@@ -119,7 +126,7 @@ export class TokenTree {
 
   private visibleTo(branch: Branch, { position }: TokenNode): number[] {
     const slots: number[] = [];
-    for (let seen = Math.max(0, position + 1 - this.attentionWindow); seen <= position; seen++) {
+    for (let seen = Math.max(0, position + 1 - this.model.attentionWindow); seen <= position; seen++) {
       const { slot, isHidden } = branch[seen];
       if (slot !== undefined && (!isHidden || seen === position)) slots.push(slot);
     }
@@ -137,10 +144,12 @@ export class TokenTree {
   }
 
   private grow(branch: Branch, token: number, isPrompt = false): TokenNode {
+    const [rules, parent] = [this.model.positionRules, branch.at(-1)];
     const node: TokenNode = {
       token,
       position: branch.length,
-      parent: branch.at(-1),
+      count: rules && countAfter(rules, token, branch.at(0)?.token ?? token, parent?.count),
+      parent,
       children: new Map(),
       users: 1,
       slot: undefined,

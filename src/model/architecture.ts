@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { POSITION_ENCODINGS, rotates, type PositionEncoding } from './positions';
+import { POSITION_ENCODINGS, rotates, type PositionEncoding, type PositionRule } from './positions';
 
 /** The last is Qwen2's block with another position encoding. */
 const FAMILIES = ['qwen2', 'qwen3', 'llama', 'mistral', 'lengthwise'];
@@ -43,6 +43,9 @@ const configSchema = z.object({
   quantization_config: z.unknown().optional(),
   position_encoding: z.enum(POSITION_ENCODINGS).default('rope'),
   position_ids: z.array(z.int().nonnegative()).optional(),
+  position_rules: z
+    .array(z.object({ token: z.int(), opening: z.int().optional(), at: z.int().optional(), step: z.int().optional() }))
+    .optional(),
 });
 type Config = z.infer<typeof configSchema>;
 
@@ -63,6 +66,8 @@ export interface Architecture {
   ropeFrequencies: number[];
   /** With randomised positions, the one that each token takes. */
   positionIds?: number[];
+  /** With coupled positions, how they count. */
+  positionRules?: PositionRule[];
   tiedHead: boolean;
   /** Whether each head's queries and keys are normalised before they are rotated. */
   headNorms: boolean;
@@ -107,6 +112,7 @@ export function readArchitecture(json: unknown, origin = 'config.json'): Archite
   if (encoding === 'randomised' && positionIds?.length !== config.max_position_embeddings) {
     throw new Error('Its config.json must have one of position_ids for each position.');
   }
+  if (encoding === 'coupled' && !config.position_rules) throw new Error('Its config.json must have position_rules.');
   if (encoding === 'alibi' && keyValueHeads !== config.num_attention_heads) {
     throw new Error('ALiBi needs as many key heads as query heads.');
   }
@@ -125,6 +131,7 @@ export function readArchitecture(json: unknown, origin = 'config.json'): Archite
     encoding,
     ropeFrequencies: ropeFrequencies(config, headWidth).map((rate) => (rotates(encoding) ? rate : 0)),
     positionIds,
+    ...(encoding === 'coupled' && { positionRules: config.position_rules }),
     tiedHead: config.tie_word_embeddings,
     headNorms: family === 'qwen3',
     biases: {

@@ -1,5 +1,6 @@
 import type { Device } from '../compute/device';
-import type { Program, Step } from '../compute/operations';
+import { distanceOf, type Program, type Step } from '../compute/operations';
+import { BIAS_GAIN } from '../compute/simd/assembly/layout';
 import { inner, integers, sum } from '../stats/series';
 
 /** By layer, head and position: the share of one token's attention that goes there. */
@@ -22,21 +23,28 @@ function rotated(query: Float32Array, angles: number[] = []): Float32Array {
 /** No kernel holds a whole softmax, so this works it out again from one token's queries and the cached keys. */
 export async function attentionShares(
   device: Device,
-  { layers, heads, keyValueHeads, headWidth, anglesAt, slopes }: Program,
+  program: Program,
+  vectors: Map<string, Float32Array>,
   step: Step,
   read: number,
 ): Promise<Attention> {
+  const { layers, heads, keyValueHeads, headWidth, anglesAt, slopes, biasesOf } = program;
   const [position, slots] = [step.positions[step.reads[read]], step.visible[step.reads[read]]];
   const seen = slots.map((slot) => device.slotPositions[slot]);
+  const place = step.coupled?.[step.reads[read]] ?? position;
+  const distances = slots.map((slot) => distanceOf(program, place, device.slotPlaces[slot]));
   const [queries] = await device.read('queries', [read], false);
   const attention: Attention = [];
   for (const layer of integers(0, layers - 1)) {
     const keys = await device.cachedKeys(layer, slots);
+    const biases = biasesOf && vectors.get(biasesOf(layer));
     const sharesOf = (head: number) => {
+      const biasAt = (distance: number) =>
+        biases ? BIAS_GAIN * biases[distance * heads + head] : -(slopes?.[head] ?? 0) * distance;
       const start = (layer * heads + head) * headWidth;
       const query = rotated(queries.subarray(start, start + headWidth), anglesAt?.(position));
       const scores = keys[Math.floor((head * keyValueHeads) / heads)].map(
-        (key, index) => inner(query, key) / Math.sqrt(headWidth) - (slopes?.[head] ?? 0) * (position - seen[index]),
+        (key, index) => inner(query, key) / Math.sqrt(headWidth) + biasAt(distances[index]),
       );
       const largest = Math.max(...scores);
       const weights = scores.map((score) => Math.exp(score - largest));

@@ -1,7 +1,16 @@
 // The transformer, written once for every device.
 import type { Operations, Program } from '../compute/operations';
 import { alibiSlopes, rotates } from './positions';
-import { blockOf, EMBEDDING, FINAL_NORM, headName, lowRankNames, POSITION_EMBEDDING, type Layout } from './weights';
+import {
+  blockOf,
+  distanceBiases,
+  EMBEDDING,
+  FINAL_NORM,
+  headName,
+  lowRankNames,
+  POSITION_EMBEDDING,
+  type Layout,
+} from './weights';
 
 /** The points that activations pass. Each comes once a block, and `residual` also before the first. */
 export type HookSite = 'residual' | 'queries' | 'heads' | 'halfway';
@@ -54,6 +63,7 @@ export function programOf(layout: Layout): Program {
     },
     anglesAt: rotates(encoding) ? anglesAt : undefined,
     slopes: encoding === 'alibi' ? alibiSlopes(architecture.heads) : undefined,
+    biasesOf: encoding === 'coupled' ? distanceBiases : undefined,
     trained: new Set(trained),
     firstTrained: 1 + Math.min(...trained.map(blockOf)),
     block: (ops, layer, stream) => block(ops, layout, (_site, _layer, value) => value, layer, stream),

@@ -1,12 +1,12 @@
 import type { Device, Prediction, Query, Ranking } from '../compute/device';
-import { floatsOf, type Matrix } from '../compute/matrix';
+import { floatsOf, weight, type Matrix } from '../compute/matrix';
 import type { Program, Step } from '../compute/operations';
 import { WasmDevice, type Threads } from '../compute/wasm/wasm-device';
 import { inner, integers } from '../stats/series';
 import type { Architecture } from './architecture';
 import { attentionShares, type Attention } from './attention-shares';
 import { programOf, type HookSite } from './forward';
-import { FINAL_NORM, type Layout } from './weights';
+import { blockOf, FINAL_NORM, type Layout } from './weights';
 
 /**
  * One token's activations, each (layers + 1) × width: the residual stream, and what each block's attention and MLP add
@@ -20,7 +20,8 @@ export class NotFinite extends Error {}
 export class Network<Own extends Device = Device> {
   readonly architecture: Architecture;
   private readonly program: Program;
-  private finalScales: Float32Array = new Float32Array();
+  /** Those that are needed off the device. */
+  private readonly vectors = new Map<string, Float32Array>();
   private last: Step | undefined;
 
   constructor(
@@ -32,7 +33,8 @@ export class Network<Own extends Device = Device> {
   }
 
   put(name: string, matrix: Matrix): Promise<void> | void {
-    if (name === FINAL_NORM) this.finalScales = floatsOf(matrix).slice();
+    if (name === FINAL_NORM || name === this.program.biasesOf?.(blockOf(name)))
+      this.vectors.set(name, floatsOf(matrix).slice());
     return this.device.put(name, matrix);
   }
 
@@ -64,17 +66,17 @@ export class Network<Own extends Device = Device> {
   /** It needs `queries`. */
   attention(read: number): Promise<Attention> {
     if (!this.last) throw new Error('No step has run.');
-    return attentionShares(this.device, this.program, this.last, read);
+    return attentionShares(this.device, this.program, this.vectors, this.last, read);
   }
 
   /** The logit lens: how each layer would rank the token, if the final norm and the head came straight after it. */
   async lens(read: number, token: number): Promise<Ranking[]> {
     const { layers, width, normEpsilon } = this.architecture;
-    const [stream] = await this.read('residual', [read]);
+    const [[stream], scales] = [await this.read('residual', [read]), weight(this.vectors, FINAL_NORM)];
     const finals = integers(0, layers).map((layer) => {
       const row = stream.subarray(layer * width, (layer + 1) * width);
       const factor = 1 / Math.sqrt(inner(row, row) / width + normEpsilon);
-      return row.map((value, column) => value * factor * this.finalScales[column]);
+      return row.map((value, column) => value * factor * scales[column]);
     });
     return this.device.rank(finals, token);
   }

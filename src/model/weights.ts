@@ -1,4 +1,5 @@
 import { BIT_WIDTHS, BLOCK, matrixBytes, weight, type Bits, type Matrix, type MatrixShape } from '../compute/matrix';
+import { DISTANCES } from '../compute/simd/assembly/layout';
 import { sum } from '../stats/series';
 import { formatBytes } from '../text/units';
 import type { Architecture } from './architecture';
@@ -26,6 +27,8 @@ export const EMBEDDING = 'model.embed_tokens.weight';
 export const HEAD = 'lm_head.weight';
 export const FINAL_NORM = 'model.norm.weight';
 export const POSITION_EMBEDDING = 'model.embed_positions.weight';
+
+export const distanceBiases = (block: number) => `model.layers.${block}.self_attn.distance.bias`;
 
 export function headName({ tiedHead }: Architecture): string {
   return tiedHead ? EMBEDDING : HEAD;
@@ -92,6 +95,7 @@ export function weightShapes(architecture: Architecture, bits: Bits): Map<string
     addLinear(`${block}.self_attn.v_proj`, keyValueHeads * headWidth, width, biases.queryKeyValue);
     for (const part of architecture.headNorms ? 'qk' : '')
       addVector(`${block}.self_attn.${part}_norm.weight`, headWidth);
+    if (architecture.encoding === 'coupled') addVector(distanceBiases(layer), DISTANCES * heads);
     addLinear(`${block}.self_attn.o_proj`, width, heads * headWidth, biases.attentionOutput);
     addVector(`${block}.post_attention_layernorm.weight`, width);
     addLinear(`${block}.mlp.gate_proj`, mlpWidth, width, biases.mlp);

@@ -7,6 +7,7 @@ import type { Link } from '../workers/link';
 import type { Experiment } from './grid/schema';
 import type { OpenProbes } from './run';
 import type { timeRequests } from './timing/speed';
+import type { Tuning } from './training/tuning';
 
 export type ServedFolder = Extract<ModelSource, { kind: 'served' }>;
 
@@ -21,6 +22,8 @@ export interface PageSettings {
   /** The folder's, if it was trained here. */
   recipe?: Recipe;
   adapter?: ServedFolder;
+  /** The adapter's, if it was tuned here. */
+  tuning?: Tuning;
   /** A service worker keeps the page for use offline, and gives it the headers that threads need. */
   offline?: boolean;
   /** The page starts nothing by itself. */

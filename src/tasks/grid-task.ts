@@ -91,6 +91,16 @@ export type Starter = Partial<
     Record<'seen' | 'span', [number, number]> & { types: number[]; scratchpad: boolean }
 >;
 
+/** A task's knowledge of which tokens belong together, for a model that is trained with coupled positions. */
+export interface Coupling {
+  /** As `PositionRule`, in words. */
+  rules: { word: string; opening?: string; at?: number; step?: number }[];
+  /** The types that have such a structure, and why the others do not. */
+  types: number[];
+  limit: string;
+  starter: Starter;
+}
+
 export interface GridTask<I extends Item = Item> extends Task<I> {
   title: string;
   /** What a length counts: an axis title, and a sentence. */
@@ -111,6 +121,7 @@ export interface GridTask<I extends Item = Item> extends Task<I> {
   /** The first is the default. */
   presets: Record<string, Preset>;
   starter: Starter;
+  coupling?: Coupling;
   /** Where that of a fine-tuning differs again. */
   tuningStarter?: Pick<Starter, 'types' | 'seen' | 'span'> & { examples?: number; perCell?: number };
 

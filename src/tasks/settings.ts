@@ -25,7 +25,8 @@ export const taskSettingsShape = {
   studyCount: between(1, ITEM_LIMITS.studyCount),
 };
 
-export type TaskSettings = z.infer<z.ZodObject<typeof taskSettingsShape>>;
+export const taskSettingsSchema = z.object(taskSettingsShape);
+export type TaskSettings = z.infer<typeof taskSettingsSchema>;
 
 export function assertTypesExist({ task, types }: { task: TaskName; types: number[] }, nameOf: NameOf): void {
   const { length: count } = TASKS[task].types;

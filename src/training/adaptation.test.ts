@@ -20,7 +20,8 @@ describe.each(TUNING_CASES)('$family at $bits bits', (own) => {
     const trainer = await caseTrainer(own);
     const examples = branchingExamples(trainer);
     const limits = { trainingTokens: { usual: 1024, most: 1024 } };
-    const tokens = (shares) => sum(treeSteps(examples, Infinity, limits, shares).map((step) => step.tokens.length));
+    const tokens = (shares) =>
+      sum(treeSteps(examples, { attentionWindow: Infinity }, limits, shares).map((step) => step.tokens.length));
     expect(tokens(true)).toBeLessThan(0.6 * tokens(false));
     const [tree, flat] = [await gradientOf(trainer, examples, true), await gradientOf(trainer, examples, false)];
     expect(relativeError(tree, flat)).toBeLessThan(1e-5);
@@ -54,7 +55,7 @@ test('the exported adapter, loaded over its base, is the model that was trained'
 test('an example that no step can hold is refused with its size', () => {
   const example = { tokens: new Array(65).fill(1), targets: new Array(65).fill(1) };
   const limits = { trainingTokens: { usual: 32, most: 64 } };
-  expect(() => treeSteps([example], Infinity, limits)).toThrow(
+  expect(() => treeSteps([example], { attentionWindow: Infinity }, limits)).toThrow(
     'takes 65 tokens, and this backend trains on at most 64',
   );
 });

@@ -3,6 +3,7 @@ import type { ModelDocuments } from '../model/documents';
 import { WEIGHTS_FILE } from '../model/sources/files';
 import { safetensorsFile } from '../model/sources/safetensors';
 import { weightShapes } from '../model/weights';
+import { TASKS } from '../tasks/registry';
 import { drawWeights, jsonText, slotsOf, tensorsOf, textFiles, type Course, type ModelBytes } from './course';
 import { Curriculum } from './curriculum';
 import { RECIPE_FILE, type Recipe } from './recipe';
@@ -46,7 +47,7 @@ export class Blueprint implements Course {
   }
 }
 
-function configOf({ encoding, width, layers, heads }: Recipe, curriculum: Curriculum): object {
+function configOf({ task, encoding, width, layers, heads }: Recipe, curriculum: Curriculum): object {
   // Under Qwen2's name, transformers would run the other encodings as RoPE and say nothing.
   const family =
     encoding === 'rope'
@@ -68,5 +69,6 @@ function configOf({ encoding, width, layers, heads }: Recipe, curriculum: Curric
     eos_token_id: curriculum.vocabulary.endToken,
     torch_dtype: 'float32',
     ...(encoding === 'randomised' && { position_ids: curriculum.testPositions() }),
+    ...(encoding === 'coupled' && { position_rules: curriculum.vocabulary.rulesOf(TASKS[task].coupling?.rules ?? []) }),
   };
 }

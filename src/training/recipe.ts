@@ -5,7 +5,7 @@ import { readText, type ModelFiles } from '../model/sources/files';
 import { integers } from '../stats/series';
 import { gridCells, longestOf, seenCells, type GridCell } from '../tasks/grid';
 import type { ItemSettings, Lexicon } from '../tasks/grid-task';
-import { TASKS } from '../tasks/registry';
+import { TASK_NAMES, TASKS } from '../tasks/registry';
 import { assertTypesExist, taskSettingsShape, type TaskSettings } from '../tasks/settings';
 import { between, firstVersion, numberBetween, oneOf, parseSettings, type NameOf } from '../text/settings';
 
@@ -58,10 +58,29 @@ export function parseRecipe(settings: unknown, nameOf: NameOf = (setting) => set
   const recipe = parseSettings(recipeSchema, settings, 'A recipe', nameOf);
   assertTypesExist(recipe, nameOf);
   TASKS[recipe.task].assertCells?.(recipe, [...recipeCells(recipe), ...trainedCells(recipe)]);
+  if (recipe.encoding === 'coupled') assertCoupled(recipe);
   if (recipe.width % (2 * recipe.heads) !== 0) {
     throw new Error(`A width of ${recipe.width} does not split into ${recipe.heads} heads of an even width.`);
   }
   return recipe;
+}
+
+/** Throws unless those items have the structure that coupled positions follow. */
+export function assertCoupled({ task, types, prompt, scratchpad }: TaskSettings): void {
+  const { coupling, title, ownSettings } = TASKS[task];
+  if (!coupling) {
+    const able = TASK_NAMES.filter((name) => TASKS[name].coupling);
+    throw new Error(
+      `${title} has no positions to couple: its answers depend on what the question says, and not on where. ` +
+        `These tasks have: ${able.join(', ')}.`,
+    );
+  }
+  if (types.some((type) => !coupling.types.includes(type)))
+    throw new Error(`Coupled positions fit types ${coupling.types.join(', ')} of ${task} alone: ${coupling.limit}.`);
+  if (prompt !== 'baseline' || (scratchpad && ownSettings.includes('scratchpad')))
+    throw new Error(
+      'Coupled positions count through one question and its answer. Leave out solved examples and the scratchpad.',
+    );
 }
 
 /** The recipe of a model that was trained here. Other tools leave files of that name too, so theirs are passed over. */

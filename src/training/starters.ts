@@ -11,7 +11,7 @@ export type ModelSize = keyof typeof MODEL_SIZES;
 export const FIRST_TO_TRAIN: TaskName = 'sequence';
 
 /** Where training on a task starts from. docs/training.md has what each reaches. */
-export function starterRecipe(task: TaskName = FIRST_TO_TRAIN): Recipe {
+export function starterRecipe(task: TaskName = FIRST_TO_TRAIN, encoding: Recipe['encoding'] = 'rope'): Recipe {
   return structuredClone({
     version: 1,
     task,
@@ -25,11 +25,12 @@ export function starterRecipe(task: TaskName = FIRST_TO_TRAIN): Recipe {
     scratchpad: false,
     prompt: 'baseline',
     studyCount: 2,
-    encoding: 'rope',
+    encoding,
     ...MODEL_SIZES.small,
     steps: 750,
     batchTokens: 512,
     weightDecay: 0.1,
     ...TASKS[task].starter,
+    ...(encoding === 'coupled' && TASKS[task].coupling?.starter),
   });
 }

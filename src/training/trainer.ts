@@ -41,7 +41,7 @@ export class Trainer {
     const { device, architecture } = this.network;
     const values = this.sums.fill(0);
     let loss = 0;
-    for (const step of treeSteps(examples, architecture.attentionWindow, device.limits, shares)) {
+    for (const step of treeSteps(examples, architecture, device.limits, shares)) {
       const part = await device.gradient(step);
       loss += part.loss;
       for (const { name, start } of this.course.slots) addTo(values, start, weight(part.gradients, name));

@@ -1,6 +1,6 @@
 import type { BatchLimits } from '../compute/device';
 import type { TrainingStep } from '../compute/operations';
-import { TokenTree, type Branch } from '../inference/token-tree';
+import { TokenTree, type Branch, type TreeShape } from '../inference/token-tree';
 import { sum } from '../stats/series';
 import type { Example } from './course';
 
@@ -10,7 +10,7 @@ const SHARING_TOKENS = 1024;
 /** A batch as a few steps whose gradients add up to its own. Neighbours that start alike share those tokens. */
 export function treeSteps(
   examples: Example[],
-  attentionWindow: number,
+  shape: TreeShape,
   { trainingTokens: { usual, most } }: Pick<BatchLimits, 'trainingTokens'>,
   shares = examples.every(({ positions }) => !positions),
 ): TrainingStep[] {
@@ -28,7 +28,7 @@ export function treeSteps(
     const cost = part?.tree.cost(tokens) ?? 0;
     const limit = 2 * cost < tokens.length ? Math.min(most, Math.max(usual, SHARING_TOKENS)) : usual;
     if (!part || part.tree.size + cost > limit)
-      parts.push((part = { tree: new TokenTree(attentionWindow, shares), members: [] }));
+      parts.push((part = { tree: new TokenTree(shape, shares), members: [] }));
     part.members.push([example, part.tree.open(tokens)]);
   }
   return parts.map(({ tree, members }) => {

@@ -1,5 +1,6 @@
 import type { ModelDocuments } from '../model/documents';
-import type { Lexicon } from '../tasks/grid-task';
+import type { PositionRule } from '../model/positions';
+import type { Coupling, Lexicon } from '../tasks/grid-task';
 
 const UNKNOWN = '<unknown>';
 /** The WASM kernels are fastest on multiples of this. */
@@ -36,6 +37,14 @@ export class Vocabulary {
       return wasAnswering;
     });
     return { tokens: words.map((word) => this.idOf(word)), inAnswer };
+  }
+
+  rulesOf(rules: Coupling['rules']): PositionRule[] {
+    return rules.map(({ word, opening, ...effect }) => ({
+      token: this.idOf(word),
+      opening: opening === undefined ? undefined : this.idOf(opening),
+      ...effect,
+    }));
   }
 
   /** The same tokenizer, as the engine and Python read it. */

@@ -1,3 +1,4 @@
+import { SvelteMap } from 'svelte/reactivity';
 import {
   deleteSavedModel,
   keepFolder,
@@ -45,9 +46,12 @@ export class ModelShelf {
     () => undefined,
   );
 
+  /** Every folder of this visit, by name, since work may still need one that another has replaced. */
+  private readonly picked = new SvelteMap<string, ModelSource>();
+
   constructor(private readonly settings: PageSettings) {
     this.folder = settings.folder && { source: settings.folder, recipe: settings.recipe };
-    this.adapterFolder = settings.adapter && { source: settings.adapter };
+    this.adapterFolder = settings.adapter && { source: settings.adapter, tuning: settings.tuning };
     if (settings.folder) void this.measureFolder(settings.folder);
     void this.refreshCached();
   }
@@ -106,7 +110,7 @@ export class ModelShelf {
 
   async find({ experiment: { model, adapter } }: ModelChoice, earlier?: ModelRecord): ReturnType<Machine['find']> {
     await this.loaded;
-    const source = await this.sourceOf(model, this.folder?.source, earlier?.revision);
+    const source = await this.sourceOf(model, this.picked.get(model) ?? this.folder?.source, earlier?.revision);
     return {
       source,
       adapter: adapter
@@ -117,6 +121,7 @@ export class ModelShelf {
 
   async addFolder(source: ModelSource): Promise<void> {
     this.folder = { source, recipe: await recipeIn(await filesOf(source)) };
+    this.picked.set(source.name, source);
     void this.keep(source, { recipe: this.folder.recipe });
     await this.measureFolder(source);
   }

@@ -39,7 +39,12 @@ export class Session extends PageDesk<GridRun> {
     check(() => {
       const experiment = parseExperiment($state.snapshot(this.draft), settingLabel);
       const recipe = this.shelf.recipeOf(experiment.model);
-      const spec: RunSpec = { experiment, recipe, itemSet: this.itemSets.named(experiment.itemSet) };
+      const spec: RunSpec = {
+        experiment,
+        recipe,
+        tunedOn: this.shelf.tuningOf(experiment.adapter),
+        itemSet: this.itemSets.named(experiment.itemSet),
+      };
       assertAskable(spec);
       if (recipe) assertReadable(experiment, recipe);
       return spec;
@@ -68,8 +73,10 @@ export class Session extends PageDesk<GridRun> {
       mayGoOn: ({ choice }) => shelf.isAtHand(choice),
       onShow: (run, isStored) => this.present(run, isStored),
     });
-    this.chooseModel(shelf.firstModel);
-    this.draft.adapter = shelf.adapterFolder?.source.name ?? '';
+    const { source, tuning } = shelf.adapterFolder ?? {};
+    if (tuning) this.draft = tunedExperiment({ ...tuning, model: shelf.firstModel });
+    else this.chooseModel(shelf.firstModel);
+    this.draft.adapter = source?.name ?? '';
   }
 
   get backend(): Experiment['backend'] {

@@ -9,10 +9,11 @@ export class BackwardTracer extends Tracer implements BackwardOperations<Traced>
   readonly gradients = new Map<string, string>();
   private attention: DenseAttention | undefined;
 
-  attend(_: number, ...parts: Traced[]): Traced {
+  attend(layer: number, ...parts: Traced[]): Traced {
     this.attention = new DenseAttention(
       this.graph,
       this.program,
+      layer,
       parts.map((part) => this.nameOf(part)),
     );
     return { width: parts[0].width, name: this.attention.mixed };
@@ -41,9 +42,11 @@ export class BackwardTracer extends Tracer implements BackwardOperations<Traced>
     return added({ width, name }, onto);
   }
 
-  attendBack(slopes: Traced, _: number, ...parts: Traced[]): Traced[] {
+  attendBack(slopes: Traced, layer: number, ...parts: Traced[]): Traced[] {
     if (!this.attention) throw new Error('Nothing has attended.');
-    return this.attention.back(this.nameOf(slopes)).map((name, index) => ({ width: parts[index].width, name }));
+    const [names, biases] = [this.attention.back(this.nameOf(slopes)), this.program.biasesOf?.(layer)];
+    if (biases && this.program.trained.has(biases)) this.gradients.set(biases, names[parts.length]);
+    return parts.map(({ width }, index) => ({ width, name: names[index] }));
   }
 
   swigluBack(...given: Traced[]): Traced[] {

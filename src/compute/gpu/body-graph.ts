@@ -2,6 +2,7 @@ import { integers } from '../../stats/series';
 import { weight } from '../matrix';
 import type { Program } from '../operations';
 import type { Graph } from './graphs';
+import { ScoreBiases } from './score-biases';
 import { Tracer, type Output, type Traced } from './tracer';
 
 export interface BodyGraph extends Graph {
@@ -24,15 +25,16 @@ export function cacheNames(layers: number): { past: string; present: string }[] 
 class BodyTracer extends Tracer {
   readonly kept = new Map<string, Traced[]>();
   private readonly attentionInputs: string[];
+  private readonly biases: ScoreBiases;
 
   constructor(program: Program) {
     super(program);
-    const [{ heads, headWidth, slopes }, { graph }] = [program, this];
+    const [{ heads, headWidth }, { graph }] = [program, this];
     const counts = ['lastSlot', 'slots'].map((name) => graph.input(name, 'int32', [1]));
     const waves = ['cos', 'sin'].map((name) => graph.input(name, 'float32', ['slots', headWidth / 2]));
     const mask = graph.input('mask', 'float32', [1, 1, 'new', 'slots']);
-    const biases = slopes ? graph.node('Mul', [mask, graph.floats(slopes, [heads, 1, 1])]) : mask;
-    this.attentionInputs = [...counts, ...waves, '', biases];
+    this.biases = new ScoreBiases(graph, program, mask, [heads, 1, 1]);
+    this.attentionInputs = [...counts, ...waves, ''];
   }
 
   /** The operator is causal, which the mask is too, and it rotates by slot, so `cos` and `sin` are given by slot. */
@@ -47,7 +49,7 @@ class BodyTracer extends Tracer {
       : parts.map((part) => graph.reshape(this.nameOf(part), [1, -1, part.width]));
     const mixed = graph.node(
       'com.microsoft:GroupQueryAttention',
-      [...projected, ...past, ...this.attentionInputs],
+      [...projected, ...past, ...this.attentionInputs, this.biases.of(layer)],
       { num_heads: heads, kv_num_heads: keyValueHeads, do_rotary: 1 },
       [graph.newName(), ...halves.map(({ present }) => graph.output(present))],
     );

@@ -1,5 +1,6 @@
 import type { Program } from '../operations';
-import type { OnnxBuilder } from './onnx';
+import type { ModelGraph } from './graphs';
+import { ScoreBiases } from './score-biases';
 
 /** From [token, key head, query head of it, dimension], and back. */
 const [BY_HEAD, BY_TOKEN] = [
@@ -14,28 +15,30 @@ const [BY_HEAD, BY_TOKEN] = [
 export class DenseAttention {
   readonly mixed: string;
   private readonly waves: string[];
+  private readonly biases: ScoreBiases;
   private readonly heads: Record<'queries' | 'keys' | 'values' | 'shares' | 'mixed', string>;
 
   constructor(
-    private readonly graph: OnnxBuilder,
+    private readonly graph: ModelGraph,
     private readonly program: Program,
+    layer: number,
     [queryRows, keyRows, valueRows]: string[],
   ) {
-    const { heads, keyValueHeads, headWidth, slopes } = program;
+    const { heads, keyValueHeads, headWidth } = program;
     const group = heads / keyValueHeads;
     this.waves = ['cos', 'sin'].map((name) => graph.input(name, 'float32', ['new', headWidth]));
     const mask = graph.input('mask', 'float32', ['new', 'new']);
-    const biases = slopes ? graph.node('Mul', [mask, graph.floats(slopes, [keyValueHeads, group, 1, 1])]) : mask;
+    this.biases = new ScoreBiases(graph, program, mask, [keyValueHeads, group, 1, 1]);
     const queries = this.scaled(this.rotated(this.split(queryRows, group), 'Add'));
     const [keys, values] = [this.rotated(this.split(keyRows, 1), 'Add'), this.split(valueRows, 1)];
-    const scores = graph.node('Add', [graph.node('MatMul', [queries, this.flipped(keys)]), biases]);
+    const scores = graph.node('Add', [graph.node('MatMul', [queries, this.flipped(keys)]), this.biases.of(layer)]);
     const shares = graph.node('Softmax', [scores]);
     const mixed = graph.node('MatMul', [shares, values]);
     this.heads = { queries, keys, values, shares, mixed };
     this.mixed = this.joined(mixed, heads);
   }
 
-  /** The slopes of the queries, the keys and the values. */
+  /** The slopes of the queries, the keys and the values, and then the gradient of any biases. */
   back(slopeRows: string): string[] {
     const { graph } = this;
     const [{ heads, keyValueHeads }, { queries, keys, values, shares, mixed }] = [this.program, this.heads];
@@ -50,6 +53,7 @@ export class DenseAttention {
       this.joined(this.rotated(this.scaled(graph.node('MatMul', [ofScores, keys])), 'Sub'), heads),
       this.joined(this.rotated(overQueries(ofScores, queries), 'Sub'), keyValueHeads),
       this.joined(overQueries(shares, slopes), keyValueHeads),
+      ...(this.program.biasesOf ? [this.biases.gradient(ofScores)] : []),
     ];
   }
 

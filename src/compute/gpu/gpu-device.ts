@@ -11,6 +11,7 @@ import { GpuHead, rankingsOf } from './gpu-head';
 import { GpuWeights } from './gpu-weights';
 import { headGraph, type Graph } from './graphs';
 import { Readback } from './readback';
+import { maskValue } from './score-biases';
 import type { Output } from './tracer';
 
 export interface GpuOptions {
@@ -131,15 +132,14 @@ export class GpuDevice extends Device {
 
   protected async compute(step: Step, embeddings: Float32Array[], sites: readonly string[]): Promise<void> {
     const { tokens, positions, keep, visible, reads } = step;
-    const { anglesAt, headWidth, slopes } = this.program;
+    const { anglesAt, headWidth } = this.program;
     const first = this.cache.advance(keep, tokens.length, paddedRows(tokens.length));
-    const [{ places }, { slotPositions }] = [this.cache, this];
+    const [{ places }, { slotPlaces, program }] = [this.cache, this];
     const angles = positions.map((position) => anglesAt?.(position) ?? new Array<number>(headWidth / 2).fill(0));
     const [cos, sin] = [Math.cos, Math.sin].map((wave) => angles.map((own) => own.map(wave)));
-    // For ALiBi the mask holds minus the distance, which the graph scales for each head.
-    const perPosition = Number(slopes !== undefined);
     const unmask = (row: number, biases: Float32Array) => {
-      for (const slot of visible[row]) biases[places[slot]] = perPosition * (slotPositions[slot] - positions[row]);
+      for (const slot of visible[row])
+        biases[places[slot]] = maskValue(program, slotPlaces[keep.length + row], slotPlaces[slot]);
     };
     await this.inTurn(() => this.body.run({ first, embeddings, cos, sin, unmask }, sites));
     this.readback.noteWork();

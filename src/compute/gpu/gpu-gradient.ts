@@ -9,6 +9,7 @@ import type { GpuWeights } from './gpu-weights';
 import { MAX_BINDING_BYTES } from './graphs';
 import type { Parcel, Readback } from './readback';
 import { record } from './recording';
+import { maskValue } from './score-biases';
 import { EMBEDDINGS } from './tracer';
 import { backwardGraph, forwardGraph, LOSSES, lossGraph, type TrainingGraph } from './training-graphs';
 
@@ -98,16 +99,18 @@ export class GpuGradient {
     return { loss, gradients, embeddingSlopes: rest.length > 0 ? rest : undefined };
   }
 
-  /** For ALiBi the mask holds minus the distance, which the graph scales for each head. */
-  private writeAttention({ positions, visible }: TrainingStep, rows: number): Record<string, Held> {
-    const { anglesAt, headWidth, slopes } = this.program;
+  private writeAttention(
+    { positions, coupled = positions, visible }: TrainingStep,
+    rows: number,
+  ): Record<string, Held> {
+    const { anglesAt, headWidth } = this.program;
     const angles = positions.map((at) => anglesAt?.(at, true) ?? new Array<number>(headWidth / 2).fill(0));
     const [cos, sin] = (['cos', 'sin'] as const).map((wave) =>
       this.write(this.held(wave, rows, headWidth), stacked(angles.map((own) => [...own, ...own].map(Math[wave])))),
     );
     const biases = new Float32Array(rows * rows).fill(MASKED);
     visible.forEach((slots, row) => {
-      for (const slot of slots) biases[row * rows + slot] = slopes ? positions[slot] - positions[row] : 0;
+      for (const slot of slots) biases[row * rows + slot] = maskValue(this.program, coupled[row], coupled[slot]);
     });
     return { cos, sin, mask: this.write(this.held('mask', rows, rows), biases) };
   }

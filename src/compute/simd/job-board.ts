@@ -2,7 +2,7 @@ import { KERNELS, kernelsOn, type Kernel, type KernelName } from './kernels';
 
 // Places on the board, which is the start of the memory. The two counters have a cache line each.
 const [UNCLAIMED, UNFINISHED, FAILED, KERNEL, TASKS, SCRATCH, SCRATCH_BYTES] = [0, 16, 32, 33, 34, 35, 36];
-const PARAMETERS = { offset: 192, count: 12 };
+const PARAMETERS = { offset: 192, count: 15 };
 export const BOARD_BYTES = 512;
 
 /** A thread claims one part in this many of the tasks that are left, since a claim can take longer than a task. */
@@ -63,7 +63,8 @@ export class JobBoard {
       const kernel = this.kernels[board[KERNEL]];
       try {
         for (let task = board[TASKS] - left, end = task + taken; task < end; task++)
-          kernel(task, scratch, p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8], p[9], p[10], p[11]);
+          // prettier-ignore
+          kernel(task, scratch, p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8], p[9], p[10], p[11], p[12], p[13], p[14]);
       } catch {
         Atomics.store(board, FAILED, 1);
       }

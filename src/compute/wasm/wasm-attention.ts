@@ -1,5 +1,5 @@
 import { sum } from '../../stats/series';
-import type { Program, Step } from '../operations';
+import { distanceOf, type Program, type Step } from '../operations';
 import { QUERY_LANES } from '../simd/assembly/layout';
 import type { Heap } from '../simd/heap';
 import type { Rows } from '../simd/tiled';
@@ -36,9 +36,9 @@ export class WasmAttention {
     this.regions = { lists: heap.region(), queries: heap.region(), angles: heap.region() };
   }
 
-  begin({ tokens, positions, keep, visible }: Step, slotPositions: number[], goesBack: boolean): void {
-    const { heap, cache, regions } = this;
-    const { width, heads, headWidth, anglesAt } = this.program;
+  begin({ tokens, positions, keep, visible }: Step, slotPlaces: number[], goesBack: boolean): void {
+    const { heap, cache, regions, program } = this;
+    const { width, heads, headWidth, anglesAt } = program;
     const count = tokens.length;
     const slots = cache.advance(keep, count);
     const queries = regions.queries((goesBack ? BACKWARD_PARTS : 1) * count * heads * cache.headStride);
@@ -51,7 +51,8 @@ export class WasmAttention {
     }
 
     const lengths = visible.map(({ length }) => length);
-    const size = 3 * count + 1 + (1 + Number(this.slopes > 0) + Number(goesBack)) * sum(lengths);
+    const isBiased = this.slopes > 0 || program.biasesOf !== undefined;
+    const size = 3 * count + 1 + (1 + Number(isBiased) + Number(goesBack)) * sum(lengths);
     const address = regions.lists(size);
     const words = heap.words(address, size);
     words.set(tokens.map((_, row) => queries + 4 * row * heads * cache.headStride));
@@ -62,10 +63,10 @@ export class WasmAttention {
       for (const slot of visible[row]) words[first + written++] = slots[slot];
       words[2 * count + row + 1] = written;
     }
-    if (this.slopes) {
-      const distances = visible.flatMap((seen, row) => seen.map((slot) => positions[row] - slotPositions[slot]));
-      heap.floats(address + 4 * (first + written), written).set(distances);
-    }
+    const gaps = heap.floats(address + 4 * (first + written), isBiased ? written : 0);
+    for (let row = 0, next = 0; isBiased && row < count; row++)
+      for (const slot of visible[row])
+        gaps[next++] = distanceOf(program, slotPlaces[keep.length + row], slotPlaces[slot]);
     for (let row = 0; goesBack && row < count; row++) words.set(visible[row], size - written + words[2 * count + row]);
 
     heap.reserveScratch(Math.max(width, QUERY_LANES * (2 * cache.headStride + Math.max(...lengths) + 1)));
@@ -74,7 +75,8 @@ export class WasmAttention {
     this.lists = { queryTargets, cacheTargets, queries, angles, visible: seen, starts, distances, seenTokens };
   }
 
-  attend(layer: number, queries: Rows, keys: Rows, values: Rows, mixed: Rows): Rows {
+  /** `biases` is the address of the layer's, or 0. */
+  attend(layer: number, [queries, keys, values]: Rows[], biases: number, mixed: Rows): Rows {
     const { heap, lists, slopes } = this;
     const { headStride, headGap, valueGap } = this.cache;
     const { heads, keyValueHeads, headWidth } = this.program;
@@ -83,12 +85,21 @@ export class WasmAttention {
     this.place(keys, lists.angles, lists.cacheTargets, offset, headGap);
     this.place(values, 0, lists.cacheTargets, offset + valueGap, headGap);
     const operands = [mixed.address, mixed.stride, lists.queries, lists.visible, lists.starts, count, offset];
-    heap.run('attend', count * keyValueHeads, ...operands, heads, keyValueHeads, headWidth, headStride, slopes);
+    heap.run('attend', count * keyValueHeads, ...operands, heads, keyValueHeads, headWidth, headStride, slopes, biases);
     return mixed;
   }
 
-  /** Writes the slopes of the queries, keys and values. The cache must still hold the layer's keys and values. */
-  attendBack(layer: number, queries: Rows, slopes: Rows, outputs: Rows[]): void {
+  /**
+   * Writes the slopes of the queries, keys and values, and adds to those of any biases. The cache must still hold the
+   * layer's keys and values.
+   */
+  attendBack(
+    layer: number,
+    queries: Rows,
+    slopes: Rows,
+    outputs: Rows[],
+    biases?: { address: number; slopes: Rows },
+  ): void {
     const { heap, lists, cache } = this;
     const { heads, keyValueHeads, headWidth } = this.program;
     const [{ count }, { headStride }] = [slopes, cache];
@@ -103,17 +114,14 @@ export class WasmAttention {
       count,
       cache.layerOffset(layer),
     ];
-    heap.run(
-      'attendBack',
-      heads,
-      ...operands,
-      heads,
-      keyValueHeads,
-      headWidth,
-      headStride,
+    const biasing = [
       this.slopes,
       lists.distances,
-    );
+      biases?.address ?? 0,
+      biases?.slopes.address ?? 0,
+      biases?.slopes.stride ?? 0,
+    ];
+    heap.run('attendBack', heads, ...operands, heads, keyValueHeads, headWidth, headStride, ...biasing);
     outputs.forEach(({ address, stride, columns }, index) => {
       const [own, sums] = [columns / headWidth, lists.queries + 4 * (2 + index) * part];
       const shape = [count, own, heads / own, headWidth, headStride];

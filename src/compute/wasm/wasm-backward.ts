@@ -49,7 +49,14 @@ export class WasmBackward extends WasmOperations implements BackwardOperations<R
 
   attendBack(slopes: Rows, layer: number, ...parts: Rows[]): Rows[] {
     const outputs = parts.map((part) => this.like(part));
-    this.attention.attendBack(layer, parts[0], slopes, outputs);
+    const { biasesOf, shapes, trained } = this.program;
+    const name = biasesOf?.(layer);
+    const biases =
+      name === undefined
+        ? undefined
+        : { address: this.weights.vector(name), slopes: this.zeros(weight(shapes, name).columns, slopes.count) };
+    this.attention.attendBack(layer, parts[0], slopes, outputs, biases);
+    if (name && biases && trained.has(name)) this.learnVector(name, biases.slopes);
     return outputs;
   }
 

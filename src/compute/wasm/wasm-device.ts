@@ -102,7 +102,7 @@ export class WasmDevice extends Device {
   }
 
   protected compute(step: Step, embeddings: Float32Array[], sites: readonly string[]): void {
-    this.operations.begin(step, embeddings, this.slotPositions);
+    this.operations.begin(step, embeddings, this.slotPlaces);
     const finals = this.program.run(this.operations, sites);
     this.lastFinals = step.reads.map((row) => rowOf(this.heap, finals, row));
   }
@@ -110,7 +110,7 @@ export class WasmDevice extends Device {
   protected descend(step: TrainingStep, embeddings: Float32Array[]): Descent {
     const { heap, program } = this;
     this.backward ??= new WasmBackward(heap, program, this.weights, this.operations.attention);
-    this.backward.begin(step, embeddings, this.slotPositions);
+    this.backward.begin(step, embeddings, this.slotPlaces);
     return wasmGradient(heap, program, this.backward, step, this.keptBytes);
   }
 

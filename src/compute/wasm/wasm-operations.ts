@@ -22,10 +22,10 @@ export class WasmOperations implements Operations<Rows> {
     readonly attention = new WasmAttention(heap, program, program.slopes ? weights.placeVector(program.slopes) : 0),
   ) {}
 
-  begin(step: Step, embeddings: Float32Array[], slotPositions: number[]): void {
+  begin(step: Step, embeddings: Float32Array[], slotPlaces: number[]): void {
     [this.embeddings, this.reads] = [embeddings, step.reads];
     this.kept.clear();
-    this.attention.begin(step, slotPositions, 'targets' in step);
+    this.attention.begin(step, slotPlaces, 'targets' in step);
   }
 
   embed(): Rows {
@@ -48,8 +48,14 @@ export class WasmOperations implements Operations<Rows> {
     return matrix.multiply(this.tiled(value), outputs, { adds: !!onto, bias: bias ? this.weights.vector(bias) : 0 });
   }
 
-  attend(layer: number, queries: Rows, keys: Rows, values: Rows): Rows {
-    return this.attention.attend(layer, queries, keys, values, this.space('heads', queries.columns, queries.count));
+  attend(layer: number, ...parts: Rows[]): Rows {
+    const [{ columns, count }, biases] = [parts[0], this.program.biasesOf?.(layer)];
+    return this.attention.attend(
+      layer,
+      parts,
+      biases ? this.weights.vector(biases) : 0,
+      this.space('heads', columns, count),
+    );
   }
 
   swiglu(gates: Rows, values: Rows): Rows {

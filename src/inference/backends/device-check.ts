@@ -42,6 +42,8 @@ export function miniatureOf({ architecture, bits, shapes, trained }: Layout): La
   return trained ? { ...miniature, trained: [...miniature.shapes.keys()].filter(isTrained) } : miniature;
 }
 
+const treeShapeOf = ({ architecture }: Layout) => ({ ...architecture, attentionWindow: Infinity });
+
 type Open = (layout: Layout, options: GpuOptions) => Promise<Network> | Network;
 
 /** Throws unless the device computes the model's miniature as WASM does, which is tested against transformers. */
@@ -60,7 +62,7 @@ export async function differenceFromWasm(open: Open, layout: Layout): Promise<nu
 /** Long and short steps run different kernels, and a size's second step is a replay of its first. */
 async function outputsOn(network: Network, layout: Layout): Promise<ArrayLike<number>[]> {
   const outputs: ArrayLike<number>[] = [];
-  const tree = new TokenTree(Infinity);
+  const tree = new TokenTree(treeShapeOf(layout));
   const advance = async () => {
     const { step } = tree.pack(Infinity);
     await network.step(step, ['residual']);
@@ -95,8 +97,8 @@ async function outputsOn(network: Network, layout: Layout): Promise<ArrayLike<nu
 }
 
 /** Of a tree with more targets than the head takes at once. */
-async function gradientsOn({ device }: Network, firstToken: number): Promise<ArrayLike<number>[]> {
-  const tree = new TokenTree(Infinity);
+async function gradientsOn({ device, layout }: Network, firstToken: number): Promise<ArrayLike<number>[]> {
+  const tree = new TokenTree(treeShapeOf(layout));
   for (const last of [40, 90]) tree.open([...integers(firstToken, 12), ...integers(last - 15, last)]);
   const { step } = tree.pack(Infinity);
   const reads = [...step.tokens.keys(), ...step.tokens.keys()];

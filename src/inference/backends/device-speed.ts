@@ -37,7 +37,7 @@ export async function deviceSpeed(ladder: Ladder, bits: Bits): Promise<number> {
     const { stepTokens } = network.device.limits;
     const seconds = [];
     while (seconds.length < STEPS.warmUp + STEPS.timed) {
-      const tree = new TokenTree(Infinity);
+      const tree = new TokenTree();
       // Every token is read, so that none is spared the last block's work.
       tree.replay(integers(1, stepTokens), integers(0, stepTokens - 1), []);
       const { step } = tree.pack(Infinity);

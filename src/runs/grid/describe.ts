@@ -15,6 +15,7 @@ export const ENCODING_NAMES: Record<PositionEncoding, string> = {
   learned: 'Learned positions',
   alibi: 'ALiBi',
   randomised: 'Randomised positions',
+  coupled: 'Coupled positions',
 };
 
 export const joined = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ');
@@ -65,5 +66,14 @@ export function describeRun({ spec, model, answersBySeed }: Answered & { model: 
   const grid = `${counted(new Set(cells.map(({ type }) => type)).size, 'type')}, ${high > low ? `lengths ${low}–${high}` : `length ${low}`}`;
   const source = spec.origin === 'published' ? model.backend.device : `seed ${spec.experiment.seed}`;
   const training = spec.recipe && !EMBEDDED_RECIPES.has(spec.experiment.model) && `training seed ${spec.recipe.seed}`;
-  return { title: titleOf(spec), detail: joined(detailOf(spec, answersBySeed.length), grid, source, training) };
+  return {
+    title: titleOf(spec),
+    detail: joined(
+      detailOf(spec, answersBySeed.length),
+      grid,
+      source,
+      training,
+      spec.tunedOn && spec.experiment.adapter,
+    ),
+  };
 }

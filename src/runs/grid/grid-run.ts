@@ -5,6 +5,7 @@ import type { KeptCapture, Sample } from '../../probes/store';
 import type { Transfer } from '../../probes/transfer';
 import { TASKS } from '../../tasks/registry';
 import { SCORER_VERSION } from '../../tasks/scoring/stated';
+import { taskSettingsSchema } from '../../tasks/settings';
 import type { Loan, ModelChoice } from '../host';
 import type { Fit } from '../live-fits';
 import { recordOf } from '../models/record';
@@ -32,9 +33,9 @@ export interface GridHead extends RunHead, Pick<RunSpec, 'experiment' | 'itemSet
 export type KeptActivations = Pick<Observation, 'order' | 'activations'>;
 
 export function specOf({ experiment, model, itemSet, shard }: GridHead): RunSpec {
-  const { name } = model.backend;
+  const [{ name }, { recipe, tunedOn, quantization }] = [model.backend, model];
   const origin = name === 'published' || name === 'lm-eval' ? name : undefined;
-  return { experiment, recipe: model.recipe, quantization: model.quantization, itemSet, shard, origin };
+  return { experiment, recipe, tunedOn, quantization, itemSet, shard, origin };
 }
 
 const placeOf = (position: Position) => ({ site: 'residual', position }) as const;
@@ -49,7 +50,8 @@ export class GridRun extends Run<GridHead, Result, KeptActivations> {
   /** It loads the model, which a run records. */
   static async begin(loan: Loan, spec: RunSpec & ModelChoice, origin?: RunEntry['origin']) {
     const { experiment, itemSet, shard, recipe } = spec;
-    const model = await loan.use(spec, {}, ({ info }) => Promise.resolve(recordOf(info, recipe)));
+    const tunedOn = taskSettingsSchema.optional().parse(spec.tunedOn);
+    const model = await loan.use(spec, {}, ({ info }) => Promise.resolve({ ...recordOf(info, recipe), tunedOn }));
     return fresh<GridHead>(
       GridRun.kind,
       { scorer: SCORER_VERSION, experiment, itemSet, shard, model, curves: [] },

@@ -17,7 +17,7 @@ export interface RunSpec {
   experiment: Experiment;
   /** If its model was trained here. */
   recipe?: Recipe;
-  /** What its model is being tuned on here. */
+  /** What its model is tuned on, if that was done here. */
   tunedOn?: TaskSettings;
   /** The type of the model's GGUF file, if that is coarser than 8 bits. */
   quantization?: string;
@@ -43,7 +43,7 @@ export function filledCells({ experiment, itemSet }: RunSpec): (GridCell & { ava
 
 /** For a trained model, "seen" means seen in training, whatever the experiment's regime. */
 export function shownCells(spec: RunSpec): ShownCell[] {
-  const recipe = spec.recipe ?? spec.tunedOn;
+  const recipe = spec.recipe ?? (spec.tunedOn?.task === spec.experiment.task ? spec.tunedOn : undefined);
   const cells = filledCells(spec).map(({ type, length, seen }) => ({ type, length, seen }));
   if (!recipe) return cells;
   const trained = new Set(trainedCells(recipe).map(cellKey));

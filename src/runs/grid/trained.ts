@@ -1,6 +1,13 @@
 import { longestOf } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
-import { itemSettingsOf, recipeCells, recipeGrid, recipeLexicon, type Recipe } from '../../training/recipe';
+import {
+  assertCoupled,
+  itemSettingsOf,
+  recipeCells,
+  recipeGrid,
+  recipeLexicon,
+  type Recipe,
+} from '../../training/recipe';
 import { taskExperiment } from './presets';
 import { experimentCells, experimentSchema, type Experiment } from './schema';
 import type { RunSpec } from './spec';
@@ -44,6 +51,7 @@ export function assertReadable(experiment: Experiment, recipe: Recipe): void {
   ) {
     throw new Error(`${model} reads only the published layout, with symbols for terms and no instructions.`);
   }
+  if (recipe.encoding === 'coupled') assertCoupled(experiment);
   const known = new Set(recipeLexicon(recipe).words);
   const { words } = TASKS[task].lexicon(experiment, longestOf(experimentCells(experiment)));
   if (words.some((word) => !known.has(word))) {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { experimentRunner } from '../../../bench/node-run';
 import { folderFiles, ROOT } from '../../../e2e/support/fixtures';
 import { filesOf } from '../../../e2e/support/node-engine';
-import { Trainer } from '../../training/trainer';
+import { Blueprint } from '../../training/blueprint';
 import { trainedExperiment } from '../grid/trained';
 import { accuracyReport } from '../training/report';
 import { EMBEDDED_RECIPES } from './embedded';
@@ -14,10 +14,12 @@ test.each(readdirSync(join(ROOT, 'models')))(
   async (name) => {
     const [recipe, files] = [EMBEDDED_RECIPES.get(name), folderFiles(join(ROOT, 'models', name))];
     const run = await experimentRunner(filesOf(files), 32);
-    const { seen } = accuracyReport(recipe, (await run({ ...trainedExperiment(name, recipe), perCell: 1 })).results);
+    const experiment = { ...trainedExperiment(name, recipe), perCell: 1 };
+    const { seen } = accuracyReport({ experiment, recipe }, (await run(experiment)).results);
     expect(seen.correct / seen.n).toBeGreaterThan(0.7);
 
-    const written = new Trainer(recipe).files();
+    const blueprint = new Blueprint(recipe);
+    const written = blueprint.files(blueprint.initialWeights());
     for (const file of ['config.json', 'tokenizer.json'])
       expect(Buffer.from(written[file]).toString()).toBe(files[file].toString());
   },

@@ -1,4 +1,5 @@
 import type { ModelInfo } from '../../inference/engine';
+import type { TaskSettings } from '../../tasks/settings';
 import type { Recipe } from '../../training/recipe';
 
 /** What a run records of its model. Little is known of one that ran elsewhere. */
@@ -6,6 +7,8 @@ export interface ModelRecord extends Partial<Omit<ModelInfo, 'backend' | 'unkept
   name: string;
   /** If it was trained here. */
   recipe?: Recipe;
+  /** If its adapter was tuned here. */
+  tunedOn?: TaskSettings;
   backend: { name: 'webgpu' | 'wasm' | 'lm-eval' | 'published'; device: string; reason: string };
   /** Where a resumed or merged run also ran. */
   otherBackends?: ModelRecord['backend'][];

@@ -38,7 +38,7 @@ export function pooledArms(plan: TrainingPlan, checkpoints: readonly Checkpoint[
     );
     const isHeldOut = heldOutBy(answered);
     const [seen, unseen] = [spreadOf(answered, (cell) => !isHeldOut(cell)), spreadOf(answered, isHeldOut)];
-    return { name, against, answered, seen, unseen };
+    return { name, against, answered, seen, unseen, isUntrained: untuned };
   });
   return arms.map((arm) => {
     const other = arms.find(({ name }) => name === arm.against);

@@ -8,7 +8,7 @@ import { shortName } from '../models/listed';
 import type { RunSpec } from '../grid/spec';
 import { trainedExperiment, trainedName } from '../grid/trained';
 import { experimentCells } from '../grid/schema';
-import { parseTuning, tunedExperiment, type Tuning } from './tuning';
+import { overTuning, parseTuning, tunedExperiment, type Tuning } from './tuning';
 
 export const MAX_SEEDS = 5;
 const MAX_ARMS = 16;
@@ -54,6 +54,10 @@ const planSchema = z.strictObject({
 /** Arms are drawn side by side, and their seeds are counted together. */
 const SHARED_BY_ARMS = ['task', 'seed', 'model', 'bits'];
 
+function changed(recipe: object, changes: Record<string, unknown>): object {
+  return 'model' in recipe ? overTuning(recipe, changes) : { ...recipe, ...changes };
+}
+
 export function parsePlan(given: unknown, nameOf: NameOf): TrainingPlan {
   const { recipe, arms, ...rest } = parseSettings(planSchema, given, 'A training', nameOf);
   const parse = 'model' in recipe ? parseTuning : parseRecipe;
@@ -64,7 +68,7 @@ export function parsePlan(given: unknown, nameOf: NameOf): TrainingPlan {
     if (arms?.filter((arm) => arm.name === name).length !== 1) throw new Error(`Two arms are named "${name}".`);
     if (against !== undefined && !arms.some((arm) => arm.name === against && against !== name))
       throw new Error(`The arm "${name}" is set against "${against}", which is no other arm.`);
-    parse({ ...recipe, ...changes }, (setting) =>
+    parse(changed(recipe, changes), (setting) =>
       setting in changes ? `In the arm "${name}", "${setting}"` : nameOf(setting),
     );
   }
@@ -79,7 +83,7 @@ export function membersOf({ recipe, seeds, arms }: TrainingPlan): Member[] {
 }
 
 export function recipeOf({ recipe, arms }: TrainingPlan, { seed, arm }: Member): AnyRecipe {
-  return { ...recipe, ...(arm !== undefined && arms?.[arm].changes), seed } as AnyRecipe;
+  return { ...changed(recipe, (arm !== undefined && arms?.[arm].changes) || {}), seed } as AnyRecipe;
 }
 
 export function modelName(recipe: AnyRecipe, step = stepsOf(recipe)): string {
@@ -88,6 +92,11 @@ export function modelName(recipe: AnyRecipe, step = stepsOf(recipe)): string {
   const parts = [task, prompt === 'mind' && prompt, regime !== 'custom' && regime, `seed${seed}`];
   const base = shortName(model).replace(/[^\w.]+/g, '-');
   return [base, ...parts, step < stepsOf(recipe) && `step${step}`].filter(Boolean).join('-');
+}
+
+/** A tiny model's name leaves its regime out, which is what tells the paper's arms apart. */
+export function memberName(recipe: AnyRecipe, { step, arm }: { step: number; arm?: number }): string {
+  return modelName(recipe, step) + (arm !== undefined && !isTuning(recipe) ? `-${recipe.regime}` : '');
 }
 
 /** As shares of all the steps. They are closer at first, where a model changes fastest. */

@@ -44,6 +44,10 @@ export interface TrainingHead {
   seeds: SeedProgress[];
   /** The last model's, after as many steps as it has losses. */
   optimiser?: OptimiserState;
+  /** A long test's answers so far. */
+  answered?: Member & { step: number; results: Result[] };
+  /** The first release trained on while it tested this checkpoint. */
+  latest?: Member & { step: number; files: ModelBytes };
 }
 
 export interface TrainingWorkers {
@@ -55,6 +59,8 @@ const TITLES = { tiny: 'Training', tuning: 'Tuning', study: 'Study' };
 const SLICE_MS = 300;
 /** The optimiser is stored this often, or more seldom the larger it is. */
 const STORING = { leastMs: 2000, msAWeight: 0.01 };
+/** A test that goes on has lost its activations, and so its probes. One shorter than this starts again. */
+const LONG_TEST_MS = 60_000;
 
 /** Trains each model of a plan in turn, and tests it at its checkpoints, on the weights where they stand. */
 export class Training extends Work<TrainingHead, Checkpoint, never> {
@@ -140,13 +146,18 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
   }
 
   protected async work(loan: Loan): Promise<void> {
-    const done = () => this.results.length + sum(this.head.seeds.map(({ losses }) => losses.length));
+    const done = () => {
+      const { seeds, answered } = this.head;
+      const asked = [...this.results, answered].map((own) => own?.results.length ?? 0);
+      return sum([...asked, ...seeds.map(({ losses }) => losses.length)]);
+    };
+    await this.testLatest(loan);
     for (const member of membersOf(this.plan)) {
       const recipe = recipeOf(this.plan, member);
       if (this.has(member, stepsOf(recipe))) continue;
       if (!(await this.mayContinue())) return;
       this.loading = loan;
-      const choice = await choiceFor(recipe, this.plan);
+      const choice = await choiceFor(recipe, this.plan.backend);
       await loan.use(choice, { earlier: this.head.base, done }, (ready) => this.train(ready, member, recipe));
     }
   }
@@ -158,6 +169,17 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
 
   private get untested() {
     return this.planned.filter((own) => !this.has(own, own.step));
+  }
+
+  private async testLatest(loan: Loan): Promise<void> {
+    const { latest } = this.head;
+    if (!latest || this.has(latest, latest.step)) return;
+    const [{ seed, step, files }, recipe] = [latest, recipeOf(this.plan, latest)];
+    const choice = await choiceFor(recipe, 'wasm', files);
+    const tested = await loan.use(choice, {}, (ready) => this.test(ready, { seed }, step, files));
+    if (!tested) return;
+    this.record([tested.checkpoint], [], { latest: undefined });
+    if (step === stepsOf(recipe)) await this.workers.onTrained?.(recipe, tested.checkpoint);
   }
 
   private async train(ready: ReadyModel, member: Member, recipe: AnyRecipe): Promise<void> {
@@ -191,12 +213,13 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
       }
       if (!(isDue && this.testsAnywhere) && !(await this.mayContinue())) return;
       if (isDue) {
-        const tested = await this.test(ready, member, step);
+        const tested = await this.test(ready, member, step, step > 0 ? await engine.trainedFiles() : undefined);
         if (!tested) return;
-        const { took, ...checkpoint } = tested;
+        const { took, checkpoint } = tested;
         show(took, true);
         const isLast = step === stepsOf(recipe);
-        this.record([checkpoint], [], isLast ? { seeds: this.seeds, optimiser: undefined } : undefined);
+        const cleared = { seeds: this.seeds, answered: undefined, ...(isLast && { optimiser: undefined }) };
+        this.record([checkpoint], [], isLast || this.head.answered ? cleared : undefined);
         if (isLast) return void (await this.workers.onTrained?.(recipe, checkpoint));
       } else {
         const start = performance.now();
@@ -211,12 +234,20 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
   }
 
   /** With the loop that runs every other model. Undefined if it was stopped. */
-  private async test(ready: ReadyModel, member: Member, step: number) {
-    const files = step > 0 ? await ready.engine.trainedFiles() : undefined;
+  private async test(ready: ReadyModel, member: Member, step: number, files: ModelBytes | undefined) {
     const spec = testOf(this.plan, member, step);
     const lent: Loan = { borrower: '', isCancelled: false, cancel() {}, use: (_choice, _progress, job) => job(ready) };
-    const run = new GridRun(await GridRun.begin(lent, spec), this.workers.openProbes);
-    run.subscribe(this.changed);
+    const { answered } = this.head;
+    const results = answered && isSameMember(answered, member) && answered.step === step ? [...answered.results] : [];
+    const run = new GridRun({ ...(await GridRun.begin(lent, spec)), results }, this.workers.openProbes);
+    const began = performance.now();
+    let storedAt = began;
+    run.subscribe(() => {
+      const now = performance.now();
+      if (now - (run.status === 'stopped' ? began : storedAt) < LONG_TEST_MS) return this.changed();
+      storedAt = now;
+      this.record([], [], { answered: { ...member, step, results: [...run.results] } });
+    });
     try {
       if (!this.testsAnywhere && !(await this.mayContinue())) return undefined;
       this.testing = { ...member, step, run };
@@ -224,7 +255,7 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
       if (!run.isWhole) return undefined;
       const [start, curves] = [performance.now(), await run.curves(spec.experiment.position)];
       const took = run.progress.seconds + (performance.now() - start) / 1000;
-      return { ...member, step, files, results: run.results, curves, took };
+      return { checkpoint: { ...member, step, files, results: run.results, curves }, took };
     } finally {
       this.testing = undefined;
       run.close();
@@ -236,13 +267,17 @@ const studyName = (recipe: AnyRecipe) =>
   joined(recipe.task, isTuning(recipe) ? shortName(recipe.model) : 'tiny models');
 
 /** A tiny model is loaded as any other is, from the files of its first weights. */
-async function choiceFor(recipe: AnyRecipe, { backend }: TrainingPlan): Promise<ModelChoice> {
+async function choiceFor(
+  recipe: AnyRecipe,
+  backend: TrainingPlan['backend'],
+  files?: ModelBytes,
+): Promise<ModelChoice> {
   if (isTuning(recipe)) {
     const { model, bits, rank, layers } = recipe;
     return { experiment: { model, bits, backend, adapter: '' }, trains: { rank, layers } };
   }
   const { Blueprint } = await import('../../training/blueprint');
   const [blueprint, model] = [new Blueprint(recipe), modelName(recipe)];
-  const source = { kind: 'bytes', name: model, files: blueprint.files(blueprint.initialWeights()) } as const;
+  const source = { kind: 'bytes', name: model, files: files ?? blueprint.files(blueprint.initialWeights()) } as const;
   return { experiment: { model, bits: 32, backend, adapter: '' }, recipe, source, trains: 'all' };
 }

@@ -4,6 +4,7 @@ import { readText, type ModelFiles } from '../../model/sources/files';
 import { integers } from '../../stats/series';
 import { TASKS, type TaskName } from '../../tasks/registry';
 import { between, numberBetween, parseSettings, wordOr, type NameOf } from '../../text/settings';
+import { trainedCells } from '../../training/recipe';
 import { FIRST_TO_TRAIN, starterRecipe } from '../../training/starters';
 import { TUNING_FILE } from '../../training/tuning';
 import { taskExperiment } from '../grid/presets';
@@ -32,6 +33,7 @@ export function tunedExperiment(tuning: Tuning, adapter = ''): Experiment {
 export function parseTuning(settings: unknown, nameOf: NameOf = (setting) => setting): Tuning {
   const tuning = parseSettings(tuningSchema, settings, 'A tuning', nameOf);
   parseExperiment(tunedExperiment(tuning), nameOf);
+  TASKS[tuning.task].assertCells?.(tuning, trainedCells(tuning));
   return tuning;
 }
 

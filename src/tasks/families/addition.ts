@@ -51,6 +51,13 @@ export const addition: Family = {
   ),
   hasScratchpad: true,
   starter: { types: [1, 4, 5], seen: [1, 3], span: [1, 6], steps: 3000 },
+  coupling: {
+    // A space opens each number, so its digits count from 1. The first word is out of their reach.
+    rules: [{ word: ' ', at: 0 }, ...[PLAIN, REVERSED].map((word) => ({ word, at: -2 }))],
+    types: [1, 4, 5, 6],
+    limit: 'written from the left, a digit of a sum depends on carries from any distance',
+    starter: { types: [4, 5, 6], seen: [1, 5], span: [1, 20], heads: 4, learningRate: 0.004, steps: 3000 },
+  },
   words: [PLAIN, REVERSED, ' +', ' ', ...DIGITS],
   syntax: /^add( reversed)?: \d+ \+ \d+$/,
   verbs: /reversed/,

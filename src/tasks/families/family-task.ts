@@ -4,10 +4,10 @@ import type { OptionList } from '../../text/grammar';
 import { cellSchema, gridTask, itemShape, type GridTask } from '../grid-task';
 import { withInstructions } from '../task';
 import { drawSolved, exercises, type Exercise, type SolvedQuestion } from './exercises';
-import type { Family, Solution } from './family';
+import { ANSWER_CUE, STEPS_CUE, type Family, type Solution } from './family';
 import { ERRORS, scoreAnswer } from './score';
 
-const [ANSWER_CUE, STEPS_CUE, END] = ['; answer:', '; steps:', '\n'];
+const END = '\n';
 const EXAMPLE_LENGTH = 3;
 const NEAR_MISS_DRAWS = 60;
 const SPARE_TOKENS = 12;
@@ -60,6 +60,7 @@ export function familyTask(family: Family): GridTask<Exercise> {
     },
     starter,
     tuningStarter,
+    coupling: family.coupling,
 
     itemSchema: z.object({ ...itemShape, ...solvedSchema.shape, study: z.array(solvedSchema).optional() }),
     sharedStart: ({ type }, { prompt }) => (prompt === 'mind' ? type : undefined),

@@ -30,6 +30,7 @@ export interface Family {
   hasScratchpad: boolean;
   /** With types that a tiny model was seen to learn. docs/training.md has what each reaches. */
   starter: Starter;
+  coupling?: GridTask['coupling'];
   tuningStarter?: GridTask['tuningStarter'];
   /** Every question, step and answer can be spelled with these. */
   words: string[];
@@ -44,6 +45,8 @@ export interface Family {
   stepsToward?(steps: string[], answer: string[], question: string, random: Random): string[];
   rules?: Record<string, SurfaceRule & { answer(question: string): string | undefined }>;
 }
+
+export const [ANSWER_CUE, STEPS_CUE] = ['; answer:', '; steps:'];
 
 /** For tasks that two layers do not learn. */
 export const DEEPER: Starter = { layers: 3, learningRate: 0.003, steps: 3000 };

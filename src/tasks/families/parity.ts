@@ -1,4 +1,4 @@
-import { oneOf, repeated, spaced, type Family, type FamilyType } from './family';
+import { oneOf, repeated, spaced, STEPS_CUE, type Family, type FamilyType } from './family';
 
 /** In each, the second symbol changes the state, and the first state is the start. */
 const BITS = { opening: 'parity:', symbols: ['0', '1'], states: ['even', 'odd'] };
@@ -32,6 +32,13 @@ export const parity: Family = {
   ],
   hasScratchpad: false,
   starter: { types: [1, 2], seen: [1, 8], span: [1, 16], steps: 2500 },
+  coupling: {
+    // Each step has the position of the symbol that it takes in.
+    rules: [{ word: STEPS_CUE, at: 0 }],
+    types: [2, 4],
+    limit: 'without a scratchpad, the one word of the answer depends on every symbol',
+    starter: { types: [2, 4], seen: [1, 8], span: [1, 24], heads: 4, learningRate: 0.004, steps: 1500 },
+  },
   words: [BITS, COIN].flatMap(({ opening, symbols, states }) => [opening, ...spaced([...symbols, ...states])]),
   syntax: /^(parity:( [01])+|heads up, then:( keep| flip)+)$/,
   verbs: /^\w+/,

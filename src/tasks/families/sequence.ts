@@ -1,6 +1,6 @@
 import type { Random } from '../../stats/random';
 import { groupBy, integers } from '../../stats/series';
-import { DIGITS, oneOf, repeated, spaced, type Family, type FamilyType } from './family';
+import { ANSWER_CUE, DIGITS, oneOf, repeated, spaced, type Family, type FamilyType } from './family';
 
 const LETTERS = integers(0, 25).map((offset) => String.fromCharCode(97 + offset));
 const NUMBERS = integers(0, 99);
@@ -84,6 +84,16 @@ export const sequence: Family = {
   })),
   hasScratchpad: false,
   starter: { types: [1, 3, 4] },
+  coupling: {
+    // Each letter of the answer has the position of the one that it repeats.
+    rules: [
+      { word: ANSWER_CUE, opening: 'reverse:', step: -1 },
+      { word: ANSWER_CUE, at: 0 },
+    ],
+    types: [1, 2, 3],
+    limit: 'in sorting, counting and finding the mode, no place in the question gives a place in the answer',
+    starter: { types: [1, 2, 3], span: [1, 20], heads: 4, learningRate: 0.004, steps: 1500 },
+  },
   tuningStarter: { types: [3, 4], seen: [2, 4], span: [2, 8], perCell: 8 },
   words: [...new Set(KINDS.map(({ verb }) => `${verb}:`)), ...spaced([...LETTERS, ...DIGITS]), ...DIGITS],
   syntax: /^((copy|reverse|sort|mode):( [a-z])+|count: \d\d? \d\d?)$/,

@@ -5,7 +5,7 @@ const TESTS = { paired: 'paired, on the same items', unpaired: 'unpaired, since 
 
 export function comparisonSummary(
   { cells, overall: { a, b, p, test, unshared } }: Comparison,
-  [first, second] = ['A', 'B'],
+  [first, second]: readonly string[] = ['A', 'B'],
 ): string {
   const over = unshared
     ? `On the ${counted(a.n, 'item')} that both asked, which leaves out ${unshared.a} of ${first}’s and ${unshared.b} of ${second}’s`

@@ -65,4 +65,5 @@ export const ENCODING_HINTS: Record<PositionEncoding, string> = {
   learned: 'Each position has a vector. Those past training stay untrained.',
   alibi: 'Attention fades with distance.',
   randomised: 'RoPE on positions drawn in order from a wide range.',
+  coupled: 'Tokens that belong together share a position. That is knowledge of the task, which we hand to the model.',
 };

@@ -39,12 +39,14 @@
 </script>
 
 <div class="figures even">
-  {#each arms as { name, answered, seen, unseen } (name)}
+  {#each arms as { name, answered, seen, unseen, isUntrained } (name)}
     <section class="card" aria-label={name}>
       {const { spec, answersBySeed } = $derived(answered)}
       <!-- A tiny model's name only repeats the title. -->
       {const titled = $derived(spec.recipe ? { ...spec, experiment: { ...spec.experiment, model: '' } } : spec)}
-      <h2>{name}</h2>
+      <h2>
+        {name}{#if isUntrained}, before training{/if}
+      </h2>
       <p class="note">{scoreLine('Seen lengths', seen) + scoreLine('Held out', unseen) || 'Not tested yet.'}</p>
       <Heatmap label="{name}, by type and length" spec={titled} {answersBySeed} />
     </section>

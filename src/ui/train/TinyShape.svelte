@@ -1,6 +1,7 @@
 <script lang="ts">
   import { POSITION_ENCODINGS } from '../../model/positions';
   import { ENCODING_NAMES } from '../../runs/grid/describe';
+  import { TASKS } from '../../tasks/registry';
   import type { Recipe } from '../../training/recipe';
   import { MODEL_SIZES, type ModelSize } from '../../training/starters';
   import Field from '../setup/Field.svelte';
@@ -14,10 +15,17 @@
       (['width', 'layers', 'heads'] as const).every((part) => MODEL_SIZES[name][part] === recipe[part]),
     ),
   );
+
+  /** Only some of a task's types have positions to couple. */
+  function choose(encoding: Recipe['encoding']) {
+    const { coupling } = TASKS[recipe.task];
+    const isUnfit = encoding === 'coupled' && recipe.types.some((type) => !coupling?.types.includes(type));
+    Object.assign(recipe, { encoding }, isUnfit && structuredClone(coupling?.starter));
+  }
 </script>
 
 <Field label={LABELS.encoding} hint={ENCODING_HINTS[recipe.encoding]}>
-  <select bind:value={recipe.encoding}>
+  <select bind:value={() => recipe.encoding, choose}>
     {#each POSITION_ENCODINGS as encoding (encoding)}<option value={encoding}>{ENCODING_NAMES[encoding]}</option>{/each}
   </select>
 </Field>

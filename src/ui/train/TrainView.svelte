@@ -5,7 +5,7 @@
   import { loadStatus, READY, trainingStatus } from '../../runs/status';
   import { isUnderWay } from '../../runs/store';
   import { scaleOf } from '../../runs/training/paper';
-  import { kindOf, modelName, recipeOf, type TrainingPlan } from '../../runs/training/plan';
+  import { kindOf, memberName, modelName, recipeOf, type TrainingPlan } from '../../runs/training/plan';
   import { counted } from '../../text/units';
   import { starterRecipe } from '../../training/starters';
   import { download, downloadFolder } from '../downloads';
@@ -67,6 +67,11 @@
     location.hash = addressOf('run');
   }
 
+  function exportModels() {
+    for (const own of tested)
+      if (own.files) void downloadFolder(memberName(recipeOf(plan, own), own), blobsOf(own.files));
+  }
+
   function saveStudy() {
     const name = kind === 'tuning' ? modelName(plan.recipe) : scaleOf(plan) ? 'paper' : plan.recipe.task;
     if (shown) download(`${name}.study.json`, new Blob([studyText(shown.work)], { type: 'application/json' }));
@@ -77,8 +82,12 @@
   {#snippet settings()}<PlanSettings {training} {lastValid} times={forecasts.byScale} isLocked={isBusy} />{/snippet}
   {#snippet controls()}
     <Controls
-      {...buttonsOf(training.desk, { phase }, { caption: 'Train', act: checked.valid && start })}
-      problem={base?.draft.model === '' ? undefined : checked.problem}
+      {...buttonsOf(
+        training.desk,
+        { phase },
+        { caption: 'Train', act: checked.valid && !forecasts.problem ? start : undefined },
+      )}
+      problem={base?.draft.model === '' ? undefined : (checked.problem ?? forecasts.problem)}
       note={lastValid.arms && `${counted(lastValid.arms.length * lastValid.seeds, 'model')} to train.`}
       cost={checked.valid && base && modelCost(base)}
     >
@@ -95,8 +104,11 @@
     {#if alternative}
       <button class="primary" onclick={() => base?.chooseModel(alternative.model)}>Use {alternative.model}</button>
     {/if}
-    {#if shown}<ResumeButton {shown} {isBusy} onclick={() => training.desk.resume()} />{/if}
+    {#if shown}<ResumeButton {shown} {isBusy} onclick={() => training.resume()} />{/if}
     {#if kind !== 'tiny' && tested.length > 0 && isSettled}<button onclick={saveStudy}>Save results</button>{/if}
+    {#if kind === 'study' && isSettled && tested.some(({ files }) => files)}<button onclick={exportModels}>
+        Export models
+      </button>{/if}
     {#if only?.files && isSettled}
       {const { recipe, checkpoint, files } = $derived({
         recipe: recipeOf(plan, only),

@@ -1,6 +1,7 @@
 import { deviceOf, planWork } from '../../runs/timing/training-forecast';
 import { PAPER_SCALE_NAMES, paperPlan, scaleOf, type PaperScale } from '../../runs/training/paper';
 import { kindOf, type TrainingPlan } from '../../runs/training/plan';
+import { messageOf } from '../../text/errors';
 import { formatDuration } from '../../text/units';
 import { isTuning } from '../../training/tuning';
 import type { Session } from '../session.svelte';
@@ -27,7 +28,7 @@ export function forecastsOf(source: () => { session: Session; training: Training
     [session.host, training.host].every(({ isBusy, phase }) => !isBusy || phase?.name === 'confirming'),
   );
   const untimed = $derived(plans.map(deviceOf).find((device) => !session.clock.hasTimed(device)));
-  let worked = $state.raw<{ plans: TrainingPlan[]; work: (number | undefined)[] }>();
+  let worked = $state.raw<{ plans: TrainingPlan[]; work: (number | string | undefined)[] }>();
 
   $effect(() => {
     const device = untimed;
@@ -37,8 +38,7 @@ export function forecastsOf(source: () => { session: Session; training: Training
     const [own, shape] = [plans, architecture];
     return whenQuiet(() => {
       let isCurrent = true;
-      // Settings that give no items are reported when they are trained on.
-      const all = Promise.all(own.map((each) => planWork(each, shape).catch(() => undefined)));
+      const all = Promise.all(own.map((each) => planWork(each, shape).catch(messageOf)));
       void all.then((work) => isCurrent && (worked = { plans: own, work }));
       return () => (isCurrent = false);
     });
@@ -47,7 +47,7 @@ export function forecastsOf(source: () => { session: Session; training: Training
   const times = $derived(
     plans.map((own, place) => {
       const [work, speed] = [worked?.plans === plans && worked.work[place], session.clock.speedOf(deviceOf(own))];
-      return work && speed ? formatDuration(work / speed) : undefined;
+      return typeof work === 'number' && speed ? formatDuration(work / speed) : undefined;
     }),
   );
   return {
@@ -58,6 +58,11 @@ export function forecastsOf(source: () => { session: Session; training: Training
         : untimed && isQuiet
           ? 'Timing this device…'
           : undefined;
+    },
+    /** Why an arm could not be trained. */
+    get problem(): string | undefined {
+      const work = worked?.plans === plans && worked.work[plans.indexOf(plan)];
+      return typeof work === 'string' ? work : undefined;
     },
     get byScale(): ScaleTimes {
       return scale ? Object.fromEntries(PAPER_SCALE_NAMES.map((name, place) => [name, times[place]])) : {};

@@ -3,9 +3,10 @@ import { filesOf, type ModelSource } from '../../model/sources/source';
 import { Host, type Machine } from '../../runs/host';
 import { LISTED_MODELS } from '../../runs/models/listed';
 import { isUnderWay } from '../../runs/store';
-import { modelName, parsePlan, type AnyRecipe, type TrainingPlan } from '../../runs/training/plan';
+import { memberName, parsePlan, type AnyRecipe, type TrainingPlan } from '../../runs/training/plan';
 import { Training, type Checkpoint } from '../../runs/training/training';
 import { messageOf } from '../../text/errors';
+import { recipeIn } from '../../training/recipe';
 import { starterRecipe } from '../../training/starters';
 import { isTuning } from '../../training/tuning';
 import { check, validOf } from '../checked';
@@ -76,14 +77,18 @@ export class TrainingSession extends PageDesk<Training> {
     return this.desk.start(() => Promise.resolve(Training.begin(validOf(this.checked))));
   }
 
+  /** The form may have changed since it was stopped. */
+  resume(): Promise<void> {
+    if (this.desk.shown) this.draft = structuredClone(this.desk.shown.plan);
+    return this.desk.resume();
+  }
+
   /** Saves the checkpoint in the browser, once, and returns its name there. Undefined if that failed. */
   async keep(recipe: AnyRecipe, checkpoint: Checkpoint): Promise<string | undefined> {
-    const { step, arm, files } = checkpoint;
+    const { files } = checkpoint;
     if (!files) return undefined;
-    // A tiny model's name leaves its regime out, which is what tells the paper's arms apart.
-    const suffix = arm !== undefined && !isTuning(recipe) ? `-${recipe.regime}` : '';
     try {
-      const name = await this.session.shelf.save(modelName(recipe, step) + suffix, recipe, files);
+      const name = await this.session.shelf.save(memberName(recipe, checkpoint), recipe, files);
       this.kept = [...this.kept.filter((own) => own.checkpoint !== checkpoint), { checkpoint, name }];
       return name;
     } catch (error) {
@@ -96,9 +101,10 @@ export class TrainingSession extends PageDesk<Training> {
     const { shelf } = this.session;
     this.desk.report(undefined);
     try {
-      if (isAdapter(await filesOf(source))) throw new Error('It is an adapter. Tune its base, or merge the two first.');
+      const files = await filesOf(source);
+      if (isAdapter(files)) throw new Error('It is an adapter. Tune its base, or merge the two first.');
+      if (await recipeIn(files)) throw new Error('It is a tiny model, and only pretrained ones are tuned.');
       await shelf.addFolder(source);
-      if (shelf.recipeOf(source.name)) throw new Error('It is a tiny model, and only pretrained ones are tuned.');
       choose(source.name);
     } catch (error) {
       this.desk.report(`Cannot tune ${source.name}: ${messageOf(error)}`);

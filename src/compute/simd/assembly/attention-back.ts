@@ -2,11 +2,12 @@
 // and then the slopes of the queries, the keys and the values, as [query head, token].
 import { laneSums } from './attention';
 import { at, exponential, laneSum, multiplyAdd } from './lanes';
-import { PAGE_SLOTS } from './layout';
+import { BIAS_GAIN, PAGE_SLOTS } from './layout';
 
 /**
  * One query head over all tokens. It has its own sums for the keys and values, so no two tasks write one place.
- * `visible` lists tokens of the step, and `slots` gives each one's slot. The rest is as for `attend`.
+ * `visible` lists tokens of the step, and `slots` gives each one's slot. `biasSlopes` has a row for each
+ * token, laid out as `biases` is, and is added to. The rest is as for `attend`.
  */
 export function attendBack(
   head: i32,
@@ -23,6 +24,9 @@ export function attendBack(
   headStride: i32,
   slopes: usize,
   distances: usize,
+  biases: usize,
+  biasSlopes: usize,
+  biasStride: i32,
 ): void {
   const part = tokens * heads * headStride;
   const keys = at(0, layerOffset + (head / (heads / keyHeads)) * PAGE_SLOTS * headStride);
@@ -50,12 +54,19 @@ export function attendBack(
     }
     products(shares, query, sources, padded, 0, headStride, scale);
     products(pulls, at(query, part), sources, padded, valueGap, headStride, 1);
-    for (let key = 0; slopes && key < seen; key++) {
-      const bias = load<f32>(at(slopes, head)) * load<f32>(at(distances, first + key));
-      store<f32>(at(shares, key), load<f32>(at(shares, key)) - bias);
+    for (let key = 0; (slopes || biases) && key < seen; key++) {
+      const distance = load<f32>(at(distances, first + key));
+      const bias = biases
+        ? f32(BIAS_GAIN) * load<f32>(at(biases, i32(distance) * heads + head))
+        : -load<f32>(at(slopes, head)) * distance;
+      store<f32>(at(shares, key), load<f32>(at(shares, key)) + bias);
     }
     for (let key = seen; key < padded; key++) store<f32>(at(shares, key), -Infinity);
     softmaxBack(shares, pulls, padded, scale);
+    for (let key = 0; biases && key < seen; key++) {
+      const sum = at(biasSlopes, token * biasStride + i32(load<f32>(at(distances, first + key))) * heads + head);
+      store<f32>(sum, load<f32>(sum) + (f32(BIAS_GAIN) / scale) * load<f32>(at(pulls, key)));
+    }
     for (let i = 0; i < headStride; i += 8) {
       const output = at(querySlopes, token * headStride + i);
       spread(output, at(query, i), at(0, part), shares, at(0, padded), seen, at(0, i));

@@ -1,7 +1,7 @@
 // A head is padded with zeros to `headStride`, a multiple of eight. A slot is the address of a token's first cached
 // head, and its other heads follow a page's worth of that head apart.
 import { addEight, at, exponential, multiplyAdd } from './lanes';
-import { PAGE_SLOTS, QUERY_LANES } from './layout';
+import { BIAS_GAIN, PAGE_SLOTS, QUERY_LANES } from './layout';
 
 /** Keys whose values stay in the first-level cache while each part of them is summed. */
 const KEYS_IN_PASS = 64;
@@ -41,8 +41,8 @@ export function placeHeads(
 
 /**
  * One token's attention through one key head. It reads only the slots that the token sees, which are those of
- * `visible` from the token's entry in `starts` to the next. `slopes` are ALiBi's, or 0. With them, the slots'
- * distances from their tokens follow the last list, as floats.
+ * `visible` from the token's entry in `starts` to the next. `slopes` are ALiBi's, or 0. `biases` are coupled
+ * positions', by distance and then by head, or 0. With either, the slots' distances follow the last list, as floats.
  */
 export function attend(
   task: i32,
@@ -59,13 +59,14 @@ export function attend(
   headWidth: i32,
   headStride: i32,
   slopes: usize,
+  biases: usize,
 ): void {
   // Tokens vary fastest, so that a shared prefix's keys stay in the processor's cache.
   const token = task % tokens;
   const keyHead = task / tokens;
   const slots = at(visible, load<i32>(at(starts, token)));
   const seen = load<i32>(at(starts, token + 1)) - load<i32>(at(starts, token));
-  const distances = slopes ? at(slots, load<i32>(at(starts, tokens))) : 0;
+  const distances = slopes || biases ? at(slots, load<i32>(at(starts, tokens))) : 0;
   const keys = at(0, layerOffset + keyHead * PAGE_SLOTS * headStride);
   const values = at(keys, keyHeads * PAGE_SLOTS * headStride);
   const lanes = scratch;
@@ -86,7 +87,8 @@ export function attend(
     else inline.always(score(scores, lanes, slots, seen, keys, headStride, 1));
 
     const slope = slopes ? v128.load(at(slopes, head)) : f32x4.splat(0);
-    v128.store(lanes, exponentiate(scores, seen, 1 / sqrt<f32>(f32(headWidth)), slope, distances));
+    const own = biases ? at(biases, head) : 0;
+    v128.store(lanes, exponentiate(scores, seen, 1 / sqrt<f32>(f32(headWidth)), slope, distances, own, heads));
 
     for (let i = 0; i < count * headStride; i += 4) v128.store(at(sums, i), f32x4.splat(0));
     if (count == 4) inline.always(mix(sums, scores, slots, seen, values, headStride, 4));
@@ -132,12 +134,17 @@ export function laneSums(a: v128, b: v128, c: v128, d: v128): v128 {
 }
 
 /** Turns products into a softmax's numerators, and returns its denominators. */
-function exponentiate(scores: usize, seen: i32, scale: f32, slope: v128, distances: usize): v128 {
+// prettier-ignore
+function exponentiate(scores: usize, seen: i32, scale: f32, slope: v128, distances: usize, biases: usize, heads: i32): v128 {
   const end = at(scores, 4 * seen);
   let largest = f32x4.splat(-Infinity);
   for (let place = scores; place < end; place += 16) {
     let biased = f32x4.mul(v128.load(place), f32x4.splat(scale));
-    if (distances) biased = f32x4.sub(biased, f32x4.mul(v128.load32_splat(distances + (place - scores) / 4), slope));
+    if (distances) {
+      const distance = load<f32>(distances + (place - scores) / 4);
+      if (biases) biased = f32x4.add(biased, f32x4.mul(v128.load(at(biases, i32(distance) * heads)), f32x4.splat(f32(BIAS_GAIN))));
+      else biased = f32x4.sub(biased, f32x4.mul(f32x4.splat(distance), slope));
+    }
     v128.store(place, biased);
     largest = f32x4.pmax(largest, biased);
   }
