@@ -1,5 +1,6 @@
 import { dispatch } from './dispatch';
 import { benchCapture } from './engine-costs';
+import { benchPatching } from './patching';
 import { benchProbes } from './probe-speed';
 import { benchScale } from './scale';
 import { benchThroughput } from './throughput/throughput';
@@ -13,4 +14,5 @@ await dispatch('bench', {
   scale: benchScale,
   training: benchTraining,
   tuning: benchTuning,
+  patching: benchPatching,
 });

@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { EDITED_FAMILIES, editJob } from '../e2e/support/edits';
 import { knockoutCases } from '../e2e/support/knockout';
 import { SCIKIT_CASES, SYNTHETIC_LAYERS, syntheticObservations, transferCase } from '../e2e/support/observations';
 import { caseTrainer, TUNING_CASES } from '../e2e/support/trainers';
 import { TWIN_CASES } from '../e2e/support/twin-cases';
+import { readArchitecture } from '../src/model/architecture';
 import type { PromptText } from '../src/model/tokenizer';
 import { PROBE_PENALTY } from '../src/probes/fit-curves';
 import { groupedFolds } from '../src/probes/folds';
@@ -11,6 +13,7 @@ import { trainedSpec } from '../src/runs/grid/trained';
 import { integers } from '../src/stats/series';
 import { TASKS } from '../src/tasks/registry';
 import { parseRecipe, recipeCells } from '../src/training/recipe';
+import { hookedInPyTorch } from './edits';
 import { parityPrompts } from './parity-prompts';
 import { dequantizedFolder, tuneInPeft } from './peft';
 import { floatsFile, runReference, scratchFile, writeScikitCurves } from './python';
@@ -39,6 +42,13 @@ const WRITERS: Record<string, () => void | Promise<void>> = {
       const tokens = integers(1, 24).map((position) => (position * 37) % 400);
       const inspections = scratchFile('inspections.json', JSON.stringify(knockoutCases(family, tokens)));
       runReference('knockout.py', `${MODELS}/${family}`, inspections, `${REFERENCES}/knockout-${family}.json`);
+    }
+  },
+
+  edits() {
+    for (const family of EDITED_FAMILIES) {
+      const architecture = readArchitecture(JSON.parse(readFileSync(`${MODELS}/${family}/config.json`, 'utf8')));
+      hookedInPyTorch(`${MODELS}/${family}`, editJob(architecture), 1, `${REFERENCES}/edits-${family}.json`);
     }
   },
 

@@ -1,6 +1,7 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { serveApp } from '../src/cli/server';
 import { DEFAULT_HUB } from '../src/model/sources/hub';
+import type { Lesson } from '../src/runs/lessons/lesson';
 import { benchModel } from './model';
 import { launch } from './tabs';
 
@@ -9,15 +10,16 @@ export async function measureLessons([model, ...wanted]: (string | undefined)[])
   const folder = model === undefined ? undefined : await benchModel(model);
   const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB, folder });
   const browser = await launch();
-  const names = readdirSync('lessons').map((file) => file.replace(/^\d+-|\.json$/g, ''));
-  for (const name of names.filter((own) => wanted.length === 0 || wanted.includes(own))) {
+  for (const file of readdirSync('lessons').filter((own) => own.endsWith('.json'))) {
+    const name = file.replace(/^\d+-|\.json$/g, '');
+    if (wanted.length > 0 && !wanted.includes(name)) continue;
+    const lesson = JSON.parse(readFileSync(`lessons/${file}`, 'utf8')) as Lesson;
+    if (!lesson[folder ? 'pretrained' : 'tiny']) continue;
     const page = await browser.newPage();
     await page.goto(`${server.url}#/lessons/${name}`);
-    await page
-      .getByRole('radiogroup', { name: 'Model', exact: true })
-      .getByRole('radio')
-      .nth(folder ? 1 : 0)
-      .check();
+    if (folder && lesson.tiny)
+      await page.getByRole('radiogroup', { name: 'Model', exact: true }).getByRole('radio').last().check();
+    await page.getByRole('button', { name: 'Predict first' }).waitFor();
     const questions = page.getByRole('region', { name: /\?$/ });
     for (const question of await questions.all()) await question.getByRole('radio').first().check();
     const start = performance.now();

@@ -3,6 +3,7 @@ import { WASM_MEMORY } from '../src/inference/backends/backend';
 import { LISTED_MODELS } from '../src/runs/models/listed';
 import { dispatch } from './dispatch';
 import { drawLabFigures, drawTuningFigures } from './doc-figures';
+import { measureEdits } from './edits';
 import { measureGpuStep, measureLoad } from './engine-costs';
 import { measureFirstVisit } from './first-visit';
 import { writeFixtures } from './fixtures';
@@ -34,6 +35,7 @@ await dispatch('measure', {
   presets: onModel(measurePresets),
   probes: onModel(measureProbes),
   knockout: onModel(measureKnockout),
+  edits: onModel(measureEdits),
   'lm-eval': onModel(measureLmEval),
   'lab-figures': drawLabFigures,
   'tuning-figures': drawTuningFigures,

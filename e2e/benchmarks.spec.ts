@@ -13,6 +13,7 @@ const BENCHMARKS = {
   scale: [[], ({ runs }) => runs.map(({ items, heldMegabytes }) => [items, heldMegabytes > 0]), [[54, true]]],
   training: [[], ({ ours }) => ours.losses.map(Number.isFinite), [true, true]],
   tuning: [MODEL, ({ ours }) => ours.losses.map(Number.isFinite), [true]],
+  patching: [MODEL, ({ seconds, loopSeconds }) => [seconds > 0, loopSeconds > 0], [true, true]],
 };
 
 // The headless shell cannot measure a page's memory, so that benchmark gets the whole browser.

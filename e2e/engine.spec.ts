@@ -55,7 +55,7 @@ for (const backend of ['wasm', 'webgpu']) {
     expect(Math.max(layerError, logProbabilityError)).toBeLessThan(1e-3);
     const errors = traceErrors(traces, knockout);
     expect(Math.max(errors.layerError, errors.logProbabilityError, errors.rankError)).toBeLessThan(1e-3);
-    expect(traces.map(({ attention }) => attention.length)).toEqual(traces.map(() => info.layers));
+    expect(traces.map(({ attention }) => attention[0].length)).toEqual(traces.map(() => info.layers));
     expect(errors.attentionError).toBeLessThan(1e-4);
     expect(logs.includes(`binding limit ${2 ** 27}`)).toBe(backend === 'webgpu');
   });

@@ -64,7 +64,7 @@ undrawnTest('a teacher’s file has its own link, stays text, and is honest on f
 undrawnTest(
   'a lesson runs on a pretrained model, without the question that it cannot answer',
   async ({ page, appWithFolder }) => {
-    const lesson = lessonIn('4-positions.json');
+    const lesson = lessonIn('unlisted/positions.json');
     for (const { settings } of lesson.pretrained.runs) Object.assign(settings, { lengths: [5], perCell: 2 });
     await page.goto(linkTo(appWithFolder.url, lesson, 'lessons'));
     await page.getByLabel('qwen2').check();
@@ -73,3 +73,16 @@ undrawnTest(
     await expect(readings(page)).toHaveText([/“Scratchpad” scored .*“Direct”/]);
   },
 );
+
+undrawnTest('a lesson tunes a pretrained model, and its tuning opens in Train', async ({ page, appWithFolder }) => {
+  const lesson = lessonIn('5-tuning.json');
+  Object.assign(lesson.pretrained.tuning, { examples: 8, perCell: 1, maxTokens: 4 });
+  await page.goto(linkTo(appWithFolder.url, lesson, 'lessons'));
+  await predict(page);
+  await button(page, 'Run').click();
+  await expect(readings(page)).toHaveText([/“Tuned” scored .*“Untuned”/, /On the unseen lengths it scored/]);
+  await button(page, 'Open the tuning').click();
+  await expect(progress(page)).toContainText('Done 8 of 8 examples');
+  await page.goto(`${appWithFolder.url}#/lessons/study-examples`);
+  await expect(page.getByRole('heading', { name: 'Do study examples help?' })).toBeVisible();
+});

@@ -25,7 +25,7 @@ export function knockoutCases(name: string, tokens: number[]): Inspection[] {
     captured: [last, last - 2],
     scored: [last - 1, last],
     lensToken: tokens[2],
-    attends: true,
+    attending: [last],
   }));
 }
 
@@ -41,8 +41,8 @@ export function traceErrors(traces: Trace[], { cases }: KnockoutReference) {
       note('rankError', got.lens[layer].rank - rank);
       note('logProbabilityError', got.lens[layer].logProbability - logProbability);
     });
-    const shares = got.attention?.flat().flatMap((head) => [...head]);
-    if (shares) floats(wanted.attention).forEach((share, index) => note('attentionError', shares[index] - share));
+    const shares = got.attention.flat(2).flatMap((head) => [...head]);
+    floats(wanted.attention).forEach((share, index) => note('attentionError', shares[index] - share));
     for (const [index, sites] of wanted.activations.entries()) {
       for (const site of SITES) {
         const [actual, expected] = [Float32Array.from(got.activations[index][site]), floats(sites[site])];

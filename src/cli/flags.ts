@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { POSITION_ENCODINGS } from '../model/positions';
 import { overPreset } from '../runs/grid/presets';
 import { LIMITS, parseExperiment, type Experiment } from '../runs/grid/schema';
+import { readHeads, readLayers } from '../runs/interventions/settings';
 import type { LabSettings } from '../runs/lab/settings';
 import type { TrainingPlan } from '../runs/training/plan';
 import type { Tuning } from '../runs/training/tuning';
@@ -23,7 +24,7 @@ interface Flag {
   read?: (text: string) => unknown;
 }
 
-const numberOrWord = (text: string) => (/^(\d+\.?\d*|\.\d+)(e-?\d+)?$/.test(text) ? Number(text) : text);
+const numberOrWord = (text: string) => (/^-?(\d+\.?\d*|\.\d+)(e-?\d+)?$/.test(text) ? Number(text) : text);
 
 /** "1-3,7" */
 function numberList(text: string): unknown {
@@ -106,6 +107,23 @@ export const RUN_FLAGS: Flag[] = [
   ...ITEM_FLAGS,
 ];
 
+export const INTERVENTION_FLAGS: Flag[] = [
+  { setting: 'ablateHeads', value: 'list', help: 'as layer.head, both from 1, such as 1.3,2.1', read: readHeads },
+  { setting: 'ablateMlps', value: 'list', help: 'layers from 1, such as 2,3', read: readLayers },
+  { setting: 'ablation', value: 'kind', help: 'what takes their place: zero or mean' },
+  {
+    setting: 'patchLayer',
+    value: 'n',
+    help: "take that layer's stream at the prompt's end from another item",
+    read: numberOrWord,
+  },
+  { setting: 'steer', value: 'label', help: "add the direction of that label's probe, such as carry" },
+  { setting: 'steerLayer', value: 'n', help: 'after which layer', read: numberOrWord },
+  { setting: 'steerBy', value: 'x', help: "how far, in the stream's usual distance from its mean", read: numberOrWord },
+  { setting: 'steerRandomly', help: 'the control: a random direction of the same size' },
+  { setting: 'forbidStop', help: 'an answer may not end before it is as long as the gold one' },
+];
+
 export const TRAIN_FLAGS: Flag[] = [
   ...TASK_FLAGS,
   { setting: 'encoding', value: 'name', help: POSITION_ENCODINGS.join(', ') },
@@ -116,6 +134,12 @@ export const TRAIN_FLAGS: Flag[] = [
   { setting: 'batchTokens', value: 'n', help: 'tokens in a step', read: numberOrWord },
   { setting: 'learningRate', value: 'x', help: "AdamW's peak rate", read: numberOrWord },
   { setting: 'weightDecay', value: 'x', help: "AdamW's decay", read: numberOrWord },
+  {
+    setting: 'rounds',
+    value: 'n',
+    help: 'of training on its own answers, each one length further',
+    read: numberOrWord,
+  },
   { setting: 'seeds', value: 'n', help: 'how many models to train, from --seed up', read: numberOrWord },
   BACKEND_FLAG,
 ];
@@ -137,6 +161,8 @@ export const STUDY_FLAGS: Flag[] = [
   ...flagsOf(TUNE_FLAGS, 'types', 'span', 'heldOut', 'baseSize', 'studyCount'),
   ...flagsOf(TRAIN_FLAGS, 'steps'),
 ];
+
+export const MODEL_FLAGS = flagsOf(RUN_FLAGS, 'model', 'adapter', 'backend');
 
 export const LAB_FLAGS: Flag[] = [
   ...flagsOf(RUN_FLAGS, 'model', 'adapter', 'backend', 'bits', 'seed', 'layout', 'instructions'),
@@ -162,7 +188,7 @@ export interface GivenSettings {
 export async function givenSettings(
   options: Options,
   file: Record<string, unknown> = {},
-  flags = RUN_FLAGS,
+  flags = [...RUN_FLAGS, ...INTERVENTION_FLAGS],
 ): Promise<GivenSettings> {
   const flagged: Record<string, unknown> = {};
   for (const { setting, read } of flags) {

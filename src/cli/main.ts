@@ -10,6 +10,8 @@ import {
   addFlags,
   flagName,
   ITEM_FLAGS,
+  INTERVENTION_FLAGS,
+  MODEL_FLAGS,
   LAB_FLAGS,
   RUN_FLAGS,
   STUDY_FLAGS,
@@ -19,6 +21,7 @@ import {
 } from './flags';
 import { hubEndpoint } from './hub-cache';
 import { APP_DIRECTORY } from './installed';
+import { explainCommand } from './explain-command';
 import { labCommand } from './lab-command';
 import { ProgressLine } from './progress';
 import { printDataset } from './question-file';
@@ -89,7 +92,10 @@ const program = new Command('lengthwise')
 addFlags(program.command('items').description('print generated items as JSONL'), ITEM_FLAGS).action(printItems);
 program.command('solve <file>').description('solve the problem of each JSONL line').action(printSolutions);
 program.command('score <file>').description('score the response of each JSONL line').action(printScores);
-addFlags(program.command('run [experiment.json]').description('run an experiment'), RUN_FLAGS)
+addFlags(program.command('run [experiment.json]').description('run an experiment'), [
+  ...RUN_FLAGS,
+  ...INTERVENTION_FLAGS,
+])
   .requiredOption('--out <file>', 'where to save the run')
   .option(...RESUME_OPTION)
   .option(...PRESET_OPTION)
@@ -141,6 +147,15 @@ program
   .command('report <file>')
   .description('print the figures of a run, a study, a lab file or a journal as JSON')
   .action(printReport);
+addFlags(
+  program
+    .command('explain <run>')
+    .description("print where a run's answers go wrong, and what its model's tokens hold"),
+  MODEL_FLAGS,
+)
+  .option('--label <name>', "probe this one of the task's labels, and not all")
+  .option('--labels <file>', 'probe labels of your own')
+  .action(explainCommand);
 program
   .command('merge <runs...>')
   .description('join the shards of a run')

@@ -61,6 +61,10 @@ function handFirst<Value>({ slopesOf }: Walk<Value>, values: Value[], slopes: Va
   values.forEach((value, index) => slopesOf.set(value, slopes[index]));
 }
 
+function underived(): never {
+  throw new Error('A training step has no hooks.');
+}
+
 /** Runs `part` of a model on the input. `back` turns its output's slopes, which it uses up, into the input's. */
 export function differentiate<Value>(
   ops: BackwardOperations<Value>,
@@ -77,7 +81,9 @@ export function differentiate<Value>(
   };
   const recorder: Operations<Value> = {
     embed: () => ops.embed(),
-    keep: (...given) => ops.keep(...given),
+    keep: underived,
+    add: underived,
+    edit: underived,
     rmsNorm: (...given) => noted(ops.rmsNorm(...given), [given[0]], (...at) => RULES.rmsNorm(...at, ...given)),
     linear(value, matrix, added = {}) {
       const onto = added.onto && needed.has(added.onto) ? ops.copy(added.onto) : added.onto;

@@ -16,6 +16,8 @@ export interface BatchLimits {
 export interface Query {
   read: number;
   token?: number;
+  /** Leaves out this token, and all that are as likely. */
+  below?: number;
 }
 
 /** The model's view of the next token, over the whole vocabulary. */

@@ -16,6 +16,10 @@ export interface Operations<Value> {
   attend(layer: number, queries: Value, keys: Value, values: Value): Value;
   /** The values, which are used up, times the SiLU of the gates. */
   swiglu(gates: Value, values: Value): Value;
+  /** Their sum. The first is used up. */
+  add(value: Value, other: Value): Value;
+  /** Makes the step's edits of that site and layer. The value is used up. */
+  edit(value: Value, site: string, layer: number): Value;
   /** Keeps the rows of the step's reads, after those that the site has already kept. */
   keep(value: Value, site: string): void;
 }
@@ -47,9 +51,39 @@ export interface Program extends Dimensions {
   /** The parts of a step, for training to take one at a time. Layers count from 1. */
   block<Value>(operations: Operations<Value>, layer: number, stream: Value): Value;
   final<Value>(operations: Operations<Value>, stream: Value): Value;
-  /** One step, which keeps the sites named. Returns what the head reads. */
-  run<Value>(operations: Operations<Value>, sites: readonly string[]): Value;
+  /** One step. Returns what the head reads. */
+  run<Value>(operations: Operations<Value>, sites: Sites, firstLayer?: number): Value;
 }
+
+/** Those that a step keeps, and those that it may edit. */
+export type Sites = Record<'kept' | 'edited', readonly string[]>;
+
+/** A change to some rows of a value: to all of each, or to one head's part. */
+export interface RowEdit {
+  site: string;
+  layer: number;
+  /** From 1. */
+  head?: number;
+  /** Whether the old numbers go. Of a value's edits, those that clear come first. */
+  clears: boolean;
+  shift?: Float32Array;
+  rows: number[];
+}
+
+/** Edits the rows that `rowAt` gives. */
+export function applyEdit(
+  { head, clears, shift, rows }: RowEdit,
+  headWidth: number,
+  rowAt: (row: number) => Float32Array,
+) {
+  for (const row of rows) {
+    const part = head ? rowAt(row).subarray((head - 1) * headWidth, head * headWidth) : rowAt(row);
+    if (clears) part.fill(0);
+    shift?.forEach((value, column) => (part[column] += value));
+  }
+}
+
+export const editedSites = ({ edits = [] }: Step) => [...new Set(edits.map(({ site }) => site))];
 
 /** New tokens from any number of items, as one flat list. */
 export interface Step {
@@ -63,6 +97,12 @@ export interface Step {
   visible: number[][];
   /** The new tokens that may be asked about afterwards. */
   reads: number[];
+  edits?: RowEdit[];
+  /**
+   * Each new token's stream after that layer, where no edit has changed it yet. A device may start from there, and then
+   * caches nothing of the layers before, so only tokens of such steps may attend to these.
+   */
+  resumes?: { layer: number; streams: Float32Array[] };
 }
 
 /** It carries no slot over. A token is read once for each example that has a target there. */

@@ -8,6 +8,7 @@ import {
   runsOf,
   type Lesson,
 } from '../runs/lessons/lesson';
+import { TASKS } from '../tasks/registry';
 import { decodeText } from '../text/encodings';
 import { messageOf } from '../text/errors';
 import { formatBytes } from '../text/units';
@@ -20,7 +21,17 @@ export function parseLesson(json: unknown): Lesson {
     subject: 'The lesson',
   });
   for (const kind of MODEL_KINDS) {
-    const ids = plannedRuns(lesson, kind).map(({ id }) => id);
+    const planned = plannedRuns(lesson, kind);
+    const ids = planned.map(({ id }) => id);
+    for (const { measure } of lesson.questions) {
+      const run = planned.find(({ id }) => id === measure.run);
+      if (!run || measure.kind !== 'token-probe') continue;
+      const labels = Object.keys(TASKS[run.spec.experiment.task].labels);
+      if (run.tuned || !labels.includes(measure.label))
+        throw new Error(
+          `A token probe needs a run that is not tuned, and one of its task's labels: ${labels.join(', ')}.`,
+        );
+    }
     if (new Set(ids).size < ids.length) throw new Error(`Two ${kind} runs have the same id.`);
     if (lesson[kind] && questionsFor(lesson, kind).length === 0)
       throw new Error(`No question is about the ${kind} runs.`);

@@ -9,6 +9,7 @@ import {
   tallyLengths,
   type Tally,
 } from '../runs/grid/tally';
+import { mistakesOf } from '../runs/why/mistakes';
 import { answeredIn, type RunFile } from './run-file';
 
 /** A published table's seeds answered the same items, so together they count as one sample, at their mean. */
@@ -48,6 +49,7 @@ export function reportOf(file: RunFile) {
     cells: reportedCells(file),
     halfLengths: halfLengths(task, answersBySeed),
     breakingLengths: breakingLengths(task, answersBySeed),
+    mistakes: mistakesOf(task, file.results),
     curves,
     verdicts: verdictsOf(curves),
   };

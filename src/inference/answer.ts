@@ -20,15 +20,25 @@ export class FreeAnswer implements Answer {
     private readonly tokenizer: Pick<Tokenizer, 'decode'>,
     private readonly ends: { stops: string[]; tokens: number[] },
     private readonly maxTokens: number,
+    private readonly leastTokens = 0,
   ) {}
 
   allowed(): undefined {
     return undefined;
   }
 
+  get mayEnd(): boolean {
+    return this.tokens.length >= this.leastTokens;
+  }
+
+  endsWith(token: number): boolean {
+    return this.ends.tokens.includes(token) || this.stopIndex(this.decoded([...this.tokens, token])) !== undefined;
+  }
+
   push(token: number): void {
+    const hasEnded = this.endsWith(token);
     this.tokens.push(token);
-    if (this.ends.tokens.includes(token) || this.stopIndex(this.decoded()) !== undefined) this.state = 'ended';
+    if (hasEnded) this.state = 'ended';
     else if (this.tokens.length >= this.maxTokens) this.state = 'cut-off';
   }
 
@@ -37,8 +47,8 @@ export class FreeAnswer implements Answer {
     return decoded.slice(0, this.stopIndex(decoded)).trim();
   }
 
-  private decoded(): string {
-    return this.tokenizer.decode(this.tokens.filter((token) => !this.ends.tokens.includes(token)));
+  private decoded(tokens = this.tokens): string {
+    return this.tokenizer.decode(tokens.filter((token) => !this.ends.tokens.includes(token)));
   }
 
   private stopIndex(text: string): number | undefined {

@@ -36,6 +36,9 @@ interface Read {
   job: Job;
 }
 
+/** Many tokens can hold a line break. */
+const MOST_STOPS_PASSED = 64;
+
 const isPromptEnd = ({ job, position }: Read) => position === job.prompt.tokens.length - 1;
 
 /** Greedy decoding of many items at once. Items join as others finish, and each call to `step` is one packed step. */
@@ -72,10 +75,10 @@ export class Decoder {
     const start = performance.now();
     this.admit();
     if (this.unfinished === 0) return [];
-    const nextPrompt = this.waiting.at(0)?.prompt.tokens ?? [];
+    const next = this.waiting.at(0);
     const { stepTokens, draftTokens } = this.settings;
     this.addDrafts(Math.min(stepTokens, draftTokens));
-    const { step, readers, promptTokens } = this.tree.pack(stepTokens, nextPrompt);
+    const { step, readers, promptTokens } = this.tree.pack(stepTokens, next?.prompt.tokens, next?.edits);
     await this.network.step(step, [...(this.settings.captures ? (['residual'] as const) : []), ...this.inspector.taps]);
 
     const reads = readers.flatMap(({ branch, position }, read) => {
@@ -106,10 +109,10 @@ export class Decoder {
     while (this.waiting.length > 0 && this.running.size < items) {
       const [job] = this.waiting;
       const expected =
-        this.tree.size + this.tree.cost(job.prompt.tokens) + sum([job, ...this.running.values()].map(room));
+        this.tree.size + this.tree.cost(job.prompt.tokens, job.edits) + sum([job, ...this.running.values()].map(room));
       if ((this.tree.pending >= stepTokens || expected > cacheTokens) && this.running.size > 0) return;
       this.waiting.shift();
-      const branch = this.tree.open(job.prompt.tokens);
+      const branch = this.tree.open(job.prompt.tokens, job.edits);
       this.tree.extend(branch, job.answer.tokens, job.answer instanceof Candidate);
       this.running.set(branch, job);
     }
@@ -117,7 +120,7 @@ export class Decoder {
 
   /** Shares the step's spare room among the free answers. A draft is always computed whole, in this step. */
   private addDrafts(budget: number): void {
-    const drafting = [...this.running].filter(([, { answer }]) => answer instanceof FreeAnswer);
+    const drafting = [...this.running].filter(([, { answer }]) => answer instanceof FreeAnswer && answer.mayEnd);
     drafting.forEach(([branch, { prompt, answer, request }], index) => {
       const share = Math.ceil((budget - this.tree.pending) / (drafting.length - index));
       const most = Math.min(share, request.maxTokens - answer.tokens.length - 1);
@@ -134,6 +137,7 @@ export class Decoder {
     const predictions = await this.network.predict(
       asked.map((read) => ({ read: read.read, token: candidateToken(read) })),
     );
+    await this.passOverEarlyStops(asked, predictions);
     const endings: Read[] = [];
     /** Answers whose later reads belong to a wrong draft, or come after their end. */
     const settled = new Set<Branch>();
@@ -148,6 +152,21 @@ export class Decoder {
       }
     }
     return [...endings, ...reads.filter(isWhole)];
+  }
+
+  /** Takes the next likeliest token in place of one that would end an answer too soon. Such answers have no drafts. */
+  private async passOverEarlyStops(reads: Read[], predictions: Prediction[]): Promise<void> {
+    for (let tries = 0; tries < MOST_STOPS_PASSED; tries++) {
+      const early = [...reads.keys()].filter((index) => {
+        const { answer } = reads[index].job;
+        return answer instanceof FreeAnswer && !answer.mayEnd && answer.endsWith(predictions[index].token);
+      });
+      if (early.length === 0) return;
+      const others = await this.network.predict(
+        early.map((index) => ({ read: reads[index].read, below: predictions[index].token })),
+      );
+      early.forEach((index, place) => (predictions[index] = others[place]));
+    }
   }
 
   /** Answers under a grammar, for which only the allowed tokens' logits are computed. */

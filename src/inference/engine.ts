@@ -21,6 +21,7 @@ import type { Inspection, Trace } from './inspector';
 import { jobsFor, PromptTooLong, spellPrompt } from './job';
 import { readingWarnings } from './reading-check';
 import type { Completion, DecodeRequest } from './request';
+import { Sweep, type Passage, type Variant } from './sweep';
 
 export interface ModelRequest extends Wishes {
   source: ModelSource;
@@ -51,6 +52,7 @@ export interface ModelInfo {
   /** What its user should know before trusting its answers. */
   warnings?: string[];
   layers: number;
+  heads: number;
   width: number;
   backend: BackendInfo;
   /** Whether the download could not be kept, and will be needed again on the next visit. */
@@ -82,6 +84,7 @@ const REPORT_INTERVAL_MS = 60;
 /** One model's life: `prepare`, `load`, then `step` until done. Its caller waits for each step before the next. */
 export class Engine {
   private prepared: { base: Base; adapter?: Adapter; isTrainedHere: boolean; opened: Opened } | undefined;
+  private sweep: Sweep | undefined;
   private refused: Refusal | undefined;
   private loaded: { network: Network; tokenizer: Tokenizer; decoder: Decoder } | undefined;
 
@@ -160,6 +163,7 @@ export class Engine {
       quantization: base.checkpoint.quantization,
       warnings: warnings.length > 0 ? warnings : undefined,
       layers: layout.architecture.layers,
+      heads: layout.architecture.heads,
       width: layout.architecture.width,
       backend: opened.info,
       unkept: base.wasKept?.() === false,
@@ -169,6 +173,7 @@ export class Engine {
   /** Forgets unfinished items. */
   reset(tuning?: Tuning): void {
     const model = this.model();
+    this.sweep = undefined;
     model.decoder = new Decoder(model.network, model.tokenizer, tuning);
   }
 
@@ -208,6 +213,19 @@ export class Engine {
   spell(request: DecodeRequest): ReturnType<typeof spellPrompt> {
     const { network, tokenizer } = this.model();
     return spellPrompt(jobsFor(request, tokenizer, network.architecture)[0], tokenizer);
+  }
+
+  /** Reads the passage, and the donor of its patches, and returns their scores. Unfinished items are forgotten. */
+  async beginSweep(passage: Passage, donor?: Passage): Promise<number[]> {
+    this.reset();
+    this.sweep = await this.explained(Sweep.open(this.model().network, passage, donor));
+    return this.sweep.unedited;
+  }
+
+  /** The passage's score under each edit. Nothing else may run between its sweep's calls. */
+  scoreVariants(variants: Variant[]): Promise<number[]> {
+    if (!this.sweep) throw new Error('No sweep has begun.');
+    return this.explained(this.sweep.scores(variants));
   }
 
   /** For an engine with no worker of its own to end. */

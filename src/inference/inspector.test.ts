@@ -40,8 +40,8 @@ test('with ALiBi, a hidden token still counts towards the distances across it', 
 
 test('among equal tokens, ALiBi’s attention falls by each head’s slope', async () => {
   const { inspect } = await openModel(filesOf(folderFiles(join(ROOT, 'models/tiny-sequence'))), 32);
-  const [{ attention }] = await inspect([{ id: 'a', tokens: [5, 5, 5], captured: [2], attends: true }]);
-  const slopes = attention[0].map(([far, near]) => Math.log(near / far));
+  const [{ attention }] = await inspect([{ id: 'a', tokens: [5, 5, 5], attending: [2] }]);
+  const slopes = attention[0][0].map(([far, near]) => Math.log(near / far));
   expect(slopes).toEqual([2, 4, 6, 8].map((power) => expect.closeTo(2 ** -power, 5)));
 });
 

@@ -2,6 +2,7 @@ import type { Attention } from '../model/attention-shares';
 import type { HookSite } from '../model/forward';
 import type { Network, SiteActivations } from '../model/network';
 import type { Tokenizer } from '../model/tokenizer';
+import { placed, type Edit } from './edits';
 import type { Branch, PackedStep, TokenTree } from './token-tree';
 
 /** Tokens for the model to read as they stand, and what to report. Positions count from the first token. */
@@ -10,23 +11,32 @@ export interface Inspection {
   tokens: number[];
   /** Attention knockout: in every layer, no later token attends to these. */
   hidden?: number[];
+  edits?: Edit[];
+  /** For edits that count from the prompt's end. */
+  promptTokens?: number;
   captured?: number[];
+  /** One site's rows at these positions, which is far less than `captured` keeps. */
+  tapped?: { site: HookSite; positions: number[] };
+  /** At each of the positions, the probability that one of the tokens comes next. */
+  watched?: { tokens: number[]; positions: number[] };
   /** The tokens whose log-probability is wanted. */
   scored?: number[];
   /** The token to follow through the logit lens, at the last position. */
   lensToken?: number;
-  /** Whether to report the attention of the last token that is read. */
-  attends?: boolean;
+  /** The positions whose attention is wanted. */
+  attending?: number[];
 }
 
 export interface Trace {
   id: string;
   /** In the order asked. */
   activations: SiteActivations[];
+  rows: Float32Array[];
+  shares: number[];
   logProbabilities: number[];
   /** By layer. `likeliest` is the text of the token of rank 1. */
   lens: { rank: number; logProbability: number; likeliest: string }[];
-  attention?: Attention;
+  attention: Attention[];
 }
 
 /** Runs inspections in the decoder's own steps, so that they reuse the prompts that it has cached. */
@@ -46,21 +56,41 @@ export class Inspector {
 
   /** The sites that the next step must keep. */
   get taps(): HookSite[] {
-    if (this.running.size === 0) return [];
-    const attends = [...this.running.values()].some(({ inspection }) => inspection.attends);
-    return attends ? ['residual', 'halfway', 'queries'] : ['residual', 'halfway'];
+    const sitesOf = ({ captured, lensToken, attending, tapped }: Inspection): HookSite[] => [
+      ...(captured || lensToken !== undefined ? (['residual', 'halfway'] as const) : []),
+      ...(attending ? (['queries'] as const) : []),
+      ...(tapped ? [tapped.site] : []),
+    ];
+    return [...new Set([...this.running.values()].flatMap(({ inspection }) => sitesOf(inspection)))];
   }
 
   submit(inspection: Inspection): void {
-    const { id, tokens, hidden = [], captured = [], scored = [], lensToken } = inspection;
-    const reads = [...captured, ...scored.map((position) => position - 1)];
+    const {
+      id,
+      tokens,
+      hidden = [],
+      captured = [],
+      scored = [],
+      lensToken,
+      attending = [],
+      tapped,
+      watched,
+    } = inspection;
+    const reads = [
+      captured,
+      attending,
+      tapped?.positions ?? [],
+      watched?.positions ?? [],
+      scored.map((position) => position - 1),
+    ].flat();
     if (lensToken !== undefined) reads.push(tokens.length - 1);
     if (reads.length === 0 || reads.some((position) => !(position in tokens))) {
       throw new Error(`The inspection ${id} must read positions among its tokens.`);
     }
     const end = Math.max(...reads);
-    const trace = { id, activations: [], logProbabilities: [], lens: [] };
-    this.running.set(this.tree.replay(tokens.slice(0, end + 1), reads, hidden), { inspection, trace, end });
+    const edits = placed(inspection.edits, inspection.promptTokens ?? 0);
+    const trace = { id, activations: [], rows: [], shares: [], logProbabilities: [], lens: [], attention: [] };
+    this.running.set(this.tree.replay(tokens.slice(0, end + 1), reads, hidden, edits), { inspection, trace, end });
   }
 
   /** Takes what it needs from the step that has just run. */
@@ -72,27 +102,52 @@ export class Inspector {
 
     const scored = reads.filter(({ inspection, position }) => inspection.scored?.includes(position + 1));
     const captured = reads.filter(({ inspection, position }) => inspection.captured?.includes(position));
-    const [predictions, activations] = await Promise.all([
+    const watched = reads.flatMap(({ inspection: { watched: own }, trace, position, read }) => {
+      const place = own?.positions.indexOf(position) ?? -1;
+      return own && place >= 0 ? own.tokens.map((token) => ({ trace, place, read, token })) : [];
+    });
+    const [predictions, shares, activations] = await Promise.all([
       this.network.predict(
         scored.map(({ inspection, position, read }) => ({ read, token: inspection.tokens[position + 1] })),
       ),
+      this.network.predict(watched.map(({ read, token }) => ({ read, token }))),
       this.network.sites(captured.map(({ read }) => read)),
     ]);
     scored.forEach(({ inspection: { scored: asked = [] }, trace, position }, index) => {
       trace.logProbabilities[asked.indexOf(position + 1)] = predictions[index].logProbability;
     });
+    watched.forEach(({ trace, place }, index) => {
+      trace.shares[place] = (trace.shares.at(place) ?? 0) + Math.exp(shares[index].logProbability);
+    });
     captured.forEach(({ inspection: { captured: asked = [] }, trace, position }, index) => {
       trace.activations[asked.indexOf(position)] = activations[index];
     });
 
+    await Promise.all(reads.map((own) => this.collectAt(own)));
     for (const { inspection, trace, branch, read } of reads.filter(({ position, end }) => position === end)) {
       const lens = inspection.lensToken === undefined ? [] : await this.network.lens(read, inspection.lensToken);
       trace.lens = lens.map(({ best, ...gold }) => ({ ...gold, likeliest: this.tokenizer.decode([best]) }));
-      if (inspection.attends) trace.attention = await this.network.attention(read);
       this.tree.close(branch);
       this.running.delete(branch);
       this.finished.push(trace);
     }
+  }
+
+  private async collectAt({
+    inspection,
+    trace,
+    position,
+    read,
+  }: {
+    inspection: Inspection;
+    trace: Trace;
+    position: number;
+    read: number;
+  }): Promise<void> {
+    const [{ network }, { tapped, attending = [] }] = [this, inspection];
+    const [row, attention] = [tapped?.positions, attending].map((own = []) => own.indexOf(position));
+    if (tapped && row >= 0) [trace.rows[row]] = await network.read(tapped.site, [read]);
+    if (attention >= 0) trace.attention[attention] = await network.attention(read);
   }
 
   /** The traces finished since the last call. */

@@ -1,14 +1,16 @@
 import type { Architecture } from '../model/architecture';
-import type { Spelled, Tokenizer } from '../model/tokenizer';
+import type { Tokenizer } from '../model/tokenizer';
 import { FreeAnswer, type Answer } from './answer';
 import { Choice } from './choice';
+import { placed, type Edit } from './edits';
 import { ListAnswer } from './list-answer';
-import type { Completion, DecodeRequest } from './request';
+import type { Completion, DecodeRequest, Spelling } from './request';
 
 /** One answer on its way. A request with candidates has one for each. */
 export interface Job {
   request: DecodeRequest;
   prompt: { text: string; tokens: number[] };
+  edits: Edit[];
   answer: Answer;
   logProbabilities: number[];
   activations: Completion['activations'];
@@ -44,15 +46,20 @@ export function jobsFor(request: DecodeRequest, tokenizer: Tokenizer, architectu
   return answers.map((answer) => ({
     request: { ...request, maxTokens },
     prompt,
+    edits: placed(request.edits, prompt.tokens.length),
     answer,
     logProbabilities: [],
     activations: { prompt: new Float32Array(), answer: new Float32Array() },
   }));
 }
 
-export function spellPrompt({ prompt, request }: Job, tokenizer: Tokenizer): Record<'prompt' | 'gold', Spelled> {
+export function spellPrompt({ prompt, request }: Job, tokenizer: Tokenizer): Spelling {
   const gold = tokenizer.encodeAfter(prompt.text, ` ${request.gold ?? ''}`);
-  return { prompt: tokenizer.spell(prompt.tokens), gold: tokenizer.spell(gold) };
+  const closing = request.closing
+    ? tokenizer.encodeAfter(`${prompt.text} ${request.gold ?? ''}`, request.closing).slice(0, 1)
+    : [];
+  const stops = [...new Set([...closing, ...tokenizer.endTokens])];
+  return { prompt: tokenizer.spell(prompt.tokens), gold: tokenizer.spell(gold), stops };
 }
 
 export function completionOf(job: Job, tokenizer: Tokenizer): Completion {
@@ -73,9 +80,12 @@ export function completionOf(job: Job, tokenizer: Tokenizer): Completion {
 }
 
 function answersFor(request: DecodeRequest, prompt: string, tokenizer: Tokenizer): Answer[] {
-  const { candidates, grammar, stops = [], maxTokens, ignoresEnd } = request;
-  if (grammar) return [new ListAnswer(tokenizer, grammar, prompt, maxTokens)];
+  const { candidates, grammar, stops = [], maxTokens, ignoresEnd, asLongAs } = request;
+  const leastTokens = asLongAs === undefined ? 0 : tokenizer.encodeAfter(prompt, ` ${asLongAs}`).length;
+  if (grammar) return [new ListAnswer(tokenizer, grammar, prompt, maxTokens, leastTokens)];
   if (!candidates)
-    return [new FreeAnswer(tokenizer, { stops, tokens: ignoresEnd ? [] : tokenizer.endTokens }, maxTokens)];
+    return [
+      new FreeAnswer(tokenizer, { stops, tokens: ignoresEnd ? [] : tokenizer.endTokens }, maxTokens, leastTokens),
+    ];
   return new Choice(tokenizer, prompt, candidates, request.endings ?? []).candidates;
 }

@@ -23,7 +23,13 @@ export class ListAnswer implements Answer {
   /** Only a grammar with repeats can run on for ever. */
   private readonly limit: number;
 
-  constructor(speller: Speller, grammar: Grammar, prompt: string, maxTokens: number) {
+  constructor(
+    speller: Speller,
+    grammar: Grammar,
+    prompt: string,
+    maxTokens: number,
+    private readonly leastTokens = 0,
+  ) {
     this.spelling = new Spelling(speller, grammar, prompt);
     this.limit = grammar.lists.some(({ take }) => take === 'any') ? maxTokens : Infinity;
     this.readings = this.readingsAfter([]);
@@ -31,7 +37,8 @@ export class ListAnswer implements Answer {
   }
 
   allowed(): number[] {
-    return [...new Set(this.readings.map(({ piece, taken }) => piece.tokens[taken]))];
+    const goingOn = this.tokens.length < this.leastTokens ? this.readings.filter((reading) => !isEnding(reading)) : [];
+    return [...new Set((goingOn.length > 0 ? goingOn : this.readings).map(({ piece, taken }) => piece.tokens[taken]))];
   }
 
   push(token: number): void {

@@ -1,5 +1,6 @@
 import type { PromptText, Spelled } from '../model/tokenizer';
 import type { Grammar } from '../text/grammar';
+import type { Edit } from './edits';
 
 /** A free answer, unless it has a grammar or candidates. */
 export interface DecodeRequest {
@@ -17,6 +18,11 @@ export interface DecodeRequest {
   endings?: string[];
   /** The right response. With it, the completion is `spelled`, for inspections to follow while the prompt is cached. */
   gold?: string;
+  /** The text that closes it, where the model's own end token does not. */
+  closing?: string;
+  /** The answer may not end until it has as many tokens as this text. */
+  asLongAs?: string;
+  edits?: Edit[];
 }
 
 export interface Completion {
@@ -31,5 +37,10 @@ export interface Completion {
   logProbabilities: number[];
   /** Each is (layers + 1) × width: at the prompt's last token, and at the last token that the model read. */
   activations: { prompt: Float32Array; answer: Float32Array };
-  spelled?: Record<'prompt' | 'answer' | 'gold', Spelled>;
+  spelled?: Spelling & { answer: Spelled };
+}
+
+export interface Spelling extends Record<'prompt' | 'gold', Spelled> {
+  /** The tokens that would end the answer, the right one first. */
+  stops: number[];
 }

@@ -1,6 +1,12 @@
-import type { Step } from '../compute/operations';
+import type { RowEdit, Step } from '../compute/operations';
 import type { Architecture } from '../model/architecture';
 import { countAfter, type Count } from '../model/positions';
+import { editsAt, type Edit } from './edits';
+
+/** Two tokens are the same only if they are edited alike. */
+type Key = number | string;
+const keyOf = (token: number, edits: Edit[]): Key =>
+  edits.length > 0 ? [token, ...edits.map(({ name }) => name)].join() : token;
 
 interface TokenNode {
   token: number;
@@ -9,7 +15,8 @@ interface TokenNode {
   count: Count | undefined;
   parent: TokenNode | undefined;
   /** The continuations that other items may share. */
-  children: Map<number, TokenNode>;
+  children: Map<Key, TokenNode>;
+  edits: Edit[];
   users: number;
   /** Its place in the cache, once a step has computed it. */
   slot: number | undefined;
@@ -38,8 +45,9 @@ export interface PackedStep {
  * and a token attends to its ancestors alone, so sharing and batching are both just the step's mask.
  */
 export class TokenTree {
-  private readonly roots = new Map<number, TokenNode>();
-  private readonly branches = new Set<Branch>();
+  private readonly roots = new Map<Key, TokenNode>();
+  /** Each with its edits. */
+  private readonly branches = new Map<Branch, Edit[]>();
   private cached: TokenNode[] = [];
   /** Nodes that running items use. */
   size = 0;
@@ -52,33 +60,39 @@ export class TokenTree {
   ) {}
 
   /** How many nodes the prompt would add to `size`. */
-  cost(prompt: number[]): number {
-    return prompt.length - this.sharedPrefix(prompt).filter(({ users }) => users > 0).length;
+  cost(prompt: number[], edits: Edit[] = []): number {
+    return prompt.length - this.sharedPrefix(prompt, edits).filter(({ users }) => users > 0).length;
   }
 
   /** Starts an item. Its last prompt token is its own, and is read. */
-  open(prompt: number[]): Branch {
-    const branch = this.sharedPrefix(prompt);
-    for (const node of branch) if (node.users++ === 0) this.size++;
+  open(prompt: number[], edits: Edit[] = []): Branch {
+    const branch = this.join(this.sharedPrefix(prompt, edits), edits);
     for (const token of prompt.slice(branch.length, -1)) {
       const siblings = branch.at(-1)?.children ?? this.roots;
       const node = this.grow(branch, token, true);
-      if (this.sharesPrefixes) siblings.set(token, node);
+      if (this.sharesPrefixes) siblings.set(keyOf(token, node.edits), node);
     }
     this.grow(branch, prompt[prompt.length - 1], true).read = true;
-    this.branches.add(branch);
     return branch;
   }
 
   /** Starts tokens that are all known. They are shared up to the first that is read or hidden. */
-  replay(tokens: number[], reads: number[], hidden: number[]): Branch {
+  replay(tokens: number[], reads: number[], hidden: number[], edits?: Edit[]): Branch {
     const firstOwn = Math.min(...reads, ...hidden);
-    const branch = this.open(tokens.slice(0, firstOwn + 1));
+    const branch = this.open(tokens.slice(0, firstOwn + 1), edits);
     for (const token of tokens.slice(firstOwn + 1)) this.grow(branch, token, true);
     for (const node of branch.slice(firstOwn)) {
       node.read = reads.includes(node.position);
       node.isHidden = hidden.includes(node.position);
     }
+    return branch;
+  }
+
+  /** Another item with the same tokens, which are its own from the position `from` on. */
+  fork(original: Branch, from: number, reads: number[], edits: Edit[]): Branch {
+    const branch = this.join(original.slice(0, from), edits);
+    for (const { token, position } of original.slice(from))
+      this.grow(branch, token, true).read = reads.includes(position);
     return branch;
   }
 
@@ -99,12 +113,13 @@ export class TokenTree {
   }
 
   /** Takes up to `budget` pending tokens, oldest item first, and frees the slots that nothing needs. */
-  pack(budget: number, nextPrompt: number[] = []): PackedStep {
-    const keep = this.evict(new Set(this.sharedPrefix(nextPrompt)));
+  pack(budget: number, nextPrompt: number[] = [], nextEdits: Edit[] = []): PackedStep {
+    const keep = this.evict(new Set(this.sharedPrefix(nextPrompt, nextEdits)));
+    const edited = new Map<string, RowEdit>();
     const step: Step = { tokens: [], positions: [], keep, visible: [], reads: [] };
     const readers: PackedStep['readers'] = [];
     let promptTokens = 0;
-    for (const branch of this.branches) {
+    for (const branch of this.branches.keys()) {
       for (const node of branch) {
         if (node.slot !== undefined) continue;
         if (step.tokens.length === budget) break;
@@ -113,6 +128,11 @@ export class TokenTree {
           step.reads.push(step.tokens.length);
           readers.push({ branch, position: node.position });
         }
+        for (const edit of node.edits) {
+          const own = edited.get(edit.name) ?? { ...edit, rows: [] };
+          edited.set(edit.name, own);
+          own.rows.push(step.tokens.length);
+        }
         promptTokens += Number(node.isPrompt);
         step.tokens.push(node.token);
         step.positions.push(node.position);
@@ -120,6 +140,7 @@ export class TokenTree {
         step.visible.push(this.visibleTo(branch, node));
       }
     }
+    if (edited.size > 0) step.edits = [...edited.values()].sort((a, b) => Number(b.clears) - Number(a.clears));
     this.pending -= step.tokens.length;
     return { step, readers, promptTokens };
   }
@@ -133,10 +154,16 @@ export class TokenTree {
     return slots;
   }
 
-  private sharedPrefix(prompt: number[]): TokenNode[] {
+  private join(branch: Branch, edits: Edit[]): Branch {
+    for (const node of branch) if (node.users++ === 0) this.size++;
+    this.branches.set(branch, edits);
+    return branch;
+  }
+
+  private sharedPrefix(prompt: number[], edits: Edit[]): TokenNode[] {
     const prefix: TokenNode[] = [];
     for (const token of prompt.slice(0, -1)) {
-      const node = (prefix.at(-1)?.children ?? this.roots).get(token);
+      const node = (prefix.at(-1)?.children ?? this.roots).get(keyOf(token, editsAt(edits, prefix.length)));
       if (!node) break;
       prefix.push(node);
     }
@@ -151,6 +178,7 @@ export class TokenTree {
       count: rules && countAfter(rules, token, branch.at(0)?.token ?? token, parent?.count),
       parent,
       children: new Map(),
+      edits: editsAt(this.branches.get(branch) ?? [], branch.length),
       users: 1,
       slot: undefined,
       read: false,
@@ -172,7 +200,8 @@ export class TokenTree {
         return true;
       }
       const siblings = node.parent?.children ?? this.roots;
-      if (siblings.get(node.token) === node) siblings.delete(node.token);
+      const key = keyOf(node.token, node.edits);
+      if (siblings.get(key) === node) siblings.delete(key);
       return false;
     });
     return keep;

@@ -1,5 +1,5 @@
 // The transformer, written once for every device.
-import type { Operations, Program } from '../compute/operations';
+import type { Operations, Program, Sites } from '../compute/operations';
 import { alibiSlopes, rotates } from './positions';
 import {
   blockOf,
@@ -13,14 +13,20 @@ import {
 } from './weights';
 
 /** The points that activations pass. Each comes once a block, and `residual` also before the first. */
-export type HookSite = 'residual' | 'queries' | 'heads' | 'halfway';
+export type HookSite = 'residual' | 'queries' | 'heads' | 'halfway' | 'mlp';
 
 /** Sees the value at a site, and returns the one to go on with. Layers count from 1, after the embedding's 0. */
-export type Hook<Value> = (site: HookSite, layer: number, value: Value) => Value;
+export interface Hook<Value> {
+  (site: HookSite, layer: number, value: Value): Value;
+  /** The MLP's output stands alone only for a hook that wants it. Else its product adds it to the stream. */
+  wantsMlp?: boolean;
+}
 
-export function forward<Value>(ops: Operations<Value>, layout: Layout, hook: Hook<Value>): Value {
-  let stream = hook('residual', 0, ops.embed());
-  for (let layer = 1; layer <= layout.architecture.layers; layer++) stream = block(ops, layout, hook, layer, stream);
+/** What it embeds is the stream after the layer `first`. */
+export function forward<Value>(ops: Operations<Value>, layout: Layout, hook: Hook<Value>, first = 0): Value {
+  let stream = hook('residual', first, ops.embed());
+  for (let layer = first + 1; layer <= layout.architecture.layers; layer++)
+    stream = block(ops, layout, hook, layer, stream);
   return ops.rmsNorm(stream, FINAL_NORM);
 }
 
@@ -45,7 +51,8 @@ function block<Value>(ops: Operations<Value>, { shapes }: Layout, hook: Hook<Val
 
   const fed = ops.rmsNorm(halfway, nameOf('post_attention_layernorm.weight'));
   const neurons = ops.swiglu(linear(fed, 'mlp.gate_proj'), linear(fed, 'mlp.up_proj'));
-  return hook('residual', layer, linear(neurons, 'mlp.down_proj', halfway));
+  if (!hook.wantsMlp) return hook('residual', layer, linear(neurons, 'mlp.down_proj', halfway));
+  return hook('residual', layer, ops.add(halfway, hook('mlp', layer, linear(neurons, 'mlp.down_proj'))));
 }
 
 export function programOf(layout: Layout): Program {
@@ -68,10 +75,14 @@ export function programOf(layout: Layout): Program {
     firstTrained: 1 + Math.min(...trained.map(blockOf)),
     block: (ops, layer, stream) => block(ops, layout, (_site, _layer, value) => value, layer, stream),
     final: (ops, stream) => ops.rmsNorm(stream, FINAL_NORM),
-    run: (ops, sites) =>
-      forward(ops, layout, (site, _, value) => {
-        if (sites.includes(site)) ops.keep(value, site);
+    run<Value>(ops: Operations<Value>, { kept, edited }: Sites, first?: number) {
+      const hook: Hook<Value> = (site, layer, given) => {
+        const value = edited.includes(site) ? ops.edit(given, site, layer) : given;
+        if (kept.includes(site)) ops.keep(value, site);
         return value;
-      }),
+      };
+      hook.wantsMlp = [...kept, ...edited].includes('mlp');
+      return forward(ops, layout, hook, first);
+    },
   };
 }

@@ -1,6 +1,5 @@
 import { inner, sum } from '../stats/series';
 import type { Features, Scaling } from './features';
-import { FOLDS } from './folds';
 import { lossFor, type LabelKind, type Loss } from './losses';
 import { minimise, type Trial } from './minimise';
 
@@ -140,26 +139,38 @@ function solve(features: Features, labellings: Labelling[], penalty: number) {
   return evaluate(features, fits).shares;
 }
 
-/** For each labelling, every item's prediction by the model that did not see its fold. */
+/** For each labelling, every item's prediction by the model that did not see its fold, or else by the first. */
 export function heldOutPredictions(features: Features, labellings: Labelling[], penalty: number): number[][] {
-  const shares = solve(features, labellings, penalty);
+  const [{ leftOut }, shares] = [features, solve(features, labellings, penalty)];
   return labellings.map((_, index) =>
     features.folds.map((fold, item) => {
-      const { fit, perItem } = shares[index * FOLDS + fold];
+      const { fit, perItem } =
+        shares[
+          index * leftOut.length +
+            Math.max(
+              0,
+              leftOut.findIndex((held) => held.includes(fold)),
+            )
+        ];
       return fit.loss.prediction(fit.outputsOf(perItem, item));
     }),
   );
 }
 
 /** The log-odds of label 1, for a row of the kind that it was fitted on. */
-export type Probe = (row: Float32Array) => number;
+export type Probe = ((row: Float32Array) => number) & { weights: Float64Array };
 
 /** One for each of `features.leftOut`. They outlive the features, and apply to any item. */
-export function fitProbes(features: Features, labels: number[], penalty: number): Probe[] {
+export function fitProbes(
+  features: Features,
+  labels: number[],
+  penalty: number,
+  kind: 'binary' | 'number' = 'binary',
+): Probe[] {
   const { means, scales } = features.overall;
-  return solve(features, [{ labels, kind: 'binary' }], penalty).map(({ fit, perColumn }) => {
+  return solve(features, [{ labels, kind }], penalty).map(({ fit, perColumn }) => {
     const weights = scales.map((scale, column) => scale * perColumn[0][column]);
     const intercept = fit.offsets[0] - inner(weights, means);
-    return (row) => inner(weights, row) + intercept;
+    return Object.assign((row: Float32Array) => inner(weights, row) + intercept, { weights });
   });
 }

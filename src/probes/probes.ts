@@ -6,6 +6,7 @@ import { judgeAnswer, type Judgement } from './judge-answer';
 import { fitPathways, type Pathways } from './pathways';
 import { PATHWAY_POSITION, type ModelShape, type Site } from './places';
 import { ActivationStore, type KeptCapture, type Place, type Sample } from './store';
+import { fitTokenMap, probeDirection } from './token-probes';
 import { fitTransfer, fitVerdicts, type Transfer } from './transfer';
 
 /** One run's activations, and every probe on them. Each fit is told its items' labels, so it can take any of them. */
@@ -43,6 +44,14 @@ export class Probes {
       this.store.at({ site, position }),
     );
     return fitPathways(samples, answered, knockedOut);
+  }
+
+  tokenMap(...given: Parameters<typeof fitTokenMap>): ReturnType<typeof fitTokenMap> {
+    return fitTokenMap(...given);
+  }
+
+  direction(...given: Parameters<typeof probeDirection>): Float32Array {
+    return probeDirection(...given);
   }
 
   /** Of an answer that is none of the samples, from its activations at that place. */

@@ -7,7 +7,7 @@ import type { KeptCapture } from '../probes/store';
 import { SCORER_VERSION } from '../tasks/scoring/stated';
 import { isInterruption } from '../workers/interruption';
 import type { Link } from '../workers/link';
-import type { Loan, ModelChoice } from './host';
+import type { Loan, ModelChoice, ReadyModel } from './host';
 import { LiveFits, type Fit } from './live-fits';
 import { alsoOn, type ModelRecord } from './models/record';
 import { assertSameVerdicts } from './scorer-version';
@@ -56,7 +56,7 @@ export abstract class Run<
 
   constructor(
     saved: Saved<Head, Result, Activations>,
-    private readonly openProbes: OpenProbes,
+    protected readonly openProbes: OpenProbes,
   ) {
     super(saved);
     const { entry, results, activations } = saved;
@@ -68,6 +68,8 @@ export abstract class Run<
   abstract get choice(): ModelChoice;
   /** Whether the engine keeps the stream at each prompt's and answer's end. */
   protected abstract readonly captures: boolean;
+  /** Has the engine to itself, before the first round. */
+  protected prepare?(ready: ReadyModel, loan: Loan): Promise<void>;
   /** The items that are left. A round starts once the one before it has been answered. */
   protected abstract rounds(): Iterable<
     AsyncIterator<Trial<Result, Activations>, void> | Iterator<Trial<Result, Activations>, void>
@@ -116,7 +118,9 @@ export abstract class Run<
     this.add([], 0);
     const progress = { earlier: this.model, done: () => this.results.length };
     try {
-      await loan.use(this.choice, progress, async ({ engine, info }) => {
+      await loan.use(this.choice, progress, async (ready) => {
+        const { engine, info } = ready;
+        await this.prepare?.(ready, loan);
         this.latestBackend = info.backend;
         this.record([], [], { scorer: SCORER_VERSION, model: alsoOn(this.model, info.backend) } as Partial<Head>);
         await this.started();

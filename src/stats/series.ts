@@ -69,3 +69,10 @@ export function inner(a: Vector, b: Vector): number {
   }
   return even + odd;
 }
+
+/** How many entries the two open with alike. */
+export function sharedStart(a: ArrayLike<unknown>, b: ArrayLike<unknown>): number {
+  let count = 0;
+  while (count < Math.min(a.length, b.length) && a[count] === b[count]) count++;
+  return count;
+}

@@ -101,13 +101,31 @@ export interface Coupling {
   starter: Starter;
 }
 
+/** A value that a solver would hold while it works. */
+export interface Label {
+  name: string;
+  /** A flag is 0 or 1. */
+  kind: 'flag' | 'number' | 'class';
+}
+
+/** A label's value at one token: the one that holds a character of the question, or that comes before one of the gold response. */
+export type Mark = { label: string; value: string | number } & ({ inQuestion: number } | { before: number });
+
+/** A response beside the gold one, counted in the task's own symbols. */
+export interface Alignment {
+  given: number;
+  gold: number;
+  /** From 0. Where the response only ends too soon, it is its length. */
+  firstWrong: number;
+}
+
 export interface GridTask<I extends Item = Item> extends Task<I> {
   title: string;
   /** What a length counts: an axis title, and a sentence. */
   lengthTitle: string;
   lengthMeaning: string;
   /** How the page speaks of it. */
-  phrases: Record<'inTitles' | 'studyPrompt' | 'studySource' | 'usualLengths' | 'grammar' | 'keys', string>;
+  phrases: Record<'inTitles' | 'symbols' | 'studyPrompt' | 'studySource' | 'usualLengths' | 'grammar' | 'keys', string>;
   types: readonly ItemType[];
   rules: Record<string, SurfaceRule>;
   /** What each error label means. */
@@ -147,6 +165,9 @@ export interface GridTask<I extends Item = Item> extends Task<I> {
   /** Where in a gold response the token for the logit lens is, if not at the start of its answer. */
   lensAt?(gold: string): number | undefined;
   score(item: I, response: string): Score;
+  align(item: I, response: string): Alignment;
+  labels: Record<string, Label>;
+  marks(item: I): Mark[];
   /** What the exported Python scorer needs to know of an item. */
   answerKey(item: I): object;
   /** Of a right constrained answer, when every choice is uniform. */

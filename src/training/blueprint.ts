@@ -1,12 +1,15 @@
 import { readArchitecture, type Architecture } from '../model/architecture';
 import type { ModelDocuments } from '../model/documents';
+import type { Network } from '../model/network';
 import { WEIGHTS_FILE } from '../model/sources/files';
 import { safetensorsFile } from '../model/sources/safetensors';
+import { Tokenizer } from '../model/tokenizer';
 import { weightShapes } from '../model/weights';
 import { TASKS } from '../tasks/registry';
 import { drawWeights, jsonText, slotsOf, tensorsOf, textFiles, type Course, type ModelBytes } from './course';
 import { Curriculum } from './curriculum';
 import { RECIPE_FILE, type Recipe } from './recipe';
+import { answerRound, mixedBatch, roundAt, type OwnAnswers } from './self-teaching';
 
 const MLP_RATIO = 2;
 /** Far below Qwen's, so that every pair of a narrow head turns within a short item. */
@@ -34,8 +37,15 @@ export class Blueprint implements Course {
     return drawWeights(this.slots, this.recipe.seed);
   }
 
-  examples(step: number) {
-    return this.curriculum.examples(step);
+  examples(step: number, ownAnswers: OwnAnswers = []) {
+    return mixedBatch(this.recipe, step, this.curriculum.examples(step), ownAnswers);
+  }
+
+  async answersFor(step: number, earlier: OwnAnswers, network: Network): Promise<OwnAnswers> {
+    const { recipe, curriculum } = this;
+    if (earlier.length >= roundAt(recipe, step)) return earlier;
+    const round = { recipe, curriculum, round: earlier.length + 1 };
+    return [...earlier, await answerRound(round, network, new Tokenizer(this.documents))];
   }
 
   /** The checkpoint with these weights, and its recipe. */

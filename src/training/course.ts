@@ -1,5 +1,6 @@
 // What the trainer needs of anything that it trains: a tiny model from nothing, or an adapter over a pretrained one.
 import { isVector, type MatrixShape } from '../compute/matrix';
+import type { Network } from '../model/network';
 import { seededRandom } from '../stats/random';
 
 /** A tensor's place among all the trained weights, which are kept in one array. */
@@ -33,8 +34,10 @@ export interface Course {
   /** How many steps' loss shows that it has diverged, and a rate to suggest then. */
   divergence: { steps: number; safeRate: number };
   initialWeights(): Float32Array<ArrayBuffer>;
-  /** They depend on the recipe and the step alone. */
-  examples(step: number): Example[];
+  /** They depend on the recipe and the step alone, and on the model's own answers if it learns from those. */
+  examples(step: number, ownAnswers?: Example[][]): Example[];
+  /** The answers that the step needs, from those so far. */
+  answersFor?(step: number, earlier: Example[][], network: Network): Promise<Example[][]>;
   files(weights: Float32Array): ModelBytes;
 }
 

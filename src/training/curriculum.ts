@@ -82,15 +82,22 @@ export class Curriculum {
     }
   }
 
+  /** A training item's prompt, of any cell. */
+  question(cell: Cell, index: number): string {
+    return this.promptOf(this.items.item(cell, index));
+  }
+
   /** With randomised positions, the one draw that the finished model uses. */
   testPositions(): number[] {
     return this.positions(this.context, seededRandom(this.recipe.seed, 'positions'));
   }
 
   private encode(item: AnyItem): Encoded {
-    const task = TASKS[this.recipe.task];
-    const { text } = task.prompt(item, { layout: 'published', instructions: '' });
-    return this.vocabulary.encodeSolved(text, task.gold(item));
+    return this.vocabulary.encodeSolved(this.promptOf(item), TASKS[this.recipe.task].gold(item));
+  }
+
+  private promptOf(item: AnyItem): string {
+    return TASKS[this.recipe.task].prompt(item, { layout: 'published', instructions: '' }).text;
   }
 
   /** They open an ordered sample of any size, since a model cannot know how long its answer will be. */

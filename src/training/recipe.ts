@@ -8,10 +8,11 @@ import type { ItemSettings, Lexicon } from '../tasks/grid-task';
 import { TASK_NAMES, TASKS } from '../tasks/registry';
 import { assertTypesExist, taskSettingsShape, type TaskSettings } from '../tasks/settings';
 import { between, firstVersion, numberBetween, oneOf, parseSettings, type NameOf } from '../text/settings';
+import { counted } from '../text/units';
 
 export const RECIPE_FILE = 'recipe.json';
 
-export const RECIPE_LIMITS = { width: 256, layers: 12, heads: 16, steps: 1_000_000, batchTokens: 8192 };
+export const RECIPE_LIMITS = { width: 256, layers: 12, heads: 16, steps: 1_000_000, batchTokens: 8192, rounds: 20 };
 
 /** Everything that decides a trained model. */
 export const recipeSchema = z.strictObject({
@@ -25,6 +26,8 @@ export const recipeSchema = z.strictObject({
   batchTokens: between(64, RECIPE_LIMITS.batchTokens),
   learningRate: numberBetween(1e-6, 1000),
   weightDecay: numberBetween(0, 1),
+  /** Of training on its own answers. */
+  rounds: between(0, RECIPE_LIMITS.rounds).optional(),
 });
 export type Recipe = z.infer<typeof recipeSchema>;
 
@@ -59,10 +62,26 @@ export function parseRecipe(settings: unknown, nameOf: NameOf = (setting) => set
   assertTypesExist(recipe, nameOf);
   TASKS[recipe.task].assertCells?.(recipe, [...recipeCells(recipe), ...trainedCells(recipe)]);
   if (recipe.encoding === 'coupled') assertCoupled(recipe);
+  if (recipe.rounds) assertRoundsFit(recipe, recipe.rounds);
   if (recipe.width % (2 * recipe.heads) !== 0) {
     throw new Error(`A width of ${recipe.width} does not split into ${recipe.heads} heads of an even width.`);
   }
   return recipe;
+}
+
+function assertRoundsFit(recipe: Recipe, rounds: number): void {
+  if (recipe.encoding === 'randomised')
+    throw new Error('Rounds on its own answers do not go with randomised positions.');
+  const [seen, tested] = [trainedCells(recipe), recipeCells(recipe)];
+  for (const type of recipe.types) {
+    const [last, most] = [seen, tested].map((cells) => longestOf(cells.filter((cell) => cell.type === type)));
+    if (last + rounds > most) {
+      throw new Error(
+        `${counted(rounds, 'round')} would take type ${type} to length ${last + rounds}, and it is tested up to ${most}. ` +
+          'Use fewer rounds, or a wider span.',
+      );
+    }
+  }
 }
 
 /** Throws unless those items have the structure that coupled positions follow. */

@@ -8,13 +8,16 @@ import { treeSteps } from './tree-steps';
 /** A loss has diverged at `factor` times the first. One under `least` is low, however it began. */
 const DIVERGENCE = { factor: 2, least: 2 };
 
-export type TrainerState = OptimiserState & { losses: readonly number[] };
+/** All that later steps depend on. */
+export type LearnerState = OptimiserState & { ownAnswers?: Example[][] };
+export type TrainerState = LearnerState & { losses: readonly number[] };
 
 /** Trains a network's tensors where they are, so that between steps it can be tested as it stands. */
 export class Trainer {
   readonly losses: number[];
   readonly weights: Float32Array<ArrayBuffer>;
   readonly optimiser: AdamW;
+  private ownAnswers: Example[][];
   private readonly sums: Float32Array;
 
   private constructor(
@@ -26,6 +29,7 @@ export class Trainer {
     this.sums = new Float32Array(this.weights.length);
     this.optimiser = new AdamW(course.schedule, course.slots, this.weights);
     if (earlier) this.optimiser.restore(earlier);
+    this.ownAnswers = earlier?.ownAnswers ?? [];
     this.losses = [...(earlier?.losses ?? [])];
   }
 
@@ -52,7 +56,8 @@ export class Trainer {
   async step(): Promise<void> {
     const { course, losses } = this;
     const step = losses.length;
-    const { loss, values } = await this.gradient(course.examples(step));
+    this.ownAnswers = (await course.answersFor?.(step, this.ownAnswers, this.network)) ?? [];
+    const { loss, values } = await this.gradient(course.examples(step, this.ownAnswers));
     if (!Number.isFinite(loss) || !this.optimiser.update(values, step)) this.diverge('is no longer a finite number');
     losses.push(loss);
     const recent = mean(losses.slice(-course.divergence.steps));
@@ -60,6 +65,10 @@ export class Trainer {
       this.diverge(`has risen from ${losses[0].toFixed(1)} to ${recent.toFixed(1)}`);
     }
     await this.putWeights();
+  }
+
+  get state(): LearnerState {
+    return { ...this.optimiser.state, ownAnswers: this.ownAnswers };
   }
 
   files(): ModelBytes {

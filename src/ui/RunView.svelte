@@ -4,6 +4,8 @@
   import type { Result } from '../runs/grid/results';
   import { LIMITS } from '../runs/grid/schema';
   import { shownCells } from '../runs/grid/spec';
+  import { interventionName } from '../runs/interventions/settings';
+  import { isUnderWay } from '../runs/store';
   import type { Cell } from '../tasks/grid';
   import Frame from './Frame.svelte';
   import BenchmarkCard from './results/BenchmarkCard.svelte';
@@ -24,6 +26,7 @@
   const isBusy = $derived(session.host.isBusy);
   const spec = $derived(session.spec);
   const results = $derived(session.shown?.results);
+  const finished = $derived(results?.length && !isUnderWay(session.shown?.status) ? session.shown?.work : undefined);
 
   const answersBySeed = $derived(session.shown?.work.head.counts ? session.shown.work.answersBySeed : [results ?? []]);
   const curve = $derived(session.shown?.work.curve(session.draft.position, session.target));
@@ -100,7 +103,20 @@
       </label>{#if results && results.length > MAX_PROBE_ITEMS}, on the first {MAX_PROBE_ITEMS.toLocaleString('en')} items{/if}.
     </CurvesCard>
   </div>
+  {#if finished && !spec.origin && interventionName(spec.experiment)}
+    {#await import('./why/InterventionCard.svelte') then { default: InterventionCard }}<InterventionCard
+        {session}
+        run={finished}
+      />{/await}
+  {/if}
   <ItemsCard {spec} results={results ?? []} bind:chosen oninspect={spec.origin ? undefined : inspect} />
+  {#if finished && results}
+    {#await import('./why/WhyCard.svelte') then { default: WhyCard }}<WhyCard
+        {session}
+        run={finished}
+        {results}
+      />{/await}
+  {/if}
   <div class="figures">
     <TaskCard experiment={spec.experiment} />
     {#if answersBySeed[0].length > 0 && session.shown?.status !== 'running'}<BreakingLengthsCard

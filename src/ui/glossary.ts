@@ -30,6 +30,13 @@ export const GLOSSARY = {
   'logit lens': 'Reading a middle layer as if it were the last, to see which token it would say.',
   attention: 'How much each earlier token counts when a layer works on this one.',
   head: 'One of several attention patterns that a layer computes side by side.',
+  MLP: 'The part of a layer that works on each token by itself, after attention.',
+  ablation: 'Running the model with one part’s output replaced by zero or by its mean, to see what needed it.',
+  patching: 'Running the model on one prompt with some activations taken from another.',
+  steering: 'Adding a fixed direction to the activations, to see whether the answer follows.',
+  'coupled positions':
+    'A position encoding in which tokens that belong together, such as the digits of one column, share a position.',
+  carry: 'The 1 that a column of a sum hands to the next when it comes to ten or more.',
   knockout: 'Running the model again with attention to some tokens blocked.',
   site: 'Where in a layer the activations are read: its running total, or what attention or the MLP adds.',
   'position encoding': 'How a model is told the order of its tokens.',

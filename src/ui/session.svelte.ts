@@ -10,6 +10,7 @@ import { assertAskable, type RunSpec } from '../runs/grid/spec';
 import { assertReadable, trainedExperiment } from '../runs/grid/trained';
 import type { Host } from '../runs/host';
 import type { Alternative, LoadPhase } from '../runs/host';
+import { withoutIntervention } from '../runs/interventions/settings';
 import { FIRST_MODEL } from '../runs/models/embedded';
 import type { RunEntry } from '../runs/store';
 import { benchmarkDevice, type Benchmark } from '../runs/timing/device-benchmark';
@@ -133,7 +134,11 @@ export class Session extends PageDesk<GridRun> {
     const { task, backend, position, adapter } = this.draft;
     const [recipe, tuning] = [this.shelf.recipeOf(model), this.shelf.tuningOf(model)];
     if (tuning) return { ...tunedExperiment(tuning, model), backend, position };
-    const preset = recipe ? trainedExperiment(model, recipe) : wasTiny ? taskExperiment(task) : this.draft;
+    const preset = recipe
+      ? trainedExperiment(model, recipe)
+      : wasTiny
+        ? taskExperiment(task)
+        : withoutIntervention(this.draft);
     return { ...preset, model, backend, position, ...(this.shelf.tuningOf(adapter) && { adapter: '' }) };
   }
 

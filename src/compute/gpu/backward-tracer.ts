@@ -19,6 +19,10 @@ export class BackwardTracer extends Tracer implements BackwardOperations<Traced>
     return { width: parts[0].width, name: this.attention.mixed };
   }
 
+  edit(): never {
+    throw new Error('A training step edits no site.');
+  }
+
   keep(): void {
     throw new Error('A training step keeps no site.');
   }

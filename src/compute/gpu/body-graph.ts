@@ -1,6 +1,6 @@
 import { integers } from '../../stats/series';
 import { weight } from '../matrix';
-import type { Program } from '../operations';
+import type { Program, Sites } from '../operations';
 import type { Graph } from './graphs';
 import { ScoreBiases } from './score-biases';
 import { Tracer, type Output, type Traced } from './tracer';
@@ -8,6 +8,16 @@ import { Tracer, type Output, type Traced } from './tracer';
 export interface BodyGraph extends Graph {
   final: Output;
   kept: Map<string, Output[]>;
+  /** The values that a step may edit. */
+  editable: Editable[];
+}
+
+/** It loses its product with the input `drops`, and gains the input `shifts`. With zeros in both, it is as it was. */
+export interface Editable {
+  site: string;
+  layer: number;
+  drops: Output;
+  shifts: Output;
 }
 
 /** Each layer's keys and then its values. */
@@ -24,6 +34,7 @@ export function cacheNames(layers: number): { past: string; present: string }[] 
  */
 class BodyTracer extends Tracer {
   readonly kept = new Map<string, Traced[]>();
+  readonly editable: Editable[] = [];
   private readonly attentionInputs: string[];
   private readonly biases: ScoreBiases;
 
@@ -56,6 +67,17 @@ class BodyTracer extends Tracer {
     return { width: heads * headWidth, name: graph.reshape(mixed, [-1, heads * headWidth]) };
   }
 
+  edit(value: Traced, site: string, layer: number): Traced {
+    const [{ graph }, { width }, name] = [this, value, this.nameOf(value)];
+    const [drops, shifts] = ['drops', 'shifts'].map((part) => ({
+      name: graph.input(`${site}_${layer}_${part}`, 'float32', ['new', width]),
+      width,
+    }));
+    this.editable.push({ site, layer, drops, shifts });
+    const left = graph.node('Sub', [name, graph.node('Mul', [name, drops.name])]);
+    return { width, name: graph.node('Add', [left, shifts.name]) };
+  }
+
   keep(value: Traced, site: string): void {
     this.kept.set(site, [...(this.kept.get(site) ?? []), value]);
   }
@@ -71,10 +93,10 @@ class BodyTracer extends Tracer {
   }
 }
 
-/** One packed step, up to the final norm. Whichever sites it keeps, it reads the same weights. */
-export function traceBody(program: Program, sites: readonly string[]): BodyGraph {
+/** One packed step, up to the final norm. Whatever its sites, it reads the same weights. */
+export function traceBody(program: Program, sites: Sites): BodyGraph {
   const tracer = new BodyTracer(program);
   const final = tracer.output(program.run(tracer, sites));
   const kept = [...tracer.kept].map(([site, values]) => [site, values.map((value) => tracer.output(value))] as const);
-  return { ...tracer.graph.build(), final, kept: new Map(kept) };
+  return { ...tracer.graph.build(), final, kept: new Map(kept), editable: tracer.editable };
 }

@@ -1,6 +1,6 @@
 import type { Tensor } from 'onnxruntime-web';
-import { MASKED, type Program } from '../operations';
-import { cacheNames, traceBody, type BodyGraph } from './body-graph';
+import { applyEdit, MASKED, type Program, type RowEdit, type Sites } from '../operations';
+import { cacheNames, traceBody, type BodyGraph, type Editable } from './body-graph';
 import type { Gpu } from './gpu';
 import type { GpuCache } from './gpu-cache';
 import type { GpuWeights } from './gpu-weights';
@@ -22,6 +22,7 @@ export interface BodyInputs {
   /** The cache place of the first. */
   first: number;
   embeddings: Float32Array[];
+  edits: RowEdit[];
   cos: number[][];
   sin: number[][];
   /** Writes what is added to the token's score at each place that it sees. */
@@ -34,6 +35,8 @@ export class GpuBody {
   private readonly values = new Map<string, GPUBuffer>();
   private readonly replays = new Map<number, () => void>();
   private inputs;
+  /** Those whose buffers are not zeros. */
+  private edited: Editable[] = [];
 
   constructor(
     private readonly gpu: Gpu,
@@ -56,8 +59,11 @@ export class GpuBody {
     return buffer;
   }
 
-  async run({ first, embeddings, cos, sin, unmask }: BodyInputs, sites: readonly string[]): Promise<void> {
-    if (sites.some((site) => !this.graph.kept.has(site))) await this.keepAlso(sites);
+  async run({ first, embeddings, edits, cos, sin, unmask }: BodyInputs, sites: Sites): Promise<void> {
+    const [kept, edited] = [[...this.graph.kept.keys()], this.graph.editable.map(({ site }) => site)];
+    if (sites.kept.some((site) => !kept.includes(site)) || sites.edited.some((site) => !edited.includes(site)))
+      await this.retrace({ kept: [...kept, ...sites.kept], edited: [...edited, ...sites.edited] });
+    this.writeEdits(edits, embeddings.length);
     if (this.inputs.capacity !== this.cache.capacity) this.startOver();
     const { queue } = this.gpu.device;
     const { buffers, capacity } = this.inputs;
@@ -92,10 +98,36 @@ export class GpuBody {
     return { buffers, capacity: cache.capacity };
   }
 
-  private async keepAlso(sites: readonly string[]): Promise<void> {
-    const graph = traceBody(this.program, [...this.graph.kept.keys(), ...sites]);
+  private writeEdits(edits: RowEdit[], tokens: number): void {
+    const { gpu, program, graph } = this;
+    const editsOf = (own: Editable) => edits.filter(({ site, layer }) => site === own.site && layer === own.layer);
+    const stale = this.edited.flatMap(({ drops, shifts }) => [drops, shifts]);
+    if (stale.length > 0) gpu.submit((encoder) => stale.forEach((input) => encoder.clearBuffer(this.bufferOf(input))));
+    this.edited = edits.length > 0 ? graph.editable.filter((own) => editsOf(own).length > 0) : [];
+    for (const own of this.edited) {
+      const { width } = own.drops;
+      // What the edits leave of ones is what they keep, and what they make of zeros is what they add.
+      const [kept, shifts] = [1, 0].map((start) => {
+        const values = new Float32Array(tokens * width).fill(start);
+        for (const edit of editsOf(own))
+          applyEdit(start ? { ...edit, shift: undefined } : edit, program.headWidth, (row) =>
+            values.subarray(row * width, (row + 1) * width),
+          );
+        return values;
+      });
+      gpu.device.queue.writeBuffer(
+        this.bufferOf(own.drops),
+        0,
+        kept.map((share) => 1 - share),
+      );
+      gpu.device.queue.writeBuffer(this.bufferOf(own.shifts), 0, shifts);
+    }
+  }
+
+  private async retrace(sites: Sites): Promise<void> {
+    const graph = traceBody(this.program, sites);
     await this.gpu.replaceBody(graph);
-    this.graph = graph;
+    [this.graph, this.edited] = [graph, []];
     this.replays.clear();
     this.gpu.free(...this.values.values());
     this.values.clear();
@@ -122,6 +154,8 @@ export class GpuBody {
       lastSlot: gpu.tensor(buffers.lastSlot, [1], 'int32'),
       slots: new gpu.ort.Tensor('int32', [capacity], [1]),
     };
+    for (const { drops, shifts } of this.graph.editable)
+      for (const own of [drops, shifts]) feeds[own.name] = rowsOf(own);
     const fetches = Object.fromEntries(
       this.outputs.filter(({ name }) => name !== EMBEDDINGS).map((output) => [output.name, rowsOf(output)]),
     );

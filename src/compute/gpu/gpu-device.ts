@@ -1,7 +1,7 @@
 import { integers } from '../../stats/series';
 import { cacheTokensIn, Device, type Descent, type Prediction, type Query, type Ranking } from '../device';
 import { readRow, weight, type Matrix } from '../matrix';
-import type { Program, Step, TrainingStep } from '../operations';
+import { editedSites, type Program, type Step, type TrainingStep } from '../operations';
 import { traceBody, type BodyGraph } from './body-graph';
 import { Gpu, type Runtime } from './gpu';
 import { GpuBody, paddedRows } from './gpu-body';
@@ -63,7 +63,7 @@ export class GpuDevice extends Device {
   /** A GPU that cannot hold the weights and the cache says so here, before any is fetched. */
   static async create(ort: Runtime, program: Program, options: GpuOptions = {}): Promise<GpuDevice> {
     const graphs = {
-      body: traceBody(program, options.sites ?? []),
+      body: traceBody(program, { kept: options.sites ?? [], edited: [] }),
       head: headGraph(program, options.headBindingBytes),
     };
     const gpu = await Gpu.open(ort, graphs);
@@ -113,7 +113,7 @@ export class GpuDevice extends Device {
   }
 
   async predict(queries: Query[]): Promise<Prediction[]> {
-    const asked = queries.map(({ read, token }) => ({ row: this.lastReads[read], token }));
+    const asked = queries.map(({ read, ...query }) => ({ row: this.lastReads[read], ...query }));
     const rankings = await this.overVocabulary(this.body.bufferOf(this.body.graph.final), asked);
     return rankings.map(({ best, logProbability }, row) => ({ token: asked[row].token ?? best, logProbability }));
   }
@@ -131,7 +131,7 @@ export class GpuDevice extends Device {
   }
 
   protected async compute(step: Step, embeddings: Float32Array[], sites: readonly string[]): Promise<void> {
-    const { tokens, positions, keep, visible, reads } = step;
+    const { tokens, positions, keep, visible, reads, edits = [] } = step;
     const { anglesAt, headWidth } = this.program;
     const first = this.cache.advance(keep, tokens.length, paddedRows(tokens.length));
     const [{ places }, { slotPlaces, program }] = [this.cache, this];
@@ -141,7 +141,9 @@ export class GpuDevice extends Device {
       for (const slot of visible[row])
         biases[places[slot]] = maskValue(program, slotPlaces[keep.length + row], slotPlaces[slot]);
     };
-    await this.inTurn(() => this.body.run({ first, embeddings, cos, sin, unmask }, sites));
+    await this.inTurn(() =>
+      this.body.run({ first, embeddings, edits, cos, sin, unmask }, { kept: sites, edited: editedSites(step) }),
+    );
     this.readback.noteWork();
     this.lastReads = reads;
   }

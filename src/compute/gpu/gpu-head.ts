@@ -15,7 +15,7 @@ const SUMMARISE = /* wgsl */ `
 override columns: u32;
 const THREADS = 256u;
 @group(0) @binding(0) var<storage, read> logits: array<f32>;
-// In: the token asked about, or -1. Out: the likeliest, and the rank and log-probability of the token, or else of that.
+// In: the token asked about, and the one to stay below, or -1. Out: the likeliest, and the rank and log-probability of the token, or else of that.
 @group(0) @binding(1) var<storage, read_write> summaries: array<array<f32, 3>>;
 var<workgroup> values: array<f32, THREADS>;
 var<workgroup> places: array<u32, THREADS>;
@@ -23,10 +23,12 @@ var<workgroup> places: array<u32, THREADS>;
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let row = group.x * columns;
+  let below = summaries[group.x][1];
+  let ceiling = select(logits[row + u32(max(below, 0))], 3e38, below < 0);
   var best = 0u;
-  var largest = logits[row];
+  var largest = -3e38;
   for (var i = thread; i < columns; i += THREADS) {
-    if (logits[row + i] > largest) { largest = logits[row + i]; best = i; }
+    if (logits[row + i] > largest && logits[row + i] < ceiling) { largest = logits[row + i]; best = i; }
   }
   values[thread] = largest;
   places[thread] = best;
@@ -50,7 +52,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   var total = 0.0;
   var above = 0u;
   for (var i = thread; i < columns; i += THREADS) {
-    total += exp(logits[row + i] - largest);
+    total += select(exp(logits[row + i] - largest), 0.0, logits[row + i] >= ceiling);
     if (logits[row + i] > logits[row + token]) { above++; }
   }
   values[thread] = total;
@@ -87,7 +89,7 @@ export class GpuHead {
   }
 
   /** For `rankingsOf`: how each of those rows of `finals` ranks its token, or else the likeliest. */
-  async rank(finals: GPUBuffer, asked: { row: number; token?: number }[]): Promise<Parcel> {
+  async rank(finals: GPUBuffer, asked: { row: number; token?: number; below?: number }[]): Promise<Parcel> {
     const { gpu, summaries } = this;
     const [rowBytes, summaryBytes] = [4 * this.dimensions.width, 4 * SUMMARY_FLOATS];
     const buffer = gpu.buffer(summaryBytes * asked.length);
@@ -100,7 +102,11 @@ export class GpuHead {
       );
       if (this.replay) this.replay();
       else this.replay = await record(gpu, () => this.runSession());
-      gpu.device.queue.writeBuffer(summaries, 0, Float32Array.from(part.flatMap(({ token }) => [token ?? -1, 0, 0])));
+      gpu.device.queue.writeBuffer(
+        summaries,
+        0,
+        Float32Array.from(part.flatMap(({ token, below }) => [token ?? -1, below ?? -1, 0])),
+      );
       gpu.submit((encoder) => {
         gpu.dispatch(encoder, this.summarise, [this.logits, summaries], part.length);
         encoder.copyBufferToBuffer(summaries, 0, buffer, first * summaryBytes, part.length * summaryBytes);

@@ -32,6 +32,7 @@ export abstract class Tracer implements Operations<Traced> {
   }
 
   abstract attend(layer: number, queries: Traced, keys: Traced, values: Traced): Traced;
+  abstract edit(value: Traced, site: string, layer: number): Traced;
   abstract keep(value: Traced, site: string): void;
 
   embed(): Traced {
@@ -64,6 +65,10 @@ export abstract class Tracer implements Operations<Traced> {
   swiglu(gates: Traced, values: Traced): Traced {
     const silu = this.graph.node('com.microsoft:QuickGelu', [this.nameOf(gates)], { alpha: { float: 1 } });
     return { width: values.width, name: this.graph.node('Mul', [silu, this.nameOf(values)]) };
+  }
+
+  add(value: Traced, other: Traced): Traced {
+    return { width: value.width, terms: [value, other] };
   }
 
   output(value: Traced): Output {

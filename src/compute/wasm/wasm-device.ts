@@ -1,7 +1,7 @@
-import { integers, sum } from '../../stats/series';
+import { argMax, integers, logSumExp, sum } from '../../stats/series';
 import { cacheTokensIn, Device, type Descent, type Prediction, type Query, type Ranking } from '../device';
 import { matrixBytes, weight, type Matrix } from '../matrix';
-import type { Program, Step, TrainingStep } from '../operations';
+import { editedSites, type Program, type Step, type TrainingStep } from '../operations';
 import { Heap, type Threads } from '../simd/heap';
 import { rowOf, type Rows } from '../simd/tiled';
 import { WasmBackward } from './wasm-backward';
@@ -78,7 +78,8 @@ export class WasmDevice extends Device {
 
   predict(queries: Query[]): Prediction[] {
     return this.overVocabulary(this.finals(queries.map(({ read }) => read)), ({ logits, best, logTotal }, row) => {
-      const { token = best } = queries[row];
+      const { token = best, below } = queries[row];
+      if (below !== undefined) return likeliestBelow(logits, below);
       return { token, logProbability: logits[token] - logTotal };
     });
   }
@@ -102,8 +103,8 @@ export class WasmDevice extends Device {
   }
 
   protected compute(step: Step, embeddings: Float32Array[], sites: readonly string[]): void {
-    this.operations.begin(step, embeddings, this.slotPlaces);
-    const finals = this.program.run(this.operations, sites);
+    this.operations.begin(step, step.resumes?.streams ?? embeddings, this.slotPlaces);
+    const finals = this.program.run(this.operations, { kept: sites, edited: editedSites(step) }, step.resumes?.layer);
     this.lastFinals = step.reads.map((row) => rowOf(this.heap, finals, row));
   }
 
@@ -133,4 +134,10 @@ export class WasmDevice extends Device {
     }
     return made;
   }
+}
+
+function likeliestBelow(logits: Float32Array, below: number): Prediction {
+  const left = logits.map((logit) => (logit >= logits[below] ? -Infinity : logit));
+  const token = argMax(left);
+  return { token, logProbability: left[token] - logSumExp(left) };
 }

@@ -1,5 +1,5 @@
 import { weight } from '../matrix';
-import type { Operations, Program, Step } from '../operations';
+import { applyEdit, type Operations, type Program, type RowEdit, type Step } from '../operations';
 import type { Heap } from '../simd/heap';
 import { inputTiler, rowOf, rowSpace, type Rows, type TiledInputs } from '../simd/tiled';
 import { WasmAttention } from './wasm-attention';
@@ -14,6 +14,7 @@ export class WasmOperations implements Operations<Rows> {
   private readonly tilers = new Map<number, (inputs: Rows) => TiledInputs>();
   private embeddings: Float32Array[] = [];
   private reads: number[] = [];
+  private edits: RowEdit[] = [];
 
   constructor(
     protected readonly heap: Heap,
@@ -23,7 +24,7 @@ export class WasmOperations implements Operations<Rows> {
   ) {}
 
   begin(step: Step, embeddings: Float32Array[], slotPlaces: number[]): void {
-    [this.embeddings, this.reads] = [embeddings, step.reads];
+    [this.embeddings, this.reads, this.edits] = [embeddings, step.reads, step.edits ?? []];
     this.kept.clear();
     this.attention.begin(step, slotPlaces, 'targets' in step);
   }
@@ -61,6 +62,19 @@ export class WasmOperations implements Operations<Rows> {
   swiglu(gates: Rows, values: Rows): Rows {
     this.heap.run('gate', values.count, values.address, gates.address, values.stride);
     return { ...values };
+  }
+
+  add(value: Rows, other: Rows): Rows {
+    const [sums, terms] = [value, other].map(({ address, count, stride }) => this.heap.floats(address, count * stride));
+    for (let i = 0; i < sums.length; i++) sums[i] += terms[i];
+    return { ...value };
+  }
+
+  edit(value: Rows, site: string, layer: number): Rows {
+    for (const edit of this.edits)
+      if (edit.site === site && edit.layer === layer)
+        applyEdit(edit, this.program.headWidth, (row) => rowOf(this.heap, value, row));
+    return { ...value };
   }
 
   keep(value: Rows, site: string): void {

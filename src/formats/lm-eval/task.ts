@@ -5,6 +5,7 @@ import { itemCounts, scheduledItems } from '../../runs/grid/schedule';
 import type { Experiment } from '../../runs/grid/schema';
 import type { RunSpec } from '../../runs/grid/spec';
 import { hashText } from '../../stats/random';
+import { interventionName } from '../../runs/interventions/settings';
 import { TASKS, type AnyItem } from '../../tasks/registry';
 import { withPatterns } from './patterns';
 import { DOCUMENT_VERSION } from './samples';
@@ -79,6 +80,7 @@ function taskYaml(name: string, experiment: Experiment, sample: AnyItem): string
 
 /** The experiment as a task of lm-evaluation-harness. Each line carries its item, so that logged samples import alone. */
 export async function lmEvalTask(spec: RunSpec): Promise<LmEvalTask> {
+  if (interventionName(spec.experiment)) throw new Error('lm-eval runs a model as it is. Leave the intervention out.');
   if (itemCounts(spec).even > MAX_TASK_ITEMS) {
     throw new Error(`A task holds at most ${MAX_TASK_ITEMS.toLocaleString('en')} items. Ask for fewer in each cell.`);
   }

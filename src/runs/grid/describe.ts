@@ -2,6 +2,7 @@ import type { PositionEncoding } from '../../model/positions';
 import { rangeOf } from '../../stats/series';
 import { TASKS } from '../../tasks/registry';
 import { counted } from '../../text/units';
+import { interventionName } from '../interventions/settings';
 import { EMBEDDED_RECIPES } from '../models/embedded';
 import { shortName } from '../models/listed';
 import type { ModelRecord } from '../models/record';
@@ -42,15 +43,17 @@ export function titleOf({ experiment, recipe, tunedOn, origin }: RunSpec): strin
         ? `${shortName(model)}, ${adapter ? 'tuned' : 'untuned'}`
         : [model, adapter].filter(Boolean).map(shortName).join(' + '),
     origin,
+    interventionName(experiment),
   );
 }
 
 /** The settings that the title leaves out. */
-export function detailOf({ experiment, itemSet, shard, origin, quantization }: RunSpec, seeds = 1): string {
+export function detailOf({ experiment, recipe, itemSet, shard, origin, quantization }: RunSpec, seeds = 1): string {
   const { task, answerMode, bits } = experiment;
   return joined(
     itemSet ? `${itemSet.isPublished ? 'published ' : ''}${itemSet.name}` : TASKS[task].describe(experiment),
     `${answerMode} answers`,
+    recipe?.rounds ? `self-taught for ${counted(recipe.rounds, 'further length')}` : undefined,
     seeds > 1 ? `mean and range of ${seeds} seeds` : !origin && bitsName(bits, quantization),
     shard && `shard ${shard.index}/${shard.count}`,
   );

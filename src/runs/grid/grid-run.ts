@@ -6,7 +6,9 @@ import type { Transfer } from '../../probes/transfer';
 import { TASKS } from '../../tasks/registry';
 import { SCORER_VERSION } from '../../tasks/scoring/stated';
 import { taskSettingsSchema } from '../../tasks/settings';
-import type { Loan, ModelChoice } from '../host';
+import type { Loan, ModelChoice, ReadyModel } from '../host';
+import type { Intervene } from '../interventions/prepare';
+import { assertModelHas, interventionName } from '../interventions/settings';
 import type { Fit } from '../live-fits';
 import { recordOf } from '../models/record';
 import { Run, type OpenProbes, type RunHead, type Trial } from '../run';
@@ -46,12 +48,15 @@ export class GridRun extends Run<GridHead, Result, KeptActivations> {
   spec = specOf(this.head);
   protected readonly captures = true;
   private count = totalOf(this.spec);
+  private intervene: Intervene | undefined;
 
   /** It loads the model, which a run records. */
   static async begin(loan: Loan, spec: RunSpec & ModelChoice, origin?: RunEntry['origin']) {
     const { experiment, itemSet, shard, recipe } = spec;
     const tunedOn = taskSettingsSchema.optional().parse(spec.tunedOn);
-    const model = await loan.use(spec, {}, ({ info }) => Promise.resolve({ ...recordOf(info, recipe), tunedOn }));
+    const info = await loan.use(spec, {}, (ready) => Promise.resolve(ready.info));
+    assertModelHas(experiment, info);
+    const model = { ...recordOf(info, recipe), tunedOn };
     return fresh<GridHead>(
       GridRun.kind,
       { scorer: SCORER_VERSION, experiment, itemSet, shard, model, curves: [] },
@@ -138,6 +143,16 @@ export class GridRun extends Run<GridHead, Result, KeptActivations> {
     }));
   }
 
+  protected override async prepare(ready: ReadyModel, loan: Loan): Promise<void> {
+    if (!interventionName(this.spec.experiment)) return;
+    const { prepareIntervention } = await import('../interventions/prepare');
+    this.intervene = await prepareIntervention(
+      { ...ready, isCancelled: () => loan.isCancelled },
+      this.openProbes,
+      this.spec,
+    );
+  }
+
   protected *rounds() {
     const { spec, results } = this;
     const { even, all } = itemCounts(spec);
@@ -166,7 +181,7 @@ export class GridRun extends Run<GridHead, Result, KeptActivations> {
       const { order } = item;
       if (answered.has(order) || !isInShard(order, this.spec)) continue;
       yield {
-        request: decodeRequest(item, experiment),
+        request: { ...decodeRequest(item, experiment), ...this.intervene?.(item, TASKS[experiment.task].gold(item)) },
         follow: (completion) => ({
           inspections: [],
           conclude: () => ({

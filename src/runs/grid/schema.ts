@@ -8,6 +8,7 @@ import { TASKS } from '../../tasks/registry';
 import { assertTypesExist, lengthSchema, taskSettingsShape } from '../../tasks/settings';
 import { LAYOUTS } from '../../tasks/task';
 import { between, firstVersion, oneOf, onOrOff, parseSettings, wordOr, type NameOf } from '../../text/settings';
+import { assertIntervention, interventionSchema } from '../interventions/settings';
 
 export const LIMITS = {
   ...ITEM_LIMITS,
@@ -47,6 +48,7 @@ export const experimentSchema = z.strictObject({
   choices: between(2, LIMITS.choices).default(4),
   maxTokens: wordOr('auto', 1, LIMITS.maxTokens),
   position: oneOf(POSITIONS),
+  ...interventionSchema.shape,
 });
 export type Experiment = z.infer<typeof experimentSchema>;
 
@@ -57,6 +59,7 @@ export function experimentCells(experiment: Experiment): GridCell[] {
 export function parseExperiment(settings: unknown, nameOf: NameOf = (setting) => setting): Experiment {
   const experiment = parseSettings(experimentSchema, settings, 'An experiment', nameOf);
   assertTypesExist(experiment, nameOf);
+  assertIntervention(experiment, nameOf);
   const cells = experimentCells(experiment);
   if (!experiment.itemSet) TASKS[experiment.task].assertCells?.(experiment, cells);
   return experiment;

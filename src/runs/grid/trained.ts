@@ -16,8 +16,8 @@ import type { RunSpec } from './spec';
 const ITEMS_IN_A_RUN = 600;
 const MAX_PER_CELL = 20;
 
-export function trainedName({ task, prompt, encoding, seed, steps }: Recipe, step = steps): string {
-  return `${task}${prompt === 'mind' ? '-mind' : ''}-${encoding}-seed${seed}${step < steps ? `-step${step}` : ''}`;
+export function trainedName({ task, prompt, encoding, seed, steps, rounds }: Recipe, step = steps): string {
+  return `${task}${prompt === 'mind' ? '-mind' : ''}-${encoding}${rounds ? '-self-taught' : ''}-seed${seed}${step < steps ? `-step${step}` : ''}`;
 }
 
 /** A trained model's preset: its own task and wording, over the whole span. */

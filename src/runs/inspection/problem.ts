@@ -1,6 +1,9 @@
 import * as z from 'zod';
 import type { DecodeRequest } from '../../inference/request';
+import { proofLike } from '../../tasks/premise-selection/course';
 import { plainFormula } from '../../tasks/premise-selection/formula';
+import { premiseList } from '../../tasks/premise-selection/prompt';
+import { scoreResponse } from '../../tasks/premise-selection/score';
 import { solve } from '../../tasks/premise-selection/solve';
 import { premiseSelection } from '../../tasks/premise-selection/task';
 import { TASKS, type AnyItem } from '../../tasks/registry';
@@ -88,7 +91,12 @@ function posePremises({ group, base, study, ...given }: Of<'premises'>, experime
   };
   // Candidates need a gold answer, and would hide how the model builds its own.
   const answerMode = experiment.answerMode === 'choice' ? 'constrained' : experiment.answerMode;
-  return { group, puzzle, request: requestOf(premiseSelection, item, item.id, { ...experiment, answerMode }) };
+  return {
+    group,
+    puzzle,
+    gold: puzzle.premises && premiseList(puzzle.premises),
+    request: requestOf(premiseSelection, item, item.id, { ...experiment, answerMode }),
+  };
 }
 
 function posePrompt({ group, gold, text: given, replyOpening, stops, maxTokens }: Of<'prompt'>): Posed {
@@ -102,4 +110,17 @@ function posePrompt({ group, gold, text: given, replyOpening, stops, maxTokens }
 /** Throws where the text cannot be read. A hypothesis that does not follow can still be asked. */
 export function pose(problem: Problem, experiment: Experiment): Posed {
   return problem.kind === 'premises' ? posePremises(problem, experiment) : posePrompt(problem);
+}
+
+/** The right response in the form nearest to the model's, and whether the model gave it. Undefined without a gold answer. */
+export function markedAnswer(
+  { gold, puzzle }: Posed,
+  response: string,
+): { right: string; isRight: boolean } | undefined {
+  if (!puzzle?.premises) return gold === undefined ? undefined : { right: gold, isRight: response.trim() === gold };
+  const { knowledgeBase, premises } = puzzle;
+  return {
+    right: proofLike(premises, response),
+    isRight: scoreResponse({ knowledgeBase, premises }, response).correct,
+  };
 }

@@ -1,7 +1,16 @@
 import { TASKS } from '../../tasks/registry';
 import type { GridRun } from '../grid/grid-run';
 import type { RunSpec } from '../grid/spec';
+import type { Loan } from '../host';
+import { written } from '../inspection/pair';
+import { pose, problemOf, type Posed } from '../inspection/problem';
+import type { Workbench } from '../interventions/prepare';
+import { interventionName } from '../interventions/settings';
+import type { OpenProbes } from '../run';
 import type { PlannedRun } from '../studies/study-runner';
+import { mapLabel } from '../why/explain';
+import { splitCells } from '../why/passages';
+import { measureStopping } from '../why/stopping';
 import type { Lesson } from './lesson';
 import type { Evidence } from './reading';
 
@@ -9,21 +18,44 @@ export function typesOf({ experiment: { task, types } }: RunSpec): { type: numbe
   return TASKS[task].types.filter(({ type }) => types.includes(type)).map(({ type, name }) => ({ type, name }));
 }
 
-/** Every seed's results, and the probes that the lesson needs, which are fitted on the last seed's run. */
+/** How far past the seen lengths the item is whose attention is drawn. */
+const FURTHER = 3;
+
+/** Every seed's results, and what else the lesson needs, which is measured on the last seed's run. */
 export async function evidenceOf(
   { questions, figures }: Lesson,
   runs: readonly (PlannedRun & { run: GridRun })[],
+  { loan, openProbes }: { loan: Loan; openProbes: OpenProbes },
 ): Promise<Evidence> {
   const { run, ...planned } = runs[runs.length - 1];
-  const asks = (kind: string) => questions.some(({ measure }) => measure.kind === kind && measure.run === planned.id);
-  const { position } = planned.spec.experiment;
+  const { spec, tuned, name } = planned;
+  const measures = questions.map(({ measure }) => measure).filter((measure) => measure.run === planned.id);
+  const needs = (kind: Lesson['figures'][number], measured: string = kind) =>
+    figures.includes(kind) || measures.some((own) => own.kind === measured);
+  const label = measures.find((own) => own.kind === 'token-probe')?.label;
+  const { position } = spec.experiment;
+  // These read the model as it is, so they would only repeat another arm's.
+  const reading = <T>(isNeeded: unknown, job: (bench: Workbench) => Promise<T>) =>
+    isNeeded && !tuned && !interventionName(spec.experiment)
+      ? loan.use(spec, { earlier: run.model }, (ready) => job({ ...ready, isCancelled: () => loan.isCancelled }))
+      : undefined;
   return {
     ...planned,
     answersBySeed: runs.map((own) => own.run.results),
-    audit: asks('probe') || figures.includes('audit') ? await run.audit(position) : undefined,
-    transfer:
-      asks('transfer') || figures.includes('transfer')
-        ? await run.transfer(position, typesOf(planned.spec))
-        : undefined,
+    audit: needs('audit', 'probe') ? await run.audit(position) : undefined,
+    transfer: needs('transfer') ? await run.transfer(position, typesOf(spec)) : undefined,
+    stopping: await reading(needs('stopping'), (bench) => measureStopping(bench, spec)),
+    labelMap: await reading(label, (bench) => mapLabel(bench, openProbes, { spec, label: label ?? '' })),
+    written: await reading(needs('attention'), (bench) => written(bench, longItem(spec), name)),
   };
+}
+
+function longItem(spec: RunSpec): Posed {
+  const [{ experiment }, cells] = [spec, splitCells(spec).filter(({ type }) => type === spec.experiment.types[0])];
+  const cell =
+    cells
+      .filter(({ seen }) => !seen)
+      .slice(0, FURTHER)
+      .at(-1) ?? cells[cells.length - 1];
+  return pose(problemOf(TASKS[experiment.task].testItems(experiment).item(cell, 0), experiment), experiment);
 }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { AUDIT_SCORES } from '../../probes/audit';
 import { DEFAULT_TASK, TASK_NAMES } from '../../tasks/registry';
 import { messageOf } from '../../text/errors';
+import { stepsOf } from '../../training/tuning';
 import { overPreset, taskExperiment } from '../grid/presets';
 import { totalOf } from '../grid/schedule';
 import { parseExperiment } from '../grid/schema';
@@ -10,6 +11,8 @@ import { assertReadable, trainedExperiment } from '../grid/trained';
 import { EMBEDDED_RECIPES } from '../models/embedded';
 import { LISTED_MODELS } from '../models/listed';
 import type { PlannedRun } from '../studies/study-runner';
+import { testOf } from '../training/plan';
+import { overTuning, parseTuning, starterTuning } from '../training/tuning';
 
 export const LESSON_FORMAT = { format: 'lengthwise-lesson', version: 1 } as const;
 export const LESSON_LIMITS = { bytes: 100_000, runs: 4, questions: 6, items: 5000 };
@@ -28,6 +31,8 @@ const measureSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('difference'), run, against: run, lengths }),
   z.strictObject({ kind: z.literal('probe'), run, score: z.literal(AUDIT_SCORES) }),
   z.strictObject({ kind: z.literal('transfer'), run }),
+  z.strictObject({ kind: z.literal('too-short'), run, lengths }),
+  z.strictObject({ kind: z.literal('token-probe'), run, label: z.string(), lengths: z.literal(['seen', 'unseen']) }),
 ]);
 export type LessonMeasure = z.infer<typeof measureSchema>;
 
@@ -46,10 +51,20 @@ const answersSchema = z
     'each answer but the last needs a "below", in rising order',
   );
 
+const settingsSchema = z.record(z.string(), z.unknown());
 const variantSchema = z.strictObject({
   note: text,
+  /** The settings of a fine-tuning, whose tests are the runs that are marked `tuned`. */
+  tuning: settingsSchema.optional(),
   runs: z
-    .array(z.strictObject({ id: run, name: text, settings: z.record(z.string(), z.unknown()) }))
+    .array(
+      z.strictObject({
+        id: run,
+        name: text,
+        settings: settingsSchema,
+        tuned: z.literal(['before', 'after']).optional(),
+      }),
+    )
     .min(1)
     .max(LESSON_LIMITS.runs),
 });
@@ -66,10 +81,22 @@ export const lessonSchema = z.strictObject({
     .min(1)
     .max(LESSON_LIMITS.questions),
   figures: z
-    .array(z.literal(['heatmap', 'lengths', 'curve', 'audit', 'transfer']))
+    .array(
+      z.literal([
+        'heatmap',
+        'lengths',
+        'curve',
+        'audit',
+        'transfer',
+        'answer-length',
+        'stopping',
+        'token-probe',
+        'attention',
+      ]),
+    )
     .min(1)
     .max(5),
-  tiny: variantSchema,
+  tiny: variantSchema.optional(),
   pretrained: variantSchema.optional(),
   sources: z
     .array(z.strictObject({ citation: text, url: z.url({ protocol: /^https$/, error: 'must start with https://' }) }))
@@ -103,10 +130,36 @@ function pretrainedSpec(settings: Record<string, unknown>, model: string): RunSp
   return { experiment: parseExperiment({ ...overPreset(taskExperiment(task), settings), model, adapter: '' }) };
 }
 
+function tunedRun(
+  settings: Record<string, unknown> | undefined,
+  when: 'before' | 'after',
+  model: string,
+  attempt: number,
+) {
+  if (!settings) throw new Error('It is marked "tuned", which needs a pretrained model and its "tuning".');
+  const starter = starterTuning(
+    model,
+    TASK_NAMES.find((name) => name === settings.task),
+  );
+  const recipe = parseTuning({ ...overTuning(starter, settings), model });
+  recipe.seed += attempt;
+  const [plan, step] = [{ recipe, seeds: 1, backend: 'auto' } as const, when === 'after' ? stepsOf(recipe) : 0];
+  const spec = testOf(plan, { seed: recipe.seed }, step);
+  if (recipe.examples > LESSON_LIMITS.items || totalOf(spec) > LESSON_LIMITS.items)
+    throw new Error(`It has over ${LESSON_LIMITS.items.toLocaleString('en')} examples or items.`);
+  return { spec, tuned: { plan, step } };
+}
+
 /** Each `attempt` after the first draws new items. */
 export function plannedRuns(lesson: Lesson, kind: ModelKind, model = LISTED_MODELS[0].id, attempt = 0): PlannedRun[] {
-  return (lesson[kind]?.runs ?? []).map(({ id, name, settings }) => {
+  return (lesson[kind]?.runs ?? []).map(({ id, name, settings, tuned }) => {
     try {
+      if (tuned)
+        return {
+          id,
+          name,
+          ...tunedRun(kind === 'pretrained' ? lesson[kind]?.tuning : undefined, tuned, model, attempt),
+        };
       const spec = kind === 'tiny' ? tinySpec(settings) : pretrainedSpec(settings, model);
       assertAskable(spec);
       if (totalOf(spec) > LESSON_LIMITS.items)

@@ -2,29 +2,34 @@ import { expect, test } from 'vitest';
 import { readFixture } from '../../../e2e/support/fixtures';
 import { memoryStore, nodeHost } from '../../../e2e/support/node-host';
 import { localProbes } from '../../cli/machine';
-import { BUILT_IN_LESSONS } from '../../formats/built-in-lessons';
+import { BUILT_IN_LESSONS as COURSE, UNLISTED_LESSONS } from '../../formats/built-in-lessons';
 import { parseLesson, readLessonFile } from '../../formats/lesson-file';
 import { differenceInterval } from '../../stats/intervals';
 import { integers } from '../../stats/series';
 import { GLOSSARY } from '../../ui/glossary';
 import { StudyRunner } from '../studies/study-runner';
 import { evidenceOf } from './evidence';
-import { plannedRuns, questionsFor } from './lesson';
+import { plannedRuns } from './lesson';
 import { readingOf } from './reading';
 
+const BUILT_IN_LESSONS = new Map([...COURSE, ...UNLISTED_LESSONS]);
 const own = readFixture('formats/lesson-v1.json');
 
-test('each built-in lesson has both kinds of model, sources, and only terms of the glossary', () => {
+test('each built-in lesson has sources, and only terms of the glossary', () => {
   expect([...BUILT_IN_LESSONS.keys()]).toEqual([
     'length',
     'directions',
-    'study-examples',
-    'positions',
+    'why',
+    'fix',
+    'tuning',
     'probes',
+    'use',
     'knowing',
+    'positions',
+    'study-examples',
   ]);
   for (const lesson of BUILT_IN_LESSONS.values()) {
-    expect(Math.min(questionsFor(lesson, 'pretrained').length, lesson.sources.length)).toBeGreaterThan(0);
+    expect(lesson.sources.length).toBeGreaterThan(0);
     const terms = [...JSON.stringify(lesson).matchAll(/\[\[([^|\]]+)/g)].map(([, term]) => term);
     expect(Object.keys(GLOSSARY)).toEqual(expect.arrayContaining(terms));
   }
@@ -100,10 +105,14 @@ test('equal scores are inconclusive on few items, and a probe that was not fitte
 async function taken(name, perCell, seeds = 1) {
   const lesson = structuredClone(BUILT_IN_LESSONS.get(name));
   for (const { settings } of lesson.tiny.runs) settings.perCell = perCell;
+  const host = nodeHost();
   const study = new StudyRunner(memoryStore(), localProbes);
   for (const attempt of integers(0, seeds - 1))
-    await nodeHost().borrow('test', (loan) => study.runSeed(loan, plannedRuns(lesson, 'tiny', '', attempt))).ended;
-  const found = await Promise.all(study.arms.map(({ runs }) => evidenceOf(lesson, runs)));
+    await host.borrow('test', (loan) => study.runSeed(loan, plannedRuns(lesson, 'tiny', '', attempt))).ended;
+  const found = [];
+  await host.borrow('test', async (loan) => {
+    for (const { runs } of study.arms) found.push(await evidenceOf(lesson, runs, { loan, openProbes: localProbes }));
+  }).ended;
   return lesson.questions.map((asked) => {
     const { fitting, sentence } = readingOf(asked, found);
     return { answers: fitting.map((place) => asked.answers[place].text), sentence };
@@ -112,6 +121,9 @@ async function taken(name, perCell, seeds = 1) {
 
 test.each([
   ['directions', 3, [['Far worse: over 50 points lower'], ['Far worse: over 50 points lower']]],
+  ['why', 12, [['Half or more'], ['No: it gains under 20 points'], ['Under 85% of the time']]],
+  ['fix', 6, [['Under 20%'], ['Over 90%']]],
+  ['use', 25, [['90% or more'], ['Little'], ['Over 20 points worse']]],
   ['study-examples', 3, [['Hurt, by over 5 points', 'Make little difference']]],
   ['positions', 20, [['Yes, by over 5 points'], ['No, or hardly', 'Yes, by over 5 points']]],
   ['probes', 6, [['No better than a coin toss'], ['No, or hardly'], ['Well above 0.5']]],

@@ -2,20 +2,27 @@ import type { Audit, AuditScore } from '../../probes/audit';
 import type { Transfer } from '../../probes/transfer';
 import type { Estimate } from '../../stats/bootstrap';
 import { halfLength } from '../../stats/half-length';
-import { differenceInterval } from '../../stats/intervals';
-import { mean } from '../../stats/series';
+import { differenceInterval, wilsonInterval } from '../../stats/intervals';
+import { mean, sum } from '../../stats/series';
 import { cellKey, type Cell } from '../../tasks/grid';
 import { counted, formatPercent, formatSigned } from '../../text/units';
 import { shownCells } from '../grid/spec';
-import { evenAnswers, pointOf, tally, tallyLengths, type Tally } from '../grid/tally';
+import { evenAnswers, isResult, pointOf, tally, tallyLengths, type Tally } from '../grid/tally';
+import type { Written } from '../inspection/pair';
 import { spreadOf, type Answered } from '../studies/study';
 import type { PlannedRun } from '../studies/study-runner';
+import type { LabelMap } from '../why/explain';
+import { mistakesOf } from '../why/mistakes';
+import type { Stopping } from '../why/stopping';
 import type { LessonMeasure, LessonQuestion } from './lesson';
 
 /** A finished arm, with the probes that the lesson asks for. */
 export interface Evidence extends PlannedRun, Answered {
   audit?: Audit;
   transfer?: Transfer;
+  stopping?: Stopping[];
+  labelMap?: LabelMap;
+  written?: Written;
 }
 
 interface Finding {
@@ -126,6 +133,29 @@ function transfer({ transfer: matrix }: Evidence): Finding {
   };
 }
 
+function tooShort(run: Evidence, { lengths }: Of<'too-short'>): Finding {
+  const results = run.answersBySeed.flat().filter(isResult).filter(cellTest(run, lengths));
+  const mistakes = mistakesOf(run.spec.experiment.task, results);
+  const [wrong, short] = (['wrong', 'tooShort'] as const).map((key) => sum(mistakes.map((own) => own[key])));
+  if (wrong === 0) return { sentence: `${WHERE[lengths]}, no answer was wrong.` };
+  const estimate = { score: short / wrong, ...wilsonInterval(short, wrong) };
+  return {
+    estimate,
+    sentence: `${WHERE[lengths]}, ${short} of ${counted(wrong, 'wrong answer')} were too short: ${stated(estimate, formatPercent)}.`,
+  };
+}
+
+function tokenProbe({ labelMap: map }: Evidence, { lengths }: Of<'token-probe'>): Finding {
+  if (!map || 'missing' in map) return { sentence: `No probe could be fitted. ${map?.missing ?? ''}`.trim() };
+  const estimate = map[lengths];
+  if (!estimate) return { sentence: 'The run has no unseen lengths.' };
+  const rivals = `Its baseline reads ${formatPercent(estimate.baseline)}, and its control ${formatPercent(estimate.control)}.`;
+  return {
+    estimate,
+    sentence: `${WHERE[lengths]}, the probe of layer ${map.layer} is right on ${stated(estimate, formatPercent, ' of the tokens')}. ${rivals}`,
+  };
+}
+
 function findingOf(measure: LessonMeasure, evidence: (id: string) => Evidence): Finding {
   const run = evidence(measure.run);
   switch (measure.kind) {
@@ -149,6 +179,10 @@ function findingOf(measure: LessonMeasure, evidence: (id: string) => Evidence): 
       return probe(run, measure);
     case 'transfer':
       return transfer(run);
+    case 'too-short':
+      return tooShort(run, measure);
+    case 'token-probe':
+      return tokenProbe(run, measure);
   }
 }
 
@@ -158,7 +192,7 @@ export function readingOf({ measure, answers }: LessonQuestion, runs: readonly E
   const run = runs.filter(({ id }) => id === measure.run)[0];
   const spread = spreadOf(run, cellTest(run, 'lengths' in measure ? measure.lengths : 'all'));
   if (spread && spread.seeds > 1) {
-    finding.sentence += ['probe', 'transfer'].includes(measure.kind)
+    finding.sentence += ['probe', 'transfer', 'token-probe'].includes(measure.kind)
       ? ` That is for the last of ${spread.seeds} seeds.`
       : ` That pools ${spread.seeds} seeds, on which “${run.name}” scored from ${formatPercent(spread.low)} to ${formatPercent(spread.high)}.`;
   }

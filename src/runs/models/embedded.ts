@@ -1,4 +1,6 @@
 import { parseRecipe, type Recipe } from '../../training/recipe';
+import tinyAdditionCoupled from '../../../models/tiny-addition-coupled/recipe.json' with { type: 'json' };
+import tinyAdditionRope from '../../../models/tiny-addition-rope/recipe.json' with { type: 'json' };
 import tinyLongToShort from '../../../models/tiny-long-to-short/recipe.json' with { type: 'json' };
 import tinyMindLongToShort from '../../../models/tiny-mind-long-to-short/recipe.json' with { type: 'json' };
 import tinyMind from '../../../models/tiny-mind/recipe.json' with { type: 'json' };
@@ -16,6 +18,8 @@ export const EMBEDDED_RECIPES: ReadonlyMap<string, Recipe> = new Map([
   ['tiny-sequence', parseRecipe(tinySequence)],
   ['tiny-parity-rope', parseRecipe(tinyParityRope)],
   ['tiny-parity-alibi', parseRecipe(tinyParityAlibi)],
+  ['tiny-addition-rope', parseRecipe(tinyAdditionRope)],
+  ['tiny-addition-coupled', parseRecipe(tinyAdditionCoupled)],
 ]);
 
 /** It fills the first picture. */

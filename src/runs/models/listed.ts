@@ -120,3 +120,5 @@ export function roomFor(
 export function shortName(model: string): string {
   return model.slice(model.lastIndexOf('/') + 1);
 }
+
+export const SMALLEST_MODEL = LISTED_MODELS[LISTED_MODELS.length - 1];

@@ -1,9 +1,13 @@
+import { SCORER_VERSION } from '../../tasks/scoring/stated';
 import { GridRun } from '../grid/grid-run';
 import type { RunSpec } from '../grid/spec';
 import type { Loan } from '../host';
 import { Observable } from '../observable';
 import type { OpenProbes } from '../run';
-import type { Ledger } from '../store';
+import type { Ledger, RunEntry } from '../store';
+import type { TrainingPlan } from '../training/plan';
+import { Training } from '../training/training';
+import { fresh } from '../work';
 import { studyOf } from './study';
 
 export interface PlannedRun {
@@ -11,15 +15,21 @@ export interface PlannedRun {
   id: string;
   name: string;
   spec: RunSpec;
+  /** Where the run is a test of a model that is first tuned: the plan, and the step of its checkpoint. */
+  tuned?: { plan: TrainingPlan; step: number };
 }
 
 /** Runs a study's arms in turn, a seed at a time. Each run is stored as any other is. */
 export class StudyRunner extends Observable {
   runs: (PlannedRun & { run: GridRun })[] = [];
+  /** The latest seed's, if its runs need one. */
+  training: Training | undefined;
+  private loan: Loan | undefined;
 
   constructor(
     private readonly ledger: Ledger,
     private readonly openProbes: OpenProbes,
+    private readonly origin?: RunEntry['origin'],
   ) {
     super();
   }
@@ -30,15 +40,21 @@ export class StudyRunner extends Observable {
 
   /** Adds a run to each arm, or goes on with one that was stopped. False if it is stopped again. */
   async runSeed(loan: Loan, planned: readonly PlannedRun[], onBegin?: (run: GridRun) => void): Promise<boolean> {
+    this.loan = loan;
     for (const own of planned) {
       const isOwn = ({ id, spec }: PlannedRun) => id === own.id && spec.experiment.seed === own.spec.experiment.seed;
       let run = this.runs.find(isOwn)?.run;
       if (!run) {
+        const saved = own.tuned
+          ? await this.testOf(loan, own.spec, own.tuned)
+          : await GridRun.begin(loan, own.spec, this.origin);
+        if (!saved) return false;
         // An earlier seed keeps its results and its curve, but not its probes' worker.
         this.runs.findLast(({ id }) => id === own.id)?.run.close();
-        run = new GridRun(await GridRun.begin(loan, own.spec, 'lesson'), this.openProbes);
-        void run.keep(this.ledger);
-        run.subscribe(this.changed);
+        run = new GridRun(saved, this.openProbes);
+        // A test is stored with its training.
+        if (!own.tuned) void run.keep(this.ledger);
+        run.subscribe(this.follow);
         this.runs = [...this.runs, { ...own, run }];
         onBegin?.(run);
       }
@@ -50,12 +66,37 @@ export class StudyRunner extends Observable {
 
   stop(): void {
     for (const { run } of this.runs) run.stop();
+    this.training?.stop();
   }
 
   /** Frees the runs' activations. The runs stay in storage. */
   clear(): void {
     for (const { run } of this.runs) run.close();
-    this.runs = [];
+    [this.runs, this.training] = [[], undefined];
     this.changed();
+  }
+
+  private readonly follow = (): void => {
+    if (this.loan?.isCancelled) this.stop();
+    this.changed();
+  };
+
+  /** Undefined if the tuning was stopped. */
+  private async testOf(loan: Loan, { experiment, tunedOn }: RunSpec, { plan, step }: NonNullable<PlannedRun['tuned']>) {
+    if (this.training?.plan.recipe.seed !== plan.recipe.seed) {
+      const saved = Training.begin(plan);
+      this.training = new Training(
+        { ...saved, entry: { ...saved.entry, origin: this.origin } },
+        { openProbes: this.openProbes },
+      );
+      void this.training.keep(this.ledger);
+      this.training.subscribe(this.follow);
+    }
+    const { training } = this;
+    if (!training.isWhole) await training.goOn(loan);
+    const { results, curves = [] } = training.results.find((own) => own.step === step) ?? {};
+    if (!training.isWhole || !training.head.base || !results) return undefined;
+    const head = { scorer: SCORER_VERSION, experiment, model: { ...training.head.base, tunedOn }, curves };
+    return { ...fresh(GridRun.kind, head), results };
   }
 }

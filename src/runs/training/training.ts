@@ -2,8 +2,8 @@ import type { BackendInfo } from '../../inference/backends/backend';
 import type { Curve } from '../../probes/curve';
 import { sum } from '../../stats/series';
 import { counted } from '../../text/units';
-import type { OptimiserState } from '../../training/adamw';
 import type { ModelBytes } from '../../training/course';
+import type { LearnerState } from '../../training/trainer';
 import { isTuning, stepsOf } from '../../training/tuning';
 import { joined } from '../grid/describe';
 import { GridRun } from '../grid/grid-run';
@@ -43,7 +43,7 @@ export interface TrainingHead {
   base?: ModelRecord;
   seeds: SeedProgress[];
   /** The last model's, after as many steps as it has losses. */
-  optimiser?: OptimiserState;
+  optimiser?: LearnerState;
   /** A long test's answers so far. */
   answered?: Member & { step: number; results: Result[] };
   /** The first release trained on while it tested this checkpoint. */

@@ -1,4 +1,5 @@
 // A fine-tuning's recipe is an experiment, which words its examples and is its test, and the adapter's settings.
+import * as z from 'zod';
 import { parseJson } from '../../model/documents';
 import { readText, type ModelFiles } from '../../model/sources/files';
 import { integers } from '../../stats/series';
@@ -9,11 +10,15 @@ import { FIRST_TO_TRAIN, starterRecipe } from '../../training/starters';
 import { TUNING_FILE } from '../../training/tuning';
 import { taskExperiment } from '../grid/presets';
 import { experimentSchema, parseExperiment, type Experiment } from '../grid/schema';
-import * as z from 'zod';
+import { INTERVENTION_SETTINGS, type Intervention } from '../interventions/settings';
 
 export const TUNING_LIMITS = { rank: 64, layers: 256, examples: 1_000_000, batchSize: 256 };
 
-const tuningSchema = experimentSchema.omit({ adapter: true, backend: true, itemSet: true }).extend({
+const UNTUNED = Object.fromEntries(INTERVENTION_SETTINGS.map((name) => [name, true])) as Record<
+  keyof Intervention,
+  true
+>;
+const tuningSchema = experimentSchema.omit({ adapter: true, backend: true, itemSet: true, ...UNTUNED }).extend({
   rank: between(1, TUNING_LIMITS.rank),
   layers: wordOr('all', 1, TUNING_LIMITS.layers),
   examples: between(1, TUNING_LIMITS.examples),

@@ -96,6 +96,14 @@ export const addition: Family = {
     };
   },
 
+  labels: { carry: { name: 'The carry', kind: 'flag' } },
+  /** The carry into the column that is about to be written. */
+  marks(question, { steps, answer }) {
+    const carries = [0, ...(addition.solve(question).steps ?? []).map((total) => Number(Number(total) >= 10))];
+    const starts = steps.length > 0 ? steps : turned(answer, question.startsWith(REVERSED));
+    return starts.map((before, column) => ({ label: 'carry', value: carries[column], before }));
+  },
+
   stepsToward(steps, answer, question) {
     const digits = turned(answer, question.startsWith(REVERSED));
     return steps.map((total, column) => total.slice(0, -1) + digits[column]);

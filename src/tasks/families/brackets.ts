@@ -1,5 +1,5 @@
 import type { Random } from '../../stats/random';
-import { DEEPER, oneOf, repeated, spaced, type Family } from './family';
+import { DEEPER, oneOf, repeated, spaced, symbolsIn, type Family } from './family';
 
 const [ONE_KIND, SEVERAL_KINDS, NEXT_CLOSER] = [1, 2, 3];
 const OPENERS = ['(', '[', '{'];
@@ -103,6 +103,13 @@ export const brackets: Family = {
     const last = open.at(-1);
     if (!fits || last === undefined) throw new Error('No closing bracket can come next.');
     return { answer: [CLOSERS[OPENERS.indexOf(symbols[last])]], length: deepest(last), form: oneOf(CLOSERS) };
+  },
+
+  labels: { depth: { name: 'The depth', kind: 'number' } },
+  marks(question) {
+    const places = symbolsIn(question);
+    const after = depths(places.map((place) => question[place])).slice(1);
+    return places.map((inQuestion, index) => ({ label: 'depth', value: after[index], inQuestion }));
   },
 
   rules: {

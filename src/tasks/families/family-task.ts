@@ -6,6 +6,7 @@ import { withInstructions } from '../task';
 import { drawSolved, exercises, type Exercise, type SolvedQuestion } from './exercises';
 import { ANSWER_CUE, STEPS_CUE, type Family, type Solution } from './family';
 import { ERRORS, scoreAnswer } from './score';
+import { alignmentOf, COMMON_LABELS, marksOf } from './symbols';
 
 const END = '\n';
 const EXAMPLE_LENGTH = 3;
@@ -39,6 +40,7 @@ export function familyTask(family: Family): GridTask<Exercise> {
     lengthMeaning,
     phrases: {
       inTitles: title,
+      symbols: 'symbols',
       studyPrompt: 'Few-shot',
       studySource: 'of the same type',
       usualLengths: 'Usual',
@@ -113,6 +115,10 @@ export function familyTask(family: Family): GridTask<Exercise> {
 
     score: ({ question, steps }, response) =>
       scoreAnswer(question, family.solve(question), response, steps !== undefined),
+
+    align: (item, response) => alignmentOf(family, item, response),
+    labels: { ...family.labels, ...COMMON_LABELS },
+    marks: (item) => marksOf(family, item),
 
     answerKey({ question, steps }) {
       const { answer, form } = family.solve(question);

@@ -2,7 +2,7 @@ import type { Random } from '../../stats/random';
 import { integers } from '../../stats/series';
 import type { OptionList } from '../../text/grammar';
 import type { Cell, ItemType } from '../grid';
-import type { GridTask, Starter, SurfaceRule } from '../grid-task';
+import type { GridTask, Mark, Starter, SurfaceRule } from '../grid-task';
 
 export interface FamilyType extends ItemType {
   /** Its answers always come with their steps. */
@@ -43,6 +43,9 @@ export interface Family {
   solve(question: string): Solution;
   /** Steps that lead to a wrong answer as if it were right. */
   stepsToward?(steps: string[], answer: string[], question: string, random: Random): string[];
+  /** Besides those that every family has. `starts` are where the response's symbols begin, steps first. */
+  labels?: GridTask['labels'];
+  marks?(question: string, starts: { steps: number[]; answer: number[] }): Mark[];
   rules?: Record<string, SurfaceRule & { answer(question: string): string | undefined }>;
 }
 
@@ -60,6 +63,11 @@ export const NAMES = 'b d f k l m p r s t v z'
 
 export function spaced(words: readonly string[]): string[] {
   return words.map((word) => ` ${word}`);
+}
+
+/** Where each of the question's symbols starts, after its opening words. */
+export function symbolsIn(question: string): number[] {
+  return [...question.matchAll(/(?<=:.*) (?=\S)/g)].map(({ index }) => index + 1);
 }
 
 export function repeated<T>(count: number, make: () => T): T[] {

@@ -1,4 +1,4 @@
-import { oneOf, repeated, spaced, STEPS_CUE, type Family, type FamilyType } from './family';
+import { oneOf, repeated, spaced, STEPS_CUE, symbolsIn, type Family, type FamilyType } from './family';
 
 /** In each, the second symbol changes the state, and the first state is the start. */
 const BITS = { opening: 'parity:', symbols: ['0', '1'], states: ['even', 'odd'] };
@@ -58,6 +58,21 @@ export const parity: Family = {
       .split(' ')
       .map((symbol) => states[(state ^= symbols.indexOf(symbol))]);
     return { answer: [states[state]], steps, length: steps.length, form: oneOf(states), stepOptions: states };
+  },
+
+  labels: { parity: { name: 'The running parity', kind: 'flag' } },
+  marks(question, { steps, answer }) {
+    const { states } = storyOf(question);
+    const values = (parity.solve(question).steps ?? []).map((state) => states.indexOf(state));
+    const places =
+      steps.length > 0
+        ? steps.map((before) => ({ before }))
+        : symbolsIn(question).map((inQuestion) => ({ inQuestion }));
+    return [...places, { before: answer[0] }].map((place, index) => ({
+      label: 'parity',
+      value: values[Math.min(index, values.length - 1)],
+      ...place,
+    }));
   },
 
   stepsToward(steps, _, question, random) {

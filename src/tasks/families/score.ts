@@ -48,7 +48,7 @@ function digitsOf(text: string, question: string): string[] | undefined {
   return Array.from(zeros + stated.value);
 }
 
-function readAnswer(
+export function readAnswer(
   response: string,
   question: string,
   { options, separator, take }: Solution['form'],

@@ -5,6 +5,7 @@ import { longestOf } from '../grid';
 import { cellSchema, gridTask, itemShape } from '../grid-task';
 import { isContent, wordsOf } from '../scoring/words';
 import { guessingChance, solvingRules, SURFACE_RULES } from './baselines';
+import { alignmentOf, LABELS, marksOf } from './course';
 import { parseFormula } from './formula';
 import { ItemGenerator, type PremiseItem } from './generator';
 import { workedInstructions } from './instructions';
@@ -29,6 +30,7 @@ export const premiseSelection = gridTask<PremiseItem>({
   phrases: {
     // The paper's figures do not name their one task.
     inTitles: '',
+    symbols: 'premises',
     studyPrompt: 'MIND',
     studySource: 'from the same base',
     usualLengths: 'Published',
@@ -102,6 +104,9 @@ export const premiseSelection = gridTask<PremiseItem>({
   // Nearly every proof opens with "all", so the lens follows its first term.
   lensAt: (gold) => wordsOf(gold).find(isContent)?.start,
   score: scoreResponse,
+  align: ({ premises }, response) => alignmentOf(premises, response),
+  labels: LABELS,
+  marks: ({ premises }) => marksOf(premises),
   answerKey: ({ premises }) => ({ premises }),
   chance: guessingChance,
   freeChance: () => undefined,

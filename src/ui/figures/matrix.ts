@@ -17,6 +17,8 @@ export interface Matrix extends Omit<Grid, 'x'> {
   fontSize?: number;
   /** The width of the widest label, in digits. */
   labelDigits?: number;
+  /** Its columns are tokens: many, and each named by its start. */
+  isTokens?: boolean;
 }
 
 const COLOUR_BAR_WIDTH = 62;
@@ -37,12 +39,18 @@ export function matrixFigure(matrix: Matrix, canvas: Canvas): Figure {
     (matrix.yTitle ? 32 : 12) + CHARACTER_WIDTH * Math.min(mostInRow, Math.max(...rows.map(({ length }) => length)));
   const cellWidth = (canvas.width - left - COLOUR_BAR_WIDTH) / columns.length;
 
-  const isNumbered = columns.every((name) => name.length <= 3);
+  const isNumbered = !matrix.isTokens && columns.every((name) => name.length <= 3);
   const fitting = Math.floor(cellWidth / CHARACTER_WIDTH);
-  const lines = columns.map((name) => linesOf(name, fitting));
-  const isSlanted = !isNumbered && lines.some((own) => own.length > 3 || own.some(({ length }) => length > fitting));
+  const startOf = (token: string) => Array.from(token).slice(0, Math.max(1, fitting)).join('');
+  const lines = columns.map((name) => (matrix.isTokens ? [startOf(name)] : linesOf(name, fitting)));
+  const isSlanted =
+    !isNumbered &&
+    !matrix.isTokens &&
+    lines.some((own) => own.length > 3 || own.some(({ length }) => length > fitting));
   const tickHeight = isSlanted ? 92 : 8 + 15 * Math.max(...lines.map(({ length }) => length));
-  const ticked = [...columns.keys()].filter((column) => !isNumbered || column % Math.ceil(24 / cellWidth) === 0);
+  const ticked = [...columns.keys()].filter(
+    (column) => column % Math.ceil((isNumbered ? 24 : matrix.isTokens ? 7 : 1) / cellWidth) === 0,
+  );
 
   const grid = { x: [...columns.keys()], columns, rows, cells };
   const rowHeight = (canvas.height - (matrix.verdict === undefined ? 120 : 160) - tickHeight) / rows.length;

@@ -40,6 +40,7 @@
     {pieces}
     promptTokens={completion.promptTokens}
     shares={sharesOf(glimpse.attention, chosen)}
+    firstWrong={answered.firstWrong}
     bind:position={inspect.position}
   />
   {#if !posed.puzzle}
@@ -52,7 +53,9 @@
     {#if posed.gold}<p class="answer"><b>Gold</b> {posed.gold}</p>{/if}
   {/if}
   <p class="note">
-    The answer is underlined. Choose a <Term name="token" />: the shading is its <Term name="attention" />,
+    The answer is underlined{answered.firstWrong === undefined ? '' : ', and its first wrong token is red'}. Choose a <Term
+      name="token"
+    />: the shading is its <Term name="attention" />,
     {chosen ? 'in that head' : 'averaged over all layers and heads'}.
   </p>
 </section>

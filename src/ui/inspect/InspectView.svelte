@@ -16,10 +16,14 @@
   import Controls from '../setup/Controls.svelte';
   import { buttonsOf, modelCost } from '../setup/model-controls';
   import { addressOf, linkTo, unpacked } from '../views';
+  import AblationCard from './AblationCard.svelte';
   import Insides from './Insides.svelte';
   import { InspectSession } from './inspect-session.svelte';
+  import PairCard from './PairCard.svelte';
+  import PatchCard from './PatchCard.svelte';
   import ProblemSettings from './ProblemSettings.svelte';
   import PuzzleCard from './PuzzleCard.svelte';
+  import { surgeryOf } from './surgery.svelte';
 
   const { session, packed }: { session: Session; packed?: string } = $props();
   const inspect = untrack(() => inspectionOf(session));
@@ -51,6 +55,15 @@
     const timer = setTimeout(() => ((tried = posed), void inspect.ask()), TYPING_MS);
     return () => clearTimeout(timer);
   });
+
+  // Any model answers a new intervention by itself, once.
+  let intervened: typeof spec;
+  $effect(() => {
+    if (!inspect.isOutdated || spec === intervened || session.host.isBusy) return;
+    intervened = spec;
+    untrack(() => void inspect.ask());
+  });
+  const surgery = $derived(current && untrack(() => surgeryOf(inspect, current)));
 
   const status = $derived.by(() => {
     if (session.host.phase) return loadStatus(session.host.phase);
@@ -90,6 +103,13 @@
   {#if puzzle}<PuzzleCard {puzzle} flaw={puzzle.flaw} response={current?.completion.text} />{/if}
   {#if current && glimpse}
     <Insides {inspect} answered={current} {glimpse} />
+    {#if surgery}
+      {#key surgery}
+        <PairCard {inspect} answered={current} />
+        <AblationCard {inspect} answered={current} {surgery} />
+        <PatchCard {inspect} answered={current} {surgery} />
+      {/key}
+    {/if}
   {:else}
     <section class="card empty">
       <h2>What happens inside the model?</h2>

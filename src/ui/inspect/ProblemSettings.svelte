@@ -3,6 +3,7 @@
   import { PROBLEM_LIMITS } from '../../runs/inspection/problem';
   import { TASKS } from '../../tasks/registry';
   import Field from '../setup/Field.svelte';
+  import InterventionSettings from '../setup/InterventionSettings.svelte';
   import ModelPicker from '../setup/ModelPicker.svelte';
   import SegmentedField from '../setup/SegmentedField.svelte';
   import type { InspectSession } from './inspect-session.svelte';
@@ -79,6 +80,7 @@
     </Field>
   {/if}
 {/if}
+<InterventionSettings bind:draft={session.draft} />
 
 <style>
   .cell {

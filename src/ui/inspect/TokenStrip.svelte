@@ -8,8 +8,9 @@
     /** Of attention, by position. */
     shares: number[];
     position: number;
+    firstWrong?: number;
   }
-  let { pieces, promptTokens, shares, position = $bindable() }: Props = $props();
+  let { pieces, promptTokens, shares, firstWrong, position = $bindable() }: Props = $props();
   const id = $props.id();
   // The first token often takes most, which would leave the others too pale to tell apart.
   const most = $derived(Math.max(1e-6, ...shares.slice(1)));
@@ -49,7 +50,7 @@
       id="{id}-{index}"
       role="option"
       aria-selected={index === position}
-      class={{ isAnswer: index >= promptTokens }}
+      class={{ isAnswer: index >= promptTokens, isWrong: index === firstWrong }}
       title={index < shares.length ? `${formatPercent(shares[index])} of the attention` : undefined}
       style:--share={Math.min(1, (shares[index] ?? 0) / most)}
       onclick={() => (position = index)}
@@ -84,6 +85,10 @@
     border-color: var(--accent);
     border-radius: 4px 4px 0 0;
     font-weight: 600;
+  }
+  .isWrong {
+    border-bottom: 2px solid var(--wrong);
+    color: var(--wrong);
   }
   [aria-selected='true'] {
     outline: 2px solid var(--ink);

@@ -3,9 +3,19 @@ import type { ModelInfo } from '../../inference/engine';
 import type { Judgement } from '../../probes/judge-answer';
 import { experimentCells, parseExperiment, type Experiment } from '../../runs/grid/schema';
 import type { RunSpec } from '../../runs/grid/spec';
-import type { Loan, ReadyModel } from '../../runs/host';
-import { glimpse, transcribe, type Glimpse, type Transcript } from '../../runs/inspection/look-inside';
-import { pose, problemOf, problemSchema, promptOf, type Posed, type Problem } from '../../runs/inspection/problem';
+import type { Loan } from '../../runs/host';
+import { firstWrongToken, glimpse, transcribe, type Glimpse, type Transcript } from '../../runs/inspection/look-inside';
+import {
+  markedAnswer,
+  pose,
+  problemOf,
+  problemSchema,
+  promptOf,
+  type Posed,
+  type Problem,
+} from '../../runs/inspection/problem';
+import { prepareIntervention, type Workbench } from '../../runs/interventions/prepare';
+import { INTERVENTION_SETTINGS, interventionName } from '../../runs/interventions/settings';
 import { isSameModel, recordOf, type ModelRecord } from '../../runs/models/record';
 import type { Cell } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
@@ -13,6 +23,7 @@ import { messageOf } from '../../text/errors';
 import { check } from '../checked';
 import type { Session } from '../session.svelte';
 import { settingLabel } from '../setup/labels';
+import { workers } from '../workers';
 
 /** What the model made of a problem. */
 export interface Inspected extends Transcript {
@@ -20,6 +31,10 @@ export interface Inspected extends Transcript {
   spec: RunSpec;
   model: ModelInfo;
   folders: unknown[];
+  /** The same problem with no intervention. */
+  plain: Transcript;
+  /** Where the answer first goes wrong, if it does. */
+  firstWrong?: number;
 }
 
 const linkSchema = z.object({
@@ -64,11 +79,17 @@ export class InspectSession {
     return isSame && answered.folders.every((folder, place) => folder === this.folders[place]) ? answered : undefined;
   }
 
+  /** Whether the answer on show is from before the intervention's last change. */
+  get isOutdated(): boolean {
+    const [{ current }, wanted] = [this, this.session.checked.valid?.experiment];
+    return !!current && !!wanted && interventionOf(current.spec.experiment) !== interventionOf(wanted);
+  }
+
   /** The run on show, if it has activations of the model that answered. */
   get teacher() {
     const [{ shown }, { answered }] = [this.session, this];
     const isSame = shown && answered && isSameModel(shown.work.model, recordOf(answered.model, answered.spec.recipe));
-    return isSame && shown.work.hasActivations ? shown : undefined;
+    return isSame && shown.work.hasActivations && !interventionName(shown.work.spec.experiment) ? shown : undefined;
   }
 
   private get folders(): unknown[] {
@@ -121,18 +142,29 @@ export class InspectSession {
   async ask(): Promise<void> {
     const [spec, posed] = [this.session.checked.valid, this.posed.valid];
     if (!spec || !posed) return;
-    await this.withModel(spec, async ({ engine, info: model }, loan) => {
-      const read = await transcribe(engine, posed.request, loan);
-      if (loan.isCancelled) return;
-      if (typeof read === 'string') this.error = read;
-      else
-        [this.answered, this.glimpse, this.position] = [
-          { ...read.transcript, posed, spec, model, folders: this.folders },
-          read.first,
-          read.first.position,
-        ];
+    const [known, isEdited] = [this.current?.plain, interventionName(spec.experiment) !== undefined];
+    await this.withModel(spec, async (bench) => {
+      const changes = (await prepareIntervention(bench, workers.openProbes, spec))(this.cell, posed.gold);
+      const plain = isEdited && (known ?? (await transcribe(bench, posed.request)));
+      const read = await transcribe(bench, { ...posed.request, ...changes });
+      if (bench.isCancelled?.()) return;
+      if (typeof read === 'string') throw new Error(read);
+      if (typeof plain === 'string') throw new Error(plain);
+      const marked = markedAnswer(posed, read.completion.text);
+      const firstWrong = marked && !marked.isRight ? firstWrongToken(read, marked.right) : undefined;
+      const first = await glimpse(bench.engine, read, (firstWrong ?? read.completion.promptTokens) - 1);
+      this.answered = {
+        ...read,
+        posed,
+        spec,
+        model: bench.info,
+        folders: this.folders,
+        plain: plain || read,
+        firstWrong,
+      };
+      [this.glimpse, this.position] = [first, first.position];
     });
-    if (this.current && spec.recipe && !this.teacher) await this.session.start('first-picture');
+    if (this.current && spec.recipe && !this.teacher && !isEdited) await this.session.start('first-picture');
   }
 
   async look(): Promise<void> {
@@ -160,18 +192,18 @@ export class InspectSession {
     this.loan?.cancel();
   }
 
-  private async withModel(
-    spec: RunSpec,
-    job: (ready: ReadyModel, loan: Loan) => Promise<unknown>,
-    earlier?: ModelRecord,
-  ): Promise<void> {
+  /** Failures are left in `error`. */
+  async withModel(spec: RunSpec, job: (bench: Workbench) => Promise<unknown>, earlier?: ModelRecord): Promise<void> {
     const { host } = this.session;
     if (host.isBusy) return;
     this.error = undefined;
-    const loan = (this.loan = host.borrow('Inspect', (own) => own.use(spec, { earlier }, (ready) => job(ready, own))));
+    const loan = (this.loan = host.borrow('Inspect', (own) =>
+      own.use(spec, { earlier }, (ready) => job({ ...ready, isCancelled: () => own.isCancelled })),
+    ));
     await loan.ended.catch((error: unknown) => (this.error = messageOf(error)));
     if (this.loan === loan) this.loan = undefined;
   }
 }
 
+const interventionOf = (experiment: Experiment) => JSON.stringify(INTERVENTION_SETTINGS.map((own) => experiment[own]));
 const wordingOf = ({ task, terms, prompt, baseSize }: Experiment) => [task, terms, prompt, baseSize].join();

@@ -2,7 +2,7 @@
   import { totalOf } from '../../runs/grid/schedule';
   import { shownCells } from '../../runs/grid/spec';
   import { shortName } from '../../runs/models/listed';
-  import { loadStatus, runStatus } from '../../runs/status';
+  import { loadStatus, runStatus, trainingStatus } from '../../runs/status';
   import { isUnderWay } from '../../runs/store';
   import { sum } from '../../stats/series';
   import { TASKS } from '../../tasks/registry';
@@ -23,6 +23,8 @@
   const { taken, number }: { taken: LessonSession; number?: number } = $props();
   const { lesson, session, planned, runs, readings, isBusy } = $derived(taken);
   const last = $derived(runs.find(({ status }) => isUnderWay(status)) ?? runs.at(-1));
+  /** Read afresh wherever it is used, since it changes while it stays the same object. */
+  const tuning = () => (taken.study.training?.isWhole ? undefined : taken.study.training);
   const total = $derived(sum(planned.map(({ spec }) => totalOf(spec))));
   const EXAMPLE = { type: 6, length: 2 };
 
@@ -38,7 +40,9 @@
   });
 
   const status = $derived.by(() => {
+    const training = tuning();
     if (isBusy && session.host.phase) return loadStatus(session.host.phase);
+    if (training) return trainingStatus(training);
     if (!last)
       return {
         headline: 'Ready',
@@ -63,7 +67,7 @@
 
   const buttons = $derived.by(() => {
     const start = { caption: readings ? 'Run again, with one more seed' : 'Run', act: () => taken.start() };
-    const turn = { isBusy, active: last?.work, stop: () => taken.stop() };
+    const turn = { isBusy, active: tuning() ?? last?.work, stop: () => taken.stop() };
     return buttonsOf(turn, session.host, taken.isPredicted ? start : { caption: 'Predict first' });
   });
 </script>
@@ -77,7 +81,7 @@
 <div class="columns">
   <div>
     <section class="card" aria-label="The model">
-      {#if lesson.pretrained}
+      {#if lesson.pretrained && lesson.tiny}
         <fieldset disabled={isBusy}>
           <Segmented
             label="Model"
@@ -89,6 +93,7 @@
           />
         </fieldset>
       {/if}
+      {#if !lesson.tiny}<h3>{shortName(taken.pretrained)}</h3>{/if}
       <p><Prose text={lesson[taken.kind]?.note ?? ''} /></p>
       {#if taken.kind === 'pretrained'}<GpuNote mayAsk={!session.host.isBusy} />{/if}
     </section>

@@ -12,7 +12,7 @@
 </script>
 
 <script lang="ts">
-  import { BUILT_IN_LESSONS } from '../../formats/built-in-lessons';
+  import { BUILT_IN_LESSONS, UNLISTED_LESSONS } from '../../formats/built-in-lessons';
   import { parseLesson, readLessonFile } from '../../formats/lesson-file';
   import { unpackFromLink } from '../../formats/link';
   import type { Lesson } from '../../runs/lessons/lesson';
@@ -39,7 +39,9 @@
   /** An address that names none goes back to the last one. */
   function addressed(): Lesson {
     if (packed !== undefined) return parseLesson(unpackFromLink(packed));
-    const lesson = path.length === 0 && kept ? kept.taken.lesson : BUILT_IN_LESSONS.get(path.at(0) ?? names[0]);
+    const [wanted = names[0]] = path;
+    const lesson =
+      path.length === 0 && kept ? kept.taken.lesson : (BUILT_IN_LESSONS.get(wanted) ?? UNLISTED_LESSONS.get(wanted));
     if (!lesson) throw new Error('None has that name. Choose one from the list.');
     return lesson;
   }

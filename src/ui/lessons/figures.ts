@@ -79,7 +79,7 @@ export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
     layout: {
       ...frameLayout({ ...titles, yTitleAt: 0.5, canvas, left: 60, right: 10, legendEntries: runs.length }),
       hovermode: 'x unified',
-      xaxis: { ...AXIS, showgrid: false, range: [low - 0.3, high + 0.3], dtick: 1 },
+      xaxis: { ...AXIS, showgrid: false, range: [low - 0.3, high + 0.3], dtick: high - low > 24 ? 5 : 1 },
       yaxis: { ...AXIS, range: [-4, 104], ticksuffix: '%', dtick: 25 },
     },
   };

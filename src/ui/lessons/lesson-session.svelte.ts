@@ -4,8 +4,10 @@ import type { Loan } from '../../runs/host';
 import { evidenceOf } from '../../runs/lessons/evidence';
 import { plannedRuns, questionsFor, type Lesson, type ModelKind } from '../../runs/lessons/lesson';
 import { readingOf, type Evidence } from '../../runs/lessons/reading';
+import { SMALLEST_MODEL } from '../../runs/models/listed';
 import { StudyRunner } from '../../runs/studies/study-runner';
 import { messageOf } from '../../text/errors';
+import { isTuning } from '../../training/tuning';
 import { live } from '../live.svelte';
 import { snapshotOf, type Snapshot } from '../page-desk.svelte';
 import type { Session } from '../session.svelte';
@@ -19,7 +21,7 @@ export class LessonSession {
   /** Once every run has finished. */
   evidence = $state.raw<Evidence[]>();
   error = $state<string>();
-  readonly study = live(new StudyRunner(browserStore, workers.openProbes));
+  readonly study = live(new StudyRunner(browserStore, workers.openProbes, 'lesson'));
   private loan = $state.raw<Loan>();
   private attempt = $state(0);
   private last: Snapshot<GridRun>[] = [];
@@ -38,7 +40,9 @@ export class LessonSession {
   constructor(
     readonly lesson: Lesson,
     readonly session: Session,
-  ) {}
+  ) {
+    if (!lesson.tiny) this.kind = 'pretrained';
+  }
 
   get isBusy(): boolean {
     return this.loan !== undefined;
@@ -48,11 +52,14 @@ export class LessonSession {
     return this.attempt + 1;
   }
 
-  /** A class folder's own model, or else the one chosen in the Run view, or else Qwen. */
+  /** A class folder's own model, or else the one chosen in the Run view, or else Qwen. Tuning takes the smallest. */
   get pretrained(): string {
     const { shelf, draft } = this.session;
     const names = [shelf.folder?.source.name, draft.model];
-    return names.find((name) => name && !shelf.recipeOf(name)) ?? shelf.qwen;
+    return (
+      names.find((name) => name && !shelf.recipeOf(name)) ??
+      (this.lesson.pretrained?.tuning ? SMALLEST_MODEL.id : shelf.qwen)
+    );
   }
 
   get isPredicted(): boolean {
@@ -69,7 +76,10 @@ export class LessonSession {
     const { host } = this.session;
     if (host.isBusy || !this.isPredicted) return;
     // The runs of another model are no seeds of this one.
-    if (this.study.runs.at(0)?.spec.experiment.model !== this.planned[0].spec.experiment.model) this.leave();
+    const { runs, training } = this.study;
+    const model =
+      runs.at(0)?.spec.experiment.model ?? (training && isTuning(training.plan.recipe) && training.plan.recipe.model);
+    if (model !== this.planned[0].spec.experiment.model) this.leave();
     if (this.evidence) this.attempt++;
     this.evidence = this.error = undefined;
     const loan = (this.loan = host.borrow('Lessons', (own) => this.runSeed(own)));
@@ -93,7 +103,8 @@ export class LessonSession {
     const showCurve = (run: GridRun) =>
       lesson.figures.includes('curve') && run.showCurve(run.spec.experiment.position, 'correctness');
     if (!(await study.runSeed(loan, this.planned, showCurve))) return;
-    const evidence = await Promise.all(study.arms.map(({ runs }) => evidenceOf(lesson, runs)));
+    const evidence = [];
+    for (const { runs } of study.arms) evidence.push(await evidenceOf(lesson, runs, { loan, ...workers }));
     if (!loan.isCancelled) this.evidence = evidence;
   }
 }

@@ -9,6 +9,7 @@
   import FineTuning from './FineTuning.svelte';
   import Fold from './Fold.svelte';
   import GridSettings from './GridSettings.svelte';
+  import InterventionSettings from './InterventionSettings.svelte';
   import { LABELS } from './labels';
   import ModelPicker from './ModelPicker.svelte';
   import PromptSettings from './PromptSettings.svelte';
@@ -54,6 +55,7 @@
     <Fold title="Instructions and layout"><PromptSettings bind:draft={session.draft} /></Fold>
     <Fold title="Fine-tuning"><FineTuning {session} /></Fold>
   {/if}
+  <InterventionSettings bind:draft={session.draft} />
   <EngineSettings bind:bits={session.draft.bits} bind:backend={session.draft.backend} />
   {#if session.checked.valid}<Fold title="Share and scale out">
       <ShareSettings spec={session.checked.valid} />

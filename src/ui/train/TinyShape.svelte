@@ -2,7 +2,7 @@
   import { POSITION_ENCODINGS } from '../../model/positions';
   import { ENCODING_NAMES } from '../../runs/grid/describe';
   import { TASKS } from '../../tasks/registry';
-  import type { Recipe } from '../../training/recipe';
+  import { RECIPE_LIMITS, type Recipe } from '../../training/recipe';
   import { MODEL_SIZES, type ModelSize } from '../../training/starters';
   import Field from '../setup/Field.svelte';
   import { ENCODING_HINTS, LABELS } from '../setup/labels';
@@ -34,3 +34,15 @@
   options={sizes.map((name) => [name, name[0].toUpperCase() + name.slice(1)])}
   bind:value={() => size, (name) => name && Object.assign(recipe, MODEL_SIZES[name])}
 />
+<Field
+  label={LABELS.rounds}
+  hint="Each round it answers problems one length longer, and learns from the answers that it is surest of."
+>
+  <input
+    type="number"
+    min="0"
+    max={RECIPE_LIMITS.rounds}
+    placeholder="0"
+    bind:value={() => recipe.rounds, (count) => (recipe.rounds = count || undefined)}
+  />
+</Field>

@@ -1,7 +1,7 @@
 import { isAdapter } from '../../model/sources/adapter-config';
 import { filesOf, type ModelSource } from '../../model/sources/source';
 import { Host, type Machine } from '../../runs/host';
-import { LISTED_MODELS } from '../../runs/models/listed';
+import { SMALLEST_MODEL } from '../../runs/models/listed';
 import { isUnderWay } from '../../runs/store';
 import { memberName, parsePlan, type AnyRecipe, type TrainingPlan } from '../../runs/training/plan';
 import { Training, type Checkpoint } from '../../runs/training/training';
@@ -61,7 +61,7 @@ export class TrainingSession extends PageDesk<Training> {
   /** The one in use elsewhere in the page, or one that needs no download, or the smallest. */
   get likelyBase(): string {
     const { isTiny, draft, shelf } = this.session;
-    return (!isTiny && draft.model) || (shelf.cached.at(0) ?? LISTED_MODELS[LISTED_MODELS.length - 1]).id;
+    return (!isTiny && draft.model) || (shelf.cached.at(0) ?? SMALLEST_MODEL).id;
   }
 
   /** Clears the view for another plan. The training that was on show stays in storage. */

@@ -1,0 +1,65 @@
+import { basename } from 'node:path';
+import { LABEL_LIMITS, readLabelFile } from '../formats/label-file';
+import { answeredIn } from '../formats/run-file';
+import { CannotLoad, Host, type ReadyModel } from '../runs/host';
+import { mapLabel } from '../runs/why/explain';
+import { mistakesOf } from '../runs/why/mistakes';
+import { measureStopping } from '../runs/why/stopping';
+import { TASKS } from '../tasks/registry';
+import { UnknownWord } from '../model/tokenizer';
+import { blameInput, InputError } from './errors';
+import { experimentFrom, givenSettings, MODEL_FLAGS, type Options } from './flags';
+import { localProbes, machineFor } from './machine';
+import { printLine } from './print';
+import { ProgressLine } from './progress';
+import { readBytes } from './read-input';
+import { readRun } from './read-results';
+
+/** It loads the run's model again. A folder is recorded by its name alone, so that may need `--model`. */
+export async function explainCommand(
+  path: string,
+  options: Options & { label?: string; labels?: string },
+): Promise<void> {
+  const [{ file: run }, { label, labels: labelPath }] = [await readRun(path), options];
+  const { spec } = answeredIn(run);
+  if (spec.origin)
+    throw new InputError(
+      `${path} was answered elsewhere, so its model is not here. lengthwise report reads its mistakes.`,
+    );
+  const bytes = labelPath === undefined ? undefined : await readBytes(labelPath, LABEL_LIMITS.bytes);
+  const file =
+    bytes && labelPath
+      ? await blameInput(labelPath, () => readLabelFile(basename(labelPath), new Blob([Uint8Array.from(bytes)])))
+      : undefined;
+  const known = Object.keys((file ?? TASKS[spec.experiment.task]).labels);
+  if (label !== undefined && !known.includes(label))
+    throw new InputError(`--label is "${label}", but must be one of ${known.join(', ')}.`);
+  const experiment = await experimentFrom(spec.experiment, await givenSettings(options, {}, MODEL_FLAGS));
+
+  const progress = new ProgressLine();
+  const machine = await machineFor({ experiment }, true, progress);
+  const host = new Host(machine);
+  async function explain(ready: ReadyModel) {
+    const reader = (doing: string) => ({
+      ...ready,
+      onProgress: (done: number, total: number) => progress.update(`${doing}: ${done} of ${total} items`),
+    });
+    const stopping = await measureStopping(reader('Reading gold answers'), spec);
+    const labels = [];
+    for (const own of label === undefined ? known : [label])
+      labels.push(await mapLabel(reader(`Probing ${own}`), localProbes, { spec, label: own, file }));
+    progress.clear();
+    await printLine({ mistakes: mistakesOf(experiment.task, run.results), stopping, labels });
+  }
+  try {
+    await host.borrow('command', (loan) => loan.use({ ...spec, experiment }, { earlier: run.model }, explain)).ended;
+  } catch (cause) {
+    throw cause instanceof CannotLoad || cause instanceof UnknownWord
+      ? new InputError(cause.message, { cause })
+      : cause;
+  } finally {
+    progress.clear();
+    host.unload();
+    await machine.close();
+  }
+}

@@ -1,0 +1,64 @@
+<script lang="ts">
+  import { ENCODING_NAMES } from '../../runs/grid/describe';
+  import type { RunSpec } from '../../runs/grid/spec';
+  import { contrastOf, counterpartOf, written, type Written } from '../../runs/inspection/pair';
+  import { pose, problemOf, type Posed } from '../../runs/inspection/problem';
+  import { EMBEDDED_RECIPES } from '../../runs/models/embedded';
+  import { shortName } from '../../runs/models/listed';
+  import type { Cell } from '../../tasks/grid';
+  import { TASKS } from '../../tasks/registry';
+  import SideBySide from '../why/SideBySide.svelte';
+  import type { Inspected, InspectSession } from './inspect-session.svelte';
+
+  const { inspect, answered }: { inspect: InspectSession; answered: Inspected } = $props();
+  const { spec, posed } = $derived(answered);
+  const contrast = $derived(contrastOf(spec, inspect.cell));
+  const counterpart = $derived.by((): RunSpec | undefined => {
+    const model = counterpartOf(spec);
+    return model ? { experiment: { ...spec.experiment, model }, recipe: EMBEDDED_RECIPES.get(model) } : undefined;
+  });
+  let sides = $state.raw<Written[]>();
+  const nameOf = ({ experiment, recipe }: RunSpec) =>
+    recipe ? ENCODING_NAMES[recipe.encoding] : shortName(experiment.model);
+
+  async function compare(...wanted: [RunSpec, Posed, string][]) {
+    const found: Written[] = [];
+    for (const [own, ...asked] of wanted)
+      await inspect.withModel(own, async (bench) => found.push(await written(bench, ...asked)));
+    if (found.length === wanted.length) sides = found;
+  }
+
+  function besideLength(cell: Cell) {
+    const { experiment } = spec;
+    const other = pose(problemOf(TASKS[experiment.task].testItems(experiment).item(cell, 0), experiment), experiment);
+    const both: [RunSpec, Posed, string][] = [
+      [spec, other, `Length ${cell.length}`],
+      [spec, posed, 'This problem'],
+    ];
+    void compare(...(cell.length < inspect.cell.length ? both : both.reverse()));
+  }
+</script>
+
+<section class="card" aria-label="Side by side">
+  <header>
+    <h2>How does it differ from another?</h2>
+    <div class="tools">
+      {#if contrast}
+        <button disabled={inspect.session.host.isBusy} onclick={() => besideLength(contrast)}>
+          Beside a {contrast.length < inspect.cell.length ? 'shorter' : 'longer'} item
+        </button>
+      {/if}
+      {#if counterpart}
+        <button
+          disabled={inspect.session.host.isBusy}
+          onclick={() => compare([spec, posed, nameOf(spec)], [counterpart, posed, nameOf(counterpart)])}
+        >
+          Beside the model with {counterpart.recipe?.encoding === 'coupled' ? 'coupled positions' : nameOf(counterpart)}
+        </button>
+      {/if}
+    </div>
+  </header>
+  {#if sides}<SideBySide {sides} />{:else}<p class="note">
+      Both answers appear here, with what the model reads as it writes each token.
+    </p>{/if}
+</section>

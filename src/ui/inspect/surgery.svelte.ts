@@ -1,0 +1,117 @@
+import type { Edit } from '../../inference/edits';
+import type { Passage } from '../../inference/sweep';
+import { decodeRequest } from '../../runs/grid/requests';
+import { transcribe } from '../../runs/inspection/look-inside';
+import { markedAnswer } from '../../runs/inspection/problem';
+import type { Workbench } from '../../runs/interventions/prepare';
+import { patchAt, sweepAblations, sweepPatches, twinOf, type SweepMap } from '../../runs/interventions/sweeps';
+import { closingOf, traced } from '../../runs/why/passages';
+import { TASKS } from '../../tasks/registry';
+import { lasting } from '../lasting.svelte';
+import type { Inspected, InspectSession } from './inspect-session.svelte';
+
+export interface Patching {
+  text: string;
+  /** The changed prompt's, and then the scored answer's. */
+  pieces: string[];
+  passages: [changed: Passage, original: Passage];
+  answer: string;
+  map?: SweepMap;
+  tried?: { layer: number; position: number; answer: string };
+}
+
+/** What has been tried on one answered problem: the map of ablations, and patches into a changed prompt. */
+export class Surgery {
+  ablated = $state.raw<{ kind: string; map: SweepMap }>();
+  patching = $state.raw<Patching>();
+  changedText = $state('');
+  /** The answer that is scored: the right one, or else the model's own. */
+  readonly target: string;
+
+  constructor(
+    private readonly inspect: InspectSession,
+    private readonly answered: Inspected,
+  ) {
+    const { posed, plain, spec } = answered;
+    this.target = markedAnswer(posed, plain.completion.text)?.right ?? plain.completion.text;
+    const source = TASKS[spec.experiment.task].testItems(spec.experiment);
+    const { text } = posed.request.prompt;
+    const others = [0, 1, 2].map(
+      (index) => decodeRequest(source.item(inspect.cell, index), spec.experiment).prompt.text,
+    );
+    this.changedText = twinOf(text, others.find((other) => other !== text) ?? text);
+  }
+
+  sweepAblations(): Promise<void> {
+    const { spec } = this.answered;
+    const { ablation = 'zero' } = this.inspect.session.draft;
+    return this.inspect.withModel(spec, async (bench) => {
+      const [{ passage }, own] = [await this.read(bench), { ...spec, experiment: { ...spec.experiment, ablation } }];
+      await sweepAblations(bench, own, passage, (map) => (this.ablated = { kind: ablation, map }));
+    });
+  }
+
+  sweepPatches(): Promise<void> {
+    const text = this.changedText;
+    return this.inspect.withModel(this.answered.spec, async (bench) => {
+      if (text === this.answered.posed.request.prompt.text) throw new Error('Change something in the prompt first.');
+      const answer = await this.answerTo(bench, text);
+      const [changed, original] = [await this.read(bench, text), await this.read(bench)];
+      const patching: Patching = {
+        text,
+        pieces: changed.pieces,
+        passages: [changed.passage, original.passage],
+        answer,
+      };
+      await sweepPatches(bench, ...patching.passages, (map) => (this.patching = { ...patching, map }));
+    });
+  }
+
+  async tryPatch(layer: number, position: number): Promise<void> {
+    const { patching } = this;
+    const patch = patching && patchAt(layer, position, ...patching.passages);
+    const donor = patch?.donor;
+    if (!patching || !patch || donor === undefined) return;
+    await this.inspect.withModel(this.answered.spec, async (bench) => {
+      const [{ tokens }, { width }] = [patching.passages[1], bench.info];
+      const [{ rows }] = await traced(bench, [{ tokens, tapped: { site: 'residual', positions: [donor] } }]);
+      const edits = [{ ...patch, shift: rows[0].slice(layer * width, (layer + 1) * width) }];
+      this.patching = {
+        ...patching,
+        tried: { layer, position, answer: await this.answerTo(bench, patching.text, edits) },
+      };
+    });
+  }
+
+  private requestFor(text = this.answered.posed.request.prompt.text) {
+    const { request } = this.answered.posed;
+    return { ...request, prompt: { ...request.prompt, text } };
+  }
+
+  private async answerTo(bench: Workbench, text: string, edits?: Edit[]): Promise<string> {
+    const read = await transcribe(bench, { ...this.requestFor(text), edits });
+    if (typeof read === 'string') throw new Error(read);
+    return read.completion.text;
+  }
+
+  /** A prompt with the scored answer, and where that is the right one, the token that closes it. */
+  private async read({ engine }: Workbench, text?: string): Promise<{ passage: Passage; pieces: string[] }> {
+    const { spec, posed } = this.answered;
+    const { prompt, gold, stops } = await engine.spell({
+      ...this.requestFor(text),
+      gold: this.target,
+      closing: closingOf(spec.experiment),
+    });
+    const tokens = [...prompt.tokens, ...gold.tokens, ...stops.slice(0, posed.gold === undefined ? 0 : 1)];
+    return { passage: { tokens, answerStart: prompt.tokens.length }, pieces: [...prompt.pieces, ...gold.pieces] };
+  }
+}
+
+let kept: { key: unknown; surgery: Surgery } | undefined;
+
+/** The same for as long as the problem and the model are, whatever is ablated. */
+export function surgeryOf(inspect: InspectSession, answered: Inspected): Surgery {
+  const key = JSON.stringify([answered.posed.request, answered.model.fingerprint]);
+  if (kept?.key !== key) kept = { key, surgery: lasting(() => new Surgery(inspect, answered)) };
+  return kept.surgery;
+}

@@ -1,0 +1,45 @@
+<script lang="ts">
+  import type { Written } from '../../runs/inspection/pair';
+  import { integers } from '../../stats/series';
+  import { writingFigure } from '../figures/writing';
+  import Plot from '../results/Plot.svelte';
+
+  const { sides }: { sides: Written[] } = $props();
+  const layers = $derived(sides[0].attention[0].length);
+  let layer = $state<number | 'all'>('all');
+  const height = $derived(Math.min(36, 12 + 1.1 * Math.max(6, ...sides.map(({ attention }) => attention.length))));
+</script>
+
+<div class="figures even">
+  {#each sides as side (side)}
+    <div>
+      <p>
+        {#if side.isRight !== undefined}<b class={side.isRight ? 'right' : 'wrong'}>
+            {side.isRight ? '✓ Right' : '✗ Wrong'}
+          </b>{/if}
+        {side.answer.trim() || '(empty)'}
+      </p>
+      <Plot
+        label="Attention while writing: {side.title}"
+        {height}
+        figure={writingFigure.bind(undefined, side, layer)}
+      />
+    </div>
+  {/each}
+</div>
+<p class="note">
+  Each row shows what the model reads as it writes one token, in
+  <select aria-label="Layer of the attention" bind:value={layer}>
+    <option value="all">all layers</option>
+    {#each integers(1, layers) as own (own)}<option value={own}>layer {own}</option>{/each}
+  </select>. A model that keeps its place draws straight lines.
+</p>
+
+<style>
+  p {
+    overflow-wrap: anywhere;
+  }
+  select {
+    padding: 0 0.15rem;
+  }
+</style>

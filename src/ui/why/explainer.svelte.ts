@@ -1,0 +1,75 @@
+import { SvelteMap } from 'svelte/reactivity';
+import { readLabelFile } from '../../formats/label-file';
+import type { GridRun } from '../../runs/grid/grid-run';
+import type { Workbench } from '../../runs/interventions/prepare';
+import { mapLabel, type LabelMap } from '../../runs/why/explain';
+import { measureStopping, type Stopping } from '../../runs/why/stopping';
+import type { LabelFile } from '../../runs/why/token-labels';
+import { TASKS } from '../../tasks/registry';
+import { messageOf } from '../../text/errors';
+import { lasting } from '../lasting.svelte';
+import type { Session } from '../session.svelte';
+import { workers } from '../workers';
+
+/** What has been measured of one run's model, beyond its answers. */
+export class Explainer {
+  tab = $state<'length' | 'first' | 'stopping' | 'tokens'>('length');
+  stopping = $state.raw<Stopping[]>();
+  file = $state.raw<LabelFile>();
+  label = $state('');
+  readonly maps = new SvelteMap<string, LabelMap>();
+  progress = $state<string>();
+  error = $state<string>();
+
+  constructor(
+    private readonly session: Session,
+    private readonly run: GridRun,
+  ) {
+    this.useLabels(undefined);
+  }
+
+  get labels() {
+    return (this.file ?? TASKS[this.run.spec.experiment.task]).labels;
+  }
+
+  useLabels(file: LabelFile | undefined): void {
+    [this.file, this.error] = [file, undefined];
+    [this.label] = Object.keys(this.labels);
+    this.maps.clear();
+  }
+
+  async openLabels(file: File): Promise<void> {
+    try {
+      this.useLabels(await readLabelFile(file.name, file));
+    } catch (error) {
+      this.error = `Cannot open ${file.name}: ${messageOf(error)}`;
+    }
+  }
+
+  /** What the tab on show needs. */
+  measure(): Promise<void> {
+    const [{ tab, label, file }, { spec, model }] = [this, this.run];
+    const job = async (bench: Workbench) => {
+      if (tab === 'stopping') return void (this.stopping = await measureStopping(bench, spec));
+      const map = await mapLabel(bench, workers.openProbes, { spec, label, file });
+      if (file === this.file) this.maps.set(label, map);
+    };
+    const onProgress = (done: number, total: number) =>
+      (this.progress = done < total ? `Reading ${done} of ${total} items…` : 'Fitting…');
+    return this.session.desk.borrow(async (loan) => {
+      [this.progress, this.error] = ['Starting…', undefined];
+      await loan
+        .use(spec, { earlier: model }, (ready) => job({ ...ready, onProgress, isCancelled: () => loan.isCancelled }))
+        .catch((error: unknown) => (this.error = loan.isCancelled ? 'It was stopped.' : messageOf(error)));
+      this.progress = undefined;
+    });
+  }
+}
+
+const explainers = new WeakMap<GridRun, Explainer>();
+
+export function explainerOf(session: Session, run: GridRun): Explainer {
+  const own = explainers.get(run) ?? lasting(() => new Explainer(session, run));
+  explainers.set(run, own);
+  return own;
+}
