@@ -42,16 +42,13 @@ async function stepsOnGpu(page, path, { recipe, bits, weights }, steps = 10) {
   return taken;
 }
 
-for (const [place, own] of TUNING_CASES.entries()) {
+for (const own of TUNING_CASES) {
   const { family, bits } = own;
-  undrawnTest(
-    `on WebGPU, ${family} at ${bits} bits has PEFT's gradients and steps${place > 0 ? ' @slow' : ''}`,
-    async ({ page }) => {
-      const { course, weights } = await caseTrainer(own);
-      const steps = await stepsOnGpu(page, fixture(`models/${family}`), { recipe: caseRecipe(own), bits, weights });
-      assertSameSteps(steps, referenceSteps(`tuning-${family}-${bits}`), course.slots, weights);
-    },
-  );
+  undrawnTest(`on WebGPU, ${family} at ${bits} bits has PEFT's gradients and steps @slow`, async ({ page }) => {
+    const { course, weights } = await caseTrainer(own);
+    const steps = await stepsOnGpu(page, fixture(`models/${family}`), { recipe: caseRecipe(own), bits, weights });
+    assertSameSteps(steps, referenceSteps(`tuning-${family}-${bits}`), course.slots, weights);
+  });
 }
 
 undrawnTest('on WebGPU, a tree batch has the gradient of the flat one @slow', async ({ page }) => {

@@ -12,11 +12,14 @@ async function ran(words, name = 'run.json') {
 }
 const FIXED = '--model tiny-addition-coupled --types 5 --lengths 4 --per-cell 30';
 
-test('coupled positions add 40 digits, where RoPE fails at 7 and stops too soon', async () => {
+test('coupled positions add 40 digits, where RoPE fails at 9 and stops too soon', async () => {
   expect((await ran('--model tiny-addition-coupled --lengths 40 --per-cell 7')).share).toBeGreaterThanOrEqual(0.95);
   const broken = '--model tiny-addition-rope --types 5 --lengths 9 --per-cell 20';
-  const [{ share, mistakes }, forced] = [await ran(broken), await ran(`${broken} --forbid-stop`)];
-  expect([share, mistakes[0].tooShort > 10, forced.mistakes[0].tooShort]).toEqual([0, true, 0]);
+  const { share, mistakes } = await ran(broken);
+  expect([share, mistakes[0].tooShort > 10]).toEqual([0, true]);
+  await ran(`${broken} --forbid-stop`);
+  const { results } = JSON.parse(readFileSync(scratch('run.json'), 'utf8'));
+  expect(results.filter(({ response, answer }) => response.length < answer.length)).toEqual([]);
 });
 
 test.each([
@@ -50,14 +53,22 @@ test.each([
   ['--steer-by 2', 'needs a label'],
   ['--forbid-stop --answer-mode choice', 'no early stop to forbid'],
 ])('%s is refused', async (flags, cause) => {
-  expect(await lengthwise(`run ${FIXED} ${flags} --out`, { paths: [scratch('run.json')] })).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+  expect(await lengthwise(`run ${FIXED} ${flags} --out`, { paths: [scratch('run.json')] })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(cause),
+  });
 });
 
 test('explain finds that the broken model stops early and loses the carry, and the fixed one does neither', async () => {
   const explained = async (encoding) => {
     await ran(`--model tiny-addition-${encoding} --types 5 --lengths 3,4,12 --per-cell 2`);
     const [{ stopping, labels }] = await linesOf('explain', scratch('run.json'), '--label', 'carry');
-    return [stopping[0].anyEarly < 0.1, stopping[2].anyEarly < 0.1, labels[0].seen.verdict, labels[0].unseen.score > 0.9];
+    return [
+      stopping[0].anyEarly < 0.1,
+      stopping[2].anyEarly < 0.1,
+      labels[0].seen.verdict,
+      labels[0].unseen.score > 0.9,
+    ];
   };
   expect(await explained('rope')).toEqual([true, false, 'above', false]);
   expect(await explained('coupled')).toEqual([true, true, 'above', true]);
@@ -68,7 +79,12 @@ test('explain probes a file’s own labels, also as Windows saves it, and names 
   const text = readFileSync(fixture('formats/labels-v1.jsonl'), 'utf8');
   const utf16 = Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'utf16le');
   const [{ labels }] = await linesOf('explain', scratch('run.json'), '--labels', saved('own.jsonl', utf16));
-  expect(labels).toMatchObject([{ label: 'vowel', seen: { score: 1, baseline: 1, verdict: 'level' }, unseen: { n: 24 } }]);
+  expect(labels).toMatchObject([
+    { label: 'vowel', seen: { score: 1, baseline: 1, verdict: 'level' }, unseen: { n: 24 } },
+  ]);
   const paths = [scratch('run.json'), '--labels', saved('bad.jsonl', text.replace('[null,', '['))];
-  expect(await lengthwise('explain', { paths })).toMatchObject({ code: 2, stderr: expect.stringContaining('In line 1: "vowel" has 3 values for 4 pieces') });
+  expect(await lengthwise('explain', { paths })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('In line 1: "vowel" has 3 values for 4 pieces'),
+  });
 });

@@ -55,7 +55,7 @@
         label="What takes a part’s place"
         options={[
           ['zero', 'Zero'],
-          ['mean', 'Its mean'],
+          ['mean', 'Mean'],
         ]}
         bind:value={() => ablation, (kind) => (session.draft.ablation = kind)}
       />

@@ -32,7 +32,7 @@
   {#if patching}
     <dl class="answers" aria-live="polite">
       <dt>Original</dt>
-      <dd>{shown(surgery.target)}</dd>
+      <dd>{shown(answered.plain.completion.text)}</dd>
       <dt>Changed</dt>
       <dd>{shown(patching.answer)}</dd>
       <dt>Patched</dt>
@@ -54,3 +54,9 @@
     {/if}
   {/if}
 </section>
+
+<style>
+  header + p {
+    margin-bottom: 0.6rem;
+  }
+</style>

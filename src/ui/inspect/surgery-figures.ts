@@ -63,7 +63,7 @@ export function patchFigure(title: string, patching: Patching, canvas: Canvas): 
       const heading = `<b>Layer ${layer}, “${plainLabel(columns[column])}”</b>`;
       if (score === null) return { hover: heading };
       const value = (100 * (score - unedited)) / (donor - unedited);
-      const label = Math.abs(value) < 0.5 ? '' : value.toFixed(0);
+      const label = Math.abs(value) < 0.5 ? '' : formatSigned(value, 0).replace('+', '');
       return { value, label, hover: `${heading}<br>With it, the original answer’s probability is ${chanceOf(score)}` };
     }),
   );
@@ -72,7 +72,7 @@ export function patchFigure(title: string, patching: Patching, canvas: Canvas): 
       title,
       subtitle: 'How much of the original answer’s log-probability one patch restores, %',
       xTitle: 'Token, from the first that was changed',
-      yTitle: 'Layer (0 is the embedding)',
+      yTitle: 'Layer',
       columns,
       rows: scores.map((_, layer) => String(layer)),
       cells,

@@ -25,15 +25,12 @@ export class Surgery {
   ablated = $state.raw<{ kind: string; map: SweepMap }>();
   patching = $state.raw<Patching>();
   changedText = $state('');
-  /** The answer that is scored: the right one, or else the model's own. */
-  readonly target: string;
 
   constructor(
     private readonly inspect: InspectSession,
     private readonly answered: Inspected,
   ) {
-    const { posed, plain, spec } = answered;
-    this.target = markedAnswer(posed, plain.completion.text)?.right ?? plain.completion.text;
+    const { posed, spec } = answered;
     const source = TASKS[spec.experiment.task].testItems(spec.experiment);
     const { text } = posed.request.prompt;
     const others = [0, 1, 2].map(
@@ -42,15 +39,21 @@ export class Surgery {
     this.changedText = twinOf(text, others.find((other) => other !== text) ?? text);
   }
 
+  /** It scores the right answer, or else the model's own. */
   sweepAblations(): Promise<void> {
-    const { spec } = this.answered;
+    const { spec, posed, plain } = this.answered;
+    const right = markedAnswer(posed, plain.completion.text)?.right;
     const { ablation = 'zero' } = this.inspect.session.draft;
     return this.inspect.withModel(spec, async (bench) => {
-      const [{ passage }, own] = [await this.read(bench), { ...spec, experiment: { ...spec.experiment, ablation } }];
+      const [{ passage }, own] = [
+        await this.read(bench, undefined, right),
+        { ...spec, experiment: { ...spec.experiment, ablation } },
+      ];
       await sweepAblations(bench, own, passage, (map) => (this.ablated = { kind: ablation, map }));
     });
   }
 
+  /** It scores the model's own answer to the original. */
   sweepPatches(): Promise<void> {
     const text = this.changedText;
     return this.inspect.withModel(this.answered.spec, async (bench) => {
@@ -94,16 +97,21 @@ export class Surgery {
     return read.completion.text;
   }
 
-  /** A prompt with the scored answer, and where that is the right one, the token that closes it. */
-  private async read({ engine }: Workbench, text?: string): Promise<{ passage: Passage; pieces: string[] }> {
-    const { spec, posed } = this.answered;
+  /** A prompt with the model's own answer, or with the right one and the token that closes it. */
+  private async read(
+    { engine }: Workbench,
+    text?: string,
+    right?: string,
+  ): Promise<{ passage: Passage; pieces: string[] }> {
+    const { spec, plain } = this.answered;
     const { prompt, gold, stops } = await engine.spell({
       ...this.requestFor(text),
-      gold: this.target,
+      gold: right,
       closing: closingOf(spec.experiment),
     });
-    const tokens = [...prompt.tokens, ...gold.tokens, ...stops.slice(0, posed.gold === undefined ? 0 : 1)];
-    return { passage: { tokens, answerStart: prompt.tokens.length }, pieces: [...prompt.pieces, ...gold.pieces] };
+    const answer = right === undefined ? plain.completion.tokens : [...gold.tokens, ...stops.slice(0, 1)];
+    const passage = { tokens: [...prompt.tokens, ...answer], answerStart: prompt.tokens.length };
+    return { passage, pieces: [...prompt.pieces, ...plain.pieces.slice(plain.completion.promptTokens)] };
   }
 }
 

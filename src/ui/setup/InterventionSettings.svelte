@@ -28,16 +28,16 @@
 
 <Fold title="Change the model{change ? `: ${change}` : ''}">
   <div class="pair">
-    <Field label={LABELS.ablateHeads} hint="As layer.head">
+    <Field label={LABELS.ablateHeads} hint="Layer.head: 1.3, 2.1">
       <input
-        placeholder="1.3, 2.1"
+        placeholder="none"
         value={draft.ablateHeads?.map((head) => head.join('.')).join(', ') ?? ''}
         onchange={({ currentTarget }) => (draft.ablateHeads = listIn(currentTarget, readHeads))}
       />
     </Field>
     <Field label={LABELS.ablateMlps} hint="By layer">
       <input
-        placeholder="2"
+        placeholder="none"
         value={draft.ablateMlps?.join(', ') ?? ''}
         onchange={({ currentTarget }) => (draft.ablateMlps = listIn(currentTarget, readLayers))}
       />
@@ -47,7 +47,7 @@
     label={LABELS.ablation}
     options={[
       ['zero', 'Zero'],
-      ['mean', 'Their mean'],
+      ['mean', 'Mean'],
     ]}
     bind:value={() => draft.ablation ?? 'zero', (kind) => (draft.ablation = kind)}
   />

@@ -57,7 +57,7 @@
     With {interventionName(run.spec.experiment)}. Each cell has a <Term name="paired test" /> on the same items.
   </p>
   {#if status}<p role="status">{waiting?.name}: {status}</p>{/if}
-  <div class="figures even">
+  <div class={['figures', { even: arms.length > 1 }]}>
     {#each arms as { id, name, control } (id)}
       {#if control?.isWhole}
         {const names = $derived([name, 'Changed'])}
