@@ -1,11 +1,11 @@
 // What the long commands share: a journal, progress, signals, and saving whatever the work came to.
 import { existsSync } from 'node:fs';
 import { CannotLoad, Host, type Loan, type Machine } from '../runs/host';
-import { NoSuchPart } from '../runs/interventions/settings';
 import type { ModelRecord } from '../runs/models/record';
 import { backendLine, loadStatus, type StatusLine } from '../runs/status';
 import { isUnderWay, type Saved, type Stored } from '../runs/store';
 import type { Work } from '../runs/work';
+import { Declined } from '../text/errors';
 import { InputError, Interrupted, INTERRUPTED } from './errors';
 import { JournalLedger } from './journal-ledger';
 import { lockFile, saveFile, targetOf } from './output';
@@ -111,7 +111,7 @@ export async function carryOut<Kind extends Work>(
 
   const { work } = state;
   const failure = outcome.status === 'rejected' ? (outcome.reason as Error) : undefined;
-  if (failure instanceof NoSuchPart || (failure instanceof CannotLoad && work?.status !== 'failed'))
+  if (failure instanceof Declined || (failure instanceof CannotLoad && work?.status !== 'failed'))
     throw new InputError(failure.message, { cause: failure });
   if (!work || (work.results.length === 0 && !work.isWhole))
     throw failure ?? new Interrupted('Stopped before the first result. Nothing was written.');

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { LABEL_LIMITS, readLabelFile } from '../formats/label-file';
 import { answeredIn } from '../formats/run-file';
 import { CannotLoad, Host, type ReadyModel } from '../runs/host';
+import { interventionName } from '../runs/interventions/settings';
 import { mapLabel } from '../runs/why/explain';
 import { mistakesOf } from '../runs/why/mistakes';
 import { measureStopping } from '../runs/why/stopping';
@@ -37,6 +38,10 @@ export async function explainCommand(
   const experiment = await experimentFrom(spec.experiment, await givenSettings(options, {}, MODEL_FLAGS));
 
   const progress = new ProgressLine();
+  if (interventionName(experiment))
+    progress.note(
+      "The mistakes are the run's. Stopping and the probes are of the model as it is, without its intervention.",
+    );
   const machine = await machineFor({ experiment }, true, progress);
   const host = new Host(machine);
   async function explain(ready: ReadyModel) {

@@ -1,3 +1,4 @@
+import { interventionName } from '../runs/interventions/settings';
 import {
   LESSON_FORMAT,
   LESSON_LIMITS,
@@ -8,11 +9,23 @@ import {
   runsOf,
   type Lesson,
 } from '../runs/lessons/lesson';
+import type { PlannedRun } from '../runs/studies/study-runner';
 import { TASKS } from '../tasks/registry';
 import { decodeText } from '../text/encodings';
 import { messageOf } from '../text/errors';
 import { formatBytes } from '../text/units';
 import { parseVersioned } from './versioned';
+
+function assertProbeable({ questions }: Lesson, { id, tuned, spec: { experiment } }: PlannedRun): void {
+  const asked = new Set(
+    questions.flatMap(({ measure }) => (measure.kind === 'token-probe' && measure.run === id ? [measure.label] : [])),
+  );
+  const labels = Object.keys(TASKS[experiment.task].labels);
+  if (asked.size > 0 && (tuned ?? interventionName(experiment)))
+    throw new Error(`A token probe reads a model as it is, and the run "${id}" tunes or changes it.`);
+  if (asked.size > 1 || [...asked].some((label) => !labels.includes(label)))
+    throw new Error(`The token probes of the run "${id}" must all read one label: ${labels.join(', ')}.`);
+}
 
 export function parseLesson(json: unknown): Lesson {
   const lesson = parseVersioned(json, LESSON_FORMAT, lessonSchema, {
@@ -23,15 +36,7 @@ export function parseLesson(json: unknown): Lesson {
   for (const kind of MODEL_KINDS) {
     const planned = plannedRuns(lesson, kind);
     const ids = planned.map(({ id }) => id);
-    for (const { measure } of lesson.questions) {
-      const run = planned.find(({ id }) => id === measure.run);
-      if (!run || measure.kind !== 'token-probe') continue;
-      const labels = Object.keys(TASKS[run.spec.experiment.task].labels);
-      if (run.tuned || !labels.includes(measure.label))
-        throw new Error(
-          `A token probe needs a run that is not tuned, and one of its task's labels: ${labels.join(', ')}.`,
-        );
-    }
+    for (const run of planned) assertProbeable(lesson, run);
     if (new Set(ids).size < ids.length) throw new Error(`Two ${kind} runs have the same id.`);
     if (lesson[kind] && questionsFor(lesson, kind).length === 0)
       throw new Error(`No question is about the ${kind} runs.`);

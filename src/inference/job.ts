@@ -55,10 +55,9 @@ export function jobsFor(request: DecodeRequest, tokenizer: Tokenizer, architectu
 
 export function spellPrompt({ prompt, request }: Job, tokenizer: Tokenizer): Spelling {
   const gold = tokenizer.encodeAfter(prompt.text, ` ${request.gold ?? ''}`);
-  const closing = request.closing
-    ? tokenizer.encodeAfter(`${prompt.text} ${request.gold ?? ''}`, request.closing).slice(0, 1)
-    : [];
-  const stops = [...new Set([...closing, ...tokenizer.endTokens])];
+  const firstOf = (text: string) => tokenizer.encodeAfter(`${prompt.text} ${request.gold ?? ''}`, text).slice(0, 1);
+  const [closing, endings] = [request.closing ? firstOf(request.closing) : [], request.endings?.flatMap(firstOf) ?? []];
+  const stops = [...new Set([...closing, ...tokenizer.endTokens, ...endings])];
   return { prompt: tokenizer.spell(prompt.tokens), gold: tokenizer.spell(gold), stops };
 }
 

@@ -4,7 +4,7 @@ import type { BackendInfo } from '../inference/backends/backend';
 import type { LoadPlan, ModelInfo, ModelRequest } from '../inference/engine';
 import { discardUnfinished } from '../model/sources/cache-index';
 import type { ModelSource } from '../model/sources/source';
-import { messageOf } from '../text/errors';
+import { Declined, messageOf } from '../text/errors';
 import type { Recipe } from '../training/recipe';
 import type { TrainingEngine as Engine } from '../training/training-engine';
 import { retrying } from '../workers/interruption';
@@ -151,7 +151,7 @@ export class Host extends Observable {
       }
       return job(ready).catch((error: unknown) => {
         // After a failed step the device or the cache may be in any state.
-        this.unload();
+        if (!(error instanceof Declined)) this.unload();
         throw error;
       });
     };

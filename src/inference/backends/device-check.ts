@@ -104,8 +104,6 @@ async function gradientsOn({ device, layout }: Network, firstToken: number): Pro
   const reads = [...step.tokens.keys(), ...step.tokens.keys()];
   const { loss, gradients } = await device.gradient({ ...step, reads, targets: [...reads.keys()], share: 0.01 });
   // Where nothing rotates, a key's bias moves all of a query's scores alike, and its gradient is rounding noise.
-  return [
-    [loss],
-    ...[...gradients].flatMap(([name, values]) => (name.endsWith('k_proj.bias') ? [] : [values.slice()])),
-  ];
+  const names = (layout.trained ?? []).filter((name) => !name.endsWith('k_proj.bias'));
+  return [[loss], ...names.map((name) => weight(gradients, name).slice())];
 }

@@ -41,9 +41,14 @@ export function filledCells({ experiment, itemSet }: RunSpec): (GridCell & { ava
     .filter(({ available }) => available > 0);
 }
 
+/** What its model was trained or tuned on here, if that was the run's task. */
+export function trainingOf({ experiment, recipe, tunedOn }: RunSpec): TaskSettings | undefined {
+  return recipe ?? (tunedOn?.task === experiment.task ? tunedOn : undefined);
+}
+
 /** For a trained model, "seen" means seen in training, whatever the experiment's regime. */
 export function shownCells(spec: RunSpec): ShownCell[] {
-  const recipe = spec.recipe ?? (spec.tunedOn?.task === spec.experiment.task ? spec.tunedOn : undefined);
+  const recipe = trainingOf(spec);
   const cells = filledCells(spec).map(({ type, length, seen }) => ({ type, length, seen }));
   if (!recipe) return cells;
   const trained = new Set(trainedCells(recipe).map(cellKey));

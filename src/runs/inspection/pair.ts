@@ -1,12 +1,14 @@
 // Two answers with the attention that wrote them: a short item's and a long one's, or two models' on one item.
 import type { Attention } from '../../model/attention-shares';
 import type { Cell } from '../../tasks/grid';
+import { TASKS } from '../../tasks/registry';
+import { Declined } from '../../text/errors';
 import type { Recipe } from '../../training/recipe';
 import type { RunSpec } from '../grid/spec';
 import { EMBEDDED_RECIPES } from '../models/embedded';
 import { splitCells, type Reader } from '../why/passages';
 import { attentionAlong, transcribe } from './look-inside';
-import { markedAnswer, type Posed } from './problem';
+import { markedAnswer, pose, problemOf, type Posed } from './problem';
 
 export interface Written {
   title: string;
@@ -19,10 +21,14 @@ export interface Written {
 
 export async function written(reader: Reader, posed: Posed, title: string): Promise<Written> {
   const read = await transcribe(reader, posed.request);
-  if (typeof read === 'string') throw new Error(read);
+  if (typeof read === 'string') throw new Declined(read);
   const { text: answer, promptTokens } = read.completion;
   const attention = await attentionAlong(reader, read);
   return { title, pieces: read.pieces, promptTokens, attention, answer, isRight: markedAnswer(posed, answer)?.isRight };
+}
+
+export function drawnProblem({ experiment }: RunSpec, cell: Cell): Posed {
+  return pose(problemOf(TASKS[experiment.task].testItems(experiment).item(cell, 0), experiment), experiment);
 }
 
 /** How far past the seen lengths a long item is. */

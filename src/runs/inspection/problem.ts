@@ -34,6 +34,8 @@ export const problemSchema = z.discriminatedUnion('kind', [
     stops: z.array(text),
     maxTokens: z.number(),
     gold: text.optional(),
+    /** The item that it is the prompt of, by which a response is scored. */
+    item: z.unknown().optional(),
   }),
 ]);
 export type Problem = z.infer<typeof problemSchema>;
@@ -43,6 +45,7 @@ export interface Posed {
   request: DecodeRequest;
   group: string;
   gold?: string;
+  isRight?: (response: string) => boolean;
   /** Of premise selection. `flaw` says why it has no `premises`. */
   puzzle?: { knowledgeBase: string[]; hypothesis: string; premises?: string[]; flaw?: string };
 }
@@ -57,6 +60,7 @@ export function promptOf(item: AnyItem, experiment: Experiment): Of<'prompt'> {
     stops,
     maxTokens: Math.min(maxTokens, PROBLEM_LIMITS.answerTokens),
     gold,
+    item: TASKS[experiment.task].itemSchema.parse({ ...item, study: undefined }),
   };
 }
 
@@ -99,25 +103,33 @@ function posePremises({ group, base, study, ...given }: Of<'premises'>, experime
   };
 }
 
-function posePrompt({ group, gold, text: given, replyOpening, stops, maxTokens }: Of<'prompt'>): Posed {
+function posePrompt(
+  { group, gold, item, text: given, replyOpening, stops, maxTokens }: Of<'prompt'>,
+  { task }: Experiment,
+): Posed {
   if (!given.trim()) throw new Error('Write a prompt.');
   if (!(Number.isInteger(maxTokens) && maxTokens >= 1 && maxTokens <= PROBLEM_LIMITS.answerTokens)) {
     throw new Error(`The answer’s limit must be a whole number from 1 to ${PROBLEM_LIMITS.answerTokens}.`);
   }
-  return { group, gold, request: { id: 'own', prompt: { text: given, replyOpening }, stops, maxTokens } };
+  const own = gold === undefined ? undefined : TASKS[task].itemSchema.safeParse(item).data;
+  // It throws for a question that is none of the task's.
+  if (own) TASKS[task].align(own, '');
+  const isRight = own && ((response: string) => TASKS[task].score(own, response).correct);
+  return { group, gold, isRight, request: { id: 'own', prompt: { text: given, replyOpening }, stops, maxTokens } };
 }
 
 /** Throws where the text cannot be read. A hypothesis that does not follow can still be asked. */
 export function pose(problem: Problem, experiment: Experiment): Posed {
-  return problem.kind === 'premises' ? posePremises(problem, experiment) : posePrompt(problem);
+  return problem.kind === 'premises' ? posePremises(problem, experiment) : posePrompt(problem, experiment);
 }
 
 /** The right response in the form nearest to the model's, and whether the model gave it. Undefined without a gold answer. */
 export function markedAnswer(
-  { gold, puzzle }: Posed,
+  { gold, puzzle, isRight }: Posed,
   response: string,
 ): { right: string; isRight: boolean } | undefined {
-  if (!puzzle?.premises) return gold === undefined ? undefined : { right: gold, isRight: response.trim() === gold };
+  if (!puzzle?.premises)
+    return gold === undefined ? undefined : { right: gold, isRight: isRight?.(response) ?? response.trim() === gold };
   const { knowledgeBase, premises } = puzzle;
   return {
     right: proofLike(premises, response),

@@ -5,6 +5,7 @@ import { seededRandom } from '../../stats/random';
 import { inner, integers } from '../../stats/series';
 import { cellKey, type Cell } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
+import { Declined } from '../../text/errors';
 import type { RunSpec } from '../grid/spec';
 import type { ReadyModel } from '../host';
 import type { OpenProbes } from '../run';
@@ -118,6 +119,12 @@ export async function prepareIntervention(bench: Workbench, openProbes: OpenProb
   const byCell = patchLayer === undefined ? undefined : await patches(bench, spec, patchLayer);
   return (cell, gold) => {
     const patch = byCell?.get(cellKey(cell));
+    if (byCell && !patch)
+      throw new Declined('A patch comes from another item of the same cell, and the grid lacks this one.');
+    if (forbidStop && gold === undefined)
+      throw new Declined(
+        'This problem has no right answer, so no stop is early. Allow stopping, or take another item.',
+      );
     return { edits: patch ? [...edits, patch] : edits, asLongAs: forbidStop ? gold : undefined };
   };
 }

@@ -1,6 +1,7 @@
 // An intervention is some of an experiment's settings. Each is absent unless it is used.
 import * as z from 'zod';
 import { TASKS, type TaskName } from '../../tasks/registry';
+import { Declined } from '../../text/errors';
 import { between, numberBetween, oneOf, onOrOff, type NameOf } from '../../text/settings';
 import { counted } from '../../text/units';
 
@@ -55,15 +56,13 @@ export function assertIntervention(
     throw new Error('A choice is among whole answers, so it has no early stop to forbid.');
 }
 
-export class NoSuchPart extends Error {}
-
 export function assertModelHas(settings: Intervention, { layers, heads }: { layers: number; heads: number }): void {
   const { ablateHeads = [], ablateMlps = [], patchLayer = 0, steerLayer = 0 } = settings;
   const layer = Math.max(...ablateHeads.map(([own]) => own), ...ablateMlps, patchLayer, steerLayer);
   const head = Math.max(...ablateHeads.map(([, own]) => own));
-  if (layer > layers) throw new NoSuchPart(`There is no layer ${layer}: the model has ${counted(layers, 'layer')}.`);
+  if (layer > layers) throw new Declined(`There is no layer ${layer}: the model has ${counted(layers, 'layer')}.`);
   if (head > heads)
-    throw new NoSuchPart(`There is no head ${head}: each layer of the model has ${counted(heads, 'head')}.`);
+    throw new Declined(`There is no head ${head}: each layer of the model has ${counted(heads, 'head')}.`);
 }
 
 /** In a few words, or none where nothing is changed. */

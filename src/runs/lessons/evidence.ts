@@ -2,8 +2,8 @@ import { TASKS } from '../../tasks/registry';
 import type { GridRun } from '../grid/grid-run';
 import type { RunSpec } from '../grid/spec';
 import type { Loan } from '../host';
-import { written } from '../inspection/pair';
-import { pose, problemOf, type Posed } from '../inspection/problem';
+import { contrastOf, drawnProblem, written } from '../inspection/pair';
+import type { Posed } from '../inspection/problem';
 import type { Workbench } from '../interventions/prepare';
 import { interventionName } from '../interventions/settings';
 import type { OpenProbes } from '../run';
@@ -17,9 +17,6 @@ import type { Evidence } from './reading';
 export function typesOf({ experiment: { task, types } }: RunSpec): { type: number; name: string }[] {
   return TASKS[task].types.filter(({ type }) => types.includes(type)).map(({ type, name }) => ({ type, name }));
 }
-
-/** How far past the seen lengths the item is whose attention is drawn. */
-const FURTHER = 3;
 
 /** Every seed's results, and what else the lesson needs, which is measured on the last seed's run. */
 export async function evidenceOf(
@@ -51,11 +48,6 @@ export async function evidenceOf(
 }
 
 function longItem(spec: RunSpec): Posed {
-  const [{ experiment }, cells] = [spec, splitCells(spec).filter(({ type }) => type === spec.experiment.types[0])];
-  const cell =
-    cells
-      .filter(({ seen }) => !seen)
-      .slice(0, FURTHER)
-      .at(-1) ?? cells[cells.length - 1];
-  return pose(problemOf(TASKS[experiment.task].testItems(experiment).item(cell, 0), experiment), experiment);
+  const seen = splitCells(spec).filter((cell) => cell.seen);
+  return drawnProblem(spec, contrastOf(spec, seen[seen.length - 1]) ?? seen[0]);
 }

@@ -52,11 +52,12 @@ export class StudyRunner extends Observable {
         // An earlier seed keeps its results and its curve, but not its probes' worker.
         this.runs.findLast(({ id }) => id === own.id)?.run.close();
         run = new GridRun(saved, this.openProbes);
+        onBegin?.(run);
         // A test is stored with its training.
         if (!own.tuned) void run.keep(this.ledger);
         run.subscribe(this.follow);
         this.runs = [...this.runs, { ...own, run }];
-        onBegin?.(run);
+        this.changed();
       }
       if (!run.isWhole) await run.goOn(loan);
       if (loan.isCancelled) return false;

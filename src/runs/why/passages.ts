@@ -3,11 +3,14 @@ import type { Engine } from '../../inference/engine';
 import type { Inspection, Trace } from '../../inference/inspector';
 import type { Spelling } from '../../inference/request';
 import { groupBy, integers, median } from '../../stats/series';
+import type { GridCell } from '../../tasks/grid';
 import { TASKS, type AnyItem } from '../../tasks/registry';
+import { Declined } from '../../text/errors';
+import { trainedCells } from '../../training/recipe';
 import type { Link } from '../../workers/link';
 import { decodeRequest } from '../grid/requests';
 import type { Experiment } from '../grid/schema';
-import { shownCells, type RunSpec } from '../grid/spec';
+import { shownCells, trainingOf, type RunSpec } from '../grid/spec';
 
 /** A loaded model, and the one who waits for it. */
 export interface Reader {
@@ -21,15 +24,26 @@ export interface SampledItem {
   seen: boolean;
 }
 
-/** Far past the items of any run. */
+/** Far past the items of any run. Items of one index may share a base, so the unseen lengths start at twice this. */
 const FIRST_INDEX = 1e6;
 const AT_ONCE = 16;
 
-/** The run's cells with those that were seen. Where none were, the shorter half stands for them. */
-export function splitCells({ experiment, recipe, tunedOn }: RunSpec) {
-  const cells = shownCells({ experiment: { ...experiment, includeSeen: true }, recipe, tunedOn });
+/**
+ * The run's cells, and any that its model was trained on besides. Where none is seen, the shorter half stands for them.
+ * A length that is seen for one type is left out for those that it is not, so that each length is of one kind.
+ */
+export function splitCells({ experiment, recipe, tunedOn }: RunSpec): GridCell[] {
+  const spec = { experiment: { ...experiment, includeSeen: true }, recipe, tunedOn };
+  const [shown, training] = [shownCells(spec), trainingOf(spec)];
+  const trained = training && !shown.some(({ seen }) => seen) ? trainedCells(training) : [];
+  const cells = [
+    ...trained.flatMap((cell) => (experiment.types.includes(cell.type) ? [{ ...cell, seen: true }] : [])),
+    ...shown,
+  ];
+  const seenLengths = new Set(cells.flatMap(({ seen, length }) => (seen ? [length] : [])));
+  if (seenLengths.size > 0) return cells.filter(({ seen, length }) => seen || !seenLengths.has(length));
   const middle = median([...new Set(cells.map(({ length }) => length))]);
-  return cells.some(({ seen }) => seen) ? cells : cells.map((cell) => ({ ...cell, seen: cell.length <= middle }));
+  return cells.map((cell) => ({ ...cell, seen: cell.length <= middle }));
 }
 
 /** New items: `seen` of them over the seen lengths, and `other` of each other length. */
@@ -39,7 +53,7 @@ export function sampledItems(spec: RunSpec, counts: { seen: number; other: numbe
   return [...strata].flatMap(([name, cells]) =>
     integers(0, (name === 'seen' ? counts.seen : counts.other) - 1).map((place) => {
       const { seen, ...cell } = cells[place % cells.length];
-      return { item: source.item(cell, FIRST_INDEX + Math.floor(place / cells.length)), seen };
+      return { item: source.item(cell, (seen ? 1 : 2) * FIRST_INDEX + Math.floor(place / cells.length)), seen };
     }),
   );
 }
@@ -57,7 +71,13 @@ export function closingOf(experiment: Experiment): string | undefined {
 
 export function spellSolved(engine: Link<Engine>, experiment: Experiment, item: AnyItem): Promise<Spelling> {
   const request = decodeRequest(item, { ...experiment, answerMode: 'free', maxTokens: 'auto' });
-  return engine.spell({ ...request, gold: TASKS[experiment.task].gold(item), closing: closingOf(experiment) });
+  const task = TASKS[experiment.task];
+  return engine.spell({
+    ...request,
+    gold: task.gold(item),
+    endings: task.prompt(item, experiment).endings,
+    closing: closingOf(experiment),
+  });
 }
 
 export const tokensOf = ({ prompt, gold }: Spelling) => [...prompt.tokens, ...gold.tokens];
@@ -71,7 +91,7 @@ export async function traced(
   const traces: Trace[] = [];
   await engine.reset({ captures: false });
   for (let done = 0; done < given.length;) {
-    if (isCancelled?.()) throw new Error('It was stopped.');
+    if (isCancelled?.()) throw new Declined('It was stopped.');
     const running = given.length - waiting.length - done;
     for (const trace of (await engine.step([], waiting.splice(0, AT_ONCE - running))).traces) {
       traces[Number(trace.id)] = trace;

@@ -2,7 +2,7 @@
 import type { Alignment, GridTask, Mark } from '../grid-task';
 import type { SolvedQuestion } from './exercises';
 import { ANSWER_CUE, type Family } from './family';
-import { readAnswer } from './score';
+import { readAnswer, solveQuestion } from './score';
 
 export const COMMON_LABELS: GridTask['labels'] = {
   next: { name: 'The next symbol', kind: 'class' },
@@ -33,7 +33,7 @@ export function marksOf(family: Family, { question, steps }: SolvedQuestion): Ma
 }
 
 export function alignmentOf(family: Family, { question, steps }: SolvedQuestion, response: string): Alignment {
-  const { answer, form } = family.solve(question);
+  const { answer, form } = solveQuestion(family, question);
   const hasSteps = steps !== undefined;
   const gold = [...wordsOf(steps), ...answer];
   const given = [

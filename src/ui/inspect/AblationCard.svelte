@@ -25,7 +25,13 @@
   // A tiny model's sweep takes a moment.
   let swept: unknown[] = [];
   $effect(() => {
-    if (!answered.spec.recipe || session.host.isBusy || (swept[0] === surgery && swept[1] === ablation)) return;
+    if (
+      !answered.spec.recipe ||
+      session.host.isBusy ||
+      inspect.isAsking ||
+      (swept[0] === surgery && swept[1] === ablation)
+    )
+      return;
     swept = [surgery, ablation];
     untrack(() => void surgery.sweepAblations());
   });

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { ENCODING_NAMES } from '../../runs/grid/describe';
   import type { RunSpec } from '../../runs/grid/spec';
-  import { contrastOf, counterpartOf, written, type Written } from '../../runs/inspection/pair';
-  import { pose, problemOf, type Posed } from '../../runs/inspection/problem';
+  import { contrastOf, counterpartOf, drawnProblem, written, type Written } from '../../runs/inspection/pair';
+  import type { Posed } from '../../runs/inspection/problem';
+  import { interventionName } from '../../runs/interventions/settings';
   import { EMBEDDED_RECIPES } from '../../runs/models/embedded';
   import { shortName } from '../../runs/models/listed';
   import type { Cell } from '../../tasks/grid';
-  import { TASKS } from '../../tasks/registry';
   import SideBySide from '../why/SideBySide.svelte';
   import type { Inspected, InspectSession } from './inspect-session.svelte';
 
@@ -29,10 +29,8 @@
   }
 
   function besideLength(cell: Cell) {
-    const { experiment } = spec;
-    const other = pose(problemOf(TASKS[experiment.task].testItems(experiment).item(cell, 0), experiment), experiment);
     const both: [RunSpec, Posed, string][] = [
-      [spec, other, `Length ${cell.length}`],
+      [spec, drawnProblem(spec, cell), `Length ${cell.length}`],
       [spec, posed, 'This problem'],
     ];
     void compare(...(cell.length < inspect.cell.length ? both : both.reverse()));
@@ -60,5 +58,8 @@
   </header>
   {#if sides}<SideBySide {sides} />{:else}<p class="note">
       Both answers appear here, with what the model reads as it writes each token.
+    </p>{/if}
+  {#if interventionName(spec.experiment)}<p class="note">
+      These are the answers of the model as it is, without your change.
     </p>{/if}
 </section>

@@ -19,7 +19,7 @@ import { INTERVENTION_SETTINGS, interventionName } from '../../runs/intervention
 import { isSameModel, recordOf, type ModelRecord } from '../../runs/models/record';
 import type { Cell } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
-import { messageOf } from '../../text/errors';
+import { Declined, messageOf } from '../../text/errors';
 import { check } from '../checked';
 import type { Session } from '../session.svelte';
 import { settingLabel } from '../setup/labels';
@@ -52,6 +52,8 @@ export class InspectSession {
   position = $state(0);
   glimpse = $state.raw<Glimpse>();
   error = $state<string>();
+  /** Until the probes' run has ended too. */
+  isAsking = $state(false);
   readonly posed = $derived.by(() =>
     check(() => {
       const { valid: spec, problem } = this.session.checked;
@@ -142,14 +144,15 @@ export class InspectSession {
   async ask(): Promise<void> {
     const [spec, posed] = [this.session.checked.valid, this.posed.valid];
     if (!spec || !posed) return;
+    this.isAsking = true;
     const [known, isEdited] = [this.current?.plain, interventionName(spec.experiment) !== undefined];
     await this.withModel(spec, async (bench) => {
       const changes = (await prepareIntervention(bench, workers.openProbes, spec))(this.cell, posed.gold);
       const plain = isEdited && (known ?? (await transcribe(bench, posed.request)));
       const read = await transcribe(bench, { ...posed.request, ...changes });
       if (bench.isCancelled?.()) return;
-      if (typeof read === 'string') throw new Error(read);
-      if (typeof plain === 'string') throw new Error(plain);
+      if (typeof read === 'string') throw new Declined(read);
+      if (typeof plain === 'string') throw new Declined(plain);
       const marked = markedAnswer(posed, read.completion.text);
       const firstWrong = marked && !marked.isRight ? firstWrongToken(read, marked.right) : undefined;
       const first = await glimpse(bench.engine, read, (firstWrong ?? read.completion.promptTokens) - 1);
@@ -165,6 +168,7 @@ export class InspectSession {
       [this.glimpse, this.position] = [first, first.position];
     });
     if (this.current && spec.recipe && !this.teacher && !isEdited) await this.session.start('first-picture');
+    this.isAsking = false;
   }
 
   async look(): Promise<void> {

@@ -7,6 +7,7 @@ import type { Workbench } from '../../runs/interventions/prepare';
 import { patchAt, sweepAblations, sweepPatches, twinOf, type SweepMap } from '../../runs/interventions/sweeps';
 import { closingOf, traced } from '../../runs/why/passages';
 import { TASKS } from '../../tasks/registry';
+import { Declined } from '../../text/errors';
 import { lasting } from '../lasting.svelte';
 import type { Inspected, InspectSession } from './inspect-session.svelte';
 
@@ -57,7 +58,7 @@ export class Surgery {
   sweepPatches(): Promise<void> {
     const text = this.changedText;
     return this.inspect.withModel(this.answered.spec, async (bench) => {
-      if (text === this.answered.posed.request.prompt.text) throw new Error('Change something in the prompt first.');
+      if (text === this.answered.posed.request.prompt.text) throw new Declined('Change something in the prompt first.');
       const answer = await this.answerTo(bench, text);
       const [changed, original] = [await this.read(bench, text), await this.read(bench)];
       const patching: Patching = {
@@ -93,7 +94,7 @@ export class Surgery {
 
   private async answerTo(bench: Workbench, text: string, edits?: Edit[]): Promise<string> {
     const read = await transcribe(bench, { ...this.requestFor(text), edits });
-    if (typeof read === 'string') throw new Error(read);
+    if (typeof read === 'string') throw new Declined(read);
     return read.completion.text;
   }
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { shownCells, type RunSpec } from '../../runs/grid/spec';
+  import { shownCells, trainingOf, type RunSpec } from '../../runs/grid/spec';
   import { EXACT, measuresOf, type AnswersBySeed } from '../../runs/grid/tally';
   import { hasItems } from '../../runs/studies/compare';
   import type { Cell } from '../../tasks/grid';
@@ -26,7 +26,7 @@
   const regimeNote = $derived.by(() => {
     const { regime, prompt, alignment, includeSeen, adapter } = spec.experiment;
     if (spec.tunedOn && !adapter) return 'Nothing is trained yet. The model is to be tuned on the outlined cells.';
-    if (spec.recipe ?? spec.tunedOn) {
+    if (trainingOf(spec)) {
       return shownCells(spec).some(({ shared }) => shared)
         ? 'Outlined cells were trained on, with other items. Those marked * have too few questions to hold any back.'
         : 'Outlined cells were trained on, with other items.';

@@ -3,7 +3,7 @@
   import { ENCODING_NAMES } from '../../runs/grid/describe';
   import { TASKS } from '../../tasks/registry';
   import { RECIPE_LIMITS, type Recipe } from '../../training/recipe';
-  import { MODEL_SIZES, type ModelSize } from '../../training/starters';
+  import { MODEL_SIZES, starterRecipe, type ModelSize } from '../../training/starters';
   import Field from '../setup/Field.svelte';
   import { ENCODING_HINTS, LABELS } from '../setup/labels';
   import SegmentedField from '../setup/SegmentedField.svelte';
@@ -16,11 +16,16 @@
     ),
   );
 
-  /** Only some of a task's types have positions to couple. */
+  /** Only some of a task's types have positions to couple, and its usual starter is too short to show what they do. */
   function choose(encoding: Recipe['encoding']) {
     const { coupling } = TASKS[recipe.task];
-    const isUnfit = encoding === 'coupled' && recipe.types.some((type) => !coupling?.types.includes(type));
-    Object.assign(recipe, { encoding }, isUnfit && structuredClone(coupling?.starter));
+    const isUnfit = recipe.types.some((type) => !coupling?.types.includes(type));
+    const isUsual = JSON.stringify(recipe) === JSON.stringify(starterRecipe(recipe.task, recipe.encoding));
+    Object.assign(
+      recipe,
+      { encoding },
+      encoding === 'coupled' && (isUnfit || isUsual) && structuredClone(coupling?.starter),
+    );
   }
 </script>
 

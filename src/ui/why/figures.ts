@@ -1,7 +1,7 @@
 import type { Data } from 'plotly.js';
 import type { TokenFinding } from '../../probes/token-probes';
 import { titleOf } from '../../runs/grid/describe';
-import type { RunSpec } from '../../runs/grid/spec';
+import { trainingOf, type RunSpec } from '../../runs/grid/spec';
 import type { LabelMap } from '../../runs/why/explain';
 import type { Mistakes } from '../../runs/why/mistakes';
 import { splitCells } from '../../runs/why/passages';
@@ -97,9 +97,7 @@ export function firstWrongFigure(spec: RunSpec, mistakes: Mistakes[], canvas: Ca
         : undefined;
     }),
   );
-  const seen = new Set(
-    (spec.recipe ?? spec.tunedOn) ? splitCells(spec).flatMap((cell) => (cell.seen ? [cell.length] : [])) : [],
-  );
+  const seen = new Set(trainingOf(spec) ? splitCells(spec).flatMap((cell) => (cell.seen ? [cell.length] : [])) : []);
   const lengths = mistakes.map(({ length }) => ({ length, seen: seen.has(length) }));
   return byLength(
     spec,
