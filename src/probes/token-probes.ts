@@ -3,13 +3,14 @@ import { groupResamples, type Estimate } from '../stats/bootstrap';
 import { seededRandom } from '../stats/random';
 import { accuracy } from '../stats/scores';
 import { argMax, groupBy, inner, integers, mean } from '../stats/series';
-import type { Label } from '../tasks/grid-task';
 import { clearedHeap, Features } from './features';
 import { boundedScore, shuffledLabels } from './fit-curves';
 import { groupedFolds } from './folds';
 import { fitProbes, heldOutPredictions } from './linear-model';
 import type { ModelShape } from './places';
 import { standingOf, type Standing } from './verdict';
+
+type ValueKind = 'flag' | 'number' | 'class';
 
 export interface LabelledToken {
   /** Tokens of one group are never on both sides. */
@@ -54,7 +55,7 @@ function commonest(labels: number[]): number {
   return counts[argMax(counts.map(([, own]) => own.length))][0];
 }
 
-function lacking(values: (string | number)[], kind: Label['kind']): string | undefined {
+function lacking(values: (string | number)[], kind: ValueKind): string | undefined {
   const { size } = new Set(values);
   if (values.length < LEAST_TOKENS)
     return `It needs ${LEAST_TOKENS} labelled tokens of the seen lengths, and there are ${values.length}.`;
@@ -69,7 +70,7 @@ const rowsAt = (tokens: LabelledToken[], layer: number, width: number) =>
 /** A number counts as read where it rounds to the label. The baseline gives each token the label that it most often has. */
 export function fitTokenMap(
   tokens: LabelledToken[],
-  kind: Label['kind'],
+  kind: ValueKind,
   { layers, width }: ModelShape,
 ): TokenMap | { missing: string } {
   const seenFolds = groupedFolds(tokens.flatMap(({ seen, group }) => (seen ? [group] : [])));
@@ -148,7 +149,7 @@ export function fitTokenMap(
 /** The way in which the probe's value rises, as long as the stream's usual distance from its mean. */
 export function probeDirection(
   tokens: LabelledToken[],
-  kind: Label['kind'],
+  kind: ValueKind,
   layer: number,
   { width }: ModelShape,
 ): Float32Array {

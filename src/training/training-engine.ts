@@ -1,6 +1,6 @@
 import { Engine } from '../inference/engine';
 import type { Recipe } from './recipe';
-import type { LearnerState, Trainer, TrainerState } from './trainer';
+import type { Trainer, TrainerState } from './trainer';
 import type { TuningRecipe } from './tuning';
 
 /** An engine that can also train its model, if that was loaded with something to train. */

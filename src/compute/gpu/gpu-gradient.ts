@@ -106,7 +106,10 @@ export class GpuGradient {
     const { anglesAt, headWidth } = this.program;
     const angles = positions.map((at) => anglesAt?.(at, true) ?? new Array<number>(headWidth / 2).fill(0));
     const [cos, sin] = (['cos', 'sin'] as const).map((wave) =>
-      this.write(this.held(wave, rows, headWidth), stacked(angles.map((own) => [...own, ...own].map(Math[wave])))),
+      this.write(
+        this.held(wave, rows, headWidth),
+        stacked(angles.map((own) => [...own, ...own].map((angle) => Math[wave](angle)))),
+      ),
     );
     const biases = new Float32Array(rows * rows).fill(MASKED);
     visible.forEach((slots, row) => {
@@ -141,7 +144,10 @@ export class GpuGradient {
   private async play(name: string, passesOf: () => Pass[]): Promise<void> {
     const { gpu } = this;
     const replay = this.replays.get(name);
-    if (replay) return replay();
+    if (replay) {
+      replay();
+      return;
+    }
     const tensorsOf = (values: [string, Held][]): Record<string, Tensor> =>
       Object.fromEntries(values.map(([own, { buffer, dims }]) => [own, gpu.tensor(buffer, dims)]));
     const runs: (() => Promise<unknown>)[] = [];

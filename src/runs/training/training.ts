@@ -220,7 +220,9 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
         const isLast = step === stepsOf(recipe);
         const cleared = { seeds: this.seeds, answered: undefined, ...(isLast && { optimiser: undefined }) };
         this.record([checkpoint], [], isLast || this.head.answered ? cleared : undefined);
-        if (isLast) return void (await this.workers.onTrained?.(recipe, checkpoint));
+        if (!isLast) continue;
+        await this.workers.onTrained?.(recipe, checkpoint);
+        return;
       } else {
         const start = performance.now();
         losses = losses.concat(await engine.advance(steps.find((own) => own > step) ?? step, SLICE_MS));
@@ -244,9 +246,10 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
     let storedAt = began;
     run.subscribe(() => {
       const now = performance.now();
-      if (now - (run.status === 'stopped' ? began : storedAt) < LONG_TEST_MS) return this.changed();
-      storedAt = now;
-      this.record([], [], { answered: { ...member, step, results: [...run.results] } });
+      const isDue = now - (run.status === 'stopped' ? began : storedAt) >= LONG_TEST_MS;
+      if (isDue) this.record([], [], { answered: { ...member, step, results: [...run.results] } });
+      else this.changed();
+      if (isDue) storedAt = now;
     });
     try {
       if (!this.testsAnywhere && !(await this.mayContinue())) return undefined;
