@@ -123,7 +123,7 @@ test.each([
   ['directions', 3, [['Far worse: over 50 points lower'], ['Far worse: over 50 points lower']]],
   ['why', 12, [['Half or more'], ['No: it gains under 20 points'], ['Under 85% of the time']]],
   ['fix', 6, [['Under 20%'], ['Over 90%']]],
-  ['use', 25, [['90% or more'], ['Cost less, or nothing'], ['Over 20 points worse'], ['Little or nothing']]],
+  ['use', 25, [['88% or more'], ['Cost less, or nothing'], ['Over 20 points worse'], ['Little or nothing']]],
   ['study-examples', 3, [['Hurt, by over 5 points', 'Make little difference']]],
   ['positions', 20, [['Yes, by over 5 points'], ['No, or hardly', 'Yes, by over 5 points']]],
   ['probes', 6, [['No better than a coin toss'], ['No, or hardly'], ['Well above 0.5']]],

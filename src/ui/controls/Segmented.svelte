@@ -21,6 +21,7 @@
 <style>
   div {
     display: flex;
+    flex-wrap: wrap;
     padding: 2px;
     border-radius: 8px;
     background: var(--well);
