@@ -33,7 +33,9 @@ test('items with one prompt and different edits share no edited token', async ()
     request('late', { edits: [{ name: 'late', site: 'residual', layer: 1, clears: false, shift, from: -3 }] }),
   ];
   const scores = async (tuning) =>
-    Object.fromEntries((await complete(requests, tuning)).map(({ id, logProbabilities }) => [id, logProbabilities[0].toFixed(4)]));
+    Object.fromEntries(
+      (await complete(requests, tuning)).map(({ id, logProbabilities }) => [id, logProbabilities[0].toFixed(4)]),
+    );
   const together = await scores();
   expect(together).toEqual(await scores(PLAIN_PATH));
   expect(new Set(Object.values(together)).size).toBe(3);
@@ -55,6 +57,9 @@ test('a constrained answer that may not stop yet names more options', async () =
   const { complete } = await opened();
   const options = ['a', 'b', 'c', 'all', 'no'];
   const grammar = { lists: [{ opening: ' ', options, separator: ' ', take: 'distinct' }], endings: [...'.;,\n:<>'] };
-  const [free, forced] = [await complete([request('a', { grammar })]), await complete([request('a', { grammar, asLongAs: options.join(' ') })])];
+  const [free, forced] = [
+    await complete([request('a', { grammar })]),
+    await complete([request('a', { grammar, asLongAs: options.join(' ') })]),
+  ];
   expect([free[0].text.split(' ').length < 5, forced[0].text.split(' ').length]).toEqual([true, 5]);
 });

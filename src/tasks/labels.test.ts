@@ -10,18 +10,90 @@ import { TASKS } from './registry';
 function marked(task, item, label) {
   const gold = TASKS[task].gold(item);
   const own = TASKS[task].marks(item).filter((mark) => mark.label === label);
-  return own.map(({ before, inQuestion, value }) => [before === undefined ? item.question.slice(inQuestion) : gold.slice(before), value]);
+  return own.map(({ before, inQuestion, value }) => [
+    before === undefined ? item.question.slice(inQuestion) : gold.slice(before),
+    value,
+  ]);
 }
 
 test.each([
-  ['addition', { question: 'add reversed: 751 + 528', answer: '289' }, 'carry', [['289', 0], ['89', 1], ['9', 0]]],
-  ['addition', { question: 'add: 57 + 65', answer: '122' }, 'carry', [['2', 0], ['22', 1], ['122', 1]]],
-  ['addition', { question: 'add: 57 + 15', steps: '12 7', answer: '72' }, 'carry', [['12 7; answer: 72', 0], ['7; answer: 72', 1]]],
-  ['parity', { question: 'heads up, then: flip keep', answer: 'tails' }, 'parity', [['flip keep', 1], ['keep', 1], ['tails', 1]]],
-  ['brackets', { question: 'balanced: ( ( )', answer: 'no' }, 'depth', [['( ( )', 1], ['( )', 2], [')', 1]]],
-  ['sequence', { question: 'count: 9 10', answer: '9 10' }, 'left', [['9 10', 2], ['10', 1]]],
-  ['key-lookup', { question: 'keys: ba is de; find ba', steps: 'ba de', answer: 'de' }, 'next', [['ba de; answer: de', 'ba'], ['de; answer: de', 'de'], ['de', 'de']]],
-  ['premise-selection', { premises: ['all a are b', 'no b are c'] }, 'next', [['b, no b are c', 'b'], ['c', 'c']]],
+  [
+    'addition',
+    { question: 'add reversed: 751 + 528', answer: '289' },
+    'carry',
+    [
+      ['289', 0],
+      ['89', 1],
+      ['9', 0],
+    ],
+  ],
+  [
+    'addition',
+    { question: 'add: 57 + 65', answer: '122' },
+    'carry',
+    [
+      ['2', 0],
+      ['22', 1],
+      ['122', 1],
+    ],
+  ],
+  [
+    'addition',
+    { question: 'add: 57 + 15', steps: '12 7', answer: '72' },
+    'carry',
+    [
+      ['12 7; answer: 72', 0],
+      ['7; answer: 72', 1],
+    ],
+  ],
+  [
+    'parity',
+    { question: 'heads up, then: flip keep', answer: 'tails' },
+    'parity',
+    [
+      ['flip keep', 1],
+      ['keep', 1],
+      ['tails', 1],
+    ],
+  ],
+  [
+    'brackets',
+    { question: 'balanced: ( ( )', answer: 'no' },
+    'depth',
+    [
+      ['( ( )', 1],
+      ['( )', 2],
+      [')', 1],
+    ],
+  ],
+  [
+    'sequence',
+    { question: 'count: 9 10', answer: '9 10' },
+    'left',
+    [
+      ['9 10', 2],
+      ['10', 1],
+    ],
+  ],
+  [
+    'key-lookup',
+    { question: 'keys: ba is de; find ba', steps: 'ba de', answer: 'de' },
+    'next',
+    [
+      ['ba de; answer: de', 'ba'],
+      ['de; answer: de', 'de'],
+      ['de', 'de'],
+    ],
+  ],
+  [
+    'premise-selection',
+    { premises: ['all a are b', 'no b are c'] },
+    'next',
+    [
+      ['b, no b are c', 'b'],
+      ['c', 'c'],
+    ],
+  ],
 ])('%s labels its tokens (%#)', (task, item, label, expected) => {
   expect(marked(task, item, label)).toEqual(expected);
 });
@@ -36,7 +108,9 @@ test.each([
 });
 
 test('a proof is set in the order of the response', () => {
-  expect(proofLike(['all a are b', 'no b are c', 'all c are d'], 'all c are d, no b are a')).toBe('all c are d, no b are c, all a are b');
+  expect(proofLike(['all a are b', 'no b are c', 'all c are d'], 'all c are d, no b are a')).toBe(
+    'all c are d, no b are c, all a are b',
+  );
 });
 
 test.each([
@@ -46,7 +120,9 @@ test.each([
   ['parity', 'parity: 1 1; steps:', 'odd even; answer: even', [0, 1, 2, 0, 1, 2, 3, 4, 5]],
 ])('coupled positions of %s: %s', (task, prompt, answer, expected) => {
   const { curriculum, architecture } = new Blueprint(starterRecipe(task, 'coupled'));
-  expect(coupledPositions(architecture.positionRules, curriculum.vocabulary.encodeSolved(prompt, answer).tokens)).toEqual(expected);
+  expect(
+    coupledPositions(architecture.positionRules, curriculum.vocabulary.encodeSolved(prompt, answer).tokens),
+  ).toEqual(expected);
 });
 
 test.each([

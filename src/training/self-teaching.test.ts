@@ -5,15 +5,36 @@ import { roundAt, trusted } from './self-teaching';
 import { starterRecipe } from './starters';
 import { Trainer } from './trainer';
 
-const recipe = { ...starterRecipe('parity'), types: [1], seen: [1, 2], width: 16, heads: 2, layers: 1, batchTokens: 64, steps: 60, rounds: 2 };
+const recipe = {
+  ...starterRecipe('parity'),
+  types: [1],
+  seen: [1, 2],
+  width: 16,
+  heads: 2,
+  layers: 1,
+  batchTokens: 64,
+  steps: 60,
+  rounds: 2,
+};
 
 test('the rounds share the second half of the steps', () => {
   expect([0, 29, 30, 44, 45, 59].map((step) => roundAt(recipe, step))).toEqual([0, 0, 1, 1, 2, 2]);
 });
 
 test('the answers that are kept are whole, long and sure', () => {
-  const answer = (id, length, doubt, cutOff = false) => ({ id, tokens: new Array(length), logProbabilities: [0, -doubt], cutOff });
-  const answers = [answer('short', 2, 0), answer('endless', 9, 0, true), answer('c', 3, 3), answer('b', 3, 2), answer('a', 3, 1)];
+  const answer = (id, length, doubt, cutOff = false) => ({
+    id,
+    tokens: new Array(length),
+    logProbabilities: [0, -doubt],
+    cutOff,
+  });
+  const answers = [
+    answer('short', 2, 0),
+    answer('endless', 9, 0, true),
+    answer('c', 3, 3),
+    answer('b', 3, 2),
+    answer('a', 3, 1),
+  ];
   expect(trusted(answers).map(({ id }) => id)).toEqual(['a', 'b']);
 });
 
@@ -24,7 +45,9 @@ test('it learns from its own answers, wrong ones too, and goes on from its state
   const { vocabulary } = trainer.course.curriculum;
   const [one, odd] = vocabulary.encodeSolved('parity: 1; answer:', 'odd').tokens.filter((_, place) => place % 2 === 1);
   const isRight = ({ tokens }) => tokens.filter((token) => token === one).length % 2 === Number(tokens.includes(odd));
-  expect(state.ownAnswers[0].map(({ targets }) => targets.findIndex((target) => target >= 0))).toEqual(state.ownAnswers[0].map(() => 4));
+  expect(state.ownAnswers[0].map(({ targets }) => targets.findIndex((target) => target >= 0))).toEqual(
+    state.ownAnswers[0].map(() => 4),
+  );
   expect(state.ownAnswers[0].every(isRight)).toBe(false);
 
   while (trainer.losses.length < 44) await trainer.step();
