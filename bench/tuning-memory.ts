@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { setFlagsFromString } from 'node:v8';
 import { wasmNetwork } from '../src/model/network';
 import { putSeededWeights } from '../src/model/seeded-weights';
 import { gpuNetwork } from '../src/inference/backends/open-gpu';
@@ -36,6 +37,8 @@ function watchBuffers(): () => number {
 /** What steps of 512 tokens take above the weights of Qwen2.5-0.5B's shape, at 8 bits, with the default adapter. */
 export async function measureTuningMemory(args: string[]): Promise<void> {
   const { backend } = parseArgs({ args, options: { backend: { type: 'string', default: 'wasm' } } }).values;
+  // While Node optimises the GPU runtime's WASM, which takes minutes, large buffers block its thread.
+  if (backend === 'webgpu') setFlagsFromString('--liftoff-only');
   const ort = backend === 'webgpu' ? await (await import('./gpu/dawn')).runtimeOnDawn('driver') : undefined;
   const gpuPeak = ort && watchBuffers();
   const idle = process.memoryUsage.rss();

@@ -90,7 +90,10 @@ for (const [bits, family, adapter] of [
     app.close();
     const { same, layerError, logProbabilityError } = agreement(gpu.answers, wasm.answers, wasm.info.layers);
     expect([gpu.info.backend.name, same]).toEqual(['webgpu', 3]);
-    for (const read of [({ attention }) => attention.flat(), ({ activations }) => activations.flatMap(Object.values)]) {
+    for (const read of [
+      ({ attention }) => attention.flat(2),
+      ({ activations }) => activations.flatMap(Object.values),
+    ]) {
       const [actual, expected] = [gpu, wasm].map(({ traces }) => read(traces[0]).flatMap((values) => [...values]));
       expect(relativeError(actual, expected)).toBeLessThan(1e-3);
     }

@@ -16,7 +16,7 @@ import { backwardGraph, forwardGraph, LOSSES, lossGraph, type TrainingGraph } fr
 /** A step is padded to one of these sizes, each of which has its own buffers and is recorded once. */
 const STEP_ROWS = [64, 128, 256, 384, 512, 768, 1024, 1536, 2048];
 /** Each read has a logit for every word, so the loss is taken in pieces. */
-const PIECE = 64;
+const PIECE = 32;
 
 /** All heads' scores must fit one binding. */
 export function trainingTokensOf({ heads }: Program): BatchLimits['trainingTokens'] {
