@@ -32,7 +32,7 @@
   <header>
     <h2>Where does it go wrong?</h2>
     <Segmented
-      label="What to show"
+      label="Kind of figure"
       options={[
         ['length', 'Answer length'],
         ['first', 'First mistake'],
