@@ -17,6 +17,7 @@ import {
 import { lengthwise } from './support/command-line';
 import { saved, scratch } from './support/scratch';
 import { fixture, folderFiles, readFixture } from './support/fixtures';
+import { dieOnceInTraining, expectDeath, slowTraining } from './support/trainer-faults';
 
 const checkpoints = (page) => page.getByRole('region', { name: 'Loss and checkpoints' });
 const stepsDone = async (page) => Number(/(\d+) of \d+ steps/.exec(await progress(page).innerText())?.[1] ?? 0);
@@ -44,6 +45,7 @@ test('a training learns, outlives a stop, a reload and its worker, and leaves an
 }) => {
   const recipe = { Width: 32, Heads: 2, 'Tokens per step': 192, Steps: 250, 'Longest seen length': 2 };
   const untilPast = async (step) => expect.poll(() => stepsDone(page), { intervals: [50] }).toBeGreaterThan(step);
+  await slowTraining(page);
   await openTraining(page, app.url, recipe);
   await button(page, 'Train').click();
   await expect.poll(async () => (await drawn(curves(page), 'Probe')).length).toBe(3);
@@ -53,18 +55,10 @@ test('a training learns, outlives a stop, a reload and its worker, and leaves an
   await expect(checkpoints(page)).toContainText(`step ${atStop}`, { ignoreCase: true });
   await button(page, 'Resume').click();
   await untilPast(atStop);
+  await dieOnceInTraining(page);
   await page.reload();
-  await untilPast(atStop);
-  const isTrainer = (worker) => worker.url().includes('/engine.worker');
-  await expect.poll(() => page.workers().some(isTrainer)).toBe(true);
-  await Promise.all([
-    page.waitForEvent('worker', isTrainer),
-    page
-      .workers()
-      .findLast(isTrainer)
-      .evaluate(() => void setTimeout(() => self.close())),
-  ]);
   await expect(progress(page)).toContainText(/Done.*Saved in this browser.*sequence-rope-seed1/);
+  await expectDeath(page);
 
   const seenScore = async () => Number(/Seen lengths\s*([\d.]+)%/.exec(await checkpoints(page).innerText())[1]);
   expect(await seenScore()).toBeGreaterThan(40);

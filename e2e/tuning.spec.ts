@@ -16,6 +16,7 @@ import {
 } from './support/app';
 import { linesOf } from './support/command-line';
 import { saved } from './support/scratch';
+import { dieOnceInTraining, expectDeath, slowTraining } from './support/trainer-faults';
 
 const region = (page, name) => page.getByRole('region', { name, exact: true });
 const examplesDone = async (page) => Number(/(\d+) of \d+ examples/.exec(await progress(page).innerText())?.[1] ?? 0);
@@ -37,6 +38,7 @@ test('a tuning outlives a pause, a reload and its worker, and leaves an ordinary
   hub,
   publicApp: app,
 }) => {
+  await slowTraining(page);
   await page.goto(`${app.url}#/train`);
   await page.getByRole('radio', { name: 'Pretrained' }).check();
   await chooseHubModel(page, 'test/tiny');
@@ -51,18 +53,11 @@ test('a tuning outlives a pause, a reload and its worker, and leaves an ordinary
   await expect(heatmap(page)).toContainText('tiny, untuned');
   await button(page, 'Resume').click();
   await untilPast(await examplesDone(page));
+  await dieOnceInTraining(page);
   await page.reload();
-  await expect(progress(page)).toContainText(/Training|Testing/);
-  const isEngine = (worker) => worker.url().includes('/engine.worker');
-  await Promise.all([
-    page.waitForEvent('worker', isEngine),
-    page
-      .workers()
-      .findLast(isEngine)
-      .evaluate(() => void setTimeout(() => self.close())),
-  ]);
   await expect(progress(page)).toContainText(/Done.*Saved in this browser.*tiny-sequence-seed1/);
   await expect(heatmap(page)).toContainText('tiny, tuned');
+  await expectDeath(page);
   expect(hub.weightDownloads).toBe(1);
 
   const { seeds, checkpoints } = JSON.parse(readFileSync(await downloadBy(page, 'Save results'), 'utf8'));

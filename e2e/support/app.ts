@@ -135,13 +135,19 @@ export async function plainHost(folder = APP_DIRECTORY) {
 
 /** Runs the scripts in the engine's worker before its own code. */
 export async function patchEngineWorker(page, ...scripts) {
-  await page.context().route('**/engine.worker-*.js', async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({
-      response,
-      body: `${scripts.map((script) => `(${script})();\n`).join('')}${await response.text()}`,
-    });
+  // From a real server, since Chromium lets no worker whose script was made up reach the mock Hub.
+  const server = await listen((request, response) => {
+    const own = readFileSync(join(APP_DIRECTORY, request.url.replace(/^.*\/assets/, 'assets')), 'utf8');
+    response
+      .writeHead(200, { 'Content-Type': 'text/javascript', 'Cross-Origin-Embedder-Policy': 'require-corp' })
+      .end(`${scripts.map((script) => `(${script})();\n`).join('')}${own}`);
   });
+  page.context().on('close', () => server.close());
+  await page
+    .context()
+    .route('**/engine.worker-*.js', (route) =>
+      route.continue({ url: server.url + new URL(route.request().url()).pathname }),
+    );
 }
 
 /** Makes the software adapter pass for hardware, so that `auto` takes it. */

@@ -19,9 +19,19 @@ test('instructions cost once, and longer items cost each', async () => {
 test('only a slow device is offered fewer items, and never an empty cell', () => {
   const at = (speed) => forecast(spec, { once: 10, anItem: 1 }, speed);
   expect(at(3)).toEqual({ whole: { size: { perCell: 10, extra: 0 }, items: 330, seconds: 340 / 3 } });
-  expect(at(1).fewer).toEqual({ size: { perCell: 3, extra: 0 }, items: 99, seconds: 109 });
+  expect(at(1).fewer).toEqual({ size: { perCell: 2, extra: 0 }, items: 66, seconds: 76 });
   expect(at(0.01).fewer.items).toBe(33);
   expect(forecast({ experiment: { ...spec.experiment, extra: 2000 } }, { once: 10, anItem: 1 }, 3).fewer.items).toBe(
     330,
   );
+});
+
+test('the smaller run is never offered a smaller one, at any speed', async () => {
+  const sized = (size) => ({ experiment: { ...spec.experiment, ...size } });
+  const whole = sized({ perCell: 1000 });
+  const cost = await costOf(whole, QWEN.architecture);
+  for (let speed = 1e10; speed < 1e12; speed *= 1.15) {
+    const offered = sized(forecast(whole, cost, speed).fewer.size);
+    expect(forecast(offered, await costOf(offered, QWEN.architecture), speed).fewer).toBeUndefined();
+  }
 });

@@ -57,6 +57,8 @@ export async function costOf(spec: RunSpec, architecture: Architecture): Promise
 
 /** A longer run is offered fewer items. */
 const PATIENCE_SECONDS = 120;
+/** The smaller run's own forecast is from other items, and must not be long again. */
+const OFFERED_SECONDS = 100;
 
 export type Size = Pick<Experiment, 'perCell' | 'extra'>;
 
@@ -75,7 +77,7 @@ export function forecast(spec: RunSpec, { once, anItem }: Cost, speed: number): 
   const { perCell, extra } = spec.experiment;
   const [whole, even] = [sized({ perCell, extra }), sized({ perCell, extra: 0 })];
   if (whole.seconds <= PATIENCE_SECONDS) return { whole };
-  const share = Math.min(1, PATIENCE_SECONDS / even.seconds);
+  const share = even.seconds <= PATIENCE_SECONDS ? 1 : (OFFERED_SECONDS * speed - once) / (even.items * anItem);
   const fewer = sized({ perCell: Math.max(1, Math.floor(share * perCell)), extra: 0 });
   return { whole, fewer: fewer.items < whole.items ? fewer : undefined };
 }
