@@ -8,8 +8,9 @@ import { noImportCycle } from './plugins/no-import-cycle.js';
 const BASICS = ['workers', 'stats', 'text'];
 /** What each folder of src may import besides itself. */
 const MAY_IMPORT = {
-  ui: ['formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
-  cli: ['formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', 'net', ...BASICS],
+  ui: ['figures', 'formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
+  cli: ['figures', 'formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', 'net', ...BASICS],
+  figures: ['formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
   formats: ['runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
   runs: ['training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
   training: ['inference', 'model', 'compute', 'tasks', ...BASICS],
@@ -26,7 +27,6 @@ const MAY_IMPORT = {
 /** Packages that belong to one folder. */
 const OWNERS = {
   svelte: 'ui',
-  plotly: 'ui',
   onnxruntime: 'compute',
   'node:': 'cli',
   playwright: 'cli',

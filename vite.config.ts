@@ -3,6 +3,7 @@ import { defaultClientConditions, type UserConfig } from 'vite';
 import { defineConfig } from 'vitest/config';
 import { compileKernels } from './plugins/compile-kernels.ts';
 import { staticSite } from './plugins/static-site.ts';
+import manifest from './package.json' with { type: 'json' };
 
 /** Threads need the page to be cross-origin isolated. */
 const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
@@ -17,7 +18,7 @@ const app: UserConfig = {
   // The runtime's loader and binary stay files of their own, fetched only for WebGPU.
   resolve: { conditions: [...defaultClientConditions, 'onnxruntime-web-use-extern-wasm'] },
   worker: { format: 'es', rolldownOptions },
-  optimizeDeps: { exclude: ['onnxruntime-web'] },
+  optimizeDeps: { exclude: ['onnxruntime-web', '@jitl/quickjs-wasmfile-release-sync'] },
   server: { headers },
   preview: { headers },
   build: {
@@ -35,7 +36,7 @@ const app: UserConfig = {
 
 const cli: UserConfig = {
   publicDir: false,
-  ssr: { noExternal: true, external: ['playwright-core', 'undici'] },
+  ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
   build: {
     outDir: 'dist/cli',
     target: 'node20',

@@ -1,5 +1,4 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { serveApp } from '../src/cli/server';
 import type { labFileOf } from '../src/formats/lab-file';
@@ -7,10 +6,11 @@ import { readStudy } from '../src/formats/study-file';
 import { DEFAULT_HUB } from '../src/model/sources/hub';
 import { pooled } from '../src/runs/studies/study';
 import { armOf } from '../src/runs/training/report';
-import type { Figure } from '../src/ui/figures/figure';
-import { heatmapFigure } from '../src/ui/figures/heatmap';
-import { transferFigure } from '../src/ui/figures/transfer';
+import type { Figure } from '../src/figures/figure';
+import { heatmapFigure } from '../src/figures/heatmap';
+import { transferFigure } from '../src/figures/transfer';
 import { pathwaysFigure } from '../src/ui/lab/figures/pathways';
+import { svgOf } from '../src/figures/svg/draw';
 import { withPage } from './page';
 
 /** More lines than this are hard to follow on paper. */
@@ -49,19 +49,16 @@ async function drawPictures(folder: string, pictures: Record<string, Figure[]>):
   // The page brings the typeface.
   const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB, idle: true });
   await withPage(server.url, async (page) => {
-    // The page's content security policy would refuse a script tag.
-    await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('plotly.js-cartesian-dist-min'), 'utf8'));
     for (const [name, figures] of Object.entries(pictures)) {
-      await page.evaluate(async (json) => {
-        const all = JSON.parse(json) as Figure[];
-        const element = document.createElement('div');
-        element.style.cssText = `display: inline-grid; grid: auto-flow / repeat(${Math.min(2, all.length)}, auto); gap: 12px; padding: 12px; background: white`;
-        document.body.replaceChildren(element);
-        await document.fonts.load('12px Inter');
-        const plotly = (window as unknown as { Plotly: typeof import('plotly.js') }).Plotly;
-        for (const { data, layout } of all)
-          await plotly.newPlot(element.appendChild(document.createElement('div')), data, layout, { staticPlot: true });
-      }, JSON.stringify(figures));
+      await page.evaluate(
+        async (svgs) => {
+          const element = Object.assign(document.createElement('div'), { innerHTML: svgs.join('') });
+          element.style.cssText = `display: inline-grid; grid: auto-flow / repeat(${Math.min(2, svgs.length)}, auto); gap: 12px; padding: 12px; background: white`;
+          document.body.replaceChildren(element);
+          await document.fonts.load('12px Inter');
+        },
+        figures.map((figure) => svgOf(figure).markup),
+      );
       writeFileSync(join(folder, `${name}.png`), await page.locator('body > div').first().screenshot());
     }
   }).finally(() => server.close());

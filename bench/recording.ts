@@ -15,7 +15,7 @@ export async function recordFirstVisit(): Promise<void> {
   const browser = await launch();
   const page = await browser.newPage({ viewport: VIEWPORT });
   await page.goto(server.url);
-  await page.locator('.main-svg').first().waitFor();
+  await page.locator('[role=figure] svg').first().waitFor();
   const frames: { file: string; at: number }[] = [];
   const capture = async () => {
     const at = performance.now() / 1000;

@@ -25,7 +25,7 @@ function experimentOf(items: number): Experiment {
   return { ...experiment, perCell: Math.ceil(items / experimentCells(experiment).length) };
 }
 
-/** Runs the page as a user would, with its figures and probes, after a first run that starts the engine and Plotly. */
+/** Runs the page as a user would, with its figures and probes, after a first run that starts the engine. */
 async function runInPage(browser: Browser, url: string, items: number) {
   const tab = await openTab(await browser.newContext(), url);
   const { page } = tab;

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { presetExperiment } from '../src/runs/grid/presets';
-import { button, chooseHubModel, linkTo, modelList, progress, runOnShow, undrawnTest as test } from './support/app';
+import { button, chooseHubModel, linkTo, modelList, progress, runOnShow, test } from './support/app';
 import { readFixture } from './support/fixtures';
 import { REVISION, TOKEN } from './support/mock-hub';
 import { REPOSITORIES } from './support/repositories';

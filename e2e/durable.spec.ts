@@ -14,7 +14,7 @@ import {
   progress,
   runOnShow,
   tinyExperiment,
-  undrawnTest as test,
+  test,
 } from './support/app';
 import { readFixture } from './support/fixtures';
 

@@ -5,15 +5,7 @@ import { serveApp } from '../src/cli/server';
 import { withExplicitZeros } from '../src/compute/gpu/driver';
 import { presetExperiment } from '../src/runs/grid/presets';
 import { relativeError } from '../src/stats/series';
-import {
-  APP_DIRECTORY,
-  asHardware,
-  button,
-  linkTo,
-  patchEngineWorker,
-  progress,
-  undrawnTest as test,
-} from './support/app';
+import { APP_DIRECTORY, asHardware, button, linkTo, patchEngineWorker, progress, test } from './support/app';
 import { lengthwise, WITH_CHROMIUM } from './support/command-line';
 import { fixture, readFixture } from './support/fixtures';
 import { traceErrors } from './support/knockout';

@@ -16,7 +16,6 @@ import {
   runOnShow,
   test,
   tinyExperiment,
-  undrawnTest,
 } from './support/app';
 import { jsonLines, lengthwise, linesOf } from './support/command-line';
 import { saved, scratch } from './support/scratch';
@@ -137,7 +136,7 @@ test('a run exports in every form, opens with no model, and compares', async ({ 
   expect(requests.filter((url) => !url.startsWith('data:'))).toHaveLength(1);
 });
 
-undrawnTest('the security policy stops injected script and requests to other hosts', async ({ page, app, hub }) => {
+test('the security policy stops injected script and requests to other hosts', async ({ page, app, hub }) => {
   await page.addInitScript(() => addEventListener('securitypolicyviolation', () => (window.wasBroken = true)));
   await page.goto(app.url);
   await expect(progress(page)).toContainText('Ready');
@@ -182,14 +181,14 @@ test('a table and items in the paper’s layout import as published, and the ite
   );
 });
 
-undrawnTest('a link of version 1 still opens', async ({ page, app }) => {
+test('a link of version 1 still opens', async ({ page, app }) => {
   const { fragment, experiment } = readFixture('formats/link-v1.json');
   await page.goto(app.url + fragment);
   await expect(progress(page)).toContainText('Done');
   expect((await runOnShow(page)).experiment).toMatchObject(experiment);
 });
 
-undrawnTest('a bundle holds the app and a model, and runs from a plain host', async ({ page }) => {
+test('a bundle holds the app and a model, and runs from a plain host', async ({ page }) => {
   expect(
     (await lengthwise('bundle --out', { paths: [scratch('class'), '--model', fixture('models/qwen2')] })).code,
   ).toBe(0);

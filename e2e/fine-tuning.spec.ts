@@ -3,7 +3,7 @@ import { expect } from '@playwright/test';
 import { modelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
 import { presetExperiment } from '../src/runs/grid/presets';
-import { APP_DIRECTORY, button, downloadBy, heatmap, linkTo, open, progress, test, undrawnTest } from './support/app';
+import { APP_DIRECTORY, button, downloadBy, heatmap, linkTo, open, progress, test } from './support/app';
 import { linesOf } from './support/command-line';
 import { fixture, parseLines, readFixture } from './support/fixtures';
 import { completeInPage } from './support/page-engine';
@@ -44,7 +44,7 @@ test('an adapter changes the answers, alike from the Hub and from a folder', asy
   expect(fromHub).not.toEqual(plain);
 });
 
-undrawnTest('the page and the command line export the same training set', async ({ page, app }) => {
+test('the page and the command line export the same training set', async ({ page, app }) => {
   await open(page, app.url);
   await page.getByLabel('Task').selectOption('parity');
   await page.getByLabel('Regime').selectOption('short-to-long');

@@ -3,7 +3,7 @@ import { modelFolder, writeFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
 import { relativeError, sum } from '../src/stats/series';
 import { treeSteps } from '../src/training/tree-steps';
-import { APP_DIRECTORY, undrawnTest } from './support/app';
+import { APP_DIRECTORY, test } from './support/app';
 import { fixture } from './support/fixtures';
 import { scratch } from './support/scratch';
 import { caseRecipe, caseTrainer, tinyTrainer, TUNING_CASES } from './support/trainers';
@@ -44,14 +44,14 @@ async function stepsOnGpu(page, path, { recipe, bits, weights }, steps = 10) {
 
 for (const own of TUNING_CASES) {
   const { family, bits } = own;
-  undrawnTest(`on WebGPU, ${family} at ${bits} bits has PEFT's gradients and steps @slow`, async ({ page }) => {
+  test(`on WebGPU, ${family} at ${bits} bits has PEFT's gradients and steps @slow`, async ({ page }) => {
     const { course, weights } = await caseTrainer(own);
     const steps = await stepsOnGpu(page, fixture(`models/${family}`), { recipe: caseRecipe(own), bits, weights });
     assertSameSteps(steps, referenceSteps(`tuning-${family}-${bits}`), course.slots, weights);
   });
 }
 
-undrawnTest('on WebGPU, a tree batch has the gradient of the flat one @slow', async ({ page }) => {
+test('on WebGPU, a tree batch has the gradient of the flat one @slow', async ({ page }) => {
   const [own] = TUNING_CASES;
   const recipe = { ...caseRecipe(own), instructions: 'Name the premises that prove it. '.repeat(8) };
   const trainer = await caseTrainer(own, undefined, recipe);
@@ -78,7 +78,7 @@ undrawnTest('on WebGPU, a tree batch has the gradient of the flat one @slow', as
 
 // WebGPU needs wider heads than PyTorch's cases have, so these are held to WASM, which is held to those.
 for (const narrow of TWIN_CASES) {
-  undrawnTest(`on WebGPU, a tiny model with ${narrow.encoding} trains as on WASM @slow`, async ({ page }) => {
+  test(`on WebGPU, a tiny model with ${narrow.encoding} trains as on WASM @slow`, async ({ page }) => {
     const recipe = { ...narrow, width: 32 };
     const trainer = await tinyTrainer(recipe);
     const weights = trainer.weights.slice();

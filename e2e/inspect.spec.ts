@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { button, drawn, goTo, items, linkTo, progress, test, tinyExperiment, undrawnTest } from './support/app';
+import { button, drawn, goTo, items, linkTo, progress, test, tinyExperiment } from './support/app';
 
 const problem = (page) => page.getByRole('region', { name: 'The problem' });
 const figure = (page, name) => page.getByRole('figure', { name });
@@ -46,7 +46,7 @@ test('a learner tries an item, and an edit changes the proof, the answer and the
   await expect(page.getByRole('alert')).toContainText('The model has no word for');
 });
 
-undrawnTest('an item of a run draws as a graph, and opens with the same answer', async ({ page, app }) => {
+test('an item of a run draws as a graph, and opens with the same answer', async ({ page, app }) => {
   await page.goto(linkTo(app.url, tinyExperiment({ types: [7], lengths: [7], perCell: 1 })));
   await expect(progress(page)).toContainText('Done');
   await items(page).getByText('Graph').click();

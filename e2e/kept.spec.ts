@@ -1,17 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { presetExperiment } from '../src/runs/grid/presets';
-import {
-  button,
-  downloadBy,
-  goTo,
-  itemsDone,
-  linkTo,
-  modelList,
-  progress,
-  tinyExperiment,
-  undrawnTest as test,
-} from './support/app';
+import { button, downloadBy, goTo, itemsDone, linkTo, modelList, progress, tinyExperiment, test } from './support/app';
 import { fixture } from './support/fixtures';
 import { saved } from './support/scratch';
 

@@ -2,18 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { modelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
-import {
-  APP_DIRECTORY,
-  button,
-  downloadBy,
-  drawn,
-  heatmap,
-  items,
-  modelList,
-  progress,
-  test,
-  undrawnTest,
-} from './support/app';
+import { APP_DIRECTORY, button, downloadBy, drawn, heatmap, items, modelList, progress, test } from './support/app';
 import { fixture } from './support/fixtures';
 import { mockQuestionHosts } from './support/mock-question-hosts';
 
@@ -26,7 +15,7 @@ const count = (plot, trace) => expect.poll(async () => (await drawn(plot, trace)
 /** The middle of a cell of a matrix. */
 async function clickCell(page, plot, row, column) {
   const [rows, columns] = await plot.evaluate(({ data: [{ x, y }] }) => [y.length, x.length]);
-  const { x, y, width, height } = await plot.locator('.nsewdrag').boundingBox();
+  const { x, y, width, height } = await plot.locator('.area').boundingBox();
   await page.mouse.click(x + (width * (column + 0.5)) / columns, y + (height * (row + 0.5)) / rows);
 }
 
@@ -131,25 +120,24 @@ test('a user’s file is previewed, remapped and run, and its text stays text', 
   await expect(items(page)).toContainText('Needs 8 right and 8 wrong');
 });
 
-undrawnTest(
-  'the preview shows options as the prompt has them, and its header and encoding can be corrected',
-  async ({ page, appWithFolder }) => {
-    await page.goto(`${appWithFolder.url}#/probes`);
-    const add = (name, buffer) =>
-      page.getByLabel('Question files').setInputFiles({ name, mimeType: 'text/csv', buffer });
-    const asRead = page.getByRole('region', { name: 'As read' });
-    await add('quiz.csv', readFileSync(fixture('questions/layouts/choices-no-header.csv')));
-    await expect(asRead).toContainText('France? A. Oslo B. Paris C. Lima D. Cairo Short answer: Right with BParis');
-    await button(page, 'Add 3 questions').click();
+test('the preview shows options as the prompt has them, and its header and encoding can be corrected', async ({
+  page,
+  appWithFolder,
+}) => {
+  await page.goto(`${appWithFolder.url}#/probes`);
+  const add = (name, buffer) => page.getByLabel('Question files').setInputFiles({ name, mimeType: 'text/csv', buffer });
+  const asRead = page.getByRole('region', { name: 'As read' });
+  await add('quiz.csv', readFileSync(fixture('questions/layouts/choices-no-header.csv')));
+  await expect(asRead).toContainText('France? A. Oslo B. Paris C. Lima D. Cairo Short answer: Right with BParis');
+  await button(page, 'Add 3 questions').click();
 
-    await add('towns.csv', Buffer.from('Town of Tuwim,\xa3\xf3d\x9f\nCapital,Warszawa', 'latin1'));
-    await expect(button(page, 'Add 1 question')).toBeEnabled();
-    await choose(page, 'Header', 'None');
-    await choose(page, 'Encoding', 'Central European');
-    await expect(asRead).toContainText('Town of Tuwim Short answer: Right with Łódź');
-    await expect(button(page, 'Add 2 questions')).toBeEnabled();
-  },
-);
+  await add('towns.csv', Buffer.from('Town of Tuwim,\xa3\xf3d\x9f\nCapital,Warszawa', 'latin1'));
+  await expect(button(page, 'Add 1 question')).toBeEnabled();
+  await choose(page, 'Header', 'None');
+  await choose(page, 'Encoding', 'Central European');
+  await expect(asRead).toContainText('Town of Tuwim Short answer: Right with Łódź');
+  await expect(button(page, 'Add 2 questions')).toBeEnabled();
+});
 
 test('public sets load on a click and never before, and a failure is named', async ({ page }) => {
   const mock = await mockQuestionHosts(30);

@@ -1,18 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import {
-  button,
-  downloadBy,
-  goTo,
-  items,
-  linkTo,
-  predict,
-  progress,
-  questions,
-  test,
-  undrawnTest,
-} from './support/app';
+import { button, downloadBy, goTo, items, linkTo, predict, progress, questions, test } from './support/app';
 import { saved } from './support/scratch';
 import { fixture, ROOT } from './support/fixtures';
 
@@ -40,7 +29,7 @@ test('a lesson takes a prediction, runs live, and reads that run', async ({ page
   expect(hub.requests).toEqual([]);
 });
 
-undrawnTest('a teacher’s file has its own link, stays text, and is honest on four items', async ({ page, app }) => {
+test('a teacher’s file has its own link, stays text, and is honest on four items', async ({ page, app }) => {
   await page.goto(`${app.url}#/lessons/none`);
   await expect(page.getByRole('alert')).toContainText('None has that name');
   await page.getByLabel('Lesson file').setInputFiles(fixture('formats/lesson-v1.json'));
@@ -61,20 +50,20 @@ undrawnTest('a teacher’s file has its own link, stays text, and is honest on f
   await expect(readings(page)).toContainText('Inconclusive');
 });
 
-undrawnTest(
-  'a lesson runs on a pretrained model, without the question that it cannot answer',
-  async ({ page, appWithFolder }) => {
-    const lesson = lessonIn('unlisted/positions.json');
-    for (const { settings } of lesson.pretrained.runs) Object.assign(settings, { lengths: [5], perCell: 2 });
-    await page.goto(linkTo(appWithFolder.url, lesson, 'lessons'));
-    await page.getByLabel('qwen2').check();
-    await predict(page);
-    await button(page, 'Run').click();
-    await expect(readings(page)).toHaveText([/“Scratchpad” scored .*“Direct”/]);
-  },
-);
+test('a lesson runs on a pretrained model, without the question that it cannot answer', async ({
+  page,
+  appWithFolder,
+}) => {
+  const lesson = lessonIn('unlisted/positions.json');
+  for (const { settings } of lesson.pretrained.runs) Object.assign(settings, { lengths: [5], perCell: 2 });
+  await page.goto(linkTo(appWithFolder.url, lesson, 'lessons'));
+  await page.getByLabel('qwen2').check();
+  await predict(page);
+  await button(page, 'Run').click();
+  await expect(readings(page)).toHaveText([/“Scratchpad” scored .*“Direct”/]);
+});
 
-undrawnTest('a lesson tunes a pretrained model, and its tuning opens in Train', async ({ page, appWithFolder }) => {
+test('a lesson tunes a pretrained model, and its tuning opens in Train', async ({ page, appWithFolder }) => {
   const lesson = lessonIn('5-tuning.json');
   Object.assign(lesson.pretrained.tuning, { examples: 8, perCell: 1, maxTokens: 4 });
   await page.goto(linkTo(appWithFolder.url, lesson, 'lessons'));

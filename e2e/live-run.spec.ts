@@ -16,7 +16,6 @@ import {
   plainHost,
   progress,
   test,
-  undrawnTest,
 } from './support/app';
 import { writeSizeableCheckpoint } from './support/random-checkpoint';
 import { scratch } from './support/scratch';
@@ -78,9 +77,9 @@ test('a cell shows its interval on hover and its items on a click, and the run s
 
   await expect.poll(async () => (await drawn(heatmap(page), 'accuracy')).length).toBe(33);
   // The middle of seven rows and five columns.
-  const box = await heatmap(page).locator('.nsewdrag').first().boundingBox();
+  const box = await heatmap(page).locator('.area').first().boundingBox();
   await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 3 });
-  await expect(heatmap(page).locator('.hovertext')).toContainText(/Type 4, length 2.*n = 2.*Wilson.*Chance: \d/);
+  await expect(page.locator('.hover')).toContainText(/Type 4, length 2.*n = 2.*Wilson.*Chance: \d/);
   await page.mouse.down();
   await page.mouse.up();
   await expect(items(page).getByRole('heading')).toContainText(/Type 4, length 2: \d of 2 items right/);
@@ -101,7 +100,7 @@ test('paper size is one click away, and bad settings name their cause', async ({
   await expect(button(page, 'Run')).toBeDisabled();
 });
 
-undrawnTest('a value that is not finite stops the run, and is never scored', async ({ page, app }) => {
+test('a value that is not finite stops the run, and is never scored', async ({ page, app }) => {
   await open(page, app.url);
   await chooseHubModel(page, 'test/nan');
   await button(page, 'Run').click();

@@ -13,7 +13,7 @@ const AREAS = {
   'Runs, studies and lessons': ['runs'],
   'Files and links': ['formats'],
   'The command line': ['cli'],
-  Figures: ['ui'],
+  Figures: ['figures', 'ui'],
 };
 
 const isSlow = process.argv.includes('--slow');

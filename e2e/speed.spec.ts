@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { expect } from '@playwright/test';
 import { presetExperiment } from '../src/runs/grid/presets';
 import { sum } from '../src/stats/series';
-import { APP_DIRECTORY, button, heatmap, linkTo, modelList, open, progress, test, undrawnTest } from './support/app';
+import { APP_DIRECTORY, button, linkTo, modelList, open, progress, test } from './support/app';
 
 test('the first screen needs under 200 kB of compressed script, and WASM never fetches the GPU runtime', async ({
   page,
@@ -13,13 +13,11 @@ test('the first screen needs under 200 kB of compressed script, and WASM never f
 }) => {
   const fetched = [];
   page.context().on('request', (request) => fetched.push(new URL(request.url()).pathname));
-  await page.route('**/plotly*', (route) => route.abort());
   await page.goto(app.url);
   await expect(button(page, 'Run')).toBeEnabled();
-  const scripts = fetched.filter((path) => path.endsWith('.js') && !path.includes('plotly'));
+  const scripts = fetched.filter((path) => path.endsWith('.js'));
   const bytes = sum(scripts.map((path) => gzipSync(readFileSync(join(APP_DIRECTORY, path))).length));
   expect([bytes > 20e3, bytes < 200e3]).toEqual([true, true]);
-  await expect.poll(() => fetched.some((path) => path.includes('plotly'))).toBe(true);
 
   // Unlike a tiny model, this one looks for a GPU, and finds only a software adapter.
   await page.goto(linkTo(appWithSizeable.url, { ...presetExperiment(), model: 'sizeable', types: [2], perCell: 1 }));
@@ -28,33 +26,7 @@ test('the first screen needs under 200 kB of compressed script, and WASM never f
   expect(fetched.filter((path) => path.includes('ort-wasm'))).toEqual([]);
 });
 
-test('a heatmap that was updated value by value looks as one drawn afresh', async ({ page, publicApp }) => {
-  await page.goto(publicApp.url);
-  await expect(progress(page)).toContainText('Done');
-  const picture = () =>
-    heatmap(page).evaluate((plot) => ({
-      images: [...plot.querySelectorAll('image')].map((image) => image.href.baseVal),
-      labels: [...plot.querySelectorAll('.textpoint text')].map((text) => [text.textContent, text.style.fill]),
-      lines: [...plot.querySelectorAll('.scatterlayer .js-line')].map((line) => line.getAttribute('d')),
-      colourBars: plot.querySelectorAll('.colorbar').length,
-    }));
-  await expect
-    .poll(() =>
-      heatmap(page).evaluate((plot) =>
-        plot.data[1].text.flat().every((text) => text === null || text.includes('n = 12')),
-      ),
-    )
-    .toBe(true);
-  const updated = await picture();
-  expect([updated.labels.length, updated.colourBars]).toEqual([54, 1]);
-
-  // A change of view draws it anew.
-  await page.getByRole('link', { name: 'Train', exact: true }).click();
-  await page.getByRole('link', { name: 'Run', exact: true }).click();
-  await expect.poll(picture).toEqual(updated);
-});
-
-undrawnTest('"Benchmark this device" gives a result that can be copied', async ({ page, appWithFolder }) => {
+test('"Benchmark this device" gives a result that can be copied', async ({ page, appWithFolder }) => {
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await open(page, appWithFolder.url);
   await button(page, 'Benchmark this device').click();
@@ -72,7 +44,7 @@ undrawnTest('"Benchmark this device" gives a result that can be copied', async (
   await expect(progress(page)).toContainText('Done 33 of 33 items');
 });
 
-undrawnTest('the model list says what each model costs, and what this device can hold', async ({ page, app, hub }) => {
+test('the model list says what each model costs, and what this device can hold', async ({ page, app, hub }) => {
   await open(page, app.url);
   await expect(modelList(page)).toContainText('Qwen2.5-0.5B-Instruct-GGUF · 676 MB');
   await expect(modelList(page)).toContainText('Qwen2.5-3B · 6.2 GB · needs 4-bit');

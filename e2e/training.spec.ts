@@ -2,18 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { writeFolder } from '../src/cli/model-folder';
-import {
-  button,
-  curves,
-  downloadBy,
-  drawn,
-  goTo,
-  heatmap,
-  modelList,
-  progress,
-  test,
-  undrawnTest,
-} from './support/app';
+import { button, curves, downloadBy, drawn, goTo, heatmap, modelList, progress, test } from './support/app';
 import { lengthwise } from './support/command-line';
 import { saved, scratch } from './support/scratch';
 import { fixture, folderFiles, readFixture } from './support/fixtures';
@@ -109,14 +98,14 @@ test('a drag chooses the seen lengths, and several seeds show their spread', asy
   await expect(progress(page)).toContainText('seed 2 of 2');
 });
 
-undrawnTest('a diverging loss stops with an explanation, and nothing is saved', async ({ page, app }) => {
+test('a diverging loss stops with an explanation, and nothing is saved', async ({ page, app }) => {
   await openTraining(page, app.url, { ...SMALL, 'Learning rate': 50 });
   await button(page, 'Train').click();
   await expect(page.getByRole('alert')).toContainText(/Training diverged at step \d+.*learning rate of 50/);
   await expect(progress(page)).not.toContainText('Saved');
 });
 
-undrawnTest('a model in version 1 of the database still opens, and answers as it did', async ({ page, app }) => {
+test('a model in version 1 of the database still opens, and answers as it did', async ({ page, app }) => {
   const files = Object.entries(folderFiles(fixture('formats/trained-v1'))).map(([name, bytes]) => [name, [...bytes]]);
   await page.goto(`${app.url}icon.svg`);
   await page.evaluate(

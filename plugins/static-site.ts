@@ -2,14 +2,13 @@ import type { Plugin } from 'vite';
 
 /**
  * Script comes from the app's own files alone. The page itself may ask no other host: downloads are made in workers.
- * Plotly adds an empty style element, whose hash this is, and fills it through the CSSOM.
  */
 const POLICY = [
   "default-src 'none'",
   "script-src 'self'",
   "worker-src 'self'",
   "connect-src 'self'",
-  "style-src 'self' 'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='",
+  "style-src 'self'",
   "style-src-attr 'unsafe-inline'",
   "img-src 'self' data: blob:",
   "font-src 'self'",

@@ -51,14 +51,6 @@ export const test = base.extend({
   },
 });
 
-/** For tests that look at no figure. Plotly never arrives, which spares each page seconds. */
-export const undrawnTest = test.extend({
-  async context({ context }, use) {
-    await context.route('**/plotly*', () => undefined);
-    await use(context);
-  },
-});
-
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
 export const progress = (page) => page.getByRole('region', { name: 'Progress' });
 

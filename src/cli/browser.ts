@@ -38,10 +38,8 @@ export async function launchChromium(): Promise<Browser> {
   return chromium.launch({ ...launchOptions(), handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false });
 }
 
-/** Nobody sees it, so it is spared the drawing. */
 export async function openPage(browser: Browser, url: string): Promise<Page> {
   const page = await browser.newPage();
-  await page.route('**/plotly*', () => undefined);
   await page.goto(url);
   await page.waitForFunction(() => 'lengthwise' in window);
   return page;

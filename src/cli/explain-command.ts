@@ -6,7 +6,7 @@ import { interventionName } from '../runs/interventions/settings';
 import { mapLabel } from '../runs/why/explain';
 import { mistakesOf } from '../runs/why/mistakes';
 import { measureStopping } from '../runs/why/stopping';
-import { TASKS } from '../tasks/registry';
+import { assertHasItems, TASKS } from '../tasks/registry';
 import { UnknownWord } from '../model/tokenizer';
 import { blameInput, InputError } from './errors';
 import { experimentFrom, givenSettings, MODEL_FLAGS, type Options } from './flags';
@@ -15,6 +15,7 @@ import { printLine } from './print';
 import { ProgressLine } from './progress';
 import { readBytes } from './read-input';
 import { readRun } from './read-results';
+import { taskFrom } from './own-task';
 
 /** It loads the run's model again. A folder is recorded by its name alone, so that may need `--model`. */
 export async function explainCommand(
@@ -37,12 +38,17 @@ export async function explainCommand(
     throw new InputError(`--label is "${label}", but must be one of ${known.join(', ')}.`);
   const experiment = await experimentFrom(spec.experiment, await givenSettings(options, {}, MODEL_FLAGS));
 
+  if (typeof options.task === 'string') await taskFrom(options.task);
   const progress = new ProgressLine();
   if (interventionName(experiment))
     progress.note(
       "The mistakes are the run's. Stopping and the probes are of the model as it is, without its intervention.",
     );
   const machine = await machineFor({ experiment }, true, progress);
+  await blameInput('', () => assertHasItems(experiment.task)).catch(async (error: unknown) => {
+    await machine.close();
+    throw error;
+  });
   const host = new Host(machine);
   async function explain(ready: ReadyModel) {
     const reader = (doing: string) => ({

@@ -6,12 +6,14 @@ import { readHeads, readLayers } from '../runs/interventions/settings';
 import type { LabSettings } from '../runs/lab/settings';
 import type { TrainingPlan } from '../runs/training/plan';
 import type { Tuning } from '../runs/training/tuning';
-import { integers } from '../stats/series';
-import { TASK_NAMES, type TaskName } from '../tasks/registry';
+import { lengthsIn } from '../tasks/grid';
+import { lengthsOfTask } from '../tasks/settings';
+import { knownTask, TASK_NAMES, taskSetting, type TaskName } from '../tasks/registry';
 import type { NameOf } from '../text/settings';
 import type { Recipe } from '../training/recipe';
 import { blameInput } from './errors';
 import { readText } from './read-input';
+import { taskFrom } from './own-task';
 
 export type Options = Record<string, unknown>;
 
@@ -27,26 +29,30 @@ interface Flag {
 const numberOrWord = (text: string) => (/^-?(\d+\.?\d*|\.\d+)(e-?\d+)?$/.test(text) ? Number(text) : text);
 
 /** "1-3,7" */
-function numberList(text: string): unknown {
-  const parts = text.split(',').map((part) => /^\s*(\d+)(?:\s*[-–]\s*(\d+))?\s*$/.exec(part));
-  const numbers: number[] = [];
-  for (const part of parts) {
-    const [first, last] = [Number(part?.[1]), Number(part?.at(2) ?? part?.[1])];
-    if (!(first <= last && last <= LIMITS.length)) return text;
-    numbers.push(...integers(first, last));
-  }
-  return numbers;
+function rangesIn(text: string): [number, number][] | undefined {
+  const ranges = text.split(',').map((part): [number, number] => {
+    const match = /^\s*(\d+)(?:\s*[-–]\s*(\d+))?\s*$/.exec(part);
+    return [Number(match?.[1]), Number(match?.at(2) ?? match?.[1])];
+  });
+  return ranges.every(([first, last]) => first <= last && last <= LIMITS.ownLength) ? ranges : undefined;
 }
 
+const numberList = (text: string) => rangesIn(text)?.flatMap((range) => lengthsIn(range)) ?? text;
+
 function firstAndLast(text: string): unknown {
-  const list = numberList(text);
-  return Array.isArray(list) && !text.includes(',') ? [list[0], list.at(-1)] : text;
+  const ranges = rangesIn(text);
+  return ranges?.length === 1 ? ranges[0] : text;
 }
 
 const BACKEND_FLAG: Flag = { setting: 'backend', value: 'name', help: 'auto, webgpu or wasm' };
 
 const TASK_FLAGS: Flag[] = [
-  { setting: 'task', value: 'name', help: TASK_NAMES.join(', ') },
+  {
+    setting: 'task',
+    value: 'name|file',
+    help: `${TASK_NAMES.join(', ')}; or your own module or question file`,
+    read: taskFrom,
+  },
   { setting: 'seed', value: 'n', help: 'the same seed gives the same items', read: numberOrWord },
   { setting: 'types', value: 'list', help: 'such as 1-7 or 2,4', read: numberList },
   {
@@ -89,7 +95,7 @@ export const TRAINING_SET_FLAGS: Flag[] = [
 
 export const ITEM_FLAGS: Flag[] = [
   ...TRAINING_SET_FLAGS,
-  { setting: 'lengths', value: 'list', help: 'such as 0-19, or published', read: numberList },
+  { setting: 'lengths', value: 'list', help: 'such as 0-19, or published; past 40, a range doubles', read: numberList },
   { setting: 'includeSeen', help: 'also fill the cells of seen lengths' },
   { setting: 'alignment', value: 'kind', help: 'study lengths: disaligned (seen) or aligned (held out)' },
   { setting: 'answerMode', value: 'mode', help: 'constrained, free or choice' },
@@ -158,11 +164,14 @@ export const TUNE_FLAGS: Flag[] = [
 
 export const STUDY_FLAGS: Flag[] = [
   ...flagsOf(TUNE_FLAGS, 'model', 'backend', 'bits', 'seed', 'seeds', 'examples', 'rank', 'learningRate', 'perCell'),
-  ...flagsOf(TUNE_FLAGS, 'types', 'span', 'heldOut', 'baseSize', 'studyCount'),
+  ...flagsOf(TUNE_FLAGS, 'task', 'types', 'span', 'heldOut', 'baseSize', 'studyCount'),
   ...flagsOf(TRAIN_FLAGS, 'steps'),
 ];
 
 export const MODEL_FLAGS = flagsOf(RUN_FLAGS, 'model', 'adapter', 'backend');
+
+/** For a command that draws more items of a saved run. */
+export const OWN_TASK_FLAG = flagsOf(TASK_FLAGS, 'task');
 
 export const LAB_FLAGS: Flag[] = [
   ...flagsOf(RUN_FLAGS, 'model', 'adapter', 'backend', 'bits', 'seed', 'layout', 'instructions'),
@@ -195,8 +204,17 @@ export async function givenSettings(
     const value = options[setting];
     if (value !== undefined) flagged[setting] = read && typeof value === 'string' ? await read(value) : value;
   }
+  const settings: Record<string, unknown> = { ...file, ...('seen' in flagged && { regime: 'custom' }), ...flagged };
+  const task = knownTask(settings);
+  if (task) {
+    delete settings.ownTask;
+    Object.assign(settings, taskSetting(task));
+    // An own task has lengths of its own for a range to stand for.
+    const ranges = settings.ownTask && Array.isArray(flagged.lengths) ? rangesIn(String(options.lengths)) : undefined;
+    if (ranges) settings.lengths = ranges.flatMap((range) => lengthsOfTask(task, range));
+  }
   return {
-    settings: { ...file, ...('seen' in flagged && { regime: 'custom' }), ...flagged },
+    settings,
     nameOf: (setting) =>
       setting in flagged ? `${flagName(setting)} is "${String(options[setting])}", but` : `The setting "${setting}"`,
   };
@@ -206,9 +224,8 @@ export function namesOnlyModel({ settings }: GivenSettings): boolean {
   return Object.keys(settings).every((setting) => ['model', 'adapter', 'backend'].includes(setting));
 }
 
-/** An unknown task is left for the schema to report. */
 export function givenTask({ settings }: GivenSettings): TaskName | undefined {
-  return TASK_NAMES.find((task) => task === settings.task);
+  return knownTask(settings);
 }
 
 export function experimentFrom(preset: Experiment, { settings, nameOf }: GivenSettings): Promise<Experiment> {

@@ -10,7 +10,7 @@ import { flaggedLine, labStatus } from '../runs/status';
 import type { Saved } from '../runs/store';
 import { setOf } from '../tasks/questions/files/questions';
 import { GENERATED_NAMES } from '../tasks/questions/generated';
-import { TASK_NAMES } from '../tasks/registry';
+import { knownTask, TASK_NAMES, taskSetting } from '../tasks/registry';
 import { counted } from '../text/units';
 import { assertSameSettings, carryOut, sketchTo, unfinishedIn, withJournal, type Errand } from './carry-out';
 import { blameInput, InputError } from './errors';
@@ -20,6 +20,8 @@ import { localProbes, machineFor } from './machine';
 import { assertWritable, saveFile } from './output';
 import { ProgressLine } from './progress';
 import { readQuestionFile } from './question-file';
+import { taskFrom } from './own-task';
+import { isModuleName } from '../tasks/own/outline';
 
 export type LabOptions = Options & {
   out: string;
@@ -33,12 +35,13 @@ export type LabOptions = Options & {
 async function sourceOf(word: string, { skipBadRows }: LabOptions): Promise<LabSource> {
   const [, name = word, digits] = (!existsSync(word) && /^(.+):(\d+)$/.exec(word)) || [];
   const count = digits ? Number(digits) : undefined;
-  const [id, task] = [GENERATED_NAMES.find((known) => known === name), TASK_NAMES.find((known) => known === name)];
+  const [id, task] = [GENERATED_NAMES.find((known) => known === name), knownTask({ task: name })];
   if (!existsSync(name)) {
     if (id) return { kind: 'generated', id, count };
-    if (task) return { kind: 'task', task, count };
+    if (task) return { kind: 'task', ...taskSetting(task), count };
     throw new InputError(`"${name}" is no file, and none of ${[...GENERATED_NAMES, ...TASK_NAMES].join(', ')}.`);
   }
+  if (isModuleName(name)) return { kind: 'task', ...taskSetting(await taskFrom(name)), count };
   const { questions, reading } = await readQuestionFile(name, { skipBadRows });
   return { kind: 'set', set: setOf(questions, reading, basename(name)), count };
 }

@@ -13,6 +13,7 @@ import {
   INTERVENTION_FLAGS,
   MODEL_FLAGS,
   LAB_FLAGS,
+  OWN_TASK_FLAG,
   RUN_FLAGS,
   STUDY_FLAGS,
   TRAIN_FLAGS,
@@ -151,7 +152,7 @@ addFlags(
   program
     .command('explain <run>')
     .description("print where a run's answers go wrong, and what its model's tokens hold"),
-  MODEL_FLAGS,
+  [...MODEL_FLAGS, ...OWN_TASK_FLAG],
 )
   .option('--label <name>', "probe this one of the task's labels, and not all")
   .option('--labels <file>', 'probe labels of your own')

@@ -37,7 +37,7 @@ export async function runCommand(path: string | undefined, options: RunOptions):
   const least = leastAccuracy(options.minAccuracy);
   const given = await specFrom(path, options);
   if (totalOf(given) === 0) throw new InputError(`Shard ${options.shard ?? ''} has no items. Use fewer shards.`);
-  assertWritable(out, [path, options.items, options.instructions as string | undefined]);
+  assertWritable(out, [path, options.items, ...([options.instructions, options.task] as (string | undefined)[])]);
 
   const progress = new ProgressLine();
   const run = await withJournal(out, async (ledger) => {

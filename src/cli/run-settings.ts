@@ -6,7 +6,7 @@ import { assertAskable, type RunSpec } from '../runs/grid/spec';
 import { assertReadable, trainedExperiment } from '../runs/grid/trained';
 import { tunedExperiment } from '../runs/training/tuning';
 import type { ItemSet } from '../tasks/premise-selection/item-set';
-import { DEFAULT_TASK, TASKS } from '../tasks/registry';
+import { assertHasItems, DEFAULT_TASK, TASKS } from '../tasks/registry';
 import { blameInput, InputError } from './errors';
 import { localRecipe, localTuning } from './find-model';
 import { experimentFrom, givenSettings, givenTask, namesOnlyModel, type GivenSettings, type Options } from './flags';
@@ -68,7 +68,7 @@ export async function specFrom(
     tunedOn,
     shard: shardOf(options.shard),
   };
-  await blameInput('', () => assertAskable(spec));
+  await blameInput('', () => (assertAskable(spec), assertHasItems(experiment.task)));
   const isBare = namesOnlyModel(given) && !itemSet && !spec.shard && options.preset === DEFAULT_PRESET;
   return { ...spec, isModelGiven: 'model' in given.settings, isBare };
 }

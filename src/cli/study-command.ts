@@ -9,7 +9,7 @@ import { PAPER_SCALE_NAMES, paperPlan, type PaperScale } from '../runs/training/
 import { parsePlan, type TrainingPlan } from '../runs/training/plan';
 import { Training, type TrainingHead } from '../runs/training/training';
 import { overTuning, starterTuning } from '../runs/training/tuning';
-import { TASK_NAMES } from '../tasks/registry';
+import { knownTask } from '../tasks/registry';
 import { parseSettings } from '../text/settings';
 import { formatDuration } from '../text/units';
 import { starterRecipe } from '../training/starters';
@@ -25,6 +25,7 @@ import { printLine } from './print';
 import { ProgressLine } from './progress';
 import { readSettings } from './read-input';
 import { readOwn, studyReport } from './read-results';
+import { taskFile } from '../training/task-file';
 
 type StudyOptions = Options & { out: string; scale?: string; forecast?: boolean };
 
@@ -63,7 +64,7 @@ export async function studyCommand(source: string, options: StudyOptions): Promi
       for (const { arm = 0, seed, files } of targetOf(out) ? training.results : []) {
         if (!files) continue;
         const folder = join(`${out.replace(/\.json$/, '')}.models`, `arm-${arm + 1}-seed-${seed}`);
-        writeFolder(folder, overBase(files, model));
+        writeFolder(folder, { ...overBase(files, model), ...taskFile(plan.recipe.task) });
         progress.note(`Saved ${folder}`);
       }
       await printLine(studyReport(training));
@@ -93,11 +94,13 @@ async function planFrom(source: string, scale: PaperScale | undefined, options: 
   );
   const { settings: flagged, nameOf } = await givenSettings(options, {}, STUDY_FLAGS);
   const { seeds = rest.seeds ?? 1, backend = rest.backend ?? 'auto', ...changes } = flagged;
-  const settings = { ...own, ...changes };
-  const task = TASK_NAMES.find((name) => name === settings.task);
+  // The paper's grid is of its own task.
+  const kept = scale && changes.task ? { ...('model' in own && { model: own.model }) } : own;
+  const settings = { ...kept, ...changes };
+  const task = knownTask(settings);
   const recipe =
     'model' in settings
-      ? overTuning(overTuning(starterTuning(LISTED_MODELS[0].id, task), own), changes)
+      ? overTuning(overTuning(starterTuning(LISTED_MODELS[0].id, task), kept), changes)
       : { ...starterRecipe(task), ...settings };
   return blameInput('', () =>
     parsePlan({ arms: [{ name: 'Study', changes: {} }], ...rest, recipe, seeds, backend }, nameOf),

@@ -50,7 +50,8 @@ export async function printItems(options: Options): Promise<void> {
   const items = task.testItems(experiment);
   const cells = experimentCells(experiment);
   for (let index = 0; index < experiment.perCell; index++) {
-    for (const item of await blameInput('', () => cells.map((cell) => items.item(cell, index)))) {
+    const stocked = cells.filter((cell) => index < (task.questionsIn?.(cell)?.kept ?? Infinity));
+    for (const item of await blameInput('', () => stocked.map((cell) => items.item(cell, index)))) {
       const { id, type, length, ...rest } = item;
       const { text: prompt, replyOpening } = task.prompt(item, experiment);
       const candidates = experiment.answerMode === 'choice' ? task.candidates(item, experiment.choices) : undefined;

@@ -8,6 +8,7 @@ import { trainIntoFolder } from './carry-out-training';
 import { blameInput } from './errors';
 import { givenSettings, givenTask, TRAIN_FLAGS, type Options } from './flags';
 import { readSettings } from './read-input';
+import { localRecipe } from './find-model';
 
 export type TrainOptions = Options & { out: string; resume?: boolean };
 
@@ -27,6 +28,6 @@ export async function trainCommand(path: string | undefined, options: TrainOptio
 async function readRecipe(path: string | undefined): Promise<Record<string, unknown>> {
   if (path === undefined) return {};
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) return readSettings(join(path, RECIPE_FILE));
+  if (stats?.isDirectory()) return (await localRecipe(path)) ?? readSettings(join(path, RECIPE_FILE));
   return (stats ? undefined : EMBEDDED_RECIPES.get(path)) ?? readSettings(path);
 }

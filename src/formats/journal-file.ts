@@ -3,7 +3,8 @@ import * as z from 'zod';
 import { LAB_LIMITS } from '../runs/lab/settings';
 import type { Stored } from '../runs/store';
 import { GENERATED_NAMES } from '../tasks/questions/generated';
-import { TASK_NAMES } from '../tasks/registry';
+import { outlineSchema } from '../tasks/own/outline';
+import { taskNameSchema } from '../tasks/settings';
 import { fromBase64 } from '../text/base64';
 import { tryJson } from '../text/records';
 import { labHeadShape, labResultsSchema } from './lab-file';
@@ -63,7 +64,7 @@ function batchOf(line: string): Stored | undefined {
 
 const sourceSchema = z.intersection(
   z.discriminatedUnion('kind', [
-    z.object({ kind: z.literal('task'), task: z.enum(TASK_NAMES) }),
+    z.object({ kind: z.literal('task'), task: taskNameSchema, ownTask: outlineSchema.optional() }),
     z.object({ kind: z.literal('generated'), id: z.enum(GENERATED_NAMES) }),
     z.object({
       kind: z.literal('set'),

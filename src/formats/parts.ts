@@ -3,7 +3,8 @@ import * as z from 'zod';
 import { BIT_WIDTHS } from '../compute/matrix';
 import { POSITIONS, TARGETS } from '../probes/curve';
 import type { Result } from '../runs/grid/results';
-import { TASKS, type TaskName } from '../tasks/registry';
+import { ownItemSchema } from '../tasks/own/own-task';
+import { TASK_NAMES, TASKS, type TaskName } from '../tasks/registry';
 import { taskSettingsSchema } from '../tasks/settings';
 import { toBase64 } from '../text/base64';
 import { recipeSchema } from '../training/recipe';
@@ -77,7 +78,7 @@ const outcome = z.object({
 export function resultsSchema(task: TaskName) {
   // Before version 3 of the run file, results were in order of arrival.
   return z
-    .array(z.intersection(TASKS[task].itemSchema, outcome))
+    .array(z.intersection(TASK_NAMES.includes(task) ? TASKS[task].itemSchema : ownItemSchema, outcome))
     .transform((results): Result[] => results.map((own, place) => ({ ...own, order: own.order ?? place })));
 }
 

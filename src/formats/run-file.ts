@@ -10,7 +10,8 @@ import type { Answered } from '../runs/studies/study';
 import { cellKey } from '../tasks/grid';
 import { cellSchema } from '../tasks/grid-task';
 import { premiseSelection } from '../tasks/premise-selection/task';
-import { DEFAULT_TASK, TASK_NAMES, TASKS } from '../tasks/registry';
+import { DEFAULT_TASK, TASKS } from '../tasks/registry';
+import { taskNameSchema } from '../tasks/settings';
 import { messageOf } from '../text/errors';
 import { parseRecipe } from '../training/recipe';
 import { curveSchema, modelSchema, natural, resultsSchema } from './parts';
@@ -77,7 +78,7 @@ export function answeredIn(file: GridHead & Pick<RunFile, 'results'>): Answered 
 
 export function parseRunFile(json: unknown): RunFile {
   // Reading by the run's own task names the damaged field, where a union could only name the result.
-  const task = z.object({ experiment: z.object({ task: z.enum(TASK_NAMES) }) }).safeParse(json).data?.experiment.task;
+  const task = z.object({ experiment: z.object({ task: taskNameSchema }) }).safeParse(json).data?.experiment.task;
   const wording = { kind: 'a Lengthwise run', noun: 'run', subject: 'The run' };
   const file = parseVersioned(
     json,
@@ -96,8 +97,8 @@ export function parseRunFile(json: unknown): RunFile {
 /** What the schema cannot tell, and the figures rely on. */
 function assertCoherent(file: RunFile): void {
   const { results, counts = [], shard, model } = file;
-  const spec = specOf(file);
   parseExperiment(file.experiment);
+  const spec = specOf(file);
   if (model.recipe && parseRecipe(model.recipe).task !== file.experiment.task)
     throw new Error('Its model is of another task.');
   if (shard && shard.index > shard.count) throw new Error(`It is shard ${shard.index} of ${shard.count}.`);

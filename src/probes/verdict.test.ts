@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { noiseItems } from '../../e2e/support/observations';
 import { seededRandom } from '../stats/random';
 import { integers, mean } from '../stats/series';
-import { curveSentence } from '../ui/figures/verdicts';
+import { curveSentence } from '../figures/verdicts';
 import { scoreLayers } from './fit-curves';
 import { fitTransfer } from './transfer';
 import { withVerdict } from './verdict';

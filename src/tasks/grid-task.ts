@@ -2,12 +2,12 @@
 import * as z from 'zod';
 import { seededRandom, type Random } from '../stats/random';
 import type { OptionList } from '../text/grammar';
-import type { Cell, ItemType, RegimeSettings } from './grid';
+import { MOST_STEPS, type Cell, type ItemType, type RegimeSettings } from './grid';
 import { keySpans } from './questions/judge';
 import type { Span } from './scoring/words';
 import type { AnswerSettings, PromptLayout, Task } from './task';
 
-export const ITEM_LIMITS = { length: 40, distractors: 60, studyCount: 8 };
+export const ITEM_LIMITS = { length: MOST_STEPS, ownLength: 1_000_000, types: 12, distractors: 60, studyCount: 8 };
 
 export const TERM_STYLES = ['pseudowords', 'symbols'] as const;
 export type TermStyle = (typeof TERM_STYLES)[number];
@@ -127,6 +127,12 @@ export interface GridTask<I extends Item = Item> extends Task<I> {
   /** How the page speaks of it. */
   phrases: Record<'inTitles' | 'symbols' | 'studyPrompt' | 'studySource' | 'usualLengths' | 'grammar' | 'keys', string>;
   types: readonly ItemType[];
+  /** The most that a setting may ask for, if not `ITEM_LIMITS.length`. */
+  longest?: number;
+  /** Where only free answers make sense. */
+  isOpenEnded?: boolean;
+  /** The types that a checkup asks. Without them, all. */
+  checkupTypes?: number[];
   rules: Record<string, SurfaceRule>;
   /** What each error label means. */
   errors: Record<string, string>;
@@ -151,13 +157,17 @@ export interface GridTask<I extends Item = Item> extends Task<I> {
   trainingItems(settings: ItemSettings, longest: number): ItemSource<I>;
   /** Names the long start that an item shares with others, if the settings give it one. */
   sharedStart(item: I, settings: ItemSettings): string | number | undefined;
+  /** How many items of a cell in a row have one long context. They are asked together. */
+  itemsToAContext?(cell: Cell): number;
+  /** Where a cell's questions run out: how many are kept for tests, and how many there are in all. */
+  questionsIn?(cell: Cell): { kept: number; all: number } | undefined;
   lexicon(settings: ItemSettings, longest: number): Lexicon;
   /** The task and worked examples, for a model that has not been trained on it. */
   instructions(settings: Pick<ItemSettings, 'scratchpad'> & { layout: PromptLayout }): string;
 
   context?(item: I): string;
   puzzle?(item: I): Puzzle;
-  grammar(item: I): OptionList[];
+  grammar(item: I): OptionList[] | undefined;
   /** The gold response among its near misses. */
   candidates(item: I, most: number): string[];
   /** Up to `count` wrong responses with different answers, each close to the gold one and as long. */

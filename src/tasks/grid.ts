@@ -25,6 +25,8 @@ export interface ItemType {
   /** No item of this type is shorter. */
   shortest: number;
   longest?: number;
+  /** Where it has only some of the lengths between, in rising order. */
+  lengths?: readonly number[];
   /** Cells up to this length have too few questions to keep some for tests, so training uses them all. */
   sharedUpTo?: number;
   /** The lengths of the paper, or for a task without one, the usual ones. */
@@ -68,22 +70,33 @@ export function longestOf(cells: readonly Cell[]): number {
   return Math.max(...cells.map(({ length }) => length));
 }
 
-function canBe({ shortest, longest = Infinity }: ItemType, length: number): boolean {
-  return length >= shortest && length <= longest;
+/** A range that goes past this is taken in doubling steps. */
+export const MOST_STEPS = 40;
+
+/** The lengths that a range stands for. */
+export function lengthsIn([first, last]: LengthRange, own?: readonly number[]): number[] {
+  if (own) return own.filter((length) => length >= first && length <= last);
+  if (last <= MOST_STEPS) return integers(first, last);
+  const doubled = integers(1, Math.floor(Math.log2(last))).map((power) => 2 ** power);
+  return [...new Set([first, ...doubled.filter((length) => length > first), last])];
+}
+
+function canBe({ shortest, longest = Infinity, lengths }: ItemType, length: number): boolean {
+  return lengths?.includes(length) ?? (length >= shortest && length <= longest);
 }
 
 export function splitLengths(itemType: ItemType, { regime, span, heldOut, seen }: RegimeSettings): LengthSplit {
   const [first, last] = span === 'published' ? itemType.published : span;
   const { shortest, longest = Infinity } = itemType;
   const possible = (length: number) => Math.min(Math.max(length, shortest), longest);
-  const lengths = integers(possible(first), possible(last));
+  const lengths = lengthsIn([possible(first), possible(last)], itemType.lengths);
   if (regime === 'core') return { seen: lengths, tested: lengths, isTested: () => true };
   if (regime === 'custom') {
-    const shown = integers(...seen).filter((length) => canBe(itemType, length));
+    const shown = lengthsIn(seen, itemType.lengths).filter((length) => canBe(itemType, length));
     if (shown.length === 0) {
       throw new Error(`Type ${itemType.type} has no length from ${seen[0]} to ${seen[1]}. Choose other seen lengths.`);
     }
-    const isTested = (length: number) => !shown.includes(length);
+    const isTested = (length: number) => length < shown[0] || length > shown[shown.length - 1];
     return { seen: shown, tested: lengths.some(isTested) ? lengths.filter(isTested) : lengths, isTested };
   }
   if (lengths.length <= heldOut) {
@@ -93,7 +106,7 @@ export function splitLengths(itemType: ItemType, { regime, span, heldOut, seen }
     );
   }
   const isTested = (length: number) =>
-    regime === 'short-to-long' ? length > possible(last) - heldOut : length < lengths[0] + heldOut;
+    regime === 'short-to-long' ? length > lengths[lengths.length - heldOut - 1] : length < lengths[heldOut];
   return { seen: lengths.filter((length) => !isTested(length)), tested: lengths.filter(isTested), isTested };
 }
 
@@ -110,7 +123,8 @@ export function gridCells(itemTypes: readonly ItemType[], settings: GridSettings
     .filter(({ type }) => settings.types.includes(type))
     .flatMap((itemType) => {
       const split = splitLengths(itemType, settings);
-      const lengths = settings.lengths === 'published' ? integers(...itemType.published) : settings.lengths;
+      const lengths =
+        settings.lengths === 'published' ? lengthsIn(itemType.published, itemType.lengths) : settings.lengths;
       return [...new Set(lengths)]
         .filter((length) => canBe(itemType, length))
         .sort((a, b) => a - b)

@@ -9,6 +9,9 @@ import { variableChain } from './families/variable-chain';
 import type { GridTask } from './grid-task';
 import type { PremiseItem } from './premise-selection/generator';
 import { premiseSelection } from './premise-selection/task';
+import { Declined } from '../text/errors';
+import { nameOf, outlineSchema, type Outline, type OwnTask } from './own/outline';
+import { ownGridTask, type OwnItem } from './own/own-task';
 
 export const FAMILIES = {
   'variable-chain': variableChain,
@@ -21,13 +24,63 @@ export const FAMILIES = {
 export type FamilyName = keyof typeof FAMILIES;
 export const FAMILY_NAMES = Object.keys(FAMILIES) as FamilyName[];
 
-export type TaskName = 'premise-selection' | FamilyName;
-export type AnyItem = PremiseItem | Exercise;
+/** A built-in task's, or the one that `nameOf` gives an own task. */
+export type TaskName = string;
+export type AnyItem = PremiseItem | Exercise | OwnItem;
 
+/** Own tasks join it as they become known. Their names hold a hash of their content, so none ever changes. */
 export const TASKS = {
   'premise-selection': premiseSelection,
   ...Object.fromEntries(FAMILY_NAMES.map((name) => [name, familyTask(FAMILIES[name])])),
 } as Record<TaskName, GridTask<AnyItem>>;
-export const TASK_NAMES = Object.keys(TASKS) as TaskName[];
+/** The built-in ones. */
+export const TASK_NAMES = Object.keys(TASKS);
 /** The paper's own. Its tables and item files are of this task. */
 export const [DEFAULT_TASK] = TASK_NAMES;
+
+const outlines = new Map<TaskName, Outline>();
+const withItems = new Map<TaskName, OwnTask>();
+
+/** Makes the own task that the settings outline known, so that its results can be shown. */
+export function adoptTask<Settings extends { task: TaskName; ownTask?: Outline }>(settings: Settings): Settings {
+  const { task, ownTask } = settings;
+  if (Object.hasOwn(TASKS, task)) return settings;
+  if (!ownTask || nameOf(ownTask) !== task)
+    throw new Error(`The task ${task} lacks its "ownTask", or that has been changed.`);
+  outlines.set(task, ownTask);
+  TASKS[task] = ownGridTask(
+    ownTask,
+    () => withItems.get(task)?.cells,
+    () => assertHasItems(task),
+  );
+  return settings;
+}
+
+export function addOwnTask(own: OwnTask): TaskName {
+  const { task } = adoptTask({ task: nameOf(own.outline), ownTask: own.outline });
+  withItems.set(task, own);
+  return task;
+}
+
+/** Undefined for a built-in task, or one that is known in outline alone. */
+export const ownTaskOf = (task: TaskName) => withItems.get(task);
+
+/** The settings that name a task. */
+export function taskSetting(task: TaskName): { task: TaskName; ownTask?: Outline } {
+  return outlines.has(task) ? { task, ownTask: outlines.get(task) } : { task };
+}
+
+/** The task of settings that have not been checked yet. An unknown one is left for their schema to report. */
+export function knownTask({ task, ownTask }: { task?: unknown; ownTask?: unknown }): TaskName | undefined {
+  const outline = outlineSchema.safeParse(ownTask).data;
+  if (outline && nameOf(outline) === task) adoptTask({ task, ownTask: outline });
+  return typeof task === 'string' && Object.hasOwn(TASKS, task) ? task : undefined;
+}
+
+export function assertHasItems(task: TaskName): void {
+  const outline = outlines.get(task);
+  if (!outline || withItems.has(task)) return;
+  throw new Declined(
+    `New items of “${outline.title}” need the ${outline.source} that it was made from. Add that as your own task, or give it with --task.`,
+  );
+}

@@ -1,20 +1,27 @@
 import * as z from 'zod';
 import { between, oneOf, onOrOff, wordOr, type NameOf } from '../text/settings';
-import { REGIMES } from './grid';
+import { lengthsIn, REGIMES, type GridSettings, type LengthRange } from './grid';
 import { ITEM_LIMITS } from './grid-task';
-import { TASK_NAMES, TASKS, type TaskName } from './registry';
+import { outlineSchema, OWN_NAME } from './own/outline';
+import { adoptTask, TASK_NAMES, TASKS, type TaskName } from './registry';
 
-export const lengthSchema = between(0, ITEM_LIMITS.length);
+/** Each task has a lower limit of its own. */
+export const lengthSchema = z.int('must hold whole numbers from 0 up').min(0);
+
 const range = z
   .tuple([lengthSchema, lengthSchema], 'must be a first and a last length')
   .refine(([first, last]) => first <= last, 'must go from short to long');
-const mostTypes = Math.max(...Object.values(TASKS).map(({ types }) => types.length));
+
+const TASK_RULE = `must be one of ${TASK_NAMES.join(', ')}, or a file of your own given with --task`;
+export const taskNameSchema = z.string(TASK_RULE).refine((name) => TASK_NAMES.includes(name) || OWN_NAME.test(name));
 
 /** The settings that an experiment and a training recipe share. Those with a default are absent from older files. */
 export const taskSettingsShape = {
-  task: oneOf(TASK_NAMES),
+  task: taskNameSchema,
+  /** Of a user's own task: all that it takes to show its results. */
+  ownTask: outlineSchema.optional(),
   seed: between(0, Number.MAX_SAFE_INTEGER),
-  types: z.array(between(1, mostTypes), 'must list at least one type').min(1),
+  types: z.array(z.int('must hold whole numbers from 1 up').min(1), 'must list at least one type').min(1),
   regime: oneOf(REGIMES),
   span: z.union([z.literal('published'), range], 'must be "published" or a first and a last length'),
   heldOut: between(1, ITEM_LIMITS.length),
@@ -26,9 +33,33 @@ export const taskSettingsShape = {
 };
 
 export const taskSettingsSchema = z.object(taskSettingsShape);
+
 export type TaskSettings = z.infer<typeof taskSettingsSchema>;
 
-export function assertTypesExist({ task, types }: { task: TaskName; types: number[] }, nameOf: NameOf): void {
-  const { length: count } = TASKS[task].types;
-  if (types.some((type) => type > count)) throw new Error(`${nameOf('types')} must be from 1 to ${count} for ${task}.`);
+export const longestIn = (task: TaskName) => TASKS[task].longest ?? ITEM_LIMITS.length;
+
+/** Throws unless the task has those types and lengths. An own task is known from then on. */
+export function assertSuitsTask(settings: TaskSettings & Partial<Pick<GridSettings, 'lengths'>>, nameOf: NameOf): void {
+  const { task, types, ownTask } = settings;
+  adoptTask(settings);
+  const [{ length: count }, name] = [TASKS[task].types, ownTask?.title ?? task];
+  if (types.some((type) => type > count)) throw new Error(`${nameOf('types')} must be from 1 to ${count} for ${name}.`);
+  for (const setting of ['lengths', 'span', 'seen'] as const) {
+    const lengths = settings[setting];
+    if (Array.isArray(lengths) && lengths.some((length) => length > longestIn(task)))
+      throw new Error(
+        `${nameOf(setting)} must be ${setting === 'seen' ? '' : '"published" or '}lengths from 0 to ${longestIn(task)} for ${name}.`,
+      );
+  }
+}
+
+/** The lengths of a task that a range stands for. */
+export function lengthsOfTask(task: TaskName, range: LengthRange): number[] {
+  const lengths = TASKS[task].types.flatMap((own) => lengthsIn(range, own.lengths));
+  return lengths.length > 0 ? [...new Set(lengths)].sort((a, b) => a - b) : [range[0]];
+}
+
+/** The lengths to test where none are listed: all that the regime spans. */
+export function spannedLengths(task: TaskName, span: LengthRange | 'published'): number[] | 'published' {
+  return span === 'published' ? span : lengthsOfTask(task, span);
 }

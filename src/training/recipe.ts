@@ -2,13 +2,13 @@ import * as z from 'zod';
 import { parseJson } from '../model/documents';
 import { POSITION_ENCODINGS } from '../model/positions';
 import { readText, type ModelFiles } from '../model/sources/files';
-import { integers } from '../stats/series';
 import { gridCells, longestOf, seenCells, type GridCell } from '../tasks/grid';
 import type { ItemSettings, Lexicon } from '../tasks/grid-task';
 import { TASK_NAMES, TASKS } from '../tasks/registry';
-import { assertTypesExist, taskSettingsShape, type TaskSettings } from '../tasks/settings';
+import { assertSuitsTask, spannedLengths, taskSettingsShape, type TaskSettings } from '../tasks/settings';
 import { between, firstVersion, numberBetween, oneOf, parseSettings, type NameOf } from '../text/settings';
 import { counted } from '../text/units';
+import { readTaskFile } from './task-file';
 
 export const RECIPE_FILE = 'recipe.json';
 
@@ -37,8 +37,8 @@ export function itemSettingsOf(recipe: Recipe): ItemSettings {
 }
 
 /** The grid that a model is tested on: the whole span, seen cells included. */
-export function recipeGrid({ span }: Pick<Recipe, 'span'>) {
-  return { lengths: span === 'published' ? span : integers(...span), includeSeen: true };
+export function recipeGrid({ task, span }: Pick<Recipe, 'task' | 'span'>) {
+  return { lengths: spannedLengths(task, span), includeSeen: true };
 }
 
 export function recipeCells(recipe: TaskSettings): GridCell[] {
@@ -59,7 +59,7 @@ export function recipeLexicon(recipe: Recipe): Lexicon {
 
 export function parseRecipe(settings: unknown, nameOf: NameOf = (setting) => setting): Recipe {
   const recipe = parseSettings(recipeSchema, settings, 'A recipe', nameOf);
-  assertTypesExist(recipe, nameOf);
+  assertSuitsTask(recipe, nameOf);
   TASKS[recipe.task].assertCells?.(recipe, [...recipeCells(recipe), ...trainedCells(recipe)]);
   if (recipe.encoding === 'coupled') assertCoupled(recipe);
   if (recipe.rounds) assertRoundsFit(recipe, recipe.rounds);
@@ -106,7 +106,7 @@ export function assertCoupled({ task, types, prompt, scratchpad }: TaskSettings)
 export async function recipeIn(files: ModelFiles): Promise<Recipe | undefined> {
   if (!files.sizes.has(RECIPE_FILE)) return undefined;
   const settings = parseJson(RECIPE_FILE, await readText(files, RECIPE_FILE), z.looseObject({}));
-  return 'task' in settings && 'encoding' in settings
-    ? parseRecipe(settings, (name) => `In ${RECIPE_FILE}, "${name}"`)
-    : undefined;
+  if (!('task' in settings && 'encoding' in settings)) return undefined;
+  await readTaskFile(files);
+  return parseRecipe(settings, (name) => `In ${RECIPE_FILE}, "${name}"`);
 }

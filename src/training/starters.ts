@@ -1,4 +1,4 @@
-import { TASKS, type TaskName } from '../tasks/registry';
+import { TASKS, taskSetting, type TaskName } from '../tasks/registry';
 import type { Recipe } from './recipe';
 
 export const MODEL_SIZES = {
@@ -14,7 +14,7 @@ export const FIRST_TO_TRAIN: TaskName = 'sequence';
 export function starterRecipe(task: TaskName = FIRST_TO_TRAIN, encoding: Recipe['encoding'] = 'rope'): Recipe {
   return structuredClone({
     version: 1,
-    task,
+    ...taskSetting(task),
     seed: 1,
     types: TASKS[task].types.map(({ type }) => type),
     regime: 'custom',

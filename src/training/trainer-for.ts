@@ -5,12 +5,17 @@ import { Blueprint } from './blueprint';
 import type { Recipe } from './recipe';
 import { Trainer, type TrainerState } from './trainer';
 import { isTuning, type TuningRecipe } from './tuning';
+import type { OwnTask } from '../tasks/own/outline';
+import { addOwnTask } from '../tasks/registry';
 
 export function trainerFor(
   recipe: Recipe | TuningRecipe,
   { network, tokenizer }: { network: Network; tokenizer: Tokenizer },
   earlier?: TrainerState,
+  /** A worker has only the built-in tasks. */
+  ownTask?: OwnTask,
 ): Promise<Trainer> {
+  if (ownTask) addOwnTask(ownTask);
   const course = isTuning(recipe) ? new Adaptation(recipe, network.layout, tokenizer) : new Blueprint(recipe);
   return Trainer.open(network, course, earlier);
 }

@@ -16,7 +16,9 @@ export class Vocabulary {
     const words = [...new Set(lexicon.words)];
     this.ids = new Map([UNKNOWN, ...words].map((word, id) => [word, id]));
     this.size = SIZE_STEP * Math.ceil(this.ids.size / SIZE_STEP);
-    const escaped = words.sort((a, b) => b.length - a.length).map((word) => word.replace(/[()[\]{}+]/g, '\\$&'));
+    const escaped = words
+      .sort((a, b) => b.length - a.length)
+      .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
     this.pattern = new RegExp(escaped.join('|'), 'g');
   }
 

@@ -4,11 +4,12 @@
   import Frame from './Frame.svelte';
   import type { LabSession } from './lab/lab-session.svelte';
   import { PageDesk } from './page-desk.svelte';
-  import { setFigureHold } from './results/figure-hold';
+
   import RunView from './RunView.svelte';
   import type { Session } from './session.svelte';
   import type { TrainingSession } from './train/training-session.svelte';
   import { addressOf, currentAddress, unpacked, VIEWS, type View } from './views';
+  import { taskShelf } from './tasks/task-shelf.svelte';
 
   const { session, training, lab }: { session: Session; training: TrainingSession; lab: LabSession } = $props();
   let address = $state.raw(untrack(arrive));
@@ -29,9 +30,6 @@
     train: () => import('./train/TrainView.svelte'),
     runs: () => import('./runs/RunsView.svelte'),
   };
-
-  // The engine needs a few turns of the page's thread to start. After that it works beside Plotly.
-  setFigureHold(() => view === 'run' && session.isStarting);
 
   $effect.pre(() => {
     const { dataset, style } = document.documentElement;
@@ -77,4 +75,8 @@
       </Frame>
     {/await}
   {/key}
+{/if}
+{#if taskShelf.editing}
+  {const { editing } = taskShelf}
+  {#await import('./tasks/TaskEditor.svelte') then { default: TaskEditor }}<TaskEditor {editing} />{/await}
 {/if}

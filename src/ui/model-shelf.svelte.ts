@@ -25,6 +25,9 @@ import type { ModelBytes } from '../training/course';
 import { recipeIn, type Recipe } from '../training/recipe';
 import { isTuning } from '../training/tuning';
 import { embeddedSource } from './embedded-source';
+import { adoptTask } from '../tasks/registry';
+import { readTaskFile, taskFile } from '../training/task-file';
+import { taskShelf } from './tasks/task-shelf.svelte';
 
 /** A picked folder up to this size is kept, so that a reload or a link finds it. */
 const KEPT_FOLDER_BYTES = 50e6;
@@ -40,12 +43,7 @@ export class ModelShelf {
   saved = $state.raw<SavedModel[]>([]);
   /** The downloads that this browser holds whole. */
   cached = $state.raw<CacheEntry[]>([]);
-  // Where storage is blocked, nothing can have been saved.
-  readonly loaded = listSavedModels().then(
-    (saved) => void (this.saved = saved),
-    () => undefined,
-  );
-
+  readonly loaded: Promise<unknown>;
   /** Every folder of this visit, by name, since work may still need one that another has replaced. */
   private readonly picked = new SvelteMap<string, ModelSource>();
 
@@ -53,6 +51,12 @@ export class ModelShelf {
     this.folder = settings.folder && { source: settings.folder, recipe: settings.recipe };
     this.adapterFolder = settings.adapter && { source: settings.adapter, tuning: settings.tuning };
     if (settings.folder) void this.measureFolder(settings.folder);
+    // Where storage is blocked, nothing can have been saved.
+    this.loaded = Promise.allSettled([
+      listSavedModels().then((saved) => (this.saved = saved)),
+      taskShelf.loaded,
+      this.takeServedTask(),
+    ]);
     void this.refreshCached();
   }
 
@@ -122,12 +126,14 @@ export class ModelShelf {
   async addFolder(source: ModelSource): Promise<void> {
     this.folder = { source, recipe: await recipeIn(await filesOf(source)) };
     this.picked.set(source.name, source);
+    taskShelf.keep(this.folder.recipe?.task);
     void this.keep(source, { recipe: this.folder.recipe });
     await this.measureFolder(source);
   }
 
   addAdapter(source: ModelSource, tuning?: Tuning): void {
     this.adapterFolder = { source, tuning };
+    taskShelf.keep(tuning?.task);
     void this.keep(source, { tuning });
   }
 
@@ -139,7 +145,8 @@ export class ModelShelf {
       const weights = new Uint8Array(await other.files[file].arrayBuffer());
       if (weights.every((byte, place) => byte === files[file][place])) return other.name;
     }
-    const saved = await saveModel({ name, ...origin, files: blobsOf(files) });
+    taskShelf.keep(recipe.task);
+    const saved = await saveModel({ name, ...origin, files: blobsOf({ ...files, ...taskFile(recipe.task) }) });
     this.saved = [...this.saved, saved];
     return saved.name;
   }
@@ -151,6 +158,15 @@ export class ModelShelf {
 
   savedAs(name: string): SavedModel | undefined {
     return this.saved.find((model) => model.name === name);
+  }
+
+  private async takeServedTask(): Promise<void> {
+    const { folder, recipe, adapter, tuning } = this.settings;
+    const [source, trained] = tuning ? [adapter, tuning] : [folder, recipe];
+    if (!source || !trained?.ownTask) return;
+    adoptTask(trained);
+    await readTaskFile(await filesOf(source));
+    taskShelf.keep(trained.task);
   }
 
   private async sourceOf(name: string, picked: ModelSource | undefined, revision?: string): Promise<ModelSource> {

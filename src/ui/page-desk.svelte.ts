@@ -7,6 +7,7 @@ import type { Work } from '../runs/work';
 import { live } from './live.svelte';
 import { inTab } from './remembered';
 import { VIEWS, type View } from './views';
+import { taskShelf } from './tasks/task-shelf.svelte';
 
 /** Work as the views see it. It is replaced whole on each change, a new fit included. */
 export interface Snapshot<Kind extends Work> {
@@ -41,8 +42,7 @@ export class PageDesk<Kind extends Work> {
   static readonly byKind = new SvelteMap<string, AnyDesk>();
   readonly view: View;
   readonly desk: Desk<Kind>;
-  /** While it looks for what the tab had before. */
-  isLookingBack = $state(false);
+
   readonly shown = $derived.by(() => (this.last = this.desk.shown && snapshotOf(this.desk.shown, this.last)));
   private last: Snapshot<Kind> | undefined;
   private readonly shownBefore: string | undefined;
@@ -72,7 +72,8 @@ export class PageDesk<Kind extends Work> {
 
   /** Goes on with what was cut off, whichever view is open. */
   recover(): Promise<unknown> {
-    const recover = () => this.desk.recover((work) => this.options.mayGoOn(work), this.shownBefore);
+    const recover = () =>
+      taskShelf.loaded.then(() => this.desk.recover((work) => this.options.mayGoOn(work), this.shownBefore));
     return (this.recovered ??= this.isUntouched ? recover().catch(() => undefined) : Promise.resolve());
   }
 
@@ -104,11 +105,9 @@ export class PageDesk<Kind extends Work> {
   }
 
   private async restore(): Promise<void> {
-    this.isLookingBack = true;
     await this.recover();
     const entry = this.shownBefore ? await browserStore.entry(this.shownBefore).catch(() => undefined) : undefined;
     if (entry && entry.origin !== 'first-picture' && this.isUntouched && this.desk.shown?.id !== entry.id)
       await this.desk.show(entry.id);
-    this.isLookingBack = false;
   }
 }

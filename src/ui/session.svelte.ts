@@ -4,7 +4,7 @@ import { isHubId } from '../model/sources/model-id';
 import { filesOf, type ModelSource } from '../model/sources/source';
 import type { Position, Target } from '../probes/curve';
 import { GridRun } from '../runs/grid/grid-run';
-import { presetExperiment, taskExperiment } from '../runs/grid/presets';
+import { presetExperiment, taskExperiment, withTask } from '../runs/grid/presets';
 import { parseExperiment, type Experiment } from '../runs/grid/schema';
 import { assertAskable, type RunSpec } from '../runs/grid/spec';
 import { assertReadable, trainedExperiment } from '../runs/grid/trained';
@@ -23,6 +23,8 @@ import { PageDesk } from './page-desk.svelte';
 import type { ItemShelf } from './runs/item-shelf.svelte';
 import { settingLabel } from './setup/labels';
 import { workers } from './workers';
+import type { TaskName } from '../tasks/registry';
+import { taskShelf } from './tasks/task-shelf.svelte';
 
 /** The Run view's state: the settings being edited, whose model the other views share, and the run on show. */
 export class Session extends PageDesk<GridRun> {
@@ -47,6 +49,7 @@ export class Session extends PageDesk<GridRun> {
         itemSet: this.itemSets.named(experiment.itemSet),
       };
       assertAskable(spec);
+      taskShelf.assertHas(experiment.task);
       if (recipe) assertReadable(experiment, recipe);
       return spec;
     }),
@@ -97,8 +100,9 @@ export class Session extends PageDesk<GridRun> {
     return this.shelf.recipeOf(this.draft.model) !== undefined;
   }
 
-  get isStarting(): boolean {
-    return this.isLookingBack || (!this.shown && this.desk.isBusy && this.isTiny && !this.benchmarked);
+  /** The settings, on a pretrained model if theirs is a tiny one, which reads nothing but its own items. */
+  get pretrainedDraft(): Experiment {
+    return this.isTiny ? this.draftFor(this.shelf.qwen) : this.draft;
   }
 
   override welcome(): Promise<void> {
@@ -110,10 +114,16 @@ export class Session extends PageDesk<GridRun> {
   async follow(link: Promise<unknown>): Promise<void> {
     this.touch();
     await this.reporting('Cannot open the link', async () => {
-      const [settings] = await Promise.all([link, this.shelf.loaded, this.itemSets.loaded]);
+      const [linked] = await Promise.all([link, this.shelf.loaded, this.itemSets.loaded]);
+      const { module, ...settings } = linked as { module?: unknown };
       const experiment = parseExperiment(settings, settingLabel);
       await this.setUp(() => experiment);
       this.isFromLink = true;
+      if (typeof module === 'string' && experiment.ownTask && !taskShelf.named(experiment.task)) {
+        const onuse = (task: TaskName) =>
+          task === experiment.task || (this.draft = withTask(this.pretrainedDraft, task));
+        taskShelf.editing = { code: module, from: 'a link', onuse };
+      }
       if (this.checked.valid?.recipe && !experiment.adapter) await this.start();
     });
   }

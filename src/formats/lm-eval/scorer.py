@@ -198,7 +198,39 @@ def score_symbols(key, response):
     return given == answer, 2 * agreeing / (len(given) + len(answer))
 
 
+def score_own(key, response):
+    def narrowed(text):
+        return re.sub("[０-９Ａ-Ｚａ-ｚ．－]", lambda match: unicodedata.normalize("NFKC", match[0]), text)
+
+    def tidied(text):
+        line = " ".join(narrowed(text).split())
+        return line if key["isCased"] else line.lower()
+
+    def spaced(text):
+        return " " + " ".join(re.sub(r"[,;]|\.(?= |$)", " ", tidied(text)).split()) + " "
+
+    def readings(text):
+        wants_number = re.fullmatch(r"(0|-?[1-9]\d*)(\.\d*[1-9])?", key["answer"]) and not re.fullmatch(r"[\d\s]*", text, re.A)
+        if wants_number and affirmed(text, numbers_in(text)):
+            number = stated_number(text, key["question"])
+            return [number.value] if number else []
+        whole = tidied(text)
+        found = [re.fullmatch(r".*(?: is|:| =) (.+)", whole), "options" in key and re.match(r"\(?([^.,:;!)]+)[.,:;!)]", whole)]
+        parts = [whole, *(match[1] for match in found if match)]
+        return [form for part in parts for form in (part, part.lstrip("*`\"'“”‘’ ").rstrip("*`\"'“”‘’.! "))]
+
+    text, gold = stated_part(narrowed(response))[0], tidied(key["answer"])
+    if "needed" in key:
+        correct = all(spaced(own) in spaced(text) for own in key["needed"])
+    else:
+        correct = any(tidied(own) in readings(text) for own in [key["answer"], *key.get("accepted", [])])
+    if correct or tidied(response) == gold:
+        return True, 1.0
+    given, answer = (own.split() if " " in gold else list(own.replace(" ", "")) for own in (tidied(text), gold))
+    return False, 2 * sum(a == b for a, b in zip(given, answer)) / (len(given) + len(answer))
+
+
 def process_results(doc, results):
     key = json.loads(doc["key"])
-    correct, f1 = (score_premises if "premises" in key else score_symbols)(key, results[0].strip())
+    correct, f1 = (score_premises if "premises" in key else score_own if "isCased" in key else score_symbols)(key, results[0].strip())
     return {"exact_match": float(correct), "f1": f1}

@@ -3,7 +3,7 @@ import { MAX_PROBE_ITEMS, TARGETS, type Curve, type Observation, type Position, 
 import type { Judgement } from '../../probes/judge-answer';
 import type { KeptCapture, Sample } from '../../probes/store';
 import type { Transfer } from '../../probes/transfer';
-import { TASKS } from '../../tasks/registry';
+import { adoptTask, assertHasItems, TASKS } from '../../tasks/registry';
 import { SCORER_VERSION } from '../../tasks/scoring/stated';
 import { taskSettingsSchema } from '../../tasks/settings';
 import type { Loan, ModelChoice, ReadyModel } from '../host';
@@ -15,6 +15,7 @@ import { Run, type OpenProbes, type RunHead, type Trial } from '../run';
 import type { RunEntry, Saved } from '../store';
 import { fresh } from '../work';
 import { describeRun } from './describe';
+import { assertLongestFits } from './longest-item';
 import { decodeRequest } from './requests';
 import { byOrder, labelledOf, resultOf, type Result, type Scheduled } from './results';
 import { furtherItems, isInShard, itemCounts, ROUND_ITEMS, scheduledItems, totalOf } from './schedule';
@@ -35,6 +36,7 @@ export interface GridHead extends RunHead, Pick<RunSpec, 'experiment' | 'itemSet
 export type KeptActivations = Pick<Observation, 'order' | 'activations'>;
 
 export function specOf({ experiment, model, itemSet, shard }: GridHead): RunSpec {
+  adoptTask(experiment);
   const [{ name }, { recipe, tunedOn, quantization }] = [model.backend, model];
   const origin = name === 'published' || name === 'lm-eval' ? name : undefined;
   return { experiment, recipe, tunedOn, quantization, itemSet, shard, origin };
@@ -54,7 +56,8 @@ export class GridRun extends Run<GridHead, Result, KeptActivations> {
   static async begin(loan: Loan, spec: RunSpec & ModelChoice, origin?: RunEntry['origin']) {
     const { experiment, itemSet, shard, recipe } = spec;
     const tunedOn = taskSettingsSchema.optional().parse(spec.tunedOn);
-    const info = await loan.use(spec, {}, (ready) => Promise.resolve(ready.info));
+    assertHasItems(experiment.task);
+    const info = await loan.use(spec, {}, async (ready) => (await assertLongestFits(ready, spec), ready.info));
     assertModelHas(experiment, info);
     const model = { ...recordOf(info, recipe), tunedOn };
     return fresh<GridHead>(

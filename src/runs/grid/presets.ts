@@ -1,7 +1,7 @@
 import { groupBy } from '../../stats/series';
 import { cellKey } from '../../tasks/grid';
 import type { ItemSet } from '../../tasks/premise-selection/item-set';
-import { DEFAULT_TASK, TASKS, type TaskName } from '../../tasks/registry';
+import { DEFAULT_TASK, TASKS, taskSetting, type TaskName } from '../../tasks/registry';
 import { LISTED_MODELS } from '../models/listed';
 import { LIMITS, type Experiment } from './schema';
 
@@ -44,7 +44,7 @@ const USUAL = {
 export function presetSettings(task: TaskName, name = ''): Omit<Experiment, keyof typeof RUN_DEFAULTS> {
   const { presets, types } = TASKS[task];
   const { settings } = Object.hasOwn(presets, name) ? presets[name] : Object.values(presets)[0];
-  const own = { ...USUAL, task, types: types.map(({ type }) => type), ...settings };
+  const own = { ...USUAL, ...taskSetting(task), types: types.map(({ type }) => type), ...settings };
   return structuredClone({ ...own, instructions: stockInstructions(own) });
 }
 

@@ -1,6 +1,6 @@
 import { wilsonInterval } from '../../stats/intervals';
 import { seededRandom } from '../../stats/random';
-import { argMax, groupBy, sum } from '../../stats/series';
+import { argMax, groupBy, integers, sum } from '../../stats/series';
 import { cellKey } from '../../tasks/grid';
 import type { ItemSource } from '../../tasks/grid-task';
 import { TASKS, type AnyItem } from '../../tasks/registry';
@@ -48,21 +48,27 @@ export async function* scheduledItems(spec: RunSpec): AsyncGenerator<Scheduled, 
   const { experiment } = spec;
   const source = itemSource(spec);
   const cells = filledCells(spec);
-  const prefixOf = (item: AnyItem) => TASKS[experiment.task].sharedStart(item, experiment);
+  const task = TASKS[experiment.task];
+  const prefixOf = (item: AnyItem) => task.sharedStart(item, experiment);
   let [busyMs, order] = [0, 0];
   for (let index = 0; index < experiment.perCell; index++) {
     const sharing: AnyItem[] = [];
     for (const { type, length, available } of seededRandom(experiment.seed, 'order', index).shuffled(cells)) {
-      if (index >= available) continue;
+      const together = task.itemsToAContext?.({ type, length }) ?? 1;
+      if (index >= available || index % together > 0) continue;
       const start = performance.now();
-      const item = source.item({ type, length }, index);
+      const items = integers(index, Math.min(index + together, experiment.perCell) - 1).map((own) =>
+        source.item({ type, length }, own),
+      );
       busyMs += performance.now() - start;
       if (busyMs > SLICE_MS) {
         busyMs = 0;
         await new Promise((resolve) => setTimeout(resolve));
       }
-      if (prefixOf(item) !== undefined) sharing.push(item);
-      else yield { ...item, order: order++ };
+      for (const item of items) {
+        if (prefixOf(item) !== undefined) sharing.push(item);
+        else yield { ...item, order: order++ };
+      }
     }
     // Items that start alike run together, so that their start is computed once.
     for (const item of [...groupBy(sharing, prefixOf).values()].flat()) yield { ...item, order: order++ };

@@ -5,7 +5,7 @@ import { POSITIONS } from '../../probes/curve';
 import { gridCells, type GridCell } from '../../tasks/grid';
 import { ITEM_LIMITS, TERM_STYLES } from '../../tasks/grid-task';
 import { TASKS } from '../../tasks/registry';
-import { assertTypesExist, lengthSchema, taskSettingsShape } from '../../tasks/settings';
+import { assertSuitsTask, lengthSchema, taskSettingsShape } from '../../tasks/settings';
 import { LAYOUTS } from '../../tasks/task';
 import { between, firstVersion, oneOf, onOrOff, parseSettings, wordOr, type NameOf } from '../../text/settings';
 import { assertIntervention, interventionSchema } from '../interventions/settings';
@@ -37,7 +37,7 @@ export const experimentSchema = z.strictObject({
   itemSet: z.string('must be the name of an item file').default(''),
   lengths: z.union(
     [z.literal('published'), z.array(lengthSchema, 'must list at least one length').min(1)],
-    `must be "published" or lengths from 0 to ${LIMITS.length}`,
+    'must be "published" or a list of lengths',
   ),
   includeSeen: onOrOff,
   terms: oneOf(TERM_STYLES),
@@ -58,7 +58,9 @@ export function experimentCells(experiment: Experiment): GridCell[] {
 
 export function parseExperiment(settings: unknown, nameOf: NameOf = (setting) => setting): Experiment {
   const experiment = parseSettings(experimentSchema, settings, 'An experiment', nameOf);
-  assertTypesExist(experiment, nameOf);
+  assertSuitsTask(experiment, nameOf);
+  if (TASKS[experiment.task].isOpenEnded && experiment.answerMode !== 'free')
+    throw new Error(`${nameOf('answerMode')} must be free, since this task has no short list of answers.`);
   assertIntervention(experiment, nameOf);
   const cells = experimentCells(experiment);
   if (!experiment.itemSet) TASKS[experiment.task].assertCells?.(experiment, cells);

@@ -34,10 +34,14 @@ export interface ShownCell extends GridCell {
 }
 
 /** The cells that have items, each with the most that it can have. */
-export function filledCells({ experiment, itemSet }: RunSpec): (GridCell & { available: number })[] {
+export function filledCells({ experiment, itemSet, recipe, tunedOn }: RunSpec): (GridCell & { available: number })[] {
   const fixed = itemSet && groupBy(itemSet.items, cellKey);
+  // Where nothing can have been trained on a file's questions, none need be held back.
+  const share = (recipe ?? tunedOn) || experiment.adapter || experiment.regime !== 'core' ? 'kept' : 'all';
+  const countIn = (cell: GridCell) =>
+    fixed ? (fixed.get(cellKey(cell))?.length ?? 0) : (TASKS[experiment.task].questionsIn?.(cell)?.[share] ?? Infinity);
   return experimentCells(experiment)
-    .map((cell) => ({ ...cell, available: fixed ? (fixed.get(cellKey(cell))?.length ?? 0) : Infinity }))
+    .map((cell) => ({ ...cell, available: countIn(cell) }))
     .filter(({ available }) => available > 0);
 }
 

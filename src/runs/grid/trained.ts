@@ -56,7 +56,7 @@ export function assertReadable(experiment: Experiment, recipe: Recipe): void {
   const { words } = TASKS[task].lexicon(experiment, longestOf(experimentCells(experiment)));
   if (words.some((word) => !known.has(word))) {
     throw new Error(
-      `These items may have more terms than ${model} has symbols for. Use shorter lengths, fewer distractors or no study examples.`,
+      `These items may have more terms than ${model} has symbols for. Use shorter lengths${TASKS[task].puzzle ? ', fewer distractors or no study examples' : ''}.`,
     );
   }
 }

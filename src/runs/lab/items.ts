@@ -105,5 +105,5 @@ export async function drawTask(name: TaskName, { model, seed, perSet }: LabSetti
   });
   const types = task.types.filter(({ type }) => experiment.types.includes(type)).map((type) => type.name);
   const { phrases, lengthTitle } = task;
-  return { set: { origin: 'Generated in this tab.', hides: phrases.keys, lengthTitle, types }, items };
+  return { set: { origin: 'Generated from the seed.', hides: phrases.keys, lengthTitle, types }, items };
 }

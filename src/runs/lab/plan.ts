@@ -1,14 +1,17 @@
 import { sum } from '../../stats/series';
 import { generatedSet, generatedTitle, type GeneratedName } from '../../tasks/questions/generated';
 import { MAX_LABELS, type QuestionSet } from '../../tasks/questions/question-set';
-import { TASKS, type TaskName } from '../../tasks/registry';
+import type { Outline } from '../../tasks/own/outline';
+import { adoptTask, TASKS, type TaskName } from '../../tasks/registry';
 import type { Recipe } from '../../training/recipe';
 import { linkedGroups } from './groups';
 import { drawQuestions, drawTask, type Drawn, type LabItem, type PlannedSet } from './items';
 import { LAB_LIMITS, type LabSettings } from './settings';
 
 export type LabSource = (
-  { kind: 'set'; set: QuestionSet } | { kind: 'generated'; id: GeneratedName } | { kind: 'task'; task: TaskName }
+  | { kind: 'set'; set: QuestionSet }
+  | { kind: 'generated'; id: GeneratedName }
+  | { kind: 'task'; task: TaskName; ownTask?: Outline }
 ) & {
   /** In place of `perSet`: a set that is seldom answered rightly needs more questions. */
   count?: number | null;
@@ -25,7 +28,7 @@ const ITEMS_A_TURN = 8;
 
 export function sourceName(source: LabSource): string {
   if (source.kind === 'set') return source.set.name;
-  return source.kind === 'task' ? TASKS[source.task].title : generatedTitle(source.id);
+  return source.kind === 'task' ? TASKS[adoptTask(source).task].title : generatedTitle(source.id);
 }
 
 function countOf(source: LabSource, perSet: number): number {

@@ -14,6 +14,8 @@ import { guessMapping, type Mapping } from '../../tasks/questions/files/roles';
 import type { Table } from '../../tasks/questions/files/table';
 import { PRESETS, type PresetId } from '../../tasks/questions/presets';
 import type { Question, QuestionSet } from '../../tasks/questions/question-set';
+import { taskOfQuestions } from '../../tasks/own/from-questions';
+import type { OwnTask } from '../../tasks/own/outline';
 
 export interface Preview extends Pick<Table, 'columns' | 'encoding' | 'header'> {
   firstRows: string[][];
@@ -63,6 +65,12 @@ export class SetReader {
     const read = this.read(id);
     if (read.count === 0) throw new Error(`None of its rows can be read. ${read.firstProblems.at(0) ?? ''}`);
     return read;
+  }
+
+  /** Of all its questions, where a set may be a sample. */
+  readTask(reading: Reading, options?: AnswerOptions): OwnTask {
+    const { questions } = readQuestions(this.table, reading, options);
+    return taskOfQuestions({ name: setOf([], reading, this.fileName).name, questions });
   }
 
   read(reading: Reading, options?: AnswerOptions): ReadSet {

@@ -3,7 +3,8 @@ import { starterRecipe } from '../../training/starters';
 import { isTuning } from '../../training/tuning';
 import { DEFAULT_TASK } from '../../tasks/registry';
 import type { AnyRecipe, TrainingPlan } from './plan';
-import { lengthsOf, starterTuning } from './tuning';
+import { starterTuning } from './tuning';
+import { spannedLengths } from '../../tasks/settings';
 
 const METHODS = { baseline: 'Baseline', mind: 'MIND' } as const;
 const REGIMES = ['short-to-long', 'long-to-short'] as const;
@@ -30,7 +31,7 @@ export const PAPER_SCALES = {
     recipe: (model: string): AnyRecipe => ({
       ...starterTuning(model, DEFAULT_TASK),
       ...SHORT,
-      lengths: lengthsOf(SHORT),
+      lengths: spannedLengths(DEFAULT_TASK, SHORT.span),
     }),
   },
   paper: {

@@ -52,7 +52,7 @@ const planSchema = z.strictObject({
   arms: z.array(armSchema, `must list 1 to ${MAX_ARMS} arms`).min(1).max(MAX_ARMS).optional(),
 });
 /** Arms are drawn side by side, and their seeds are counted together. */
-const SHARED_BY_ARMS = ['task', 'seed', 'model', 'bits'];
+const SHARED_BY_ARMS = ['task', 'ownTask', 'seed', 'model', 'bits'];
 
 function changed(recipe: object, changes: Record<string, unknown>): object {
   return 'model' in recipe ? overTuning(recipe, changes) : { ...recipe, ...changes };

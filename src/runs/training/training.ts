@@ -17,6 +17,7 @@ import type { RunEntry, Saved } from '../store';
 import { fresh, Work } from '../work';
 import { checkpointSteps, isSameMember, kindOf, membersOf, modelName, recipeOf, testOf } from './plan';
 import type { AnyRecipe, Member, TrainingPlan } from './plan';
+import { adoptTask, assertHasItems, ownTaskOf } from '../../tasks/registry';
 
 /** A model part of the way through its training, and how it did on the test that all seeds take. */
 export interface Checkpoint extends Member {
@@ -65,7 +66,7 @@ const LONG_TEST_MS = 60_000;
 /** Trains each model of a plan in turn, and tests it at its checkpoints, on the weights where they stand. */
 export class Training extends Work<TrainingHead, Checkpoint, never> {
   static readonly kind = 'training';
-  readonly plan = this.head.plan;
+  readonly plan = { ...this.head.plan, recipe: adoptTask(this.head.plan.recipe) };
   /** Ahead of the head's, which go with its optimiser. */
   seeds = this.head.seeds;
   /** The test that is under way. */
@@ -151,6 +152,7 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
       const asked = [...this.results, answered].map((own) => own?.results.length ?? 0);
       return sum([...asked, ...seeds.map(({ losses }) => losses.length)]);
     };
+    assertHasItems(this.plan.recipe.task);
     await this.testLatest(loan);
     for (const member of membersOf(this.plan)) {
       const recipe = recipeOf(this.plan, member);
@@ -195,7 +197,7 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
       this.changed();
     };
     this.loading = undefined;
-    const parameters = await engine.beginTraining(recipe, begun && { ...optimiser, losses });
+    const parameters = await engine.beginTraining(recipe, begun && { ...optimiser, losses }, ownTaskOf(recipe.task));
     const base = isTuning(recipe) ? (this.head.base ?? recordOf(info)) : undefined;
     this.record([], [], { setup: { backend: info.backend, parameters }, base });
     show();

@@ -2,8 +2,8 @@
 import * as z from 'zod';
 import { parseJson } from '../../model/documents';
 import { readText, type ModelFiles } from '../../model/sources/files';
-import { integers } from '../../stats/series';
-import { TASKS, type TaskName } from '../../tasks/registry';
+import { spannedLengths } from '../../tasks/settings';
+import { knownTask, TASKS, type TaskName } from '../../tasks/registry';
 import { between, numberBetween, parseSettings, wordOr, type NameOf } from '../../text/settings';
 import { trainedCells } from '../../training/recipe';
 import { FIRST_TO_TRAIN, starterRecipe } from '../../training/starters';
@@ -11,6 +11,7 @@ import { TUNING_FILE } from '../../training/tuning';
 import { taskExperiment } from '../grid/presets';
 import { experimentSchema, parseExperiment, type Experiment } from '../grid/schema';
 import { INTERVENTION_SETTINGS, type Intervention } from '../interventions/settings';
+import { readTaskFile } from '../../training/task-file';
 
 export const TUNING_LIMITS = { rank: 64, layers: 256, examples: 1_000_000, batchSize: 256 };
 
@@ -42,31 +43,27 @@ export function parseTuning(settings: unknown, nameOf: NameOf = (setting) => set
   return tuning;
 }
 
-/** The lengths to test where none are listed: all that the regime spans. */
-export function lengthsOf({ span }: Pick<Tuning, 'span'>): Tuning['lengths'] {
-  return span === 'published' ? span : integers(...span);
-}
-
 /** Where tuning on a task starts from. The model learns the format, so it needs no instructions and no grammar. */
 export function starterTuning(model: string, task: TaskName = FIRST_TO_TRAIN): Tuning {
   const { types, regime, span, heldOut, seen, baseSize, scratchpad, prompt, studyCount } = starterRecipe(task);
   const grid = { types, regime, span, heldOut, seen, baseSize, scratchpad, prompt, studyCount };
   const own = { ...taskExperiment(task), ...grid, perCell: 4, ...ADAPTER_DEFAULTS, ...TASKS[task].tuningStarter };
-  const wording = { instructions: '', answerMode: 'free', includeSeen: true, lengths: lengthsOf(own) };
+  const wording = { instructions: '', answerMode: 'free', includeSeen: true, lengths: spannedLengths(task, own.span) };
   return tuningSchema.strip().parse({ ...own, ...wording, model });
 }
 
 /** Settings over a tuning's. The lengths to test follow a new span, unless they are listed too. */
 export function overTuning(tuning: object, settings: Record<string, unknown>): Record<string, unknown> {
   const span = tuningSchema.shape.span.safeParse(settings.span).data;
-  return { ...tuning, ...(span && { lengths: lengthsOf({ span }) }), ...settings };
+  const task = knownTask({ ...tuning, ...settings });
+  return { ...tuning, ...(span && task && { lengths: spannedLengths(task, span) }), ...settings };
 }
 
 /** The recipe of an adapter that was tuned here. Other tools' files of that name are passed over. */
 export async function tuningIn(files: ModelFiles): Promise<Tuning | undefined> {
   if (!files.sizes.has(TUNING_FILE)) return undefined;
   const settings = parseJson(TUNING_FILE, await readText(files, TUNING_FILE), z.looseObject({}));
-  return 'task' in settings && 'regime' in settings
-    ? parseTuning(settings, (name) => `In ${TUNING_FILE}, "${name}"`)
-    : undefined;
+  if (!('task' in settings && 'regime' in settings)) return undefined;
+  await readTaskFile(files);
+  return parseTuning(settings, (name) => `In ${TUNING_FILE}, "${name}"`);
 }

@@ -49,6 +49,7 @@ export const addition: Family = {
       published: [1, 10],
     })),
   ),
+  checkupType: 2,
   hasScratchpad: true,
   starter: { types: [1, 4, 5], seen: [1, 3], span: [1, 6], steps: 3000 },
   coupling: {

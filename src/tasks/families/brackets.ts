@@ -77,6 +77,7 @@ export const brackets: Family = {
       published: [1, 10],
     },
   ],
+  checkupType: NEXT_CLOSER,
   hasScratchpad: false,
   starter: { ...DEEPER, types: [1, 3], seen: [1, 4], span: [1, 8] },
   words: ['balanced:', 'next closer:', ...spaced([...OPENERS, ...CLOSERS, ...VERDICTS])],

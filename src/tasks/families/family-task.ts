@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { seededRandom, type Random } from '../../stats/random';
 import type { OptionList } from '../../text/grammar';
+import { MOST_STEPS } from '../grid';
 import { cellSchema, gridTask, itemShape, type GridTask } from '../grid-task';
 import { withInstructions } from '../task';
-import { drawSolved, exercises, type Exercise, type SolvedQuestion } from './exercises';
+import { drawSolved, exercises, ITEMS_TO_A_CONTEXT, type Exercise, type SolvedQuestion } from './exercises';
 import { ANSWER_CUE, STEPS_CUE, type Family, type Solution } from './family';
 import { ERRORS, scoreAnswer } from './score';
 import { alignmentOf, COMMON_LABELS, marksOf } from './symbols';
@@ -48,6 +49,8 @@ export function familyTask(family: Family): GridTask<Exercise> {
       keys: 'content words',
     },
     types,
+    longest: family.long?.longest,
+    checkupTypes: [family.checkupType],
     rules,
     errors: ERRORS,
 
@@ -65,11 +68,13 @@ export function familyTask(family: Family): GridTask<Exercise> {
     coupling: family.coupling,
 
     itemSchema: z.object({ ...itemShape, ...solvedSchema.shape, study: z.array(solvedSchema).optional() }),
-    sharedStart: ({ type }, { prompt }) => (prompt === 'mind' ? type : undefined),
+    sharedStart: ({ type, length, base }, { prompt }) =>
+      length > MOST_STEPS ? base : prompt === 'mind' ? type : undefined,
+    itemsToAContext: ({ length }) => (length > MOST_STEPS ? ITEMS_TO_A_CONTEXT : 1),
     testItems: (settings) => exercises(family, settings, 'test'),
     trainingItems: (settings) => exercises(family, settings, 'training'),
-    lexicon: () => ({
-      words: [...family.words, ANSWER_CUE, STEPS_CUE, END],
+    lexicon: (_, longest) => ({
+      words: [...family.words, ANSWER_CUE, STEPS_CUE, END, ...((longest > MOST_STEPS && family.long?.words) || [])],
       cues: [ANSWER_CUE, STEPS_CUE],
       closers: [END],
       end: END,

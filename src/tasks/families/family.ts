@@ -27,7 +27,19 @@ export interface Family {
   /** Tells an untrained model what to do. */
   statement: string;
   types: FamilyType[];
+  /** A plain one, which stands for the task in a checkup. */
+  checkupType: number;
   hasScratchpad: boolean;
+  /** Its lengths past `MOST_STEPS`, at which several questions are asked of one context. */
+  long?: {
+    longest: number;
+    /** Those that its long questions need besides. */
+    words: string[];
+    /** Types that give the same one share their contexts, and examples of that type. */
+    sharesWith(type: number): number;
+    /** `count` different questions, whose context depends on `random` alone. */
+    draw(cell: Cell, random: Random, count: number): string[];
+  };
   /** With types that a tiny model was seen to learn. docs/training.md has what each reaches. */
   starter: Starter;
   coupling?: GridTask['coupling'];

@@ -1,9 +1,18 @@
-import { DEEPER, NAMES, oneOf, spaced, type Family } from './family';
+import type { Random } from '../../stats/random';
+import { integers } from '../../stats/series';
+import { DEEPER, repeated, NAMES, oneOf, spaced, type Family } from './family';
 
 const [FIRST, MIDDLE, LAST, TWO_HOPS] = [1, 2, 3, 4];
 
 const pairsOf = (question: string) =>
   [...question.matchAll(/(\w+) is (\w+)/g)].map(([, key, value]) => ({ key, value }));
+
+/** With as many syllables as keep them easy to draw without repeats. */
+function longNames(count: number, random: Random): string[] {
+  const [names, syllables] = [new Set<string>(), count > 1024 ? 3 : 2];
+  while (names.size < count) names.add(repeated(syllables, () => random.pick(NAMES)).join(''));
+  return [...names];
+}
 
 export const keyLookup: Family = {
   title: 'Key lookup',
@@ -40,8 +49,25 @@ export const keyLookup: Family = {
       published: [3, 16],
     },
   ],
+  checkupType: MIDDLE,
   hasScratchpad: true,
   starter: { ...DEEPER, types: [4], seen: [3, 5], span: [3, 12], scratchpad: true },
+  long: {
+    longest: 16_384,
+    words: NAMES,
+    sharesWith: (type) => (type === TWO_HOPS ? type : MIDDLE),
+    /** The needles lie in the first, middle or last tenth. */
+    draw({ type, length }, random, count) {
+      const keys = longNames(length, random);
+      const values = type === TWO_HOPS ? [...keys.slice(1), keys[0]] : longNames(length, random);
+      const order = random.shuffled(integers(0, length - 1));
+      const context = `keys: ${order.map((place) => `${keys[place]} is ${values[place]}`).join(', ')}`;
+      const reach = type === TWO_HOPS ? length : Math.max(count, Math.floor(length / 10));
+      const start = type === MIDDLE ? Math.floor((length - reach) / 2) : type === LAST ? length - reach : 0;
+      const needles = random.shuffled(order.slice(start, start + reach)).slice(0, count);
+      return needles.map((place) => `${context}; find${type === TWO_HOPS ? ' twice' : ''} ${keys[place]}`);
+    },
+  },
   words: ['keys:', ',', ' is', '; find', '; find twice', ...spaced(NAMES)],
   syntax: /^keys: (?:[a-z]+ is [a-z]+(?:, |(?=;)))+; find( twice)? [a-z]+$/,
   verbs: /twice/,

@@ -30,6 +30,7 @@ export const parity: Family = {
       scratchpad: true,
     },
   ],
+  checkupType: 1,
   hasScratchpad: false,
   starter: { types: [1, 2], seen: [1, 8], span: [1, 16], steps: 2500 },
   coupling: {

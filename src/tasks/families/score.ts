@@ -13,12 +13,13 @@ export const ERRORS = {
   'wrong-symbol': 'A symbol is not the one that belongs there',
 };
 
-const MAX_QUESTION_CHARACTERS = 20_000;
+const MAX_QUESTION_CHARACTERS = { usual: 20_000, long: 400_000 };
 
 /** Solves a question as a person may have typed it. */
 export function solveQuestion(family: Family, text: string): Solution {
-  if (text.length > MAX_QUESTION_CHARACTERS) {
-    throw new Error(`A question may have at most ${MAX_QUESTION_CHARACTERS.toLocaleString('en')} characters.`);
+  const most = MAX_QUESTION_CHARACTERS[family.long ? 'long' : 'usual'];
+  if (text.length > most) {
+    throw new Error(`A question may have at most ${most.toLocaleString('en')} characters.`);
   }
   const question = text.trim().toLowerCase().replace(/\s+/g, ' ');
   if (!family.syntax.test(question)) {
@@ -70,9 +71,13 @@ export function readAnswer(
   return entries.length === 1 && options.includes(entries[0]) ? [] : entries;
 }
 
-/** Only the final answer counts. Precision and recall are over the symbols that stand in their right place. */
+/** Only the final answer counts. */
 export function scoreAnswer(question: string, { answer, form }: Solution, response: string, hasSteps: boolean): Score {
-  const given = readAnswer(response, question, form, hasSteps);
+  return scoreSymbols(readAnswer(response, question, form, hasSteps), answer);
+}
+
+/** Precision and recall are over the symbols that stand in their right place. */
+export function scoreSymbols(given: string[], answer: string[]): Score {
   const matches = given.filter((symbol, place) => symbol === answer[place]).length;
   const isReadable = given.length > 0;
   const applies: Record<keyof typeof ERRORS, boolean> = {

@@ -82,6 +82,7 @@ export const sequence: Family = {
     sharedUpTo,
     published: [1, 12],
   })),
+  checkupType: 3,
   hasScratchpad: false,
   starter: { types: [1, 3, 4] },
   coupling: {

@@ -48,6 +48,7 @@ export const variableChain: Family = {
       published: [1, 10],
     },
   ],
+  checkupType: ORDERED,
   hasScratchpad: true,
   starter: { ...DEEPER, types: [4], seen: [1, 4], span: [1, 8], scratchpad: true },
   words: ['let', ',', ' =', ' not', '; find', ...spaced([...NAMES, ...DIGITS, ...TRUTHS])],

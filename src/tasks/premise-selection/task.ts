@@ -38,6 +38,7 @@ export const premiseSelection = gridTask<PremiseItem>({
     keys: 'the hypothesis’s terms',
   },
   types: INFERENCE_TYPES.map((own) => ({ ...own, note: `${own.pattern}. An arrow is a chain of “all” premises.` })),
+  checkupTypes: [2],
   rules: SURFACE_RULES,
   errors: ERRORS,
 

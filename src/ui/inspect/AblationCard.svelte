@@ -42,9 +42,9 @@
     return next.length > 0 ? next : undefined;
   }
 
-  function toggle({ x, y }: { x: number; y: number }) {
-    if (x < heads) session.draft.ablateHeads = toggled(ablateHeads, [y + 1, x + 1]);
-    else session.draft.ablateMlps = toggled(ablateMlps, y + 1);
+  function toggle({ row, column }: { row: number; column: number }) {
+    if (column < heads) session.draft.ablateHeads = toggled(ablateHeads, [row + 1, column + 1]);
+    else session.draft.ablateMlps = toggled(ablateMlps, row + 1);
   }
 
   function runGrid() {

@@ -6,7 +6,7 @@
   import { messageOf } from '../../text/errors';
   import { counted } from '../../text/units';
   import Term from '../controls/Term.svelte';
-  import { itemLensFigure } from '../figures/lens';
+  import { itemLensFigure } from '../../figures/lens';
   import Plot from '../results/Plot.svelte';
   import { attentionFigure, judgementFigure, sharesOf, type Head } from './figures';
   import type { Inspected, InspectSession } from './inspect-session.svelte';
@@ -113,7 +113,7 @@
     label="Attention by layer and head"
     height={9 + Math.max(1.5 * model.layers, 10)}
     figure={attentionFigure.bind(undefined, title, pieces, glimpse.attention, chosen)}
-    oncell={({ x, y }) => (wanted = { layer: y, head: x })}
+    oncell={({ row, column }) => (wanted = { layer: row, head: column })}
   />
   <p class="note">
     Choose a <Term name="head" /> to shade the tokens by it alone. Attention shows where a head reads, and not what it does

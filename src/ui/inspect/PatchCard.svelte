@@ -49,7 +49,7 @@
         label="Patching by layer and token"
         height={mapHeight(answered.model.layers + 1)}
         figure={patchFigure.bind(undefined, shortName(answered.model.name), patching)}
-        oncell={({ x, y }) => surgery.tryPatch(y, x + firstPatched(patching))}
+        oncell={({ row, column }) => surgery.tryPatch(row, column + firstPatched(patching))}
       />
     {/if}
   {/if}

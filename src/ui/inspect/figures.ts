@@ -1,11 +1,12 @@
-import type { Data } from 'plotly.js';
+import type { Trace } from '../../figures/chart';
 import type { Attention } from '../../model/attention-shares';
 import type { Judgement } from '../../probes/judge-answer';
 import { argMax, mean } from '../../stats/series';
 import { counted, formatPercent, visibleToken } from '../../text/units';
-import { sequential } from '../figures/cells';
-import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Canvas, type Figure } from '../figures/figure';
-import { matrixFigure } from '../figures/matrix';
+import { sequential } from '../../figures/cells';
+import { COLOURS, frameLayout, layerAxis, type Canvas, type Figure } from '../../figures/figure';
+import { plainLabel } from '../../figures/markup';
+import { matrixFigure } from '../../figures/matrix';
 
 /** Each counts from 0. */
 export interface Head {
@@ -70,7 +71,7 @@ export function judgementFigure(
   canvas: Canvas,
 ): Figure {
   const x = [...probabilities.keys()];
-  const data: Data[] = [
+  const data: Trace[] = [
     {
       type: 'scatter',
       mode: 'lines+markers',
@@ -100,7 +101,7 @@ export function judgementFigure(
       ...frameLayout({ ...titles, yTitleAt: 0.5, canvas, left: 60, right: 10, legendEntries: 2 }),
       hovermode: 'x unified',
       xaxis: layerAxis(x.length - 1),
-      yaxis: { ...AXIS, range: [-0.04, 1.04], tickformat: '.0%' },
+      yaxis: { range: [-0.04, 1.04], tickformat: '.0%' },
     },
   };
 }

@@ -2,9 +2,10 @@ import type { Ablated } from '../../runs/interventions/prepare';
 import type { SweepMap } from '../../runs/interventions/sweeps';
 import { integers } from '../../stats/series';
 import { formatPercent, formatSigned, visibleToken } from '../../text/units';
-import { diverging } from '../figures/cells';
-import { plainLabel, type Canvas, type Figure } from '../figures/figure';
-import { matrixFigure } from '../figures/matrix';
+import { diverging } from '../../figures/cells';
+import type { Canvas, Figure } from '../../figures/figure';
+import { plainLabel } from '../../figures/markup';
+import { matrixFigure } from '../../figures/matrix';
 import type { Patching } from './surgery.svelte';
 
 /** In rem. */

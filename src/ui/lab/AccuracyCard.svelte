@@ -20,7 +20,7 @@
 <section class="card">
   <header><h2>Where does it fail?</h2></header>
   <FocusBar {lab} bind:focus shown={['scope']} />
-  <Plot label="Accuracy by type and length" {figure} oncell={({ x, y }) => (chosen = [y, x])} />
+  <Plot label="Accuracy by type and length" {figure} oncell={({ row, column }) => (chosen = [row, column])} />
   <p class="note">
     Click a cell to list its items. Faint cells have few.
     {#if scope.sets.length > 1}Choose one set for its own types and lengths.{/if}

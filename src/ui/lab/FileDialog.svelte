@@ -15,14 +15,18 @@
   import { openSetReader } from '../workers';
   import AskedQuestion from './AskedQuestion.svelte';
   import { optionsOf, ROLE_NAMES } from './labels';
+  import type { OwnTask } from '../../tasks/own/outline';
+  import TaskPreview from '../tasks/TaskPreview.svelte';
 
   interface Props {
     file: File;
-    prompting: PromptSettings;
+    /** Without it, the file is read as a task for `ontask`. */
+    prompting?: PromptSettings;
+    ontask?: (own: OwnTask) => void;
     /** It gets no set if the user cancels. */
     ondone: (set?: QuestionSet) => void;
   }
-  const { file, prompting, ondone }: Props = $props();
+  const { file, prompting, ontask, ondone }: Props = $props();
   const HEADER_LINES = 10;
   const reader = openSetReader();
   let dialog: HTMLDialogElement;
@@ -30,6 +34,7 @@
   let preset = $state<PresetId | ''>('');
   let mapping = $state<Mapping>([]);
   let read = $state.raw<ReadSet>();
+  let task = $state.raw<OwnTask>();
   let problem = $state<string>();
   /** The user's corrections. */
   let given = $state.raw<TableOptions>({});
@@ -73,7 +78,10 @@
   $effect(() => {
     if (!preview) return;
     const [reading, options] = [preset || $state.snapshot(mapping), { answerKey, needsAll }];
-    show(reader.read(reading, options), (found) => (read = found));
+    show(
+      Promise.all([reader.read(reading, options), ontask && reader.readTask(reading, options)]),
+      (found) => ([read, task] = found),
+    );
   });
 </script>
 
@@ -142,16 +150,16 @@
     <p class="problem" role="alert">{problem}</p>
   {:else if read}
     {#each read.warnings as { text } (text)}<p class="problem" role="note">{text}</p>{/each}
-    <section aria-label="As read">
-      {#each read.firstQuestions as asked, index (index)}<AskedQuestion {asked} set={read.set} {prompting} />{/each}
-      <p class="note">
-        {#if prompting.layout === 'chat'}The model’s chat template goes around each, and the last line opens its reply.{/if}
-        {#if read.set.labels}The fixed labels are {read.set.labels.join(', ')}: the first that a response names counts.{/if}
-        {#if read.count > 0 && read.set.questions.every(({ length }) => length !== undefined)}Its lengths make it a
-          heatmap task, under Accuracy.{/if}
-        {#if read.count > MAX_PER_SET}A random {MAX_PER_SET.toLocaleString('en')} are kept.{/if}
-      </p>
-    </section>
+    {#if task}<TaskPreview own={task} />{:else if prompting}<section aria-label="As read">
+        {#each read.firstQuestions as asked, index (index)}<AskedQuestion {asked} set={read.set} {prompting} />{/each}
+        <p class="note">
+          {#if prompting.layout === 'chat'}The model’s chat template goes around each, and the last line opens its
+            reply.{/if}
+          {#if read.set.labels}The fixed labels are {read.set.labels.join(', ')}: the first that a response names
+            counts.{/if}
+          {#if read.count > MAX_PER_SET}A random {MAX_PER_SET.toLocaleString('en')} are kept.{/if}
+        </p>
+      </section>{/if}
     {#if read.problemCount > 0}
       <div class="problem" role="alert">
         <b>{counted(read.problemCount, 'row')} cannot be read, and would be left out.</b>
@@ -163,27 +171,13 @@
   {/if}
   <footer>
     <button onclick={() => dialog.close()}>Cancel</button>
-    <button class="primary" disabled={!read?.count} onclick={() => ondone(read?.set)}>
+    <button class="primary" disabled={!read?.count} onclick={() => (task ? ontask?.(task) : ondone(read?.set))}>
       Add {read ? counted(read.count, 'question') : 'questions'}
     </button>
   </footer>
 </dialog>
 
 <style>
-  dialog[open] {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.8rem;
-    width: min(66rem, 94vw);
-    padding: 1.15rem;
-    border: 1px solid var(--line);
-    border-radius: 12px;
-    background: var(--card);
-    color: inherit;
-  }
-  dialog::backdrop {
-    background: #0008;
-  }
   header,
   footer {
     display: flex;

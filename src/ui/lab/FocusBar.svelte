@@ -3,7 +3,7 @@
   import type { LabRun } from '../../runs/lab/lab-run';
   import { integers } from '../../stats/series';
   import Choice from '../controls/Choice.svelte';
-  import { POSITION_NAMES, SITE_NAMES, TARGET_NAMES } from '../figures/probe-names';
+  import { POSITION_NAMES, SITE_NAMES, TARGET_NAMES } from '../../figures/probe-names';
   import { AXIS_NAMES, optionsOf } from './labels';
 
   /** `shown` are the choices that the figure depends on. */

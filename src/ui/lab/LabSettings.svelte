@@ -1,7 +1,7 @@
 <script lang="ts">
   import { SITES } from '../../probes/places';
   import { LAB_LIMITS } from '../../runs/lab/settings';
-  import { SITE_NAMES } from '../figures/probe-names';
+  import { SITE_NAMES } from '../../figures/probe-names';
   import EngineSettings from '../setup/EngineSettings.svelte';
   import Field from '../setup/Field.svelte';
   import Fold from '../setup/Fold.svelte';

@@ -3,7 +3,7 @@
   import type { LabResult } from '../../runs/lab/examination';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
-  import { itemLensFigure, meanLensFigure, type LensMeasure } from '../figures/lens';
+  import { itemLensFigure, meanLensFigure, type LensMeasure } from '../../figures/lens';
   import Plot from '../results/Plot.svelte';
   import FocusBar from './FocusBar.svelte';
   import type { LabView } from './lab-session.svelte';

@@ -3,8 +3,8 @@
   import { TOKEN_POSITIONS } from '../../probes/places';
   import type { Focus } from '../../runs/lab/analyses';
   import Term from '../controls/Term.svelte';
-  import { curveFigure } from '../figures/curves';
-  import { POSITION_NAMES } from '../figures/probe-names';
+  import { curveFigure } from '../../figures/curves';
+  import { POSITION_NAMES } from '../../figures/probe-names';
   import Plot from '../results/Plot.svelte';
   import { layerMapFigure } from './figures/layer-map';
   import FocusBar from './FocusBar.svelte';
@@ -34,7 +34,7 @@
     <Plot
       label="Probe score by layer and position"
       figure={map}
-      oncell={({ y }) => (focus.position = TOKEN_POSITIONS[y])}
+      oncell={({ row }) => (focus.position = TOKEN_POSITIONS[row])}
     />
     <Plot label="Probe score by layer" figure={chosen} />
   </div>

@@ -2,12 +2,13 @@
   import type { LabSource } from '../../runs/lab/plan';
   import { GENERATED_NAMES, generatedTitle } from '../../tasks/questions/generated';
   import { PAPER_SETS, PRESET_IDS, presetPage, PRESETS, type PresetId } from '../../tasks/questions/presets';
-  import { TASK_NAMES, TASKS } from '../../tasks/registry';
+  import { TASK_NAMES, TASKS, taskSetting } from '../../tasks/registry';
   import { counted } from '../../text/units';
   import FileInput from '../controls/FileInput.svelte';
   import Fold from '../setup/Fold.svelte';
   import type { LabSession } from './lab-session.svelte';
   import SetRow from './SetRow.svelte';
+  import { taskShelf } from '../tasks/task-shelf.svelte';
 
   const { lab }: { lab: LabSession } = $props();
   const sets = $derived(lab.sets);
@@ -70,9 +71,13 @@
       {/each}
     </ul>
   </Fold>
-  <Fold title={titled('Task families', ({ kind }) => kind === 'task')}>
+  <Fold title={titled('Tasks', ({ kind }) => kind === 'task')}>
     <ul>
-      {#each TASK_NAMES as task (task)}<SetRow {lab} name={TASKS[task].title} source={{ kind: 'task', task }} />{/each}
+      {#each [...TASK_NAMES, ...taskShelf.saved.map(({ name }) => name)] as task (task)}<SetRow
+          {lab}
+          name={TASKS[task].title}
+          source={{ kind: 'task', ...taskSetting(task) }}
+        />{/each}
     </ul>
   </Fold>
 </div>

@@ -2,8 +2,8 @@
   import type { Focus } from '../../runs/lab/analyses';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
-  import { matrixHeight } from '../figures/matrix';
-  import { transferFigure, type TransferMeasure } from '../figures/transfer';
+  import { matrixHeight } from '../../figures/matrix';
+  import { transferFigure, type TransferMeasure } from '../../figures/transfer';
   import Plot from '../results/Plot.svelte';
   import FocusBar from './FocusBar.svelte';
   import type { LabView } from './lab-session.svelte';

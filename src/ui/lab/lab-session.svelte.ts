@@ -10,6 +10,7 @@ import type { Session } from '../session.svelte';
 import { settingLabel } from '../setup/labels';
 import { workers } from '../workers';
 import type { SetShelf } from './set-shelf.svelte';
+import { taskSetting } from '../../tasks/registry';
 
 export type LabView = Snapshot<LabRun>;
 
@@ -50,7 +51,7 @@ export class LabSession extends PageDesk<LabRun> {
   }
 
   get sources(): LabSource[] {
-    return this.recipe ? [{ kind: 'task', task: this.recipe.task }] : this.sets.chosen;
+    return this.recipe ? [{ kind: 'task', ...taskSetting(this.recipe.task) }] : this.sets.chosen;
   }
 
   get shape(): ModelShape | undefined {

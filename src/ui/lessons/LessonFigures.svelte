@@ -9,9 +9,9 @@
   import { mistakesOf } from '../../runs/why/mistakes';
   import type { Work } from '../../runs/work';
   import { PageDesk } from '../page-desk.svelte';
-  import { curveFigure } from '../figures/curves';
-  import { specTitle } from '../figures/figure';
-  import { transferFigure } from '../figures/transfer';
+  import { curveFigure } from '../../figures/curves';
+  import { specTitle } from '../../figures/figure';
+  import { transferFigure } from '../../figures/transfer';
   import Heatmap from '../results/Heatmap.svelte';
   import Plot from '../results/Plot.svelte';
   import { addressOf } from '../views';

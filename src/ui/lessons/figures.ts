@@ -1,4 +1,4 @@
-import type { Data } from 'plotly.js';
+import type { Trace } from '../../figures/chart';
 import { LEAK, type Audit, type AuditScore } from '../../probes/audit';
 import { shownCells } from '../../runs/grid/spec';
 import { tallyLengths } from '../../runs/grid/tally';
@@ -6,10 +6,11 @@ import type { Answered } from '../../runs/studies/study';
 import { groupBy, rangeOf } from '../../stats/series';
 import { TASKS } from '../../tasks/registry';
 import { counted } from '../../text/units';
-import { diverging } from '../figures/cells';
-import { AXIS, band, COLOURS, frameLayout, plainLabel, type Canvas, type Figure } from '../figures/figure';
-import { matrixFigure, withInterval } from '../figures/matrix';
-import { auditSentence } from '../figures/verdicts';
+import { diverging } from '../../figures/cells';
+import { band, COLOURS, frameLayout, type Canvas, type Figure } from '../../figures/figure';
+import { plainLabel } from '../../figures/markup';
+import { matrixFigure, withInterval } from '../../figures/matrix';
+import { auditSentence } from '../../figures/verdicts';
 
 type Named = Answered & { name: string };
 
@@ -23,7 +24,7 @@ const SERIES = [
 /** Each run's accuracy by length. A marker is filled where the length is a seen one. */
 export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
   const cells = runs.map(({ spec }) => shownCells(spec));
-  const data = runs.flatMap(({ name, spec, answersBySeed }, index): Data[] => {
+  const data = runs.flatMap(({ name, spec, answersBySeed }, index): Trace[] => {
     const { color, symbol, fillcolor } = SERIES[index];
     const tallies = tallyLengths(spec.experiment.task, answersBySeed.flat());
     const x = tallies.map(({ length }) => length);
@@ -79,8 +80,8 @@ export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
     layout: {
       ...frameLayout({ ...titles, yTitleAt: 0.5, canvas, left: 60, right: 10, legendEntries: runs.length }),
       hovermode: 'x unified',
-      xaxis: { ...AXIS, showgrid: false, range: [low - 0.3, high + 0.3], dtick: high - low > 24 ? 5 : 1 },
-      yaxis: { ...AXIS, range: [-4, 104], ticksuffix: '%', dtick: 25 },
+      xaxis: { showgrid: false, range: [low - 0.3, high + 0.3], dtick: high - low > 24 ? undefined : 1 },
+      yaxis: { range: [-4, 104], ticksuffix: '%', dtick: 25 },
     },
   };
 }

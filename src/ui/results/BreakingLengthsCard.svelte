@@ -3,7 +3,7 @@
   import type { Answered } from '../../runs/studies/study';
   import { rangeOf } from '../../stats/series';
   import { TASKS } from '../../tasks/registry';
-  import { breakingLengthText } from './breaking-length-text';
+  import { breakingLengthText } from '../../figures/breaking-length-text';
 
   /** A side has a name where there are two. */
   const { sides }: { sides: (Answered & { name?: string })[] } = $props();

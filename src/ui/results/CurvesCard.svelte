@@ -4,9 +4,9 @@
   import type { RunSpec } from '../../runs/grid/spec';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
-  import { curveFigure } from '../figures/curves';
-  import { specTitle } from '../figures/figure';
-  import { TARGET_NAMES } from '../figures/probe-names';
+  import { curveFigure } from '../../figures/curves';
+  import { specTitle } from '../../figures/figure';
+  import { TARGET_NAMES } from '../../figures/probe-names';
   import Plot from './Plot.svelte';
 
   interface Props {

@@ -3,8 +3,8 @@
   import type { Cell } from '../../tasks/grid';
   import { TASKS } from '../../tasks/registry';
   import { appearance } from '../appearance.svelte';
-  import { heatmapAxes, heatmapFigure, sketchesFit, type HeatmapView } from '../figures/heatmap';
-  import { sketchImage } from '../figures/sketch';
+  import { heatmapAxes, heatmapFigure, sketchesFit, type HeatmapView } from '../../figures/heatmap';
+  import { SKETCH, sketchMarkup } from '../../figures/sketch';
   import Plot from './Plot.svelte';
 
   interface Props extends HeatmapView {
@@ -23,13 +23,18 @@
     {label}
     {height}
     figure={heatmapFigure.bind(undefined, { spec, measure, chosen }, answersBySeed)}
-    oncell={oncell && (({ x, y }) => oncell({ type: types[y], length: x }))}
+    oncell={oncell && (({ row, column }) => oncell({ type: types[row], length: lengths[column] }))}
   />
   {#if width > 0 && !sketchesFit(lengths.length, Math.floor(width / appearance.scale))}
     <ul class="note" aria-label="Types">
       {#each types as type (type)}
         {const { name, sketch } = $derived(TASKS[spec.experiment.task].types[type - 1])}
-        <li><img src={sketchImage(sketch, appearance)} alt="" /> <span><b>{type}</b> {name}</span></li>
+        <li>
+          <!-- eslint-disable-next-line svelte/no-at-html-tags -- its text is escaped -->
+          <svg viewBox="0 0 {SKETCH.width} {SKETCH.height}" aria-hidden="true">
+            {@html sketchMarkup(sketch, appearance)}
+          </svg> <span><b>{type}</b> {name}</span>
+        </li>
       {/each}
     </ul>
   {/if}
@@ -49,7 +54,7 @@
     align-items: center;
     gap: 0.4rem;
   }
-  img {
+  svg {
     flex: none;
     width: 4.4rem;
   }

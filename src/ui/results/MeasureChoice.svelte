@@ -2,7 +2,7 @@
   import { measuresOf, type Measure } from '../../runs/grid/tally';
   import type { TaskName } from '../../tasks/registry';
   import Choice from '../controls/Choice.svelte';
-  import { measureTitle } from '../figures/figure';
+  import { measureTitle } from '../../figures/figure';
 
   let { task, measure = $bindable() }: { task: TaskName; measure: Measure } = $props();
 </script>

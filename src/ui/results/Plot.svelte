@@ -1,12 +1,11 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
+  import type { Canvas, Figure } from '../../figures/figure';
+  import { runsOf, textOf } from '../../figures/markup';
+  import { svgOf } from '../../figures/svg/draw';
+  import { pointedAt, type Pointed } from '../../figures/svg/pointing';
   import { appearance } from '../appearance.svelte';
-  import type { Canvas, Figure } from '../figures/figure';
-  import { loadPlotly, painter } from '../figures/painter';
-  import { textOf } from '../figures/table';
-  import { darkened } from '../figures/theme';
   import { cursorAfter, type Cursor } from './cell-cursor';
-  import { getFigureHold } from './figure-hold';
   import FigureTools from './FigureTools.svelte';
 
   interface Props {
@@ -15,59 +14,65 @@
     figure: (canvas: Canvas) => Figure;
     /** In rem. The default is a full panel. */
     height?: number;
-    /** A click on a cell, or Enter on it. `y` is its row. */
-    oncell?: (cell: { x: number; y: number }) => void;
+    /** A click on a cell, or Enter on it. */
+    oncell?: (cell: Cursor) => void;
+    hasTools?: boolean;
   }
-  const { label, figure, height: rems, oncell }: Props = $props();
 
-  const GAP_MS = { least: 150, most: 2000 };
-  const isHeld = getFigureHold();
-  const paint = painter(({ data, x, y }) => data.type === 'heatmap' && oncell?.({ x: Number(x), y: Number(y) }));
+  const { label, figure, height: rems, oncell, hasTools = true }: Props = $props();
 
-  let element = $state<HTMLDivElement>();
+  const GAP_MS = { least: 100, most: 2000 };
+
   let width = $state(0);
   let height = $state(0);
   let drawn = $state.raw<Figure>();
   let cursor = $state.raw<Cursor>();
-  let failure = $state<string>();
+  let pointer = $state.raw<[number, number]>();
+  let hidden = $state.raw<string[]>([]);
+  let isUnfolded = $state(false);
   let timer: ReturnType<typeof setTimeout> | undefined;
   let freeAt = 0;
-  let isStale = false;
 
   // A figure is drawn at the size that suits its type, and scaled up with the page's.
   const { scale, isDark } = $derived(appearance);
-  const canvas = $derived({ width: Math.floor(width / scale), height: Math.floor(height / scale), isDark });
+  const canvas = $derived({ width: Math.floor(width / scale), height: Math.floor(height / scale), isDark, isUnfolded });
   const grid = $derived(drawn?.grid);
   const spoken = $derived(cursor && textOf(grid?.cells[cursor.row]?.[cursor.column]?.hover ?? '', '. '));
+  const pointed: Pointed = $derived(
+    drawn && pointer ? pointedAt(drawn, pointer[0] / scale, pointer[1] / scale, hidden) : {},
+  );
 
-  async function draw() {
-    const plotly = await loadPlotly();
-    isStale = false;
-    if (!element || width === 0) return;
+  function draw() {
     const start = performance.now();
-    const made = figure(canvas);
-    await paint(plotly, element, canvas.isDark ? darkened(made) : made);
-    drawn = made;
-    // Drawing takes at most a fifth of the page's time. In a hidden tab it waits, which is no reason to rest.
+    timer = undefined;
+    if (width > 0) drawn = figure(canvas);
+    // Drawing takes at most a fifth of the page's time.
     freeAt = performance.now() + Math.min(GAP_MS.most, Math.max(GAP_MS.least, 4 * (performance.now() - start)));
-  }
-
-  /** One drawing at a time, since a late one would put old values over new. */
-  function schedule() {
-    timer ??= setTimeout(async () => {
-      await draw().catch(() => (failure = 'The figure could not be drawn. Reload the page.'));
-      timer = undefined;
-      if (isStale && !failure) schedule();
-    }, freeAt - performance.now());
   }
 
   $effect(() => {
     void [figure, canvas];
-    if (isHeld()) return;
-    isStale = true;
-    schedule();
+    timer ??= setTimeout(draw, freeAt - performance.now());
   });
   onDestroy(() => clearTimeout(timer));
+
+  function paint(element: HTMLElement) {
+    // Tests and measurements read the values there.
+    if (drawn) Object.assign(element, { innerHTML: svgOf(drawn, { isDark, hidden }).markup, data: drawn.data });
+  }
+
+  function point({ clientX, clientY, currentTarget }: MouseEvent & { currentTarget: HTMLElement }) {
+    const { left, top } = currentTarget.getBoundingClientRect();
+    pointer = [clientX - left, clientY - top];
+  }
+
+  function onclick(event: Parameters<typeof point>[0]) {
+    point(event);
+    const { cell, legendGroup: group } = pointed;
+    if (cell) oncell?.(cell);
+    if (group !== undefined)
+      hidden = hidden.includes(group) ? hidden.filter((own) => own !== group) : [...hidden, group];
+  }
 
   function onkeydown(event: KeyboardEvent) {
     if (!grid) return;
@@ -75,14 +80,17 @@
     const next = cursorAfter(grid, cursor, event.key);
     if (!next && !isChoice) return;
     event.preventDefault();
-    if (isChoice && cursor) oncell?.({ x: grid.x[cursor.column], y: cursor.row });
+    if (isChoice && cursor) oncell?.(cursor);
     cursor = next ?? cursor;
   }
 
-  /** As shares of the figure, from its margins and the rows' part of its height. */
+  /** In pixels, from the figure's margins and the rows' part of its height. */
   const ring = $derived.by(() => {
     if (!cursor || !grid || !drawn) return undefined;
-    const { margin: { l = 0, r = 0, t = 0, b = 0 } = {}, yaxis } = drawn.layout;
+    const {
+      margin: { l, r, t, b },
+      yaxis,
+    } = drawn.layout;
     const across = (canvas.width - l - r) / grid.columns.length;
     const down = ((canvas.height - t - b) * (1 - (yaxis?.domain?.[0] ?? 0))) / grid.rows.length;
     const [left, top] = [l + cursor.column * across, t + cursor.row * down];
@@ -91,23 +99,25 @@
 </script>
 
 <div class="whole">
-  {#if failure}<p class="problem" role="alert">{failure}</p>{/if}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <div
-    class="frame"
+    class={['frame', { isClickable: pointed.legendGroup !== undefined || (oncell && pointed.cell) }]}
     style:height={rems && `${rems}rem`}
     role={grid ? 'application' : undefined}
     aria-label={grid && `Cells of: ${label}. Arrow keys move${oncell ? ', and Enter chooses' : ''}.`}
     tabindex={grid ? 0 : undefined}
     {onkeydown}
+    {onclick}
+    onpointermove={point}
+    onpointerleave={() => (pointer = undefined)}
     onfocus={({ currentTarget }) =>
       grid && currentTarget.matches(':focus-visible') && (cursor ??= cursorAfter(grid, undefined, 'Home'))}
     onblur={() => (cursor = undefined)}
     bind:clientWidth={width}
     bind:clientHeight={height}
   >
-    {#if !drawn && !failure}<div class="skeleton"></div>{/if}
-    <div class="plot" role="figure" aria-label={label} style:transform="scale({scale})" bind:this={element}></div>
+    {#if !drawn}<div class="skeleton"></div>{/if}
+    <div class="plot" role="figure" aria-label={label} style:transform="scale({scale})" {@attach paint}></div>
     {#if ring}
       <div
         class="ring"
@@ -117,9 +127,25 @@
         style:height="{ring.height}px"
       ></div>
     {/if}
+    {#if pointer && pointed.hover}
+      {const [left, top] = $derived(pointer)}
+      <!-- It opens towards the middle, so that it stays within the figure. -->
+      <div
+        class="hover"
+        style:left="{left}px"
+        style:top="{top}px"
+        style:translate="{(-100 * left) / width}% {top > height / 2 ? 'calc(-100% - 1rem)' : '1.3rem'}"
+      >
+        {#each runsOf(pointed.hover) as runs, line (line)}
+          <p>
+            {#each runs as { text, style }, place (place)}{#if style}<b>{text}</b>{:else}{text}{/if}{/each}
+          </p>
+        {/each}
+      </div>
+    {/if}
     <p class={{ spoken }} aria-live="polite">{spoken}</p>
   </div>
-  <FigureTools {label} {figure} {drawn} {canvas} />
+  {#if hasTools}<FigureTools {label} {figure} {drawn} {canvas} {hidden} bind:isUnfolded />{/if}
 </div>
 
 <style>
@@ -128,12 +154,17 @@
   }
   .frame {
     position: relative;
-    height: clamp(28rem, 54vh, 52rem);
+    height: var(--plot-height, clamp(28rem, 54vh, 52rem));
     border-radius: 0.4rem;
+  }
+  .isClickable {
+    cursor: pointer;
   }
   .plot {
     position: absolute;
+    line-height: 0;
     transform-origin: 0 0;
+    user-select: none;
   }
   .skeleton {
     position: absolute;
@@ -148,12 +179,24 @@
     outline: 2px solid var(--card);
     pointer-events: none;
   }
+  .hover,
   .spoken {
     position: absolute;
-    inset: auto 0 0;
     padding: 0.4rem 0.7rem;
-    border: 1px solid var(--accent);
+    border: 1px solid var(--edge);
     border-radius: 0.5rem;
     background: var(--card);
+  }
+  .hover {
+    z-index: 3;
+    width: max-content;
+    max-width: 100%;
+    box-shadow: var(--lift);
+    font-size: 0.9rem;
+    pointer-events: none;
+  }
+  .spoken {
+    inset: auto 0 0;
+    border-color: var(--accent);
   }
 </style>

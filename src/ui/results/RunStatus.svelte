@@ -6,7 +6,7 @@
   import Menu from '../controls/Menu.svelte';
   import type { ExportKind } from '../runs/exports';
   import type { Session } from '../session.svelte';
-  import { linkTo } from '../views';
+  import { taskShelf } from '../tasks/task-shelf.svelte';
   import AlternativeButton from './AlternativeButton.svelte';
   import ResumeButton from './ResumeButton.svelte';
   import { Saving } from './saving.svelte';
@@ -74,7 +74,7 @@
     <ResumeButton shown={run} isBusy={session.host.isBusy} onclick={() => session.desk.resume()} />
     {#if !run.work.spec.origin}<CopyButton
         caption="Copy link"
-        text={() => linkTo('run', run.work.spec.experiment)}
+        text={() => taskShelf.linkTo(run.work.spec.experiment)}
       />{/if}
     <button {disabled} onclick={() => save('run')}>{saving.isUnderWay ? 'Saving…' : 'Save run'}</button>
     <Menu label="Export" {disabled} entries={exports} />

@@ -4,8 +4,15 @@
 
   const { experiment }: { experiment: Experiment } = $props();
   const task = $derived(TASKS[experiment.task]);
-  // The instructions are the task's statement, and then one worked example of each type.
-  const [statement, ...examples] = $derived(task.instructions(experiment).split('\n'));
+  // A built-in task's instructions are its statement, and then one worked example of each type.
+  const [statement, ...examples] = $derived(
+    experiment.ownTask
+      ? [
+          experiment.ownTask.instructions,
+          ...experiment.ownTask.types.map(({ sketch }) => `${sketch.given} → ${sketch.answer}`),
+        ]
+      : task.instructions(experiment).split('\n'),
+  );
 </script>
 
 <header><h2>The task: {task.title.toLowerCase()}</h2></header>

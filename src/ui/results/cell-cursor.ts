@@ -1,4 +1,4 @@
-import type { Grid } from '../figures/cell-grid';
+import type { Grid } from '../../figures/cell-grid';
 
 export interface Cursor {
   row: number;

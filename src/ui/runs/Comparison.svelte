@@ -6,7 +6,7 @@
   import { formatPercent } from '../../text/units';
   import { check } from '../checked';
   import Term from '../controls/Term.svelte';
-  import { differenceFigure } from '../figures/difference';
+  import { differenceFigure } from '../../figures/difference';
   import BreakingLengthsCard from '../results/BreakingLengthsCard.svelte';
   import Heatmap from '../results/Heatmap.svelte';
   import MeasureChoice from '../results/MeasureChoice.svelte';

@@ -10,11 +10,7 @@
   const { inventory, session }: { inventory: Inventory; session: Session } = $props();
 
   async function use(set: ItemSet) {
-    await session.setUp(() => {
-      // A tiny model cannot read it.
-      if (session.shelf.recipeOf(session.draft.model)) session.chooseModel(session.shelf.qwen);
-      return withItemSet(session.draft, set);
-    });
+    await session.setUp(() => withItemSet(session.pretrainedDraft, set));
     location.hash = addressOf('run');
   }
 </script>

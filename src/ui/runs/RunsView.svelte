@@ -13,6 +13,7 @@
   import ItemSetList from './ItemSetList.svelte';
   import ModelList from './ModelList.svelte';
   import RunList from './RunList.svelte';
+  import TaskList from '../tasks/TaskList.svelte';
 
   const { session, path }: { session: Session; path: string[] } = $props();
   const inventory = new Inventory(untrack(() => session));
@@ -77,6 +78,7 @@
   {:else}
     <RunList runs={inventory.runs} onopen={open} ondelete={remove} />
     <ModelList {inventory} {session} />
+    <TaskList {inventory} {session} />
     <ItemSetList {inventory} {session} />
   {/if}
 </Frame>

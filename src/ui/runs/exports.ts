@@ -22,7 +22,11 @@ const EXPORTS = {
   items: { suffix: 'items.csv', write: ({ file }) => csvBlob(itemsCsv(file)) },
   cells: { suffix: 'cells.csv', write: ({ file }) => csvBlob(cellsCsv(file)) },
   activations: { suffix: 'activations.safetensors', write: (saved) => new Blob([activationsFile(saved)]) },
-  report: { suffix: 'report.html', write: async ({ file }) => (await import('./html-report')).htmlReport(file) },
+  report: {
+    suffix: 'report.html',
+    write: async ({ file }) =>
+      new Blob([(await import('../../figures/run-report')).htmlReport(file)], { type: 'text/html' }),
+  },
 } satisfies Record<string, { suffix: string; write: (saved: SavedRun) => Blob | Promise<Blob> }>;
 export type ExportKind = keyof typeof EXPORTS;
 

@@ -13,16 +13,16 @@
   });
 </script>
 
-<SegmentedField
-  label={LABELS.answerMode}
-  hint={hints[draft.answerMode]}
-  options={[
-    ['constrained', 'Constrained'],
-    ['free', 'Free'],
-    ['choice', 'Choice'],
-  ]}
-  bind:value={draft.answerMode}
-/>
+{#if !TASKS[draft.task].isOpenEnded}<SegmentedField
+    label={LABELS.answerMode}
+    hint={hints[draft.answerMode]}
+    options={[
+      ['constrained', 'Constrained'],
+      ['free', 'Free'],
+      ['choice', 'Choice'],
+    ]}
+    bind:value={draft.answerMode}
+  />{/if}
 {#if draft.answerMode === 'choice'}
   <Field label={LABELS.choices}><input type="number" min="2" max={LIMITS.choices} bind:value={draft.choices} /></Field>
 {/if}

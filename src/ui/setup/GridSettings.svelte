@@ -1,7 +1,7 @@
 <script lang="ts">
   import { ITEM_LIMITS } from '../../tasks/grid-task';
   import { TASKS } from '../../tasks/registry';
-  import type { TaskSettings } from '../../tasks/settings';
+  import { longestIn, type TaskSettings } from '../../tasks/settings';
   import Field from './Field.svelte';
   import { LABELS } from './labels';
   import RangeInputs from './RangeInputs.svelte';
@@ -24,11 +24,17 @@
     {/each}
   </div>
 </Field>
-<Field label={LABELS.lengths} group hint={task.lengthMeaning}>
+<Field
+  label={LABELS.lengths}
+  group
+  hint="{task.lengthMeaning}{task.itemsToAContext && task.longest
+    ? ` Past ${ITEM_LIMITS.length} they double, up to ${task.longest.toLocaleString('en')}.`
+    : ''}"
+>
   <div class="row">
     {#if draft.span !== 'published'}
       {const span = $derived(draft.span)}
-      <RangeInputs noun="length" bind:range={() => span, setSpan} />
+      <RangeInputs noun="length" most={longestIn(draft.task)} bind:range={() => span, setSpan} />
     {/if}
     <label>
       <input

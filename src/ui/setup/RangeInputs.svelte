@@ -1,8 +1,6 @@
 <script lang="ts">
-  import { ITEM_LIMITS } from '../../tasks/grid-task';
-
   /** `noun` completes "Shortest" and "Longest". */
-  let { noun, range = $bindable() }: { noun: string; range: [number, number] } = $props();
+  let { noun, most, range = $bindable() }: { noun: string; most: number; range: [number, number] } = $props();
   const [first, last] = $derived(range);
 </script>
 
@@ -19,7 +17,7 @@
     type="number"
     aria-label="Longest {noun}"
     min={first}
-    max={ITEM_LIMITS.length}
+    max={most}
     bind:value={() => last, (value) => (range = [first, value])}
   />
 </span>
@@ -31,6 +29,6 @@
     gap: 0.4rem;
   }
   input {
-    width: 3.8rem;
+    width: 4.3rem;
   }
 </style>

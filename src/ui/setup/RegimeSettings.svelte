@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { ITEM_LIMITS } from '../../tasks/grid-task';
-  import type { TaskSettings } from '../../tasks/settings';
+  import { longestIn, type TaskSettings } from '../../tasks/settings';
   import { GLOSSARY } from '../glossary';
   import Field from './Field.svelte';
   import { LABELS } from './labels';
@@ -22,7 +22,9 @@
 {#if draft.regime !== 'core'}
   <div class="pair">
     {#if draft.regime === 'custom'}
-      <Field label={LABELS.seen} group><RangeInputs noun="seen length" bind:range={draft.seen} /></Field>
+      <Field label={LABELS.seen} group>
+        <RangeInputs noun="seen length" most={longestIn(draft.task)} bind:range={draft.seen} />
+      </Field>
     {:else}
       <Field label={LABELS.heldOut}>
         <input type="number" min="1" max={ITEM_LIMITS.length} bind:value={draft.heldOut} />

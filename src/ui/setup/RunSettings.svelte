@@ -1,6 +1,7 @@
 <script lang="ts">
   import { LIMITS } from '../../runs/grid/schema';
-  import { integers } from '../../stats/series';
+  import { withTask } from '../../runs/grid/presets';
+  import { spannedLengths } from '../../tasks/settings';
   import { TASKS } from '../../tasks/registry';
   import type { Session } from '../session.svelte';
   import AnswerSettings from './AnswerSettings.svelte';
@@ -21,14 +22,18 @@
 
   /** The page shows the whole span that the regime splits, so the two move together. */
   function followSpan() {
-    const { span } = session.draft;
-    const lengths = span === 'published' ? span : integers(Math.max(0, span[0]), Math.min(span[1], LIMITS.length));
-    session.draft.lengths = lengths.length === 0 ? [0] : lengths;
+    const { task, span } = session.draft;
+    session.draft.lengths = spannedLengths(task, span === 'published' ? span : [Math.max(0, span[0]), span[1]]);
   }
 </script>
 
 <ModelPicker {session} />
-<TaskSettings bind:draft={session.draft} {isTiny} itemSets={session.itemSets.sets} />
+<TaskSettings
+  bind:draft={session.draft}
+  {isTiny}
+  ontask={(task) => (session.draft = withTask(session.pretrainedDraft, task))}
+  itemSets={session.itemSets.sets}
+/>
 <AnswerSettings bind:draft={session.draft} />
 <div>
   <Fold title="Grid and items">

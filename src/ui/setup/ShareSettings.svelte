@@ -2,13 +2,13 @@
   import type { RunSpec } from '../../runs/grid/spec';
   import { messageOf } from '../../text/errors';
   import CopyButton from '../controls/CopyButton.svelte';
-  import { linkTo } from '../views';
+  import { taskShelf } from '../tasks/task-shelf.svelte';
 
   const { spec }: { spec: RunSpec } = $props();
   let outcome = $state.raw<Promise<string[]>>();
 </script>
 
-<CopyButton caption="Copy a link to these settings" text={() => linkTo('run', spec.experiment)} />
+<CopyButton caption="Copy a link to these settings" text={() => taskShelf.linkTo(spec.experiment)} />
 <p class="note">It gives the same items on any machine, and downloads nothing until Run is pressed.</p>
 <button onclick={() => (outcome = import('../runs/exports').then(({ exportTask }) => exportTask(spec)))}>
   Export as an lm-eval task

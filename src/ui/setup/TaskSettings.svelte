@@ -2,7 +2,7 @@
   import { overPreset, presetSettings, withItemSet, withTask } from '../../runs/grid/presets';
   import type { Experiment } from '../../runs/grid/schema';
   import type { ItemSet } from '../../tasks/premise-selection/item-set';
-  import { TASKS } from '../../tasks/registry';
+  import { TASKS, type TaskName } from '../../tasks/registry';
   import Field from './Field.svelte';
   import { LABELS } from './labels';
   import PromptKind from './PromptKind.svelte';
@@ -10,7 +10,14 @@
   import SegmentedField from './SegmentedField.svelte';
   import TaskSelect from './TaskSelect.svelte';
 
-  let { draft = $bindable(), isTiny, itemSets }: { draft: Experiment; isTiny: boolean; itemSets: ItemSet[] } = $props();
+  interface Props {
+    draft: Experiment;
+    isTiny: boolean;
+    itemSets: ItemSet[];
+    ontask: (task: TaskName) => void;
+  }
+
+  let { draft = $bindable(), isTiny, itemSets, ontask }: Props = $props();
   const { presets, puzzle } = $derived(TASKS[draft.task]);
   const names = $derived(Object.keys(presets));
   const preset = $derived(
@@ -31,7 +38,7 @@
 
 <TaskSelect
   task={draft.task}
-  onchoose={(task) => (draft = withTask(draft, task))}
+  onchoose={ontask}
   lockedBecause={isTiny
     ? 'A tiny model knows one task. For the others, choose a pretrained model or train one.'
     : undefined}

@@ -4,7 +4,7 @@
   import { heldOutDifference, type PooledArm } from '../../runs/training/arms';
   import { promptName } from '../../runs/grid/describe';
   import { formatPercent, formatSigned } from '../../text/units';
-  import { differenceFigure } from '../figures/difference';
+  import { differenceFigure } from '../../figures/difference';
   import Heatmap from '../results/Heatmap.svelte';
   import Plot from '../results/Plot.svelte';
   import { comparisonSummary } from '../runs/comparison-summary';

@@ -10,7 +10,7 @@
   import { stepsOf } from '../../training/tuning';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
-  import { lossFigure } from '../figures/loss';
+  import { lossFigure } from '../../figures/loss';
   import Plot from '../results/Plot.svelte';
   import type { Replay } from './replay.svelte';
 

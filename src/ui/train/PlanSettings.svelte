@@ -60,7 +60,8 @@
   }
 
   const followSpan = () =>
-    base && Object.assign(draft.recipe, overTuning({}, { span: $state.snapshot(draft.recipe.span) }));
+    base &&
+    Object.assign(draft.recipe, overTuning({ task: draft.recipe.task }, { span: $state.snapshot(draft.recipe.span) }));
 </script>
 
 <Segmented

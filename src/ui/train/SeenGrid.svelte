@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { integers } from '../../stats/series';
+  import { lengthAxis } from '../../figures/length-axis';
   import { cellKey } from '../../tasks/grid';
   import type { TaskSettings } from '../../tasks/settings';
   import { recipeCells, trainedCells } from '../../training/recipe';
@@ -13,17 +13,15 @@
   const { recipe, isLocked, onchoose }: Props = $props();
   const cells = $derived(recipeCells(recipe));
   const seen = $derived(new Set(trainedCells(recipe).map(cellKey)));
-  const [first, last] = $derived([Math.min, Math.max].map((end) => end(...cells.map(({ length }) => length))));
+  const { lengths } = $derived(lengthAxis(cells.map(({ length }) => length)));
   const types = $derived([...new Set(cells.map(({ type }) => type))]);
   let anchor: number | undefined;
 
   function drag(event: PointerEvent & { currentTarget: HTMLElement }) {
     if (isLocked || (event.type === 'pointermove' && anchor === undefined)) return;
     const { left, width } = event.currentTarget.getBoundingClientRect();
-    const length = Math.min(
-      last,
-      Math.max(first, first + Math.floor(((event.clientX - left) / width) * (last - first + 1))),
-    );
+    const column = Math.floor(((event.clientX - left) / width) * lengths.length);
+    const length = lengths[Math.min(lengths.length - 1, Math.max(0, column))];
     event.currentTarget.setPointerCapture(event.pointerId);
     anchor ??= length;
     onchoose([Math.min(anchor, length), Math.max(anchor, length)]);
@@ -35,7 +33,7 @@
   class={['grid', { isLocked }]}
   role="img"
   aria-label="Grid of trained and unseen cells"
-  style:grid-template-columns="repeat({last - first + 1}, minmax(0, 1fr))"
+  style:grid-template-columns="repeat({lengths.length}, minmax(0, 1fr))"
   onpointerdown={drag}
   onpointermove={drag}
   onlostpointercapture={() => (anchor = undefined)}
@@ -43,11 +41,11 @@
   {#each cells as cell (cellKey(cell))}
     <i
       class={{ seen: seen.has(cellKey(cell)) }}
-      style:grid-area="{types.indexOf(cell.type) + 1} / {cell.length - first + 1}"
+      style:grid-area="{types.indexOf(cell.type) + 1} / {lengths.indexOf(cell.length) + 1}"
     ></i>
   {/each}
-  {#each integers(first, last) as length (length)}
-    <span style:grid-row={types.length + 1}>{last - first < 16 || length % 5 === 0 ? length : ''}</span>
+  {#each lengths as length (length)}
+    <span style:grid-row={types.length + 1}>{lengths.length <= 16 || length % 5 === 0 ? length : ''}</span>
   {/each}
 </div>
 

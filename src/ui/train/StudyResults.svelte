@@ -6,7 +6,7 @@
   import { isTuning, stepsOf } from '../../training/tuning';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
-  import { lossFigure } from '../figures/loss';
+  import { lossFigure } from '../../figures/loss';
   import Plot from '../results/Plot.svelte';
   import TaskCard from '../results/TaskCard.svelte';
   import { addressOf } from '../views';

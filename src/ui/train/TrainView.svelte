@@ -23,6 +23,8 @@
   import StudyResults from './StudyResults.svelte';
   import type { TrainingSession } from './training-session.svelte';
   import TrainingResults from './TrainingResults.svelte';
+  import type { ModelBytes } from '../../training/course';
+  import { taskFile } from '../../training/task-file';
 
   const { session, training }: { session: Session; training: TrainingSession } = $props();
   const INVITATIONS = {
@@ -67,9 +69,11 @@
     location.hash = addressOf('run');
   }
 
+  const withTaskFile = (files: ModelBytes) => blobsOf({ ...files, ...taskFile(plan.recipe.task) });
+
   function exportModels() {
     for (const own of tested)
-      if (own.files) void downloadFolder(memberName(recipeOf(plan, own), own), blobsOf(own.files));
+      if (own.files) void downloadFolder(memberName(recipeOf(plan, own), own), withTaskFile(own.files));
   }
 
   function saveStudy() {
@@ -115,7 +119,9 @@
         checkpoint: only,
         files: only.files,
       })}
-      <button onclick={() => downloadFolder(modelName(recipe, checkpoint.step), blobsOf(files))}>Export model</button>
+      <button onclick={() => downloadFolder(modelName(recipe, checkpoint.step), withTaskFile(files))}>
+        Export model
+      </button>
       <button onclick={() => training.keep(recipe, checkpoint).then(run)}>Run this model</button>
     {/if}
   </StatusCard>

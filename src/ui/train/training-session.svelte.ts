@@ -16,6 +16,7 @@ import type { Session } from '../session.svelte';
 import { settingLabel } from '../setup/labels';
 import type { ModelChooser } from '../setup/model-controls';
 import { workers } from '../workers';
+import { taskShelf } from '../tasks/task-shelf.svelte';
 
 /** The Train view's state: the plan being edited, and the training on show. */
 export class TrainingSession extends PageDesk<Training> {
@@ -23,7 +24,13 @@ export class TrainingSession extends PageDesk<Training> {
   /** The names under which this training's models were saved. */
   kept = $state.raw<{ checkpoint: Checkpoint; name: string }[]>([]);
   readonly host: Host;
-  readonly checked = $derived(check(() => parsePlan($state.snapshot(this.draft), settingLabel)));
+  readonly checked = $derived(
+    check(() => {
+      const plan = parsePlan($state.snapshot(this.draft), settingLabel);
+      taskShelf.assertHas(plan.recipe.task);
+      return plan;
+    }),
+  );
   /** The pretrained model of a plan that tunes one. */
   readonly base = $derived.by((): ModelChooser | undefined => {
     const { recipe, backend } = this.draft;

@@ -18,7 +18,7 @@
   import { runStatus } from '../../runs/status';
   import { compareRuns } from '../../runs/studies/compare';
   import Term from '../controls/Term.svelte';
-  import { differenceFigure } from '../figures/difference';
+  import { differenceFigure } from '../../figures/difference';
   import Plot from '../results/Plot.svelte';
   import { comparisonSummary } from '../runs/comparison-summary';
   import type { Session } from '../session.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Written } from '../../runs/inspection/pair';
   import { integers } from '../../stats/series';
-  import { writingFigure } from '../figures/writing';
+  import { writingFigure } from '../../figures/writing';
   import Plot from '../results/Plot.svelte';
 
   const { sides }: { sides: Written[] } = $props();

@@ -1,4 +1,4 @@
-import type { Data } from 'plotly.js';
+import type { Trace } from '../../figures/chart';
 import type { TokenFinding } from '../../probes/token-probes';
 import { titleOf } from '../../runs/grid/describe';
 import { trainingOf, type RunSpec } from '../../runs/grid/spec';
@@ -9,9 +9,9 @@ import type { Stopping } from '../../runs/why/stopping';
 import { integers, mean, sum } from '../../stats/series';
 import { TASKS } from '../../tasks/registry';
 import { counted, formatPercent } from '../../text/units';
-import { sequential } from '../figures/cells';
-import { AXIS, COLOURS, frameLayout, specTitle, type Canvas, type Figure } from '../figures/figure';
-import { matrixFigure, type Matrix } from '../figures/matrix';
+import { sequential } from '../../figures/cells';
+import { COLOURS, frameLayout, specTitle, type Canvas, type Figure } from '../../figures/figure';
+import { matrixFigure, type Matrix } from '../../figures/matrix';
 
 const PERCENT = sequential({ ticksuffix: '%', dtick: 25 }, 100);
 const percentCell = (share: number, hover: string) => ({ value: 100 * share, label: (100 * share).toFixed(0), hover });
@@ -49,7 +49,7 @@ function byLength(
 export function answerLengthFigure(spec: RunSpec, mistakes: Mistakes[], canvas: Canvas): Figure {
   const { lengthTitle, phrases } = TASKS[spec.experiment.task];
   const x = mistakes.map(({ length }) => length);
-  const line = (name: string, key: 'gold' | 'given', style: object): Data => ({
+  const line = (name: string, key: 'gold' | 'given', style: object): Trace => ({
     ...{ type: 'scatter', mode: key === 'gold' ? 'lines' : 'lines+markers', name, x, hovertemplate: '%{y:.1f}' },
     ...{ y: mistakes.map((own) => own[key]), line: style },
   });
@@ -75,8 +75,8 @@ export function answerLengthFigure(spec: RunSpec, mistakes: Mistakes[], canvas: 
     layout: {
       ...frameLayout({ ...titles, yTitleAt: 0.5, canvas, left: 60, right: 10, legendEntries: 2 }),
       hovermode: 'x unified',
-      xaxis: { ...AXIS, showgrid: false, dtick: x.length > 24 ? 5 : 1 },
-      yaxis: { ...AXIS, rangemode: 'tozero' },
+      xaxis: { showgrid: false, dtick: Math.max(...x) > 24 ? undefined : 1 },
+      yaxis: { rangemode: 'tozero' },
     },
   };
 }

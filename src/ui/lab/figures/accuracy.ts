@@ -3,11 +3,12 @@ import { divided, type Scope } from '../../../runs/lab/divisions';
 import type { LabResult } from '../../../runs/lab/examination';
 import type { ItemFacts } from '../../../runs/lab/items';
 import { formatPercent } from '../../../text/units';
-import type { MatrixCell } from '../../figures/cell-grid';
-import { sequential, veilFor } from '../../figures/cells';
-import { plainLabel, type Canvas, type Figure } from '../../figures/figure';
-import { matrixFigure } from '../../figures/matrix';
-import { wilsonText } from '../../figures/uncertainty';
+import type { MatrixCell } from '../../../figures/cell-grid';
+import { sequential, veilFor } from '../../../figures/cells';
+import type { Canvas, Figure } from '../../../figures/figure';
+import { plainLabel } from '../../../figures/markup';
+import { matrixFigure } from '../../../figures/matrix';
+import { wilsonText } from '../../../figures/uncertainty';
 
 /** Accuracy by type and length. `chosen` is a row and a column. */
 export function accuracyFigure(
@@ -33,7 +34,7 @@ export function accuracyFigure(
       ];
       return {
         value: correct / n,
-        label: `${Math.round((100 * correct) / n)}${chance === undefined ? '' : `<br><span style="font-size:0.72em">(${Math.round(100 * chance)})</span>`}`,
+        label: `${Math.round((100 * correct) / n)}${chance === undefined ? '' : `<br><small>(${Math.round(100 * chance)})</small>`}`,
         veil: veilFor(distinct),
         hover: hover.join('<br>'),
       };

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_FOCUS } from '../../../runs/lab/analyses';
 import { Scope } from '../../../runs/lab/divisions';
-import { meanLensFigure } from '../../figures/lens';
-import { transferFigure } from '../../figures/transfer';
-import { pathwaysSentence } from '../../figures/verdicts';
+import { meanLensFigure } from '../../../figures/lens';
+import { transferFigure } from '../../../figures/transfer';
+import { pathwaysSentence } from '../../../figures/verdicts';
 import { accuracyFigure } from './accuracy';
 import { pathwaysFigure } from './pathways';
 

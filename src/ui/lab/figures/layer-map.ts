@@ -1,13 +1,14 @@
 import { METRICS, type LayerScores } from '../../../probes/curve';
 import { layersAt, TOKEN_POSITIONS } from '../../../probes/places';
 import type { Focus } from '../../../runs/lab/analyses';
-import type { MatrixCell } from '../../figures/cell-grid';
-import { diverging } from '../../figures/cells';
-import { SCORE_AXES } from '../../figures/curves';
-import { plainLabel, type Canvas, type Figure } from '../../figures/figure';
-import { matrixFigure, withInterval } from '../../figures/matrix';
-import { POSITION_NAMES, SITE_NAMES, TARGET_NAMES } from '../../figures/probe-names';
-import { curveSentence } from '../../figures/verdicts';
+import type { MatrixCell } from '../../../figures/cell-grid';
+import { diverging } from '../../../figures/cells';
+import { SCORE_AXES } from '../../../figures/curves';
+import type { Canvas, Figure } from '../../../figures/figure';
+import { plainLabel } from '../../../figures/markup';
+import { matrixFigure, withInterval } from '../../../figures/matrix';
+import { POSITION_NAMES, SITE_NAMES, TARGET_NAMES } from '../../../figures/probe-names';
+import { curveSentence } from '../../../figures/verdicts';
 
 /** A probe's score at each layer and position. `curves` has one for each position, once it is fitted. */
 export function layerMapFigure(

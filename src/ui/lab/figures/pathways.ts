@@ -1,11 +1,12 @@
-import type { Annotations, Data, Layout } from 'plotly.js';
+import type { Annotation, Trace, Layout } from '../../../figures/chart';
 import type { Anchored } from '../../../probes/pathways';
 import type { PathwayPanel } from '../../../runs/lab/lab-run';
 import { wilsonInterval } from '../../../stats/intervals';
 import { formatPercent } from '../../../text/units';
-import { AXIS, COLOURS, frameLayout, layerAxis, plainLabel, type Canvas, type Figure } from '../../figures/figure';
-import { SITE_NAMES } from '../../figures/probe-names';
-import { pathwaysSentence } from '../../figures/verdicts';
+import { COLOURS, frameLayout, layerAxis, type Canvas, type Figure } from '../../../figures/figure';
+import { plainLabel } from '../../../figures/markup';
+import { SITE_NAMES } from '../../../figures/probe-names';
+import { pathwaysSentence } from '../../../figures/verdicts';
 
 /** The accuracy of fewer is uncertain by over 25 points each way. */
 export const MIN_GROUP = 10;
@@ -48,7 +49,7 @@ export function pathwaysFigure(panels: PathwayPanel[], measure: PathwayMeasure, 
           ({ accuracy: own.correct / own.n, share: own.n / n, shift: own.shift })[measure];
         const isSmall = (own: Anchored) => measure !== 'share' && own.n < MIN_GROUP;
         const trace = (kind: string, takes: (own: Anchored) => boolean) => ({
-          type: 'scatter',
+          type: 'scatter' as const,
           name: `${plainLabel(name)}, ${group}${kind}`,
           meta: plainLabel(`${model}: ${name}, ${group}`),
           xaxis: `x${axisOf(panel)}`,
@@ -60,7 +61,6 @@ export function pathwaysFigure(panels: PathwayPanel[], measure: PathwayMeasure, 
             (point) =>
               `<b>${plainLabel(name)}, ${group}, layer ${point.layer}</b><br>${hoverOf(point[key], point.auc)}`,
           ),
-          hoverinfo: 'text',
         });
         const color = colourOf(name);
         return [
@@ -81,7 +81,7 @@ export function pathwaysFigure(panels: PathwayPanel[], measure: PathwayMeasure, 
     ),
   );
   const entry = (name: string, style: object) => ({
-    type: 'scatter',
+    type: 'scatter' as const,
     mode: 'lines',
     name,
     x: [null],
@@ -109,27 +109,24 @@ export function pathwaysFigure(panels: PathwayPanel[], measure: PathwayMeasure, 
   const width = (1 + PANEL_GAP) / panels.length;
   const axes = panels.map(({ layers }, panel) => [
     `xaxis${axisOf(panel)}`,
-    { ...layerAxis(layers), anchor: 'y', domain: [panel * width, Math.min(1, (panel + 1) * width - PANEL_GAP)] },
+    { ...layerAxis(layers), domain: [panel * width, Math.min(1, (panel + 1) * width - PANEL_GAP)] },
   ]);
-  const headings = panels.map(({ model, site }, panel): Partial<Annotations> => ({
+  const headings = panels.map(({ model, site }, panel): Annotation => ({
     text: `<b>${plainLabel(model)}</b>${site === 'residual' ? '' : ` · ${SITE_NAMES[site]}`}`,
-    xref: 'paper',
-    yref: 'paper',
     x: panel * width,
     y: 1,
     xanchor: 'left',
     yanchor: 'top',
-    showarrow: false,
     font: { color: COLOURS.ink },
   }));
   return {
-    data: [...lines, ...legend] as Data[],
+    data: [...lines, ...legend],
     layout: {
       ...frame,
       ...(Object.fromEntries(axes) as Partial<Layout>),
       annotations: [...(frame.annotations ?? []), ...headings],
       hovermode: 'closest',
-      yaxis: { ...AXIS, domain: [0, 0.94], range, tickformat },
+      yaxis: { domain: [0, 0.94], range, tickformat },
     },
   };
 }

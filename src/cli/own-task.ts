@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { addOwnTask, TASK_NAMES, type TaskName } from '../tasks/registry';
+import { decodeText } from '../text/encodings';
+import { blameInput, InputError } from './errors';
+import { readQuestionFile } from './question-file';
+import { readBytes } from './read-input';
+import { isModuleName, OWN_LIMITS, TOO_SLOW, type OwnTask } from '../tasks/own/outline';
+
+export async function readModule(code: string, seconds = OWN_LIMITS.moduleSeconds): Promise<OwnTask> {
+  const read = await (await import('../tasks/own/from-module')).moduleReader();
+  try {
+    // Only for its time limit, which also ends WASM. The module itself runs in QuickJS.
+    return runInNewContext('read()', { read: () => read(code) }, { timeout: 1000 * seconds }) as OwnTask;
+  } catch (cause) {
+    throw (cause as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
+      ? new Error(TOO_SLOW, { cause })
+      : cause;
+  }
+}
+
+/** A built-in task's name, or the path of a module or a question file. Naming a module is the consent to run it. */
+export async function taskFrom(word: string): Promise<TaskName> {
+  if (TASK_NAMES.includes(word)) return word;
+  if (!existsSync(word))
+    throw new InputError(`--task is "${word}", but must be one of ${TASK_NAMES.join(', ')}, or a file.`);
+  if (isModuleName(word)) {
+    const { text } = await decodeText(await readBytes(word, OWN_LIMITS.moduleBytes));
+    return addOwnTask(await blameInput(word, () => readModule(text)));
+  }
+  const [{ questions }, { taskOfQuestions }] = [
+    await readQuestionFile(word),
+    await import('../tasks/own/from-questions'),
+  ];
+  const name = basename(word).replace(/(?<=.)\.\w+$/, '');
+  return addOwnTask(await blameInput(word, () => taskOfQuestions({ name, questions })));
+}

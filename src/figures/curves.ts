@@ -1,0 +1,145 @@
+import type { Trace } from './chart';
+import { METRICS, type LabTarget, type LayerScores } from '../probes/curve';
+import type { Estimate } from '../stats/bootstrap';
+import { hull } from '../stats/intervals';
+import { mean, rangeOf } from '../stats/series';
+import { counted } from '../text/units';
+import { band, COLOURS, frameLayout, layerAxis, type Canvas, type Figure } from './figure';
+import { curveSentence } from './verdicts';
+
+export const SCORE_AXES: Record<LayerScores['metric'], { title: string; range: [number, number] }> = {
+  auc: { title: 'Held-out AUC', range: [0.15, 1.02] },
+  accuracy: { title: 'Held-out accuracy', range: [-0.02, 1.02] },
+  r2: { title: 'Held-out R²', range: [-0.62, 1.02] },
+};
+
+/** The probe's score by layer, with everything that it must beat. Without a curve, its empty axes. */
+export function curveFigure(
+  title: string,
+  target: LabTarget,
+  layers: number | undefined,
+  curvesBySeed: LayerScores[],
+  canvas: Canvas,
+): Figure {
+  const { title: yTitle, range } = SCORE_AXES[METRICS[target]];
+  const fitted = curvesBySeed.filter(({ points }) => points.length > 0);
+  const curve = fitted.length > 1 ? overSeeds(fitted) : fitted.at(0);
+  const points = curve?.points ?? [];
+  // The axis holds still unless a score would fall off it.
+  const lowest = Math.min(
+    ...points.flatMap(({ score, control, withinCell }) => [score, control, withinCell?.score ?? 1]),
+    curve?.confidence?.mean ?? 1,
+    curve?.confidence?.min ?? 1,
+  );
+  const spread =
+    fitted.length > 1 ? `mean of ${fitted.length} seeds, with its 95% interval and their range` : '95% interval';
+  const subtitle = `Probe for ${target}${curve ? ` · ${counted(curve.n, 'item')} · ${spread}` : ''}`;
+  return {
+    data: curve ? traces(curve) : [],
+    layout: {
+      ...frameLayout({
+        title,
+        subtitle,
+        verdict: curveSentence(target, curve ? [curve] : []),
+        xTitle: 'Layer (0 is the embedding)',
+        yTitle,
+        yTitleAt: 0.5,
+        canvas,
+        left: 60,
+        right: 10,
+        legendEntries: 7,
+      }),
+      hovermode: 'x unified',
+      xaxis: layerAxis(layers),
+      yaxis: {
+        range: [Math.min(range[0], Math.max(-1, lowest) - 0.02), range[1]],
+        tickformat: '.1f',
+        hoverformat: '.2f',
+      },
+    },
+  };
+}
+
+/** Seeds share their items, so the mean's interval is no narrower than one seed's. */
+function pooled(estimates: Estimate[]): Estimate {
+  const [score, low, high] = (['score', 'low', 'high'] as const).map((key) => mean(estimates.map((own) => own[key])));
+  return { score, ...hull({ low, high }, rangeOf(estimates.map((own) => own.score))) };
+}
+
+function overSeeds(curves: LayerScores[]): LayerScores {
+  const meanOf = (valueOf: (curve: LayerScores) => number | undefined) =>
+    mean(curves.map((curve) => valueOf(curve) ?? NaN));
+  const [first] = curves;
+  return {
+    ...first,
+    points: first.points.map(({ layer }, index) => {
+      const seeds = curves.map(({ points }) => points[index]);
+      const inCells = seeds.flatMap(({ withinCell }) => withinCell ?? []);
+      const control = mean(seeds.map((point) => point.control));
+      return { layer, ...pooled(seeds), control, withinCell: inCells.length > 0 ? pooled(inCells) : undefined };
+    }),
+    surface: first.surface === undefined ? undefined : meanOf(({ surface }) => surface),
+    confidence: first.confidence && {
+      mean: meanOf(({ confidence }) => confidence?.mean),
+      min: meanOf(({ confidence }) => confidence?.min),
+    },
+  };
+}
+
+function traces({ points, chance, surface, confidence }: LayerScores): Trace[] {
+  const x = points.map(({ layer }) => layer);
+  const line = (name: string, y: number[], style: object) => ({
+    type: 'scatter' as const,
+    mode: 'lines' as const,
+    name,
+    x,
+    y,
+    line: { width: 1.5, ...style },
+  });
+  const level = (name: string, value: number | undefined, style: object) =>
+    value === undefined
+      ? []
+      : [
+          line(
+            name,
+            x.map(() => value),
+            style,
+          ),
+        ];
+  const estimated = (name: string, estimates: Estimate[], style: object) => ({
+    ...line(
+      name,
+      estimates.map(({ score }) => score),
+      style,
+    ),
+    legendrank: Number(name !== 'Probe'),
+    text: estimates.map(({ low, high }) => `${low.toFixed(2)} to ${high.toFixed(2)}`),
+    hovertemplate: '%{y:.2f} (%{text})',
+  });
+  const inCells = points.flatMap(({ withinCell }) => withinCell ?? []);
+  return [
+    band(x, points),
+    ...level('Chance', chance, { color: COLOURS.muted, dash: 'dash', width: 1 }),
+    line(
+      'Shuffled labels',
+      points.map(({ control }) => control),
+      { color: COLOURS.faint },
+    ),
+    ...level('Surface baseline', surface, { color: COLOURS.orange, width: 2 }),
+    ...level('Mean confidence', confidence?.mean, { color: COLOURS.green, dash: 'dot' }),
+    ...level('Lowest confidence', confidence?.min, { color: COLOURS.purple, dash: 'dot' }),
+    ...(inCells.length === points.length
+      ? [
+          {
+            ...estimated('Within a cell', inCells, { color: COLOURS.accent, dash: 'dash' }),
+            intervals: inCells,
+          },
+        ]
+      : []),
+    {
+      ...estimated('Probe', points, { color: COLOURS.accent, width: 2.5 }),
+      mode: 'lines+markers',
+      marker: { size: 5 },
+    },
+  ];
+}

@@ -1,0 +1,141 @@
+import type { Layout, Scatter, Trace } from './chart';
+import { titleOf } from '../runs/grid/describe';
+import type { RunSpec } from '../runs/grid/spec';
+import { EXACT, type Measure } from '../runs/grid/tally';
+import type { Grid } from './cell-grid';
+import { plainLabel } from './markup';
+import { LEGEND_ROW } from './svg/legend';
+
+export interface Figure {
+  data: Trace[];
+  layout: Layout;
+  /** If it has cells. */
+  grid?: Grid;
+  /** Whether it has baselines that add nothing. */
+  canUnfold?: boolean;
+}
+
+/** The light theme's. Each is unlike the others, since the dark theme finds them by value. */
+export const COLOURS = {
+  paper: '#ffffff',
+  outline: '#1b1f2b',
+  noVeil: 'rgba(255,255,255,0)',
+  fullVeil: 'rgba(255,255,255,1)',
+  ink: '#1b1f2a',
+  muted: '#5d6575',
+  faint: '#9aa1af',
+  grid: '#eceef2',
+  accent: '#3553d4',
+  accentBand: 'rgba(53, 83, 212, 0.14)',
+  // From Okabe and Ito's palette, which stays distinct under colour blindness.
+  orange: '#d55e00',
+  amber: '#e69f00',
+  green: '#009e73',
+  purple: '#cc79a7',
+};
+
+export function layerAxis(layers: number | undefined) {
+  const dtick = layers && layers > 12 ? 4 : 1;
+  return { showgrid: false, range: [-0.3, (layers ?? 1) + 0.3], showticklabels: layers !== undefined, dtick };
+}
+
+export const specTitle = (spec: RunSpec) => plainLabel(titleOf(spec));
+
+export function measureTitle(measure: Measure): string {
+  return measure === EXACT ? 'Exact match' : measure === 'f1' ? 'F1' : `Error: ${measure}`;
+}
+
+/** What a figure is drawn on. Sizes are in pixels. */
+export interface Canvas {
+  width: number;
+  height: number;
+  isDark?: boolean;
+  /** Whether baselines that add nothing are drawn too. */
+  isUnfolded?: boolean;
+}
+
+export interface Frame {
+  title: string;
+  subtitle: string;
+  /** What a probe figure comes to, in a sentence. An empty one keeps its room. */
+  verdict?: string;
+  xTitle: string;
+  yTitle: string;
+  /** The height of the y title's middle, as a share of the plot's. */
+  yTitleAt: number;
+  canvas: Canvas;
+  /** The side margins. */
+  left: number;
+  right: number;
+  /** The most that it will have. */
+  legendEntries: number;
+  /** The room for the tick labels, between each axis and its title. */
+  tickHeight?: number;
+  tickWidth?: number;
+}
+
+const X_TITLE_HEIGHT = 22;
+const LEGEND_ENTRY_WIDTH = 152;
+
+/** In pixels, on average. */
+const TITLE_CHARACTER = { title: 7.6, subtitle: 6.2, verdict: 6.9 };
+const VERDICT = { lineHeight: 18, usualCharacters: 125 };
+export const VERDICT_NAME = 'verdict';
+
+/** Broken at spaces into lines of at most that many characters, where it can be. */
+export function linesOf(text: string, most: number): string[] {
+  return text.match(new RegExp(String.raw`\S.{0,${Math.max(1, Math.floor(most) - 1)}}(?=\s|$)|\S+`, 'gu')) ?? [text];
+}
+
+/** Titles, margins and legend. All are placed here, so that nothing moves as results arrive. */
+export function frameLayout(frame: Frame): Layout {
+  const { title, subtitle, verdict, xTitle, yTitle, yTitleAt, canvas, left, right, legendEntries } = frame;
+  const { width, height } = canvas;
+  const { tickHeight = 22, tickWidth = 50 } = frame;
+  const axisHeight = tickHeight + X_TITLE_HEIGHT;
+  const legendRows = Math.ceil(legendEntries / Math.max(1, Math.floor((width - right) / LEGEND_ENTRY_WIDTH)));
+  const [titleLines, subtitleLines] = [
+    linesOf(title, width / TITLE_CHARACTER.title),
+    linesOf(subtitle, width / TITLE_CHARACTER.subtitle),
+  ];
+  const inVerdictLine = (width - right) / TITLE_CHARACTER.verdict;
+  const verdictLines = linesOf(verdict ?? '', inVerdictLine);
+  const verdictRows = Math.max(verdictLines.length, Math.ceil(VERDICT.usualCharacters / inVerdictLine));
+  const verdictHeight = verdict === undefined ? 0 : VERDICT.lineHeight * verdictRows + 6;
+  const addedHeight = 18 * (titleLines.length - 1) + 16 * (subtitleLines.length - 1) + verdictHeight;
+  const [top, bottom] = [60 + addedHeight, axisHeight + 8 + LEGEND_ROW * legendRows];
+  return {
+    width,
+    height,
+    margin: { l: left, r: right, t: top, b: bottom },
+    title: { text: titleLines.join('<br>'), subtitle: { text: subtitleLines.join('<br>') } },
+    annotations: [
+      { text: xTitle, x: 0.5, y: 0, yanchor: 'top', yshift: -tickHeight },
+      { text: yTitle, textangle: -90, x: 0, y: yTitleAt, xshift: -tickWidth },
+      ...(verdict
+        ? [
+            {
+              text: verdictLines.map(plainLabel).join('<br>'),
+              font: { size: 13, color: COLOURS.ink },
+              ...({ xanchor: 'left', yanchor: 'top' } as const),
+              ...{ name: VERDICT_NAME, x: 0, y: 1, xshift: -left, yshift: verdictHeight + 14 },
+            },
+          ]
+        : []),
+    ],
+    legend: legendEntries > 0 ? { left: 0, top: height - bottom + axisHeight + 4 } : undefined,
+  };
+}
+
+/** The shaded interval around a line. */
+export function band(x: number[], intervals: readonly { low: number; high: number }[], scale = 1) {
+  return {
+    type: 'scatter',
+    mode: 'none',
+    x: [...x, ...x.toReversed()],
+    y: [...intervals.map(({ high }) => high), ...intervals.map(({ low }) => low).reverse()].map((y) => y * scale),
+
+    fillcolor: COLOURS.accentBand,
+    showlegend: false,
+  } satisfies Scatter;
+}

@@ -1,0 +1,160 @@
+import type { Shape } from './chart';
+import { detailOf, joined } from '../runs/grid/describe';
+import { shownCells, type RunSpec, type ShownCell } from '../runs/grid/spec';
+import { EXACT, tallyCells, type AnswersBySeed, type Measure, type Tally } from '../runs/grid/tally';
+import { groupBy } from '../stats/series';
+import { cellKey, type Cell } from '../tasks/grid';
+import { TASKS } from '../tasks/registry';
+import { formatPercent } from '../text/units';
+import type { MatrixCell } from './cell-grid';
+import { cellTraces, sequential, veilFor } from './cells';
+import { COLOURS, frameLayout, measureTitle, specTitle, type Canvas, type Figure } from './figure';
+import { plainLabel } from './markup';
+import { lengthTraces } from './length-panel';
+import { SKETCH, sketchMarkup } from './sketch';
+import { uncertaintyOf } from './uncertainty';
+import { lengthAxis } from './length-axis';
+
+type TalliedCell = ShownCell & Tally & { bySeed: Tally[] };
+
+export interface HeatmapView {
+  spec: RunSpec;
+  measure?: Measure;
+  chosen?: Cell;
+}
+
+/** The rows and columns. Cells are placed by row number, so that a gap among the types leaves no empty row. */
+export function heatmapAxes(spec: RunSpec): { types: number[]; lengths: number[] } {
+  const cells = shownCells(spec);
+  return {
+    types: [...new Set(cells.map(({ type }) => type))],
+    lengths: lengthAxis(cells.map(({ length }) => length)).lengths,
+  };
+}
+
+const COLOUR_BAR_WIDTH = 50;
+const NAME_WIDTH = 150;
+const LEAST_CELL_WIDTH = 21;
+
+const labelRoom = (columns: number, width: number) => width - COLOUR_BAR_WIDTH - LEAST_CELL_WIDTH * columns;
+
+export const sketchesFit = (columns: number, width: number) => labelRoom(columns, width) >= NAME_WIDTH + SKETCH.width;
+
+/** A measure by type and length, and under it by length alone beside the baselines. */
+export function heatmapFigure(
+  { spec, measure = EXACT, chosen }: HeatmapView,
+  answersBySeed: AnswersBySeed,
+  canvas: Canvas,
+): Figure {
+  const task = TASKS[spec.experiment.task];
+  const cells = talliedCells(spec, answersBySeed, measure);
+  const { types, lengths } = heatmapAxes(spec);
+  const byKey = new Map(cells.map((cell) => [cellKey(cell), matrixCell(cell, measure)]));
+  const grid = {
+    x: lengths.map(lengthAxis(lengths).x),
+    columns: lengths.map(String),
+    rows: types.map((type) => task.types[type - 1].name),
+    cells: types.map((type) => lengths.map((length) => byKey.get(cellKey({ type, length })))),
+  };
+
+  // Where room is short the diagrams go first, and then the names.
+  const namesFit = labelRoom(lengths.length, canvas.width) >= NAME_WIDTH;
+  const sketchWidth = sketchesFit(lengths.length, canvas.width) ? SKETCH.width + 6 : 0;
+  const left = namesFit ? NAME_WIDTH + sketchWidth : 62;
+  const plotWidth = canvas.width - left - COLOUR_BAR_WIDTH;
+  const cellWidth = plotWidth / lengths.length;
+  const { x, axis } = lengthAxis(lengths, plotWidth);
+  /** Around cells of one row, shortest first. */
+  const outline = (run: Cell[], line: Shape['line']): Shape => {
+    const row = types.indexOf(run[0].type);
+    return {
+      type: 'rect',
+      x0: x(run[0].length) - 0.48,
+      x1: x(run[run.length - 1].length) + 0.48,
+      y0: row - 0.46,
+      y1: row + 0.46,
+      line,
+    };
+  };
+  const seenByType = groupBy(
+    cells.filter(({ seen }) => seen),
+    ({ type }) => type,
+  );
+  const sketches = types.map((type, row) => ({
+    content: sketchMarkup(task.types[type - 1].sketch, canvas),
+    y: row,
+    ...SKETCH,
+  }));
+  const scale = sequential({ ticksuffix: '%', dtick: 25 }, 100);
+  const fontSize = Math.max(7, Math.min(14, cellWidth / 2.3));
+  const lines = lengthTraces(spec, answersBySeed, measure, x);
+
+  return {
+    grid,
+    data: [...cellTraces(grid, { scale, name: 'accuracy', cellWidth, fontSize, barLength: 0.7 }, canvas), ...lines],
+    layout: {
+      ...frameLayout({
+        title: specTitle(spec),
+        subtitle: plainLabel(joined(`${measureTitle(measure)}, %`, detailOf(spec, answersBySeed.length))),
+        xTitle: plainLabel(task.lengthTitle),
+        yTitle: 'All types',
+        yTitleAt: 0.125,
+        canvas,
+        left,
+        right: COLOUR_BAR_WIDTH,
+        legendEntries: Math.max(2, lines.length - 1),
+      }),
+      xaxis: axis,
+      yaxis: {
+        domain: [0.3, 1],
+        range: [types.length - 0.5, -0.5],
+        showgrid: false,
+        ...{ ticklabelstandoff: 5 + sketchWidth },
+        tickvals: [...types.keys()],
+        ticktext: types.map((type) =>
+          namesFit ? `${plainLabel(task.types[type - 1].name)}\u2002<b>${type}</b> ` : `Type ${type} `,
+        ),
+      },
+      yaxis2: { domain: [0, 0.25], range: [-4, 104], tickvals: [0, 50, 100], ticktext: ['0%', '50%', '100%'] },
+      images: sketchWidth > 0 ? sketches : [],
+      shapes: [
+        ...[...seenByType.values()].map((run) => outline(run, { color: COLOURS.outline, width: 2 })),
+        ...(chosen && byKey.has(cellKey(chosen)) ? [outline([chosen], { color: COLOURS.orange, width: 3 })] : []),
+      ],
+    },
+  };
+}
+
+function talliedCells(spec: RunSpec, answersBySeed: AnswersBySeed, measure: Measure): TalliedCell[] {
+  const cells = shownCells(spec);
+  const { task } = spec.experiment;
+  const bySeed = answersBySeed.map((answers) => tallyCells(task, cells, answers, measure));
+  const pooled = bySeed.length === 1 ? bySeed[0] : tallyCells(task, cells, answersBySeed.flat(), measure);
+  return pooled.map((cell, index) => ({ ...cell, bySeed: bySeed.map((own) => own[index]) }));
+}
+
+function matrixCell(cell: TalliedCell, measure: Measure): MatrixCell {
+  const { type, length, seen, shared, n, distinct, correct, chance, cutOff, f1 } = cell;
+  const heading = `<b>Type ${type}, length ${length}</b>${seen ? ' (seen)' : ''}`;
+  if (n === 0) return { hover: `${heading}<br>No answers yet` };
+  // A tenth tells apart the means of published seeds.
+  const percent = cell.bySeed.length > 1 ? `${((100 * correct) / n).toFixed(1)}%` : formatPercent(correct / n);
+  const isExact = measure === EXACT;
+  const hover = [
+    heading,
+    measure === 'f1'
+      ? `Mean F1: ${percent} of n = ${n}`
+      : `${percent} ${isExact ? 'right' : measure}: ${Math.round(correct)} of n = ${n}`,
+    uncertaintyOf(cell.bySeed).text,
+    isExact && f1 !== undefined && `Chance: ${chance === undefined ? 'none for free answers' : formatPercent(chance)}`,
+    isExact && f1 !== undefined && `F1: ${f1.toFixed(2)}`,
+    shared && 'Too few questions to hold any back from training',
+    cutOff > 0 && `${cutOff} cut off by the token limit`,
+  ];
+  return {
+    value: (100 * correct) / n,
+    label: `${Math.round((100 * correct) / n)}${shared ? '<sup>*</sup>' : ''}`,
+    veil: veilFor(distinct),
+    hover: hover.filter(Boolean).join('<br>'),
+  };
+}

@@ -1,0 +1,49 @@
+import type { Trace } from './chart';
+import type { RunSpec } from '../runs/grid/spec';
+import { EXACT, tallyLengths, type AnswersBySeed, type Measure, type Tally } from '../runs/grid/tally';
+import { TASKS } from '../tasks/registry';
+import { band, COLOURS } from './figure';
+import { uncertaintyOf } from './uncertainty';
+
+/** Accuracy by length over all types, beside chance and the surface rules. It is drawn on the second y axis. */
+export function lengthTraces(
+  { experiment, origin }: RunSpec,
+  answersBySeed: AnswersBySeed,
+  measure: Measure,
+  placeOf: (length: number) => number,
+): Trace[] {
+  const { task, answerMode } = experiment;
+  const hasBaselines = measure === EXACT && origin !== 'published';
+  const tallies = tallyLengths(task, answersBySeed.flat(), measure);
+  const bySeed = answersBySeed.map((results) => tallyLengths(task, results, measure));
+  const spreads = tallies.map((_, index) => uncertaintyOf(bySeed.map((own) => own[index])));
+  const x = tallies.map(({ length }) => placeOf(length));
+  const line = (name: string, shareOf: (tally: Tally) => number | undefined, style: object, about = name) => ({
+    type: 'scatter' as const,
+    mode: 'lines' as const,
+    yaxis: 'y2',
+    name,
+    // An empty trace would drop out of the legend, and the plot would shift with the first result.
+    x: x.length > 0 ? x : [null],
+    y: x.length > 0 ? tallies.map((tally) => 100 * (shareOf(tally) ?? 0)) : [null],
+    line: { width: 1.3, ...style },
+    hovertemplate: `${about}: %{y:.0f}%`,
+  });
+  const ruleColours = [COLOURS.orange, COLOURS.green, COLOURS.amber, COLOURS.purple];
+  return [
+    { ...band(x, spreads, 100), yaxis: 'y2' },
+    ...(hasBaselines && (answerMode !== 'free' || tallies.some(({ chance }) => chance !== undefined))
+      ? [line('Chance', ({ chance }) => chance, { color: COLOURS.muted, dash: 'dash' })]
+      : []),
+    ...Object.entries(hasBaselines ? TASKS[task].rules : {}).map(([rule, { name, description }], index) =>
+      line(`Rule: ${name}`, ({ rules }) => rules?.[rule], { color: ruleColours[index], dash: 'dot' }, description),
+    ),
+    {
+      ...line('Model', ({ n, correct }) => correct / n, { color: COLOURS.accent, width: 2.5 }),
+      mode: 'lines+markers',
+      legendrank: 0,
+      text: tallies.map(({ n }, index) => `n = ${n}<br>${spreads[index].text}`),
+      hovertemplate: 'Model: %{y:.0f}%, %{text}',
+    },
+  ];
+}

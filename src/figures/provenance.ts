@@ -1,0 +1,41 @@
+import type { RunFile } from '../formats/run-file';
+import { bitsName, joined } from '../runs/grid/describe';
+import { backendLine } from '../runs/status';
+import { counted } from '../text/units';
+
+/** What a reader needs in order to trust the run, or to repeat it. */
+export function provenanceOf({
+  appVersion,
+  savedAt,
+  experiment,
+  model,
+  results,
+  complete,
+}: RunFile): [string, string][] {
+  const { name, revision, adapter, bits, quantization, warnings, backend, otherBackends = [] } = model;
+  const facts = {
+    Model: name,
+    Revision: revision,
+    Adapter: adapter && `${adapter.name} ${adapter.revision ?? ''}`,
+    Weights: bits && bitsName(bits, quantization),
+    Warning: warnings?.join(' '),
+    Backend: `${[backend, ...otherBackends].map(backendLine).join('; ')}. ${backend.reason}`,
+    Seed: backend.name === 'published' ? undefined : String(experiment.seed),
+    Items: results.length > 0 ? `${counted(results.length, 'item')}${complete ? '' : ', unfinished'}` : undefined,
+    Saved: `${savedAt}, by Lengthwise ${appVersion}`,
+  };
+  return Object.entries(facts).flatMap(([term, value]) => (value ? [[term, value] as [string, string]] : []));
+}
+
+/** The same in one line, for the foot of a figure. */
+export function provenanceLine(
+  { name, revision, adapter, bits, quantization, backend }: RunFile['model'],
+  seed?: number,
+): string {
+  return joined(
+    `${name}${revision ? ` at ${revision.slice(0, 7)}` : ''}${adapter ? ` + ${adapter.name}` : ''}`,
+    bits && bitsName(bits, quantization),
+    backendLine(backend),
+    seed !== undefined && backend.name !== 'published' && `seed ${seed}`,
+  );
+}

@@ -1,0 +1,18 @@
+import type { Tally } from '../runs/grid/tally';
+import { hull, wilsonInterval, type Interval } from '../stats/intervals';
+import { mean, rangeOf } from '../stats/series';
+import { counted, formatPercent } from '../text/units';
+
+export function wilsonText({ low, high, n, distinct }: Pick<Tally, 'low' | 'high' | 'n' | 'distinct'>): string {
+  const repeats = distinct < n ? `, from ${counted(distinct, 'different question')}` : '';
+  return `95% Wilson interval: ${formatPercent(low)} to ${formatPercent(high)}${repeats}`;
+}
+
+/** Seeds answer the same items, so their pooled answers are no larger a sample. Its interval takes in their range. */
+export function uncertaintyOf(bySeed: Tally[]): Interval & { text: string } {
+  const [first] = bySeed;
+  if (bySeed.length === 1) return { low: first.low, high: first.high, text: wilsonText(first) };
+  const shares = bySeed.map(({ correct, n }) => correct / n);
+  const atMean = wilsonInterval(mean(shares) * first.distinct, first.distinct);
+  return { ...hull(rangeOf(shares), atMean), text: `By seed: ${shares.map(formatPercent).join(', ')}` };
+}

@@ -1,0 +1,135 @@
+import * as z from 'zod';
+import { hashText } from '../../stats/random';
+import { groupBy, sum } from '../../stats/series';
+import { cellKey, type Cell } from '../grid';
+import { cellSchema, ITEM_LIMITS } from '../grid-task';
+import { MAX_LABELS } from '../questions/question-set';
+import {
+  askedSchema,
+  hashOf,
+  outlineSchema,
+  OWN_LIMITS,
+  type Asked,
+  type Outline,
+  type OwnCell,
+  type OwnTask,
+} from './outline';
+
+export type Drawn = Asked & Cell;
+type About = Pick<Outline, 'title' | 'source' | 'instructions'> & { typeNames: string[] };
+
+const TEST_SHARE = 1 / 4;
+const LONG_CHARACTERS = 400;
+const SKETCH_CHARACTERS = 14;
+const ROWS_PER_OPTION = 4;
+
+function shortened(text: string, most: number): string {
+  const line = text.replace(/\s+/g, ' ');
+  return line.length > most ? `${line.slice(0, most - 1).replace(/\p{Cs}$/u, '')}…` : line;
+}
+
+function assertWithinLimits(drawn: Drawn[], { typeNames }: About): void {
+  const lengths = new Set(drawn.map(({ length }) => length));
+  const longest = (key: 'question' | 'answer') => drawn.reduce((most, own) => Math.max(most, own[key].length), 0);
+  const limits: [found: number, most: number, what: string, advice: string][] = [
+    [typeNames.length, OWN_LIMITS.types, 'types', 'Merge some.'],
+    [lengths.size, OWN_LIMITS.lengths, 'different lengths', 'Round them into fewer.'],
+    [Math.max(...lengths), ITEM_LIMITS.ownLength, 'as a length', 'Count in larger units.'],
+    [drawn.length, OWN_LIMITS.questions, 'questions', 'Keep a part.'],
+    [longest('question'), OWN_LIMITS.question, 'characters in a question', 'Leave that one out.'],
+    [longest('answer'), OWN_LIMITS.answer, 'characters in an answer', 'Leave that one out.'],
+    [sum(drawn.map(({ question }) => question.length)), OWN_LIMITS.characters, 'characters in all', 'Keep a part.'],
+  ];
+  for (const [found, most, what, advice] of limits)
+    if (found > most)
+      throw new Error(
+        `It has ${found.toLocaleString('en')} ${what}, and the limit is ${most.toLocaleString('en')}. ${advice}`,
+      );
+}
+
+/** A quarter of each cell is kept for tests. A question keeps its side in every cell, so the smallest cells choose first. */
+function split(drawn: Drawn[]): OwnCell[] {
+  const isTest = new Map<string, boolean>();
+  const cells = [...groupBy(drawn, cellKey).values()].map((own) => {
+    const distinct = [...groupBy(own, ({ question }) => question).values()].map(([first]) => ({
+      first,
+      rank: hashText(first.question),
+    }));
+    return distinct.sort((a, b) => a.rank - b.rank).map(({ first }) => first);
+  });
+  return cells
+    .sort((a, b) => a.length - b.length)
+    .map((own) => {
+      let wanted = Math.ceil(TEST_SHARE * own.length) - own.filter(({ question }) => isTest.get(question)).length;
+      for (const { question } of own) if (!isTest.has(question)) isTest.set(question, wanted-- > 0);
+      const [test, training] = [true, false].map((side) =>
+        own.filter(({ question }) => isTest.get(question) === side).map((asked) => askedSchema.parse(asked)),
+      );
+      return { type: own[0].type, length: own[0].length, test, training };
+    })
+    .sort((a, b) => a.type - b.type || a.length - b.length);
+}
+
+/** Where a few answers serve a whole type, they are its options. */
+function withOptions(drawn: Drawn[]): Drawn[] {
+  return [...groupBy(drawn, ({ type }) => type).values()].flatMap((own) => {
+    const options = [...new Set(own.map(({ answer }) => answer))].sort();
+    const areFew = options.length > 1 && options.length <= Math.min(MAX_LABELS, own.length / ROWS_PER_OPTION);
+    return areFew ? own.map((asked) => ({ ...asked, options: asked.options ?? options })) : own;
+  });
+}
+
+function labelsOf(drawn: Drawn[]): Outline['labels'] {
+  const byName = groupBy(
+    drawn.flatMap(({ labels = {} }) => Object.entries(labels)),
+    ([name]) => name,
+  );
+  if (byName.size > OWN_LIMITS.labels)
+    throw new Error(`It has ${byName.size} labels, and the limit is ${OWN_LIMITS.labels}.`);
+  return [...byName].map(([name, lists]) => {
+    const values = lists.flatMap(([, own]) => own);
+    const isFlag = values.every((value) => value === 0 || value === 1);
+    return { name, kind: isFlag ? 'flag' : values.every((value) => typeof value === 'number') ? 'number' : 'class' };
+  });
+}
+
+export function assemble(about: About, given: Drawn[]): OwnTask {
+  assertWithinLimits(given, about);
+  const drawn = withOptions(given);
+  const cells = split(drawn);
+  const types = about.typeNames.map((name, place) => {
+    const own = cells.filter(({ type }) => type === place + 1);
+    const { test, training } = own[Math.min(2, own.length - 1)];
+    const [{ question, answer }] = [...training, ...test];
+    return {
+      name: shortened(name, OWN_LIMITS.name),
+      sketch: { given: shortened(question, SKETCH_CHARACTERS), answer: shortened(answer, SKETCH_CHARACTERS - 2) },
+      lengths: own.map(({ length }) => length),
+      ...(about.source === 'question file' && {
+        kept: own.map((cell) => cell.test.length),
+        all: own.map((cell) => cell.test.length + cell.training.length),
+      }),
+    };
+  });
+  const outline = outlineSchema.parse({
+    ...about,
+    title: shortened(about.title, OWN_LIMITS.name),
+    types,
+    isClosed: drawn.every(({ options }) => options),
+    isLong: drawn.some(({ question }) => question.length > LONG_CHARACTERS),
+    labels: labelsOf(drawn),
+    hash: hashOf(cells),
+  });
+  return { outline, cells };
+}
+
+const ownTaskSchema = z.object({
+  outline: outlineSchema,
+  cells: z.array(cellSchema.extend({ test: z.array(askedSchema), training: z.array(askedSchema) })),
+});
+
+/** Undefined unless it is whole. */
+export function parseOwnTask(json: unknown): OwnTask | undefined {
+  const own = ownTaskSchema.safeParse(json).data;
+  return own && hashOf(own.cells) === own.outline.hash ? own : undefined;
+}

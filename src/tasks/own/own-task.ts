@@ -1,0 +1,209 @@
+import * as z from 'zod';
+import { hashText, seededRandom } from '../../stats/random';
+import { Declined } from '../../text/errors';
+import { ERRORS } from '../families/score';
+import { COMMON_LABELS } from '../families/symbols';
+import { cellKey, splitLengths, type Cell, type ItemType } from '../grid';
+import {
+  cellSchema,
+  gridTask,
+  ITEM_LIMITS,
+  itemShape,
+  type GridTask,
+  type ItemSettings,
+  type ItemSource,
+} from '../grid-task';
+import { withInstructions } from '../task';
+import { askedSchema, type Asked, type Outline, type OwnCell } from './outline';
+import { ownAlignment, ownScore, type AnswerKey } from './score';
+import { symbolsOf, vocabularyOf } from './symbols';
+
+const [CUE, END] = ['\nAnswer:', '\n'];
+const SPARE_TOKENS = 12;
+const PER_CELL = { module: 10, most: 100 };
+
+const solvedSchema = cellSchema.extend(askedSchema.pick({ question: true, answer: true }).shape);
+export const ownItemSchema = cellSchema.extend({
+  ...itemShape,
+  ...askedSchema.shape,
+  study: z.array(solvedSchema).optional(),
+});
+export type OwnItem = z.infer<typeof ownItemSchema>;
+
+/** A seed shuffles each cell. A file's tests go on into its other questions, for a run that may ask those. */
+function itemsOf(
+  cells: OwnCell[],
+  outline: Outline,
+  types: ItemType[],
+  settings: ItemSettings,
+  side: 'test' | 'training',
+): ItemSource<OwnItem> {
+  const { seed, prompt, studyCount, alignment } = settings;
+  const byKey = new Map(cells.map((cell) => [cellKey(cell), cell]));
+  const orders = new Map<string, Asked[]>();
+
+  function orderIn(cell: Cell): Asked[] {
+    const [key, { test = [], training = [] } = {}] = [cellKey(cell), byKey.get(cellKey(cell))];
+    const parts = side === 'training' ? [training] : outline.source === 'module' ? [test] : [test, training];
+    const order = orders.get(key) ?? parts.flatMap((part) => seededRandom(seed, side, key).shuffled(part));
+    if (order.length === 0) {
+      throw new Declined(
+        `“${types[cell.type - 1].name}” has too few questions of length ${cell.length} to have some for tests and others for training. Add more, or leave that length out.`,
+      );
+    }
+    orders.set(key, order);
+    return order;
+  }
+
+  function studyFor(type: number, index: number, query: Asked) {
+    const { seen, tested } = splitLengths(types[type - 1], settings);
+    const stocked = (alignment === 'aligned' ? tested : seen)
+      .flatMap((length) => byKey.get(cellKey({ type, length })) ?? [])
+      .filter(({ training }) => training.length > 0);
+    const [random, study] = [
+      seededRandom(side, seed, type, index, 'study'),
+      new Map<string, z.infer<typeof solvedSchema>>(),
+    ];
+    for (let draws = 0; stocked.length > 0 && study.size < studyCount && draws < 20 * studyCount; draws++) {
+      const { length, training } = random.pick(stocked);
+      const { question, answer } = random.pick(training);
+      if (question !== query.question) study.set(question, { type, length, question, answer });
+    }
+    return [...study.values()];
+  }
+
+  return {
+    item({ type, length }, index) {
+      const order = orderIn({ type, length });
+      const asked = order[index % order.length];
+      const [id, base] = [
+        `s${seed}-t${type}-l${length}-i${index}`,
+        `q${(hashText(asked.question) >>> 0).toString(16)}`,
+      ];
+      return { id, base, type, length, ...asked, ...(prompt === 'mind' && { study: studyFor(type, index, asked) }) };
+    },
+  };
+}
+
+/** With its outline alone it shows and scores results. To draw items it needs its cells, and else `refuse` throws. */
+export function ownGridTask(
+  outline: Outline,
+  cellsOf: () => OwnCell[] | undefined,
+  refuse: () => void,
+): GridTask<OwnItem> {
+  const { title, source, isClosed, isLong } = outline;
+  const types = outline.types.map(({ name, sketch, lengths }, place): ItemType => {
+    const [shortest, longest] = [lengths[0], lengths[lengths.length - 1]];
+    return { type: place + 1, name, sketch, lengths, shortest, longest, published: [shortest, longest] };
+  });
+  const lengths = [...new Set(outline.types.flatMap((own) => own.lengths))].sort((a, b) => a - b);
+  const [first, middle, last] = [0, (lengths.length - 1) >> 1, lengths.length - 1].map((place) => lengths[place]);
+  const seen: [number, number] = [first, middle];
+  const fullest = Math.max(...outline.types.flatMap(({ all }) => all ?? PER_CELL.module));
+  const keyOf = ({ question, answer, accepted, needed, options }: OwnItem): AnswerKey => ({
+    ...{ question, answer, accepted, needed, options },
+    isCased: source === 'module' && !options,
+  });
+  const items = (side: 'test' | 'training') => (settings: ItemSettings) => (
+    refuse(),
+    itemsOf(cellsOf() ?? [], outline, types, settings, side)
+  );
+  const chance = ({ options }: OwnItem) => options && 1 / options.length;
+  let words: string[] | undefined;
+
+  return gridTask<OwnItem>({
+    title,
+    lengthTitle: 'Length',
+    lengthMeaning: `Length is as its ${source} counts it.`,
+    phrases: {
+      inTitles: title,
+      symbols: 'symbols',
+      studyPrompt: 'Few-shot',
+      studySource: 'of the same type',
+      usualLengths: 'All',
+      grammar: 'give one of the options',
+      keys: 'content words',
+    },
+    types,
+    longest: Math.max(last, ITEM_LIMITS.length),
+    isOpenEnded: !isClosed,
+    rules: {},
+    errors: ERRORS,
+    ownSettings: [],
+    describe: () => undefined,
+    presets: {
+      usual: {
+        name: 'Usual',
+        description: 'Free answers, over all its lengths.',
+        settings: {
+          perCell: Math.min(fullest, PER_CELL.most),
+          prompt: isLong ? 'baseline' : 'mind',
+          heldOut: Math.ceil(lengths.length / 3),
+        },
+      },
+    },
+    starter: {
+      seen,
+      span: [first, last],
+      steps: 2000,
+      types: types.flatMap(({ type, shortest }) => (shortest <= middle ? [type] : [])),
+    },
+    itemSchema: ownItemSchema,
+    questionsIn({ type, length }) {
+      const { lengths: own, kept, all } = outline.types[type - 1];
+      return kept && all && { kept: kept[own.indexOf(length)], all: all[own.indexOf(length)] };
+    },
+    sharedStart: ({ type }, { prompt }) => (prompt === 'mind' ? type : undefined),
+    testItems: items('test'),
+    trainingItems: items('training'),
+    lexicon() {
+      const cells = cellsOf();
+      const texts = () =>
+        cells
+          ?.flatMap(({ test, training }) => [...test, ...training])
+          .flatMap(({ question, answer }) => [question, ` ${answer}`]);
+      // Only a tiny model needs them, and a large file's take a while.
+      return {
+        get words() {
+          return cells ? (words ??= [...vocabularyOf(texts() ?? []), CUE, END]) : [];
+        },
+        cues: [CUE],
+        closers: [END],
+        end: END,
+      };
+    },
+    instructions: () => outline.instructions,
+    prompt(item, { layout, instructions }) {
+      const text = [
+        ...(item.study ?? []).map(({ question, answer }) => `${question}${CUE} ${answer}`),
+        item.question,
+      ].join(END + END);
+      const wording = layout === 'chat' ? { text, replyOpening: CUE.trim() } : { text: text + CUE };
+      return withInstructions({ ...wording, stops: [END], endings: [END, '\n\n', '.'] }, instructions);
+    },
+    question: ({ question }) => question,
+    gold: ({ answer }) => answer,
+    // A tokenizer spends at most a token on a byte.
+    tokenLimit: ({ answer, accepted = [] }) =>
+      SPARE_TOKENS + Math.max(...[answer, ...accepted].map((own) => new TextEncoder().encode(own).length)),
+    grammar: ({ options }) => options && [{ opening: ' ', options, separator: ' ', take: 'one' }],
+    nearMisses: ({ options = [], answer }, count, random) =>
+      random.shuffled(options.filter((option) => option !== answer)).slice(0, count),
+    score: (item, response) => ownScore(keyOf(item), response),
+    align: (item, response) => ownAlignment(keyOf(item), response),
+    labels: { ...COMMON_LABELS, ...Object.fromEntries(outline.labels.map((label) => [label.name, label])) },
+    marks: ({ answer, labels = {} }) =>
+      symbolsOf(answer).flatMap(({ text, start: before }, place, all) =>
+        Object.entries({
+          next: text,
+          left: all.length - place,
+          ...Object.fromEntries(Object.entries(labels).map(([name, values]) => [name, values[place]])),
+        }).map(([label, value]) => ({ label, value, before })),
+      ),
+    answerKey: keyOf,
+    chance: (item) => chance(item) ?? 0,
+    freeChance: chance,
+    solvingRules: () => [],
+    form: () => '',
+  });
+}

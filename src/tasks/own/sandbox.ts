@@ -1,0 +1,104 @@
+// QuickJS, compiled to WASM, runs a user's module. It has the language alone: no network, storage, page or imports.
+import variant from '@jitl/quickjs-wasmfile-release-sync';
+import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSHandle } from 'quickjs-emscripten-core';
+import * as z from 'zod';
+import { formatBytes } from '../../text/units';
+
+export const SANDBOX_LIMITS = { bytes: 128e6, callSeconds: 2 };
+const PAGE_BYTES = 2 ** 16;
+const STACK_BYTES = 2 ** 17;
+const FILE = 'task.js';
+
+/** It runs before the module, and gives what calls into that. The generator is sfc32. */
+const HARNESS = `(() => {
+  const refuse = (name) => function () {
+    throw new Error(name + ' would give other items each time. Use the random() that item is given.');
+  };
+  Math.random = refuse('Math.random()');
+  globalThis.Date = new Proxy(Date, {
+    apply: refuse('Date()'),
+    construct: (Real, given) => (given.length > 0 ? new Real(...given) : refuse('new Date()')()),
+    get: (Real, key) => (key === 'now' ? refuse('Date.now()') : Real[key]),
+  });
+  globalThis.console = new Proxy({}, { get: () => () => {} });
+  const { stringify } = JSON;
+  const plain = (_, value) => (typeof value === 'bigint' ? String(value) : typeof value === 'function' ? true : value);
+  return (exported) => (request) => {
+    const task = exported.default;
+    if (exported instanceof Promise) throw new Error('A task cannot use await outside a function.');
+    if (!request) return stringify(task ?? null, plain);
+    let [type, length, a, b, c, d] = request.split(',').map(Number);
+    const random = () => {
+      const next = (((a + b) | 0) + d++) | 0;
+      [a, b, c] = [b ^ (b >>> 9), (c + (c << 3)) | 0, (((c << 21) | (c >>> 11)) + next) | 0];
+      return (next >>> 0) / 2 ** 32;
+    };
+    for (let warm = 0; warm < 12; warm++) random();
+    return stringify(task.item({ type, length, random }) ?? null, plain);
+  };
+})()`;
+
+const thrownSchema = z.object({ name: z.string(), message: z.string(), stack: z.string().optional() });
+
+export interface Sandbox {
+  /** With no request, the default export. Else `item` of a type, a length and four words of seed. */
+  ask(request?: number[]): unknown;
+  /** Grows with the steps that the module has taken, alike on every machine. */
+  readonly work: number;
+}
+
+/** Gives what runs a module in it, once. Each has a memory of its own, which goes with it. Errors name the module's line. */
+export async function emptySandbox(): Promise<(code: string) => Sandbox> {
+  const wasmMemory = new WebAssembly.Memory({ initial: 256, maximum: Math.floor(SANDBOX_LIMITS.bytes / PAGE_BYTES) });
+  const runtime = (await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }))).newRuntime();
+  const context = runtime.newContext();
+  let [work, deadline] = [0, Infinity];
+  runtime.setMaxStackSize(STACK_BYTES);
+  runtime.setInterruptHandler(() => ++work > 0 && performance.now() > deadline);
+  runtime.setModuleLoader((name) => ({
+    error: new Error(`A task cannot import ${name}. Put all its code in one file.`),
+  }));
+
+  function failure(error: QuickJSHandle): Error {
+    const isLate = performance.now() > deadline;
+    const isFull = wasmMemory.buffer.byteLength > 0.8 * SANDBOX_LIMITS.bytes;
+    deadline = performance.now() + 1000;
+    const dumped: unknown = context.dump(error);
+    const {
+      name,
+      message,
+      stack = '',
+    } = thrownSchema.safeParse(dumped).data ?? { name: 'Error', message: String(dumped) };
+    const cause = isLate
+      ? `It ran for over ${SANDBOX_LIMITS.callSeconds} seconds, which is the limit.`
+      : isFull || (name === 'InternalError' && message.includes('memory'))
+        ? `It ran out of memory. The limit is ${formatBytes(SANDBOX_LIMITS.bytes)}.`
+        : `${name === 'Error' ? '' : `${name}: `}${message.slice(0, 300)}`;
+    const line = new RegExp(`${FILE}:(\\d+)`).exec(stack)?.[1];
+    return new Error(line ? `Line ${line}: ${cause}` : cause);
+  }
+
+  function run(call: () => { error?: QuickJSHandle; value?: QuickJSHandle }): QuickJSHandle {
+    deadline = performance.now() + 1000 * SANDBOX_LIMITS.callSeconds;
+    const { error, value = context.undefined } = call();
+    if (error) throw failure(error);
+    return value;
+  }
+
+  const bind = run(() => context.evalCode(HARNESS, 'harness'));
+  return (code) => {
+    const exported = run(() => context.evalCode(code, FILE, { type: 'module' }));
+    const entry = run(() => context.callFunction(bind, context.undefined, exported));
+    return {
+      get work() {
+        return work;
+      },
+      ask(request = []) {
+        const reply = context
+          .newString(request.join())
+          .consume((given) => run(() => context.callFunction(entry, context.undefined, given)));
+        return JSON.parse(reply.consume((text) => context.getString(text))) as unknown;
+      },
+    };
+  };
+}

@@ -1,0 +1,40 @@
+<script lang="ts">
+  import type { OwnTask } from '../../tasks/own/outline';
+  import { counted } from '../../text/units';
+
+  const { own }: { own: OwnTask } = $props();
+
+  const SHOWN_CHARACTERS = 160;
+  const clipped = (text: string) => (text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text);
+
+  const { title, types } = $derived(own.outline);
+  /** Each type's shortest, middle and longest. */
+  const shown = $derived(
+    own.cells.filter(({ type, length }) => {
+      const { lengths } = types[type - 1];
+      return [0, lengths.length >> 1, lengths.length - 1].includes(lengths.indexOf(length));
+    }),
+  );
+</script>
+
+<section aria-label="Preview">
+  <h3>{title}: {counted(types.length, 'type')}</h3>
+  {#each shown as { type, length, test, training } (`${type} ${length}`)}
+    {const [{ question, answer }] = $derived([...training, ...test])}
+    <div>
+      <p class="note">{types[type - 1].name}, length {length}</p>
+      <p>{clipped(question)} → <b>{clipped(answer)}</b></p>
+    </div>
+  {/each}
+</section>
+
+<style>
+  section {
+    display: grid;
+    gap: 0.45rem;
+  }
+  p {
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+</style>

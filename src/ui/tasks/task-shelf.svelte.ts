@@ -1,0 +1,67 @@
+import { deleteSavedTask, listSavedTasks, saveTask, type SavedTask } from '../../formats/storage/saved-tasks';
+import type { Experiment } from '../../runs/grid/schema';
+import type { OwnTask } from '../../tasks/own/outline';
+import { addOwnTask, assertHasItems, ownTaskOf, type TaskName } from '../../tasks/registry';
+import { messageOf } from '../../text/errors';
+import { linkTo } from '../views';
+
+/** What the editor opens with. */
+export interface Editing {
+  code?: string;
+  /** Where code that the user has not agreed to came from. */
+  from?: string;
+  onuse: (task: TaskName) => void;
+}
+
+/** The user's own tasks that this browser has the questions of. */
+class TaskShelf {
+  saved = $state.raw<SavedTask[]>([]);
+  editing = $state.raw<Editing>();
+  problem = $state<string>();
+
+  // Where storage is blocked, nothing can have been saved.
+  readonly loaded = listSavedTasks().then(
+    (stored) => {
+      for (const { own } of stored) addOwnTask(own);
+      this.saved = [...stored, ...this.saved];
+    },
+    () => undefined,
+  );
+
+  named(task: TaskName): SavedTask | undefined {
+    return this.saved.find(({ name }) => name === task);
+  }
+
+  /** Whatever calls it is worked out again when the task comes. */
+  assertHas(task: TaskName): void {
+    if (!this.named(task)) assertHasItems(task);
+  }
+
+  add(own: OwnTask, code?: string): TaskName {
+    const name = addOwnTask(own);
+    const task = { name, savedAt: Date.now(), own, code: code ?? this.named(name)?.code };
+    [this.saved, this.problem] = [[...this.saved.filter((other) => other.name !== name), task], undefined];
+    saveTask(task).catch((error: unknown) => {
+      this.problem = `This browser could not store the task (${messageOf(error)}), so it lasts for this visit.`;
+    });
+    return name;
+  }
+
+  /** Lists a task that came with a model. */
+  keep(task: TaskName | undefined): void {
+    const own = task === undefined || this.named(task) ? undefined : ownTaskOf(task);
+    if (own) this.add(own);
+  }
+
+  async delete(task: TaskName): Promise<void> {
+    await deleteSavedTask(task);
+    this.saved = this.saved.filter(({ name }) => name !== task);
+  }
+
+  /** It carries the task's module, for the reader to see before it runs. */
+  linkTo(experiment: Experiment): Promise<string> {
+    return linkTo('run', { ...experiment, module: this.named(experiment.task)?.code });
+  }
+}
+
+export const taskShelf = new TaskShelf();
