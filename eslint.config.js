@@ -10,6 +10,7 @@ const BASICS = ['workers', 'stats', 'text'];
 const MAY_IMPORT = {
   ui: ['figures', 'formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
   cli: ['figures', 'formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', 'net', ...BASICS],
+  library: ['cli', 'formats', 'runs', 'training', 'model', 'probes', 'tasks', ...BASICS],
   figures: ['formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
   formats: ['runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
   runs: ['training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
@@ -80,7 +81,7 @@ export default defineConfig(
   },
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
   // svelte-check types the components, and tests need no types.
-  { files: ['**/*.js', '**/*.svelte', ...TESTS], extends: [ts.configs.disableTypeChecked] },
+  { files: ['**/*.js', '**/*.mjs', '**/*.svelte', ...TESTS], extends: [ts.configs.disableTypeChecked] },
   { files: ['static/service-worker.js'], languageOptions: { globals: globals.serviceworker } },
   // AssemblyScript inlines a call by wrapping it.
   { files: ['src/compute/simd/assembly/**'], rules: { '@typescript-eslint/no-confusing-void-expression': 'off' } },

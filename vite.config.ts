@@ -2,6 +2,7 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defaultClientConditions, type UserConfig } from 'vite';
 import { defineConfig } from 'vitest/config';
 import { compileKernels } from './plugins/compile-kernels.ts';
+import { portableLibrary } from './plugins/portable-library.ts';
 import { staticSite } from './plugins/static-site.ts';
 import manifest from './package.json' with { type: 'json' };
 
@@ -42,14 +43,31 @@ const cli: UserConfig = {
     target: 'node20',
     rolldownOptions: {
       ...rolldownOptions,
-      input: { main: 'src/cli/main.ts', helper: 'src/cli/helper.worker.ts' },
+      input: { main: 'src/cli/main.ts', helper: 'src/cli/helper.worker.ts', library: 'src/library/node.ts' },
       output: { chunkFileNames: '[name]-[hash].js' },
     },
   },
 };
 
-export default defineConfig(({ isSsrBuild }) => ({
-  ...(isSsrBuild ? cli : app),
+const library: UserConfig = {
+  publicDir: false,
+  plugins: [portableLibrary()],
+  resolve: app.resolve,
+  worker: {
+    format: 'es',
+    plugins: () => [portableLibrary()],
+    rolldownOptions: { ...rolldownOptions, output: { codeSplitting: false } },
+  },
+  build: {
+    outDir: 'dist/library',
+    target: 'es2023',
+    lib: { entry: 'src/library/browser.ts', formats: ['es'], fileName: 'browser' },
+    rolldownOptions,
+  },
+};
+
+export default defineConfig(({ isSsrBuild, mode }) => ({
+  ...(isSsrBuild ? cli : mode === 'library' ? library : app),
   test: {
     include: ['src/**/*.test.ts'],
     setupFiles: 'e2e/support/setup.ts',

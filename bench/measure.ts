@@ -1,6 +1,7 @@
 import type { ModelFolder } from '../src/cli/model-folder';
 import { WASM_MEMORY } from '../src/inference/backends/backend';
 import { LISTED_MODELS } from '../src/runs/models/listed';
+import { measureCheckup } from './checkup';
 import { dispatch } from './dispatch';
 import { drawLabFigures, drawTuningFigures } from './doc-figures';
 import { measureEdits } from './edits';
@@ -40,6 +41,7 @@ await dispatch('measure', {
   'lab-figures': drawLabFigures,
   'tuning-figures': drawTuningFigures,
   scorer: measureScorer,
+  checkup: measureCheckup,
   gguf: measureGguf,
   load: measureLoad,
   // Dawn is a native module, which the other measurements do without.

@@ -126,13 +126,8 @@ test('a run exports in every form, opens with no model, and compares', async ({ 
   report.on('request', (request) => requests.push(request.url()));
   await report.goto(`file://${saved('report.html', await exported(page, 'HTML report'))}`);
   await expect(report.locator('body')).toContainText(MARKUP);
-  expect(await report.locator('img').evaluateAll((all) => all.map((image) => image.naturalWidth > 0))).toEqual([
-    true,
-    true,
-    true,
-    true,
-  ]);
-  await expect(report.locator('script, a')).toHaveCount(0);
+  await expect(report.locator('figure svg')).toHaveCount(4);
+  await expect(report.locator('script, a, img')).toHaveCount(0);
   expect(requests.filter((url) => !url.startsWith('data:'))).toHaveLength(1);
 });
 

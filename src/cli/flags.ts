@@ -14,11 +14,13 @@ import type { Recipe } from '../training/recipe';
 import { blameInput } from './errors';
 import { readText } from './read-input';
 import { taskFrom } from './own-task';
+import { CHECKUP_MINUTES, type CheckupSettings } from '../runs/checkup/plan';
 
 export type Options = Record<string, unknown>;
 
 interface Flag {
-  setting: keyof Experiment | keyof Recipe | keyof Tuning | keyof TrainingPlan | keyof LabSettings;
+  setting:
+    keyof Experiment | keyof Recipe | keyof Tuning | keyof TrainingPlan | keyof LabSettings | keyof CheckupSettings;
   /** The value's name in the help. A flag without one is a switch. */
   value?: string;
   help: string;
@@ -179,6 +181,11 @@ export const LAB_FLAGS: Flag[] = [
   { setting: 'sites', value: 'list', help: 'to keep: residual, attention, mlp', read: (text) => text.split(',') },
   { setting: 'maxTokens', value: 'n', help: 'the limit of an answer', read: numberOrWord },
   { setting: 'answerMode', value: 'mode', help: 'free, or choice for the likeliest of a question’s options' },
+];
+
+export const CHECK_FLAGS: Flag[] = [
+  ...flagsOf(RUN_FLAGS, 'model', 'adapter', 'backend', 'bits', 'seed'),
+  { setting: 'minutes', value: 'n', help: `the time budget (default: ${CHECKUP_MINUTES.usual})`, read: numberOrWord },
 ];
 
 export const flagName = (setting: string) => `--${setting.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;

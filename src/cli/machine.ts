@@ -52,7 +52,7 @@ export interface CommandMachine extends Machine {
 export async function machineFor(
   { experiment }: ModelChoice,
   isModelGiven: boolean,
-  progress: ProgressLine,
+  progress: Pick<ProgressLine, 'update'>,
 ): Promise<CommandMachine> {
   const { model, adapter, bits, backend } = experiment;
   const limit = backend === 'wasm' ? WASM_MEMORY : machineGpuMemory();

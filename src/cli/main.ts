@@ -4,10 +4,12 @@ import { ANSWER_KEYS } from '../tasks/questions/files/options';
 import { ROLES } from '../tasks/questions/files/roles';
 import { messageOf } from '../text/errors';
 import { bundleCommand } from './bundle-command';
+import { checkCommand } from './check-command';
 import { InputError, Interrupted } from './errors';
 import { findToServe } from './find-model';
 import {
   addFlags,
+  CHECK_FLAGS,
   flagName,
   ITEM_FLAGS,
   INTERVENTION_FLAGS,
@@ -30,6 +32,7 @@ import { runCommand } from './run-command';
 import {
   EXPORT_KINDS,
   exportRun,
+  FIGURES,
   exportTask,
   importRuns,
   mergeRuns,
@@ -105,6 +108,13 @@ addFlags(program.command('run [experiment.json]').description('run an experiment
   .option('--activations', 'save the activations in the file too')
   .option('--min-accuracy <x>', 'exit 1 if accuracy is under this share, such as 0.8')
   .action(runCommand);
+addFlags(program.command('check').description("find every task's breaking length within a time budget"), CHECK_FLAGS)
+  .requiredOption('--out <file>', 'the HTML page to write, or with .json its data alone')
+  .option('--task <names|files...>', 'check these, and not all the built-in tasks')
+  .option('--against <file>', 'an earlier checkup; exit 1 if this one is clearly worse')
+  .option(...RESUME_OPTION)
+  .action(checkCommand);
+
 addFlags(program.command('train [recipe.json]').description('train a tiny model from nothing'), TRAIN_FLAGS)
   .requiredOption('--out <dir>', 'the folder to write the model to')
   .option(...RESUME_OPTION)
@@ -146,7 +156,7 @@ addFlags(program.command('lab [sets...]').description('run the probe lab'), LAB_
   .action(labCommand);
 program
   .command('report <file>')
-  .description('print the figures of a run, a study, a lab file or a journal as JSON')
+  .description('print the figures of a run, a checkup, a study, a lab file or a journal as JSON')
   .action(printReport);
 addFlags(
   program
@@ -166,12 +176,14 @@ program
   .action(mergeRuns);
 program
   .command('compare <runs...>')
-  .description('print the difference of two runs, or of two settings over several seeds, as JSON')
+  .description('print the difference of two runs or checkups, or of two settings over several seeds, as JSON')
+  .option('--fail-on-regression', 'exit 1 if the second checkup is clearly worse')
   .option('--measure <name>', 'exact, f1 or an error label', 'exact')
   .action(printComparison);
 program
   .command('export <run>')
-  .description("write a run's items or cells as CSV, or its activations as safetensors")
+  .description('write a run as CSV, safetensors, an HTML report or an SVG figure')
+  .option('--figure <name>', `the SVG's: ${FIGURES.join(', ')}`, FIGURES[0])
   .requiredOption('--as <kind>', EXPORT_KINDS.join(', '))
   .requiredOption('--out <file>', 'where to write it')
   .action(exportRun);

@@ -13,6 +13,8 @@ import { Training } from '../runs/training/training';
 import { blameInput, InputError } from './errors';
 import { localProbes } from './machine';
 import { readBytes } from './read-input';
+import { checkupReport } from '../formats/checkup-file';
+import { Checkup } from '../runs/checkup/checkup';
 
 export async function readOwn(path: string): Promise<Imported> {
   const bytes = await readBytes(path, RUN_LIMITS.bytes);
@@ -54,6 +56,7 @@ export async function reportsOn(path: string): Promise<unknown[]> {
   const own = await readOwn(path);
   if (own.model) return [{ name: own.model.name, recipe: own.model.recipe, files: Object.keys(own.model.files) }];
   const work = own.work && (await blameInput(path, () => own.work && openWork(own.work, { openProbes: localProbes })));
+  if (work instanceof Checkup) return [checkupReport(work)];
   if (work instanceof Training) return work.plan.arms ? [studyReport(work)] : seedReports(work);
   if (!(work instanceof LabRun)) return [reportOf((await readRun(path, own)).file)];
   const focus = work.head.file?.focus ?? firstFocus(work.plan.sets.length, work.settings);

@@ -21,11 +21,33 @@ import { printLine } from './print';
 import { readBytes } from './read-input';
 import { readOwn, readRun, reportsOn } from './read-results';
 import { specFrom, type SpecOptions } from './run-settings';
+import { checkupPage } from '../figures/checkup-page';
+import { provenanceLine } from '../figures/provenance';
+import { htmlReport, runCurve, runHeatmap } from '../figures/run-report';
+import { standaloneSvg } from '../figures/standalone';
+import { TARGETS } from '../probes/curve';
+import { Checkup } from '../runs/checkup/checkup';
+import { changesOf } from '../runs/checkup/findings';
+import { assertNoRegression, readCheckupFile } from './check-command';
 
-const EXPORTS = new Map<string, (saved: SavedRun) => string | Uint8Array>([
+export const FIGURES = ['heatmap', ...TARGETS];
+
+function svgFile({ file }: SavedRun, name: string): string {
+  const curve = file.curves.find(({ target }) => target === name);
+  if (name !== 'heatmap' && !curve?.points.length)
+    throw new Error(`It has no probe for ${name}. ${curve?.missing ?? ''}`);
+  return standaloneSvg(
+    curve ? runCurve(file, curve) : runHeatmap(file),
+    provenanceLine(file.model, file.experiment.seed),
+  );
+}
+
+const EXPORTS = new Map<string, (saved: SavedRun, figure: string) => string | Uint8Array>([
   ['items', ({ file }) => itemsCsv(file)],
   ['cells', ({ file }) => cellsCsv(file)],
   ['activations', activationsFile],
+  ['html', ({ file }) => htmlReport(file)],
+  ['svg', svgFile],
 ]);
 export const EXPORT_KINDS = [...EXPORTS.keys()];
 
@@ -34,9 +56,22 @@ export async function printReport(path: string): Promise<void> {
 }
 
 /** Two runs are compared whatever they are. More must be the seeds of two settings, which are pooled. */
-export async function printComparison(paths: string[], { measure }: { measure: string }): Promise<void> {
+export async function printComparison(
+  paths: string[],
+  { measure, failOnRegression }: { measure: string; failOnRegression?: boolean },
+): Promise<void> {
+  const first = await readOwn(paths[0]);
+  if (first.work?.entry.kind === Checkup.kind) {
+    if (paths.length !== 2) throw new InputError('Give two checkups, the earlier one first.');
+    const [a, b] = [new Checkup(first.work, localProbes), await readCheckupFile(paths[1])];
+    const tasks = await blameInput(paths.join(' and '), () => changesOf(a, b));
+    await printLine({ tasks });
+    if (failOnRegression) assertNoRegression(tasks);
+    return;
+  }
+  if (failOnRegression) throw new InputError('--fail-on-regression is for checkups. For a run, use --min-accuracy.');
   const runs = [];
-  for (const path of paths) runs.push(answeredIn((await readRun(path)).file));
+  for (const path of paths) runs.push(answeredIn((await readRun(path, path === paths[0] ? first : undefined)).file));
   const arms = runs.length === 2 ? runs : studyOfSeeds(runs).map(pooled);
   if (arms.length !== 2)
     throw new InputError(`These runs have ${counted(arms.length, 'setting')} besides their seeds. Give runs of two.`);
@@ -61,18 +96,28 @@ export async function mergeRuns(
   if (least !== undefined) checkAccuracy(file, least);
 }
 
-export async function exportRun(path: string, { as: kind, out }: { as: string; out: string }): Promise<void> {
+export async function exportRun(
+  path: string,
+  { as: kind, out, figure }: Record<'as' | 'out' | 'figure', string>,
+): Promise<void> {
   const write = EXPORTS.get(kind);
   if (!write) throw new InputError(`--as is "${kind}", but must be one of ${EXPORT_KINDS.join(', ')}.`);
+  if (!FIGURES.includes(figure))
+    throw new InputError(`--figure is "${figure}", but must be one of ${FIGURES.join(', ')}.`);
   assertWritable(out, [path]);
   const own = await readOwn(path);
+  if (own.work?.entry.kind === Checkup.kind) {
+    if (kind !== 'html') throw new InputError(`${path} is a checkup, which is exported as html alone.`);
+    return saveFile(out, checkupPage(new Checkup(own.work, localProbes)));
+  }
   if (own.work?.entry.kind === Training.kind) {
-    if (kind !== 'items' && kind !== 'cells') throw new InputError(`${path} is a study, which keeps no activations.`);
+    if (kind !== 'items' && kind !== 'cells')
+      throw new InputError(`${path} is a study, which is exported as items or cells alone.`);
     const training = new Training(own.work, { openProbes: localProbes });
     return saveFile(out, await blameInput(path, () => studyCsv(training, kind)));
   }
   const saved = await readRun(path, own);
-  await saveFile(out, await blameInput(path, () => write(saved)));
+  await saveFile(out, await blameInput(path, () => write(saved, figure)));
 }
 
 export async function exportTask(path: string | undefined, options: SpecOptions & { out: string }): Promise<void> {

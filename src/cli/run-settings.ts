@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { readItemFile } from '../formats/import';
-import { presetExperiment, taskExperiment, withItemSet } from '../runs/grid/presets';
+import { presetExperiment, withItemSet } from '../runs/grid/presets';
 import type { Experiment } from '../runs/grid/schema';
 import { assertAskable, type RunSpec } from '../runs/grid/spec';
-import { assertReadable, trainedExperiment } from '../runs/grid/trained';
+import { experimentOver } from '../runs/grid/trained';
 import { tunedExperiment } from '../runs/training/tuning';
 import type { ItemSet } from '../tasks/premise-selection/item-set';
 import { assertHasItems, DEFAULT_TASK, TASKS } from '../tasks/registry';
@@ -24,17 +24,11 @@ export async function runExperimentFrom(given: GivenSettings, preset: string, it
   assertPreset(preset);
   const { model, adapter } = given.settings;
   const tuning = (await localTuning(adapter)) ?? (await localTuning(model));
-  const recipe = typeof model === 'string' && (await localRecipe(model));
+  const recipe = typeof model === 'string' ? await localRecipe(model) : undefined;
   if (itemSet) return experimentFrom(withItemSet(presetExperiment(), itemSet), given);
   if (tuning && preset === DEFAULT_PRESET && (givenTask(given) ?? tuning.task) === tuning.task)
     return experimentFrom(tunedExperiment(tuning), given);
-  if (!recipe) return experimentFrom(taskExperiment(givenTask(given) ?? DEFAULT_TASK, preset), given);
-  const own = trainedExperiment(model, recipe);
-  // First, since another task would be refused for its types instead.
-  await blameInput('', () => assertReadable({ ...own, task: givenTask(given) ?? own.task }, recipe));
-  const experiment = await experimentFrom(own, given);
-  await blameInput('', () => assertReadable(experiment, recipe));
-  return experiment;
+  return blameInput('', () => experimentOver(given.settings, recipe, given.nameOf, preset));
 }
 
 export const [DEFAULT_PRESET] = Object.keys(TASKS[DEFAULT_TASK].presets);
@@ -53,7 +47,13 @@ export async function specFrom(
   path: string | undefined,
   options: SpecOptions,
 ): Promise<RunSpec & Record<'isModelGiven' | 'isBare', boolean>> {
-  const given = await givenSettings(options, await readSettings(path));
+  return specOfGiven(await givenSettings(options, await readSettings(path)), options);
+}
+
+export async function specOfGiven(
+  given: GivenSettings,
+  options: SpecOptions,
+): Promise<RunSpec & Record<'isModelGiven' | 'isBare', boolean>> {
   const { items } = options;
   const text = items === undefined ? '' : await readText(items);
   const itemSet = items === undefined ? undefined : await blameInput(items, () => readItemFile(basename(items), text));

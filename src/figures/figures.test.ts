@@ -44,7 +44,7 @@ test('the heatmap has accuracy in each cell, and leaves impossible cells blank',
 
 test('uncertainty shows on hover and without it', () => {
   const figure = heatmapOf(experiment, results);
-  expect(trace(figure, 'accuracy').text[1][1]).toMatch(/3 of n = 4<br>95% Wilson interval: 30% to 95%<br>Chance: 25%/);
+  expect(figure.grid.cells[1][1].hover).toMatch(/3 of n = 4<br>95% Wilson interval: 30% to 95%<br>Chance: 25%/);
   const [few, more] = trace(figure, 'veil').z[1];
   expect(few).toBeGreaterThan(more);
 });
@@ -77,8 +77,8 @@ test('several seeds show their mean, in a band that holds their range and is nev
     results.map((own) => ({ ...own, correct: false })),
   );
   expect(trace(figure, 'accuracy').z[1][1]).toBe(37.5);
-  expect(trace(figure, 'accuracy').text[1][1]).toContain('By seed: 75%, 0%');
-  expect(figure.data.find(({ fill }) => fill).y).toEqual([expect.closeTo(79, 0), 80, 0, 0]);
+  expect(figure.grid.cells[1][1].hover).toContain('By seed: 75%, 0%');
+  expect(figure.data.find(({ fillcolor }) => fillcolor).y).toEqual([expect.closeTo(79, 0), 80, 0, 0]);
 
   const curveAt = (score) => ({ n: 40, points: [{ layer: 0, score, low: score - 0.1, high: score, control: 0.5 }] });
   const { data } = curveFigure('Title', 'type', 1, [curveAt(0.5), curveAt(1)], size);
@@ -91,6 +91,6 @@ test('a trained cell that is too small for test items of its own says so', () =>
     [[result(1, 1, true), result(1, 2, true)]],
     size,
   );
-  expect(trace(figure, 'labels').text.slice(0, 3)).toEqual(['100<sup>*</sup>', '100', '\u00a0']);
+  expect(trace(figure, 'labels').text.slice(0, 3)).toEqual(['100<sup>*</sup>', '100', '']);
   expect(trace(figure, 'accuracy').text[0][0]).toContain('Too few questions');
 });

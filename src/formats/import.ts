@@ -3,6 +3,7 @@ import type { Saved } from '../runs/store';
 import { assertSetSize, itemSetOf, readItem, type ItemSet } from '../tasks/premise-selection/item-set';
 import { decodeText } from '../text/encodings';
 import { jsonRecords, type JsonRecord } from '../text/records';
+import { readCheckup } from './checkup-file';
 import { readJournal } from './journal-file';
 import { readLabFile } from './lab-file';
 import { isLoggedSample, readLoggedSamples } from './lm-eval/samples';
@@ -17,7 +18,7 @@ export interface Imported {
   /** A published table's runs beyond those of the paper's heatmaps. */
   variants?: RunFile[];
   itemSet?: ItemSet;
-  /** A lab file's, a study's or a journal's. */
+  /** A lab file's, a study's, a checkup's or a journal's. */
   work?: Saved;
   model?: ZippedModel;
 }
@@ -63,6 +64,8 @@ export async function readOwnFile(name: string, bytes: Uint8Array, format?: stri
       return { runs: [await readSavedRun(bytes)] };
     case 'lengthwise-lab':
       return { runs: [], work: await readLabFile(bytes) };
+    case 'lengthwise-checkup':
+      return { runs: [], work: await readCheckup(bytes) };
     case 'lengthwise-study':
       assertRunSize(bytes.length, RUN_LIMITS.textBytes);
       return { runs: [], work: readStudy(recordsOf((await decodeText(bytes)).text).at(0)?.value) };

@@ -7,6 +7,7 @@ import { outlineSchema } from '../tasks/own/outline';
 import { taskNameSchema } from '../tasks/settings';
 import { fromBase64 } from '../text/base64';
 import { tryJson } from '../text/records';
+import { parseCheckup } from './checkup-file';
 import { labHeadShape, labResultsSchema } from './lab-file';
 import { base64Of, linesFrom, natural, texts } from './parts';
 import { parseRunFile, runFileStamp } from './run-file';
@@ -86,6 +87,7 @@ const CHECKS: Record<string, ((stored: Stored) => unknown) | undefined> = {
     const head = z.object({ ...labHeadShape, sources: z.array(sourceSchema).max(LAB_LIMITS.sets) });
     parseWhole(stored, z.object({ head, results: labResultsSchema }), wording);
   },
+  checkup: ({ head, results }) => parseCheckup(head, results),
   training: ({ head, results }) => parseTraining(head, results),
 };
 

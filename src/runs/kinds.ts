@@ -1,3 +1,4 @@
+import { Checkup } from './checkup/checkup';
 import { GridRun } from './grid/grid-run';
 import { LabRun } from './lab/lab-run';
 import type { Saved, Store } from './store';
@@ -7,6 +8,7 @@ import type { Work } from './work';
 /** Each kind of work, by the name that is stored with it. */
 const KINDS: Record<string, ((saved: Saved, workers: TrainingWorkers) => Work | Promise<Work>) | undefined> = {
   [GridRun.kind]: (saved, { openProbes }) => GridRun.open(saved, openProbes),
+  [Checkup.kind]: (saved, { openProbes }) => new Checkup(saved, openProbes),
   [LabRun.kind]: (saved, { openProbes }) => LabRun.open(saved, openProbes),
   [Training.kind]: (saved, workers) => new Training(saved, workers),
 };

@@ -29,6 +29,8 @@ const HEADLINES: Record<Status, string> = {
   failed: 'Failed',
   unfinished: 'Unfinished',
 };
+export const headlineOf = (status: Status) => HEADLINES[status];
+
 const BACKEND_NAMES = { webgpu: 'WebGPU', wasm: 'WASM', 'lm-eval': 'lm-eval', published: 'Published' };
 const QUOTED_CHARACTERS = 80;
 

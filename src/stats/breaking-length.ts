@@ -9,7 +9,7 @@ export interface BreakingLength extends HalfLength {
 }
 
 /** Whether the shortest or the longest few lengths together beat guessing, allowing for how many such runs there are. */
-function beatsChance(points: Point[]): boolean {
+export function beatsChance(points: readonly Point[]): boolean {
   const runs = points.flatMap((_, place) => [points.slice(0, place + 1), points.slice(place)]);
   return runs.some((run) => {
     const n = sum(run.map((point) => point.n));

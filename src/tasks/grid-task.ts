@@ -131,8 +131,8 @@ export interface GridTask<I extends Item = Item> extends Task<I> {
   longest?: number;
   /** Where only free answers make sense. */
   isOpenEnded?: boolean;
-  /** The types that a checkup asks. Without them, all. */
-  checkupTypes?: number[];
+  /** Where a checkup differs from the first preset. */
+  checkup?: { types: number[]; baseSize?: number };
   rules: Record<string, SurfaceRule>;
   /** What each error label means. */
   errors: Record<string, string>;

@@ -2,28 +2,24 @@
   import { untrack, type Component } from 'svelte';
   import { appearance } from './appearance.svelte';
   import Frame from './Frame.svelte';
-  import type { LabSession } from './lab/lab-session.svelte';
+  import type { LaterDesks } from './later-desks';
   import { PageDesk } from './page-desk.svelte';
 
   import RunView from './RunView.svelte';
   import type { Session } from './session.svelte';
-  import type { TrainingSession } from './train/training-session.svelte';
-  import { addressOf, currentAddress, unpacked, VIEWS, type View } from './views';
-  import { taskShelf } from './tasks/task-shelf.svelte';
 
-  const { session, training, lab }: { session: Session; training: TrainingSession; lab: LabSession } = $props();
+  import { addressOf, currentAddress, unpacked, VIEWS, type View } from './views';
+  import EditorHost from './tasks/EditorHost.svelte';
+
+  const { session, laterDesks }: { session: Session; laterDesks: () => Promise<LaterDesks> } = $props();
   let address = $state.raw(untrack(arrive));
   const view = $derived(address.view);
 
   /** They are fetched when they are opened, to keep the first picture quick. Each takes the props that it needs. */
-  type LaterView = Component<{
-    session: Session;
-    lab: LabSession;
-    training: TrainingSession;
-    path: string[];
-    packed?: string;
-  }>;
-  const LATER_VIEWS: Record<Exclude<View, 'run'>, () => Promise<{ default: LaterView }>> = {
+  type LaterView = Component<LaterDesks & { session: Session; path: string[]; packed?: string }>;
+  const LATER_VIEWS: Record<View, () => Promise<{ default: LaterView }>> = {
+    // The Run view itself is there from the start.
+    run: () => import('./checkup/CheckupView.svelte'),
     lessons: () => import('./lessons/LessonsView.svelte'),
     inspect: () => import('./inspect/InspectView.svelte'),
     probes: () => import('./lab/ProbesView.svelte'),
@@ -32,9 +28,7 @@
   };
 
   $effect.pre(() => {
-    const { dataset, style } = document.documentElement;
-    dataset.theme = appearance.isDark ? 'dark' : 'light';
-    style.setProperty('--scale', String(appearance.scale));
+    appearance.apply();
     document.title = view === 'run' ? 'Lengthwise' : `${VIEWS[view]} · Lengthwise`;
   });
 
@@ -60,15 +54,15 @@
 
 <svelte:window {onhashchange} onbeforeunload={(event) => hasUnkept() && event.preventDefault()} />
 
-{#if view === 'run'}
+{#if view === 'run' && address.path[0] !== 'checkup'}
   <RunView {session} />
 {:else}
   <!-- Without the key, the view that is left would be handed the next one's address. -->
   {#key view}
-    {#await LATER_VIEWS[view]()}
+    {#await Promise.all([LATER_VIEWS[view](), laterDesks()])}
       <Frame {view}><p class="card empty" role="status">Loading…</p></Frame>
-    {:then { default: Shown }}
-      <Shown {session} {lab} {training} path={address.path} packed={address.packed} />
+    {:then [{ default: Shown }, desks]}
+      <Shown {session} {...desks} path={address.path} packed={address.packed} />
     {:catch}
       <Frame {view}>
         <p class="problem" role="alert">This view could not be fetched. Check the connection, and reload the page.</p>
@@ -76,7 +70,4 @@
     {/await}
   {/key}
 {/if}
-{#if taskShelf.editing}
-  {const { editing } = taskShelf}
-  {#await import('./tasks/TaskEditor.svelte') then { default: TaskEditor }}<TaskEditor {editing} />{/await}
-{/if}
+<EditorHost />

@@ -9,6 +9,8 @@
     view: View;
     /** Locks the settings. */
     isBusy?: boolean;
+    /** Stands above the settings, and is never locked. */
+    lead?: Snippet;
     settings?: Snippet;
     /** What the settings are called on a phone, where they fold away. */
     fold?: string;
@@ -17,7 +19,16 @@
     onturn?: (step: 1 | -1) => void;
     children: Snippet;
   }
-  const { view, isBusy = false, settings, fold = 'Settings', controls, onturn = turnView, children }: Props = $props();
+  const {
+    view,
+    isBusy = false,
+    lead,
+    settings,
+    fold = 'Settings',
+    controls,
+    onturn = turnView,
+    children,
+  }: Props = $props();
   const TURNS: Partial<Record<string, 1 | -1>> = { ArrowRight: 1, PageDown: 1, n: 1, ArrowLeft: -1, PageUp: -1 };
   let main: HTMLElement;
   let isUnfolded = $state(false);
@@ -50,6 +61,7 @@
   <aside aria-label="Setup">
     <div class="settings">
       <Masthead {view} onpresent={present} />
+      {#if !appearance.isPresenting}{@render lead?.()}{/if}
       {#if settings}
         <button class="unfold" aria-expanded={isUnfolded} onclick={() => (isUnfolded = !isUnfolded)}>
           {fold}

@@ -18,6 +18,7 @@
   import TinyModelNote from './results/TinyModelNote.svelte';
   import type { Session } from './session.svelte';
   import RunControls from './setup/RunControls.svelte';
+  import RunKind from './setup/RunKind.svelte';
   import RunSettings from './setup/RunSettings.svelte';
   import { linkTo } from './views';
 
@@ -68,6 +69,7 @@
 </script>
 
 <Frame view="run" {isBusy}>
+  {#snippet lead()}<RunKind />{/snippet}
   {#snippet settings()}<RunSettings {session} />{/snippet}
   {#snippet controls()}<RunControls {session} />{/snippet}
   <RunStatus {session} />

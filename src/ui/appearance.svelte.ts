@@ -30,6 +30,12 @@ class Appearance {
     inTab.set('presenting', isOn ? 'yes' : '');
   }
 
+  apply(): void {
+    const { dataset, style } = document.documentElement;
+    dataset.theme = this.isDark ? 'dark' : 'light';
+    style.setProperty('--scale', String(this.scale));
+  }
+
   /** Choosing the system's own theme goes back to following the system. */
   switchTheme(): void {
     this.chosenTheme = this.isDark === this.systemIsDark.current ? (this.isDark ? 'light' : 'dark') : '';

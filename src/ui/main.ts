@@ -5,17 +5,15 @@ import { findAdapter } from '../compute/gpu/adapter';
 import { DEFAULT_HUB } from '../model/sources/hub';
 import { Host, type Machine } from '../runs/host';
 import type { PageSettings, ServedFolder } from '../runs/page-settings';
-import { timeRequests } from '../runs/timing/speed';
+import { browserStore } from '../formats/storage/database';
 import App from './App.svelte';
-import { LabSession } from './lab/lab-session.svelte';
-import { SetShelf } from './lab/set-shelf.svelte';
+import type { LaterDesks } from './later-desks';
 import { live } from './live.svelte';
 import { ModelShelf } from './model-shelf.svelte';
 import { goOffline } from './offline';
-import { PageDesk } from './page-desk.svelte';
 import { ItemShelf } from './runs/item-shelf.svelte';
 import { Session } from './session.svelte';
-import { TrainingSession } from './train/training-session.svelte';
+import { currentEmbed } from './views';
 import { workers } from './workers';
 
 async function pageSettings(): Promise<PageSettings> {
@@ -28,23 +26,39 @@ async function pageSettings(): Promise<PageSettings> {
 }
 
 const settings = await pageSettings();
-const { offline, idle = false, questionHosts } = settings;
-if (offline && import.meta.env.PROD) await goOffline();
+const { offline, idle = false } = settings;
+const embed = currentEmbed();
+// A frame is isolated only if the page around it is, so a reload would gain it nothing.
+if (offline && !embed && import.meta.env.PROD) await goOffline();
 
 const shelf = new ModelShelf(settings);
 const machine: Machine = { openEngine: workers.openEngine, find: (...wanted) => shelf.find(...wanted) };
 const host = new Host(machine);
 host.subscribe(() => void (host.phase ?? shelf.refreshCached()));
-const session = new Session(live(host), shelf, new ItemShelf(), idle);
-const lab = new LabSession(session, new SetShelf(questionHosts), idle);
-const training = new TrainingSession(session, machine, idle);
-mount(App, { target: document.body, props: { session, training, lab } });
-for (const desk of PageDesk.byKind.values()) void desk.recover();
+const session = new Session(live(host), shelf, new ItemShelf(), idle || embed !== undefined);
+
+let opened: Promise<LaterDesks> | undefined;
+const laterDesks = () =>
+  (opened ??= import('./later-desks').then(({ openLaterDesks }) => openLaterDesks(session, machine, settings)));
+
+if (embed) mount((await import('./Embed.svelte')).default, { target: document.body, props: { session, ...embed } });
+else {
+  mount(App, { target: document.body, props: { session, laterDesks } });
+  void session.recover();
+  // Work that was cut off goes on, whichever view is open. Where storage is blocked, there is none.
+  void browserStore.list().then(
+    (entries) =>
+      entries.some(({ kind, status }) => kind !== 'run' && status === 'running') ? laterDesks() : undefined,
+    () => undefined,
+  );
+}
+// An embed's address is read once, and it has no other views.
+addEventListener('hashchange', () => (embed ?? currentEmbed()) && location.reload());
 
 window.lengthwise = {
   ...workers,
   findAdapter,
-  timeRequests,
+  timeRequests: async (...given) => (await import('../runs/timing/speed')).timeRequests(...given),
   run: (experiment) => session.restartWith(experiment),
   async save() {
     const { savedRunOf } = await import('../formats/saved-run');

@@ -6,7 +6,7 @@ import type { Status } from '../runs/store';
 import type { Work } from '../runs/work';
 import { live } from './live.svelte';
 import { inTab } from './remembered';
-import { VIEWS, type View } from './views';
+import { addressOf, VIEWS, type View } from './views';
 import { taskShelf } from './tasks/task-shelf.svelte';
 
 /** Work as the views see it. It is replaced whole on each change, a new fit included. */
@@ -26,6 +26,8 @@ export function snapshotOf<Kind extends Work>(work: Kind, last?: Snapshot<Kind>)
 
 interface Options<Kind> extends Omit<DeskOptions<Kind>, 'store' | 'name'> {
   view: View;
+  /** Where in the view it is. */
+  path?: string[];
   /** Whether leaving the page should be questioned while storage does not hold it. */
   isSlowToRedo(work: Kind): boolean;
   /** The page starts nothing by itself. */
@@ -40,7 +42,7 @@ export type AnyDesk = PageDesk<Work>;
 export class PageDesk<Kind extends Work> {
   /** Each kind's, for what the page does with all of them. */
   static readonly byKind = new SvelteMap<string, AnyDesk>();
-  readonly view: View;
+  readonly address: string;
   readonly desk: Desk<Kind>;
 
   readonly shown = $derived.by(() => (this.last = this.desk.shown && snapshotOf(this.desk.shown, this.last)));
@@ -58,7 +60,7 @@ export class PageDesk<Kind extends Work> {
     ];
     let remembered: Kind | undefined;
     [this.desk, this.shownBefore, this.isUntouched] = [live(desk), inTab.get(key), !options.isIdle];
-    this.view = options.view;
+    this.address = addressOf(options.view, ...(options.path ?? []));
     PageDesk.byKind.set(options.kind, this);
     desk.subscribe(() => {
       if (desk.shown !== remembered) inTab.set(key, (remembered = desk.shown)?.id);

@@ -13,7 +13,7 @@ import type { Alternative, LoadPhase } from '../runs/host';
 import { withoutIntervention } from '../runs/interventions/settings';
 import { FIRST_MODEL } from '../runs/models/embedded';
 import type { RunEntry } from '../runs/store';
-import { benchmarkDevice, type Benchmark } from '../runs/timing/device-benchmark';
+import type { Benchmark } from '../runs/timing/device-benchmark';
 import { tunedExperiment, tuningIn } from '../runs/training/tuning';
 import { messageOf } from '../text/errors';
 import { check, validOf } from './checked';
@@ -111,7 +111,7 @@ export class Session extends PageDesk<GridRun> {
   }
 
   /** A link sets everything, and runs by itself only where there is nothing to download. */
-  async follow(link: Promise<unknown>): Promise<void> {
+  async follow(link: Promise<unknown>, mayStart = true): Promise<void> {
     this.touch();
     await this.reporting('Cannot open the link', async () => {
       const [linked] = await Promise.all([link, this.shelf.loaded, this.itemSets.loaded]);
@@ -124,7 +124,7 @@ export class Session extends PageDesk<GridRun> {
           task === experiment.task || (this.draft = withTask(this.pretrainedDraft, task));
         taskShelf.editing = { code: module, from: 'a link', onuse };
       }
-      if (this.checked.valid?.recipe && !experiment.adapter) await this.start();
+      if (mayStart && this.checked.valid?.recipe && !experiment.adapter) await this.start();
     });
   }
 
@@ -203,6 +203,7 @@ export class Session extends PageDesk<GridRun> {
 
   startBenchmark(): Promise<void> {
     return this.desk.borrow(async (loan) => {
+      const { benchmarkDevice } = await import('../runs/timing/device-benchmark');
       const benchmark = benchmarkDevice(
         loan,
         validOf(this.checked),

@@ -50,3 +50,11 @@ export async function linkTo(view: View, value: unknown): Promise<string> {
 export async function unpacked(packed: string): Promise<unknown> {
   return (await import('../formats/link')).unpackFromLink(packed);
 }
+
+export const EMBED_FIGURES = { heatmap: 'Heatmap', probe: 'Probe curve' };
+
+/** `#/embed/FIGURE?x=…` shows that figure of an experiment, and nothing else. */
+export function currentEmbed(): { figure: keyof typeof EMBED_FIGURES; packed?: string } | undefined {
+  const { path, packed } = currentAddress();
+  return /^#\/embed\b/.test(location.hash) ? { figure: path[0] === 'probe' ? 'probe' : 'heatmap', packed } : undefined;
+}

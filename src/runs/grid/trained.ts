@@ -1,5 +1,6 @@
 import { longestOf } from '../../tasks/grid';
-import { TASKS } from '../../tasks/registry';
+import type { NameOf } from '../../text/settings';
+import { DEFAULT_TASK, knownTask, TASKS } from '../../tasks/registry';
 import {
   assertCoupled,
   itemSettingsOf,
@@ -8,8 +9,8 @@ import {
   recipeLexicon,
   type Recipe,
 } from '../../training/recipe';
-import { taskExperiment } from './presets';
-import { experimentCells, experimentSchema, type Experiment } from './schema';
+import { overPreset, taskExperiment } from './presets';
+import { experimentCells, experimentSchema, parseExperiment, type Experiment } from './schema';
 import type { RunSpec } from './spec';
 
 /** Enough for a clear picture, and few enough for a quick one. */
@@ -59,4 +60,21 @@ export function assertReadable(experiment: Experiment, recipe: Recipe): void {
       `These items may have more terms than ${model} has symbols for. Use shorter lengths${TASKS[task].puzzle ? ', fewer distractors or no study examples' : ''}.`,
     );
   }
+}
+
+/** The settings over the model's preset: a tiny model's own, or else the task's. */
+export function experimentOver(
+  settings: Record<string, unknown>,
+  recipe?: Recipe,
+  nameOf?: NameOf,
+  preset?: string,
+): Experiment {
+  const task = knownTask(settings);
+  if (!recipe) return parseExperiment(overPreset(taskExperiment(task ?? DEFAULT_TASK, preset), settings), nameOf);
+  const own = trainedExperiment(String(settings.model), recipe);
+  // First, since another task would be refused for its types instead.
+  assertReadable({ ...own, task: task ?? own.task }, recipe);
+  const experiment = parseExperiment(overPreset(own, settings), nameOf);
+  assertReadable(experiment, recipe);
+  return experiment;
 }

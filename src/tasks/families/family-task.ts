@@ -50,7 +50,7 @@ export function familyTask(family: Family): GridTask<Exercise> {
     },
     types,
     longest: family.long?.longest,
-    checkupTypes: [family.checkupType],
+    checkup: { types: [family.checkupType] },
     rules,
     errors: ERRORS,
 

@@ -15,7 +15,7 @@ import {
 } from '../grid-task';
 import { withInstructions } from '../task';
 import { askedSchema, type Asked, type Outline, type OwnCell } from './outline';
-import { ownAlignment, ownScore, type AnswerKey } from './score';
+import { answerKeySchema, ownAlignment, ownScore } from './score';
 import { symbolsOf, vocabularyOf } from './symbols';
 
 const [CUE, END] = ['\nAnswer:', '\n'];
@@ -26,6 +26,7 @@ const solvedSchema = cellSchema.extend(askedSchema.pick({ question: true, answer
 export const ownItemSchema = cellSchema.extend({
   ...itemShape,
   ...askedSchema.shape,
+  isCased: z.boolean(),
   study: z.array(solvedSchema).optional(),
 });
 export type OwnItem = z.infer<typeof ownItemSchema>;
@@ -80,7 +81,15 @@ function itemsOf(
         `s${seed}-t${type}-l${length}-i${index}`,
         `q${(hashText(asked.question) >>> 0).toString(16)}`,
       ];
-      return { id, base, type, length, ...asked, ...(prompt === 'mind' && { study: studyFor(type, index, asked) }) };
+      return {
+        id,
+        base,
+        type,
+        length,
+        ...asked,
+        isCased: outline.source === 'module' && !asked.options,
+        ...(prompt === 'mind' && { study: studyFor(type, index, asked) }),
+      };
     },
   };
 }
@@ -100,10 +109,6 @@ export function ownGridTask(
   const [first, middle, last] = [0, (lengths.length - 1) >> 1, lengths.length - 1].map((place) => lengths[place]);
   const seen: [number, number] = [first, middle];
   const fullest = Math.max(...outline.types.flatMap(({ all }) => all ?? PER_CELL.module));
-  const keyOf = ({ question, answer, accepted, needed, options }: OwnItem): AnswerKey => ({
-    ...{ question, answer, accepted, needed, options },
-    isCased: source === 'module' && !options,
-  });
   const items = (side: 'test' | 'training') => (settings: ItemSettings) => (
     refuse(),
     itemsOf(cellsOf() ?? [], outline, types, settings, side)
@@ -189,8 +194,8 @@ export function ownGridTask(
     grammar: ({ options }) => options && [{ opening: ' ', options, separator: ' ', take: 'one' }],
     nearMisses: ({ options = [], answer }, count, random) =>
       random.shuffled(options.filter((option) => option !== answer)).slice(0, count),
-    score: (item, response) => ownScore(keyOf(item), response),
-    align: (item, response) => ownAlignment(keyOf(item), response),
+    score: ownScore,
+    align: ownAlignment,
     labels: { ...COMMON_LABELS, ...Object.fromEntries(outline.labels.map((label) => [label.name, label])) },
     marks: ({ answer, labels = {} }) =>
       symbolsOf(answer).flatMap(({ text, start: before }, place, all) =>
@@ -200,7 +205,7 @@ export function ownGridTask(
           ...Object.fromEntries(Object.entries(labels).map(([name, values]) => [name, values[place]])),
         }).map(([label, value]) => ({ label, value, before })),
       ),
-    answerKey: keyOf,
+    answerKey: (item) => answerKeySchema.parse(item),
     chance: (item) => chance(item) ?? 0,
     freeChance: chance,
     solvingRules: () => [],

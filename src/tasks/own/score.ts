@@ -1,15 +1,19 @@
 // formats/lm-eval/scorer.py has the same rules.
+import * as z from 'zod';
 import { sharedStart } from '../../stats/series';
 import type { Alignment, Score } from '../grid-task';
 import { scoreSymbols } from '../families/score';
 import { statedNumber } from '../scoring/numbers';
 import { statedPart } from '../scoring/stated';
 import { narrowed } from '../scoring/words';
-import type { Asked } from './outline';
+import { askedSchema } from './outline';
 import { symbolsOf } from './symbols';
 
 /** `isCased` says that capitals are part of the answer. */
-export type AnswerKey = Omit<Asked, 'labels'> & { isCased: boolean };
+export const answerKeySchema = askedSchema
+  .omit({ labels: true })
+  .extend({ isCased: z.boolean('must be true or false') });
+type AnswerKey = z.infer<typeof answerKeySchema>;
 
 const NUMBER = /^(0|-?[1-9]\d*)(\.\d*[1-9])?$/;
 const WRAPPING = /^[*`"'“”‘’ ]+|[*`"'“”‘’.! ]+$/g;

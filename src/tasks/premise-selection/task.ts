@@ -38,7 +38,8 @@ export const premiseSelection = gridTask<PremiseItem>({
     keys: 'the hypothesis’s terms',
   },
   types: INFERENCE_TYPES.map((own) => ({ ...own, note: `${own.pattern}. An arrow is a chain of “all” premises.` })),
-  checkupTypes: [2],
+  // With one distractor, naming the first premise is right half the time.
+  checkup: { types: [2], baseSize: 3 },
   rules: SURFACE_RULES,
   errors: ERRORS,
 

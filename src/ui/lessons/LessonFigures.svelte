@@ -14,7 +14,7 @@
   import { transferFigure } from '../../figures/transfer';
   import Heatmap from '../results/Heatmap.svelte';
   import Plot from '../results/Plot.svelte';
-  import { addressOf } from '../views';
+
   import { answerLengthFigure, heightFor, stoppingFigure, tokenMapFigure } from '../why/figures';
   import SideBySide from '../why/SideBySide.svelte';
   import { auditFigure, lengthsFigure } from './figures';
@@ -43,7 +43,7 @@
     const desk = PageDesk.byKind.get(kind);
     if (!desk || !id) return;
     await desk.show(id);
-    location.hash = addressOf(desk.view);
+    location.hash = desk.address;
   }
 </script>
 

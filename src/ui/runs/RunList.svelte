@@ -13,6 +13,8 @@
   const { runs, onopen, ondelete }: Props = $props();
   let ticked = $state<string[]>([]);
   const chosen = $derived(ticked.filter((id) => runs?.some((run) => run.id === id)));
+  const kind = $derived(runs?.find(({ id }) => id === chosen[0])?.kind);
+
   /** The first that was ticked is A. */
   function tick(id: string, isOn: boolean) {
     ticked = isOn ? [...chosen, id] : chosen.filter((other) => other !== id);
@@ -24,13 +26,14 @@
     <div>
       <h2>Runs</h2>
       <p class="note">
-        Every answer is stored as it arrives. Tick two runs to compare them, or more to pool their seeds.
+        Every answer is stored as it arrives. Tick two runs or checkups to compare them, or more runs to pool their
+        seeds.
       </p>
     </div>
     <button
       class="primary"
       disabled={chosen.length < 2}
-      onclick={() => (location.hash = addressOf('runs', 'compare', ...chosen))}
+      onclick={() => (location.hash = addressOf('runs', kind === 'checkup' ? 'checkups' : 'compare', ...chosen))}
     >
       Compare
     </button>
@@ -45,7 +48,7 @@
           <input
             type="checkbox"
             aria-label="Compare {run.title}"
-            disabled={run.kind !== 'run'}
+            disabled={kind ? run.kind !== kind : run.kind !== 'run' && run.kind !== 'checkup'}
             bind:checked={() => chosen.includes(run.id), (isOn) => tick(run.id, isOn)}
           />
         {/snippet}

@@ -2,6 +2,7 @@
   import { onMount, untrack } from 'svelte';
   import type { RunEntry } from '../../runs/store';
   import { counted, formatBytes } from '../../text/units';
+  import CompareCheckups from '../checkup/CompareCheckups.svelte';
   import FileDrop from '../controls/FileDrop.svelte';
   import FileInput from '../controls/FileInput.svelte';
   import Frame from '../Frame.svelte';
@@ -29,7 +30,7 @@
   function open({ id, kind }: RunEntry) {
     const owner = PageDesk.byKind.get(kind) ?? session;
     void owner.show(id);
-    location.hash = addressOf(owner.view);
+    location.hash = owner.address;
   }
 
   async function remove({ id, kind, title }: RunEntry) {
@@ -48,8 +49,9 @@
   {#snippet settings()}
     <FileInput label="Files to import" onpick={take}>{inventory.isImporting ? 'Reading…' : 'Import files…'}</FileInput>
     <p class="note">
-      Or drop them on the page: run files, lab files, studies, journals, models’ zips, samples that lm-eval logged for
-      an exported task (with its results file, which names the model), or the paper’s result tables and items.
+      Or drop them on the page: run files, checkups, lab files, studies, journals, models’ zips, samples that lm-eval
+      logged for an exported task (with its results file, which names the model), or the paper’s result tables and
+      items.
     </p>
     {#if inventory.room?.quota}
       {const { usage = 0, quota = 1 } = $derived(inventory.room)}
@@ -75,6 +77,8 @@
   {/each}
   {#if path[0] === 'compare'}
     <CompareView runs={inventory.runs?.filter(({ kind }) => kind === 'run') ?? []} ids={path.slice(1)} />
+  {:else if path[0] === 'checkups'}
+    <CompareCheckups ids={path.slice(1)} />
   {:else}
     <RunList runs={inventory.runs} onopen={open} ondelete={remove} />
     <ModelList {inventory} {session} />

@@ -1,3 +1,4 @@
+import { Checkup } from '../../runs/checkup/checkup';
 import { joined } from '../../runs/grid/describe';
 import type { RunEntry } from '../../runs/store';
 import { Training } from '../../runs/training/training';
@@ -22,7 +23,9 @@ export function aboutEntry({
   createdAt,
 }: RunEntry & { isTaken?: boolean }): string {
   const all = counted(total, kind === Training.kind ? 'checkpoint' : 'item');
-  const left = `${done.toLocaleString('en')} of ${all}, ${isTaken ? 'under way' : 'unfinished'}`;
+  // A checkup has a time to fill, and no number of items.
+  const soFar = kind === Checkup.kind ? counted(done, 'item') : `${done.toLocaleString('en')} of ${all}`;
+  const left = `${soFar}, ${isTaken ? 'under way' : 'unfinished'}`;
   const when = new Date(createdAt).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
   return joined(detail, total > 0 && (done === total ? all : left), origin && ORIGINS[origin], when);
 }

@@ -1,4 +1,5 @@
 import type { PositionEncoding } from '../../model/positions';
+import type { CheckupSettings } from '../../runs/checkup/plan';
 import type { Experiment } from '../../runs/grid/schema';
 import type { LabSettings } from '../../runs/lab/settings';
 import type { TrainingPlan } from '../../runs/training/plan';
@@ -53,10 +54,14 @@ export const LABELS = {
   examples: 'Examples',
   batchSize: 'Examples per step',
   seeds: 'Seeds',
+  minutes: 'Minutes',
   perSet: 'Questions per set',
   sites: 'Sites to keep',
 } satisfies Partial<
-  Record<keyof Experiment | keyof Recipe | keyof Tuning | keyof TrainingPlan | keyof LabSettings, string>
+  Record<
+    keyof Experiment | keyof Recipe | keyof Tuning | keyof TrainingPlan | keyof LabSettings | keyof CheckupSettings,
+    string
+  >
 >;
 
 export function settingLabel(setting: string): string {

@@ -29,7 +29,7 @@ test('a matrix’s rows train, its switch shows the gain, and a cell without dat
   const view = { title: 'Model', focus: DEFAULT_FOCUS, axis: { title: 'Sets', names: parts.map(({ name }) => name) } };
   const [auc, gain] = ['auc', 'gain'].map((measure) => transferFigure({ ...view, measure }, { parts, cells }, size));
   expect(trace(auc, 'values').z[0]).toEqual([0.9, 0.6, null]);
-  expect(trace(auc, 'values').text[0][1]).toContain('Trained on A, tested on &lt;b&gt;B');
+  expect(auc.grid.cells[0][1].hover).toContain('Trained on A, tested on &lt;b&gt;B');
   expect(
     trace(gain, 'labels')
       .text.slice(0, 3)

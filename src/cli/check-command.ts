@@ -1,0 +1,83 @@
+import { checkupPage } from '../figures/checkup-page';
+import { checkupReport, checkupText } from '../formats/checkup-file';
+import { Checkup, type CheckupHead } from '../runs/checkup/checkup';
+import { changesOf, type Change } from '../runs/checkup/findings';
+import { planCheckup } from '../runs/checkup/plan';
+import type { Saved } from '../runs/store';
+import { assertSameSettings, carryOut, unfinishedIn, withJournal, type Errand } from './carry-out';
+import { blameInput, InputError } from './errors';
+import { localRecipe } from './find-model';
+import { CHECK_FLAGS, givenSettings, type Options } from './flags';
+import { localProbes, machineFor } from './machine';
+import { assertWritable, saveFile } from './output';
+import { taskFrom } from './own-task';
+import { printLine } from './print';
+import { ProgressLine } from './progress';
+import { readOwn } from './read-results';
+
+type CheckOptions = Options & { out: string; task?: string[]; against?: string; resume?: boolean };
+
+export async function readCheckupFile(path: string): Promise<Checkup> {
+  const { work } = await readOwn(path);
+  if (work?.entry.kind !== Checkup.kind) throw new InputError(`${path}: It is not a checkup.`);
+  return new Checkup(work, localProbes);
+}
+
+/** Throws, and so exits 1. */
+export function assertNoRegression(changes: Change[]): void {
+  const worse = changes.filter(({ change }) => change === 'worse');
+  if (worse.length > 0)
+    throw new Error(
+      `It is worse at ${worse.map(({ a, b }) => `${b.title} (before: ${a.sentence} Now: ${b.sentence})`).join(', and at ')}`,
+    );
+}
+
+export async function checkCommand(options: CheckOptions): Promise<void> {
+  const { out, against } = options;
+  const given = await givenSettings(options, {}, CHECK_FLAGS);
+  const recipe = typeof given.settings.model === 'string' ? await localRecipe(given.settings.model) : undefined;
+  const tasks = options.task && (await Promise.all(options.task.map(taskFrom)));
+  const plan = await blameInput('', () => planCheckup(given.settings, recipe, tasks, given.nameOf));
+  const baseline = against === undefined ? undefined : await readCheckupFile(against);
+  // Before the minutes are spent.
+  if (baseline)
+    await blameInput(against ?? '', () => changesOf(baseline, { head: { ...baseline.head, ...plan }, results: [] }));
+  assertWritable(out, [against, ...(options.task ?? [])]);
+
+  const progress = new ProgressLine();
+  const checkup = await withJournal(out, async (ledger) => {
+    const earlier = options.resume
+      ? ((await unfinishedIn(ledger, Checkup.kind)) as Saved<CheckupHead> | undefined)
+      : undefined;
+    const settingsOf = ({ settings, experiments }: typeof plan) => ({
+      ...settings,
+      task: experiments.map(({ task }) => task),
+    });
+    if (earlier) assertSameSettings(settingsOf(plan), settingsOf(earlier.head), out);
+    const beforeModel = performance.now();
+    const machine = await machineFor({ experiment: plan.settings }, 'model' in given.settings, progress);
+    // All of the command counts towards the budget, but a download.
+    const start = performance.now() - beforeModel;
+    const errand: Errand<Checkup> = {
+      earlier,
+      async begin(loan) {
+        const saved = await Checkup.begin(loan, { ...plan, settings: { ...plan.settings, ...machine.names } }, recipe);
+        return {
+          ...saved,
+          entry: { ...saved.entry, seconds: Math.min(30 * plan.settings.minutes, (performance.now() - start) / 1000) },
+        };
+      },
+      open: (saved) => new Checkup(saved, localProbes),
+      statusOf: ({ statusLine }) => statusLine,
+      backendOf: ({ latestBackend }) => latestBackend,
+      async save(own) {
+        await saveFile(out, out.endsWith('.json') ? checkupText(own) : checkupPage(own, baseline));
+        progress.note(`Saved ${out}`);
+      },
+    };
+    return carryOut(errand, machine, ledger, progress).finally(() => machine.close());
+  }).finally(() => progress.clear());
+  const changes = baseline && changesOf(baseline, checkup);
+  await printLine({ ...checkupReport(checkup), changes });
+  if (changes && !process.exitCode) assertNoRegression(changes);
+}

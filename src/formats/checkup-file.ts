@@ -1,0 +1,95 @@
+// A checkup's settings and answers. They stand alone as JSON, or within its HTML page, which therefore opens again.
+import * as z from 'zod';
+import { Checkup, type CheckupHead } from '../runs/checkup/checkup';
+import { findingsOf } from '../runs/checkup/findings';
+import { checkupSchema } from '../runs/checkup/plan';
+import type { CheckupResult } from '../runs/checkup/search';
+import { experimentCells, parseExperiment } from '../runs/grid/schema';
+import type { Saved } from '../runs/store';
+import { cellKey } from '../tasks/grid';
+import { decodeText } from '../text/encodings';
+import { tryJson } from '../text/records';
+import { modelSchema, natural, resultsSchema } from './parts';
+import { assertRunSize, RUN_LIMITS } from './saved-run';
+import { parseVersioned, parseWhole, stampOf } from './versioned';
+
+const CHECKUP_FORMAT = { format: 'lengthwise-checkup', version: 1 } as const;
+const wording = { kind: 'a Lengthwise checkup', noun: 'checkup', subject: 'The checkup' };
+const MOST_TASKS = 50;
+
+const headSchema = z.object({
+  version: z.literal(1),
+  scorer: natural.optional(),
+  settings: checkupSchema,
+  experiments: z.array(z.unknown()).min(1).max(MOST_TASKS),
+  model: modelSchema,
+  isOver: z.boolean().optional(),
+  tooLong: z.record(z.string(), natural).optional(),
+});
+
+/** Throws unless a checkup with that head and those results can be shown. */
+export function parseCheckup(given: unknown, answers: unknown): { head: CheckupHead; results: CheckupResult[] } {
+  const read = parseWhole(given, headSchema, wording);
+  const experiments = read.experiments.map((own) => parseExperiment(own));
+  const all = parseWhole(
+    { results: answers },
+    z.object({ results: z.array(z.looseObject({ task: z.string() })) }),
+    wording,
+  ).results;
+  const results = experiments.flatMap((experiment) => {
+    const [{ task }, cells] = [experiment, new Set(experimentCells(experiment).map(cellKey))];
+    const own = parseWhole(
+      { [task]: all.filter((result) => result.task === task) },
+      z.record(z.string(), resultsSchema(task)),
+      wording,
+    )[task];
+    return own.filter((result) => cells.has(cellKey(result))).map((result) => ({ ...result, task }));
+  });
+  if (results.length !== all.length)
+    throw new Error('The checkup is damaged: it has answers of a task or a length that it did not plan.');
+  return { head: { ...read, experiments }, results: results.sort((a, b) => a.order - b.order) };
+}
+
+/** It is safe within an HTML script element. */
+export function checkupText({ head, results, progress }: Checkup): string {
+  return JSON.stringify({ ...stampOf(CHECKUP_FORMAT), ...head, seconds: progress.seconds, results }).replaceAll(
+    '<',
+    '\\u003c',
+  );
+}
+
+export async function readCheckup(bytes: Uint8Array): Promise<Saved<CheckupHead, CheckupResult, never>> {
+  assertRunSize(bytes.length, RUN_LIMITS.textBytes);
+  const { text } = await decodeText(bytes);
+  const json = tryJson(
+    text.trimStart().startsWith('<') ? (/<script type="application\/json">([^<]*)</.exec(text)?.[1] ?? '') : text,
+  );
+  if (json === undefined) throw new Error('The checkup is cut short, or damaged.');
+  const { seconds, results } = parseVersioned(
+    json,
+    CHECKUP_FORMAT,
+    z.object({ seconds: z.number(), results: z.unknown() }),
+    wording,
+  );
+  const read = parseCheckup(json, results);
+  return {
+    entry: { kind: Checkup.kind, origin: 'file', status: read.head.isOver ? 'done' : 'stopped', seconds },
+    ...read,
+    activations: [],
+  };
+}
+
+/** What `check` and `report` print. */
+export function checkupReport(checkup: Checkup) {
+  const { backend, ...model } = checkup.model;
+  const { isWhole: complete, progress, head } = checkup;
+  return {
+    backend: backend.name,
+    device: backend.device,
+    model,
+    complete,
+    minutes: head.settings.minutes,
+    seconds: progress.seconds,
+    tasks: findingsOf(checkup),
+  };
+}

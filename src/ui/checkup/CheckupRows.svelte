@@ -1,0 +1,87 @@
+<script lang="ts">
+  import { checkupCurve } from '../../figures/checkup-curve';
+  import { changeText, CHECKUP_METHOD, failureLines, summaryOf } from '../../figures/checkup-text';
+  import { changesOf, findingOf, type Examined, type Finding } from '../../runs/checkup/findings';
+  import { resultsOf } from '../../runs/checkup/search';
+  import Plot from '../results/Plot.svelte';
+
+  /** With an `earlier` one, the two are compared. */
+  const { title, examined, earlier }: { title: string; examined: Examined; earlier?: Examined } = $props();
+
+  /** A round adds to one task, so the others' findings stand. */
+  const known = new WeakMap<object, Finding & { tooLong?: number }>();
+  const findings = $derived(
+    examined.head.experiments.map((experiment) => {
+      const [results, last] = [resultsOf(experiment, examined.results), known.get(experiment)];
+      const tooLong = examined.head.tooLong?.[experiment.task];
+      const finding =
+        last?.n === results.length && last.tooLong === tooLong
+          ? last
+          : { ...findingOf(experiment, results, tooLong), tooLong };
+      known.set(experiment, finding);
+      return finding;
+    }),
+  );
+  const changes = $derived(earlier ? changesOf(earlier, examined) : []);
+</script>
+
+<section class="card" aria-label="Checkup">
+  <header>
+    <h2>{title}</h2>
+    {#if examined.results.length > 0 && !earlier}<p>{summaryOf(findings)}</p>{/if}
+  </header>
+  <ul class="rows">
+    {#each findings as finding (finding.task)}
+      {const change = $derived(changes.find(({ task }) => task === finding.task))}
+      {const sides = $derived(change ? [change.a, change.b] : [finding])}
+      <li>
+        <div>
+          <h3>{finding.title}</h3>
+          <p class="note">{finding.types.join(', ')} · {sides.map(({ n }) => n).join(' and ')} items</p>
+          {#each sides as { sentence }, side (side)}
+            <p>
+              {#if change}<b class={'ab'[side]}>{'AB'[side]}</b>{/if}
+              {sentence}
+            </p>
+          {/each}
+          {#if change}<p class={{ wrong: change.change === 'worse', right: change.change === 'better' }}>
+              <b>{changeText(change)}</b>
+            </p>{/if}
+        </div>
+        <Plot
+          label="{finding.title}: accuracy by length"
+          height={6.6}
+          hasTools={false}
+          figure={checkupCurve.bind(undefined, sides)}
+        />
+        <div class="failure">
+          {#each failureLines(finding) as [name, text] (name)}<p><span>{name}:</span> {text}</p>{/each}
+        </div>
+      </li>
+    {/each}
+  </ul>
+  <p class="note">{CHECKUP_METHOD}</p>
+</section>
+
+<style>
+  li {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(16rem, 100%), 1fr));
+    gap: 0.3rem 1.5rem;
+    padding: 0.45rem 0;
+    border-top: 1px solid var(--line);
+    overflow-wrap: anywhere;
+  }
+  .failure {
+    font-size: 0.86rem;
+  }
+  span {
+    color: var(--muted);
+  }
+  .a {
+    color: var(--accent);
+  }
+  .b {
+    color: var(--second);
+  }
+</style>

@@ -1,0 +1,101 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import { checkupName, type Checkup } from '../../runs/checkup/checkup';
+  import { CHECKUP_MINUTES } from '../../runs/checkup/plan';
+  import { shortName } from '../../runs/models/listed';
+  import { loadStatus, READY } from '../../runs/status';
+  import { TASK_NAMES, TASKS } from '../../tasks/registry';
+  import { download } from '../downloads';
+  import Frame from '../Frame.svelte';
+  import AlternativeButton from '../results/AlternativeButton.svelte';
+  import ResumeButton from '../results/ResumeButton.svelte';
+  import StatusCard from '../results/StatusCard.svelte';
+  import WorkNotes from '../results/WorkNotes.svelte';
+  import type { Session } from '../session.svelte';
+  import Controls from '../setup/Controls.svelte';
+  import EngineSettings from '../setup/EngineSettings.svelte';
+  import Field from '../setup/Field.svelte';
+  import { LABELS } from '../setup/labels';
+  import { buttonsOf, modelCost } from '../setup/model-controls';
+  import ModelPicker from '../setup/ModelPicker.svelte';
+  import RunKind from '../setup/RunKind.svelte';
+  import { taskShelf } from '../tasks/task-shelf.svelte';
+  import type { CheckupSession } from './checkup-session.svelte';
+  import CheckupRows from './CheckupRows.svelte';
+
+  const { session, checkup }: { session: Session; checkup: CheckupSession } = $props();
+
+  const { shown, checked, desk } = $derived(checkup);
+  const phase = $derived(desk.isBusy ? session.host.phase : undefined);
+  const status = $derived(
+    phase
+      ? loadStatus(phase)
+      : (shown?.work.statusLine ?? {
+          ...READY,
+          detail: 'A checkup finds the length at which the model breaks on each task.',
+        }),
+  );
+  const planned = $derived(checked.valid && { head: checked.valid, results: [] });
+
+  async function save(work: Checkup) {
+    const { checkupPage } = await import('../../figures/checkup-page');
+    download(`${shortName(work.model.name)}.checkup.html`, new Blob([checkupPage(work)], { type: 'text/html' }));
+  }
+
+  onMount(() => void checkup.welcome());
+</script>
+
+<Frame view="run" isBusy={session.host.isBusy}>
+  {#snippet lead()}<RunKind isCheckup />{/snippet}
+  {#snippet settings()}
+    <ModelPicker {session} />
+    <Field label={LABELS.minutes} hint="It is useful if you stop it sooner.">
+      <input
+        type="number"
+        min={CHECKUP_MINUTES.least}
+        max={CHECKUP_MINUTES.most}
+        step="any"
+        bind:value={checkup.minutes}
+      />
+    </Field>
+    {#if checkup.recipe}
+      <p class="note">A tiny model is checked on its one task. For all seven, choose a pretrained model.</p>
+    {:else}
+      <Field label="Tasks" group>
+        {#each [...TASK_NAMES, ...taskShelf.saved.map(({ name }) => name)] as task (task)}
+          <label><input type="checkbox" value={task} bind:group={checkup.tasks} /> {TASKS[task].title}</label>
+        {/each}
+      </Field>
+    {/if}
+    <EngineSettings bind:bits={session.draft.bits} bind:backend={session.draft.backend} />
+  {/snippet}
+  {#snippet controls()}
+    <Controls
+      {...buttonsOf(desk, session.host, { caption: 'Check this model', act: checked.valid && (() => checkup.start()) })}
+      problem={session.draft.model === '' ? undefined : checked.problem}
+      cost={modelCost(session)}
+    />
+  {/snippet}
+
+  <StatusCard
+    {status}
+    backend={phase ? session.host.backend : (shown?.work.latestBackend ?? shown?.work.model.backend)}
+    warnings={shown?.work.model.warnings}
+    error={desk.error}
+  >
+    <AlternativeButton {session} />
+    {#if shown}
+      <ResumeButton {shown} isBusy={session.host.isBusy} onclick={() => desk.resume()} />
+      <button disabled={shown.results.length === 0} onclick={() => save(shown.work)}>Save as HTML</button>
+    {/if}
+  </StatusCard>
+  <WorkNotes owner={checkup} />
+  {#if shown}
+    <CheckupRows
+      title="Checkup of {checkupName(shown.work.head)}"
+      examined={{ head: shown.work.head, results: shown.results }}
+    />
+  {:else if planned}
+    <CheckupRows title="Checkup" examined={planned} />
+  {/if}
+</Frame>

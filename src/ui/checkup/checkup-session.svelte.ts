@@ -1,0 +1,49 @@
+import { Checkup } from '../../runs/checkup/checkup';
+import { CHECKUP_MINUTES, planCheckup } from '../../runs/checkup/plan';
+import { TASK_NAMES, type TaskName } from '../../tasks/registry';
+import { check, validOf } from '../checked';
+import { PageDesk } from '../page-desk.svelte';
+import type { Session } from '../session.svelte';
+import { settingLabel } from '../setup/labels';
+import { workers } from '../workers';
+
+/** The checkup's state. The choice of model is the Run view's. */
+export class CheckupSession extends PageDesk<Checkup> {
+  minutes = $state(CHECKUP_MINUTES.usual);
+  tasks = $state<TaskName[]>([...TASK_NAMES]);
+
+  readonly checked = $derived.by(() =>
+    check(() => {
+      const { model, adapter, bits, backend, seed } = this.session.draft;
+      if (!this.recipe && this.tasks.length === 0) throw new Error('Choose at least one task.');
+      const settings = { model, adapter, bits, backend, seed, minutes: this.minutes };
+      return planCheckup(settings, this.recipe, this.recipe ? undefined : this.tasks, settingLabel);
+    }),
+  );
+
+  constructor(
+    readonly session: Session,
+    isIdle: boolean,
+  ) {
+    super({
+      view: 'run',
+      path: ['checkup'],
+      kind: Checkup.kind,
+      host: session.host,
+      isIdle,
+      isSlowToRedo: ({ choice }) => !choice.recipe,
+      open: (saved) => new Checkup(saved, workers.openProbes),
+      mayGoOn: ({ choice }) => session.shelf.isAtHand(choice),
+      onShow: ({ head }) => (this.minutes = head.settings.minutes),
+    });
+  }
+
+  get recipe() {
+    return this.session.shelf.recipeOf(this.session.draft.model);
+  }
+
+  start(): Promise<void> {
+    this.touch();
+    return this.desk.start((loan) => Checkup.begin(loan, validOf(this.checked), this.recipe));
+  }
+}
