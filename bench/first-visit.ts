@@ -3,38 +3,68 @@ import { chromium } from 'playwright-core';
 import { launchOptions } from '../src/cli/browser';
 import { serveApp } from '../src/cli/server';
 import { DEFAULT_HUB } from '../src/model/sources/hub';
+import { median } from '../src/stats/series';
 
 const VISITS = 5;
 /** A visitor's browser is already running. */
 const BROWSER_START_MS = 2000;
-const POLL = { polling: 50, timeout: 60_000 };
+/** For the cards that come when a run has ended. */
+const AFTERWARDS_MS = 1000;
+const POLL = { polling: 20, timeout: 60_000 };
 
 /** Each is true from a moment of the first visit on. They run in the page. */
 const MOMENTS = {
-  'every cell and a curve': `(() => {
+  /** Every cell has a value, and there is a curve. */
+  firstPictureMs: `(() => {
     const traces = [...document.querySelectorAll('[role=figure]')].flatMap((plot) => plot.data ?? []);
     const waiting = traces.find(({ name }) => name === 'waiting')?.z.flat().includes(0) ?? true;
     return !waiting && traces.some(({ name }) => name === 'Probe');
   })()`,
-  'last item': `document.querySelector('[aria-label=Progress] [role=status]')?.textContent === 'Done'`,
+  lastItemMs: `document.querySelector('[aria-label=Progress] [role=status]')?.textContent === 'Done'`,
 };
 
-/** Seconds from the start of navigation, each visit in a new browser with an empty cache. */
-export async function measureFirstVisit(): Promise<void> {
-  const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB });
-  for (let visit = 0; visit < VISITS; visit++) {
-    const browser = await chromium.launch(launchOptions());
-    // Playwright polls by eval, which the page's policy forbids.
-    const page = await browser.newPage({ bypassCSP: true });
-    await sleep(BROWSER_START_MS);
-    await page.goto(server.url, { waitUntil: 'commit' });
-    const times = [];
-    for (const [name, test] of Object.entries(MOMENTS)) {
-      const time = await page.waitForFunction(`(${test}) && performance.now()`, undefined, POLL);
-      times.push(`${name}: ${(Number(await time.jsonValue()) / 1000).toFixed(1)} s`);
-    }
-    await browser.close();
-    console.log(times.join(', '));
-  }
+/** It runs before the page's own scripts. */
+const WATCH = `{
+  window.longest = 0;
+  new PerformanceObserver((list) => list.getEntries().forEach(({ duration }) => (longest = Math.max(longest, duration))))
+    .observe({ type: 'longtask', buffered: true });
+}`;
+
+/** One visit, in a new browser with an empty cache. Times are from the start of navigation. */
+async function visit(folder: string): Promise<Record<string, number>> {
+  const server = await serveApp({ appDirectory: folder, port: 0, hub: DEFAULT_HUB });
+  const browser = await chromium.launch(launchOptions());
+  // Playwright polls by eval, which the page's policy forbids.
+  const page = await browser.newPage({ bypassCSP: true, viewport: { width: 1440, height: 900 } });
+  await page.addInitScript(WATCH);
+  await sleep(BROWSER_START_MS);
+  await page.goto(server.url, { waitUntil: 'commit' });
+  const figures: Record<string, number> = {};
+  for (const [name, test] of Object.entries(MOMENTS))
+    figures[name] = Number(
+      await (await page.waitForFunction(`(${test}) && performance.now()`, undefined, POLL)).jsonValue(),
+    );
+  await sleep(AFTERWARDS_MS);
+  figures.longestTaskMs = await page.evaluate<number>('longest');
+  await browser.close();
   server.close();
+  return figures;
+}
+
+/** The medians of this build's visits, in turns with those of another build's `dist/app`, if one is given. */
+export async function measureFirstVisit(others: string[]): Promise<void> {
+  const visits = new Map(['dist/app', ...others].map((folder) => [folder, [] as Record<string, number>[]]));
+  for (let turn = 0; turn < VISITS; turn++) for (const [folder, own] of visits) own.push(await visit(folder));
+  for (const [folder, own] of visits) {
+    const medians = Object.keys(own[0]).map(
+      (name) => [name, Math.round(median(own.map((figures) => figures[name])))] as const,
+    );
+    console.log(
+      JSON.stringify({
+        folder,
+        ...Object.fromEntries(medians),
+        worstTaskMs: Math.max(...own.map(({ longestTaskMs }) => longestTaskMs)),
+      }),
+    );
+  }
 }

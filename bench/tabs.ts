@@ -34,7 +34,9 @@ export async function openTab(context: BrowserContext, url: string, countsGpu = 
   const browser = context.browser();
   if (!browser) throw new Error('The browser has closed.');
   const page = await context.newPage();
-  await page.goto(url, { waitUntil: 'networkidle' });
+  await page.goto(url);
+  // A page that is still loading would blur the memory's marker. A worker's request may never be seen to end.
+  await page.waitForLoadState('networkidle', { timeout: 5000 }).catch(() => undefined);
   // Chromium does not say which process is whose, so the tab's is found by the memory that it takes when told to.
   const all = await processes(browser);
   const before = new Map(all.map(({ id }) => [id, residentBytes(id, 'VmRSS')]));

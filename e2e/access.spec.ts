@@ -59,15 +59,15 @@ test('no view has a serious axe finding, or is wider than a phone', async ({ pag
 test('keys alone choose a cell, show its table, and present', async ({ page, app }) => {
   await page.addInitScript(() => delete Navigator.prototype.gpu);
   await page.goto(linkTo(app.url, tinyExperiment({ perCell: 1 })));
-  await expect(page.getByRole('region', { name: 'Tiny model' })).toContainText(
+  await expect(page.getByRole('region', { name: 'Next steps' })).toContainText(
     'This browser has no WebGPU. Everything still works',
   );
   await expect(heatmap(page)).toContainText('100');
   const cells = page.getByRole('application', { name: /Accuracy by type/ });
   for (const key of ['ArrowRight', 'ArrowDown', 'Enter']) await cells.press(key);
   await expect(items(page).getByRole('heading')).toContainText('Type 2, length 1');
-  await page.keyboard.press('Tab');
-  await page.keyboard.press('Enter');
+  await expect(items(page).getByRole('listitem')).toBeInViewport();
+  for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
   await expect(page.getByRole('row', { name: /^Follow a chain 100 100/ })).toBeVisible();
 
   await page.getByText('Grid and items').press('Enter');
@@ -78,11 +78,9 @@ test('keys alone choose a cell, show its table, and present', async ({ page, app
     await page.keyboard.press('Space');
     await expect(progress(page)).toContainText(state);
   }
-  for (const address of [/lessons$/, /lessons\/directions$/]) {
-    await page.keyboard.press('ArrowRight');
-    await expect(page).toHaveURL(address);
-    await expect(page.getByRole('region', { name: 'Sources' })).toBeVisible();
-  }
+  await page.keyboard.press('ArrowRight');
+  await expect(page).toHaveURL(/lessons\/length$/);
+  await expect(page.getByRole('group', { name: 'Slide 1 of 4' })).toBeVisible();
   await page.keyboard.press('Escape');
   await expect(page.getByRole('navigation', { name: 'Lessons' })).toBeVisible();
 });

@@ -117,6 +117,7 @@ test('a run exports in every form, opens with no model, and compares', async ({ 
   await page.getByRole('link', { name: 'All runs' }).click();
   await page.getByRole('button', { name: /^Open.*img/ }).click();
   await expect(items(page)).toContainText(MARKUP);
+  await page.getByText('How to read it').last().click();
   await page.getByLabel('Read at the last token').selectOption('prompt');
   await expect.poll(async () => (await drawn(curves(page), 'Probe')).length).toBe(5);
   await expect(page.locator('img[src="x"], a[href*="example"]')).toHaveCount(0);

@@ -54,7 +54,9 @@ test('the lab opens on a live run of the tiny model, which fills all five figure
   await count(figure(page, 'Pathways by layer'), 'Premise selection, A-anchored').toBe(4);
   await page.getByLabel('Saved results').setInputFiles(fixture('formats/lab-v1.json'));
   await expect(button(page, 'Remove tiny')).toBeVisible();
-  await expect.poll(() => figure(page, 'Pathways by layer').evaluate(({ layout }) => 'xaxis2' in layout)).toBe(true);
+  await expect
+    .poll(() => figure(page, 'Pathways by layer').evaluate(({ data }) => data.some(({ xaxis }) => xaxis === 'x2')))
+    .toBe(true);
 
   await items(page)
     .getByRole('button', { name: /Logit lens of item/ })

@@ -22,7 +22,7 @@ import { scratch } from './support/scratch';
 
 test('a first visit draws a tiny model live, with no Hub and no WebGPU', async ({ page, publicApp, hub }) => {
   await page.goto(publicApp.url);
-  await expect(page.getByRole('region', { name: 'Tiny model' })).toContainText('This is a tiny model');
+  await expect(page.getByRole('region', { name: 'Two problems' })).toContainText('This is a tiny model');
   await expect.poll(async () => (await drawn(heatmap(page), 'accuracy')).length).toBe(54);
   await expect.poll(async () => (await drawn(curves(page), 'Probe')).length).toBe(5);
   await expect(progress(page)).toContainText('WASM, 1 thread');
@@ -83,7 +83,10 @@ test('a cell shows its interval on hover and its items on a click, and the run s
   await page.mouse.down();
   await page.mouse.up();
   await expect(items(page).getByRole('heading')).toContainText(/Type 4, length 2: \d of 2 items right/);
-  await expect(items(page).getByRole('listitem')).toHaveText([/Gold.*Response/s, /Gold.*Response/s]);
+  await expect(items(page).getByRole('listitem')).toHaveText([
+    /Right answer.*Its answer/s,
+    /Right answer.*Its answer/s,
+  ]);
   await items(page).getByText('Full prompt').first().click();
   await expect(items(page)).toContainText('Answer <img src=x onerror=alert(1)> briefly.');
 

@@ -17,7 +17,7 @@ const test = base.extend({
   },
 });
 
-const banner = (page) => page.getByRole('region', { name: 'Tiny model' });
+const banner = (page) => page.getByRole('region', { name: 'Next steps' });
 const weightsAsked = (hub) => [
   ...new Set(hub.requests.flatMap((url) => /[^/]+\.(gguf|safetensors)$/.exec(url)?.[0] ?? [])),
 ];

@@ -14,7 +14,7 @@ const hasSandbox = (page) => {
 
 test('a module is previewed, trained on, run, inspected and probed, and its link asks before it runs', async ({
   page,
-  app,
+  publicApp: app,
   browser,
 }) => {
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
@@ -44,9 +44,7 @@ test('a module is previewed, trained on, run, inspected and probed, and its link
   await button(page, 'Ask the model').click();
   await expect(progress(page)).toContainText('Answered');
   await goTo(page, 'Probes');
-  await page.getByLabel('Questions per set').fill('40');
-  await button(page, 'Run').click();
-  await expect(progress(page)).toContainText('Done 40 of 40');
+  await expect(progress(page)).toContainText('Done 600 of 600');
 
   const other = await (await browser.newContext()).newPage();
   const hasRun = hasSandbox(other);

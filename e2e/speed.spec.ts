@@ -4,20 +4,27 @@ import { gzipSync } from 'node:zlib';
 import { expect } from '@playwright/test';
 import { presetExperiment } from '../src/runs/grid/presets';
 import { sum } from '../src/stats/series';
-import { APP_DIRECTORY, button, linkTo, modelList, open, progress, test } from './support/app';
+import { APP_DIRECTORY, button, curves, drawn, linkTo, modelList, open, progress, test } from './support/app';
 
-test('the first screen needs under 200 kB of compressed script, and WASM never fetches the GPU runtime', async ({
+test('the first picture needs under 150 kB of compressed script in the page, and WASM never fetches the GPU runtime', async ({
   page,
-  app,
+  publicApp,
   appWithSizeable,
 }) => {
   const fetched = [];
   page.context().on('request', (request) => fetched.push(new URL(request.url()).pathname));
-  await page.goto(app.url);
-  await expect(button(page, 'Run')).toBeEnabled();
-  const scripts = fetched.filter((path) => path.endsWith('.js'));
+  // What comes once the picture has begun never arrives, so the picture cannot have needed it.
+  await page.route('**/later-parts-*', () => undefined);
+  await page.goto(publicApp.url);
+  await expect.poll(async () => (await drawn(curves(page), 'Probe')).length).toBe(5);
+  const first = fetched.slice(
+    0,
+    fetched.findIndex((path) => path.endsWith('.safetensors')),
+  );
+  const scripts = first.filter((path) => path.endsWith('.js') && !path.includes('.worker-'));
   const bytes = sum(scripts.map((path) => gzipSync(readFileSync(join(APP_DIRECTORY, path))).length));
-  expect([bytes > 20e3, bytes < 200e3]).toEqual([true, true]);
+  expect([bytes > 20e3, bytes < 150e3]).toEqual([true, true]);
+  await page.unrouteAll({ behavior: 'ignoreErrors' });
 
   // Unlike a tiny model, this one looks for a GPU, and finds only a software adapter.
   await page.goto(linkTo(appWithSizeable.url, { ...presetExperiment(), model: 'sizeable', types: [2], perCell: 1 }));

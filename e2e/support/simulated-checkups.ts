@@ -42,8 +42,7 @@ export function simulate(curve: string, models: number, items: number, isEven = 
       }
       asked += lengths.length;
     }
-    const found = crossing();
-    const [low, high] = [0.025, 0.975].map((share) => found.quantile(share));
+    const [low, , high] = crossing().estimate;
     return { covers: Number(low <= truth && truth <= high), width: Math.log1p(high) - Math.log1p(low) };
   });
   return { coverage: mean(outcomes.map(({ covers }) => covers)), width: mean(outcomes.map(({ width }) => width)) };

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { isTiny } from '../inference/backends/ladder';
 import { ADAPTER_CONFIG } from '../model/sources/adapter-config';
 import { layoutOf } from '../model/weights';
-import { trainingStatus } from '../runs/status';
+import { trainingStatus } from '../runs/training/status';
 import type { Saved } from '../runs/store';
 import { membersOf, type TrainingPlan } from '../runs/training/plan';
 import { trainedModels } from '../runs/training/report';

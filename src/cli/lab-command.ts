@@ -6,7 +6,7 @@ import { AXES, firstFocus } from '../runs/lab/analyses';
 import { LabRun, type LabHead } from '../runs/lab/lab-run';
 import { assertRunnable, sourceName, type LabSource } from '../runs/lab/plan';
 import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET } from '../runs/lab/settings';
-import { flaggedLine, labStatus } from '../runs/status';
+import { flaggedLine, labStatus } from '../runs/lab/status';
 import type { Saved } from '../runs/store';
 import { setOf } from '../tasks/questions/files/questions';
 import { GENERATED_NAMES } from '../tasks/questions/generated';

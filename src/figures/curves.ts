@@ -34,8 +34,10 @@ export function curveFigure(
   const spread =
     fitted.length > 1 ? `mean of ${fitted.length} seeds, with its 95% interval and their range` : '95% interval';
   const subtitle = `Probe for ${target}${curve ? ` · ${counted(curve.n, 'item')} · ${spread}` : ''}`;
+  const [all, idle] = curve ? [traces(curve), idleBaselines(curve)] : [[], []];
   return {
-    data: curve ? traces(curve) : [],
+    data: all.filter(({ name = '' }) => canvas.isUnfolded || !idle.includes(name)),
+    canUnfold: idle.length > 0,
     layout: {
       ...frameLayout({
         title,
@@ -47,7 +49,7 @@ export function curveFigure(
         canvas,
         left: 60,
         right: 10,
-        legendEntries: 7,
+        legendEntries: canvas.isUnfolded ? 7 : target === 'correctness' ? 4 : 2,
       }),
       hovermode: 'x unified',
       xaxis: layerAxis(layers),
@@ -84,6 +86,21 @@ function overSeeds(curves: LayerScores[]): LayerScores {
       min: meanOf(({ confidence }) => confidence?.min),
     },
   };
+}
+
+/** How far a control may stray from chance before it is worth showing. */
+const STRAY = 0.1;
+
+/** Those that are at chance, or under another baseline. */
+function idleBaselines({ points, chance = 0, surface = chance, confidence }: LayerScores): string[] {
+  const highest = Math.max(surface, confidence?.mean ?? 0, confidence?.min ?? 0);
+  const isIdle = {
+    'Shuffled labels': points.every(({ control }) => control < chance + STRAY),
+    'Surface baseline': surface <= chance,
+    'Mean confidence': confidence && confidence.mean < highest,
+    'Lowest confidence': confidence && (confidence.min < highest || confidence.mean === highest),
+  };
+  return Object.entries(isIdle).flatMap(([name, is]) => (is ? [name] : []));
 }
 
 function traces({ points, chance, surface, confidence }: LayerScores): Trace[] {

@@ -57,8 +57,10 @@ export interface Canvas {
 export interface Frame {
   title: string;
   subtitle: string;
-  /** What a probe figure comes to, in a sentence. An empty one keeps its room. */
+  /** What the figure comes to, in a sentence. An empty one keeps its room. */
   verdict?: string;
+  /** The room that it keeps. */
+  verdictCharacters?: number;
   xTitle: string;
   yTitle: string;
   /** The height of the y title's middle, as a share of the plot's. */
@@ -78,7 +80,7 @@ const X_TITLE_HEIGHT = 22;
 const LEGEND_ENTRY_WIDTH = 152;
 
 /** In pixels, on average. */
-const TITLE_CHARACTER = { title: 7.6, subtitle: 6.2, verdict: 6.9 };
+const TITLE_CHARACTER = { title: 7.6, subtitle: 6.2, verdict: 6.5 };
 const VERDICT = { lineHeight: 18, usualCharacters: 125 };
 export const VERDICT_NAME = 'verdict';
 
@@ -100,7 +102,10 @@ export function frameLayout(frame: Frame): Layout {
   ];
   const inVerdictLine = (width - right) / TITLE_CHARACTER.verdict;
   const verdictLines = linesOf(verdict ?? '', inVerdictLine);
-  const verdictRows = Math.max(verdictLines.length, Math.ceil(VERDICT.usualCharacters / inVerdictLine));
+  const verdictRows = Math.max(
+    verdictLines.length,
+    Math.ceil((frame.verdictCharacters ?? VERDICT.usualCharacters) / inVerdictLine),
+  );
   const verdictHeight = verdict === undefined ? 0 : VERDICT.lineHeight * verdictRows + 6;
   const addedHeight = 18 * (titleLines.length - 1) + 16 * (subtitleLines.length - 1) + verdictHeight;
   const [top, bottom] = [60 + addedHeight, axisHeight + 8 + LEGEND_ROW * legendRows];

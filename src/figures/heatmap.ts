@@ -1,4 +1,4 @@
-import type { Shape } from './chart';
+import type { Scatter, Shape } from './chart';
 import { detailOf, joined } from '../runs/grid/describe';
 import { shownCells, type RunSpec, type ShownCell } from '../runs/grid/spec';
 import { EXACT, tallyCells, type AnswersBySeed, type Measure, type Tally } from '../runs/grid/tally';
@@ -14,6 +14,8 @@ import { lengthTraces } from './length-panel';
 import { SKETCH, sketchMarkup } from './sketch';
 import { uncertaintyOf } from './uncertainty';
 import { lengthAxis } from './length-axis';
+import { accuracySentence, seenName } from './accuracy-sentence';
+import { shortened } from './matrix';
 
 type TalliedCell = ShownCell & Tally & { bySeed: Tally[] };
 
@@ -32,8 +34,9 @@ export function heatmapAxes(spec: RunSpec): { types: number[]; lengths: number[]
   };
 }
 
-const COLOUR_BAR_WIDTH = 50;
+const COLOUR_BAR_WIDTH = 54;
 const NAME_WIDTH = 150;
+const NAME_CHARACTERS = 22;
 const LEAST_CELL_WIDTH = 21;
 
 const labelRoom = (columns: number, width: number) => width - COLOUR_BAR_WIDTH - LEAST_CELL_WIDTH * columns;
@@ -87,22 +90,42 @@ export function heatmapFigure(
   }));
   const scale = sequential({ ticksuffix: '%', dtick: 25 }, 100);
   const fontSize = Math.max(7, Math.min(14, cellWidth / 2.3));
-  const lines = lengthTraces(spec, answersBySeed, measure, x);
+  const { lines, canUnfold } = lengthTraces(spec, answersBySeed, measure, x, canvas.isUnfolded);
+  const outlines = [...seenByType.values()].map((run) => outline(run, { color: COLOURS.outline, width: 2 }));
+  // Over the first row the name points at the region itself. Elsewhere it would cover cells.
+  const isNamed = seenByType.has(types[0]);
+  if (isNamed) outlines[0].label = `${seenName(spec)} ↓`;
+  const key = {
+    type: 'scatter',
+    mode: 'box',
+    name: seenName(spec),
+    x: [],
+    y: [],
+    line: { color: COLOURS.outline },
+    legendrank: 2,
+  } satisfies Scatter;
 
   return {
     grid,
-    data: [...cellTraces(grid, { scale, name: 'accuracy', cellWidth, fontSize, barLength: 0.7 }, canvas), ...lines],
+    canUnfold,
+    data: [
+      ...cellTraces(grid, { scale, name: 'accuracy', cellWidth, fontSize, barLength: 0.7 }, canvas),
+      ...lines,
+      ...(outlines.length > 0 ? [key] : []),
+    ],
     layout: {
       ...frameLayout({
         title: specTitle(spec),
         subtitle: plainLabel(joined(`${measureTitle(measure)}, %`, detailOf(spec, answersBySeed.length))),
+        verdict: measure === EXACT ? accuracySentence(spec, answersBySeed) : '',
+        verdictCharacters: 72,
         xTitle: plainLabel(task.lengthTitle),
         yTitle: 'All types',
         yTitleAt: 0.125,
         canvas,
         left,
         right: COLOUR_BAR_WIDTH,
-        legendEntries: Math.max(2, lines.length - 1),
+        legendEntries: canvas.isUnfolded ? lines.length : canvas.width < 480 ? 4 : 3,
       }),
       xaxis: axis,
       yaxis: {
@@ -112,13 +135,13 @@ export function heatmapFigure(
         ...{ ticklabelstandoff: 5 + sketchWidth },
         tickvals: [...types.keys()],
         ticktext: types.map((type) =>
-          namesFit ? `${plainLabel(task.types[type - 1].name)}\u2002<b>${type}</b> ` : `Type ${type} `,
+          namesFit ? `${shortened(task.types[type - 1].name, NAME_CHARACTERS)}\u2002<b>${type}</b> ` : `Type ${type} `,
         ),
       },
       yaxis2: { domain: [0, 0.25], range: [-4, 104], tickvals: [0, 50, 100], ticktext: ['0%', '50%', '100%'] },
       images: sketchWidth > 0 ? sketches : [],
       shapes: [
-        ...[...seenByType.values()].map((run) => outline(run, { color: COLOURS.outline, width: 2 })),
+        ...outlines,
         ...(chosen && byKey.has(cellKey(chosen)) ? [outline([chosen], { color: COLOURS.orange, width: 3 })] : []),
       ],
     },

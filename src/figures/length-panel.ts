@@ -4,6 +4,10 @@ import { EXACT, tallyLengths, type AnswersBySeed, type Measure, type Tally } fro
 import { TASKS } from '../tasks/registry';
 import { band, COLOURS } from './figure';
 import { uncertaintyOf } from './uncertainty';
+import { argMax, sum } from '../stats/series';
+
+/** The best blind rule is drawn where it gets this share of the model's score. The others fold away. */
+const RIVAL_SHARE = 0.5;
 
 /** Accuracy by length over all types, beside chance and the surface rules. It is drawn on the second y axis. */
 export function lengthTraces(
@@ -11,7 +15,8 @@ export function lengthTraces(
   answersBySeed: AnswersBySeed,
   measure: Measure,
   placeOf: (length: number) => number,
-): Trace[] {
+  isUnfolded = false,
+): { lines: Trace[]; canUnfold: boolean } {
   const { task, answerMode } = experiment;
   const hasBaselines = measure === EXACT && origin !== 'published';
   const tallies = tallyLengths(task, answersBySeed.flat(), measure);
@@ -23,20 +28,25 @@ export function lengthTraces(
     mode: 'lines' as const,
     yaxis: 'y2',
     name,
-    // An empty trace would drop out of the legend, and the plot would shift with the first result.
-    x: x.length > 0 ? x : [null],
-    y: x.length > 0 ? tallies.map((tally) => 100 * (shareOf(tally) ?? 0)) : [null],
+    x,
+    y: tallies.map((tally) => 100 * (shareOf(tally) ?? 0)),
     line: { width: 1.3, ...style },
     hovertemplate: `${about}: %{y:.0f}%`,
   });
   const ruleColours = [COLOURS.orange, COLOURS.green, COLOURS.amber, COLOURS.purple];
-  return [
+  const rules = Object.entries(hasBaselines ? TASKS[task].rules : {});
+  const solvedBy = (rule: string) => sum(tallies.map((own) => own.n * (own.rules?.[rule] ?? 0)));
+  const best = rules.at(argMax(rules.map(([rule]) => solvedBy(rule))))?.[0] ?? '';
+  const explains = solvedBy(best) > 0 && solvedBy(best) >= RIVAL_SHARE * sum(tallies.map(({ correct }) => correct));
+  const lines = [
     { ...band(x, spreads, 100), yaxis: 'y2' },
     ...(hasBaselines && (answerMode !== 'free' || tallies.some(({ chance }) => chance !== undefined))
       ? [line('Chance', ({ chance }) => chance, { color: COLOURS.muted, dash: 'dash' })]
       : []),
-    ...Object.entries(hasBaselines ? TASKS[task].rules : {}).map(([rule, { name, description }], index) =>
-      line(`Rule: ${name}`, ({ rules }) => rules?.[rule], { color: ruleColours[index], dash: 'dot' }, description),
+    ...rules.flatMap(([rule, { name, description }], index) =>
+      isUnfolded || (rule === best && explains)
+        ? line(`Rule: ${name}`, (own) => own.rules?.[rule], { color: ruleColours[index], dash: 'dot' }, description)
+        : [],
     ),
     {
       ...line('Model', ({ n, correct }) => correct / n, { color: COLOURS.accent, width: 2.5 }),
@@ -46,4 +56,5 @@ export function lengthTraces(
       hovertemplate: 'Model: %{y:.0f}%, %{text}',
     },
   ];
+  return { lines, canUnfold: tallies.length > 0 && rules.length > Number(explains) };
 }

@@ -22,7 +22,7 @@ const LABEL_WIDTH = 74;
 const LENGTH_COLOURS = ['#a0da39', '#4ac16d', '#1fa187', '#277f8e', '#4a6fb0', '#8a4a9e'];
 
 function lensFigure(
-  { title, layers, measure, whose = 'gold' }: LensView,
+  { title, layers, measure, whose = 'right' }: LensView,
   subtitle: string,
   data: Trace[],
   worstRank: number,
@@ -104,7 +104,7 @@ export function itemLensFigure(view: LensView, { token, layers }: LabResult['len
     ),
     hovertemplate: '%{text}',
   };
-  const subtitle = `Logit lens · ${view.whose ?? 'gold'} token ${JSON.stringify(token)} · under each layer, its likeliest`;
+  const subtitle = `Logit lens · ${view.whose ?? 'right'} token ${JSON.stringify(token)} · under each layer, its likeliest`;
   const figure = lensFigure(view, subtitle, [line], worstRankOf([{ lens: { token, layers } }]), canvas, 38);
   const tickvals = [...layers.keys()].filter(isNamed);
   const ticktext = tickvals.map(

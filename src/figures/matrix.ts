@@ -28,7 +28,7 @@ const CHARACTER_WIDTH = 6.6;
 /** In rem: titles and slanted labels, and two lines of text in each row. */
 export const matrixHeight = (rows: number) => Math.max(30, 17 + 3.1 * rows);
 
-function shortened(name: string, most: number): string {
+export function shortened(name: string, most: number): string {
   const characters = Array.from(name);
   return plainLabel(characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : name);
 }

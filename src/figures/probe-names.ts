@@ -20,5 +20,5 @@ export const TARGET_NAMES: Record<LabTarget, string> = {
   correctness: 'Correctness',
   type: 'Type',
   length: 'Length',
-  answer: 'Gold answer',
+  answer: 'Right answer',
 };

@@ -15,12 +15,12 @@ import { folded, htmlFigure, htmlPage, htmlTable } from './standalone';
 
 export function runHeatmap(file: RunFile): Figure {
   const { spec, answersBySeed } = answeredIn(file);
-  return heatmapFigure({ spec }, answersBySeed, { width: 900, height: 560 });
+  return heatmapFigure({ spec }, answersBySeed, { width: 900, height: 600, isUnfolded: true });
 }
 
 export function runCurve(file: RunFile, curve: Curve): Figure {
   const title = specTitle(answeredIn(file).spec);
-  return curveFigure(title, curve.target, file.model.layers, [curve], { width: 720, height: 440 });
+  return curveFigure(title, curve.target, file.model.layers, [curve], { width: 720, height: 460, isUnfolded: true });
 }
 
 export function htmlReport(file: RunFile): string {
@@ -51,7 +51,7 @@ export function htmlReport(file: RunFile): string {
     htmlFigure('Accuracy by type and length', runHeatmap(file)),
     heading('At what length does it break?'),
     htmlTable({ columns: ['Type', 'Length, with its 95% interval'], rows: breaks }),
-    file.curves.length > 0 && heading('Does a probe beat its baseline?'),
+    file.curves.length > 0 && heading('What can a probe read?'),
     file.curves.map((curve) =>
       curve.missing
         ? tag('p', {}, `No probe for ${curve.target}. ${curve.missing}`)
@@ -61,7 +61,7 @@ export function htmlReport(file: RunFile): string {
       heading('Items'),
       folded(
         'The first of each cell',
-        htmlTable({ columns: ['Type, length', 'Question', 'Gold', 'Response', 'Verdict'], rows: items }),
+        htmlTable({ columns: ['Type, length', 'Question', 'Right answer', 'Its answer', 'Verdict'], rows: items }),
       ),
     ],
     heading('Provenance'),

@@ -28,7 +28,8 @@ export function curveSentence(target: LabTarget, curves: readonly LayerScores[])
   const finding = `${OPENINGS[standing]} ${rival} (at best ${bestOf(points)}, against ${baseline.toFixed(2)})`;
 
   const inCells = points.flatMap(({ withinCell }) => withinCell ?? []);
-  if (inCells.length === 0) return `${finding}.`;
+  if (inCells.length === 0)
+    return `${standing === 'above' && target !== 'correctness' ? `Its layers hold the problem’s ${target}. ` : ''}${finding}.`;
   const beatsChance = standingOf(inCells, 0.5) === 'above';
   const joint = beatsChance === (standing === 'above') ? 'and' : 'but';
   return `${finding}, ${joint} ${beatsChance ? '' : 'not clearly '}above chance within a cell (${bestOf(inCells)}).`;

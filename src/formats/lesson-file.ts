@@ -8,6 +8,9 @@ import {
   questionsFor,
   runsOf,
   type Lesson,
+  type LessonMeasure,
+  type LessonQuestion,
+  type ModelKind,
 } from '../runs/lessons/lesson';
 import type { PlannedRun } from '../runs/studies/study-runner';
 import { TASKS } from '../tasks/registry';
@@ -27,6 +30,32 @@ function assertProbeable({ questions }: Lesson, { id, tuned, spec: { experiment 
     throw new Error(`The token probes of the run "${id}" must all read one label: ${labels.join(', ')}.`);
 }
 
+/** Those that a measure can take. A length has none. */
+function valuesOf(measure: LessonMeasure): [low: number, high: number] {
+  if (measure.kind === 'half-length') return [0, Infinity];
+  const isDifference =
+    measure.kind === 'gap' || measure.kind === 'difference' || ('score' in measure && measure.score.startsWith('over'));
+  return [isDifference ? -1 : 0, 1];
+}
+
+function assertReachable({ measure, answers }: LessonQuestion, place: number): void {
+  const [low, high] = valuesOf(measure);
+  const stray = answers.find(({ below = low }) => below < low || below > high)?.below;
+  if (stray === undefined) return;
+  const range = high === 1 ? `a share from ${low} to 1, so 50% is 0.5` : 'a length, from 0 up';
+  throw new Error(`Question ${place + 1} has "below": ${stray}, but what it measures is ${range}.`);
+}
+
+/** A question may lack a run on one kind of model. Beside a run that nothing asks about, that is a slip of a name. */
+function assertNamesMatch(lesson: Lesson, kind: ModelKind, ids: string[]): void {
+  const asked = lesson.questions.flatMap(({ measure }) => runsOf(measure));
+  const [unasked, lacking] = [ids.find((id) => !asked.includes(id)), asked.find((id) => !ids.includes(id))];
+  if (unasked !== undefined && lacking !== undefined)
+    throw new Error(
+      `A question is about the run "${lacking}", which the ${kind} runs lack, and none is about their "${unasked}". Give both one id.`,
+    );
+}
+
 export function parseLesson(json: unknown): Lesson {
   const lesson = parseVersioned(json, LESSON_FORMAT, lessonSchema, {
     kind: 'a Lengthwise lesson',
@@ -38,6 +67,7 @@ export function parseLesson(json: unknown): Lesson {
     const ids = planned.map(({ id }) => id);
     for (const run of planned) assertProbeable(lesson, run);
     if (new Set(ids).size < ids.length) throw new Error(`Two ${kind} runs have the same id.`);
+    assertNamesMatch(lesson, kind, ids);
     if (lesson[kind] && questionsFor(lesson, kind).length === 0)
       throw new Error(`No question is about the ${kind} runs.`);
   }
@@ -45,6 +75,7 @@ export function parseLesson(json: unknown): Lesson {
   const unknown = lesson.questions.flatMap(({ measure }) => runsOf(measure)).find((id) => !known.includes(id));
   if (unknown !== undefined)
     throw new Error(`A question is about the run "${unknown}", which the lesson does not have.`);
+  lesson.questions.forEach(assertReachable);
   return lesson;
 }
 

@@ -126,11 +126,15 @@ export class Desk<Kind extends Work> extends Observable {
   }
 
   private enqueue(work: (loan: Loan) => Promise<unknown>): Promise<void> {
-    const loan = this.options.host.borrow(this.options.name, async (own) => {
-      await work(own).catch((error: unknown) => {
-        if (!own.isCancelled) this.report(messageOf(error));
-      });
-    });
+    const loan = this.options.host.borrow(
+      this.options.name,
+      async (own) => {
+        await work(own).catch((error: unknown) => {
+          if (!own.isCancelled) this.report(messageOf(error));
+        });
+      },
+      () => this.stop(),
+    );
     this.loan = loan;
     this.report(undefined);
     return loan.ended.finally(() => {

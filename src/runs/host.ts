@@ -53,6 +53,8 @@ export interface Loan {
   isCancelled: boolean;
   /** Gives up its place in the queue, or a load under way. A job sees `isCancelled` between its steps. */
   cancel(): void;
+  /** Has its borrower stop, as its own Stop would. */
+  stop?: () => void;
   /**
    * Loads the model if need be, and does the job on it. If the worker or the GPU is lost, it loads the same weights for
    * another try, and without the GPU if that keeps failing. `earlier` is the model that began the work, and `done`
@@ -99,9 +101,10 @@ export class Host extends Observable {
   }
 
   /** The work starts once all earlier loans have ended, their last steps included. Cancelled, it fails with no error. */
-  borrow(borrower: string, work: (loan: Loan) => Promise<unknown>): Loan & { ended: Promise<void> } {
+  borrow(borrower: string, work: (loan: Loan) => Promise<unknown>, stop?: () => void): Loan & { ended: Promise<void> } {
     const loan: Loan = {
       borrower,
+      stop,
       isCancelled: false,
       cancel: () => {
         loan.isCancelled = true;
@@ -123,6 +126,13 @@ export class Host extends Observable {
     this.queue.push(loan);
     this.changed();
     return Object.assign(loan, { ended });
+  }
+
+  /** So that another view can have the model. */
+  stopBorrower(): void {
+    const loan = this.queue.at(0);
+    if (loan?.stop) loan.stop();
+    else loan?.cancel();
   }
 
   /** Frees the model. */

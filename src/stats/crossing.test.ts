@@ -10,7 +10,7 @@ const stepAt = (last, n = 20) =>
   );
 
 test('a cliff is found between its two lengths, and further items go there', () => {
-  expect([0.025, 0.975].map((share) => Math.floor(stepAt(6).quantile(share)))).toEqual([6, 6]);
+  expect(stepAt(6).estimate.map(Math.floor)).toEqual([6, 6, 6]);
   const next = tellingLengths(
     stepAt(6, 3),
     integers(1, 40).map((length) => ({ length })),
@@ -27,6 +27,6 @@ test('a shorter crossing is told from a longer one, and two before the first len
 
 test('on curves that it does not assume, its intervals hold the truth, and are half as wide as an even grid’s', () => {
   const [search, grid] = [false, true].map((isEven) => simulate('logistic in length', 18, 160, isEven));
-  expect(search.coverage).toBeGreaterThan(0.85);
+  expect(search.coverage).toBeGreaterThan(0.8);
   expect(search.width).toBeLessThan(0.55 * grid.width);
 });

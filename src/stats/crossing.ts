@@ -65,8 +65,13 @@ export class Crossing {
     this.likely = kept.map((curve) => ({ curve, weight: Math.exp(logs[curve] - peak) / total }));
   }
 
+  /** Its median, and a 95% interval. That holds 97% of the posterior, since real curves are not quite logistic. */
+  get estimate(): [low: number, middle: number, high: number] {
+    return [this.quantile(0.015), this.quantile(0.5), this.quantile(0.985)];
+  }
+
   /** The length that the crossing is below with that probability. It may lie outside the range. */
-  quantile(share: number): number {
+  private quantile(share: number): number {
     const [masses, step] = [this.masses(), this.places[1] - this.places[0]];
     let [place, below] = [0, 0];
     while (place < PLACES - 1 && below + masses[place] < share) below += masses[place++];

@@ -125,7 +125,10 @@ export interface GridTask<I extends Item = Item> extends Task<I> {
   lengthTitle: string;
   lengthMeaning: string;
   /** How the page speaks of it. */
-  phrases: Record<'inTitles' | 'symbols' | 'studyPrompt' | 'studySource' | 'usualLengths' | 'grammar' | 'keys', string>;
+  phrases: Record<
+    'inTitles' | 'task' | 'symbols' | 'studyPrompt' | 'studySource' | 'usualLengths' | 'grammar' | 'keys',
+    string
+  >;
   types: readonly ItemType[];
   /** The most that a setting may ask for, if not `ITEM_LIMITS.length`. */
   longest?: number;

@@ -5,14 +5,15 @@
   import type { LaterDesks } from './later-desks';
   import { PageDesk } from './page-desk.svelte';
 
+  import { keepRunAddress } from './run-address.svelte';
   import RunView from './RunView.svelte';
   import type { Session } from './session.svelte';
 
-  import { addressOf, currentAddress, unpacked, VIEWS, type View } from './views';
+  import { currentAddress, VIEWS, type View } from './views';
   import EditorHost from './tasks/EditorHost.svelte';
 
   const { session, laterDesks }: { session: Session; laterDesks: () => Promise<LaterDesks> } = $props();
-  let address = $state.raw(untrack(arrive));
+  let address = $state.raw(currentAddress());
   const view = $derived(address.view);
 
   /** They are fetched when they are opened, to keep the first picture quick. Each takes the props that it needs. */
@@ -32,19 +33,11 @@
     document.title = view === 'run' ? 'Lengthwise' : `${VIEWS[view]} · Lengthwise`;
   });
 
-  /** An experiment leaves the address once it is read, so that a reload goes on with its run. */
-  function arrive() {
-    const found = currentAddress();
-    if (found.view === 'run' && found.packed !== undefined) {
-      history.replaceState(undefined, '', addressOf('run'));
-      void session.follow(unpacked(found.packed));
-    }
-    return found;
-  }
+  untrack(() => keepRunAddress(session));
 
   function onhashchange() {
     const left = view;
-    address = arrive();
+    address = currentAddress();
     // The lab's tabs stand halfway down its page.
     if (left !== 'probes' || address.view !== left) scrollTo(0, 0);
   }

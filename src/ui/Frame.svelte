@@ -127,8 +127,8 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     align-content: start;
-    gap: 1rem;
-    padding: 1rem 1.25rem 2rem;
+    gap: 0.7rem;
+    padding: 0.7rem 1rem 2rem;
     outline: none;
   }
   @media (width >= 800px) {

@@ -38,7 +38,7 @@
       <svg viewBox="0 0 16 16" aria-hidden="true"><path d="M2 2.5h12v8H2zM8 10.5V12l-2.5 2M8 12l2.5 2" /></svg>
     </button>
   </div>
-  <p class="note">Watch a language model fail as problems get longer, and see what its layers know.</p>
+  <p class="note">Watch a language model fail as problems get longer, see why, and fix it.</p>
   <nav aria-label="Views">
     {#each VIEW_NAMES as name (name)}
       <a

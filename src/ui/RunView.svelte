@@ -1,35 +1,34 @@
+<script lang="ts" module>
+  let fetched: typeof import('./results/later-parts') | undefined;
+</script>
+
 <script lang="ts">
   import { untrack } from 'svelte';
   import { MAX_PROBE_ITEMS } from '../probes/curve';
   import type { Result } from '../runs/grid/results';
   import { LIMITS } from '../runs/grid/schema';
   import { shownCells } from '../runs/grid/spec';
-  import { interventionName } from '../runs/interventions/settings';
-  import { isUnderWay } from '../runs/store';
-  import type { Cell } from '../tasks/grid';
+  import { cellKey, type Cell } from '../tasks/grid';
   import Frame from './Frame.svelte';
-  import BenchmarkCard from './results/BenchmarkCard.svelte';
-  import BreakingLengthsCard from './results/BreakingLengthsCard.svelte';
   import CurvesCard from './results/CurvesCard.svelte';
   import HeatmapCard from './results/HeatmapCard.svelte';
-  import ItemsCard from './results/ItemsCard.svelte';
   import RunStatus from './results/RunStatus.svelte';
-  import TaskCard from './results/TaskCard.svelte';
-  import TinyModelNote from './results/TinyModelNote.svelte';
   import type { Session } from './session.svelte';
-  import RunControls from './setup/RunControls.svelte';
   import RunKind from './setup/RunKind.svelte';
-  import RunSettings from './setup/RunSettings.svelte';
   import { linkTo } from './views';
+  import { provenanceLine } from '../figures/provenance';
+  import ContrastCard from './results/ContrastCard.svelte';
+  import NextSteps from './results/NextSteps.svelte';
+  import { setProvenance } from './results/provenance-context';
 
   const { session }: { session: Session } = $props();
   let chosen = $state.raw<Cell>();
   const isBusy = $derived(session.host.isBusy);
   const spec = $derived(session.spec);
   const results = $derived(session.shown?.results);
-  const finished = $derived(results?.length && !isUnderWay(session.shown?.status) ? session.shown?.work : undefined);
 
-  const answersBySeed = $derived(session.shown?.work.head.counts ? session.shown.work.answersBySeed : [results ?? []]);
+  const counts = $derived(session.shown?.work.head.counts);
+  const answersBySeed = $derived(counts?.map(({ cells }) => cells) ?? [results ?? []]);
   const curve = $derived(session.shown?.work.curve(session.draft.position, session.target));
   /** What one press adds, for each cell of the grid. */
   const FURTHER_A_CELL = 4;
@@ -66,18 +65,64 @@
     void isBusy;
     untrack(() => void session.welcome());
   });
+
+  setProvenance(() => session.shown && provenanceLine(session.shown.work.model, spec.experiment.seed));
+
+  /** They are fetched once the first picture has begun, or at once where there is none to wait for. */
+  let parts = $state.raw<typeof import('./results/later-parts') | undefined>(fetched);
+  let hasFailed = $state(false);
+  const isWaiting = $derived(session.isWelcoming && !results?.length);
+  $effect(() => {
+    if (!isWaiting)
+      import('./results/later-parts').then(
+        (module) => (parts = fetched = module),
+        () => (hasFailed = true),
+      );
+  });
+
+  const oninspect = $derived(spec.origin ? undefined : inspect);
+  const isChosen = $derived(
+    !!results?.length && shownCells(spec).some((cell) => chosen && cellKey(cell) === cellKey(chosen)),
+  );
 </script>
+
+{#snippet curves()}
+  <CurvesCard
+    {spec}
+    layers={session.shown?.work.model.layers}
+    curves={curve ? [curve] : []}
+    message={curveMessage}
+    bind:target={() => session.target, (target) => session.chooseTarget(target)}
+  >
+    <label>
+      Read at the last token of the
+      <select bind:value={() => session.draft.position, (position) => session.showCurve(position)}>
+        <option value="answer">answer</option>
+        <option value="prompt">prompt</option>
+      </select>
+    </label>{#if results && results.length > MAX_PROBE_ITEMS}, on the first {MAX_PROBE_ITEMS.toLocaleString('en')} items{/if}.
+  </CurvesCard>
+{/snippet}
 
 <Frame view="run" {isBusy}>
   {#snippet lead()}<RunKind />{/snippet}
-  {#snippet settings()}<RunSettings {session} />{/snippet}
-  {#snippet controls()}<RunControls {session} />{/snippet}
+  {#snippet settings()}{#if parts}<parts.RunSettings {session} />{/if}{/snippet}
+  {#snippet controls()}{#if parts}<parts.RunControls {session} />{/if}{/snippet}
+
   <RunStatus {session} />
-  {#if session.benchmark}
-    <BenchmarkCard benchmark={session.benchmark} onclose={() => (session.benchmark = undefined)} />
+  {#if hasFailed}<p class="problem" role="alert">
+      The settings could not be fetched. Check the connection, and reload the page.
+    </p>{/if}
+  {#if parts && session.benchmark}
+    <parts.BenchmarkCard benchmark={session.benchmark} onclose={() => (session.benchmark = undefined)} />
   {/if}
-  {#if spec.recipe && (session.isTiny || !session.phase)}<TinyModelNote {session} recipe={spec.recipe} />{/if}
-  <div class="figures">
+  {#if !counts && (session.shown ?? spec.recipe)}<ContrastCard
+      {spec}
+      results={results ?? []}
+      isLive={session.shown?.work.origin !== 'file'}
+      {oninspect}
+    />{/if}
+  <div class="figures first">
     <HeatmapCard {spec} {answersBySeed} bind:chosen>
       {#if canSharpen}
         <button
@@ -89,45 +134,31 @@
         </button>
       {/if}
     </HeatmapCard>
-    <CurvesCard
-      {spec}
-      layers={session.shown?.work.model.layers}
-      curves={curve ? [curve] : []}
-      message={curveMessage}
-      bind:target={() => session.target, (target) => session.showCurve(target, session.draft.position)}
-    >
-      <label>
-        Read at the last token of the
-        <select bind:value={() => session.draft.position, (position) => session.showCurve(session.target, position)}>
-          <option value="answer">answer</option>
-          <option value="prompt">prompt</option>
-        </select>
-      </label>{#if results && results.length > MAX_PROBE_ITEMS}, on the first {MAX_PROBE_ITEMS.toLocaleString('en')} items{/if}.
-    </CurvesCard>
+    {#if parts && isChosen}<parts.ItemsCard
+        {spec}
+        results={results ?? []}
+        bind:chosen
+        {oninspect}
+      />{:else}{@render curves()}{/if}
   </div>
-  {#if finished && !spec.origin && interventionName(spec.experiment)}
-    {#await import('./why/InterventionCard.svelte') then { default: InterventionCard }}<InterventionCard
-        {session}
-        run={finished}
-      />{/await}
+  {#if spec.recipe && (session.isTiny || !session.phase)}<NextSteps {session} />{/if}
+  {#if parts}
+    <parts.FurtherCards {session} {answersBySeed}>
+      {#if isChosen}{@render curves()}{:else}<parts.ItemsCard
+          {spec}
+          results={results ?? []}
+          bind:chosen
+          {oninspect}
+        />{/if}
+    </parts.FurtherCards>
   {/if}
-  <ItemsCard {spec} results={results ?? []} bind:chosen oninspect={spec.origin ? undefined : inspect} />
-  {#if finished && results}
-    {#await import('./why/WhyCard.svelte') then { default: WhyCard }}<WhyCard
-        {session}
-        run={finished}
-        {results}
-      />{/await}
-  {/if}
-  <div class="figures">
-    <TaskCard experiment={spec.experiment} />
-    {#if answersBySeed[0].length > 0 && session.shown?.status !== 'running'}<BreakingLengthsCard
-        sides={[{ spec, answersBySeed }]}
-      />{/if}
-  </div>
 </Frame>
 
 <style>
+  /* So that the two problems, these figures and the next steps share one screen. */
+  .first {
+    --plot-height: clamp(28rem, 100vh - 31rem, 52rem);
+  }
   select {
     padding: 0 0.15rem;
     border-radius: 5px;

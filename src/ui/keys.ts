@@ -3,6 +3,9 @@ export function isShortcut({ key, target, defaultPrevented, altKey, ctrlKey, met
   if (defaultPrevented || altKey || ctrlKey || metaKey || !(target instanceof Element)) return false;
   // A clicker sends these, and no control but a text box has a use for them.
   if (key.startsWith('Page')) return !target.matches('textarea');
+  // Up and down still move among the answers.
+  if (/^Arrow(Left|Right)$|^Escape$/.test(key) && target.matches('[type=radio], [type=checkbox]'))
+    return !target.closest('dialog');
   // Space would only pick again the answer that is picked.
   if (key === ' ' && target.matches('[type=radio]:checked')) return true;
   if (key === ' ' && target.matches('button, summary')) return false;

@@ -41,7 +41,11 @@ let opened: Promise<LaterDesks> | undefined;
 const laterDesks = () =>
   (opened ??= import('./later-desks').then(({ openLaterDesks }) => openLaterDesks(session, machine, settings)));
 
-if (embed) mount((await import('./Embed.svelte')).default, { target: document.body, props: { session, ...embed } });
+// Awaiting it here would never end, since it imports from this file's bundle.
+if (embed)
+  void import('./Embed.svelte').then((Embed) =>
+    mount(Embed.default, { target: document.body, props: { session, ...embed } }),
+  );
 else {
   mount(App, { target: document.body, props: { session, laterDesks } });
   void session.recover();

@@ -23,8 +23,10 @@ import { PageDesk } from './page-desk.svelte';
 import type { ItemShelf } from './runs/item-shelf.svelte';
 import { settingLabel } from './setup/labels';
 import { workers } from './workers';
-import type { TaskName } from '../tasks/registry';
+import { knownTask, type TaskName } from '../tasks/registry';
 import { taskShelf } from './tasks/task-shelf.svelte';
+import { remember } from './lasting.svelte';
+import { recall } from './remembered';
 
 /** The Run view's state: the settings being edited, whose model the other views share, and the run on show. */
 export class Session extends PageDesk<GridRun> {
@@ -35,7 +37,9 @@ export class Session extends PageDesk<GridRun> {
   substitution = $state.raw<Alternative>();
   /** Says that the settings came from a link. */
   isFromLink = $state(false);
-  target = $state<Target>('correctness');
+  /** While the view looks for what it showed before, or starts its first picture. */
+  isWelcoming = $state(false);
+  private chosenTarget = $state<Target>();
   readonly clock = new DeviceClock();
 
   readonly checked = $derived.by(() =>
@@ -59,6 +63,14 @@ export class Session extends PageDesk<GridRun> {
     (): RunSpec => this.shown?.work.spec ?? (this.lastValid = this.checked.valid ?? this.lastValid),
   );
 
+  /** Until the user chooses, a tiny model shows its type probe. Its failures follow from length, which leaves little for a correctness probe. */
+  readonly target = $derived.by((): Target => {
+    const { recipe, experiment } = this.spec;
+    return this.chosenTarget ?? (recipe && experiment.types.length > 1 ? 'type' : 'correctness');
+  });
+
+  /** The settings are those that the user left before a reload. */
+  private isRecalled = false;
   private lastValid: RunSpec = { experiment: presetExperiment() };
 
   constructor(
@@ -81,6 +93,13 @@ export class Session extends PageDesk<GridRun> {
     if (tuning) this.draft = tunedExperiment({ ...tuning, model: shelf.firstModel });
     else this.chooseModel(shelf.firstModel);
     this.draft.adapter = source?.name ?? '';
+    this.isWelcoming = !isIdle;
+    if (isIdle) return;
+    const key = `run ${shelf.firstModel}`;
+    const left = recall(key) as { draft: Experiment; target?: Target } | undefined;
+    if (left && knownTask(left.draft))
+      [this.draft, this.chosenTarget, this.isRecalled] = [left.draft, left.target, true];
+    remember(key, () => ({ draft: this.draft, target: this.chosenTarget }));
   }
 
   get backend(): Experiment['backend'] {
@@ -105,9 +124,10 @@ export class Session extends PageDesk<GridRun> {
     return this.isTiny ? this.draftFor(this.shelf.qwen) : this.draft;
   }
 
-  override welcome(): Promise<void> {
+  override async welcome(): Promise<void> {
     // Someone who serves a model has come for that one.
-    return super.welcome(() => !this.shelf.folder && this.isTiny && this.start('first-picture'));
+    await super.welcome(() => !this.shelf.folder && this.isTiny && this.checked.valid && this.start('first-picture'));
+    if (!this.desk.isBusy || this.desk.shown) this.isWelcoming = false;
   }
 
   /** A link sets everything, and runs by itself only where there is nothing to download. */
@@ -124,7 +144,7 @@ export class Session extends PageDesk<GridRun> {
           task === experiment.task || (this.draft = withTask(this.pretrainedDraft, task));
         taskShelf.editing = { code: module, from: 'a link', onuse };
       }
-      if (mayStart && this.checked.valid?.recipe && !experiment.adapter) await this.start();
+      if (mayStart && this.checked.valid?.recipe && !experiment.adapter) void this.start();
     });
   }
 
@@ -137,6 +157,7 @@ export class Session extends PageDesk<GridRun> {
 
   chooseModel(model: string, wasTiny?: boolean): void {
     this.draft = this.draftFor(model, wasTiny);
+    this.desk.report(undefined);
   }
 
   /** A model that was trained here brings its own settings. A tiny one's suit no other, and nor does a tuned adapter. */
@@ -213,16 +234,23 @@ export class Session extends PageDesk<GridRun> {
     });
   }
 
-  showCurve(target: Target, position: Position): void {
-    [this.target, this.draft.position] = [target, position];
-    this.desk.shown?.showCurve(position, target);
+  chooseTarget(target: Target): void {
+    this.chosenTarget = target;
+    this.showCurve(this.draft.position);
+  }
+
+  showCurve(position: Position): void {
+    this.draft.position = position;
+    this.desk.shown?.showCurve(position, this.target);
   }
 
   /** A stored run brings its settings. */
   private present({ spec: { experiment, itemSet, origin } }: GridRun, isStored: boolean): void {
+    const isLeftAsItWas = this.isRecalled && this.isUntouched;
     if (itemSet) this.itemSets.offer(itemSet);
-    if (isStored && !origin) this.draft = structuredClone(experiment);
-    this.showCurve(this.target, experiment.position);
+    if (isStored && !origin && !isLeftAsItWas) this.draft = structuredClone(experiment);
+    // Once the desk has told the view of this run, which the target depends on.
+    queueMicrotask(() => this.showCurve(isLeftAsItWas ? this.draft.position : experiment.position));
   }
 
   private async reporting(failure: string, step: () => Promise<void>): Promise<void> {

@@ -80,6 +80,7 @@ export function svgOf(given: Figure, { isDark = false, hidden = [], alone }: Dra
       viewBox: `${-padding} ${-padding} ${size.width} ${size.height}`,
       'font-family': 'Inter, system-ui, sans-serif',
       'font-size': FONT_SIZE,
+      'text-rendering': 'geometricPrecision',
       fill: colours.muted,
     },
     alone && [tag('style', {}, alone.style), tag('rect', { x: -padding, y: -padding, ...size, fill: colours.paper })],

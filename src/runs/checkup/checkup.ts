@@ -10,7 +10,7 @@ import type { Loan, ModelChoice } from '../host';
 import { shortName } from '../models/listed';
 import { recordOf } from '../models/record';
 import { Run, type OpenProbes, type RunHead, type Trial } from '../run';
-import { headlineOf, type StatusLine } from '../status';
+import { HEADLINES, type StatusLine } from '../status';
 import type { RunEntry, Saved } from '../store';
 import { fresh } from '../work';
 import type { CheckupPlan } from './plan';
@@ -67,7 +67,7 @@ export class Checkup extends Run<CheckupHead, CheckupResult, never> {
     const { status, secondsLeft, progress } = this;
     const time = status === 'done' ? `took ${formatDuration(progress.seconds)}` : `${formatDuration(secondsLeft)} left`;
     const fraction = status === 'done' ? 1 : progress.seconds / (progress.seconds + secondsLeft);
-    return { headline: headlineOf(status), detail: joined(counted(this.results.length, 'item'), time), fraction };
+    return { headline: HEADLINES[status], detail: joined(counted(this.results.length, 'item'), time), fraction };
   }
 
   describe(): Pick<RunEntry, 'title' | 'detail'> {

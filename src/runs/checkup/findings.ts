@@ -37,7 +37,7 @@ export function findingOf(experiment: Experiment, results: readonly CheckupResul
   const points = pointsOf(experiment, results);
   const crossing = crossingOf(experiment, results);
   const [first, last] = [crossing.range[0], points.at(-1)?.length ?? 0];
-  const [low, middle, high] = [0.025, 0.5, 0.975].map((share) => crossing.quantile(share));
+  const [low, middle, high] = crossing.estimate;
   const isUnclear = results.length < ITEMS_FOR_CHANCE && high >= first;
   const verdict = !beatsChance(points.filter(({ chance = 0 }) => chance < 1))
     ? isUnclear

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { DecodeRequest } from '../../inference/request';
+import { sharedStart } from '../../stats/series';
 import { proofLike } from '../../tasks/premise-selection/course';
 import { plainFormula } from '../../tasks/premise-selection/formula';
 import { premiseList } from '../../tasks/premise-selection/prompt';
@@ -62,6 +63,20 @@ export function promptOf(item: AnyItem, experiment: Experiment): Of<'prompt'> {
     gold,
     item: TASKS[experiment.task].itemSchema.parse({ ...item, study: undefined }),
   };
+}
+
+/** What a question of the user's own gets room for. */
+const TYPED_ANSWER_TOKENS = 64;
+
+/**
+ * The prompt with a new text, whose answer is unknown. A text that has nothing left of an item's start or cue is a
+ * question of the user's own: it is sent as a chat message, and its answer may have several lines.
+ */
+export function retyped(problem: Of<'prompt'>, text: string): Of<'prompt'> {
+  const isOwn =
+    problem.item !== undefined && sharedStart(text, problem.text) < 3 && !text.endsWith(problem.text.slice(-6));
+  const own = { stops: [], replyOpening: '', maxTokens: TYPED_ANSWER_TOKENS, item: undefined };
+  return { ...problem, text, gold: undefined, ...(isOwn && own) };
 }
 
 export function problemOf(item: AnyItem, experiment: Experiment): Problem {

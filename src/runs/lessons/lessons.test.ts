@@ -141,3 +141,32 @@ test('the interval of a difference is that of Newcombe’s example', () => {
   const interval = differenceInterval({ correct: 48, n: 80 }, { correct: 56, n: 70 });
   expect(interval).toEqual({ low: expect.closeTo(0.0524, 4), high: expect.closeTo(0.3339, 4) });
 });
+
+test('a run that is renamed for one kind of model, or a share that is given in percent, is refused', () => {
+  const lesson = structuredClone(COURSE.get('directions'));
+  lesson.tiny.runs[1].id = 'other';
+  expect(() => parseLesson(lesson)).toThrow(
+    'the run "long", which the tiny runs lack, and none is about their "other"',
+  );
+  const answers = [
+    { below: 50, text: 'a', meaning: 'a' },
+    { text: 'b', meaning: 'b' },
+  ];
+  expect(() => parseLesson({ ...own, questions: [{ ...question, answers }] })).toThrow(
+    '"below": 50, but what it measures is a share',
+  );
+});
+
+test('a reading’s difference is that of the scores as printed', () => {
+  const { spec } = plannedRuns(COURSE.get('length'), 'tiny')[0];
+  const answersBySeed = [
+    [
+      { type: 1, length: 2, n: 1000, correct: 484 },
+      { type: 1, length: 6, n: 1000, correct: 636 },
+    ],
+  ];
+  const { sentence } = readingOf({ ...question, measure: { kind: 'gap', run: 'a' } }, [
+    { id: 'a', spec, answersBySeed },
+  ]);
+  expect(sentence).toMatch(/scored 64%, and on the seen ones 48%: \+16 points/);
+});

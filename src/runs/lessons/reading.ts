@@ -82,8 +82,14 @@ function difference(...sides: [words: string, tally: Tally][]): Finding {
   const [[, b], [, a]] = sides;
   if (a.n === 0 || b.n === 0) return { sentence: 'The run has no items of those lengths.' };
   const estimate = { score: b.correct / b.n - a.correct / a.n, ...differenceInterval(a, b) };
-  const scores = sides.map(([words, { correct, n }]) => `${words} ${formatPercent(correct / n)}`).join(', and ');
-  return { estimate, sentence: `${scores}: ${stated(estimate, (share) => formatSigned(100 * share, 0), ' points')}.` };
+  // The difference is that of the scores as they are printed.
+  const [first, second] = [b, a].map(({ correct, n }) => Math.round((100 * correct) / n));
+  const printed = stated(
+    { ...estimate, score: (first - second) / 100 },
+    (share) => formatSigned(100 * share, 0),
+    ' points',
+  );
+  return { estimate, sentence: `${sides[0][0]} ${first}%, and ${sides[1][0]} ${second}%: ${printed}.` };
 }
 
 function fall({ spec, answersBySeed }: Evidence): Finding {

@@ -5,7 +5,7 @@ import { TASKS, type TaskName } from '../../tasks/registry';
 import type { Result } from '../grid/results';
 import { shownCells } from '../grid/spec';
 import { evenAnswers, EXACT, isResult, questionKey, tally, valueOf, type Answers, type Measure } from '../grid/tally';
-import { spreadOf, type Answered, type Spread } from './study';
+import { hasItems, spreadOf, type Answered, type Spread } from './study';
 
 export interface Difference {
   /** On the items that were tested: for a paired test, those that both runs have. */
@@ -72,11 +72,6 @@ function differenceOf(task: TaskName, sides: Answers[], seeds: number[], measure
   const test =
     measure === 'f1' ? ({ test: 'none' } as const) : ({ test: 'unpaired', p: fisherTest(countsA, countsB) } as const);
   return { a, b, difference: b.score - a.score, ...test };
-}
-
-/** Whether the runs hold more than right and wrong. A published table does not. */
-export function hasItems(...sides: Answered[]): boolean {
-  return sides.every(({ answersBySeed }) => answersBySeed.every((answers) => answers.every(isResult)));
 }
 
 export function compareRuns(a: Answered, b: Answered, measure: Measure = EXACT): Comparison {

@@ -4,7 +4,7 @@ import type { RunSpec } from '../grid/spec';
 import type { Loan } from '../host';
 import { Observable } from '../observable';
 import type { OpenProbes } from '../run';
-import type { Ledger, RunEntry } from '../store';
+import type { Ledger, RunEntry, Saved } from '../store';
 import type { TrainingPlan } from '../training/plan';
 import { Training } from '../training/training';
 import { fresh } from '../work';
@@ -17,6 +17,11 @@ export interface PlannedRun {
   spec: RunSpec;
   /** Where the run is a test of a model that is first tuned: the plan, and the step of its checkpoint. */
   tuned?: { plan: TrainingPlan; step: number };
+}
+
+export interface Whereabouts {
+  runs: (PlannedRun & { stored: string | Saved })[];
+  training?: string;
 }
 
 /** Runs a study's arms in turn, a seed at a time. Each run is stored as any other is. */
@@ -63,6 +68,32 @@ export class StudyRunner extends Observable {
       if (loan.isCancelled) return false;
     }
     return true;
+  }
+
+  /** Where its work is stored, for `restore`. A test that was part of a tuning is held whole. */
+  get whereabouts(): Whereabouts {
+    const runs = this.runs.map(({ run, ...planned }) => ({
+      ...planned,
+      stored: run.id ?? { ...fresh(GridRun.kind, run.head), results: planned.tuned ? run.results : [] },
+    }));
+    return { runs, training: this.training?.id };
+  }
+
+  /** Throws if some of the work is no longer stored. */
+  async restore({ runs, training }: Whereabouts): Promise<void> {
+    const { ledger, openProbes } = this;
+    const opened = runs.map(async ({ stored, ...planned }) => {
+      if (typeof stored !== 'string') return { ...planned, run: GridRun.open(stored, openProbes) };
+      const read = await ledger.read(stored);
+      return { ...planned, run: GridRun.open(read, openProbes).keptIn(ledger, read) };
+    });
+    const tuning = training === undefined ? undefined : await ledger.read(training);
+    [this.runs, this.training] = [
+      await Promise.all(opened),
+      tuning && new Training(tuning, { openProbes }).keptIn(ledger, tuning),
+    ];
+    for (const work of [this.training, ...this.runs.map(({ run }) => run)]) work?.subscribe(this.follow);
+    this.changed();
   }
 
   stop(): void {

@@ -3,7 +3,7 @@ import type { Interval } from '../../stats/intervals';
 import { groupBy, mean, rangeOf } from '../../stats/series';
 import type { Cell } from '../../tasks/grid';
 import type { RunSpec } from '../grid/spec';
-import { evenAnswers, tally, type AnswersBySeed, type Measure } from '../grid/tally';
+import { evenAnswers, isResult, tally, type AnswersBySeed, type Measure } from '../grid/tally';
 import type { ModelRecord } from '../models/record';
 
 /** What figures and tests read of a run, or of an arm with its seeds pooled. */
@@ -80,4 +80,9 @@ export function spreadOf(
   const scores = tallies.map(({ correct, n }) => correct / n);
   const { low, high } = tallies.length > 1 ? rangeOf(scores) : tallies[0];
   return { seeds: tallies.length, score: mean(scores), low, high };
+}
+
+/** Whether the runs hold more than right and wrong. A published table does not. */
+export function hasItems(...sides: Answered[]): boolean {
+  return sides.every(({ answersBySeed }) => answersBySeed.every((answers) => answers.every(isResult)));
 }

@@ -41,6 +41,7 @@ export function familyTask(family: Family): GridTask<Exercise> {
     lengthMeaning,
     phrases: {
       inTitles: title,
+      task: `Its task: ${family.statement[0].toLowerCase()}${family.statement.slice(1)}`,
       symbols: 'symbols',
       studyPrompt: 'Few-shot',
       studySource: 'of the same type',

@@ -122,6 +122,7 @@ export function ownGridTask(
     lengthMeaning: `Length is as its ${source} counts it.`,
     phrases: {
       inTitles: title,
+      task: 'The task is your own.',
       symbols: 'symbols',
       studyPrompt: 'Few-shot',
       studySource: 'of the same type',

@@ -30,6 +30,7 @@ export const premiseSelection = gridTask<PremiseItem>({
   phrases: {
     // The paper's figures do not name their one task.
     inTitles: '',
+    task: 'It must list the premises that prove a statement.',
     symbols: 'premises',
     studyPrompt: 'MIND',
     studySource: 'from the same base',

@@ -6,6 +6,8 @@ import { PageDesk } from '../page-desk.svelte';
 import type { Session } from '../session.svelte';
 import { settingLabel } from '../setup/labels';
 import { workers } from '../workers';
+import { remember } from '../lasting.svelte';
+import { recall } from '../remembered';
 
 /** The checkup's state. The choice of model is the Run view's. */
 export class CheckupSession extends PageDesk<Checkup> {
@@ -34,8 +36,9 @@ export class CheckupSession extends PageDesk<Checkup> {
       isSlowToRedo: ({ choice }) => !choice.recipe,
       open: (saved) => new Checkup(saved, workers.openProbes),
       mayGoOn: ({ choice }) => session.shelf.isAtHand(choice),
-      onShow: ({ head }) => (this.minutes = head.settings.minutes),
     });
+    if (!isIdle) Object.assign(this, recall('checkup'));
+    remember('checkup', () => ({ minutes: this.minutes, tasks: this.tasks }));
   }
 
   get recipe() {

@@ -29,7 +29,7 @@
   label {
     position: relative;
     flex: auto;
-    padding: 0.3rem 0.65rem;
+    padding: 0.25rem 0.5rem;
     border-radius: 6px;
     color: var(--muted);
     text-align: center;

@@ -50,7 +50,7 @@
           &nbsp;(cut off by the token limit)
         </span>{/if}
     </p>
-    {#if posed.gold}<p class="answer"><b>Gold</b> {posed.gold}</p>{/if}
+    {#if posed.gold}<p class="answer"><b>Right answer</b> {posed.gold}</p>{/if}
   {/if}
   <p class="note">
     The answer is underlined{answered.firstWrong === undefined ? '' : ', and its first wrong token is red'}. Choose a <Term

@@ -15,7 +15,8 @@
   import type { Session } from '../session.svelte';
   import Controls from '../setup/Controls.svelte';
   import { buttonsOf, modelCost } from '../setup/model-controls';
-  import { addressOf, linkTo, unpacked } from '../views';
+  import { currentAddress, linkTo, unpacked } from '../views';
+  import { whenQuiet } from '../setup/when-quiet';
   import AblationCard from './AblationCard.svelte';
   import Insides from './Insides.svelte';
   import { InspectSession } from './inspect-session.svelte';
@@ -24,6 +25,9 @@
   import ProblemSettings from './ProblemSettings.svelte';
   import PuzzleCard from './PuzzleCard.svelte';
   import { surgeryOf } from './surgery.svelte';
+  import { provenanceLine } from '../../figures/provenance';
+  import { recordOf } from '../../runs/models/record';
+  import { setProvenance } from '../results/provenance-context';
 
   const { session, packed }: { session: Session; packed?: string } = $props();
   const inspect = untrack(() => inspectionOf(session));
@@ -39,11 +43,32 @@
     const experiment = spec?.experiment;
     if (experiment) untrack(() => inspect.suit(experiment));
   });
+  /** While a link's problem is on its way, the address is left alone. */
+  let isArriving = $state(false);
+  const addressed = $derived(JSON.stringify(inspect.linked));
+
   $effect(() => {
-    if (packed === undefined) return;
-    history.replaceState(undefined, '', addressOf('inspect'));
-    untrack(() => void inspect.follow(unpacked(packed)));
+    // An address that this view wrote is of the problem that it still has.
+    if (
+      packed === undefined ||
+      (history.state as { problem?: string } | null)?.problem === untrack(() => JSON.stringify(inspect.problem))
+    )
+      return;
+    isArriving = true;
+    untrack(() => void inspect.follow(unpacked(packed)).finally(() => (isArriving = false)));
   });
+
+  $effect(() => {
+    if (isArriving || !addressed) return undefined;
+    return whenQuiet(() => {
+      const state = { problem: JSON.stringify(inspect.problem) };
+      void linkTo('inspect', inspect.linked).then(
+        (link) => currentAddress().view === 'inspect' && history.replaceState(state, '', link),
+      );
+      return undefined;
+    });
+  });
+
   $effect(() => {
     if (current && !session.host.isBusy && inspect.position !== glimpse?.position) untrack(() => void inspect.look());
   });
@@ -63,6 +88,8 @@
     intervened = spec;
     untrack(() => void inspect.ask());
   });
+  setProvenance(() => current && provenanceLine(recordOf(current.model)));
+
   const surgery = $derived(current && untrack(() => surgeryOf(inspect, current)));
 
   const status = $derived.by(() => {
@@ -95,10 +122,7 @@
     error={inspect.error ?? session.desk.error}
   >
     <AlternativeButton {session} />
-    {#if posed}<CopyButton
-        caption="Copy link"
-        text={() => linkTo('inspect', { experiment: spec?.experiment, problem: inspect.problem, cell: inspect.cell })}
-      />{/if}
+    {#if posed}<CopyButton caption="Copy link" text={() => linkTo('inspect', inspect.linked)} />{/if}
   </StatusCard>
   {#if puzzle}<PuzzleCard {puzzle} flaw={puzzle.flaw} response={current?.completion.text} />{/if}
   {#if current && glimpse}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { experimentCells } from '../../runs/grid/schema';
-  import { PROBLEM_LIMITS } from '../../runs/inspection/problem';
+  import { PROBLEM_LIMITS, retyped } from '../../runs/inspection/problem';
   import { TASKS } from '../../tasks/registry';
   import Field from '../setup/Field.svelte';
   import InterventionSettings from '../setup/InterventionSettings.svelte';
@@ -14,22 +14,21 @@
   const cells = $derived(spec ? experimentCells(spec.experiment) : []);
   const typed = { maxlength: PROBLEM_LIMITS.characters, spellcheck: false, autocapitalize: 'off' } as const;
 
-  /** The item's answer is not that of another text. */
   function rewrite(text: string) {
-    if (problem?.kind === 'prompt') Object.assign(problem, { text, gold: undefined });
+    if (problem?.kind === 'prompt') inspect.problem = retyped($state.snapshot(problem), text);
   }
 </script>
 
 <ModelPicker {session} />
 {#if problem && spec}
-  {#if TASKS[spec.experiment.task].puzzle}
+  {#if TASKS[spec.experiment.task].puzzle ?? problem.kind === 'premises'}
     <SegmentedField
       label="Problem"
       options={[
         ['premises', 'Premises'],
         ['prompt', 'Any prompt'],
       ]}
-      bind:value={() => problem.kind, (kind) => inspect.draw(cell, kind)}
+      bind:value={() => problem.kind, (kind) => inspect.chooseKind(kind ?? 'prompt')}
     />
   {/if}
   <div class="cell">
@@ -74,6 +73,13 @@
         />
         Send it as a chat message
       </label>
+    {/if}
+    {#if problem.stops.length > 0}
+      <p class="note">
+        The answer ends at {problem.stops
+          .map((stop) => (stop === '\n' ? 'a line break' : `“${stop.trim()}”`))
+          .join(' or ')}. <button class="link" onclick={() => (problem.stops = [])}>Let it go on</button>
+      </p>
     {/if}
     <Field label="Most tokens in the answer">
       <input type="number" min="1" max={PROBLEM_LIMITS.answerTokens} bind:value={problem.maxTokens} />

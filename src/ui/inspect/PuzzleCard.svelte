@@ -25,7 +25,7 @@
   const options = $derived<[Shown, string][]>([
     ['yours', 'Your answer'],
     ...(response === undefined ? [] : [['model', 'The model’s'] as [Shown, string]]),
-    ...(puzzle.premises ? [['gold', 'Gold'] as [Shown, string]] : []),
+    ...(puzzle.premises ? [['gold', 'Right answer'] as [Shown, string]] : []),
   ]);
   const isRight = $derived(
     puzzle.premises && answer !== undefined && !isPicking

@@ -24,6 +24,8 @@ import { check } from '../checked';
 import type { Session } from '../session.svelte';
 import { settingLabel } from '../setup/labels';
 import { workers } from '../workers';
+import { remember } from '../lasting.svelte';
+import { recall } from '../remembered';
 
 /** What the model made of a problem. */
 export interface Inspected extends Transcript {
@@ -40,6 +42,7 @@ export interface Inspected extends Transcript {
 const linkSchema = z.object({
   experiment: z.unknown(),
   problem: problemSchema,
+  isTyped: z.boolean().optional(),
   cell: z.object({ type: z.int(), length: z.int() }).optional(),
 });
 
@@ -58,14 +61,32 @@ export class InspectSession {
     check(() => {
       const { valid: spec, problem } = this.session.checked;
       if (!spec || !this.problem) throw new Error(problem ?? '');
-      return pose($state.snapshot(this.problem), spec.experiment);
+      // A tiny model has no chat.
+      return pose(
+        { ...$state.snapshot(this.problem), ...(spec.recipe && { replyOpening: undefined }) },
+        spec.experiment,
+      );
     }),
   );
   private loan = $state.raw<Loan>();
   private drawn = 0;
   private drawnFor = '';
+  /** As it was drawn, to tell whether the user has changed it. */
+  private asDrawn = '';
+  /** What was typed as the other kind of problem. */
+  private setAside = $state.raw<Problem>();
 
-  constructor(readonly session: Session) {}
+  constructor(readonly session: Session) {
+    Object.assign(this, recall('inspect'));
+    remember('inspect', () => {
+      const { problem, setAside, cell, drawn, drawnFor, asDrawn } = this;
+      return { problem, setAside, cell, drawn, drawnFor, asDrawn };
+    });
+  }
+
+  private get isTyped(): boolean {
+    return this.problem !== undefined && JSON.stringify(this.problem) !== this.asDrawn;
+  }
 
   get isBusy(): boolean {
     return this.loan !== undefined;
@@ -98,9 +119,17 @@ export class InspectSession {
     return [this.session.shelf.folder, this.session.shelf.adapterFolder];
   }
 
-  /** Keeps the problem, unless the chosen model could not read it. */
+  /** What the user typed stays. A problem that was drawn gives way to one that the chosen model can read. */
   suit(experiment: Experiment): void {
-    if (this.drawnFor !== wordingOf(experiment)) this.draw(this.cell, 'premises');
+    this.error = undefined;
+    if (!this.isTyped && this.drawnFor !== wordingOf(experiment)) this.draw(this.cell, 'premises');
+  }
+
+  chooseKind(kind: Problem['kind']): void {
+    const other = this.setAside;
+    this.setAside = this.isTyped ? $state.snapshot(this.problem) : undefined;
+    if (other?.kind === kind) this.problem = other;
+    else this.draw(this.cell, kind);
   }
 
   /** Another item, from the cell or from the nearest that the grid has. */
@@ -120,6 +149,13 @@ export class InspectSession {
     );
     if (item) this.problem = (kind === 'prompt' ? promptOf : problemOf)(item, experiment);
     else this.error = problem;
+    if (item) this.asDrawn = JSON.stringify(this.problem);
+  }
+
+  /** Undefined while the settings are invalid. */
+  get linked() {
+    const { problem, cell, isTyped, session } = this;
+    return session.checked.valid && problem && { experiment: session.checked.valid.experiment, problem, cell, isTyped };
   }
 
   /** It asks by itself only where there is nothing to download. */
@@ -127,14 +163,15 @@ export class InspectSession {
     const { session } = this;
     try {
       const [given] = await Promise.all([link, session.shelf.loaded, session.itemSets.loaded]);
-      const { experiment: settings, problem, cell = this.cell } = linkSchema.safeParse(given).data ?? {};
+      const { experiment: settings, problem, cell = this.cell, isTyped } = linkSchema.safeParse(given).data ?? {};
       if (!problem) throw new Error('It holds no problem.');
       const experiment = parseExperiment(settings, settingLabel);
       const isSet = JSON.stringify(experiment) === JSON.stringify(session.checked.valid?.experiment);
       if (session.shown?.work.spec.experiment.model === experiment.model) session.draft = experiment;
       else if (!isSet) await session.setUp(() => experiment);
       [this.problem, this.drawnFor, this.answered] = [problem, wordingOf(experiment), undefined];
-      this.cell = cell;
+      // An item of a run is not the user's own writing.
+      [this.cell, this.asDrawn] = [cell, isTyped ? '' : JSON.stringify(this.problem)];
       if (await session.shelf.isAtHand({ experiment })) await this.ask();
     } catch (error) {
       this.error = `Cannot open the link: ${messageOf(error)}`;

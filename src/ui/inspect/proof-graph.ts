@@ -3,7 +3,7 @@ import { parseFormula, readStatements, type Form } from '../../tasks/premise-sel
 import { comparePremises, type AnswerKey } from '../../tasks/premise-selection/score';
 
 export const MARKS = {
-  gold: { sign: '✓', name: 'In the gold proof' },
+  gold: { sign: '✓', name: 'In the right proof' },
   named: { sign: '●', name: 'Named' },
   found: { sign: '✓', name: 'Named, and needed' },
   missed: { sign: '!', name: 'Missed' },

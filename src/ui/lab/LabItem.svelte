@@ -50,9 +50,9 @@
       {#each result.choices as text, place (place)}<div>{LETTERS[place]}. {text}</div>{/each}
     </dd>
   {/if}
-  <dt>Gold</dt>
+  <dt>Right answer</dt>
   <dd>{result.answers.slice(0, SHOWN_ANSWERS).join(' | ')}{result.answers.length > SHOWN_ANSWERS ? ' | …' : ''}</dd>
-  <dt>Response</dt>
+  <dt>Its answer</dt>
   <dd class="tokens">
     {#each result.tokens as { text, probability }, index (index)}
       <span

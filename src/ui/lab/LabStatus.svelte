@@ -1,7 +1,8 @@
 <script lang="ts">
   import { labFileOf } from '../../formats/lab-file';
   import { shortName } from '../../runs/models/listed';
-  import { flaggedLine, labStatus, loadStatus, READY } from '../../runs/status';
+  import { loadStatus, READY } from '../../runs/status';
+  import { flaggedLine, labStatus } from '../../runs/lab/status';
   import { counted, formatBytes } from '../../text/units';
   import { download } from '../downloads';
   import AlternativeButton from '../results/AlternativeButton.svelte';

@@ -12,6 +12,8 @@
   import LabSettings from './LabSettings.svelte';
   import LabStatus from './LabStatus.svelte';
   import PathwaysCard from './PathwaysCard.svelte';
+  import { provenanceLine } from '../../figures/provenance';
+  import { setProvenance } from '../results/provenance-context';
 
   const { lab, path }: { lab: LabSession; path: string[] } = $props();
   const tab = $derived(Object.hasOwn(LAB_TABS, path[0]) ? (path[0] as LabTab) : 'transfer');
@@ -39,6 +41,8 @@
     // A tiny model cannot read it.
     if (lab.recipe) lab.session.chooseModel(lab.session.shelf.qwen);
   }
+
+  setProvenance(() => lab.shown && provenanceLine(lab.shown.work.model, lab.shown.work.settings.seed));
 </script>
 
 <FileDrop ondrop={(files) => (sets.waiting = [...sets.waiting, ...files])} />

@@ -19,7 +19,7 @@
   }
 
   function choosePaper(ids: PresetId[]) {
-    sets.chosen = [];
+    sets.chosen = sets.chosen.filter((source) => source.kind === 'set' && sets.files.includes(source.set));
     void sets.choosePresets(ids);
   }
 </script>
@@ -33,6 +33,7 @@
     {#each sets.files as set (set)}
       <SetRow {lab} name={set.name} source={{ kind: 'set', set }}>
         {counted(set.questions.length, 'question')}. {set.origin}
+        <button class="link" aria-label="Remove {set.name}" onclick={() => sets.removeFile(set)}>Remove</button>
       </SetRow>
     {/each}
   </ul>

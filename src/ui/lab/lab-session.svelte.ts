@@ -11,6 +11,8 @@ import { settingLabel } from '../setup/labels';
 import { workers } from '../workers';
 import type { SetShelf } from './set-shelf.svelte';
 import { taskSetting } from '../../tasks/registry';
+import { remember } from '../lasting.svelte';
+import { recall } from '../remembered';
 
 export type LabView = Snapshot<LabRun>;
 
@@ -26,6 +28,8 @@ export class LabSession extends PageDesk<LabRun> {
   /** Other models' pathways, from earlier runs or from files. */
   earlierPanels = $state.raw<PathwayPanel[]>([]);
   private shownSets = '';
+  /** The settings are those that the user left before a reload. */
+  private readonly isRecalled: boolean;
 
   constructor(
     readonly session: Session,
@@ -44,6 +48,15 @@ export class LabSession extends PageDesk<LabRun> {
       onShow: (lab, isStored) => this.present(lab, isStored),
       retire: (lab, next) => this.retire(lab, next),
     });
+    const left = isIdle
+      ? undefined
+      : (recall('probes') as Pick<LabSession, 'draft' | 'tinyPerSet' | 'focus'> | undefined);
+    const chosen = isIdle ? undefined : (recall('probe sets') as LabSource[] | undefined);
+    Object.assign(this, left);
+    if (chosen) sets.restore(chosen);
+    this.isRecalled = !!left && !!chosen;
+    remember('probes', () => ({ draft: this.draft, tinyPerSet: this.tinyPerSet, focus: this.focus }));
+    remember('probe sets', () => sets.chosen);
   }
 
   get recipe() {
@@ -98,7 +111,7 @@ export class LabSession extends PageDesk<LabRun> {
   private present(lab: LabRun, isStored: boolean): void {
     const { plan, settings, model, head } = lab;
     // A run that comes back by itself must not undo what has been chosen in the Run view since.
-    if (isStored && (!this.isUntouched || this.session.isUntouched)) this.takeSettings(head);
+    if (isStored && (!this.isUntouched || (this.session.isUntouched && !this.isRecalled))) this.takeSettings(head);
     if (head.file) this.focus = { ...head.file.focus };
     // Choices that the run does not have are dropped.
     const { focus } = this;
@@ -106,7 +119,7 @@ export class LabSession extends PageDesk<LabRun> {
     if (!plan.sets.some(({ name }) => name === focus.scope)) focus.scope = '';
     if (focus.layer !== 'auto' && focus.layer > model.layers) focus.layer = 'auto';
     const names = plan.sets.map(({ name }) => name).join();
-    if (names !== this.shownSets && !head.file)
+    if (names !== this.shownSets && !head.file && !(isStored && this.isRecalled && this.isUntouched))
       focus.axis = plan.sets.length > 1 ? 'set' : plan.sets[0].types.length > 1 ? 'type' : 'length';
     this.shownSets = names;
   }

@@ -15,13 +15,15 @@ export interface PresetState {
   note?: string;
 }
 
+const FIRST_SETS = GENERATED_NAMES.map((id): LabSource => ({ kind: 'generated', id }));
+
 const identityOf = (source: LabSource) =>
   source.kind === 'set' ? source.set : source.kind === 'task' ? source.task : source.id;
 
 /** The sets that the tab has, and those chosen for the next run. */
 export class SetShelf {
   /** In the order of choosing, which the figures keep. */
-  chosen = $state.raw<LabSource[]>(GENERATED_NAMES.map((id) => ({ kind: 'generated', id })));
+  chosen = $state.raw<LabSource[]>(FIRST_SETS);
   files = $state.raw<QuestionSet[]>([]);
   presets = $state.raw<Partial<Record<PresetId, PresetState>>>({});
   /** Files that wait for their preview. */
@@ -69,7 +71,12 @@ export class SetShelf {
       if (!same) this.files = [...this.files, source.set];
       return { ...source, set: same ?? source.set };
     });
-    this.isUntouched = false;
+    this.isUntouched &&= JSON.stringify(sources) === JSON.stringify(FIRST_SETS);
+  }
+
+  removeFile(set: QuestionSet): void {
+    this.drop({ kind: 'set', set });
+    this.files = this.files.filter((other) => other !== set);
   }
 
   cancelDownloads(): void {

@@ -2,7 +2,8 @@
   import { totalOf } from '../../runs/grid/schedule';
   import { shownCells } from '../../runs/grid/spec';
   import { shortName } from '../../runs/models/listed';
-  import { loadStatus, runStatus, trainingStatus } from '../../runs/status';
+  import { loadStatus, runStatus } from '../../runs/status';
+  import { trainingStatus } from '../../runs/training/status';
   import { isUnderWay } from '../../runs/store';
   import { sum } from '../../stats/series';
   import { TASKS } from '../../tasks/registry';
@@ -16,16 +17,37 @@
   import GpuNote from '../setup/GpuNote.svelte';
   import { buttonsOf, modelCost } from '../setup/model-controls';
   import type { LessonSession } from './lesson-session.svelte';
-  import LessonFigures from './LessonFigures.svelte';
+  import { armsOf, cardsOf } from './cards';
+  import LessonFigure from './LessonFigure.svelte';
   import Prose from './Prose.svelte';
   import QuestionCard from './QuestionCard.svelte';
+  import { provenanceLine } from '../../figures/provenance';
+  import { GridRun } from '../../runs/grid/grid-run';
+  import type { Reading } from '../../runs/lessons/reading';
+  import { Training } from '../../runs/training/training';
+  import type { Work } from '../../runs/work';
+  import { appearance } from '../appearance.svelte';
+  import { PageDesk } from '../page-desk.svelte';
+  import { setProvenance } from '../results/provenance-context';
 
-  const { taken, number }: { taken: LessonSession; number?: number } = $props();
+  interface Props {
+    taken: LessonSession;
+    number?: number;
+    /** The one on show in presenter mode, from 0. */
+    slide: number;
+  }
+
+  const { taken, number, slide }: Props = $props();
   const { lesson, session, planned, runs, readings, isBusy } = $derived(taken);
   const last = $derived(runs.find(({ status }) => isUnderWay(status)) ?? runs.at(-1));
   /** Read afresh wherever it is used, since it changes while it stays the same object. */
   const tuning = () => (taken.study.training?.isWhole ? undefined : taken.study.training);
   const total = $derived(sum(planned.map(({ spec }) => totalOf(spec))));
+  const mayRun = $derived(taken.isPredicted || appearance.isPresenting);
+  const arms = $derived(armsOf(taken));
+  const cards = $derived(cardsOf(taken, arms));
+  const cost = $derived(modelCost(session, planned[0].spec.experiment));
+
   const EXAMPLE = { type: 6, length: 2 };
 
   const example = $derived.by(() => {
@@ -46,7 +68,11 @@
     if (!last)
       return {
         headline: 'Ready',
-        detail: taken.isPredicted ? 'Press Run.' : 'Make your prediction first.',
+        detail: session.host.isBusy
+          ? 'Another view’s run has the model. Stop it first.'
+          : mayRun
+            ? 'Press Run.'
+            : 'Make your prediction first.',
         fraction: 0,
       };
     const fraction = sum(runs.map(({ progress }) => progress.done)) / (taken.seeds * total);
@@ -68,72 +94,166 @@
   const buttons = $derived.by(() => {
     const start = { caption: readings ? 'Run again, with one more seed' : 'Run', act: () => taken.start() };
     const turn = { isBusy, active: tuning() ?? last?.work, stop: () => taken.stop() };
-    return buttonsOf(turn, session.host, taken.isPredicted ? start : { caption: 'Predict first' });
+    return buttonsOf(turn, session.host, mayRun ? start : { caption: 'Predict first' });
   });
+
+  const slides = $derived([
+    { kind: 'start', place: 0 },
+    ...taken.questions.map((_, place) => ({ kind: 'question', place })),
+    ...cards.map((_, place) => ({ kind: 'figure', place })),
+    ...taken.questions.map((_, place) => ({ kind: 'reading', place })),
+  ]);
+  const place = $derived(Math.min(slide, slides.length - 1));
+  const shown = $derived(slides[place]);
+
+  /** The slide that a step leads to, or undefined past the lesson's ends. Reaching the figures runs them, unless that takes a download. */
+  export function slideAfter(step: number): number | undefined {
+    const next = place + step < 0 ? undefined : slides.at(place + step);
+    if (step > 0 && next && next.kind !== 'question' && !readings && !isBusy && !cost.isDownload) void taken.start();
+    return next && place + step;
+  }
+
+  async function open({ id }: Work, kind: string) {
+    const desk = PageDesk.byKind.get(kind);
+    if (!desk || !id) return;
+    await desk.show(id);
+    location.hash = desk.address;
+  }
+
+  setProvenance(() => last && provenanceLine(last.work.model, last.work.spec.experiment.seed));
 </script>
 
-<header class="card">
-  {#if number}<p class="note">Lesson {number}</p>{/if}
-  <h2>{lesson.title}</h2>
-  {#each lesson.introduction as paragraph, index (index)}<p><Prose text={paragraph} /></p>{/each}
-</header>
-{#if example}<PuzzleCard puzzle={example} />{/if}
-<div class="columns">
-  <div>
-    <section class="card" aria-label="The model">
-      {#if lesson.pretrained && lesson.tiny}
-        <fieldset disabled={isBusy}>
-          <Segmented
-            label="Model"
-            options={[
-              ['tiny', 'Built in'],
-              ['pretrained', shortName(taken.pretrained)],
-            ]}
-            bind:value={() => taken.kind, (kind) => taken.choose(kind ?? 'tiny')}
-          />
-        </fieldset>
-      {/if}
-      {#if !lesson.tiny}<h3>{shortName(taken.pretrained)}</h3>{/if}
-      <p><Prose text={lesson[taken.kind]?.note ?? ''} /></p>
-      {#if taken.kind === 'pretrained'}<GpuNote mayAsk={!session.host.isBusy} />{/if}
-    </section>
-    {#each taken.questions as question, index (question)}
-      <QuestionCard
-        {question}
-        bind:prediction={taken.predictions[index]}
-        isLocked={isBusy || readings !== undefined}
-        reading={readings?.[index]}
-      />
-    {/each}
-  </div>
-  <div class="live">
+{#snippet start()}
+  <header class="card">
+    {#if number}<p class="note">Lesson {number}</p>{/if}
+    <h2>{lesson.title}</h2>
+    {#each lesson.introduction as paragraph, index (index)}<p><Prose text={paragraph} /></p>{/each}
+  </header>
+  {#if example}<PuzzleCard puzzle={example} />{/if}
+{/snippet}
+
+{#snippet model()}
+  <section class="card" aria-label="The model">
+    {#if lesson.pretrained && lesson.tiny}
+      <fieldset disabled={isBusy}>
+        <Segmented
+          label="Model"
+          options={[
+            ['tiny', 'Built in'],
+            ['pretrained', shortName(taken.pretrained)],
+          ]}
+          bind:value={() => taken.kind, (kind) => taken.choose(kind ?? 'tiny')}
+        />
+      </fieldset>
+    {/if}
+    {#if !lesson.tiny}<h3>{shortName(taken.pretrained)}</h3>{/if}
+    <p><Prose text={lesson[taken.kind]?.note ?? ''} /></p>
+    {#if taken.kind === 'pretrained'}<GpuNote mayAsk={!session.host.isBusy} />{/if}
+  </section>
+{/snippet}
+
+{#snippet question(index: number, reading?: Reading)}
+  <QuestionCard
+    question={taken.questions[index]}
+    bind:prediction={taken.predictions[index]}
+    isLocked={isBusy || readings !== undefined}
+    {reading}
+  />
+{/snippet}
+
+{#snippet progress()}
+  <div class="progress">
     <Controls
       isInline
       action={buttons.action}
-      stop={isBusy ? buttons.stop : readings && { caption: 'Start over', act: () => taken.choose(taken.kind) }}
+      stop={buttons.stop ?? (readings && { caption: 'Start over', act: () => taken.choose(taken.kind) })}
       note="{counted(total, 'item')}."
-      cost={modelCost(session, planned[0].spec.experiment)}
+      {cost}
     />
     <StatusCard {status} warnings={last?.work.model.warnings} error={taken.error} />
-    {#if last}<StorageTrouble
-        view={last}
-        onexport={() => exportRun(last.work, last.work.spec.experiment.position, 'withActivations')}
-      />{/if}
-    <LessonFigures {taken} />
   </div>
-</div>
-{#if lesson.sources.length > 0}
-  <section class="card" aria-label="Sources">
-    <h3>Sources</h3>
-    <ul class="rows">
-      {#each lesson.sources as { citation, url }, index (index)}<li>
-          <a href={url} target="_blank" rel="noreferrer">{citation}</a>
-        </li>{/each}
-    </ul>
-  </section>
+  {#if last}<StorageTrouble
+      view={last}
+      onexport={() => exportRun(last.work, last.work.spec.experiment.position, 'withActivations')}
+    />{/if}
+{/snippet}
+
+{#if appearance.isPresenting}
+  <div class={['slide', shown.kind]} role="group" aria-label="Slide {place + 1} of {slides.length}">
+    {#if shown.kind === 'start'}
+      {@render start()}
+    {:else if shown.kind === 'question'}
+      {@render model()}
+      {@render question(shown.place)}
+    {:else}
+      {@render progress()}
+      {#if shown.kind === 'figure'}
+        {#key cards[shown.place].key}<LessonFigure card={cards[shown.place]} {arms} />{/key}
+      {:else}
+        {@render question(shown.place, readings?.[shown.place])}
+      {/if}
+    {/if}
+    <p class="note count">{number ? `Lesson ${number}` : lesson.title} · {place + 1} / {slides.length}</p>
+  </div>
+{:else}
+  {@render start()}
+  <div class="columns">
+    <div>
+      {@render model()}
+      {#each taken.questions as own, index (own)}{@render question(index, readings?.[index])}{/each}
+    </div>
+    <div class="live">
+      {@render progress()}
+      {#each cards as card (card.key)}<LessonFigure {card} {arms} />{/each}
+      {#if runs.length > 0 && !isBusy}
+        {const { training } = $derived(taken.study)}
+        <div class="tools">
+          <span class="note">To see the items, or to ask more:</span>
+          {#each arms as { id, name, view } (id)}
+            {#if view?.work.id}<button onclick={() => open(view.work, GridRun.kind)}>Open “{name}”</button>{/if}
+          {/each}
+          {#if training?.id}<button onclick={() => open(training, Training.kind)}>Open the tuning</button>{/if}
+        </div>
+      {/if}
+    </div>
+  </div>
+  {#if lesson.sources.length > 0}
+    <section class="card" aria-label="Sources">
+      <h3>Sources</h3>
+      <ul class="rows">
+        {#each lesson.sources as { citation, url }, index (index)}<li>
+            <a href={url} target="_blank" rel="noreferrer">{citation}</a>
+          </li>{/each}
+      </ul>
+    </section>
+  {/if}
 {/if}
 
 <style>
+  .slide,
+  .progress {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.6rem;
+  }
+  .slide {
+    --stage-height: calc(100vh - 15rem);
+  }
+  .slide:not(.start) :global(:is(h3, label span, [role='status'] > p)) {
+    font-size: 1.25rem;
+  }
+  @container (width >= 56rem) {
+    .slide .progress {
+      grid-template-columns: auto minmax(0, 1fr);
+      align-items: center;
+    }
+  }
+  .count {
+    position: fixed;
+    right: 1.2rem;
+    bottom: 0.3rem;
+  }
+
   header h2 {
     font-size: 1.55rem;
     line-height: 1.25;

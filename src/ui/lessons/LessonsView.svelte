@@ -1,12 +1,12 @@
 <script lang="ts" module>
-  /** It outlives the view, so that a look at a run loses no prediction. */
+  /** It outlives the view, so that a look at another view stops no run. */
   let kept: { key: string; taken: LessonSession } | undefined;
 
   function take(lesson: Lesson, session: Session): LessonSession {
-    const key = JSON.stringify(lesson);
+    const key = keyOf(lesson);
     if (kept?.key === key) return kept.taken;
     const left = kept?.taken;
-    queueMicrotask(() => left?.leave());
+    queueMicrotask(() => left?.close());
     return (kept = { key, taken: lasting(() => new LessonSession(lesson, session)) }).taken;
   }
 </script>
@@ -25,26 +25,58 @@
   import Frame from '../Frame.svelte';
   import { lasting } from '../lasting.svelte';
   import type { Session } from '../session.svelte';
-  import { addressOf, linkTo, viewBeside } from '../views';
-  import { LessonSession } from './lesson-session.svelte';
+  import { addressOf, currentAddress, linkTo, viewBeside } from '../views';
+  import { keyOf, LessonSession } from './lesson-session.svelte';
   import LessonPage from './LessonPage.svelte';
+  import { appearance } from '../appearance.svelte';
+  import { inTab } from '../remembered';
 
   const { session, path, packed }: { session: Session; path: string[]; packed?: string } = $props();
-  const names = [...BUILT_IN_LESSONS.keys()];
-  const { valid: taken, problem } = $derived(check(() => take(addressed(), session)));
-  const place = $derived([...BUILT_IN_LESSONS.values()].findIndex((lesson) => lesson === taken?.lesson));
-  const name = $derived(place < 0 ? undefined : names[place]);
-  let refusal = $derived<string | undefined>(taken ? undefined : `Cannot open the lesson: ${problem}`);
+  /** Past the end of any lesson. */
+  const LAST_SLIDE = 98;
+
+  /** A teacher's own lesson, as its link has it. It comes after the others. */
+  let own = $state(inTab.get('own-lesson') || undefined);
+  const ownLesson = $derived(own === undefined ? undefined : check(() => parseLesson(unpackFromLink(own ?? ''))).valid);
+  const course = $derived([
+    ...[...BUILT_IN_LESSONS].map(([name, { title }]) => ({ title, address: addressOf('lessons', name) })),
+    ...(ownLesson ? [{ title: ownLesson.title, address: `${addressOf('lessons')}?x=${own ?? ''}` }] : []),
+  ]);
 
   /** An address that names none goes back to the last one. */
+  const address = $derived(
+    packed !== undefined
+      ? `${addressOf('lessons')}?x=${packed}`
+      : path.length > 0
+        ? addressOf('lessons', path[0])
+        : inTab.get('lesson') || course[0].address,
+  );
+  const { valid: taken, problem } = $derived(check(() => take(addressed(), session)));
+  const place = $derived(course.findIndex((lesson) => lesson.address === address));
+  let refusal = $derived<string | undefined>(taken ? undefined : `Cannot open the lesson: ${problem}`);
+  let slide = $derived(
+    (void [path, packed], Math.max(0, Math.floor(Number(/[?&]slide=(\d+)/.exec(location.hash)?.[1] ?? 1)) - 1)),
+  );
+  let page = $state<LessonPage>();
+
   function addressed(): Lesson {
-    if (packed !== undefined) return parseLesson(unpackFromLink(packed));
-    const [wanted = names[0]] = path;
-    const lesson =
-      path.length === 0 && kept ? kept.taken.lesson : (BUILT_IN_LESSONS.get(wanted) ?? UNLISTED_LESSONS.get(wanted));
+    const [route, link] = address.split('?x=') as [string, string?];
+    if (link !== undefined) return parseLesson(unpackFromLink(link));
+    const name = route.replace(/^.*\//, '');
+    const lesson = BUILT_IN_LESSONS.get(name) ?? UNLISTED_LESSONS.get(name);
     if (!lesson) throw new Error('None has that name. Choose one from the list.');
     return lesson;
   }
+
+  const withSlide = (route: string, index: number) =>
+    index > 0 ? `${route}${route.includes('?') ? '&' : '?'}slide=${index + 1}` : route;
+
+  $effect(() => {
+    if (!taken || currentAddress().view !== 'lessons') return;
+    inTab.set('lesson', address);
+    if (packed !== undefined) inTab.set('own-lesson', (own = packed));
+    history.replaceState(undefined, '', withSlide(address, slide));
+  });
 
   /** It goes into the address, which is then its link. */
   async function openFile([file]: (File | undefined)[]) {
@@ -58,23 +90,30 @@
 
   function save(lesson: Lesson) {
     download(
-      `${name ?? 'own'}.lesson.json`,
+      `${/lessons\/(.+)/.exec(address)?.[1] ?? 'own'}.lesson.json`,
       new Blob([JSON.stringify(lesson, undefined, 2)], { type: 'application/json' }),
     );
   }
 
-  function addressAt(step: number): string {
-    return place + step in names ? addressOf('lessons', names[place + step]) : addressOf(viewBeside('lessons', step));
+  /** Through the slides, and then on to the lesson or the view beside this one. */
+  function turn(step: number) {
+    const next = page?.slideAfter(step);
+    const beside = place >= 0 && place + step >= 0 ? course.at(place + step) : undefined;
+    if (next !== undefined) slide = next;
+    else
+      location.hash = beside
+        ? withSlide(beside.address, step < 0 ? LAST_SLIDE : 0)
+        : addressOf(viewBeside('lessons', step));
   }
 </script>
 
 <FileDrop ondrop={openFile} />
 
-<Frame view="lessons" fold="All lessons" onturn={(step) => (location.hash = addressAt(step))}>
+<Frame view="lessons" fold="All lessons" onturn={turn}>
   {#snippet settings()}
     <nav aria-label="Lessons">
-      {#each BUILT_IN_LESSONS as [own, { title }], index (own)}
-        <a href={addressOf('lessons', own)} aria-current={own === name ? 'page' : undefined}>
+      {#each course as { title, address: href }, index (href)}
+        <a {href} aria-current={index === place ? 'page' : undefined}>
           <b>{index + 1}</b>
           {title}
         </a>
@@ -84,10 +123,7 @@
     <p class="note">A lesson is a JSON file. Save one, edit it, and open it here: your copy then has its own link.</p>
     <div class="tools">
       {#if taken}
-        <CopyButton
-          caption="Copy link"
-          text={() => (name ? new URL(addressAt(0), location.href).href : linkTo('lessons', taken.lesson))}
-        />
+        <CopyButton caption="Copy link" text={() => new URL(address, location.href).href} />
         <button onclick={() => save(taken.lesson)}>Save lesson</button>
       {/if}
       <FileInput label="Lesson file" accept=".json" onpick={openFile}>Open a lesson…</FileInput>
@@ -95,9 +131,9 @@
   {/snippet}
   {#if refusal}<p class="problem" role="alert">{refusal}</p>{/if}
   {#if taken}
-    {#key taken}<LessonPage {taken} number={place + 1} />{/key}
-    {#if place >= 0 && place + 1 < names.length}
-      <a class="next" href={addressAt(1)}>Next: {BUILT_IN_LESSONS.get(names[place + 1])?.title} →</a>
+    {#key taken}<LessonPage {taken} number={place + 1} {slide} bind:this={page} />{/key}
+    {#if place >= 0 && place + 1 < course.length && !appearance.isPresenting}
+      <a class="next" href={course[place + 1].address}>Next: {course[place + 1].title} →</a>
     {/if}
   {/if}
 </Frame>

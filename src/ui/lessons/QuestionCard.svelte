@@ -39,6 +39,8 @@
       <p>
         {#if outcome === undefined}
           <b>Inconclusive.</b>
+        {:else if prediction === undefined}
+          <b>{question.answers[outcome].text}.</b>
         {:else if outcome === prediction}
           <b class="right">As you predicted.</b>
         {:else}
@@ -51,7 +53,9 @@
           <Prose text={question.answers[outcome].meaning} />
         {:else if reading.estimate}
           <Prose text="The [[95% interval]] fits more than one answer, so this run does not settle it." />
-          {reading.fitting.includes(prediction ?? -1) ? 'Yours is still possible.' : 'It does rule yours out.'}
+          {#if prediction !== undefined}{reading.fitting.includes(prediction)
+              ? 'Yours is still possible.'
+              : 'It does rule yours out.'}{/if}
         {/if}
       </p>
     {/if}

@@ -3,7 +3,8 @@ import { LEAK, type Audit, type AuditScore } from '../../probes/audit';
 import { shownCells } from '../../runs/grid/spec';
 import { tallyLengths } from '../../runs/grid/tally';
 import type { Answered } from '../../runs/studies/study';
-import { groupBy, rangeOf } from '../../stats/series';
+import { rangeOf } from '../../stats/series';
+import { cellKey } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
 import { counted } from '../../text/units';
 import { diverging } from '../../figures/cells';
@@ -26,11 +27,19 @@ export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
   const cells = runs.map(({ spec }) => shownCells(spec));
   const data = runs.flatMap(({ name, spec, answersBySeed }, index): Trace[] => {
     const { color, symbol, fillcolor } = SERIES[index];
-    const tallies = tallyLengths(spec.experiment.task, answersBySeed.flat());
+    const seen = new Set(cells[index].flatMap((cell) => (cell.seen ? [cellKey(cell)] : [])));
+    const [inside, outside] = [true, false].map((isSeen) =>
+      tallyLengths(
+        spec.experiment.task,
+        answersBySeed.flat().filter((own) => seen.has(cellKey(own)) === isSeen),
+      ).map((own) => ({ ...own, isHollow: seen.size > 0 && !isSeen })),
+    );
+    // A length that only some types saw has two markers, as the reading counts it in two parts.
+    const isSeenFirst = (inside.at(0)?.length ?? 0) <= (outside.at(0)?.length ?? 0);
+    const tallies = (isSeenFirst ? [...inside, ...outside] : [...outside, ...inside]).sort(
+      (a, b) => a.length - b.length,
+    );
     const x = tallies.map(({ length }) => length);
-    const byLength = groupBy(cells[index], ({ length }) => length);
-    const isHollow = (length: number) =>
-      cells[index].some(({ seen }) => seen) && !byLength.get(length)?.some(({ seen }) => seen);
     return [
       { ...band(x, tallies, 100), fillcolor },
       ...(tallies.some(({ chance }) => chance !== undefined)
@@ -52,13 +61,13 @@ export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
         mode: 'lines+markers',
         name: plainLabel(name),
         showlegend: true,
-        x: x.length > 0 ? x : [null],
-        y: x.length > 0 ? tallies.map(({ correct, n }) => (100 * correct) / n) : [null],
+        x,
+        y: tallies.map(({ correct, n }) => (100 * correct) / n),
         line: { color, width: 2.5 },
         marker: {
           symbol,
           size: 9,
-          color: x.map((length) => (isHollow(length) ? COLOURS.paper : color)),
+          color: tallies.map(({ isHollow }) => (isHollow ? COLOURS.paper : color)),
           line: { color, width: 2 },
         },
         text: tallies.map(({ n }) => `n = ${n}`),

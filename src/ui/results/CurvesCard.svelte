@@ -33,7 +33,7 @@
 
 <section class="card">
   <header>
-    <h2>Does a probe beat its baseline?</h2>
+    <h2>What can a probe read?</h2>
     <Segmented
       label="Probe target"
       options={TARGETS.map((own) => [own, TARGET_NAMES[own]] as const)}
@@ -44,15 +44,17 @@
     <Plot label="Probe score by layer" {figure} />
     {#if obstacle}<p class="message" role="status">{obstacle}</p>{/if}
   </div>
-  <p class="note">
-    {@render children()} A <Term name="probe" /> reads each <Term name="layer" />, and is scored by <Term
-      name="held-out"
-    />
-    {#if target === 'type'}accuracy{:else}<Term name={target === 'length' ? 'R²' : 'AUC'} />{/if}. It must beat <Term
-      name="shuffled labels"
-    />. The finding is its gap over the <Term name="surface baseline" />, which {BASELINES[target]}.
-    {#if target === 'correctness'}<Term name="within a cell" text="Within a cell" />, length cannot help it.{/if}
-  </p>
+  <details class="note reading">
+    <summary>How to read it</summary>
+    <p>
+      A <Term name="probe" /> reads each <Term name="layer" />, and is scored by <Term name="held-out" />
+      {#if target === 'type'}accuracy{:else}<Term name={target === 'length' ? 'R²' : 'AUC'} />{/if}. It must beat <Term
+        name="shuffled labels"
+      />. The finding is its gap over the <Term name="surface baseline" />, which {BASELINES[target]}.
+      {#if target === 'correctness'}<Term name="within a cell" text="Within a cell" />, length cannot help it.{/if}
+    </p>
+    <p>{@render children()}</p>
+  </details>
 </section>
 
 <style>

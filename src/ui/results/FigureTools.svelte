@@ -19,7 +19,7 @@
   /** An export from a phone is still fit for a slide. */
   const LEAST_WIDTH = 760;
   let isTable = $state(false);
-  const tables = $derived(isTable && drawn ? tablesOf(drawn) : []);
+  const tables = $derived(isTable && drawn ? tablesOf(figure({ ...canvas, isUnfolded: true })) : []);
 
   async function pngOf(svg: Blob): Promise<Blob> {
     const image = Object.assign(new Image(), { src: URL.createObjectURL(svg) });

@@ -2,7 +2,7 @@
   import type { Snippet } from 'svelte';
   import { shownCells, trainingOf, type RunSpec } from '../../runs/grid/spec';
   import { EXACT, measuresOf, type AnswersBySeed } from '../../runs/grid/tally';
-  import { hasItems } from '../../runs/studies/compare';
+  import { hasItems } from '../../runs/studies/study';
   import type { Cell } from '../../tasks/grid';
   import { TASKS } from '../../tasks/registry';
   import Term from '../controls/Term.svelte';
@@ -57,17 +57,20 @@
     {answersBySeed}
     oncell={(cell) => (chosen = cell)}
   />
-  <p class="note">
-    {#if measure === EXACT || measure === 'f1'}
-      Each cell is the <Term name={measure === EXACT ? 'exact match' : 'F1'} /> of one <Term name="type" /> at one <Term
-        name="length"
-      />.
-    {:else}
-      Each cell is the share of answers with this error. {TASKS[task].errors[measure]}.
-    {/if}
-    {regimeNote}
-    Faint cells have few items, and blank ones none.
-    {#if TASKS[task].puzzle}A row’s <Term name="diagram" /> is the shape of its proof.{/if}
-    {#if hasRules}A <Term name="rule" /> answers with no reasoning.{/if}
-  </p>
+  <details class="note reading">
+    <summary>How to read it</summary>
+    <p>
+      {#if measure === EXACT || measure === 'f1'}
+        Each cell is the <Term name={measure === EXACT ? 'exact match' : 'F1'} /> of one <Term name="type" /> at one <Term
+          name="length"
+        />.
+      {:else}
+        Each cell is the share of answers with this error. {TASKS[task].errors[measure]}.
+      {/if}
+      {regimeNote}
+      Faint cells have few items, and blank ones none.
+      {#if TASKS[task].puzzle}A row’s <Term name="diagram" /> is the shape of its proof.{/if}
+      {#if hasRules}A <Term name="rule" /> answers with no reasoning.{/if}
+    </p>
+  </details>
 </section>

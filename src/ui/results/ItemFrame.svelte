@@ -39,11 +39,7 @@
     padding: 0.8rem 0;
     border-top: 1px solid var(--line);
   }
-  @media (width < 800px) {
-    li {
-      grid-template-columns: minmax(0, 1fr);
-    }
-  }
+
   .verdict {
     display: flex;
     flex-direction: column;
@@ -73,6 +69,19 @@
   .prompt {
     overflow-wrap: anywhere;
     white-space: pre-wrap;
+  }
+  @container (width < 44rem) {
+    li {
+      grid-template-columns: minmax(0, 1fr);
+    }
+    .verdict {
+      flex-flow: row wrap;
+      align-items: center;
+      gap: 0.2rem 0.6rem;
+    }
+    dl {
+      grid-template-columns: 6.4rem minmax(0, 1fr);
+    }
   }
   details {
     margin-top: 0.25rem;

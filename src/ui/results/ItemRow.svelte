@@ -36,10 +36,10 @@
     {/if}
   {/snippet}
   {#if puzzle}
-    <dt>Hypothesis</dt>
-    <dd><b>{puzzle.hypothesis}</b></dd>
-    <dt>Base</dt>
+    <dt>Given</dt>
     <dd>{puzzle.knowledgeBase.join(', ')}</dd>
+    <dt>Prove</dt>
+    <dd><b>{puzzle.hypothesis}</b></dd>
   {:else}
     <dt>Question</dt>
     <dd><b>{TASKS[task].question(result)}</b></dd>
@@ -48,9 +48,9 @@
     <dt>Candidates</dt>
     <dd>{result.candidates.join('\n')}</dd>
   {/if}
-  <dt>Gold</dt>
+  <dt>Right answer</dt>
   <dd>{TASKS[task].gold(result)}</dd>
-  <dt>Response</dt>
+  <dt>Its answer</dt>
   <dd>{result.response.trim() || '(empty)'}</dd>
   {#each faults as [fault, premises] (fault)}
     <dt class="wrong">{fault}</dt>

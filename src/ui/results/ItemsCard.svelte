@@ -31,6 +31,12 @@
     cell ? inCell.slice(0, limit) : spec.recipe ? shortToLong() : results.slice(-LATEST).reverse(),
   );
 
+  /** Where the page is one column wide, a cell's items are not beside the heatmap. */
+  function bringIntoView(card: HTMLElement) {
+    void key;
+    card.querySelector('header')?.scrollIntoView({ block: 'nearest' });
+  }
+
   function shortToLong(): Result[] {
     const byLength = [...groupBy(results, ({ length }) => length)].sort(([a], [b]) => a - b);
     const places = new Set([0.2, 0.5, 0.9].map((share) => Math.floor(share * byLength.length)));
@@ -39,7 +45,7 @@
 </script>
 
 {#if results.length > 0}
-  <section class="card" aria-label="Items">
+  <section class={['card', { isCell: cell }]} aria-label="Items" {@attach key !== undefined && bringIntoView}>
     <header>
       <div>
         {#if cell}
@@ -68,6 +74,7 @@
           <option value={cellKey(option)}>Type {option.type}, length {option.length}</option>
         {/each}
       </select>
+      {#if cell}<button onclick={() => (chosen = undefined)}>Close</button>{/if}
     </header>
     <ul>
       {#each listed as result (result.id)}<ItemRow {result} task={experiment.task} {oninspect} />{/each}
@@ -77,6 +84,20 @@
 {/if}
 
 <style>
+  section {
+    container-type: inline-size;
+  }
+  /* Beside the heatmap it is as high as that, and scrolls. */
+  @container (width >= 62rem) {
+    .isCell {
+      container-type: size;
+      overflow-y: auto;
+    }
+  }
+  header > div {
+    flex: auto;
+  }
+
   ul {
     margin: 0.7rem 0 0;
     padding: 0;

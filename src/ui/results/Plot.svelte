@@ -102,7 +102,7 @@
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <div
     class={['frame', { isClickable: pointed.legendGroup !== undefined || (oncell && pointed.cell) }]}
-    style:height={rems && `${rems}rem`}
+    style:--plot-height={rems && `${rems}rem`}
     role={grid ? 'application' : undefined}
     aria-label={grid && `Cells of: ${label}. Arrow keys move${oncell ? ', and Enter chooses' : ''}.`}
     tabindex={grid ? 0 : undefined}
@@ -154,7 +154,7 @@
   }
   .frame {
     position: relative;
-    height: var(--plot-height, clamp(28rem, 54vh, 52rem));
+    height: var(--stage-height, var(--plot-height, clamp(29rem, 54vh, 52rem)));
     border-radius: 0.4rem;
   }
   .isClickable {

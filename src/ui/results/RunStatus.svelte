@@ -74,7 +74,7 @@
     <ResumeButton shown={run} isBusy={session.host.isBusy} onclick={() => session.desk.resume()} />
     {#if !run.work.spec.origin}<CopyButton
         caption="Copy link"
-        text={() => taskShelf.linkTo(run.work.spec.experiment)}
+        text={() => taskShelf.linkTo({ ...run.work.spec.experiment, position: session.draft.position })}
       />{/if}
     <button {disabled} onclick={() => save('run')}>{saving.isUnderWay ? 'Saving…' : 'Save run'}</button>
     <Menu label="Export" {disabled} entries={exports} />

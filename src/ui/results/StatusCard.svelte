@@ -47,8 +47,8 @@
 <style>
   section {
     display: grid;
-    gap: 0.5rem;
-    padding-block: 0.6rem 0.8rem;
+    gap: 0.35rem;
+    padding-block: 0.4rem 0.5rem;
   }
   .line {
     display: flex;

@@ -4,6 +4,7 @@
   import { detailOf, titleOf } from '../../runs/grid/describe';
   import { GridRun, type GridHead } from '../../runs/grid/grid-run';
   import type { Result } from '../../runs/grid/results';
+  import { EXACT } from '../../runs/grid/tally';
   import type { RunEntry } from '../../runs/store';
   import { pooled, studyOfSeeds } from '../../runs/studies/study';
   import { messageOf } from '../../text/errors';
@@ -12,6 +13,7 @@
   import Comparison from './Comparison.svelte';
 
   const { runs, ids }: { runs: RunEntry[]; ids: string[] } = $props();
+  let measure = $state(EXACT);
   const SIDES = ['A', 'B'];
 
   async function readRun(id: string) {
@@ -73,7 +75,7 @@
 {#await study}
   <p class="card empty" role="status">Reading the runs…</p>
 {:then arms}
-  <Comparison arms={arms.map(pooled)} />
+  <Comparison arms={arms.map(pooled)} bind:measure />
 {:catch error}
   <p class="problem" role="alert">Cannot open a run: {messageOf(error)}</p>
 {/await}
@@ -95,6 +97,7 @@
     min-width: 0;
   }
   select {
-    width: 100%;
+    flex: auto;
+    width: 0;
   }
 </style>

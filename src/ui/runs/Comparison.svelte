@@ -1,7 +1,7 @@
 <script lang="ts">
   import { EXACT, measuresOf } from '../../runs/grid/tally';
-  import { compareRuns, hasItems } from '../../runs/studies/compare';
-  import { spreadOf, type Answered } from '../../runs/studies/study';
+  import { compareRuns } from '../../runs/studies/compare';
+  import { hasItems, spreadOf, type Answered } from '../../runs/studies/study';
   import { LETTERS } from '../../tasks/questions/question-set';
   import { formatPercent } from '../../text/units';
   import { check } from '../checked';
@@ -14,9 +14,7 @@
   import { comparisonSummary } from './comparison-summary';
 
   /** The first two are set against each other. */
-  const { arms }: { arms: Answered[] } = $props();
-
-  let measure = $state(EXACT);
+  let { arms, measure = $bindable() }: { arms: Answered[]; measure: string } = $props();
 
   const named = $derived(arms.map((arm, place) => ({ name: LETTERS[place] ?? String(place + 1), ...arm })));
   const sides = $derived(named.slice(0, 2));

@@ -20,6 +20,12 @@
   }
   const { action, stop, problem, note = '', cost, isInline = false, children }: Props = $props();
 
+  /** A double click would otherwise pause what its first click started. */
+  const once =
+    ({ act }: Action) =>
+    ({ detail }: MouseEvent) =>
+      detail < 2 && act?.();
+
   function onkeydown(event: KeyboardEvent) {
     if (!appearance.isPresenting || event.key !== ' ' || !isShortcut(event)) return;
     event.preventDefault();
@@ -32,8 +38,8 @@
 <div class={['controls', { isInline, isPresenting: appearance.isPresenting }]}>
   {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
   <div class="buttons">
-    <button class="primary" disabled={!action.act} onclick={action.act}>{action.caption}</button>
-    {#if stop}<button onclick={stop.act}>{stop.caption}</button>{/if}
+    <button class="primary" disabled={!action.act} onclick={once(action)}>{action.caption}</button>
+    {#if stop}<button onclick={once(stop)}>{stop.caption}</button>{/if}
   </div>
   {#if cost && (!appearance.isPresenting || cost.isDownload)}<p class="note">{`${note} ${cost.text}`.trim()}</p>{/if}
   {#if !appearance.isPresenting}{@render children?.()}{/if}

@@ -9,6 +9,11 @@
 
   /** `children` stands beside the split. */
   let { draft = $bindable(), children }: { draft: TaskSettings; children?: Snippet } = $props();
+  const isOutside = $derived(
+    draft.regime === 'custom' &&
+      draft.span !== 'published' &&
+      (draft.seen[0] < draft.span[0] || draft.seen[1] > draft.span[1]),
+  );
 </script>
 
 <Field label={LABELS.regime} hint={GLOSSARY.regime}>
@@ -32,4 +37,7 @@
     {/if}
     {@render children?.()}
   </div>
+  {#if children && isOutside}<p class="problem" role="note">
+      Some seen lengths are outside the grid, which has {draft.span[0]} to {draft.span[1]}.
+    </p>{/if}
 {/if}

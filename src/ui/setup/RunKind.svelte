@@ -9,7 +9,7 @@
   <Segmented
     label="What to run"
     options={[
-      [false, 'One task'],
+      [false, 'Experiment'],
       [true, 'Checkup'],
     ]}
     bind:value={() => isCheckup, (is) => (location.hash = is ? addressOf('run', 'checkup') : addressOf('run'))}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { LIMITS } from '../../runs/grid/schema';
+  import { EMBEDDED_RECIPES } from '../../runs/models/embedded';
   import { withTask } from '../../runs/grid/presets';
   import { spannedLengths } from '../../tasks/settings';
   import { TASKS } from '../../tasks/registry';
@@ -20,6 +21,15 @@
   const { session }: { session: Session } = $props();
   const isTiny = $derived(session.isTiny);
 
+  const twin = $derived.by(() => {
+    const { model, prompt } = session.draft;
+    const own = session.shelf.recipeOf(model);
+    if (!own || own.prompt === prompt) return undefined;
+    return [...EMBEDDED_RECIPES].find(
+      ([, other]) => other.prompt === prompt && other.task === own.task && other.regime === own.regime,
+    )?.[0];
+  });
+
   /** The page shows the whole span that the regime splits, so the two move together. */
   function followSpan() {
     const { task, span } = session.draft;
@@ -34,6 +44,11 @@
   ontask={(task) => (session.draft = withTask(session.pretrainedDraft, task))}
   itemSets={session.itemSets.sets}
 />
+{#if twin}<p class="note">
+    This model was not trained with that prompt. <button class="link" onclick={() => session.chooseModel(twin)}>
+      Use {twin}
+    </button>, which was.
+  </p>{/if}
 <AnswerSettings bind:draft={session.draft} />
 <div>
   <Fold title="Grid and items">

@@ -45,10 +45,15 @@ export interface Turn {
 /** The main button and the one beside it. `start` is the main one while the model is free. */
 export function buttonsOf(
   turn: Turn,
-  { borrower, phase }: Partial<Pick<Host, 'borrower' | 'phase'>>,
+  { borrower, phase, stopBorrower }: Partial<Pick<Host, 'borrower' | 'phase'> & { stopBorrower: () => void }>,
   start: Action,
 ): { action: Action; stop?: Action } {
-  if (!turn.isBusy) return { action: borrower ? { caption: `The ${borrower} view has the model` } : start };
+  if (!turn.isBusy && borrower)
+    return {
+      action: { caption: `The ${borrower} view has the model` },
+      stop: { caption: 'Stop it', act: () => stopBorrower?.() },
+    };
+  if (!turn.isBusy) return { action: start };
   const { active } = turn;
   const stop = { caption: phase ? 'Cancel' : 'Stop', act: () => turn.stop() };
   if (phase?.name === 'confirming')

@@ -36,5 +36,6 @@
   p {
     overflow-wrap: anywhere;
     white-space: pre-wrap;
+    word-spacing: 0.15em;
   }
 </style>

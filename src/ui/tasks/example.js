@@ -4,9 +4,11 @@ export default {
   lengths: [2, 9],
   // type counts from 1. random() is seeded, and gives a number from 0 up to 1.
   item({ type, length, random }) {
-    const digits = Array.from({ length }, () => Math.floor(random() * (type === 1 ? 4 : 10)));
+    const below = type === 1 ? 4 : 10;
+    const digits = Array.from({ length }, () => Math.floor(random() * below));
+    // Each total keeps only its last digit.
     let total = 0;
     const totals = digits.map((digit) => (total = (total + digit) % 10));
-    return { question: `last digits of the totals of ${digits.join(' ')}`, answer: totals.join(' ') };
+    return { question: `totals: ${digits.join(' ')}`, answer: totals.join(' ') };
   },
 };

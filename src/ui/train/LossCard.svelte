@@ -82,6 +82,10 @@
       value={replay.shownPlace}
       oninput={({ currentTarget }) => replay.moveTo(currentTarget.valueAsNumber)}
     />
+    {#if replay.shownSeed === 'all' && replay.shown.length < replay.seeds.length}<p class="note">
+        Only {replay.shown.length === 1 ? 'seed' : 'seeds'}
+        {replay.shown.map(({ seed }) => seed).join(', ')} reached this step’s test.
+      </p>{/if}
     <dl>
       {#each Object.entries(scores) as [name, { value, before, spread }] (name)}
         <div>

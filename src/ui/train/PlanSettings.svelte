@@ -67,7 +67,7 @@
 <Segmented
   label="What to train"
   options={[
-    ['tiny', 'Tiny model'],
+    ['tiny', 'Tiny'],
     ['tuning', 'Pretrained'],
     ['study', 'The paper'],
   ]}

@@ -2,7 +2,8 @@
   import { onMount } from 'svelte';
   import { studyText } from '../../formats/study-file';
   import { blobsOf } from '../../model/sources/files';
-  import { loadStatus, READY, trainingStatus } from '../../runs/status';
+  import { loadStatus, READY } from '../../runs/status';
+  import { trainingStatus } from '../../runs/training/status';
   import { isUnderWay } from '../../runs/store';
   import { scaleOf } from '../../runs/training/paper';
   import { kindOf, memberName, modelName, recipeOf, type TrainingPlan } from '../../runs/training/plan';
@@ -25,6 +26,8 @@
   import TrainingResults from './TrainingResults.svelte';
   import type { ModelBytes } from '../../training/course';
   import { taskFile } from '../../training/task-file';
+  import { provenanceLine } from '../../figures/provenance';
+  import { setProvenance } from '../results/provenance-context';
 
   const { session, training }: { session: Session; training: TrainingSession } = $props();
   const INVITATIONS = {
@@ -80,6 +83,11 @@
     const name = kind === 'tuning' ? modelName(plan.recipe) : scaleOf(plan) ? 'paper' : plan.recipe.task;
     if (shown) download(`${name}.study.json`, new Blob([studyText(shown.work)], { type: 'application/json' }));
   }
+
+  setProvenance(() => {
+    const { base: model = { name: modelName(plan.recipe) }, setup } = shown?.work.head ?? {};
+    return setup && provenanceLine({ ...model, backend: setup.backend }, plan.recipe.seed);
+  });
 </script>
 
 <Frame view="train" {isBusy}>

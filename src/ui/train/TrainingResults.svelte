@@ -4,7 +4,8 @@
   import type { TrainingPlan } from '../../runs/training/plan';
   import { armOf } from '../../runs/training/report';
   import type { Checkpoint, SeedProgress } from '../../runs/training/training';
-  import type { Cell } from '../../tasks/grid';
+  import { shownCells } from '../../runs/grid/spec';
+  import { cellKey, type Cell } from '../../tasks/grid';
   import { isTuning } from '../../training/tuning';
   import CurvesCard from '../results/CurvesCard.svelte';
   import HeatmapCard from '../results/HeatmapCard.svelte';
@@ -34,11 +35,12 @@
     before: 'A linear probe reads each layer at each checkpoint. Its curve appears here.',
     testing: 'The probes are fitted when this test is done.',
   };
+  const isChosen = $derived(
+    checkpoints.length > 0 && shownCells(spec).some((cell) => chosen && cellKey(cell) === cellKey(chosen)),
+  );
 </script>
 
-<LossCard {seeds} {recipe} {arm} untuned={untuned.length > 0 ? pooled(armOf(plan, untuned)) : undefined} {replay} />
-<div class="figures">
-  <HeatmapCard {spec} answersBySeed={arm.answersBySeed} bind:chosen />
+{#snippet probes()}
   <CurvesCard
     {spec}
     layers={isTuning(recipe) ? layers : recipe.layers}
@@ -48,11 +50,20 @@
   >
     Read at the last token of the {spec.experiment.position}.
   </CurvesCard>
+{/snippet}
+{#snippet itemList()}
+  <ItemsCard
+    {spec}
+    results={checkpoints.at(0)?.results ?? []}
+    seed={checkpoints.length > 1 ? checkpoints[0].seed : undefined}
+    bind:chosen
+  />
+{/snippet}
+
+<LossCard {seeds} {recipe} {arm} untuned={untuned.length > 0 ? pooled(armOf(plan, untuned)) : undefined} {replay} />
+<div class="figures">
+  <HeatmapCard {spec} answersBySeed={arm.answersBySeed} bind:chosen />
+  {#if isChosen}{@render itemList()}{:else}{@render probes()}{/if}
 </div>
-<ItemsCard
-  {spec}
-  results={checkpoints.at(0)?.results ?? []}
-  seed={checkpoints.length > 1 ? checkpoints[0].seed : undefined}
-  bind:chosen
-/>
+{#if isChosen}{@render probes()}{:else}{@render itemList()}{/if}
 <TaskCard experiment={spec.experiment} />

@@ -6,7 +6,7 @@ import { isUnderWay } from '../../runs/store';
 import { memberName, parsePlan, type AnyRecipe, type TrainingPlan } from '../../runs/training/plan';
 import { Training, type Checkpoint } from '../../runs/training/training';
 import { messageOf } from '../../text/errors';
-import { recipeIn } from '../../training/recipe';
+import { recipeCells, recipeIn, trainedCells } from '../../training/recipe';
 import { starterRecipe } from '../../training/starters';
 import { isTuning } from '../../training/tuning';
 import { check, validOf } from '../checked';
@@ -17,6 +17,17 @@ import { settingLabel } from '../setup/labels';
 import type { ModelChooser } from '../setup/model-controls';
 import { workers } from '../workers';
 import { taskShelf } from '../tasks/task-shelf.svelte';
+import { cellKey } from '../../tasks/grid';
+import { knownTask } from '../../tasks/registry';
+import { remember } from '../lasting.svelte';
+import { recall } from '../remembered';
+
+/** The heatmap would leave out what was trained on. */
+function assertSeenInGrid(recipe: AnyRecipe): void {
+  const grid = new Set(recipeCells(recipe).map(cellKey));
+  const outside = trainedCells(recipe).find((cell) => !grid.has(cellKey(cell)));
+  if (outside) throw new Error(`Seen length ${outside.length} is outside the grid. Widen its lengths, under Grid.`);
+}
 
 /** The Train view's state: the plan being edited, and the training on show. */
 export class TrainingSession extends PageDesk<Training> {
@@ -28,6 +39,7 @@ export class TrainingSession extends PageDesk<Training> {
     check(() => {
       const plan = parsePlan($state.snapshot(this.draft), settingLabel);
       taskShelf.assertHas(plan.recipe.task);
+      assertSeenInGrid(plan.recipe);
       return plan;
     }),
   );
@@ -47,6 +59,7 @@ export class TrainingSession extends PageDesk<Training> {
   ) {
     // On the page's host, a tiny model's training would evict the user's pretrained one.
     const host = new Host(machine);
+    const left = isIdle ? undefined : (recall('train') as TrainingPlan | undefined);
     super({
       view: 'train',
       kind: Training.kind,
@@ -57,11 +70,13 @@ export class TrainingSession extends PageDesk<Training> {
       mayGoOn: async ({ plan: { recipe, backend } }) =>
         !isTuning(recipe) || session.shelf.isAtHand({ experiment: { ...recipe, backend, adapter: '' } }),
       onShow: ({ head }, isStored) => {
-        if (isStored) this.draft = structuredClone(head.plan);
+        if (isStored && !(left && this.isUntouched)) this.draft = structuredClone(head.plan);
         this.kept = [];
       },
     });
     this.host = live(host);
+    if (left && knownTask(left.recipe)) this.draft = left;
+    remember('train', () => this.draft);
     host.subscribe(() => this.saveMemory());
   }
 

@@ -59,7 +59,7 @@
   {#if error}<p class="problem" role="alert">{error}</p>{/if}
   {#if tab === 'length'}
     <Plot
-      label="Answer length against gold length"
+      label="Answer length against the right one"
       height={22}
       figure={answerLengthFigure.bind(undefined, spec, mistakes)}
     />

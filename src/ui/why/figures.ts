@@ -69,7 +69,7 @@ export function answerLengthFigure(spec: RunSpec, mistakes: Mistakes[], canvas: 
   };
   return {
     data: [
-      line('Gold', 'gold', { color: COLOURS.muted, dash: 'dash', width: 1.5 }),
+      line('Right answer', 'gold', { color: COLOURS.muted, dash: 'dash', width: 1.5 }),
       line('Model', 'given', { color: COLOURS.accent, width: 2.5 }),
     ],
     layout: {
@@ -134,7 +134,7 @@ export function stoppingFigure(spec: RunSpec, stopping: Stopping[], canvas: Canv
     spec,
     stopping,
     {
-      subtitle: 'Probability of stopping along the gold answer, %',
+      subtitle: 'Probability of stopping along the right answer, %',
       verdict,
       yTitle: 'Tokens written',
       rows,

@@ -1,0 +1,13 @@
+import { runStatus, type StatusLine } from '../status';
+import type { Flagged, LabRun } from './lab-run';
+
+const QUOTED_CHARACTERS = 80;
+
+export function flaggedLine({ set, question, problem }: Flagged): string {
+  return `${set}, “${question.slice(0, QUOTED_CHARACTERS)}${question.length > QUOTED_CHARACTERS ? '…' : ''}”: ${problem}`;
+}
+
+export function labStatus(lab: LabRun): StatusLine {
+  const [status, { length }] = [runStatus(lab), lab.head.flagged];
+  return length > 0 ? { ...status, detail: `${status.detail} · ${length} more too long to ask` } : status;
+}

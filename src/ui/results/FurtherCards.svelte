@@ -1,0 +1,34 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { AnswersBySeed } from '../../runs/grid/tally';
+  import { interventionName } from '../../runs/interventions/settings';
+  import { isUnderWay } from '../../runs/store';
+  import type { Session } from '../session.svelte';
+  import InterventionCard from '../why/InterventionCard.svelte';
+  import WhyCard from '../why/WhyCard.svelte';
+  import BreakingLengthsCard from './BreakingLengthsCard.svelte';
+  import TaskCard from './TaskCard.svelte';
+
+  /** What the Run view has below its first screen. */
+  const { session, answersBySeed, children }: { session: Session; answersBySeed: AnswersBySeed; children: Snippet } =
+    $props();
+
+  const { spec, shown } = $derived(session);
+  const finished = $derived(shown?.results.length && !isUnderWay(shown.status) ? shown : undefined);
+
+  /** A card that takes a while to work out gets a task of its own, so that the page stays responsive. */
+  const turn = () => new Promise((resolve) => setTimeout(resolve));
+</script>
+
+{#if finished && !spec.origin && interventionName(spec.experiment)}<InterventionCard
+    {session}
+    run={finished.work}
+  />{/if}
+{@render children()}
+{#if finished}{#await turn() then}<WhyCard {session} run={finished.work} results={finished.results} />{/await}{/if}
+<div class="figures">
+  <TaskCard experiment={spec.experiment} />
+  {#if answersBySeed[0].length > 0 && shown?.status !== 'running'}{#await turn() then}<BreakingLengthsCard
+        sides={[{ spec, answersBySeed }]}
+      />{/await}{/if}
+</div>

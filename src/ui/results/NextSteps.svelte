@@ -1,0 +1,71 @@
+<script lang="ts">
+  import { DEFAULT_BITS } from '../../runs/grid/presets';
+  import type { Experiment } from '../../runs/grid/schema';
+  import { downloadBytes, QWEN_Q4, QWEN_Q8 } from '../../runs/models/listed';
+  import { formatBytes } from '../../text/units';
+  import type { Session } from '../session.svelte';
+  import { addressOf } from '../views';
+
+  const { session }: { session: Session } = $props();
+
+  const held = $derived(session.shelf.heldQwen);
+  const experiment = $derived($state.snapshot(session.draftFor(held ?? QWEN_Q8.id)));
+  const [size, smallerSize] = [QWEN_Q8, QWEN_Q4].map((model) => formatBytes(downloadBytes(model, DEFAULT_BITS)));
+  const run = (changes?: Partial<Experiment>) => void session.runOrOriginal({ ...experiment, ...changes });
+</script>
+
+<section aria-label="Next steps">
+  <a href={addressOf('lessons', 'why')}>
+    <b>See why it fails →</b> <span class="note">Find where its answers go wrong</span>
+  </a>
+  <a href={addressOf('lessons', 'fix')}><b>Fix it →</b> <span class="note">Make a model add 40 digits</span></a>
+  <div>
+    <b>Try a real model</b>
+    <div class="tools">
+      {#if !held}
+        <button
+          title="Qwen’s Q4_K_M file: a smaller download, and less exact"
+          onclick={() => session.restartWith({ ...experiment, model: QWEN_Q4.id })}
+        >
+          Smaller file ({smallerSize})
+        </button>
+      {/if}
+      <button class="primary" onclick={() => run()}>Load Qwen-2.5{held ? '' : ` (${size})`}</button>
+    </div>
+  </div>
+  {#if session.shown && !session.host.isBusy}
+    {#await import('./QwenForecast.svelte') then { default: QwenForecast }}<QwenForecast
+        {session}
+        {experiment}
+        onfewer={run}
+      />{/await}
+  {/if}
+</section>
+
+<style>
+  section {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.3rem 0.7rem;
+  }
+  section > :is(a, div) {
+    flex: auto;
+    padding: 0.4rem 1rem;
+    border-radius: 0.7rem;
+    background: var(--accent-wash);
+  }
+  a {
+    display: grid;
+    text-decoration: none;
+  }
+  a:hover {
+    box-shadow: inset 0 0 0 1px var(--accent);
+  }
+  section > div {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    justify-content: space-between;
+    gap: 0.3rem 1rem;
+  }
+</style>

@@ -1,0 +1,6 @@
+// The parts of the Run view that the first picture does without.
+export { default as RunControls } from '../setup/RunControls.svelte';
+export { default as RunSettings } from '../setup/RunSettings.svelte';
+export { default as BenchmarkCard } from './BenchmarkCard.svelte';
+export { default as FurtherCards } from './FurtherCards.svelte';
+export { default as ItemsCard } from './ItemsCard.svelte';
