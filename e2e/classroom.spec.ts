@@ -82,7 +82,7 @@ test('the address names the run on show, through a reload and Back, and typed se
   await goTo(page, 'Train');
   await page.getByLabel('Longest seen length').fill('12');
   await page.reload();
-  await expect(page.getByRole('alert')).toContainText('Seen length 11 is outside the grid');
+  await expect(page.getByRole('alert')).toContainText('The seen lengths, 1 to 12, go outside the grid');
   await goTo(page, 'Saved');
   await expect(region(page, 'Runs').getByRole('listitem')).toHaveCount(2);
 });

@@ -74,6 +74,7 @@ test('a question file becomes the task of a pretrained model, and is kept', asyn
     .setInputFiles(saved('mine.csv', ['question,answer,type,length', ...rows].join('\n')));
   await button(page, 'Add 6 questions').click();
   await expect(modelList(page)).toHaveValue('qwen2');
+  await page.getByLabel('Ask every question').check();
   await button(page, 'Run').click();
   await expect(progress(page)).toContainText('Done 6 of 6');
   await expect(heatmap(page)).toContainText(/mine.*10100.*<b>kind/);

@@ -11,7 +11,7 @@ import { trainedModels } from '../runs/training/report';
 import { Training, type TrainingHead } from '../runs/training/training';
 import { Blueprint } from '../training/blueprint';
 import { jsonText, textFiles, type ModelBytes } from '../training/course';
-import { isTuning, TrainingItems } from '../training/tuning';
+import { isTuning } from '../training/tuning';
 import { assertSameSettings, carryOut, journalOf, unfinishedIn, withJournal, type Errand } from './carry-out';
 import { blameInput, InputError } from './errors';
 import { localRecipe } from './find-model';
@@ -22,6 +22,7 @@ import { assertWritableFolder } from './output';
 import { printLine } from './print';
 import { ProgressLine } from './progress';
 import { taskFile } from '../training/task-file';
+import { assertHasItems } from '../tasks/registry';
 
 /** Where a plan trains, and the plan with its model under the name that is recorded. */
 export async function settled(plan: TrainingPlan, progress: ProgressLine): Promise<[TrainingPlan, CommandMachine]> {
@@ -31,7 +32,7 @@ export async function settled(plan: TrainingPlan, progress: ProgressLine): Promi
     const { architecture } = await blameInput('', () => new Blueprint(recipe));
     return [plan, await placeToRun(backend, isTiny(layoutOf(architecture, 32)), {})];
   }
-  await blameInput('', () => new TrainingItems(recipe).round(0));
+  await blameInput('', () => assertHasItems(recipe.task));
   if (await localRecipe(recipe.model))
     throw new InputError(`${recipe.model} is a tiny model, and only pretrained ones are tuned. Use train.`);
   const machine = await machineFor({ experiment: { ...recipe, adapter: '', backend } }, true, progress);

@@ -61,7 +61,14 @@ export async function checkCommand(options: CheckOptions): Promise<void> {
     const errand: Errand<Checkup> = {
       earlier,
       async begin(loan) {
-        const saved = await Checkup.begin(loan, { ...plan, settings: { ...plan.settings, ...machine.names } }, recipe);
+        const saved = await Checkup.begin(
+          loan,
+          {
+            settings: { ...plan.settings, ...machine.names },
+            experiments: plan.experiments.map((own) => ({ ...own, ...machine.names })),
+          },
+          recipe,
+        );
         return {
           ...saved,
           entry: { ...saved.entry, seconds: Math.min(30 * plan.settings.minutes, (performance.now() - start) / 1000) },

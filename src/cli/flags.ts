@@ -99,6 +99,7 @@ export const ITEM_FLAGS: Flag[] = [
   ...TRAINING_SET_FLAGS,
   { setting: 'lengths', value: 'list', help: 'such as 0-19, or published; past 40, a range doubles', read: numberList },
   { setting: 'includeSeen', help: 'also fill the cells of seen lengths' },
+  { setting: 'askAll', help: 'of a question file, also ask the three quarters that are for training' },
   { setting: 'alignment', value: 'kind', help: 'study lengths: disaligned (seen) or aligned (held out)' },
   { setting: 'answerMode', value: 'mode', help: 'constrained, free or choice' },
   { setting: 'choices', value: 'n', help: 'candidates in a choice', read: numberOrWord },
@@ -129,7 +130,7 @@ export const INTERVENTION_FLAGS: Flag[] = [
   { setting: 'steerLayer', value: 'n', help: 'after which layer', read: numberOrWord },
   { setting: 'steerBy', value: 'x', help: "how far, in the stream's usual distance from its mean", read: numberOrWord },
   { setting: 'steerRandomly', help: 'the control: a random direction of the same size' },
-  { setting: 'forbidStop', help: 'an answer may not end before it is as long as the gold one' },
+  { setting: 'forbidStop', help: 'an answer may not end before it is as long as the right one' },
 ];
 
 export const TRAIN_FLAGS: Flag[] = [
@@ -161,7 +162,7 @@ export const TUNE_FLAGS: Flag[] = [
   { setting: 'layers', value: 'n', help: 'how many of the last blocks get adapters, or all', read: numberOrWord },
   { setting: 'batchSize', value: 'n', help: 'examples in a step', read: numberOrWord },
   ...flagsOf(TRAIN_FLAGS, 'learningRate', 'seeds'),
-  ...RUN_FLAGS.filter(({ setting }) => setting !== 'adapter'),
+  ...RUN_FLAGS.filter(({ setting }) => setting !== 'adapter' && setting !== 'askAll'),
 ];
 
 export const STUDY_FLAGS: Flag[] = [

@@ -53,7 +53,7 @@ test('a question file is a task of items, training sets, tuning and lm-eval', as
   await ok('run --adapter', scratch('adapter'), '--out', scratch('tuned.json'));
   const asked = JSON.parse(readFileSync(scratch('tuned.json'), 'utf8')).results;
   expect([asked.length, asked.filter(({ question }) => training.includes(question))]).toEqual([6, []]);
-  await ok('export-task --task', file, '--out', scratch('task'));
+  await ok('export-task --ask-all --task', file, '--out', scratch('task'));
   expect(readFileSync(scratch('task/items.jsonl'), 'utf8').trim().split('\n')).toHaveLength(24);
 });
 

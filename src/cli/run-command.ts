@@ -3,6 +3,7 @@ import { runFileOf } from '../formats/run-file';
 import { runFileParts, savedOf, savedRunOf } from '../formats/saved-run';
 import { GridRun, type GridHead } from '../runs/grid/grid-run';
 import { totalOf } from '../runs/grid/schedule';
+import { trainingOf } from '../runs/grid/spec';
 import { runStatus } from '../runs/status';
 import type { Saved } from '../runs/store';
 import { checkAccuracy, leastAccuracy } from './accuracy-check';
@@ -40,6 +41,8 @@ export async function runCommand(path: string | undefined, options: RunOptions):
   assertWritable(out, [path, options.items, ...([options.instructions, options.task] as (string | undefined)[])]);
 
   const progress = new ProgressLine();
+  if (given.experiment.ownTask?.source === 'question file' && !given.experiment.askAll && !trainingOf(given))
+    progress.note('It asks the quarter of the questions that is kept for tests. --ask-all asks the others too.');
   const run = await withJournal(out, async (ledger) => {
     const earlier = options.resume ? await unfinishedRun(out, ledger, given.isBare && !given.isModelGiven) : undefined;
     const { head } = earlier ?? {};

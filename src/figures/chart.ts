@@ -1,4 +1,4 @@
-// A figure as data, which `svg/` draws in the page and in Node alike. The field names are Plotly's.
+// A figure as data, which `svg/` draws in the page and in Node alike.
 // Every text is a label: it may hold <b>, <br>, <sup> and <small>, so users' text must go through `plainLabel`.
 
 export interface Stroke {

@@ -1,5 +1,5 @@
 import type { Change, Finding } from '../runs/checkup/findings';
-import { counted } from '../text/units';
+import { clipped, counted } from '../text/units';
 
 export const CHECKUP_METHOD =
   'Each curve is accuracy by length. Larger dots have more items, and the dashed line is chance. The upright line is the breaking length, ' +
@@ -26,19 +26,15 @@ export function changeText({ change, paired }: Change): string {
   return paired.n > 0 ? `${verdict}: ${paired.a} and ${paired.b} right of ${paired.n} shared.` : `${verdict}.`;
 }
 
-const MOST_CHARACTERS = 150;
-
-/** A question is at the end of its text, so the middle gives way. */
-const clipped = (text: string) =>
-  text.length > MOST_CHARACTERS ? `${text.slice(0, 60)} … ${text.slice(60 - MOST_CHARACTERS)}` : text;
+const brief = (text: string) => clipped(text, 150, 90);
 
 /** Its failing example, as names and texts. */
 export function failureLines({ failure, n }: Finding): [string, string][] {
   if (!failure) return n > 0 ? [['Failures', 'none']] : [];
   const { length, context, question, answer, response } = failure;
   return [
-    [`Fails at length ${length}`, clipped(context ? `${context}; prove ${question}` : question)],
-    ['Right answer', clipped(answer)],
-    ['Its answer', clipped(response.trim()) || '(empty)'],
+    [`Fails at length ${length}`, brief(context ? `${context}; prove ${question}` : question)],
+    ['Right answer', brief(answer)],
+    ['Its answer', brief(response.trim()) || '(empty)'],
   ];
 }

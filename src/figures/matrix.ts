@@ -4,6 +4,7 @@ import type { Grid } from './cell-grid';
 import { cellTraces, type Scale } from './cells';
 import { COLOURS, frameLayout, linesOf, type Canvas, type Figure } from './figure';
 import { plainLabel } from './markup';
+import { clipped } from '../text/units';
 
 export interface Matrix extends Omit<Grid, 'x'> {
   title: string;
@@ -28,10 +29,7 @@ const CHARACTER_WIDTH = 6.6;
 /** In rem: titles and slanted labels, and two lines of text in each row. */
 export const matrixHeight = (rows: number) => Math.max(30, 17 + 3.1 * rows);
 
-export function shortened(name: string, most: number): string {
-  const characters = Array.from(name);
-  return plainLabel(characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : name);
-}
+export const shortened = (name: string, most: number) => plainLabel(clipped(name, most));
 
 export function matrixFigure(matrix: Matrix, canvas: Canvas): Figure {
   const { columns, rows, cells, scale, outlines = [] } = matrix;

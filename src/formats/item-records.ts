@@ -22,7 +22,9 @@ export function* itemRecords(settings: Record<string, unknown>, nameOf?: NameOf)
   const task = TASKS[experiment.task];
   const [items, cells] = [task.testItems(experiment), experimentCells(experiment)];
   for (let index = 0; index < experiment.perCell; index++) {
-    const stocked = cells.filter((cell) => index < (task.questionsIn?.(cell)?.kept ?? Infinity));
+    const stocked = cells.filter(
+      (cell) => index < (task.questionsIn?.(cell)?.[experiment.askAll ? 'all' : 'kept'] ?? Infinity),
+    );
     for (const item of stocked.map((cell) => items.item(cell, index))) {
       const { id, type, length, ...rest } = item;
       const { text: prompt, replyOpening } = task.prompt(item, experiment);

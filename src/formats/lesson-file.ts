@@ -10,7 +10,6 @@ import {
   type Lesson,
   type LessonMeasure,
   type LessonQuestion,
-  type ModelKind,
 } from '../runs/lessons/lesson';
 import type { PlannedRun } from '../runs/studies/study-runner';
 import { TASKS } from '../tasks/registry';
@@ -46,16 +45,6 @@ function assertReachable({ measure, answers }: LessonQuestion, place: number): v
   throw new Error(`Question ${place + 1} has "below": ${stray}, but what it measures is ${range}.`);
 }
 
-/** A question may lack a run on one kind of model. Beside a run that nothing asks about, that is a slip of a name. */
-function assertNamesMatch(lesson: Lesson, kind: ModelKind, ids: string[]): void {
-  const asked = lesson.questions.flatMap(({ measure }) => runsOf(measure));
-  const [unasked, lacking] = [ids.find((id) => !asked.includes(id)), asked.find((id) => !ids.includes(id))];
-  if (unasked !== undefined && lacking !== undefined)
-    throw new Error(
-      `A question is about the run "${lacking}", which the ${kind} runs lack, and none is about their "${unasked}". Give both one id.`,
-    );
-}
-
 export function parseLesson(json: unknown): Lesson {
   const lesson = parseVersioned(json, LESSON_FORMAT, lessonSchema, {
     kind: 'a Lengthwise lesson',
@@ -67,7 +56,7 @@ export function parseLesson(json: unknown): Lesson {
     const ids = planned.map(({ id }) => id);
     for (const run of planned) assertProbeable(lesson, run);
     if (new Set(ids).size < ids.length) throw new Error(`Two ${kind} runs have the same id.`);
-    assertNamesMatch(lesson, kind, ids);
+
     if (lesson[kind] && questionsFor(lesson, kind).length === 0)
       throw new Error(`No question is about the ${kind} runs.`);
   }

@@ -13,7 +13,7 @@ interface Surprise {
   echo: number;
 }
 
-/** docs/models.md has what sound and broken models score. */
+/** docs/running.md has what sound and broken models score. */
 const NOISE: Surprise = { sentence: 1.6, echo: 0.7 };
 const UNREADABLE: Surprise = { sentence: Infinity, echo: Infinity };
 

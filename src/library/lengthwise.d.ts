@@ -29,6 +29,7 @@ export interface Settings {
   heldOut?: number;
   seen?: [number, number];
   includeSeen?: boolean;
+  askAll?: boolean;
   baseSize?: number | 'paper';
   terms?: 'pseudowords' | 'symbols';
   scratchpad?: boolean;

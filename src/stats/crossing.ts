@@ -148,5 +148,5 @@ export function tellingLengths(crossing: Crossing, candidates: readonly Candidat
   });
 }
 
-/** Early rounds are short, so that the search turns soon. Later ones fill the engine's steps. */
-export const roundSize = (asked: number) => Math.min(32, Math.max(6, Math.ceil(asked / 6)));
+/** Early rounds are short, so that the search turns soon. Each round reads its examples again, so none is very short. */
+export const roundSize = (asked: number) => Math.min(32, Math.max(10, Math.ceil(asked / 6)));

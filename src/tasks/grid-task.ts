@@ -27,6 +27,8 @@ export interface ItemSettings extends RegimeSettings, OwnSettings {
   studyCount: number;
   /** Study examples have seen lengths (disaligned) or held-out ones (aligned). */
   alignment: 'disaligned' | 'aligned';
+  /** Of a question file, the tests go on into the questions that are for training. */
+  askAll?: boolean;
 }
 
 export interface Item extends Cell {

@@ -27,6 +27,8 @@ export interface ItemType {
   longest?: number;
   /** Where it has only some of the lengths between, in rising order. */
   lengths?: readonly number[];
+  /** Those of them that have nothing to train on. */
+  testOnly?: readonly number[];
   /** Cells up to this length have too few questions to keep some for tests, so training uses them all. */
   sharedUpTo?: number;
   /** The lengths of the paper, or for a task without one, the usual ones. */
@@ -110,11 +112,24 @@ export function splitLengths(itemType: ItemType, { regime, span, heldOut, seen }
   return { seen: lengths.filter((length) => !isTested(length)), tested: lengths.filter(isTested), isTested };
 }
 
+/** Says so where a heatmap of the span would leave out some of the seen lengths. */
+export function seenOutsideGrid({ regime, span, seen }: RegimeSettings): string | undefined {
+  if (regime !== 'custom' || span === 'published' || (seen[0] >= span[0] && seen[1] <= span[1])) return undefined;
+  return `The seen lengths, ${seen.join(' to ')}, go outside the grid, which has ${span.join(' to ')}. Widen its lengths.`;
+}
+
 /** The cells that training draws from. */
 export function seenCells(itemTypes: readonly ItemType[], settings: RegimeSettings & { types: number[] }): Cell[] {
-  return itemTypes
+  const cells = itemTypes
     .filter(({ type }) => settings.types.includes(type))
-    .flatMap((itemType) => splitLengths(itemType, settings).seen.map((length) => ({ type: itemType.type, length })));
+    .flatMap((itemType) =>
+      splitLengths(itemType, settings).seen.flatMap((length) =>
+        itemType.testOnly?.includes(length) ? [] : { type: itemType.type, length },
+      ),
+    );
+  if (cells.length === 0)
+    throw new Error('The seen lengths have no questions besides those that are kept for tests. Add more.');
+  return cells;
 }
 
 /** The cells to fill, by type and then by length. Cells that cannot exist are left out. */

@@ -40,3 +40,10 @@ export function transferLine(bytes: number, total: number, seconds: number): str
 export function visibleToken(token: string): string {
   return token.replaceAll('\n', '↵').trim() || (token ? '␣' : '…');
 }
+
+/** At most that many characters. `tail` of them are the text's last, where a question often is. */
+export function clipped(text: string, most: number, tail = 0): string {
+  const characters = Array.from(text);
+  if (characters.length <= most) return text;
+  return [...characters.slice(0, most - tail - 1), '…', ...characters.slice(characters.length - tail)].join('');
+}

@@ -44,8 +44,6 @@ export class Curriculum {
     this.vocabulary = new Vocabulary(recipeLexicon(recipe));
     this.items = task.trainingItems(settings, longest);
 
-    // It throws for a cell that has nothing to train on.
-    for (const cell of recipe.ownTask ? this.cells : []) this.items.item(cell, 0);
     const sampler = task.trainingItems({ ...settings, seed: 0 }, longest);
     const mostTokens = (cells: Cell[]) => {
       const longestOfType = cells.filter((cell) => !cells.some((c) => c.type === cell.type && c.length > cell.length));

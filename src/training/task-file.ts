@@ -5,7 +5,7 @@ import { readText, type ModelFiles } from '../model/sources/files';
 import { addOwnTask, ownTaskOf, type TaskName } from '../tasks/registry';
 import { textFiles, type ModelBytes } from './course';
 
-export const TASK_FILE = 'task.json';
+const TASK_FILE = 'task.json';
 const FORMAT = { format: 'lengthwise-task', version: 1 };
 
 /** None for a built-in task. */

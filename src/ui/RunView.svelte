@@ -53,7 +53,14 @@
   });
 
   async function inspect(result: Result) {
-    const { problemOf } = await import('../runs/inspection/problem');
+    const { problemOf, PROBLEM_LIMITS } = await import('../runs/inspection/problem');
+    if ((result.promptTokens ?? 0) > PROBLEM_LIMITS.tokens) {
+      session.desk.report(
+        `Inspect takes prompts of up to ${PROBLEM_LIMITS.tokens} tokens, and this one has ${result.promptTokens}.`,
+      );
+      scrollTo(0, 0);
+      return;
+    }
     location.href = await linkTo('inspect', {
       experiment: spec.experiment,
       problem: problemOf(result, spec.experiment),

@@ -9,6 +9,7 @@ export const GLOSSARY = {
   hypothesis: 'The statement to prove.',
   'knowledge base': 'All the premises that the model is shown. Only some are needed.',
   distractor: 'A premise that looks relevant, and is not part of the proof.',
+  // Lessons of users' own may name it.
   gold: 'The right answer, as an exact solver finds it.',
   Baseline: 'A prompt with the problem alone.',
   MIND: 'A prompt with solved examples from the same knowledge base before the problem.',

@@ -9,7 +9,7 @@ import {
 import { readArchitecture, type Architecture } from '../model/architecture';
 import { ADAPTER_WEIGHTS } from '../model/sources/adapter-config';
 import { listCached, type CacheEntry } from '../model/sources/cache-index';
-import { blobsOf, CHECKPOINT_FILE, readText, WEIGHTS_FILE } from '../model/sources/files';
+import { blobFiles, blobsOf, CHECKPOINT_FILE, readText, WEIGHTS_FILE } from '../model/sources/files';
 import { isHubId } from '../model/sources/model-id';
 import { filesOf, type ModelSource } from '../model/sources/source';
 import { DEFAULT_BITS } from '../runs/grid/presets';
@@ -25,7 +25,7 @@ import type { ModelBytes } from '../training/course';
 import { recipeIn, type Recipe } from '../training/recipe';
 import { isTuning } from '../training/tuning';
 import { embeddedSource } from './embedded-source';
-import { adoptTask } from '../tasks/registry';
+import { adoptTask, ownTaskOf } from '../tasks/registry';
 import { readTaskFile, taskFile } from '../training/task-file';
 import { taskShelf } from './tasks/task-shelf.svelte';
 
@@ -52,11 +52,7 @@ export class ModelShelf {
     this.adapterFolder = settings.adapter && { source: settings.adapter, tuning: settings.tuning };
     if (settings.folder) void this.measureFolder(settings.folder);
     // Where storage is blocked, nothing can have been saved.
-    this.loaded = Promise.allSettled([
-      listSavedModels().then((saved) => (this.saved = saved)),
-      taskShelf.loaded,
-      this.takeServedTask(),
-    ]);
+    this.loaded = Promise.allSettled([this.listSaved(), taskShelf.loaded, this.takeServedTask()]);
     void this.refreshCached();
   }
 
@@ -158,6 +154,16 @@ export class ModelShelf {
 
   savedAs(name: string): SavedModel | undefined {
     return this.saved.find((model) => model.name === name);
+  }
+
+  /** A model brings its own task back, if that has been deleted. */
+  private async listSaved(): Promise<void> {
+    const [saved] = await Promise.all([listSavedModels(), taskShelf.loaded]);
+    for (const { name, files, recipe, tuning } of saved) {
+      const { task = '', ownTask } = recipe ?? tuning ?? {};
+      if (ownTask && !ownTaskOf(task)) await readTaskFile(blobFiles(name, files));
+    }
+    this.saved = saved;
   }
 
   private async takeServedTask(): Promise<void> {

@@ -27,12 +27,16 @@ export function keepRunAddress(session: Session): void {
       const isThere = known && (isLoad ? session.isUntouched : known.run === session.desk.shown?.id);
       if (!isThere) await (known?.run ? session.show(known.run) : session.follow(unpacked(packed), !known));
     }
+    // A run that is gone gives its place in the history to the one on show, or Back would never pass it.
+    if (!isLoad && known?.run && known.run !== session.desk.shown?.id && isAtRun()) history.replaceState({}, '');
     await Promise.resolve();
     arriving--;
   }
 
   const run = $derived(session.shown?.work.id);
-  const isNamed = $derived(session.shown ? session.shown.work.origin !== 'first-picture' : session.isFromLink);
+  const isNamed = $derived(
+    session.shown ? session.shown.work.origin !== 'first-picture' : session.isFromLink && !!session.checked.valid,
+  );
   const settings = $derived(JSON.stringify({ ...session.spec.experiment, position: session.draft.position }));
 
   void arrive(true);

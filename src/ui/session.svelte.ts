@@ -95,7 +95,7 @@ export class Session extends PageDesk<GridRun> {
     this.draft.adapter = source?.name ?? '';
     this.isWelcoming = !isIdle;
     if (isIdle) return;
-    const key = `run ${shelf.firstModel}`;
+    const key = `run ${shelf.firstModel} ${this.draft.adapter}`;
     const left = recall(key) as { draft: Experiment; target?: Target } | undefined;
     if (left && knownTask(left.draft))
       [this.draft, this.chosenTarget, this.isRecalled] = [left.draft, left.target, true];

@@ -22,7 +22,7 @@ export function openSetReader(): Link<SetReader> {
 }
 
 /** A module's task, read in a worker of its own. Closing it gives up. */
-export function readModule(code: string, rounds?: number): Promise<OwnTask> & { close(): void } {
+export function readInWorker(code: string, rounds?: number): Promise<OwnTask> & { close(): void } {
   const link = workerLink<{ read(code: string, rounds?: number): OwnTask }>(
     new Worker(new URL('../runs/own-task.worker.ts', import.meta.url), { type: 'module' }),
     'module',

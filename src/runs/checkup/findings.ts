@@ -4,7 +4,7 @@ import { TASKS, type TaskName } from '../../tasks/registry';
 import type { Experiment } from '../grid/schema';
 import { tallyLengths } from '../grid/tally';
 import type { CheckupHead } from './checkup';
-import { crossingOf, pointsOf, resultsOf, type CheckupResult } from './search';
+import { crossingOf, FEW_ITEMS, pointsOf, resultsOf, type CheckupResult } from './search';
 
 export interface Examined {
   head: Pick<CheckupHead, 'experiments' | 'tooLong'>;
@@ -29,16 +29,13 @@ export interface Finding {
   failure?: { length: number; context?: string; question: string; answer: string; response: string };
 }
 
-/** With fewer answers, failing to beat chance says little. */
-const ITEMS_FOR_CHANCE = 30;
-
 export function findingOf(experiment: Experiment, results: readonly CheckupResult[], tooLong?: number): Finding {
   const task = TASKS[experiment.task];
   const points = pointsOf(experiment, results);
   const crossing = crossingOf(experiment, results);
   const [first, last] = [crossing.range[0], points.at(-1)?.length ?? 0];
   const [low, middle, high] = crossing.estimate;
-  const isUnclear = results.length < ITEMS_FOR_CHANCE && high >= first;
+  const isUnclear = results.length < FEW_ITEMS;
   const verdict = !beatsChance(points.filter(({ chance = 0 }) => chance < 1))
     ? isUnclear
       ? 'unclear'

@@ -9,6 +9,8 @@ import { pointOf, tallyLengths } from '../grid/tally';
 
 export type CheckupResult = Result & { task: TaskName };
 
+/** With fewer answers, failing to beat chance says little. Every task gets this many first. */
+export const FEW_ITEMS = 20;
 /** More would narrow an interval past any use. */
 const ENOUGH_ITEMS = 1000;
 /** A cell is taken to have no more questions after this many repeats. */
@@ -78,6 +80,7 @@ export class Search {
   /** The most urgent task gets the next round. Zero once it has nothing left to ask. */
   get urgency(): number {
     if (this.open.size === 0 || this.results.length >= ENOUGH_ITEMS) return 0;
+    if (this.results.length < FEW_ITEMS) return FEW_ITEMS / (this.results.length + 1);
     const spent = sum(this.results.map(({ length }) => this.candidates.get(length)?.cost ?? 0));
     return (Math.sqrt(this.crossing.doubt) + LEAST_DOUBT) / spent;
   }

@@ -40,6 +40,7 @@ export const experimentSchema = z.strictObject({
     'must be "published" or a list of lengths',
   ),
   includeSeen: onOrOff,
+  askAll: onOrOff.optional(),
   terms: oneOf(TERM_STYLES),
   alignment: oneOf(['disaligned', 'aligned']),
   layout: oneOf(LAYOUTS),
@@ -61,6 +62,8 @@ export function parseExperiment(settings: unknown, nameOf: NameOf = (setting) =>
   assertSuitsTask(experiment, nameOf);
   if (TASKS[experiment.task].isOpenEnded && experiment.answerMode !== 'free')
     throw new Error(`${nameOf('answerMode')} must be free, since this task has no short list of answers.`);
+  if (experiment.askAll && experiment.ownTask?.source !== 'question file')
+    throw new Error(`${nameOf('askAll')} is for a question file alone.`);
   assertIntervention(experiment, nameOf);
   const cells = experimentCells(experiment);
   if (!experiment.itemSet) TASKS[experiment.task].assertCells?.(experiment, cells);

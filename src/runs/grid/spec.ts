@@ -34,10 +34,9 @@ export interface ShownCell extends GridCell {
 }
 
 /** The cells that have items, each with the most that it can have. */
-export function filledCells({ experiment, itemSet, recipe, tunedOn }: RunSpec): (GridCell & { available: number })[] {
+export function filledCells({ experiment, itemSet }: RunSpec): (GridCell & { available: number })[] {
   const fixed = itemSet && groupBy(itemSet.items, cellKey);
-  // Where nothing can have been trained on a file's questions, none need be held back.
-  const share = (recipe ?? tunedOn) || experiment.adapter || experiment.regime !== 'core' ? 'kept' : 'all';
+  const share = experiment.askAll ? 'all' : 'kept';
   const countIn = (cell: GridCell) =>
     fixed ? (fixed.get(cellKey(cell))?.length ?? 0) : (TASKS[experiment.task].questionsIn?.(cell)?.[share] ?? Infinity);
   return experimentCells(experiment)
@@ -68,6 +67,8 @@ export function assertAskable(spec: RunSpec): void {
   const { experiment, itemSet, recipe, shard } = spec;
   if (shard && experiment.extra > 0)
     throw new Error('Further items depend on all the answers, so a shard can have none.');
+  if (experiment.askAll && trainingOf(spec))
+    throw new Error('This model was trained on some of the questions, so it is asked only those kept for tests.');
   if (!experiment.itemSet) return;
   if (itemSet?.name !== experiment.itemSet)
     throw new Error(`It needs the item file ${experiment.itemSet}. Import that first.`);

@@ -1,10 +1,11 @@
 import { runStatus, type StatusLine } from '../status';
 import type { Flagged, LabRun } from './lab-run';
+import { clipped } from '../../text/units';
 
 const QUOTED_CHARACTERS = 80;
 
 export function flaggedLine({ set, question, problem }: Flagged): string {
-  return `${set}, “${question.slice(0, QUOTED_CHARACTERS)}${question.length > QUOTED_CHARACTERS ? '…' : ''}”: ${problem}`;
+  return `${set}, “${clipped(question.slice(0, 4 * QUOTED_CHARACTERS), QUOTED_CHARACTERS)}”: ${problem}`;
 }
 
 export function labStatus(lab: LabRun): StatusLine {

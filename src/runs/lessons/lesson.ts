@@ -115,6 +115,17 @@ export function questionsFor(lesson: Lesson, kind: ModelKind): LessonQuestion[] 
   );
 }
 
+/** A question may lack its run on one kind of model. Beside a run that nothing asks about, that is likely a slip of a name. */
+export function namingWarning(lesson: Lesson, kind: ModelKind): string | undefined {
+  const [ids, asked] = [
+    lesson[kind]?.runs.map(({ id }) => id) ?? [],
+    lesson.questions.flatMap(({ measure }) => runsOf(measure)),
+  ];
+  const [unasked, lacking] = [ids.find((id) => !asked.includes(id)), asked.find((id) => !ids.includes(id))];
+  if (unasked === undefined || lacking === undefined) return undefined;
+  return `A question is left out, since this model has no run "${lacking}". If that is its "${unasked}", give both one id.`;
+}
+
 function tinySpec(settings: Record<string, unknown>): RunSpec {
   const model = String(settings.model);
   const recipe = EMBEDDED_RECIPES.get(model);

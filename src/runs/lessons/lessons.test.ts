@@ -9,7 +9,7 @@ import { integers } from '../../stats/series';
 import { GLOSSARY } from '../../ui/glossary';
 import { StudyRunner } from '../studies/study-runner';
 import { evidenceOf } from './evidence';
-import { plannedRuns } from './lesson';
+import { namingWarning, plannedRuns } from './lesson';
 import { readingOf } from './reading';
 
 const BUILT_IN_LESSONS = new Map([...COURSE, ...UNLISTED_LESSONS]);
@@ -142,12 +142,13 @@ test('the interval of a difference is that of Newcombe’s example', () => {
   expect(interval).toEqual({ low: expect.closeTo(0.0524, 4), high: expect.closeTo(0.3339, 4) });
 });
 
-test('a run that is renamed for one kind of model, or a share that is given in percent, is refused', () => {
+test('a run that is renamed for one kind of model is pointed out, and a share that is given in percent is refused', () => {
   const lesson = structuredClone(COURSE.get('directions'));
   lesson.tiny.runs[1].id = 'other';
-  expect(() => parseLesson(lesson)).toThrow(
-    'the run "long", which the tiny runs lack, and none is about their "other"',
-  );
+  expect(namingWarning(parseLesson(lesson), 'tiny')).toContain('no run "long". If that is its "other"');
+  expect(
+    [...COURSE.values()].flatMap((built) => ['tiny', 'pretrained'].flatMap((kind) => namingWarning(built, kind) ?? [])),
+  ).toEqual([]);
   const answers = [
     { below: 50, text: 'a', meaning: 'a' },
     { text: 'b', meaning: 'b' },

@@ -19,16 +19,18 @@ const UNTUNED = Object.fromEntries(INTERVENTION_SETTINGS.map((name) => [name, tr
   keyof Intervention,
   true
 >;
-const tuningSchema = experimentSchema.omit({ adapter: true, backend: true, itemSet: true, ...UNTUNED }).extend({
-  rank: between(1, TUNING_LIMITS.rank),
-  layers: wordOr('all', 1, TUNING_LIMITS.layers),
-  examples: between(1, TUNING_LIMITS.examples),
-  batchSize: between(1, TUNING_LIMITS.batchSize),
-  learningRate: numberBetween(1e-6, 1000),
-});
+const tuningSchema = experimentSchema
+  .omit({ adapter: true, backend: true, itemSet: true, askAll: true, ...UNTUNED })
+  .extend({
+    rank: between(1, TUNING_LIMITS.rank),
+    layers: wordOr('all', 1, TUNING_LIMITS.layers),
+    examples: between(1, TUNING_LIMITS.examples),
+    batchSize: between(1, TUNING_LIMITS.batchSize),
+    learningRate: numberBetween(1e-6, 1000),
+  });
 export type Tuning = z.infer<typeof tuningSchema>;
 
-/** docs/fine-tuning.md has the measurements behind them. */
+/** docs/training.md has the measurements behind them. */
 export const ADAPTER_DEFAULTS = { rank: 8, layers: 'all', examples: 800, batchSize: 8, learningRate: 0.001 } as const;
 
 /** The test of a tuned model, or with no adapter, of the untuned one. */

@@ -14,6 +14,7 @@ import {
   type OwnCell,
   type OwnTask,
 } from './outline';
+import { clipped } from '../../text/units';
 
 export type Drawn = Asked & Cell;
 type About = Pick<Outline, 'title' | 'source' | 'instructions'> & { typeNames: string[] };
@@ -23,10 +24,9 @@ const LONG_CHARACTERS = 400;
 const SKETCH_CHARACTERS = 14;
 const ROWS_PER_OPTION = 4;
 
-function shortened(text: string, most: number): string {
-  const line = text.replace(/\s+/g, ' ');
-  return line.length > most ? `${line.slice(0, most - 1).replace(/\p{Cs}$/u, '')}…` : line;
-}
+/** Cut by UTF-16 units too, which is how the outline's limits count. */
+const shortened = (text: string, most: number) =>
+  clipped(text.replace(/\s+/g, ' '), /[\u{10000}-\u{10ffff}]/u.test(text) ? most >> 1 : most);
 
 function assertWithinLimits(drawn: Drawn[], { typeNames }: About): void {
   const lengths = new Set(drawn.map(({ length }) => length));
@@ -100,11 +100,13 @@ export function assemble(about: About, given: Drawn[]): OwnTask {
   const types = about.typeNames.map((name, place) => {
     const own = cells.filter(({ type }) => type === place + 1);
     const { test, training } = own[Math.min(2, own.length - 1)];
+    const testOnly = own.flatMap((cell) => (cell.training.length === 0 ? [cell.length] : []));
     const [{ question, answer }] = [...training, ...test];
     return {
       name: shortened(name, OWN_LIMITS.name),
       sketch: { given: shortened(question, SKETCH_CHARACTERS), answer: shortened(answer, SKETCH_CHARACTERS - 2) },
       lengths: own.map(({ length }) => length),
+      ...(testOnly.length > 0 && { testOnly }),
       ...(about.source === 'question file' && {
         kept: own.map((cell) => cell.test.length),
         all: own.map((cell) => cell.test.length + cell.training.length),

@@ -37,6 +37,8 @@ export const outlineSchema = z.object({
         /** For a file, by length: how many questions are kept for tests, and how many there are. */
         kept: counts.optional(),
         all: counts.optional(),
+        /** The lengths that have no question left for training. */
+        testOnly: counts.optional(),
       }),
     )
     .min(1)

@@ -31,7 +31,7 @@ export const ownItemSchema = cellSchema.extend({
 });
 export type OwnItem = z.infer<typeof ownItemSchema>;
 
-/** A seed shuffles each cell. A file's tests go on into its other questions, for a run that may ask those. */
+/** A seed shuffles each cell. */
 function itemsOf(
   cells: OwnCell[],
   outline: Outline,
@@ -45,7 +45,7 @@ function itemsOf(
 
   function orderIn(cell: Cell): Asked[] {
     const [key, { test = [], training = [] } = {}] = [cellKey(cell), byKey.get(cellKey(cell))];
-    const parts = side === 'training' ? [training] : outline.source === 'module' ? [test] : [test, training];
+    const parts = side === 'training' ? [training] : settings.askAll ? [test, training] : [test];
     const order = orders.get(key) ?? parts.flatMap((part) => seededRandom(seed, side, key).shuffled(part));
     if (order.length === 0) {
       throw new Declined(
@@ -76,7 +76,9 @@ function itemsOf(
   return {
     item({ type, length }, index) {
       const order = orderIn({ type, length });
-      const asked = order[index % order.length];
+      // Training takes indices in strides, so each pass over a cell starts at another place.
+      const turn = side === 'training' ? hashText(`${seed} ${Math.floor(index / order.length)}`) >>> 1 : 0;
+      const asked = order[(index + turn) % order.length];
       const [id, base] = [
         `s${seed}-t${type}-l${length}-i${index}`,
         `q${(hashText(asked.question) >>> 0).toString(16)}`,
@@ -101,9 +103,9 @@ export function ownGridTask(
   refuse: () => void,
 ): GridTask<OwnItem> {
   const { title, source, isClosed, isLong } = outline;
-  const types = outline.types.map(({ name, sketch, lengths }, place): ItemType => {
+  const types = outline.types.map(({ name, sketch, lengths, testOnly }, place): ItemType => {
     const [shortest, longest] = [lengths[0], lengths[lengths.length - 1]];
-    return { type: place + 1, name, sketch, lengths, shortest, longest, published: [shortest, longest] };
+    return { type: place + 1, name, sketch, lengths, testOnly, shortest, longest, published: [shortest, longest] };
   });
   const lengths = [...new Set(outline.types.flatMap((own) => own.lengths))].sort((a, b) => a - b);
   const [first, middle, last] = [0, (lengths.length - 1) >> 1, lengths.length - 1].map((place) => lengths[place]);

@@ -5,8 +5,10 @@ import { readModule } from '../../cli/own-task';
 import { taskExperiment } from '../../runs/grid/presets';
 import { totalOf } from '../../runs/grid/schedule';
 import { parseExperiment } from '../../runs/grid/schema';
+import { assertAskable } from '../../runs/grid/spec';
 import { integers } from '../../stats/series';
 import { Curriculum } from '../../training/curriculum';
+import { trainedCells } from '../../training/recipe';
 import { starterRecipe } from '../../training/starters';
 import { addOwnTask, TASKS } from '../registry';
 import { taskOfQuestions } from './from-questions';
@@ -84,14 +86,17 @@ describe('a question file', () => {
     expect(questionsOf(own, 'training').filter((question) => questionsOf(own, 'test').includes(question))).toEqual([]);
   });
 
-  test('is asked whole where nothing was trained on it, and otherwise only its tests are', () => {
-    const specs = [
-      { experiment },
-      { experiment: { ...experiment, adapter: 'a/b' } },
-      { experiment, recipe: starterRecipe(task) },
-    ];
-    expect(specs.map(totalOf)).toEqual([48, 12, 12]);
-    const source = TASKS[task].testItems(experiment);
+  test('has only its tests asked, at any index, unless all are wanted', () => {
+    const whole = { ...experiment, askAll: true };
+    expect([{ experiment }, { experiment: whole }].map(totalOf)).toEqual([12, 48]);
+    const far = integers(1e6, 1e6 + 8).map(
+      (index) => TASKS[task].testItems(experiment).item({ type: 1, length: 200 }, index).question,
+    );
+    expect(questionsOf(own, 'test')).toEqual(expect.arrayContaining(far));
+    expect(() => assertAskable({ experiment: whole, recipe: starterRecipe(task) })).toThrow(
+      'asked only those kept for tests',
+    );
+    const source = TASKS[task].testItems(whole);
     const asked = integers(0, 7).map((index) => source.item({ type: 1, length: 200 }, index));
     expect(new Set(asked.map(({ question }) => question)).size).toBe(8);
     expect(asked.filter(({ question, study }) => study.some((example) => example.question === question))).toEqual([]);
@@ -100,6 +105,18 @@ describe('a question file', () => {
   test('gives a tiny model its vocabulary, whatever signs it has', () => {
     expect(starterRecipe(task)).toMatchObject({ seen: [100, 200], span: [100, 400] });
     expect(new Curriculum(starterRecipe(task)).examples(0).flatMap(({ tokens }) => tokens)).not.toContain(0);
+  });
+
+  test('trains around a length that has one question', () => {
+    const rare = addOwnTask(
+      taskOfQuestions({
+        name: 'Rare',
+        questions: [...questions, { question: 'q', answers: ['a'], type: 'a', length: 150 }],
+      }),
+    );
+    expect(trainedCells({ ...starterRecipe(rare), seen: [100, 200] }).map(({ length }) => length)).toEqual([
+      100, 200, 100, 200,
+    ]);
   });
 
   test('is refused without lengths, or past a limit, and its outline cannot be changed', () => {

@@ -4,7 +4,7 @@ import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSHandle } from 
 import * as z from 'zod';
 import { formatBytes } from '../../text/units';
 
-export const SANDBOX_LIMITS = { bytes: 128e6, callSeconds: 2 };
+const SANDBOX_LIMITS = { bytes: 128e6, callSeconds: 2 };
 const PAGE_BYTES = 2 ** 16;
 const STACK_BYTES = 2 ** 17;
 const FILE = 'task.js';

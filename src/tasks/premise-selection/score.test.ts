@@ -45,7 +45,7 @@ test('premise scores show partial credit', () => {
 
 test('marks every published wrong answer wrong, and its gold right', ({ skip }) => {
   const answers =
-    publishedData('wrong-answers.jsonl') ?? skip('the published answers are absent; see docs/development.md');
+    publishedData('wrong-answers.jsonl') ?? skip('the published answers are absent; see docs/architecture.md');
   expect(answers).toHaveLength(534);
   expect(answers.filter((answer) => scoreResponse(answer, answer.response).correct)).toEqual([]);
   expect(answers.filter((answer) => !scoreResponse(answer, answer.premises.join(', ')).correct)).toEqual([]);

@@ -5,7 +5,7 @@ import { entails, isConsistent, typeByForms, without } from '../../../e2e/suppor
 import { solve } from './solve';
 
 test('gives the gold premises, type and length of all published items', ({ skip }) => {
-  const items = publishedData('items.jsonl') ?? skip('the published items are absent; see docs/development.md');
+  const items = publishedData('items.jsonl') ?? skip('the published items are absent; see docs/architecture.md');
   expect(items).toHaveLength(1164);
   for (const { knowledgeBase, hypothesis, premises, type, length } of items) {
     const solution = solve(knowledgeBase, hypothesis);

@@ -53,7 +53,7 @@ export const premiseSelection = gridTask<PremiseItem>({
     );
   },
   presets: {
-    // docs/presets.md has the measurements behind it.
+    // docs/running.md has the measurements behind it.
     small: {
       name: 'Small bases',
       description:

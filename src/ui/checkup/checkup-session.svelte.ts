@@ -8,6 +8,7 @@ import { settingLabel } from '../setup/labels';
 import { workers } from '../workers';
 import { remember } from '../lasting.svelte';
 import { recall } from '../remembered';
+import { taskShelf } from '../tasks/task-shelf.svelte';
 
 /** The checkup's state. The choice of model is the Run view's. */
 export class CheckupSession extends PageDesk<Checkup> {
@@ -17,9 +18,10 @@ export class CheckupSession extends PageDesk<Checkup> {
   readonly checked = $derived.by(() =>
     check(() => {
       const { model, adapter, bits, backend, seed } = this.session.draft;
-      if (!this.recipe && this.tasks.length === 0) throw new Error('Choose at least one task.');
+      const tasks = this.tasks.filter((task) => TASK_NAMES.includes(task) || taskShelf.named(task));
+      if (!this.recipe && tasks.length === 0) throw new Error('Choose at least one task.');
       const settings = { model, adapter, bits, backend, seed, minutes: this.minutes };
-      return planCheckup(settings, this.recipe, this.recipe ? undefined : this.tasks, settingLabel);
+      return planCheckup(settings, this.recipe, this.recipe ? undefined : tasks, settingLabel);
     }),
   );
 

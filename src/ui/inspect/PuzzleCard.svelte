@@ -50,7 +50,7 @@
   <div class="tools">
     <p role="status">
       {#if flaw}
-        {flaw} So there is no <Term name="gold" /> answer.
+        {flaw} So there is no right answer.
       {:else if isPicking}
         Try it first: pick the premises that the proof needs, and no others.
       {:else if isRight === undefined}

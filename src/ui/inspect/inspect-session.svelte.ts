@@ -121,7 +121,7 @@ export class InspectSession {
 
   /** What the user typed stays. A problem that was drawn gives way to one that the chosen model can read. */
   suit(experiment: Experiment): void {
-    this.error = undefined;
+    [this.error, this.cell] = [undefined, nearestCell(experiment, this.cell)];
     if (!this.isTyped && this.drawnFor !== wordingOf(experiment)) this.draw(this.cell, 'premises');
   }
 
@@ -136,10 +136,8 @@ export class InspectSession {
   draw(wanted = this.cell, kind = this.problem?.kind): void {
     const experiment = this.session.checked.valid?.experiment;
     if (!experiment) return;
-    const distance = ({ type, length }: Cell) => 100 * Math.abs(type - wanted.type) + Math.abs(length - wanted.length);
-    const [{ type, length }] = experimentCells(experiment).sort((a, b) => distance(a) - distance(b));
     [this.cell, this.drawnFor, this.error, this.answered] = [
-      { type, length },
+      nearestCell(experiment, wanted),
       wordingOf(experiment),
       undefined,
       undefined,
@@ -244,6 +242,12 @@ export class InspectSession {
     await loan.ended.catch((error: unknown) => (this.error = messageOf(error)));
     if (this.loan === loan) this.loan = undefined;
   }
+}
+
+function nearestCell(experiment: Experiment, wanted: Cell): Cell {
+  const distance = ({ type, length }: Cell) => 1e7 * Math.abs(type - wanted.type) + Math.abs(length - wanted.length);
+  const [{ type, length }] = experimentCells(experiment).sort((a, b) => distance(a) - distance(b));
+  return { type, length };
 }
 
 const interventionOf = (experiment: Experiment) => JSON.stringify(INTERVENTION_SETTINGS.map((own) => experiment[own]));

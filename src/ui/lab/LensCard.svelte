@@ -35,6 +35,6 @@
   </div>
   <p class="note">
     The <Term name="logit lens" /> sends each <Term name="layer" /> straight to the model’s output, and follows the first
-    <Term name="token" /> of the <Term name="gold" /> answer. Choose an item below for its own curve.
+    <Term name="token" /> of the right answer. Choose an item below for its own curve.
   </p>
 </section>

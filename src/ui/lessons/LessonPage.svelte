@@ -1,6 +1,7 @@
 <script lang="ts">
   import { totalOf } from '../../runs/grid/schedule';
   import { shownCells } from '../../runs/grid/spec';
+  import { namingWarning } from '../../runs/lessons/lesson';
   import { shortName } from '../../runs/models/listed';
   import { loadStatus, runStatus } from '../../runs/status';
   import { trainingStatus } from '../../runs/training/status';
@@ -43,6 +44,7 @@
   /** Read afresh wherever it is used, since it changes while it stays the same object. */
   const tuning = () => (taken.study.training?.isWhole ? undefined : taken.study.training);
   const total = $derived(sum(planned.map(({ spec }) => totalOf(spec))));
+  const warning = $derived(namingWarning(lesson, taken.kind));
   const mayRun = $derived(taken.isPredicted || appearance.isPresenting);
   const arms = $derived(armsOf(taken));
   const cards = $derived(cardsOf(taken, arms));
@@ -148,6 +150,7 @@
     {/if}
     {#if !lesson.tiny}<h3>{shortName(taken.pretrained)}</h3>{/if}
     <p><Prose text={lesson[taken.kind]?.note ?? ''} /></p>
+    {#if warning}<p class="problem" role="note">{warning}</p>{/if}
     {#if taken.kind === 'pretrained'}<GpuNote mayAsk={!session.host.isBusy} />{/if}
   </section>
 {/snippet}

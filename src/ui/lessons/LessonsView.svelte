@@ -55,7 +55,15 @@
   const place = $derived(course.findIndex((lesson) => lesson.address === address));
   let refusal = $derived<string | undefined>(taken ? undefined : `Cannot open the lesson: ${problem}`);
   let slide = $derived(
-    (void [path, packed], Math.max(0, Math.floor(Number(/[?&]slide=(\d+)/.exec(location.hash)?.[1] ?? 1)) - 1)),
+    (void [path, packed],
+    Math.max(
+      0,
+      Math.floor(
+        Number(
+          /[?&]slide=(\d+)/.exec(path.length > 0 || packed ? location.hash : (inTab.get('slide') ?? ''))?.[1] ?? 1,
+        ),
+      ) - 1,
+    )),
   );
   let page = $state<LessonPage>();
 
@@ -74,6 +82,7 @@
   $effect(() => {
     if (!taken || currentAddress().view !== 'lessons') return;
     inTab.set('lesson', address);
+    inTab.set('slide', withSlide('', slide));
     if (packed !== undefined) inTab.set('own-lesson', (own = packed));
     history.replaceState(undefined, '', withSlide(address, slide));
   });

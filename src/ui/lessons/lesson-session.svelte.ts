@@ -49,6 +49,8 @@ export class LessonSession {
     if (!lesson.tiny) this.kind = 'pretrained';
     const { study, ...left } = (recall(keyOf(lesson)) ?? {}) as { study?: Whereabouts };
     Object.assign(this, left);
+    // JSON makes a gap a null.
+    this.predictions = this.predictions.map((own) => own ?? undefined);
     if (study) void this.restore(study);
     const keep = () => {
       const { kind, predictions, attempt, evidence, readings, isRestoring } = this;

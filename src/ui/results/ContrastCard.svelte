@@ -4,7 +4,7 @@
   import { shownCells, trainingOf, type RunSpec } from '../../runs/grid/spec';
   import { cellKey } from '../../tasks/grid';
   import { TASKS } from '../../tasks/registry';
-  import { counted } from '../../text/units';
+  import { clipped, counted } from '../../text/units';
 
   interface Props {
     spec: RunSpec;
@@ -17,7 +17,6 @@
 
   /** Enough to choose from, and few enough that the choice soon holds still. */
   const FIRST_ITEMS = 200;
-  const MOST_CHARACTERS = 220;
 
   const task = $derived(TASKS[spec.experiment.task]);
   const pair = $derived(contrastIn(results.slice(0, FIRST_ITEMS)));
@@ -30,8 +29,7 @@
         : [],
     ),
   );
-  const clipped = (text: string) =>
-    text.length > MOST_CHARACTERS ? `${text.slice(0, 80)} … ${text.slice(80 - MOST_CHARACTERS)}` : text;
+  const brief = (text: string) => clipped(text, 220, 140);
 
   function sentenceOf(result: Result): string {
     const where =
@@ -68,11 +66,11 @@
           <dl>
             {#if puzzle}
               <dt>Given</dt>
-              <dd>{clipped(puzzle.knowledgeBase.join(', '))}</dd>
+              <dd>{brief(puzzle.knowledgeBase.join(', '))}</dd>
             {/if}
             <dt>{puzzle ? 'Prove' : 'Question'}</dt>
             <dd>
-              {clipped(task.question(result))}
+              {brief(task.question(result))}
               {#if oninspect}<button
                   class="link"
                   aria-label="Inspect the {side === 0 ? 'right' : 'wrong'} answer"
@@ -83,10 +81,10 @@
             </dd>
             {#if !puzzle && !result.correct}
               <dt>Right answer</dt>
-              <dd>{clipped(task.gold(result))}</dd>
+              <dd>{brief(task.gold(result))}</dd>
             {/if}
             <dt>Its answer</dt>
-            <dd><b>{clipped(result.response.trim()) || '(empty)'}</b></dd>
+            <dd><b>{brief(result.response.trim()) || '(empty)'}</b></dd>
           </dl>
         {:else}
           <p class="note">

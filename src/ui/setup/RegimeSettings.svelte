@@ -6,14 +6,12 @@
   import Field from './Field.svelte';
   import { LABELS } from './labels';
   import RangeInputs from './RangeInputs.svelte';
+  import { seenOutsideGrid } from '../../tasks/grid';
 
   /** `children` stands beside the split. */
   let { draft = $bindable(), children }: { draft: TaskSettings; children?: Snippet } = $props();
-  const isOutside = $derived(
-    draft.regime === 'custom' &&
-      draft.span !== 'published' &&
-      (draft.seen[0] < draft.span[0] || draft.seen[1] > draft.span[1]),
-  );
+  /** Train refuses it. Elsewhere they only pick examples, so it is a warning. */
+  const outside = $derived(children && seenOutsideGrid(draft));
 </script>
 
 <Field label={LABELS.regime} hint={GLOSSARY.regime}>
@@ -37,7 +35,5 @@
     {/if}
     {@render children?.()}
   </div>
-  {#if children && isOutside}<p class="problem" role="note">
-      Some seen lengths are outside the grid, which has {draft.span[0]} to {draft.span[1]}.
-    </p>{/if}
+  {#if outside}<p class="problem" role="note">{outside}</p>{/if}
 {/if}

@@ -8,6 +8,8 @@
   const { spec }: { spec: RunSpec } = $props();
   let outcome = $state.raw<Promise<string[]>>();
 
+  const needsFile = $derived(!!spec.experiment.ownTask && !taskShelf.named(spec.experiment.task)?.code);
+
   async function frameOf(figure: string): Promise<string> {
     const address = (await taskShelf.linkTo(spec.experiment)).replace(addressOf('run'), `#/embed/${figure}`);
     return `<iframe src="${address}" title="Lengthwise" width="760" height="520" style="border: 0"></iframe>`;
@@ -15,13 +17,16 @@
 </script>
 
 <CopyButton caption="Copy a link to these settings" text={() => taskShelf.linkTo(spec.experiment)} />
-<p class="note">It gives the same items on any machine, and downloads nothing until Run is pressed.</p>
-<div class="pair">
-  {#each Object.entries(EMBED_FIGURES) as [figure, name] (figure)}
-    <CopyButton caption="Embed the {name.toLowerCase()}" text={() => frameOf(figure)} />
-  {/each}
-</div>
-<p class="note">Copies an iframe for course notes, with that figure and its Run button.</p>
+<p class="note">
+  {needsFile ? 'Its reader needs the question file too.' : 'It gives the same items on any machine.'} It downloads nothing
+  until Run is pressed.
+</p>
+{#if !needsFile}<div class="pair">
+    {#each Object.entries(EMBED_FIGURES) as [figure, name] (figure)}
+      <CopyButton caption="Embed the {name.toLowerCase()}" text={() => frameOf(figure)} />
+    {/each}
+  </div>
+  <p class="note">Copies an iframe for course notes, with that figure and its Run button.</p>{/if}
 <button onclick={() => (outcome = import('../runs/exports').then(({ exportTask }) => exportTask(spec)))}>
   Export as an lm-eval task
 </button>

@@ -43,6 +43,15 @@
     ? 'A tiny model knows one task. For the others, choose a pretrained model or train one.'
     : undefined}
 />
+{#if draft.ownTask?.source === 'question file' && !isTiny}
+  <div>
+    <label>
+      <input type="checkbox" bind:checked={() => draft.askAll ?? false, (isOn) => (draft.askAll = isOn || undefined)} />
+      {LABELS.askAll}
+    </label>
+    <p class="note">Otherwise it asks the quarter that training never sees.</p>
+  </div>
+{/if}
 {#if draft.itemSet || (itemSets.length > 0 && puzzle && !isTiny)}
   <Field label={LABELS.itemSet}>
     <select bind:value={() => draft.itemSet, chooseItems}>

@@ -54,6 +54,7 @@ export const LABELS = {
   examples: 'Examples',
   batchSize: 'Examples per step',
   seeds: 'Seeds',
+  askAll: 'Ask every question',
   minutes: 'Minutes',
   perSet: 'Questions per set',
   sites: 'Sites to keep',

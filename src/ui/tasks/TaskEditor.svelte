@@ -7,7 +7,7 @@
   import FileInput from '../controls/FileInput.svelte';
   import FileDialog from '../lab/FileDialog.svelte';
   import { inBrowser } from '../remembered';
-  import { readModule } from '../workers';
+  import { readInWorker } from '../workers';
   import example from './example.js?raw';
   import { taskShelf, type Editing } from './task-shelf.svelte';
   import TaskPreview from './TaskPreview.svelte';
@@ -26,12 +26,12 @@
   let isDrawing = $state(false);
   let questionFile = $state.raw<File>();
   let dialog: HTMLDialogElement;
-  let reader: ReturnType<typeof readModule> | undefined;
+  let reader: ReturnType<typeof readInWorker> | undefined;
 
   /** Only the last request's outcome counts, and an earlier one's worker is ended. */
   function read(use: (own: OwnTask) => void, rounds?: number) {
     reader?.close();
-    const own = (reader = readModule(code, rounds));
+    const own = (reader = readInWorker(code, rounds));
     void own
 
       .then(
@@ -42,9 +42,9 @@
   }
 
   $effect(() => {
-    if (from || isDrawing) return;
+    if (from) return;
     void code;
-    const timer = setTimeout(() => read((own) => (preview = own), PREVIEW_ROUNDS), TYPING_MS);
+    const timer = setTimeout(() => isDrawing || read((own) => (preview = own), PREVIEW_ROUNDS), TYPING_MS);
     return () => clearTimeout(timer);
   });
 
@@ -65,7 +65,8 @@
     else {
       const { text } = await decodeText(new Uint8Array(await file.arrayBuffer()));
       reader?.close();
-      [from, code, preview, problem, reader] = [file.name, text, undefined, undefined, undefined];
+      [from, code, isDrawing] = [file.name, text, false];
+      preview = problem = reader = undefined;
     }
   }
 

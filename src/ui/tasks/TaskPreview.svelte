@@ -1,11 +1,10 @@
 <script lang="ts">
   import type { OwnTask } from '../../tasks/own/outline';
-  import { counted } from '../../text/units';
+  import { clipped, counted } from '../../text/units';
 
   const { own }: { own: OwnTask } = $props();
 
   const SHOWN_CHARACTERS = 160;
-  const clipped = (text: string) => (text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text);
 
   const { title, types } = $derived(own.outline);
   /** Each type's shortest, middle and longest. */
@@ -23,7 +22,7 @@
     {const [{ question, answer }] = $derived([...training, ...test])}
     <div>
       <p class="note">{types[type - 1].name}, length {length}</p>
-      <p>{clipped(question)} → <b>{clipped(answer)}</b></p>
+      <p>{clipped(question, SHOWN_CHARACTERS)} → <b>{clipped(answer, SHOWN_CHARACTERS)}</b></p>
     </div>
   {/each}
 </section>

@@ -6,7 +6,7 @@ import { isUnderWay } from '../../runs/store';
 import { memberName, parsePlan, type AnyRecipe, type TrainingPlan } from '../../runs/training/plan';
 import { Training, type Checkpoint } from '../../runs/training/training';
 import { messageOf } from '../../text/errors';
-import { recipeCells, recipeIn, trainedCells } from '../../training/recipe';
+import { recipeIn } from '../../training/recipe';
 import { starterRecipe } from '../../training/starters';
 import { isTuning } from '../../training/tuning';
 import { check, validOf } from '../checked';
@@ -17,17 +17,10 @@ import { settingLabel } from '../setup/labels';
 import type { ModelChooser } from '../setup/model-controls';
 import { workers } from '../workers';
 import { taskShelf } from '../tasks/task-shelf.svelte';
-import { cellKey } from '../../tasks/grid';
+import { seenOutsideGrid } from '../../tasks/grid';
 import { knownTask } from '../../tasks/registry';
 import { remember } from '../lasting.svelte';
 import { recall } from '../remembered';
-
-/** The heatmap would leave out what was trained on. */
-function assertSeenInGrid(recipe: AnyRecipe): void {
-  const grid = new Set(recipeCells(recipe).map(cellKey));
-  const outside = trainedCells(recipe).find((cell) => !grid.has(cellKey(cell)));
-  if (outside) throw new Error(`Seen length ${outside.length} is outside the grid. Widen its lengths, under Grid.`);
-}
 
 /** The Train view's state: the plan being edited, and the training on show. */
 export class TrainingSession extends PageDesk<Training> {
@@ -39,7 +32,8 @@ export class TrainingSession extends PageDesk<Training> {
     check(() => {
       const plan = parsePlan($state.snapshot(this.draft), settingLabel);
       taskShelf.assertHas(plan.recipe.task);
-      assertSeenInGrid(plan.recipe);
+      const outside = seenOutsideGrid(plan.recipe);
+      if (outside) throw new Error(outside);
       return plan;
     }),
   );
