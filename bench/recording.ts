@@ -6,10 +6,10 @@ import { scratchFile } from './python';
 import { launch } from './tabs';
 
 const OUT = 'docs/recording.gif';
-const VIEWPORT = { width: 1440, height: 810 };
+const VIEWPORT = { width: 1440, height: 900 };
 const HOLD_SECONDS = 4;
 
-/** Records a first visit at its own speed, from the first drawing on. */
+/** Records a first visit at its own speed, and then the lesson that fixes the failure. */
 export async function recordFirstVisit(): Promise<void> {
   const server = await serveApp({ appDirectory: 'dist/app', port: 0, hub: DEFAULT_HUB });
   const browser = await launch();
@@ -22,10 +22,20 @@ export async function recordFirstVisit(): Promise<void> {
     frames.push({ at, file: scratchFile(`${frames.length}.png`, await page.screenshot()) });
   };
   const progress = page.getByRole('region', { name: 'Progress' });
-  while (!(await progress.innerText()).startsWith('Done')) await Promise.all([capture(), sleep(250)]);
-  // The last curve is fitted after the last item.
-  await sleep(1500);
+  async function untilDone(holdMs: number) {
+    while (!(await progress.innerText()).startsWith('Done')) await Promise.all([capture(), sleep(250)]);
+    // The last figures come after the last item.
+    await sleep(800);
+    await capture();
+    await sleep(holdMs);
+  }
+  await untilDone(2500);
+  await page.getByRole('link', { name: 'Fix it' }).click();
+  for (const prediction of ['Under 20%', 'Over 90%']) await page.getByLabel(prediction).check();
   await capture();
+  await sleep(1500);
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
+  await untilDone(0);
   await browser.close();
   server.close();
 

@@ -5,6 +5,8 @@ import { COLOURS, type Canvas, type Figure } from './figure';
 
 const SIDE_COLOURS = [COLOURS.accent, COLOURS.orange];
 const LEAST_LAST = 8;
+/** With fewer, an interval would fill the figure's height. */
+const ITEMS_FOR_A_BAR = 5;
 
 /** One task's accuracy by length, for one checkup or two. A dot's area is its items, and the bar is the breaking length. */
 export function checkupCurve(findings: Finding[], { width, height }: Canvas): Figure {
@@ -54,7 +56,7 @@ export function checkupCurve(findings: Finding[], { width, height }: Canvas): Fi
         mode: 'markers',
         x: [at(own.length)],
         y: [own.correct / own.n],
-        intervals: [own],
+        intervals: own.n < ITEMS_FOR_A_BAR ? undefined : [own],
         line: { color },
         marker: { size: Math.min(13, 3 + 1.3 * Math.sqrt(own.n)), symbol: side > 0 ? 'square' : 'circle' },
         hovertemplate: `<b>Length ${own.length}</b><br>${formatPercent(own.correct / own.n)} of ${counted(own.n, 'item')}`,

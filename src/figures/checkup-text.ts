@@ -2,7 +2,7 @@ import type { Change, Finding } from '../runs/checkup/findings';
 import { clipped, counted } from '../text/units';
 
 export const CHECKUP_METHOD =
-  'Each curve is accuracy by length. Larger dots have more items, and the dashed line is chance. The upright line is the breaking length, ' +
+  'Each curve is accuracy by length. Larger dots have more items, and show their 95% interval. The dashed line is chance. The upright line is the breaking length, ' +
   'where accuracy is halfway from chance to all right, and the band and the brackets are its 95% interval.';
 
 const VERDICTS = {

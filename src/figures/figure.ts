@@ -95,7 +95,7 @@ export function frameLayout(frame: Frame): Layout {
   const { width, height } = canvas;
   const { tickHeight = 22, tickWidth = 50 } = frame;
   const axisHeight = tickHeight + X_TITLE_HEIGHT;
-  const legendRows = Math.ceil(legendEntries / Math.max(1, Math.floor((width - right) / LEGEND_ENTRY_WIDTH)));
+  const legendRows = Math.ceil(legendEntries / Math.max(1, Math.floor(width / LEGEND_ENTRY_WIDTH)));
   const [titleLines, subtitleLines] = [
     linesOf(title, width / TITLE_CHARACTER.title),
     linesOf(subtitle, width / TITLE_CHARACTER.subtitle),

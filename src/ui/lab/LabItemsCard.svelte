@@ -20,7 +20,11 @@
   const right = $derived(list.inCell.filter(({ correct }) => correct).length);
 </script>
 
-<section class="card" aria-label="Items">
+<section
+  class="card"
+  aria-label="Items"
+  {@attach list.cell && ((card) => card.querySelector('li')?.scrollIntoView({ block: 'nearest' }))}
+>
   <header>
     <div>
       <h2>{list.title}: {right} of {counted(list.inCell.length, 'item')} right</h2>

@@ -240,16 +240,23 @@
     gap: 0.6rem;
   }
   .slide {
-    --stage-height: calc(100vh - 15rem);
+    --stage-height: calc(100vh - 16rem);
   }
   .slide:not(.start) :global(:is(h3, label span, [role='status'] > p)) {
-    font-size: 1.25rem;
+    font-size: 1.5rem;
   }
   @container (width >= 56rem) {
     .slide .progress {
       grid-template-columns: auto minmax(0, 1fr);
       align-items: center;
     }
+  }
+  .start header h2 {
+    font-size: 2.2rem;
+  }
+  .start header p:not(.note) {
+    max-width: 80rem;
+    font-size: 1.35rem;
   }
   .count {
     position: fixed;

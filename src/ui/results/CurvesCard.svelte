@@ -44,7 +44,7 @@
     <Plot label="Probe score by layer" {figure} />
     {#if obstacle}<p class="message" role="status">{obstacle}</p>{/if}
   </div>
-  <details class="note reading">
+  <details class="note how-to-read">
     <summary>How to read it</summary>
     <p>
       A <Term name="probe" /> reads each <Term name="layer" />, and is scored by <Term name="held-out" />

@@ -57,7 +57,7 @@
     {answersBySeed}
     oncell={(cell) => (chosen = cell)}
   />
-  <details class="note reading">
+  <details class="note how-to-read">
     <summary>How to read it</summary>
     <p>
       {#if measure === EXACT || measure === 'f1'}

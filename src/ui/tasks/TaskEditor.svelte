@@ -180,7 +180,12 @@
     resize: none;
   }
   footer {
+    position: sticky;
+    bottom: -1.15rem;
     justify-content: end;
+    margin-block: -0.5rem;
+    padding-block: 0.5rem;
+    background: var(--card);
   }
   footer.tools button {
     padding-block: 0.4rem;
