@@ -12,7 +12,7 @@ const AREAS = {
   Training: ['training'],
   'Runs, studies and lessons': ['runs'],
   'Files and links': ['formats'],
-  'The command line': ['cli'],
+  'The command line and the library': ['cli', 'library'],
   Figures: ['figures', 'ui'],
 };
 

@@ -68,7 +68,10 @@ export async function specOfGiven(
     tunedOn,
     shard: shardOf(options.shard),
   };
-  await blameInput('', () => (assertAskable(spec), assertHasItems(experiment.task)));
+  await blameInput('', () => {
+    assertAskable(spec);
+    assertHasItems(experiment.task);
+  });
   const isBare = namesOnlyModel(given) && !itemSet && !spec.shard && options.preset === DEFAULT_PRESET;
   return { ...spec, isModelGiven: 'model' in given.settings, isBare };
 }

@@ -96,7 +96,7 @@ async function planFrom(source: string, scale: PaperScale | undefined, options: 
   const { seeds = rest.seeds ?? 1, backend = rest.backend ?? 'auto', ...changes } = flagged;
   // The paper's grid is of its own task.
   const kept = scale && changes.task ? { ...('model' in own && { model: own.model }) } : own;
-  if (changes.task) delete (kept as Options).ownTask;
+  if (changes.task) delete kept.ownTask;
   const settings = { ...kept, ...changes };
   const task = knownTask(settings);
   const recipe =

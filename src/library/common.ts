@@ -58,7 +58,10 @@ export async function runOn(
     });
     await run.goOn(own);
   });
-  const stop = () => (state.run?.stop(), loan.cancel());
+  const stop = () => {
+    state.run?.stop();
+    loan.cancel();
+  };
   signal?.addEventListener('abort', stop);
   try {
     await loan.ended;

@@ -26,10 +26,10 @@ export interface CheckupPlan {
 }
 
 function experimentFor(task: TaskName): Experiment {
-  const { checkup, itemsToAContext, longest = 0 } = TASKS[task];
+  const { checkup, longest = 0 } = TASKS[task];
   const preset = taskExperiment(task);
   if (preset.ownTask) return preset;
-  const long = itemsToAContext && longest > MOST_STEPS ? lengthsIn([64, LONGEST_CONTEXT]) : [];
+  const long = TASKS[task].itemsToAContext && longest > MOST_STEPS ? lengthsIn([64, LONGEST_CONTEXT]) : [];
   return { ...preset, ...checkup, lengths: [...integers(0, MOST_STEPS), ...long] };
 }
 

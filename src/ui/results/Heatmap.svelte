@@ -30,8 +30,8 @@
       {#each types as type (type)}
         {const { name, sketch } = $derived(TASKS[spec.experiment.task].types[type - 1])}
         <li>
-          <!-- eslint-disable-next-line svelte/no-at-html-tags -- its text is escaped -->
           <svg viewBox="0 0 {SKETCH.width} {SKETCH.height}" aria-hidden="true">
+            <!-- eslint-disable-next-line svelte/no-at-html-tags -- its text is escaped -->
             {@html sketchMarkup(sketch, appearance)}
           </svg> <span><b>{type}</b> {name}</span>
         </li>

@@ -1,4 +1,4 @@
-import type { Annotation, Trace, Layout } from '../../../figures/chart';
+import type { Annotation, Layout } from '../../../figures/chart';
 import type { Anchored } from '../../../probes/pathways';
 import type { PathwayPanel } from '../../../runs/lab/lab-run';
 import { wilsonInterval } from '../../../stats/intervals';
