@@ -43,12 +43,15 @@ test('the first screen has two problems, two findings and three next steps, and 
 
   const svg = readFileSync(await downloadBy(page, 'SVG: Accuracy by type and length'), 'utf8');
   expect(svg).toMatch(/@font-face.*base64.*Trained on<.*tiny · unquantized · WASM.*seed 1/s);
+  // The app's own policy would refuse the figure's styles.
+  const blank = await page.context().newPage();
   expect(
-    await page.evaluate(
+    await blank.evaluate(
       (text) => new DOMParser().parseFromString(text, 'image/svg+xml').querySelector('parsererror'),
       svg,
     ),
   ).toBeNull();
+  await blank.close();
   expect(readFileSync(await downloadBy(page, 'PNG: Accuracy by type and length')).length).toBeGreaterThan(50e3);
   await heatmap(page).locator('.area').click({ force: true });
   await expect(items(page).getByRole('listitem').first()).toBeInViewport();

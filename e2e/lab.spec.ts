@@ -35,7 +35,7 @@ test('the lab opens on a live run of the tiny model, which fills all five figure
   await choose(page, 'Across', 'Lengths');
   await expect(matrix).toContainText(/too few.?right/);
   await expect(items(page).getByRole('listitem').first()).toContainText(
-    /Response.*\d+%.*Says (right|wrong).*likely right, at layer \d/s,
+    /Its answer.*\d+%.*Says (right|wrong).*likely right, at layer \d/s,
   );
 
   await tab(page, 'Layers and positions');

@@ -62,7 +62,10 @@ test('a curve comes with everything that it must beat, and too little data draws
   const points = [0, 1].map((layer) => ({ layer, score: 0.8, low: 0.7, high: 0.9, control: 0.5 }));
   const curve = { n: 40, points, chance: 0.5, surface: 0.6, confidence: { mean: 0.55, min: 0.1 } };
   const figure = curveFigure('Title', 'correctness', 1, [curve], size);
-  expect(figure.data.map(({ y }) => y[0])).toEqual([0.9, 0.5, 0.5, 0.6, 0.55, 0.1, 0.8]);
+  const unfolded = curveFigure('Title', 'correctness', 1, [curve], { ...size, isUnfolded: true });
+  expect(unfolded.data.map(({ y }) => y[0])).toEqual([0.9, 0.5, 0.5, 0.6, 0.55, 0.1, 0.8]);
+  // The shuffled labels are at chance, and both confidences under the surface baseline.
+  expect(figure.data.map(({ y }) => y[0])).toEqual([0.9, 0.5, 0.6, 0.8]);
   expect(figure.layout.annotations.at(-1).text).toBe(
     'Better than knowing the length and type (at best 0.80, against 0.60).',
   );
@@ -92,5 +95,5 @@ test('a trained cell that is too small for test items of its own says so', () =>
     size,
   );
   expect(trace(figure, 'labels').text.slice(0, 3)).toEqual(['100<sup>*</sup>', '100', '']);
-  expect(trace(figure, 'accuracy').text[0][0]).toContain('Too few questions');
+  expect(figure.grid.cells[0][0].hover).toContain('Too few questions');
 });
