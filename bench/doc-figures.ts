@@ -4,8 +4,7 @@ import { serveApp } from '../src/cli/server';
 import type { labFileOf } from '../src/formats/lab-file';
 import { readStudy } from '../src/formats/study-file';
 import { DEFAULT_HUB } from '../src/model/sources/hub';
-import { pooled } from '../src/runs/studies/study';
-import { armOf } from '../src/runs/training/report';
+import { pooledTests } from '../src/runs/training/report';
 import type { Figure } from '../src/figures/figure';
 import { heatmapFigure } from '../src/figures/heatmap';
 import { transferFigure } from '../src/figures/transfer';
@@ -37,7 +36,7 @@ export async function drawTuningFigures([folder, ...paths]: string[]): Promise<v
   const figures = paths.flatMap((path) => {
     const { head, results } = readStudy(JSON.parse(readFileSync(path, 'utf8')));
     return [results[0], results[results.length - 1]].map((checkpoint) => {
-      const { spec, answersBySeed } = pooled(armOf(head.plan, [checkpoint]));
+      const { spec, answersBySeed } = pooledTests(head.plan, [checkpoint]);
       return heatmapFigure({ spec }, answersBySeed, { width: 560, height: 540 });
     });
   });

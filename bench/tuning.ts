@@ -47,8 +47,8 @@ async function race(folder: ModelFolder, { name, recipe, steps }: (typeof WORKLO
     rounds.push({ ours, peft, seconds: [ours.seconds, sum(peft.seconds.slice(WARM_UP_STEPS))] });
   }
   const [{ ours, peft }] = rounds;
-  const speedOf = (side: number, all = rounds) =>
-    (60 * steps * recipe.batchSize) / median(all.map(({ seconds }) => seconds[side]));
+  const speedOf = (side: number) =>
+    (60 * steps * recipe.batchSize) / median(rounds.map(({ seconds }) => seconds[side]));
   const [speed, peftSpeed] = [speedOf(0), speedOf(1)];
   console.log(
     `${name}: ${steps} steps of ${recipe.batchSize} examples, ${flatTokens} tokens flat and ${treeTokens} as trees\n` +

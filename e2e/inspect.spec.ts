@@ -62,7 +62,7 @@ test('a pretrained model takes any prompt, as text', async ({ page, appWithFolde
   await page.goto(`${appWithFolder.url}#/inspect`);
   await page.getByLabel('Any prompt').check();
   await page.getByRole('textbox', { name: 'Prompt' }).fill('<img src=x> Zoë 🙂');
-  await page.getByLabel('Most tokens').fill('3');
+  await page.getByLabel('Token limit').fill('3');
   await button(page, 'Ask the model').click();
   await expect(page.getByRole('listbox')).toContainText('🙂');
   await expect.poll(async () => (await drawn(figure(page, 'Attention by layer'), 'values')).length).toBeGreaterThan(0);

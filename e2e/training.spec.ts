@@ -25,7 +25,7 @@ test('the default recipe learns its seen lengths, and fails on the others @slow'
   await openTraining(page, app.url);
   await button(page, 'Train').click();
   await expect(progress(page)).toContainText('Done', { timeout: 170_000 });
-  await expect(checkpoints(page)).toContainText(/Seen lengths\s*(9[5-9]|100)%.*Unseen lengths\s*\d(\.\d)?%/);
+  await expect(checkpoints(page)).toContainText(/Seen lengths\s*(9[5-9]|100)%.*Held-out lengths\s*\d(\.\d)?%/);
 });
 
 test('a training learns, outlives a stop, a reload and its worker, and leaves an ordinary model', async ({

@@ -3,7 +3,7 @@
 Usage: edits.py MODEL JOB.json OUT.json
 
 The job has `tokens`, `answerStart`, `threads`, and `cases`, each a list of edits as the engine takes them. A patch names
-a position of the `donor` tokens in place of a shift. It writes each case's score and likeliest first token, and the seconds.
+a position of the `donor` tokens in place of a shift. It writes each case's score, and the seconds.
 """
 
 import json
@@ -57,10 +57,9 @@ start = time.perf_counter()
 if "donor" in job:
     answer_logits(job["donor"], [own.register_forward_hook(lambda _, __, out: donor.append(out[0])) for own in streams])
 answer = torch.tensor(job["tokens"][job["answerStart"] :])
-scores, likeliest = [], []
+scores = []
 for edits in job["cases"]:
     logits = answer_logits(job["tokens"], [hook(edit) for edit in edits])
     scores.append(logits.gather(1, answer[:, None]).sum().item())
-    likeliest.append(logits[0].argmax().item())
-found = {"scores": scores, "likeliest": likeliest, "seconds": time.perf_counter() - start}
+found = {"scores": scores, "seconds": time.perf_counter() - start}
 Path(out_path).write_text(json.dumps({"transformers": transformers.__version__, **found}))

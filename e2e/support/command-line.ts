@@ -20,12 +20,12 @@ export const environment = (extra) => ({
   ...extra,
 });
 
-export function lengthwise(words, { env = {}, paths = [] } = {}) {
+export function lengthwise(words, { env = {}, paths = [], cwd } = {}) {
   return new Promise((resolve) => {
     execFile(
       process.execPath,
       [BIN, ...words.split(' '), ...paths],
-      { env: environment(env), maxBuffer: 1e8 },
+      { env: environment(env), maxBuffer: 1e8, cwd },
       (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
     );
   });

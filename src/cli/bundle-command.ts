@@ -3,6 +3,7 @@ import { cp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DEFAULT_HUB } from '../model/sources/hub';
 import type { PageSettings } from '../runs/page-settings';
+import { tuningIn } from '../runs/training/tuning';
 import { InputError } from './errors';
 import { findToServe } from './find-model';
 import { APP_DIRECTORY } from './installed';
@@ -23,7 +24,13 @@ export async function bundleCommand({ out, model }: BundleOptions): Promise<void
   const progress = new ProgressLine();
   const { folder, adapter, recipe, builtIn } = await findToServe({ model }, progress.update);
   await cp(APP_DIRECTORY, out, { recursive: true });
-  const settings: PageSettings = { hub: DEFAULT_HUB, offline: true, recipe, builtIn };
+  const settings: PageSettings = {
+    hub: DEFAULT_HUB,
+    offline: true,
+    recipe,
+    builtIn,
+    tuning: adapter && (await tuningIn(adapter)),
+  };
   for (const [role, own] of [
     ['folder', folder],
     ['adapter', adapter],

@@ -43,10 +43,8 @@ export async function settled(plan: TrainingPlan, progress: ProgressLine): Promi
   return [{ ...plan, recipe: { ...recipe, model: machine.names.model } }, machine];
 }
 
-function assertSamePlan(now: TrainingPlan, then: TrainingPlan, out: string): void {
-  const [given, earlier] = [now, then].map(({ recipe, seeds, arms }) => ({ ...recipe, seeds, arms }));
-  assertSameSettings(given, earlier, out);
-}
+/** What must stay the same for a training to go on. */
+export const planSettings = ({ recipe, seeds, arms }: TrainingPlan) => ({ ...recipe, seeds, arms });
 
 interface Job extends Pick<Errand<Training>, 'save' | 'sketch'> {
   plan: TrainingPlan;
@@ -65,7 +63,6 @@ export function carryOutTraining({ plan, machine, ledger, earlier, ...writing }:
     begin: () => Training.begin(plan),
     open: (saved) => new Training(saved, { openProbes: localProbes }),
     statusOf: trainingStatus,
-    backendOf: ({ head }) => head.setup?.backend,
   };
   return carryOut(errand, machine, ledger, progress);
 }
@@ -104,8 +101,8 @@ export async function trainIntoFolder(
     for (const { report } of models) await printLine(report);
   }
   await withJournal(inFolder, async (ledger) => {
-    const earlier = isResumed ? ((await unfinishedIn(ledger, Training.kind)) as Saved<TrainingHead>) : undefined;
-    if (earlier) assertSamePlan(plan, earlier.head.plan, out);
+    const earlier = isResumed ? await unfinishedIn<TrainingHead>(ledger, Training.kind) : undefined;
+    if (earlier) assertSameSettings(planSettings(plan), planSettings(earlier.head.plan), out);
     await carryOutTraining({ plan, machine, ledger, earlier, save }, progress);
   }).finally(async () => {
     progress.clear();

@@ -1,7 +1,6 @@
 // What the long commands share: a journal, progress, signals, and saving whatever the work came to.
 import { existsSync } from 'node:fs';
 import { CannotLoad, Host, type Loan, type Machine } from '../runs/host';
-import type { ModelRecord } from '../runs/models/record';
 import { backendLine, loadStatus, type StatusLine } from '../runs/status';
 import { isUnderWay, type Saved, type Stored } from '../runs/store';
 import type { Work } from '../runs/work';
@@ -17,7 +16,6 @@ export interface Errand<Kind extends Work> {
   begin(loan: Loan): Promise<Saved> | Saved;
   open(saved: Saved): Promise<Kind> | Kind;
   statusOf(work: Kind): StatusLine;
-  backendOf(work: Kind): ModelRecord['backend'] | undefined;
   /** Writes the work so far, quickly, in case the process is killed. */
   sketch?: (work: Kind) => Promise<void>;
   save(work: Kind): Promise<void>;
@@ -65,7 +63,7 @@ export async function carryOut<Kind extends Work>(
 
   const follow = () => {
     const { work } = state;
-    const backend = work ? errand.backendOf(work) : undefined;
+    const backend = work?.latestBackend;
     const warnings = (host.ready?.info.warnings ?? []).map((warning) => `Warning: ${warning}`);
     for (const note of [...(backend ? [`${backendLine(backend)}. ${backend.reason}`] : []), ...warnings]) {
       if (!announced.has(note)) progress.note(note);
@@ -141,9 +139,12 @@ export function assertSameSettings(given: object, earlier: object, out: string):
 }
 
 /** The journal's work, for `--resume`. */
-export async function unfinishedIn(ledger: JournalLedger | undefined, kind: string): Promise<Stored | undefined> {
+export async function unfinishedIn<Head>(
+  ledger: JournalLedger | undefined,
+  kind: string,
+): Promise<Saved<Head> | undefined> {
   const stored = await ledger?.reopen();
   if (stored && stored.entry.kind !== kind)
     throw new InputError(`${ledger?.path ?? ''} is the journal of another command.`);
-  return stored;
+  return stored as Saved<Head> | undefined;
 }

@@ -14,7 +14,8 @@ test('a checkup that is interrupted is a page already, and goes on to ask every 
   const [cut] = await linesOf('report', scratch('check.html'));
   expect([cut.complete, cut.tasks[0].n > 0]).toEqual([false, true]);
 
-  const { stdout, code } = await lengthwise('check --resume --minutes 0.15 --model', { paths });
+  const { stdout, stderr, code } = await lengthwise('check --resume --backend wasm --minutes 0.15 --model', { paths });
+  expect(stderr).toContain('You chose WASM.');
   const report = JSON.parse(stdout);
   expect([code, report.complete, report.tasks.length, report.tasks[0].n >= cut.tasks[0].n]).toEqual([0, true, 7, true]);
   expect(await linesOf('report', scratch('check.html'))).toEqual([{ ...report, seconds: expect.any(Number) }]);

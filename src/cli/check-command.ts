@@ -3,7 +3,6 @@ import { checkupReport, checkupText } from '../formats/checkup-file';
 import { Checkup, type CheckupHead } from '../runs/checkup/checkup';
 import { changesOf, type Change } from '../runs/checkup/findings';
 import { planCheckup } from '../runs/checkup/plan';
-import type { Saved } from '../runs/store';
 import { assertSameSettings, carryOut, unfinishedIn, withJournal, type Errand } from './carry-out';
 import { blameInput, InputError } from './errors';
 import { localRecipe } from './find-model';
@@ -46,9 +45,7 @@ export async function checkCommand(options: CheckOptions): Promise<void> {
 
   const progress = new ProgressLine();
   const checkup = await withJournal(out, async (ledger) => {
-    const earlier = options.resume
-      ? ((await unfinishedIn(ledger, Checkup.kind)) as Saved<CheckupHead> | undefined)
-      : undefined;
+    const earlier = options.resume ? await unfinishedIn<CheckupHead>(ledger, Checkup.kind) : undefined;
     const settingsOf = ({ settings, experiments }: typeof plan) => ({
       ...settings,
       task: experiments.map(({ task }) => task),
@@ -57,9 +54,12 @@ export async function checkCommand(options: CheckOptions): Promise<void> {
     const beforeModel = performance.now();
     const machine = await machineFor({ experiment: plan.settings }, 'model' in given.settings, progress);
     // All of the command counts towards the budget, but a download.
-    const start = performance.now() - beforeModel;
+    const findingMs = performance.now() - beforeModel;
     const errand: Errand<Checkup> = {
-      earlier,
+      earlier: earlier && {
+        ...earlier,
+        head: { ...earlier.head, settings: { ...earlier.head.settings, backend: plan.settings.backend } },
+      },
       async begin(loan) {
         const saved = await Checkup.begin(
           loan,
@@ -71,12 +71,14 @@ export async function checkCommand(options: CheckOptions): Promise<void> {
         );
         return {
           ...saved,
-          entry: { ...saved.entry, seconds: Math.min(30 * plan.settings.minutes, (performance.now() - start) / 1000) },
+          entry: {
+            ...saved.entry,
+            seconds: Math.min(30 * plan.settings.minutes, (performance.now() - findingMs) / 1000),
+          },
         };
       },
       open: (saved) => new Checkup(saved, localProbes),
       statusOf: ({ statusLine }) => statusLine,
-      backendOf: ({ latestBackend }) => latestBackend,
       async save(own) {
         await saveFile(out, out.endsWith('.json') ? checkupText(own) : checkupPage(own, baseline));
         progress.note(`Saved ${out}`);

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { lengthwise, linesOf } from '../../e2e/support/command-line';
 import { fixture, parseLines } from '../../e2e/support/fixtures';
@@ -58,7 +58,9 @@ test('lab names a question that is too long, saves the rest, and fails', async (
 test('lab runs a file, a synthetic set and a task together, and saves the findings', async () => {
   const file = saved('mine.jsonl', '{"question": "Why?", "answer": "So"}');
   const paths = ['--model', fixture('models/qwen2'), '--out', scratch('lab.json'), `${file}`, 'lookup:6', 'parity'];
-  expect(await lengthwise('lab --per-set 3 --sites mlp --backend wasm', { paths })).toMatchObject({
+  // A folder does not hide the task of its name.
+  mkdirSync(scratch('parity'));
+  expect(await lengthwise('lab --per-set 3 --sites mlp --backend wasm', { paths, cwd: scratch('.') })).toMatchObject({
     code: 0,
     stdout: '',
   });

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { labFileOf } from '../formats/lab-file';
 import { presetExperiment } from '../runs/grid/presets';
@@ -7,7 +7,6 @@ import { LabRun, type LabHead } from '../runs/lab/lab-run';
 import { assertRunnable, sourceName, type LabSource } from '../runs/lab/plan';
 import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET } from '../runs/lab/settings';
 import { flaggedLine, labStatus } from '../runs/lab/status';
-import type { Saved } from '../runs/store';
 import { setOf } from '../tasks/questions/files/questions';
 import { GENERATED_NAMES } from '../tasks/questions/generated';
 import { knownTask, TASK_NAMES, taskSetting } from '../tasks/registry';
@@ -36,7 +35,8 @@ async function sourceOf(word: string, { skipBadRows }: LabOptions): Promise<LabS
   const [, name = word, digits] = (!existsSync(word) && /^(.+):(\d+)$/.exec(word)) || [];
   const count = digits ? Number(digits) : undefined;
   const [id, task] = [GENERATED_NAMES.find((known) => known === name), knownTask({ task: name })];
-  if (!existsSync(name)) {
+  // A model's folder is often named after its task.
+  if (!existsSync(name) || statSync(name).isDirectory()) {
     if (id) return { kind: 'generated', id, count };
     if (task) return { kind: 'task', ...taskSetting(task), count };
     throw new InputError(`"${name}" is no file, and none of ${[...GENERATED_NAMES, ...TASK_NAMES].join(', ')}.`);
@@ -83,9 +83,7 @@ export async function labCommand(words: string[], options: LabOptions): Promise<
 
   const progress = new ProgressLine();
   const lab = await withJournal(out, async (ledger) => {
-    const earlier = options.resume
-      ? ((await unfinishedIn(ledger, LabRun.kind)) as Saved<LabHead> | undefined)
-      : undefined;
+    const earlier = options.resume ? await unfinishedIn<LabHead>(ledger, LabRun.kind) : undefined;
     if (earlier)
       assertSameSettings({ ...settings, sets: sources }, { ...earlier.head.settings, sets: earlier.head.sources }, out);
     const machine = await machineFor({ experiment: settings }, 'model' in given.settings, progress);
@@ -96,7 +94,6 @@ export async function labCommand(words: string[], options: LabOptions): Promise<
       begin: (loan) => blameInput('', () => LabRun.begin(loan, { settings: named, sources, recipe })),
       open: (saved) => LabRun.open(saved, localProbes),
       statusOf: labStatus,
-      backendOf: ({ latestBackend }) => latestBackend,
       sketch: sketchTo(out, earlier, textOf),
       async save(own) {
         progress.note('Fitting the probes');

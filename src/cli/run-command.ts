@@ -24,8 +24,8 @@ async function unfinishedRun(
   ledger: JournalLedger | undefined,
   isBare: boolean,
 ): Promise<Saved<GridHead> | undefined> {
-  const stored = await unfinishedIn(ledger, GridRun.kind);
-  if (stored || !ledger || !existsSync(out)) return stored as Saved<GridHead> | undefined;
+  const stored = await unfinishedIn<GridHead>(ledger, GridRun.kind);
+  if (stored || !ledger || !existsSync(out)) return stored;
   const saved = await readRun(out);
   if (saved.file.complete && isBare)
     throw new InputError(`${out} is finished. Leave out --resume to replace it with a new run.`);
@@ -65,7 +65,6 @@ export async function runCommand(path: string | undefined, options: RunOptions):
       begin: (loan) => GridRun.begin(loan, { ...given, experiment: { ...experiment, ...machine.names } }),
       open: (saved) => GridRun.open(saved, localProbes),
       statusOf: runStatus,
-      backendOf: ({ latestBackend }) => latestBackend,
       sketch: sketchTo(out, earlier, (own) => runFileParts({ file: runFileOf(own) })),
       async save(own) {
         progress.note(

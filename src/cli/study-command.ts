@@ -15,7 +15,7 @@ import { formatDuration } from '../text/units';
 import { starterRecipe } from '../training/starters';
 import { isTuning } from '../training/tuning';
 import { differingSetting, journalOf, sketchTo, unfinishedIn, withJournal } from './carry-out';
-import { carryOutTraining, overBase, settled } from './carry-out-training';
+import { carryOutTraining, planSettings, overBase, settled } from './carry-out-training';
 import { blameInput, InputError } from './errors';
 import { givenSettings, STUDY_FLAGS, type Options } from './flags';
 import { placeToRun, type CommandMachine } from './machine';
@@ -54,7 +54,7 @@ export async function studyCommand(source: string, options: StudyOptions): Promi
       for (const line of await costs(plan, scale, machine)) progress.note(line);
       return;
     }
-    const unfinished = (await unfinishedIn(ledger, Training.kind)) as Saved<TrainingHead> | undefined;
+    const unfinished = await unfinishedIn<TrainingHead>(ledger, Training.kind);
     const earlier = unfinished ?? (await studyIn(out));
     if (earlier) assertSameStudy(plan, earlier, unfinished ? journalOf(out) : out);
     else for (const line of await costs(plan, scale, machine)) progress.note(line);
@@ -122,9 +122,8 @@ async function studyIn(path: string): Promise<Saved<TrainingHead> | undefined> {
 }
 
 function assertSameStudy(plan: TrainingPlan, { head, entry }: Saved<TrainingHead>, path: string): void {
-  const [now, then] = [plan, head.plan].map(({ recipe, seeds, arms }) => ({ ...recipe, seeds, arms }));
   // Work that goes on holds the model to its content, whatever its name. A finished study loads none.
-  const key = differingSetting(now, then, entry.status === 'done' ? [] : ['model']);
+  const key = differingSetting(planSettings(plan), planSettings(head.plan), entry.status === 'done' ? [] : ['model']);
   if (key)
     throw new InputError(`${path} holds a study with other settings ("${key}"). Give those, or name another file.`);
 }

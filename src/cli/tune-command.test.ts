@@ -37,6 +37,9 @@ test('tune lowers the loss, and writes an adapter that answers in run as it did 
   expect(tuned).toEqual(answers(checkpoints.at(-1).results));
   expect(tuned).not.toEqual(answers(checkpoints[0].results));
   expect(await tune('--examples 2')).toMatchObject({ code: 2, stderr: expect.stringContaining('already holds') });
+
+  await lengthwise('bundle --model', { paths: [scratch('adapter'), '--out', scratch('site')] });
+  expect(read(scratch('site/settings.json')).tuning).toMatchObject({ examples: 39, rank: 2 });
 });
 
 test('a tuning that diverges says why, and leaves no adapter', async () => {

@@ -25,6 +25,15 @@ const size = { width: 700, height: 500 };
 const heatmapOf = (settings, ...bySeed) => heatmapFigure({ spec: { experiment: settings } }, bySeed, size);
 const trace = ({ data }, name) => data.find((candidate) => candidate.name === name);
 
+test('a seed that has not reached a length is left out of that length’s spread', () => {
+  const figure = heatmapOf(experiment, [result(6, 1, false)], results);
+  expect(trace(figure, 'Model').text).toEqual([
+    expect.stringContaining('Wilson'),
+    expect.stringContaining('By seed: 0%, 80%'),
+  ]);
+  expect(JSON.stringify(figure.grid)).not.toContain('NaN');
+});
+
 test('the heatmap has accuracy in each cell, and leaves impossible cells blank', () => {
   const figure = heatmapOf(experiment, results);
   expect(trace(figure, 'accuracy').z).toEqual([

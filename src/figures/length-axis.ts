@@ -2,7 +2,7 @@ import { integers, rangeOf } from '../stats/series';
 import { MOST_STEPS } from '../tasks/grid';
 import type { Axis } from './chart';
 
-export interface LengthAxis {
+interface LengthAxis {
   /** One for each column. */
   lengths: number[];
   /** Where a length stands. Columns are one apart. */

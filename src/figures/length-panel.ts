@@ -20,8 +20,8 @@ export function lengthTraces(
   const { task, answerMode } = experiment;
   const hasBaselines = measure === EXACT && origin !== 'published';
   const tallies = tallyLengths(task, answersBySeed.flat(), measure);
-  const bySeed = answersBySeed.map((results) => tallyLengths(task, results, measure));
-  const spreads = tallies.map((_, index) => uncertaintyOf(bySeed.map((own) => own[index])));
+  const bySeed = answersBySeed.flatMap((results) => tallyLengths(task, results, measure));
+  const spreads = tallies.map(({ length }) => uncertaintyOf(bySeed.filter((own) => own.length === length)));
   const x = tallies.map(({ length }) => placeOf(length));
   const line = (name: string, shareOf: (tally: Tally) => number | undefined, style: object, about = name) => ({
     type: 'scatter' as const,

@@ -8,7 +8,7 @@ const LINE_COLOURS = [COLOURS.accent, COLOURS.orange, COLOURS.green, COLOURS.pur
 /** As powers of ten. The axis holds still unless a loss would fall off it. */
 const LOSS_RANGE = [-2, 1];
 
-export interface LossLine {
+interface LossLine {
   name: string;
   /** Lines of one number share a colour. */
   colour: number;

@@ -12,7 +12,7 @@ import { transferSentence } from './verdicts';
 
 export type TransferMeasure = 'auc' | 'gain';
 
-export interface TransferView {
+interface TransferView {
   title: string;
   focus: Pick<Focus, 'site' | 'position' | 'layer'>;
   /** What the parts are, such as "Set", and their names. */

@@ -141,6 +141,7 @@ test('a result table names the line and the value that it cannot read', async ()
   await expect(importFile('r.csv', bytesOf('model,setting,type_2_len_1\nq,mind,1'))).rejects.toThrow(
     'Line 2: its method is "mind"',
   );
+  await expect(importFile('r.csv', bytesOf('model,type_2_len_1_mean\nq,1'))).rejects.toThrow('no column such as');
   await expect(read('q;1;120')).rejects.toThrow('Line 4: type_2_len_1 is "120"');
   await expect(read('q;1;10\nq;1;11')).rejects.toThrow('Line 5 gives other figures than line 4');
 });

@@ -60,6 +60,7 @@ function readRows(text: string) {
       throw new Error(`Its column ${name} is no cell of premise selection.`);
     return [{ type, length, column }];
   });
+  if (columns.length === 0) throw new Error('It has no column such as type_1_len_0.');
   if (new Set(columns.map(cellKey)).size < columns.length) throw new Error('It has two columns for one cell.');
 
   const rows = lines.flatMap((given, index) => {

@@ -48,7 +48,6 @@ export abstract class Run<
   /** Without them no probe can be fitted, and those of later items alone would mislead. */
   readonly hasActivations: boolean;
   activationBytes = 0;
-  /** Where it last ran here, which may not be where it began. */
   latestBackend: ModelRecord['backend'] | undefined;
   private loan: Loan | undefined;
   private probes: Promise<Link<Probes>> | undefined;

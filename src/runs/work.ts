@@ -1,5 +1,6 @@
 import type { Loan } from './host';
 import { Journal, type Trouble } from './journal';
+import type { ModelRecord } from './models/record';
 import { Observable } from './observable';
 import { Pace, type Progress } from './pace';
 import { isUnderWay, type Ledger, type RunEntry, type Saved, type Status, type Stored } from './store';
@@ -26,6 +27,8 @@ export abstract class Work<Head = unknown, Result = unknown, Activations = unkno
     this.pace = new Pace(saved.entry.seconds);
   }
 
+  /** Where it last ran, which may not be where it began. */
+  abstract readonly latestBackend: ModelRecord['backend'] | undefined;
   /** How many results it has when it is whole. */
   abstract get total(): number;
   abstract describe(): Pick<RunEntry, 'title' | 'detail'>;

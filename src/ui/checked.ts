@@ -1,7 +1,7 @@
 import { messageOf } from '../text/errors';
 
 /** Settings as parsed, or what is wrong with them. */
-export interface Checked<T> {
+interface Checked<T> {
   valid?: T;
   problem?: string;
 }

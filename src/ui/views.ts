@@ -21,7 +21,7 @@ export const LAB_TABS = {
 };
 export type LabTab = keyof typeof LAB_TABS;
 
-export interface Address {
+interface Address {
   view: View;
   /** The parts after the view: a tab, a lesson, or the runs to compare. */
   path: string[];

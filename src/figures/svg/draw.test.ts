@@ -52,6 +52,8 @@ test('a hover lists each line at the nearest layer, but for those that are switc
   );
   expect(pointedAt(figure, 560, 200, ['Surface baseline']).hover).not.toContain('Surface');
   expect(pointedAt(figure, 10, figure.layout.legend.top + 8).legendGroup).toBe('Probe');
+  const keysAlone = { ...figure, data: figure.data.map((trace) => ({ ...trace, y: [null] })) };
+  expect(pointedAt(keysAlone, 10, figure.layout.legend.top + 8).legendGroup).toBeUndefined();
 });
 
 test('ticks are round, and no two have one label', () => {

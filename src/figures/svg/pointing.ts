@@ -25,9 +25,11 @@ function hoverOf({ hovertemplate, name = '', x, y, text }: Scatter, place: numbe
 /** In the figure's own pixels. */
 export function pointedAt(figure: Figure, left: number, top: number, hidden: readonly string[] = []): Pointed {
   const { data, layout, grid } = figure;
+  // A key that only explains a style has no lines to hide.
+  const hasLines = (key: Scatter) =>
+    data.filter(isScatter).some((own) => groupOf(own) === groupOf(key) && own.y.some((value) => value !== null));
   const entry = legendOf(data, layout).find(
-    ({ x, y, room, trace }) =>
-      trace.mode !== 'box' && left >= x && left < x + room && Math.abs(top - y) < LEGEND_ROW / 2,
+    ({ x, y, room, trace }) => hasLines(trace) && left >= x && left < x + room && Math.abs(top - y) < LEGEND_ROW / 2,
   );
   if (entry) return { legendGroup: groupOf(entry.trace) };
   if (grid) {

@@ -1,6 +1,7 @@
-import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import type { DBSchema } from 'idb';
 import { parseTuning, type Tuning } from '../../runs/training/tuning';
 import { parseRecipe, type Recipe } from '../../training/recipe';
+import { namedStore } from './named-store';
 
 /** A model that was trained in this browser, or a small folder that was picked. docs/formats.md describes the database. */
 export interface SavedModel {
@@ -17,14 +18,7 @@ interface Schema extends DBSchema {
   models: { key: string; value: SavedModel };
 }
 
-const DATABASE = { name: 'lengthwise-trained', version: 1 };
-
-async function withDatabase<T>(use: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
-  const database = await openDB<Schema>(DATABASE.name, DATABASE.version, {
-    upgrade: (created) => void created.createObjectStore('models', { keyPath: 'name' }),
-  });
-  return use(database).finally(() => database.close());
-}
+const withDatabase = namedStore<Schema>('lengthwise-trained', 1, 'models');
 
 /** Oldest first. */
 export async function listSavedModels(): Promise<SavedModel[]> {

@@ -1,5 +1,6 @@
-import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import type { DBSchema } from 'idb';
 import type { OwnTask } from '../../tasks/own/outline';
+import { namedStore } from './named-store';
 
 /** docs/formats.md describes the database. */
 export interface SavedTask {
@@ -14,12 +15,7 @@ interface Schema extends DBSchema {
   tasks: { key: string; value: SavedTask };
 }
 
-async function withDatabase<T>(use: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
-  const database = await openDB<Schema>('lengthwise-tasks', 1, {
-    upgrade: (created) => void created.createObjectStore('tasks', { keyPath: 'name' }),
-  });
-  return use(database).finally(() => database.close());
-}
+const withDatabase = namedStore<Schema>('lengthwise-tasks', 1, 'tasks');
 
 /** Oldest first. */
 export async function listSavedTasks(): Promise<SavedTask[]> {

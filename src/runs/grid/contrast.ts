@@ -10,13 +10,13 @@ const PLAIN_LENGTH = 2;
  */
 export function contrastIn(results: readonly Result[]): { right?: Result; wrong?: Result } {
   const sorted = results.toSorted(byOrder);
-  const mostlyRight = new Set(
+  const oftenRight = new Set(
     [...groupBy(sorted, ({ length }) => length)].flatMap(([length, own]) =>
       4 * own.filter(({ correct }) => correct).length > own.length ? [length] : [],
     ),
   );
   const best = (isRight: boolean, cost: (result: Result) => number) => {
-    const oddness = (own: Result) => 1e9 * Number(mostlyRight.has(own.length) !== isRight) + cost(own);
+    const oddness = (own: Result) => 1e9 * Number(oftenRight.has(own.length) !== isRight) + cost(own);
     return sorted
       .filter(({ correct }) => correct === isRight)
       .sort((a, b) => oddness(a) - oddness(b))

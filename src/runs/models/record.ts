@@ -23,7 +23,16 @@ export function recordOf(info: ModelInfo, recipe?: Recipe) {
 export function isSameModel(a: ModelRecord, b: ModelRecord): boolean {
   if (a.fingerprint && b.fingerprint) return a.fingerprint === b.fingerprint;
   const facts = ({ name, revision, adapter, layers, width, bits, recipe }: ModelRecord) =>
-    JSON.stringify([name, revision, adapter?.name, adapter?.revision, layers, width, bits, a.recipe && b.recipe && recipe]);
+    JSON.stringify([
+      name,
+      revision,
+      adapter?.name,
+      adapter?.revision,
+      layers,
+      width,
+      bits,
+      a.recipe && b.recipe && recipe,
+    ]);
   return facts(a) === facts(b);
 }
 

@@ -49,7 +49,7 @@ export function studyOfSeeds<Member extends Recorded>(runs: readonly Member[]): 
   }));
 }
 
-export function pooled({ runs }: Arm<unknown>): Answered {
+export function pooled({ runs }: Pick<Arm<unknown>, 'runs'>): Answered {
   const [{ spec }] = runs;
   // Several trained models have no one name.
   const model =

@@ -3,9 +3,9 @@ import { cellKey } from '../../tasks/grid';
 import { stepsOf } from '../../training/tuning';
 import { shownCells } from '../grid/spec';
 import { compareRuns, type Comparison } from '../studies/compare';
-import { pooled, spreadOf, type Answered } from '../studies/study';
+import { spreadOf, type Answered } from '../studies/study';
 import { recipeOf, type TrainingPlan } from './plan';
-import { armOf } from './report';
+import { pooledTests } from './report';
 import type { Checkpoint } from './training';
 
 function heldOutBy(...sides: Answered[]) {
@@ -28,13 +28,11 @@ export function heldOutDifference(a: Answered, b: Answered): Comparison | undefi
 export function pooledArms(plan: TrainingPlan, checkpoints: readonly Checkpoint[], untuned = false) {
   const arms = (plan.arms ?? []).map(({ name, against }, arm) => {
     const step = untuned ? 0 : stepsOf(recipeOf(plan, { seed: 0, arm }));
-    const answered = pooled(
-      armOf(
-        plan,
-        checkpoints.filter((own) => own.arm === arm && own.step === step),
-        arm,
-        step,
-      ),
+    const answered = pooledTests(
+      plan,
+      checkpoints.filter((own) => own.arm === arm && own.step === step),
+      arm,
+      step,
     );
     const isHeldOut = heldOutBy(answered);
     const [seen, unseen] = [spreadOf(answered, (cell) => !isHeldOut(cell)), spreadOf(answered, isHeldOut)];

@@ -9,7 +9,7 @@ import { spannedLengths } from '../../tasks/settings';
 const METHODS = { baseline: 'Baseline', mind: 'MIND' } as const;
 const REGIMES = ['short-to-long', 'long-to-short'] as const;
 
-export const PAPER_ARMS: NonNullable<TrainingPlan['arms']> = REGIMES.flatMap((regime) =>
+const PAPER_ARMS: NonNullable<TrainingPlan['arms']> = REGIMES.flatMap((regime) =>
   (['baseline', 'mind'] as const).map((prompt) => ({
     name: `${METHODS[prompt]}, ${regime}`,
     changes: { prompt, regime },

@@ -5,7 +5,7 @@ import { isTuning, stepsOf } from '../../training/tuning';
 import type { Result } from '../grid/results';
 import { shownCells, type RunSpec } from '../grid/spec';
 import { evenAnswers, tally, tallyCells, tallyLengths } from '../grid/tally';
-import type { Arm } from '../studies/study';
+import { pooled, type Answered } from '../studies/study';
 import { isSameMember, recipeOf, testOf, type Member, type TrainingPlan } from './plan';
 import type { Checkpoint, Training } from './training';
 
@@ -62,16 +62,16 @@ export function trainedModels({ plan, seeds, results: checkpoints }: Training) {
   });
 }
 
-/** One step's checkpoints as an arm of a study. With none, it is the grid that those of `step` would fill. */
-export function armOf(
+/** One step's checkpoints with their seeds pooled. With none, it is the grid that those of `step` would fill. */
+export function pooledTests(
   plan: TrainingPlan,
   checkpoints: readonly Checkpoint[],
   arm?: number,
   step?: number,
-): Arm<number | undefined> {
+): Answered {
   const first: Member = { seed: plan.recipe.seed, arm };
   const tested =
     checkpoints.length > 0 ? checkpoints : [{ ...first, step: step ?? stepsOf(recipeOf(plan, first)), results: [] }];
   const runs = tested.map((own) => ({ spec: testOf(plan, own, own.step), answersBySeed: [own.results] }));
-  return { name: checkpoints.at(0)?.step, runs };
+  return pooled({ runs });
 }

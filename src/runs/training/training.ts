@@ -88,6 +88,10 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
     return fresh<TrainingHead>(Training.kind, { version: 1, plan, seeds: [] });
   }
 
+  get latestBackend(): BackendInfo | undefined {
+    return this.head.setup?.backend;
+  }
+
   get total(): number {
     return this.results.length + this.untested.length;
   }

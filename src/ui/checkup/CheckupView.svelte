@@ -81,7 +81,7 @@
     {status}
     backend={phase ? session.host.backend : (shown?.work.latestBackend ?? shown?.work.model.backend)}
     warnings={shown?.work.model.warnings}
-    error={desk.error}
+    error={desk.error ?? session.desk.error}
   >
     <AlternativeButton {session} />
     {#if shown}

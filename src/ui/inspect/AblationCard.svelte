@@ -96,7 +96,9 @@
     </p>
     {#if change}
       <button onclick={runGrid}>Run the whole grid with this change</button>
-      <button onclick={() => (session.draft = withoutIntervention($state.snapshot(session.draft)))}>Undo all</button>
+      <button onclick={() => (session.draft = withoutIntervention($state.snapshot(session.draft)))}>
+        Undo all changes
+      </button>
     {/if}
   </div>
 </section>

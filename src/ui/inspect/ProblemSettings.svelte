@@ -4,6 +4,7 @@
   import { TASKS } from '../../tasks/registry';
   import Field from '../setup/Field.svelte';
   import InterventionSettings from '../setup/InterventionSettings.svelte';
+  import { LABELS } from '../setup/labels';
   import ModelPicker from '../setup/ModelPicker.svelte';
   import SegmentedField from '../setup/SegmentedField.svelte';
   import type { InspectSession } from './inspect-session.svelte';
@@ -81,7 +82,7 @@
           .join(' or ')}. <button class="link" onclick={() => (problem.stops = [])}>Let it go on</button>
       </p>
     {/if}
-    <Field label="Most tokens in the answer">
+    <Field label={LABELS.maxTokens}>
       <input type="number" min="1" max={PROBLEM_LIMITS.answerTokens} bind:value={problem.maxTokens} />
     </Field>
   {/if}

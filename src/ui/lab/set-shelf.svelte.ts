@@ -8,7 +8,7 @@ import { messageOf } from '../../text/errors';
 import { counted } from '../../text/units';
 import { openSetReader } from '../workers';
 
-export interface PresetState {
+interface PresetState {
   set?: QuestionSet;
   isLoading?: boolean;
   isFailure?: boolean;

@@ -12,7 +12,7 @@
   const faults = $derived.by(() => {
     if (!puzzle) return [];
     const { missed, needless, invented } = comparePremises(puzzle, result.response);
-    const named = { Missed: missed, 'Not needed': needless, 'Not in the base': invented };
+    const named = { Missed: missed, 'Not needed': needless, Invented: invented };
     return Object.entries(named).filter(([, premises]) => premises.length > 0);
   });
 </script>

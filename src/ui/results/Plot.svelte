@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { onDestroy } from 'svelte';
+  import { flushSync, onDestroy } from 'svelte';
   import type { Canvas, Figure } from '../../figures/figure';
   import { runsOf, textOf } from '../../figures/markup';
   import { svgOf } from '../../figures/svg/draw';
@@ -45,7 +45,7 @@
   function draw() {
     const start = performance.now();
     timer = undefined;
-    if (width > 0) drawn = figure(canvas);
+    if (width > 0) flushSync(() => (drawn = figure(canvas)));
     // Drawing takes at most a fifth of the page's time.
     freeAt = performance.now() + Math.min(GAP_MS.most, Math.max(GAP_MS.least, 4 * (performance.now() - start)));
   }

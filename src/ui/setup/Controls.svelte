@@ -2,8 +2,7 @@
   import type { Snippet } from 'svelte';
   import { appearance } from '../appearance.svelte';
   import { isShortcut } from '../keys';
-  import type { modelCost } from './model-controls';
-  import type { Action } from './model-controls';
+  import type { Action, modelCost } from './model-controls';
 
   interface Props {
     /** One button throughout, so that it keeps the keyboard's focus. Without `act` it is disabled. */
@@ -19,6 +18,7 @@
     children?: Snippet;
   }
   const { action, stop, problem, note = '', cost, isInline = false, children }: Props = $props();
+  const line = $derived(`${note} ${cost?.text ?? ''}`.trim());
 
   /** A double click would otherwise pause what its first click started. */
   const once =
@@ -41,7 +41,7 @@
     <button class="primary" disabled={!action.act} onclick={once(action)}>{action.caption}</button>
     {#if stop}<button onclick={once(stop)}>{stop.caption}</button>{/if}
   </div>
-  {#if cost && (!appearance.isPresenting || cost.isDownload)}<p class="note">{`${note} ${cost.text}`.trim()}</p>{/if}
+  {#if line && (!appearance.isPresenting || cost?.isDownload)}<p class="note">{line}</p>{/if}
   {#if !appearance.isPresenting}{@render children?.()}{/if}
 </div>
 

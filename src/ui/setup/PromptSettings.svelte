@@ -13,7 +13,7 @@
   label={LABELS.layout}
   hint="Plain text, as in the paper, or the model’s chat template."
   options={[
-    ['published', 'Published'],
+    ['published', 'Plain text'],
     ['chat', 'Chat'],
   ]}
   bind:value={() => draft.layout, (layout) => Object.assign(draft, overPreset(draft, { layout }))}

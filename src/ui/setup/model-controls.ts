@@ -36,7 +36,7 @@ export function modelCost({ shelf, host: { ready }, draft }: ModelChooser, { mod
 }
 
 /** A view's own turn with the model. */
-export interface Turn {
+interface Turn {
   isBusy: boolean;
   active?: Pick<Work, 'status' | 'pause' | 'resume'>;
   stop(): void;

@@ -48,7 +48,7 @@
   );
   const scores = $derived<Record<string, { value: string; before?: string; spread?: string }>>({
     'Seen lengths': accuracy(true),
-    'Unseen lengths': accuracy(false),
+    'Held-out lengths': accuracy(false),
     Loss: { value: losses.length > 0 ? mean(losses).toFixed(3) : '–' },
   });
 </script>

@@ -1,8 +1,7 @@
 <script lang="ts">
   import type { Target } from '../../probes/curve';
-  import { pooled } from '../../runs/studies/study';
   import type { TrainingPlan } from '../../runs/training/plan';
-  import { armOf } from '../../runs/training/report';
+  import { pooledTests } from '../../runs/training/report';
   import type { Checkpoint, SeedProgress } from '../../runs/training/training';
   import { shownCells } from '../../runs/grid/spec';
   import { cellKey, type Cell } from '../../tasks/grid';
@@ -27,7 +26,7 @@
   let target = $state<Target>('length');
   const { recipe } = $derived(plan);
   const checkpoints = $derived(replay.shown);
-  const arm = $derived(pooled(armOf(plan, checkpoints, undefined, isTuning(recipe) ? 0 : undefined)));
+  const arm = $derived(pooledTests(plan, checkpoints, undefined, isTuning(recipe) ? 0 : undefined));
   const spec = $derived(arm.spec);
   const untuned = $derived(tested.filter(({ step }) => step === 0));
   const curves = $derived(checkpoints.flatMap((own) => own.curves.filter((curve) => curve.target === target)));
@@ -60,7 +59,7 @@
   />
 {/snippet}
 
-<LossCard {seeds} {recipe} {arm} untuned={untuned.length > 0 ? pooled(armOf(plan, untuned)) : undefined} {replay} />
+<LossCard {seeds} {recipe} {arm} untuned={untuned.length > 0 ? pooledTests(plan, untuned) : undefined} {replay} />
 <div class="figures">
   <HeatmapCard {spec} answersBySeed={arm.answersBySeed} bind:chosen />
   {#if isChosen}{@render itemList()}{:else}{@render probes()}{/if}

@@ -12,7 +12,7 @@ import type { Session } from '../session.svelte';
 import { workers } from '../workers';
 
 /** What has been measured of one run's model, beyond its answers. */
-export class Explainer {
+class Explainer {
   tab = $state<'length' | 'first' | 'stopping' | 'tokens'>('length');
   stopping = $state.raw<Stopping[]>();
   file = $state.raw<LabelFile>();

@@ -42,7 +42,7 @@ function byLength(
   const box = { x0: seen[0] - 0.5, x1: seen[seen.length - 1] + 0.5, y0: -0.5, y1: own.rows.length - 0.5 };
   return {
     ...figure,
-    layout: { ...figure.layout, shapes: [{ type: 'rect', ...box, line: { color: COLOURS.orange, width: 2.5 } }] },
+    layout: { ...figure.layout, shapes: [{ type: 'rect', ...box, line: { color: COLOURS.outline, width: 2.5 } }] },
   };
 }
 
