@@ -6,7 +6,7 @@ export default defineConfig({
   // Most tests keep one core busy. More at once would starve those that take all.
   workers: 2,
   fullyParallel: true,
-  timeout: 360_000,
+  timeout: 240_000,
   expect: { timeout: 120_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',

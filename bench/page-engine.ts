@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import type { Bits } from '../src/compute/matrix';
-import type { Effort, Tuning } from '../src/inference/decoder';
+import type { Effort, DecodeOptions } from '../src/inference/decoder';
 import type { Engine, ModelRequest } from '../src/inference/engine';
 import type { DecodeRequest } from '../src/inference/request';
 import type { ModelSource } from '../src/model/sources/source';
@@ -50,7 +50,7 @@ export async function goldLengthRequests(page: Page, experiment: Experiment, cou
 }
 
 /** The answers come in the requests' order. */
-export function answerOurs(page: Page, requests: DecodeRequest[], tuning?: Tuning): Promise<OurAnswers> {
+export function answerOurs(page: Page, requests: DecodeRequest[], tuning?: DecodeOptions): Promise<OurAnswers> {
   return page.evaluate(
     async ({ requests, tuning }) => {
       const { timing, completions } = await window.lengthwise.timeRequests(window.engine, requests, { tuning });

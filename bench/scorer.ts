@@ -6,6 +6,7 @@ import { fixture, parseLines } from '../e2e/support/fixtures';
 import { withPatterns } from '../src/formats/lm-eval/patterns';
 import { seededRandom } from '../src/stats/random';
 import { integers } from '../src/stats/series';
+import { answerKeySchema, ownScore } from '../src/tasks/own/score';
 import { TASKS, type AnyItem, type TaskName } from '../src/tasks/registry';
 import { PYTHON, scratchFile } from './python';
 
@@ -49,18 +50,28 @@ export async function measureScorer(): Promise<void> {
       )
       .join(random.pick(JOINTS)),
   }));
-  const cases = [...fixed.map(({ task, response, ...item }) => ({ task, response, item })), ...dressed, ...jumbles];
+  const builtIn = [...fixed.map(({ task, response, ...item }) => ({ task, response, item })), ...dressed, ...jumbles];
+  const ofOwnTasks = JSON.parse(readFileSync(fixture('own-responses.json'), 'utf8')) as { response: string }[];
+  const cases = [
+    ...builtIn.map(({ task, item, response }) => ({
+      task,
+      response,
+      key: TASKS[task].answerKey(item),
+      ...TASKS[task].score(item, response.trim()),
+    })),
+    ...ofOwnTasks.map(({ response, ...given }) => {
+      const key = answerKeySchema.parse({ question: '12 * 7', isCased: false, ...given });
+      return { task: 'own', response, key, ...ownScore(key, response) };
+    }),
+  ];
   const source = readFileSync(new URL('../src/formats/lm-eval/scorer.py', import.meta.url), 'utf8');
   const script = scratchFile('utils.py', withPatterns(source));
-  const input = JSON.stringify(
-    cases.map(({ task, item, response }) => ({ key: JSON.stringify(TASKS[task].answerKey(item)), response })),
-  );
+  const input = JSON.stringify(cases.map(({ key, response }) => ({ key: JSON.stringify(key), response })));
   const printed = execFileSync(PYTHON, ['-c', SCORE_ALL], { cwd: dirname(script), input, maxBuffer: 1e8 });
   const theirs = JSON.parse(String(printed)) as { exact_match: number; f1: number }[];
-  const differing = cases.filter(({ task, item, response }, place) => {
-    const { correct, f1 } = TASKS[task].score(item, response.trim());
-    return theirs[place].exact_match !== Number(correct) || Math.abs(theirs[place].f1 - f1) > 1e-9;
-  });
+  const differing = cases.filter(
+    ({ correct, f1 }, place) => theirs[place].exact_match !== Number(correct) || Math.abs(theirs[place].f1 - f1) > 1e-9,
+  );
   for (const { task, response } of differing.slice(0, 10)) console.error(task, JSON.stringify(response));
   console.log(JSON.stringify({ responses: cases.length, differing: differing.length }));
   if (differing.length > 0) process.exitCode = 1;

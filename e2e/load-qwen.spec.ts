@@ -84,6 +84,8 @@ test('a Hub that is only busy is no reason to turn to the larger download', asyn
 
 test('cancelling the download turns to nothing else', async ({ page, publicApp, hub }) => {
   hub.weights = 'stall';
+  // It is pressed before the first picture has begun.
+  await page.context().route('**/tiny/model.safetensors', () => undefined);
   await page.goto(publicApp.url);
   await button(page, 'Load Qwen-2.5 (676 MB)').click();
   await expect(progress(page)).toContainText('Downloading');

@@ -1,7 +1,7 @@
 import type { Bits } from '../../src/compute/matrix';
 import type { WasmDevice } from '../../src/compute/wasm/wasm-device';
 import { WASM_MEMORY } from '../../src/inference/backends/backend';
-import { Decoder, type Tuning } from '../../src/inference/decoder';
+import { Decoder, type DecodeOptions } from '../../src/inference/decoder';
 import type { Inspection } from '../../src/inference/inspector';
 import type { Completion, DecodeRequest } from '../../src/inference/request';
 import { TokenTree } from '../../src/inference/token-tree';
@@ -31,14 +31,14 @@ export async function openModelOn<Opened extends Network>(
   const { layout, read } = adapterFiles ? await inspectAdapter(adapterFiles, checkpoint) : checkpoint;
   const network = await open(layout);
   const tokenizer = new Tokenizer(await read((name, matrix) => network.put(name, matrix)));
-  async function complete(requests: DecodeRequest[], tuning?: Tuning) {
+  async function complete(requests: DecodeRequest[], tuning?: DecodeOptions) {
     const decoder = new Decoder(network, tokenizer, tuning);
     for (const request of requests) decoder.submit(request);
     const completions: Completion[] = [];
     while (decoder.unfinished > 0) completions.push(...(await decoder.step()));
     return { completions, ...decoder.effort };
   }
-  async function inspect(inspections: Inspection[], tuning?: Tuning) {
+  async function inspect(inspections: Inspection[], tuning?: DecodeOptions) {
     const decoder = new Decoder(network, tokenizer, tuning);
     for (const inspection of inspections) decoder.inspector.submit(inspection);
     while (decoder.unfinished > 0) await decoder.step();

@@ -53,13 +53,25 @@ export class Choice {
     if (this.scored.push(candidate) < this.candidates.length) return [];
     const likelihood = ({ logProbabilities }: Completion) => sum(logProbabilities);
     const byText = this.texts.map((wanted) => this.scored.filter(({ text }) => text === wanted));
-    const totals = byText.map((spellings) => logSumExp(spellings.map(likelihood)));
-    const best = argMax(totals);
+    const reached = byText.map((spellings) => logSumExp(spellings.map(likelihood)));
     // The plain spelling stands for them, so that every item's activations are read at the same kind of token.
-    const { tokens } = this.candidates.filter((own) => own.text() === this.texts[best])[0];
-    const [plain] = byText[best].filter((own) => own.tokens === tokens);
+    const plains = this.texts.map((text) => this.candidates.filter((own) => own.text() === text)[0].tokens);
+    const totals = withoutLonger(plains, reached);
+    const best = argMax(totals);
+    const [plain] = byText[best].filter((own) => own.tokens === plains[best]);
     return [{ ...plain, logProbabilities: [totals[best] - logSumExp(totals)] }];
   }
+}
+
+/** The probability of "1" takes in that of "10", which could then never win. So each gives up its longer rivals' share. */
+function withoutLonger(spellings: number[][], logProbabilities: number[]): number[] {
+  const extend = (tokens: number[], start: number[]) => tokens.length > start.length && startsWith(tokens, start);
+  return logProbabilities.map((whole, place) => {
+    const longer = spellings.filter((own) => extend(own, spellings[place]));
+    const nearest = longer.filter((own) => !longer.some((other) => extend(own, other)));
+    const share = sum(nearest.map((own) => Math.exp(logProbabilities[spellings.indexOf(own)] - whole)));
+    return whole + Math.log(Math.max(Number.EPSILON, 1 - share));
+  });
 }
 
 function startsWith(tokens: number[], start: number[]): boolean {

@@ -11,13 +11,13 @@ import type { Completion, DecodeRequest } from './request';
 import { TokenTree, type Branch } from './token-tree';
 
 /** How to decode. The defaults are the fast path; the rest is for tests and benchmarks to compare with. */
-export interface Tuning extends Partial<BatchLimits> {
+export interface DecodeOptions extends Partial<BatchLimits> {
   sharesPrefixes?: boolean;
   captures?: boolean;
 }
 
 /** One item at a time, each from its first token, and a token a step. */
-export const PLAIN_PATH: Tuning = { items: 1, draftTokens: 0, sharesPrefixes: false };
+export const PLAIN_PATH: DecodeOptions = { items: 1, draftTokens: 0, sharesPrefixes: false };
 
 /** What the steps so far have cost. A step's time is divided by its tokens of each kind. */
 export interface Effort {
@@ -45,7 +45,7 @@ const isPromptEnd = ({ job, position }: Read) => position === job.prompt.tokens.
 export class Decoder {
   readonly effort: Effort = { steps: 0, tokensComputed: 0, promptSeconds: 0, answerSeconds: 0 };
   readonly inspector: Inspector;
-  private readonly settings: Required<Tuning>;
+  private readonly settings: Required<DecodeOptions>;
   private readonly tree: TokenTree;
   private readonly waiting: Job[] = [];
   private readonly running = new Map<Branch, Job>();
@@ -55,9 +55,9 @@ export class Decoder {
   constructor(
     private readonly network: Network,
     private readonly tokenizer: Tokenizer,
-    tuning: Tuning = {},
+    options: DecodeOptions = {},
   ) {
-    this.settings = { ...network.device.limits, sharesPrefixes: true, captures: true, ...tuning };
+    this.settings = { ...network.device.limits, sharesPrefixes: true, captures: true, ...options };
     this.tree = new TokenTree(network.architecture, this.settings.sharesPrefixes);
     this.inspector = new Inspector(network, tokenizer, this.tree);
   }

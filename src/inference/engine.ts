@@ -16,7 +16,7 @@ import { messageOf } from '../text/errors';
 import { WASM_MEMORY, type BackendInfo, type Platform } from './backends/backend';
 import { deviceSpeed } from './backends/device-speed';
 import { ladderFor, type Ladder, type Opened, type Wishes } from './backends/ladder';
-import { Decoder, type Effort, type Tuning } from './decoder';
+import { Decoder, type Effort, type DecodeOptions } from './decoder';
 import type { Inspection, Trace } from './inspector';
 import { jobsFor, PromptTooLong, spellPrompt } from './job';
 import { readingWarnings } from './reading-check';
@@ -171,10 +171,10 @@ export class Engine {
   }
 
   /** Forgets unfinished items. */
-  reset(tuning?: Tuning): void {
+  reset(options?: DecodeOptions): void {
     const model = this.model();
     this.sweep = undefined;
-    model.decoder = new Decoder(model.network, model.tokenizer, tuning);
+    model.decoder = new Decoder(model.network, model.tokenizer, options);
   }
 
   isUnfinished(): boolean {

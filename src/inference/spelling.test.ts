@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { taskExperiment } from '../runs/grid/presets';
 import { decodeRequest } from '../runs/grid/requests';
 import { firstItems } from '../runs/grid/schedule';
-import { TASKS } from '../tasks/registry';
+import { TASK_NAMES, TASKS } from '../tasks/registry';
 import { Choice } from './choice';
 import { ListAnswer } from './list-answer';
 
@@ -37,21 +37,18 @@ describe.each([
 ])("with %s's merges", (_, digits) => {
   const speller = spellerOf(digits);
 
-  test.each(Object.keys(TASKS))(
-    "%s's grammar allows the tokenizer's own spelling of each right answer",
-    async (task) => {
-      const experiment = { ...taskExperiment(task), answerMode: 'constrained', seed: 7 };
-      experiment.types = TASKS[task].types.map(({ type }) => type);
-      for (const item of await firstItems(experiment, 60)) {
-        const { grammar, prompt } = decodeRequest(item, experiment);
-        const gold = TASKS[task].gold(item);
-        for (const ending of ['', ...grammar.endings]) {
-          const tokens = [...speller.encodeAfter('', ` ${gold}${ending}`), END];
-          expect(written(new ListAnswer(speller, grammar, prompt.text, 1000), tokens), gold + ending).toBe(gold);
-        }
+  test.each(TASK_NAMES)("%s's grammar allows the tokenizer's own spelling of each right answer", async (task) => {
+    const experiment = { ...taskExperiment(task), answerMode: 'constrained', seed: 7 };
+    experiment.types = TASKS[task].types.map(({ type }) => type);
+    for (const item of await firstItems(experiment, 60)) {
+      const { grammar, prompt } = decodeRequest(item, experiment);
+      const gold = TASKS[task].gold(item);
+      for (const ending of ['', ...grammar.endings]) {
+        const tokens = [...speller.encodeAfter('', ` ${gold}${ending}`), END];
+        expect(written(new ListAnswer(speller, grammar, prompt.text, 1000), tokens), gold + ending).toBe(gold);
       }
-    },
-  );
+    }
+  });
 });
 
 test('a candidate has the probability of all its spellings', () => {
@@ -69,4 +66,16 @@ test('a candidate has the probability of all its spellings', () => {
   );
   expect(chosen.text).toBe('}');
   expect(Math.exp(chosen.logProbabilities[0])).toBeCloseTo(0.75);
+});
+
+test.each([
+  [[0.9, 0.8, 0.2], '10', 0.6 / 0.9],
+  [[0.9, 0.3, 0.1], '1', 0.6 / 0.9],
+  [[0.9, 0.8, 0.7], '100', 0.7 / 0.9],
+])('where one candidate begins another, %j chooses %s', (reached, text, probability) => {
+  const choice = new Choice(spellerOf(1), 'Count:', ['1', '10', '100'], []);
+  const [chosen] = choice.candidates.flatMap((own, place) =>
+    choice.add({ text: own.text(), tokens: own.tokens, logProbabilities: [Math.log(reached[place])] }),
+  );
+  expect([chosen.text, Math.exp(chosen.logProbabilities[0])]).toEqual([text, expect.closeTo(probability)]);
 });

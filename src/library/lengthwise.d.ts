@@ -123,7 +123,7 @@ export interface Report {
 
 export interface RunOptions {
   onResult?: (result: Result, done: number, total: number) => void;
-  /** Ends the run early. It then gives what it has, with `complete` false. */
+  /** Ends the run early. It then gives what it has, with `complete` false, or rejects if the model has not loaded yet. */
   signal?: AbortSignal;
   /** In a page: a Hub mirror. Node reads HF_ENDPOINT. */
   hub?: string;

@@ -6,6 +6,7 @@ import type * as Api from './lengthwise';
 export { addTask, items, report, score } from './common';
 
 export const run: typeof Api.run = async (settings, options = {}) => {
+  options.signal?.throwIfAborted();
   const given = { settings: { ...settings }, nameOf: (setting: string) => `The setting "${setting}"` };
   const spec = await specOfGiven(given, { preset: DEFAULT_PRESET });
   const machine = await machineFor(spec, spec.isModelGiven, { update() {} });

@@ -58,9 +58,10 @@ export class Tokenizer {
     this.template = source ? chatTemplate(source, specialTokens) : undefined;
 
     const endIds = [
+      // First the one that ends a chat turn, which tuning teaches.
+      this.config.eos_token ? this.tokenizer.token_to_id(this.config.eos_token) : undefined,
       parseDocument(documents, 'config.json', endIdsSchema).eos_token_id,
       parseDocument(documents, 'generation_config.json', endIdsSchema).eos_token_id,
-      this.config.eos_token ? this.tokenizer.token_to_id(this.config.eos_token) : undefined,
     ];
     this.endTokens = [...new Set(endIds.flat().filter((id) => typeof id === 'number'))];
   }

@@ -22,6 +22,8 @@ export function hashText(text: string): number {
   return hash ^ (hash >>> 16);
 }
 
+export const hexHash = (text: string) => (hashText(text) >>> 0).toString(16);
+
 /** The same key gives the same stream on every machine. */
 export function seededRandom(...key: (string | number)[]): Random {
   const text = key.join('/');

@@ -43,6 +43,8 @@ export const itemShape = { id: z.string(), base: z.string() };
 /** An item depends on the settings, its cell and its index, and on nothing else. */
 export interface ItemSource<I extends Item> {
   item(cell: Cell, index: number): I;
+  /** Where length does not settle an item's size: those of the cells with the most text, from tests and training. */
+  wordiest?(cells: Cell[], count: number): I[];
 }
 
 export interface Score {

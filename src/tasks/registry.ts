@@ -9,9 +9,8 @@ import { variableChain } from './families/variable-chain';
 import type { GridTask } from './grid-task';
 import type { PremiseItem } from './premise-selection/generator';
 import { premiseSelection } from './premise-selection/task';
-import { Declined } from '../text/errors';
 import { nameOf, outlineSchema, type Outline, type OwnTask } from './own/outline';
-import { ownGridTask, type OwnItem } from './own/own-task';
+import { lacksItems, ownGridTask, type OwnItem } from './own/own-task';
 
 export const FAMILIES = {
   'variable-chain': variableChain,
@@ -48,11 +47,7 @@ export function adoptTask<Settings extends { task: TaskName; ownTask?: Outline }
   if (!ownTask || nameOf(ownTask) !== task)
     throw new Error(`The task ${task} lacks its "ownTask", or that has been changed.`);
   outlines.set(task, ownTask);
-  TASKS[task] = ownGridTask(
-    ownTask,
-    () => withItems.get(task)?.cells,
-    () => assertHasItems(task),
-  );
+  TASKS[task] = ownGridTask(ownTask, () => withItems.get(task)?.cells);
   return settings;
 }
 
@@ -79,8 +74,5 @@ export function knownTask({ task, ownTask }: { task?: unknown; ownTask?: unknown
 
 export function assertHasItems(task: TaskName): void {
   const outline = outlines.get(task);
-  if (!outline || withItems.has(task)) return;
-  throw new Declined(
-    `New items of “${outline.title}” need the ${outline.source} that it was made from. Add that as your own task, or give it with --task.`,
-  );
+  if (outline && !withItems.has(task)) throw lacksItems(outline);
 }

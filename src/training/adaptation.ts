@@ -5,7 +5,7 @@ import type { Tokenizer } from '../model/tokenizer';
 import { blockOf, type Layout } from '../model/weights';
 import { integers } from '../stats/series';
 import { TASKS } from '../tasks/registry';
-import { drawWeights, jsonText, slotsOf, tensorsOf, textFiles, type Course, type Example } from './course';
+import { drawWeights, exampleOf, jsonText, slotsOf, tensorsOf, textFiles, type Course, type Example } from './course';
 import { stepsOf, TrainingItems, TUNING_FILE, type TuningRecipe } from './tuning';
 
 /** A LoRA adapter, taught the gold answer of each query. Its alpha is its rank, so nothing scales it. */
@@ -42,10 +42,10 @@ export class Adaptation implements Course {
         prompt.replyOpening === undefined
           ? tokenizer.encodeAfter(text, ` ${task.gold(item)}${items.end}`)
           : [...tokenizer.encodeAfter(text, ` ${task.gold(item)}`), ...tokenizer.endTokens.slice(0, 1)];
-      const all = [...tokens, ...answer];
-      if (all.length > context)
-        throw new Error(`A training example of ${all.length} tokens does not fit the model's context of ${context}.`);
-      return { tokens: all.slice(0, -1), targets: [...tokens.slice(1).fill(-1), ...answer] };
+      const count = tokens.length + answer.length;
+      if (count > context)
+        throw new Error(`A training example of ${count} tokens does not fit the model's context of ${context}.`);
+      return exampleOf(tokens, answer);
     });
   }
 

@@ -6,10 +6,19 @@ import { safetensorsFile } from '../model/sources/safetensors';
 import { Tokenizer } from '../model/tokenizer';
 import { weightShapes } from '../model/weights';
 import { TASKS } from '../tasks/registry';
-import { drawWeights, jsonText, slotsOf, tensorsOf, textFiles, type Course, type ModelBytes } from './course';
+import {
+  drawWeights,
+  jsonText,
+  slotsOf,
+  tensorsOf,
+  textFiles,
+  type Course,
+  type ModelBytes,
+  type OwnAnswers,
+} from './course';
 import { Curriculum } from './curriculum';
 import { RECIPE_FILE, type Recipe } from './recipe';
-import { answerRound, mixedBatch, roundAt, type OwnAnswers } from './self-teaching';
+import { answerRound, mixedBatch, roundAt } from './self-teaching';
 
 const MLP_RATIO = 2;
 /** Far below Qwen's, so that every pair of a narrow head turns within a short item. */

@@ -22,6 +22,15 @@ export interface Example {
   positions?: number[];
 }
 
+/** The loss covers the answer alone. */
+export const exampleOf = (prompt: number[], answer: number[]): Example => ({
+  tokens: [...prompt, ...answer].slice(0, -1),
+  targets: [...prompt.slice(1).fill(-1), ...answer],
+});
+
+/** The examples of each round of self-teaching so far. */
+export type OwnAnswers = Example[][];
+
 export interface Schedule {
   learningRate: number;
   steps: number;
@@ -35,9 +44,9 @@ export interface Course {
   divergence: { steps: number; safeRate: number };
   initialWeights(): Float32Array<ArrayBuffer>;
   /** They depend on the recipe and the step alone, and on the model's own answers if it learns from those. */
-  examples(step: number, ownAnswers?: Example[][]): Example[];
+  examples(step: number, ownAnswers?: OwnAnswers): Example[];
   /** The answers that the step needs, from those so far. */
-  answersFor?(step: number, earlier: Example[][], network: Network): Promise<Example[][]>;
+  answersFor?(step: number, earlier: OwnAnswers, network: Network): Promise<OwnAnswers>;
   files(weights: Float32Array): ModelBytes;
 }
 

@@ -47,7 +47,9 @@ export class Curriculum {
     const sampler = task.trainingItems({ ...settings, seed: 0 }, longest);
     const mostTokens = (cells: Cell[]) => {
       const longestOfType = cells.filter((cell) => !cells.some((c) => c.type === cell.type && c.length > cell.length));
-      const samples = integers(1, SAMPLES_PER_CELL).flatMap((i) => longestOfType.map((cell) => sampler.item(cell, i)));
+      const samples =
+        sampler.wordiest?.(cells, SAMPLES_PER_CELL) ??
+        integers(1, SAMPLES_PER_CELL).flatMap((i) => longestOfType.map((cell) => sampler.item(cell, i)));
       return Math.max(...samples.map((item) => this.encode(item).tokens.length));
     };
     const columns = roundedUp(mostTokens(this.cells) - 1, STEP);

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { parseJson } from '../model/documents';
 import { POSITION_ENCODINGS } from '../model/positions';
 import { readText, type ModelFiles } from '../model/sources/files';
+import { integers } from '../stats/series';
 import { gridCells, longestOf, seenCells, type GridCell } from '../tasks/grid';
 import type { ItemSettings, Lexicon } from '../tasks/grid-task';
 import { TASK_NAMES, TASKS } from '../tasks/registry';
@@ -81,6 +82,14 @@ function assertRoundsFit(recipe: Recipe, rounds: number): void {
           'Use fewer rounds, or a wider span.',
       );
     }
+    const { lengths, testOnly = [] } = TASKS[recipe.task].types[type - 1];
+    const gap = integers(last + 1, last + rounds).find(
+      (own) => lengths?.includes(own) === false || testOnly.includes(own),
+    );
+    if (gap !== undefined)
+      throw new Error(
+        `Each round goes one length further, and type ${type} has no training questions of length ${gap}.`,
+      );
   }
 }
 

@@ -6,12 +6,9 @@ import type { Tokenizer } from '../model/tokenizer';
 import { seededRandom } from '../stats/random';
 import { groupBy, integers, sum } from '../stats/series';
 import { longestOf } from '../tasks/grid';
-import type { Example } from './course';
+import { exampleOf, type Example, type OwnAnswers } from './course';
 import type { Curriculum } from './curriculum';
 import { trainedCells, type Recipe } from './recipe';
-
-/** The examples of each round so far. */
-export type OwnAnswers = Example[][];
 
 const QUESTIONS_A_ROUND = 1200;
 /** Past its lengths a model mostly stops early, so only answers of the length at this quantile are kept. */
@@ -53,10 +50,8 @@ export async function answerRound(
       });
     const answers: Completion[] = [];
     while (decoder.unfinished > 0) answers.push(...(await decoder.step()));
-    for (const { prompt, tokens: answer } of trusted(answers)) {
-      const { tokens } = tokenizer.encodePrompt({ text: prompt });
-      examples.push({ tokens: [...tokens, ...answer.slice(0, -1)], targets: [...tokens.slice(1).fill(-1), ...answer] });
-    }
+    for (const { prompt, tokens } of trusted(answers))
+      examples.push(exampleOf(tokenizer.encodePrompt({ text: prompt }).tokens, tokens));
   }
   return examples;
 }

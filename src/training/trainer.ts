@@ -2,14 +2,14 @@ import { weight } from '../compute/matrix';
 import type { Network } from '../model/network';
 import { mean } from '../stats/series';
 import { AdamW, type OptimiserState } from './adamw';
-import type { Course, Example, ModelBytes } from './course';
+import type { Course, Example, ModelBytes, OwnAnswers } from './course';
 import { treeSteps } from './tree-steps';
 
 /** A loss has diverged at `factor` times the first. One under `least` is low, however it began. */
 const DIVERGENCE = { factor: 2, least: 2 };
 
 /** All that later steps depend on. */
-export type LearnerState = OptimiserState & { ownAnswers?: Example[][] };
+export type LearnerState = OptimiserState & { ownAnswers?: OwnAnswers };
 export type TrainerState = LearnerState & { losses: readonly number[] };
 
 /** Trains a network's tensors where they are, so that between steps it can be tested as it stands. */
@@ -17,7 +17,7 @@ export class Trainer {
   readonly losses: number[];
   readonly weights: Float32Array<ArrayBuffer>;
   readonly optimiser: AdamW;
-  private ownAnswers: Example[][];
+  private ownAnswers: OwnAnswers;
   private readonly sums: Float32Array;
 
   private constructor(

@@ -130,6 +130,12 @@ export class Session extends PageDesk<GridRun> {
     if (!this.desk.isBusy || this.desk.shown) this.isWelcoming = false;
   }
 
+  override halt(): Promise<void> {
+    // Whatever comes next has no first picture to wait for, and needs its controls.
+    this.isWelcoming = false;
+    return super.halt();
+  }
+
   /** A link sets everything, and runs by itself only where there is nothing to download. */
   async follow(link: Promise<unknown>, mayStart = true): Promise<void> {
     this.touch();

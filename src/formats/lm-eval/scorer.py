@@ -209,8 +209,17 @@ def score_own(key, response):
     def spaced(text):
         return " " + " ".join(re.sub(r"[,;]|\.(?= |$)", " ", tidied(text)).split()) + " "
 
+    def is_number(answer):
+        return re.fullmatch(r"[$€£]?-?(0|[1-9]\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?%?", answer, re.A)
+
+    def forms(answer):
+        whole = tidied(answer)
+        if is_number(answer):
+            return [whole, *(number.value for number in numbers_in(answer))]
+        return [whole] if key["isCased"] else [whole, re.sub(r"([^ .])\.$", r"\1", whole)]
+
     def readings(text):
-        wants_number = re.fullmatch(r"(0|-?[1-9]\d*)(\.\d*[1-9])?", key["answer"]) and not re.fullmatch(r"[\d\s]*", text, re.A)
+        wants_number = is_number(key["answer"]) and not re.fullmatch(r"[\d\s]*", text, re.A)
         if wants_number and affirmed(text, numbers_in(text)):
             number = stated_number(text, key["question"])
             return [number.value] if number else []
@@ -223,7 +232,7 @@ def score_own(key, response):
     if "needed" in key:
         correct = all(spaced(own) in spaced(text) for own in key["needed"])
     else:
-        correct = any(tidied(own) in readings(text) for own in [key["answer"], *key.get("accepted", [])])
+        correct = any(form in readings(text) for own in [key["answer"], *key.get("accepted", [])] for form in forms(own))
     if correct or tidied(response) == gold:
         return True, 1.0
     given, answer = (own.split() if " " in gold else list(own.replace(" ", "")) for own in (tidied(text), gold))

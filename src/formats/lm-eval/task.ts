@@ -4,7 +4,7 @@ import type { Scheduled } from '../../runs/grid/results';
 import { itemCounts, scheduledItems } from '../../runs/grid/schedule';
 import type { Experiment } from '../../runs/grid/schema';
 import type { RunSpec } from '../../runs/grid/spec';
-import { hashText } from '../../stats/random';
+import { hexHash } from '../../stats/random';
 import { interventionName } from '../../runs/interventions/settings';
 import { TASKS, type AnyItem } from '../../tasks/registry';
 import { withPatterns } from './patterns';
@@ -101,7 +101,7 @@ export async function lmEvalTask(spec: RunSpec): Promise<LmEvalTask> {
     const choice = candidates && { candidates, label: candidates.indexOf(target) };
     return `${JSON.stringify({ ...asked, ...choice, version: DOCUMENT_VERSION, order, published: spec.itemSet?.isPublished, ...carried })}\n`;
   });
-  const name = `lengthwise_${experiment.task.replaceAll('-', '_')}_${(hashText(settings) >>> 0).toString(16)}`;
+  const name = `lengthwise_${experiment.task.replaceAll('-', '_')}_${hexHash(settings)}`;
   const model = /^[\w./-]+$/.test(experiment.model) ? experiment.model : 'MODEL';
   const adapter = /^[\w./-]+$/.test(experiment.adapter) ? `,peft=${experiment.adapter}` : '';
   const chat = experiment.layout === 'chat' ? ' --apply_chat_template' : '';

@@ -1,3 +1,5 @@
+export const FLOAT_BYTES: Record<string, number | undefined> = { F32: 4, F16: 2, BF16: 2 };
+
 let halves: Float32Array | undefined;
 
 export function halfToFloat(bits: number): number {

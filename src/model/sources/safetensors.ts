@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { emptyMatrix, writeRows, type Matrix, type MatrixShape } from '../../compute/matrix';
 import { parseJson } from '../documents';
 import { ByteReader, readRange, type ModelFiles, type OnBytes, type PutMatrix } from './files';
-import { toFloat32 } from './floats';
+import { FLOAT_BYTES, toFloat32 } from './floats';
 
 export interface StoredTensor {
   name: string;
@@ -13,7 +13,6 @@ export interface StoredTensor {
   end: number;
 }
 
-const ELEMENT_BYTES: Record<string, number | undefined> = { F32: 4, F16: 2, BF16: 2 };
 const LENGTH_BYTES = 8;
 const MAX_HEADER_BYTES = 100e6;
 const WEIGHTS_PER_READ = 2 ** 20;
@@ -48,7 +47,7 @@ export async function readHeader(files: ModelFiles, file: string): Promise<Store
     .sort((a, b) => a.start - b.start || a.end - b.end);
   if (tensors.some(({ end }) => end > size)) throw new Error(`${file} is cut short at ${size} bytes. Fetch it again.`);
   tensors.forEach(({ name, dtype, shape, start, end }, index) => {
-    const bytes = shape.reduce((product, length) => product * length, ELEMENT_BYTES[dtype] ?? NaN);
+    const bytes = shape.reduce((product, length) => product * length, FLOAT_BYTES[dtype] ?? NaN);
     if (bytes !== end - start && !Number.isNaN(bytes)) {
       throw new Error(`${file} is damaged: ${name} is ${shape.join(' × ')} in ${dtype}, and has ${end - start} bytes.`);
     }
@@ -60,7 +59,7 @@ export async function readHeader(files: ModelFiles, file: string): Promise<Store
 }
 
 export function assertReadableAs(tensor: StoredTensor, { rows, columns }: MatrixShape, says = 'config.json'): void {
-  const elementBytes = ELEMENT_BYTES[tensor.dtype];
+  const elementBytes = FLOAT_BYTES[tensor.dtype];
   if (!elementBytes) throw new Error(`Its ${tensor.name} is ${tensor.dtype}; weights must be F32, F16 or BF16.`);
   if (tensor.shape.at(-1) !== columns || tensor.end - tensor.start !== rows * columns * elementBytes) {
     throw new Error(`Its ${tensor.name} is ${tensor.shape.join(' × ')}, but ${says} implies ${rows} × ${columns}.`);

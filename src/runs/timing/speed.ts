@@ -1,4 +1,4 @@
-import type { Tuning } from '../../inference/decoder';
+import type { DecodeOptions } from '../../inference/decoder';
 import type { Engine } from '../../inference/engine';
 import type { Stepped } from '../../inference/engine';
 import type { Completion, DecodeRequest } from '../../inference/request';
@@ -43,7 +43,7 @@ async function stepAll(engine: Link<Engine>, requests: DecodeRequest[]): Promise
 export async function timeRequests(
   engine: Link<Engine>,
   requests: DecodeRequest[],
-  { tuning, onProgress }: { tuning?: Tuning; onProgress?: (done: number) => boolean } = {},
+  { tuning, onProgress }: { tuning?: DecodeOptions; onProgress?: (done: number) => boolean } = {},
 ): Promise<{ timing: Timing; completions: Completion[] }> {
   await engine.reset(tuning);
   const start = performance.now();

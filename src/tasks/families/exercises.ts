@@ -1,4 +1,4 @@
-import { hashText, seededRandom, type Random } from '../../stats/random';
+import { hashText, hexHash, seededRandom, type Random } from '../../stats/random';
 import { MOST_STEPS, splitLengths, type Cell } from '../grid';
 import type { Item, ItemSettings, ItemSource } from '../grid-task';
 import type { Family } from './family';
@@ -83,7 +83,7 @@ export function exercises(family: Family, settings: ItemSettings, side: Side): I
       // Answers take turns within a cell, from a start that the cell does not give away.
       const turn = index + (hashText(`${seed} ${cell.type} ${cell.length}`) >>> 1);
       const query = drawSolved(family, cell, { side, scratchpad, turn }, seededRandom(side, id));
-      const base = `q${(hashText(query.question) >>> 0).toString(16)}`;
+      const base = `q${hexHash(query.question)}`;
       return { id, base, ...query, ...(prompt === 'mind' && { study: studyFor(query, index) }) };
     },
   };

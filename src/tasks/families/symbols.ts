@@ -1,4 +1,5 @@
 // A family's responses, symbol by symbol.
+import { sharedStart } from '../../stats/series';
 import type { Alignment, GridTask, Mark } from '../grid-task';
 import type { SolvedQuestion } from './exercises';
 import { ANSWER_CUE, type Family } from './family';
@@ -40,6 +41,5 @@ export function alignmentOf(family: Family, { question, steps }: SolvedQuestion,
     ...(hasSteps ? wordsOf(response.split(ANSWER_CUE)[0]) : []),
     ...readAnswer(response, question, form, hasSteps),
   ];
-  const slip = given.findIndex((symbol, place) => symbol !== gold[place]);
-  return { given: given.length, gold: gold.length, firstWrong: slip < 0 ? given.length : slip };
+  return { given: given.length, gold: gold.length, firstWrong: sharedStart(given, gold) };
 }

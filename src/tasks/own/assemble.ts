@@ -70,12 +70,18 @@ function split(drawn: Drawn[]): OwnCell[] {
     .sort((a, b) => a.type - b.type || a.length - b.length);
 }
 
-/** Where a few answers serve a whole type, they are its options. */
+/** Where a few answers serve a whole type, they are its options. Capitals do not tell options apart. */
 function withOptions(drawn: Drawn[]): Drawn[] {
   return [...groupBy(drawn, ({ type }) => type).values()].flatMap((own) => {
-    const options = [...new Set(own.map(({ answer }) => answer))].sort();
+    const spellings = new Map(own.map(({ answer }) => [answer.toLowerCase(), answer]));
+    const options = [...spellings.values()].sort();
     const areFew = options.length > 1 && options.length <= Math.min(MAX_LABELS, own.length / ROWS_PER_OPTION);
-    return areFew ? own.map((asked) => ({ ...asked, options: asked.options ?? options })) : own;
+    const among = (asked: Drawn) => ({
+      ...asked,
+      answer: spellings.get(asked.answer.toLowerCase()) ?? asked.answer,
+      options,
+    });
+    return own.map((asked) => (areFew && !asked.options ? among(asked) : asked));
   });
 }
 

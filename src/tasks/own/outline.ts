@@ -1,6 +1,6 @@
 // A user's own task is a table of questions, whether a file or a module gave them. So nothing but its reader runs code.
 import * as z from 'zod';
-import { hashText } from '../../stats/random';
+import { hexHash } from '../../stats/random';
 import type { Cell } from '../grid';
 import { ITEM_LIMITS } from '../grid-task';
 
@@ -83,7 +83,7 @@ export const isModuleName = (file: string) => /\.m?js$/i.test(file);
 
 export const OWN_NAME = /^[a-z\d-]{1,40}-[\da-f]{8}$/;
 
-export const hashOf = (value: unknown) => (hashText(JSON.stringify(value)) >>> 0).toString(16).padStart(8, '0');
+export const hashOf = (value: unknown) => hexHash(JSON.stringify(value)).padStart(8, '0');
 
 /** Such as "times-a-digit-3fa2b1c4". */
 export function nameOf(outline: Outline): string {

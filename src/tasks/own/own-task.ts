@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { hashText, seededRandom } from '../../stats/random';
+import { hashText, hexHash, seededRandom } from '../../stats/random';
 import { Declined } from '../../text/errors';
 import { ERRORS } from '../families/score';
 import { COMMON_LABELS } from '../families/symbols';
@@ -30,6 +30,8 @@ export const ownItemSchema = cellSchema.extend({
   study: z.array(solvedSchema).optional(),
 });
 export type OwnItem = z.infer<typeof ownItemSchema>;
+
+const sizeOf = ({ question, answer }: Asked) => question.length + answer.length;
 
 /** A seed shuffles each cell. */
 function itemsOf(
@@ -73,35 +75,40 @@ function itemsOf(
     return [...study.values()];
   }
 
+  const itemOf = ({ type, length }: Cell, index: number, asked: Asked): OwnItem => ({
+    id: `s${seed}-t${type}-l${length}-i${index}`,
+    base: `q${hexHash(asked.question)}`,
+    type,
+    length,
+    ...asked,
+    isCased: outline.source === 'module' && !asked.options,
+    ...(prompt === 'mind' && { study: studyFor(type, index, asked) }),
+  });
+
   return {
-    item({ type, length }, index) {
-      const order = orderIn({ type, length });
+    item(cell, index) {
+      const order = orderIn(cell);
       // Training takes indices in strides, so each pass over a cell starts at another place.
       const turn = side === 'training' ? hashText(`${seed} ${Math.floor(index / order.length)}`) >>> 1 : 0;
-      const asked = order[(index + turn) % order.length];
-      const [id, base] = [
-        `s${seed}-t${type}-l${length}-i${index}`,
-        `q${(hashText(asked.question) >>> 0).toString(16)}`,
-      ];
-      return {
-        id,
-        base,
-        type,
-        length,
-        ...asked,
-        isCased: outline.source === 'module' && !asked.options,
-        ...(prompt === 'mind' && { study: studyFor(type, index, asked) }),
-      };
+      return itemOf(cell, index, order[(index + turn) % order.length]);
     },
+    wordiest: (wanted, count) =>
+      [...new Set(wanted.flatMap((cell) => byKey.get(cellKey(cell)) ?? []))].flatMap((cell) =>
+        [...cell.test, ...cell.training]
+          .sort((a, b) => sizeOf(b) - sizeOf(a))
+          .slice(0, count)
+          .map((asked, index) => itemOf(cell, index, asked)),
+      ),
   };
 }
 
-/** With its outline alone it shows and scores results. To draw items it needs its cells, and else `refuse` throws. */
-export function ownGridTask(
-  outline: Outline,
-  cellsOf: () => OwnCell[] | undefined,
-  refuse: () => void,
-): GridTask<OwnItem> {
+export const lacksItems = ({ title, source }: Outline) =>
+  new Declined(
+    `New items of “${title}” need the ${source} that it was made from. Add that as your own task, or give it with --task.`,
+  );
+
+/** With its outline alone it shows and scores results. To draw items it needs its cells. */
+export function ownGridTask(outline: Outline, cellsOf: () => OwnCell[] | undefined): GridTask<OwnItem> {
   const { title, source, isClosed, isLong } = outline;
   const types = outline.types.map(({ name, sketch, lengths, testOnly }, place): ItemType => {
     const [shortest, longest] = [lengths[0], lengths[lengths.length - 1]];
@@ -111,10 +118,11 @@ export function ownGridTask(
   const [first, middle, last] = [0, (lengths.length - 1) >> 1, lengths.length - 1].map((place) => lengths[place]);
   const seen: [number, number] = [first, middle];
   const fullest = Math.max(...outline.types.flatMap(({ all }) => all ?? PER_CELL.module));
-  const items = (side: 'test' | 'training') => (settings: ItemSettings) => (
-    refuse(),
-    itemsOf(cellsOf() ?? [], outline, types, settings, side)
-  );
+  const items = (side: 'test' | 'training') => (settings: ItemSettings) => {
+    const cells = cellsOf();
+    if (!cells) throw lacksItems(outline);
+    return itemsOf(cells, outline, types, settings, side);
+  };
   const chance = ({ options }: OwnItem) => options && 1 / options.length;
   let words: string[] | undefined;
 

@@ -8,7 +8,7 @@ import { parseExperiment } from '../../runs/grid/schema';
 import { assertAskable } from '../../runs/grid/spec';
 import { integers } from '../../stats/series';
 import { Curriculum } from '../../training/curriculum';
-import { trainedCells } from '../../training/recipe';
+import { parseRecipe, trainedCells } from '../../training/recipe';
 import { starterRecipe } from '../../training/starters';
 import { addOwnTask, TASKS } from '../registry';
 import { taskOfQuestions } from './from-questions';
@@ -117,6 +117,31 @@ describe('a question file', () => {
     expect(trainedCells({ ...starterRecipe(rare), seen: [100, 200] }).map(({ length }) => length)).toEqual([
       100, 200, 100, 200,
     ]);
+  });
+
+  test('sizes a tiny model by its wordiest question, even one that is only tested', () => {
+    const said = (words, length) => ({ question: 'so '.repeat(words).trim(), answers: ['a'], type: 'a', length });
+    const wordy = addOwnTask(
+      taskOfQuestions({ name: 'Wordy', questions: [...questions, said(60, 100), said(200, 800)] }),
+    );
+    const { shape, context } = new Curriculum({ ...starterRecipe(wordy), encoding: 'learned' });
+    expect([shape.columns > 60, shape.columns < 200, context > 200]).toEqual([true, true, true]);
+  });
+
+  test('refuses rounds on its own answers at once, where its lengths have gaps', () => {
+    expect(() => parseRecipe({ ...starterRecipe(task), rounds: 1 })).toThrow('no training questions of length 201');
+  });
+
+  test('has one option for an answer, however it is capitalised', () => {
+    const mixed = questions.map((asked, place) => ({
+      ...asked,
+      answers: [['Yes', 'yes', 'No'][place % 3]],
+      type: 'a',
+    }));
+    const asked = taskOfQuestions({ name: 'Mixed', questions: mixed }).cells.flatMap((cell) => cell.training);
+    expect(new Set(asked.map(({ options, answer }) => options.includes(answer) && options.length))).toEqual(
+      new Set([2]),
+    );
   });
 
   test('is refused without lengths, or past a limit, and its outline cannot be changed', () => {

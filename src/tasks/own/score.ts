@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { sharedStart } from '../../stats/series';
 import type { Alignment, Score } from '../grid-task';
 import { scoreSymbols } from '../families/score';
-import { statedNumber } from '../scoring/numbers';
+import { numbersIn, statedNumber } from '../scoring/numbers';
 import { statedPart } from '../scoring/stated';
 import { narrowed } from '../scoring/words';
 import { askedSchema } from './outline';
@@ -15,7 +15,8 @@ export const answerKeySchema = askedSchema
   .extend({ isCased: z.boolean('must be true or false') });
 type AnswerKey = z.infer<typeof answerKeySchema>;
 
-const NUMBER = /^(0|-?[1-9]\d*)(\.\d*[1-9])?$/;
+/** With a leading zero it is a code, and not a number. */
+const NUMBER = /^[$€£]?-?(0|[1-9]\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?%?$/;
 const WRAPPING = /^[*`"'“”‘’ ]+|[*`"'“”‘’.! ]+$/g;
 
 function tidied(text: string, isCased: boolean): string {
@@ -37,6 +38,13 @@ function readingsOf({ question, answer, options, isCased }: AnswerKey, response:
   return parts.flatMap((part) => (part ? [part, part.replace(WRAPPING, '')] : []));
 }
 
+/** A file's answers may have a full stop, which is no part of them. */
+function formsOf(answer: string, isCased: boolean): string[] {
+  const whole = tidied(answer, isCased);
+  if (NUMBER.test(answer)) return [whole, ...numbersIn(answer).map(({ value }) => value)];
+  return isCased ? [whole] : [whole, whole.replace(/([^ .])\.$/, '$1')];
+}
+
 function isRight(key: AnswerKey, response: string): boolean {
   const { answer, accepted = [], needed, isCased } = key;
   if (tidied(response, isCased) === tidied(answer, isCased)) return true;
@@ -47,7 +55,7 @@ function isRight(key: AnswerKey, response: string): boolean {
       .trim()} `;
   if (needed) return needed.every((own) => spaced(statedPart(response).text).includes(spaced(own)));
   const readings = readingsOf(key, response);
-  return [answer, ...accepted].some((own) => readings.includes(tidied(own, isCased)));
+  return [answer, ...accepted].flatMap((own) => formsOf(own, isCased)).some((own) => readings.includes(own));
 }
 
 function symbolsBeside(key: AnswerKey, response: string): Record<'given' | 'gold', string[]> {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { hashText } from '../../stats/random';
+import { hexHash } from '../../stats/random';
 import { messageOf } from '../../text/errors';
 import { formulaList, parseRecord, type JsonRecord } from '../../text/records';
 import { ITEM_LIMITS } from '../grid-task';
@@ -39,7 +39,7 @@ function solved(knowledgeBase: string[], given: z.infer<typeof problemSchema>) {
   return { type, length, hypothesis: plainFormula(given.hypothesis), premises: gold ?? premises };
 }
 
-const shortHash = (content: string) => (hashText(content) >>> 0).toString(16).padStart(8, '0');
+const shortHash = (content: string) => hexHash(content).padStart(8, '0');
 
 export function readItem({ where, value }: JsonRecord): PremiseItem {
   try {

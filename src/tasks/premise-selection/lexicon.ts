@@ -11,8 +11,8 @@ const MAX_PAPER_TERMS = 36;
 /** More symbols than any item up to the length has terms. */
 export function symbolCount(settings: ItemSettings, longest: number): number {
   if (settings.baseSize === 'paper') return MAX_PAPER_TERMS + 1;
-  const planted = INFERENCE_TYPES.flatMap((type) => splitLengths(type, settings).seen.slice(0, PLANTED_LENGTHS));
-  const study = settings.prompt === 'mind' ? settings.studyCount * (Math.max(...planted) + TERMS_BEYOND_LENGTH) : 0;
+  const planted = () => INFERENCE_TYPES.flatMap((type) => splitLengths(type, settings).seen.slice(0, PLANTED_LENGTHS));
+  const study = settings.prompt === 'mind' ? settings.studyCount * (Math.max(...planted()) + TERMS_BEYOND_LENGTH) : 0;
   return longest + TERMS_BEYOND_LENGTH + settings.baseSize + study + 1;
 }
 

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { GENERATED_NAMES, generatedSet } from './generated';
 import { judge, keySpans } from './judge';
+import { candidatesOf } from './wording';
 
 const spanText = (text, span) => span && text.slice(span.start, span.end);
 const verdict = (question, response, set = {}) => {
@@ -119,4 +120,12 @@ test.each(GENERATED_NAMES)('the synthetic set %s has right answers, an even grid
   expect(new Set(set.questions.map(({ type, length }) => `${type} ${length}`)).size).toBe(12);
   expect(generatedSet(id, 60, 1).questions).toEqual(set.questions.slice(0, 60));
   expect(generatedSet(id, 120, 2).questions).not.toEqual(set.questions);
+});
+
+test('a yes or a no is offered in the question’s words', () => {
+  const offered = (question) => candidatesOf({ question, answers: ['False'] }, {});
+  expect([offered('True or false: ice is hot.'), offered('Is ice hot?')]).toEqual([
+    ['false', 'true'],
+    ['no', 'yes'],
+  ]);
 });

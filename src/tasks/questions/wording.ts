@@ -1,3 +1,4 @@
+import { SIDES } from '../scoring/mentions';
 import { optionsOf, type Labelled } from './judge';
 import { LETTERS, type Question } from './question-set';
 
@@ -24,7 +25,11 @@ export function candidatesOf(asked: Question, set: Labelled): string[] | undefin
   // Wrong answers are options only where the prompt itself offers them.
   const areOffered = () => names.every(([name]) => questionText(asked).toLowerCase().includes(name.toLowerCase()));
   if (asked.needsAll || names.length < 2 || !(areAll || areOffered())) return undefined;
-  return names.map(([name]) => name);
+  // A yes or a no goes by the words that the question offers.
+  const isTrueOrFalse =
+    SIDES.includes(names[0]) &&
+    ['true', 'false'].every((word) => new RegExp(`\\b${word}\\b`, 'i').test(asked.question));
+  return names.map((own) => own[isTrueOrFalse ? 1 : 0]);
 }
 
 /** Of a right answer by guessing among the candidates. */

@@ -82,8 +82,6 @@ const kOffset: Read = (b, at, group) => -half(b, at + 2) * sixBits(b, at + 4, gr
 const secondHalf: Read = (b, at) => half(b, at + 2);
 const UNEVEN_LEVELS = [-127, -104, -83, -65, -49, -35, -22, -10, 1, 13, 25, 38, 53, 69, 89, 113];
 
-export const FLOAT_BYTES: Record<string, number | undefined> = { F32: 4, F16: 2, BF16: 2 };
-
 /** The layouts are ggml's. A K-quant file falls back to the 32-weight types for rows that are no multiple of 256. */
 // prettier-ignore
 export const BLOCK_TYPES: Record<string, BlockType | undefined> = {

@@ -1,6 +1,6 @@
 import { BLOCK, quantizedParts, writeRows, type Matrix } from '../../../compute/matrix';
-import { toFloat32 } from '../floats';
-import { BLOCK_TYPES, FLOAT_BYTES, GROUP, unpack, type Unpacked } from './block-types';
+import { FLOAT_BYTES, toFloat32 } from '../floats';
+import { BLOCK_TYPES, GROUP, unpack, type Unpacked } from './block-types';
 
 /** How many finer steps are tried for a block with an offset. */
 const STEPS_TRIED = 12;
