@@ -50,15 +50,15 @@ export async function goldLengthRequests(page: Page, experiment: Experiment, cou
 }
 
 /** The answers come in the requests' order. */
-export function answerOurs(page: Page, requests: DecodeRequest[], tuning?: DecodeOptions): Promise<OurAnswers> {
+export function answerOurs(page: Page, requests: DecodeRequest[], decoding?: DecodeOptions): Promise<OurAnswers> {
   return page.evaluate(
-    async ({ requests, tuning }) => {
-      const { timing, completions } = await window.lengthwise.timeRequests(window.engine, requests, { tuning });
+    async ({ requests, decoding }) => {
+      const { timing, completions } = await window.lengthwise.timeRequests(window.engine, requests, { decoding });
       const answers = requests.flatMap(({ id }) => completions.filter((completion) => completion.id === id));
       const effort = await window.engine.effort();
       return { timing, effort, answers: answers.map((answer) => ({ ...answer, activations: undefined })) };
     },
-    { requests, tuning },
+    { requests, decoding },
   );
 }
 

@@ -31,15 +31,15 @@ export async function openModelOn<Opened extends Network>(
   const { layout, read } = adapterFiles ? await inspectAdapter(adapterFiles, checkpoint) : checkpoint;
   const network = await open(layout);
   const tokenizer = new Tokenizer(await read((name, matrix) => network.put(name, matrix)));
-  async function complete(requests: DecodeRequest[], tuning?: DecodeOptions) {
-    const decoder = new Decoder(network, tokenizer, tuning);
+  async function complete(requests: DecodeRequest[], decoding?: DecodeOptions) {
+    const decoder = new Decoder(network, tokenizer, decoding);
     for (const request of requests) decoder.submit(request);
     const completions: Completion[] = [];
     while (decoder.unfinished > 0) completions.push(...(await decoder.step()));
     return { completions, ...decoder.effort };
   }
-  async function inspect(inspections: Inspection[], tuning?: DecodeOptions) {
-    const decoder = new Decoder(network, tokenizer, tuning);
+  async function inspect(inspections: Inspection[], decoding?: DecodeOptions) {
+    const decoder = new Decoder(network, tokenizer, decoding);
     for (const inspection of inspections) decoder.inspector.submit(inspection);
     while (decoder.unfinished > 0) await decoder.step();
     return decoder.inspector.take();

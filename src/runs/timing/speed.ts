@@ -1,6 +1,5 @@
 import type { DecodeOptions } from '../../inference/decoder';
-import type { Engine } from '../../inference/engine';
-import type { Stepped } from '../../inference/engine';
+import type { Engine, Stepped } from '../../inference/engine';
 import type { Completion, DecodeRequest } from '../../inference/request';
 import { sum } from '../../stats/series';
 import type { Link } from '../../workers/link';
@@ -43,9 +42,9 @@ async function stepAll(engine: Link<Engine>, requests: DecodeRequest[]): Promise
 export async function timeRequests(
   engine: Link<Engine>,
   requests: DecodeRequest[],
-  { tuning, onProgress }: { tuning?: DecodeOptions; onProgress?: (done: number) => boolean } = {},
+  { decoding, onProgress }: { decoding?: DecodeOptions; onProgress?: (done: number) => boolean } = {},
 ): Promise<{ timing: Timing; completions: Completion[] }> {
-  await engine.reset(tuning);
+  await engine.reset(decoding);
   const start = performance.now();
   const elapsed = () => (performance.now() - start) / 1000;
   const completions: Completion[] = [];
