@@ -38,17 +38,25 @@ export function servedFolder({ name, revision, sizes }: ModelFolder, url: string
   };
 }
 
-/** With a handler for each file. */
-function share(folder: ModelFolder, url: string): { source: ServedFolder; routes: [string, Handler][] } {
-  const send = sirv(folder.path, { dev: true, extensions: [] });
-  const source = servedFolder(folder, url);
+/** What the page is told of its model, whose folders lie under `root`. */
+export async function modelSettings({ builtIn, recipe, folder, adapter }: Served, root: string) {
   return {
-    source,
-    routes: Object.keys(source.sizes).map((file) => [
-      url + encodeURIComponent(file),
-      (request, response) => send(Object.assign(request, { url: `/${encodeURI(file)}` }), response),
-    ]),
-  };
+    builtIn,
+    recipe,
+    folder: folder && servedFolder(folder, `${root}model/`),
+    adapter: adapter && servedFolder(adapter, `${root}adapter/`),
+    tuning: adapter && (await tuningIn(adapter)),
+  } satisfies Partial<PageSettings>;
+}
+
+/** A handler for each file. */
+function routesOf(folder?: ModelFolder, source?: ServedFolder): [string, Handler][] {
+  if (!folder || !source) return [];
+  const send = sirv(folder.path, { dev: true, extensions: [] });
+  return Object.keys(source.sizes).map((file) => [
+    source.url + encodeURIComponent(file),
+    (request, response) => send(Object.assign(request, { url: `/${encodeURI(file)}` }), response),
+  ]);
 }
 
 /** Serves the built app and, if given, the checkpoint files of a model and an adapter. It listens on loopback only. */
@@ -58,24 +66,11 @@ export async function serveApp({
   hub,
   questionHosts,
   idle,
-  builtIn,
-  recipe,
-  ...folders
+  ...served
 }: ServerOptions): Promise<AppServer> {
   const app = sirv(appDirectory, { etag: true });
-  const model = folders.folder && share(folders.folder, '/model/');
-  const adapter = folders.adapter && share(folders.adapter, '/adapter/');
-  const routes = new Map([...(model?.routes ?? []), ...(adapter?.routes ?? [])]);
-  const settings: PageSettings = {
-    hub,
-    questionHosts,
-    idle,
-    builtIn,
-    recipe,
-    folder: model?.source,
-    adapter: adapter?.source,
-    tuning: folders.adapter && (await tuningIn(folders.adapter)),
-  };
+  const settings: PageSettings = { hub, questionHosts, idle, ...(await modelSettings(served, '/')) };
+  const routes = new Map([...routesOf(served.folder, settings.folder), ...routesOf(served.adapter, settings.adapter)]);
 
   const server = createServer((request: IncomingMessage, response: ServerResponse) => {
     // Threads need the page to be cross-origin isolated.

@@ -29,7 +29,7 @@ export function pointedAt(figure: Figure, left: number, top: number, hidden: rea
   const hasLines = (key: Scatter) =>
     data.filter(isScatter).some((own) => groupOf(own) === groupOf(key) && own.y.some((value) => value !== null));
   const entry = legendOf(data, layout).find(
-    ({ x, y, room, trace }) => hasLines(trace) && left >= x && left < x + room && Math.abs(top - y) < LEGEND_ROW / 2,
+    ({ x, y, room, trace }) => left >= x && left < x + room && Math.abs(top - y) < LEGEND_ROW / 2 && hasLines(trace),
   );
   if (entry) return { legendGroup: groupOf(entry.trace) };
   if (grid) {

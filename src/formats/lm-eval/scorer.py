@@ -232,7 +232,8 @@ def score_own(key, response):
     if "needed" in key:
         correct = all(spaced(own) in spaced(text) for own in key["needed"])
     else:
-        correct = any(form in readings(text) for own in [key["answer"], *key.get("accepted", [])] for form in forms(own))
+        said = readings(text)
+        correct = any(form in said for own in [key["answer"], *key.get("accepted", [])] for form in forms(own))
     if correct or tidied(response) == gold:
         return True, 1.0
     given, answer = (own.split() if " " in gold else list(own.replace(" ", "")) for own in (tidied(text), gold))

@@ -11,9 +11,10 @@ const MAX_PAPER_TERMS = 36;
 /** More symbols than any item up to the length has terms. */
 export function symbolCount(settings: ItemSettings, longest: number): number {
   if (settings.baseSize === 'paper') return MAX_PAPER_TERMS + 1;
-  const planted = () => INFERENCE_TYPES.flatMap((type) => splitLengths(type, settings).seen.slice(0, PLANTED_LENGTHS));
-  const study = settings.prompt === 'mind' ? settings.studyCount * (Math.max(...planted()) + TERMS_BEYOND_LENGTH) : 0;
-  return longest + TERMS_BEYOND_LENGTH + settings.baseSize + study + 1;
+  const forQuery = longest + TERMS_BEYOND_LENGTH + settings.baseSize + 1;
+  if (settings.prompt !== 'mind') return forQuery;
+  const planted = INFERENCE_TYPES.flatMap((type) => splitLengths(type, settings).seen.slice(0, PLANTED_LENGTHS));
+  return forQuery + settings.studyCount * (Math.max(...planted) + TERMS_BEYOND_LENGTH);
 }
 
 /** The published layout with symbols for terms, at three tokens a formula. */
