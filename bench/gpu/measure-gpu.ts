@@ -5,10 +5,16 @@ import { checkedGpu } from '../../src/inference/backends/open-gpu';
 import { QWEN } from '../../src/runs/models/listed';
 import { checkCases } from './checks';
 import { runtimeOnDawn, useGpu } from './dawn';
+import { VENDORS } from './kernels';
 import { stepCost } from './step-cost';
 import { stepTimes } from './step-times';
+import { checkVendors } from './vendors';
 
-const OPTIONS = { model: { type: 'string' }, items: { type: 'string', default: '8' } } as const;
+const OPTIONS = {
+  model: { type: 'string' },
+  items: { type: 'string', default: '8' },
+  vendor: { type: 'string' },
+} as const;
 const COST_STEPS = 60;
 
 /** Tells whether any shader so far has used subgroups. */
@@ -33,7 +39,7 @@ async function printed<Row>(rows: AsyncIterable<Row>): Promise<Row[]> {
   return all;
 }
 
-/** Checks the WebGPU engine against WASM on this machine's driver, and times it if that is real hardware. */
+/** Checks the WebGPU engine against WASM on this machine's driver, also under other vendors' names. Real hardware is timed. */
 export async function measureGpu(args: string[]): Promise<void> {
   const { values: flags } = parseArgs({ args, options: OPTIONS });
   const ort = await runtimeOnDawn('driver');
@@ -51,14 +57,18 @@ export async function measureGpu(args: string[]): Promise<void> {
     flags.model === undefined
       ? undefined
       : await (await import('./real-answers')).compareAnswers(openGpu, flags.model, Number(flags.items));
-  const [passed, subgroups] = [checks.every((check) => check.passed) && answers?.passed !== false, usedSubgroups()];
   const times = [];
   for (const bits of adapter.isSoftware ? [] : ([8, 4] as const))
     times.push(...(await printed(stepTimes(ort, QWEN.architecture, bits))));
+  const presented = VENDORS.filter(({ vendor }) => (flags.vendor ?? vendor) === vendor);
+  const vendors = await printed(checkVendors(ort, presented));
+  const passed = [...checks, ...vendors].every((check) => check.passed) && answers?.passed !== false;
+  const subgroups = usedSubgroups();
+  const notRunHere = [...new Set(vendors.flatMap((row) => row.notRunHere.map((kernel) => `${row.as}: ${kernel}`)))];
   useGpu('null');
   const processor = { ...(await stepCost(ort, COST_STEPS)), cpu: cpus()[0].model };
   const { description, isSoftware, subgroupSize } = adapter;
-  const worstError = Math.max(...checks.map(({ error }) => error));
+  const worstError = Math.max(...[...checks, ...vendors].map(({ error }) => error));
   console.log(
     JSON.stringify({
       adapter: description,
@@ -67,6 +77,7 @@ export async function measureGpu(args: string[]): Promise<void> {
       subgroups,
       subgroupSize,
       worstError,
+      notRunHere,
       answers,
       processor,
       times,

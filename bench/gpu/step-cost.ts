@@ -30,7 +30,7 @@ function requestsOf(count: number): DecodeRequest[] {
 /** Holds each readback's end as Firefox does: until its timer next fires, or something is next submitted. */
 function watchReadbacks(): { count: number; isLikeFirefox: boolean; restore(): void } {
   /* eslint-disable @typescript-eslint/unbound-method -- each is called with its receiver */
-  const { mapAsync, getMappedRange } = GPUBuffer.prototype;
+  const { mapAsync } = GPUBuffer.prototype;
   const { submit, onSubmittedWorkDone } = GPUQueue.prototype;
   /* eslint-enable @typescript-eslint/unbound-method */
   const finished: (() => void)[] = [];
@@ -41,7 +41,7 @@ function watchReadbacks(): { count: number; isLikeFirefox: boolean; restore(): v
     isLikeFirefox: false,
     restore() {
       clearInterval(timer);
-      Object.assign(GPUBuffer.prototype, { mapAsync, getMappedRange });
+      Object.assign(GPUBuffer.prototype, { mapAsync });
       Object.assign(GPUQueue.prototype, { submit, onSubmittedWorkDone });
     },
   };
@@ -53,10 +53,6 @@ function watchReadbacks(): { count: number; isLikeFirefox: boolean; restore(): v
   };
   GPUBuffer.prototype.mapAsync = function (...given) {
     return held(mapAsync.apply(this, given));
-  };
-  // The null GPU copies nothing, so this would be whatever the memory last held.
-  GPUBuffer.prototype.getMappedRange = function () {
-    return new ArrayBuffer(this.size);
   };
   GPUQueue.prototype.onSubmittedWorkDone = function () {
     return held(onSubmittedWorkDone.call(this));

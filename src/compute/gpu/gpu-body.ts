@@ -8,7 +8,7 @@ import { record } from './recording';
 import { EMBEDDINGS, type Output } from './tracer';
 
 /** A step is padded to one of these sizes. The products work on tiles of 16 rows anyway. */
-const STEP_ROWS = [16, 32, 64, 128, 192, 256];
+export const STEP_ROWS = [16, 32, 64, 128, 192, 256];
 const MOST_ROWS = Math.max(...STEP_ROWS);
 
 export function paddedRows(tokens: number): number {

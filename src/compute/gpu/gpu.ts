@@ -139,7 +139,8 @@ function openSession(ort: Runtime, { model }: Graph): Promise<Ort.InferenceSessi
     executionProviders: [{ name: 'webgpu', storageBufferCacheMode: 'simple' }],
     preferredOutputLocation: 'gpu-buffer',
     extra: {
-      session: { disable_cpu_ep_fallback: '1' },
+      // Otherwise Intel's products add their parts atomically, in an order that changes from run to run.
+      session: { disable_cpu_ep_fallback: '1', use_deterministic_compute: '1' },
       // These fuse 4-bit products into kernels that need more than the 8 bindings that WebGPU guarantees.
       optimization: { disable_specified_optimizers: 'MatMulNBitsQkvFusion;MatMulNBitsMlpFusion' },
     },

@@ -6,12 +6,15 @@ import { layoutOf, type Layout } from '../../model/weights';
 import { groupBy, integers, relativeError } from '../../stats/series';
 import { TokenTree } from '../token-tree';
 
-/** Small, but with enough rows to reach the kernels that a real model uses. */
-const CHECKED = { width: 256, mlpWidth: 384, vocabulary: 1200, context: 64 };
+const CHECKED = { vocabulary: 1200, context: 64 };
+/** The runtime picks a product's kernel by whether it has this many columns, and by which powers of two divide them. */
+const WIDE = 512;
+const narrowed = (width: number) => Math.min(width, WIDE + (width % (WIDE / 2)));
 /** So that the head is split, as Qwen's is, and the cache has to grow. */
 const SIZES: GpuOptions = { headBindingBytes: 2 ** 17, cacheTokens: 48 };
 export const TOLERANCE = 1e-3;
 const MAX_BLOCKS = 4;
+const BRANCHES_OF_A_FULL_STEP = 25;
 
 /**
  * A narrow model with this one's heads, norms, biases, bits and adapters, which decide its kernels. It has one block of
@@ -25,7 +28,8 @@ export function miniatureOf({ architecture, bits, shapes, trained }: Layout): La
     });
   const kinds = groupBy(integers(0, architecture.layers - 1).map(tensorsOf), (tensors) => JSON.stringify(tensors));
   const blocks = [...kinds.values()].slice(0, MAX_BLOCKS).map(([tensors]) => tensors);
-  const miniature = layoutOf({ ...architecture, ...CHECKED, layers: blocks.length }, bits);
+  const widths = { width: narrowed(architecture.width), mlpWidth: narrowed(architecture.mlpWidth) };
+  const miniature = layoutOf({ ...architecture, ...CHECKED, ...widths, layers: blocks.length }, bits);
   blocks.forEach((tensors, layer) => {
     for (const { part, shape } of tensors) {
       const name = `model.layers.${layer}.${part}`;
@@ -89,7 +93,10 @@ async function outputsOn(network: Network, layout: Layout): Promise<ArrayLike<nu
     tree.close(first);
     tree.extend(second, [8]);
     await advance();
-    for (const first of layout.trained ? [1, 2] : []) outputs.push(...(await gradientsOn(network, first)));
+    if (!layout.trained) return outputs;
+    for (const first of [1, 2]) outputs.push(...(await gradientsOn(network, first, 2)));
+    // Attention's products are as wide as the step is long.
+    if (layout.architecture.width >= WIDE) outputs.push(...(await gradientsOn(network, 1, BRANCHES_OF_A_FULL_STEP)));
     return outputs;
   } finally {
     await network.device.release();
@@ -97,11 +104,13 @@ async function outputsOn(network: Network, layout: Layout): Promise<ArrayLike<nu
 }
 
 /** Of a tree with more targets than the head takes at once. */
-async function gradientsOn({ device, layout }: Network, firstToken: number): Promise<ArrayLike<number>[]> {
+async function gradientsOn({ device, layout }: Network, firstToken: number, branches: number) {
   const tree = new TokenTree(treeShapeOf(layout));
-  for (const last of [40, 90]) tree.open([...integers(firstToken, 12), ...integers(last - 15, last)]);
+  for (const branch of integers(1, branches))
+    tree.open([...integers(firstToken, 12), ...integers(40 * branch, 40 * branch + 15)]);
   const { step } = tree.pack(Infinity);
-  const reads = [...step.tokens.keys(), ...step.tokens.keys()];
+  const last = [...step.tokens.keys()].slice(-44);
+  const reads = [...last, ...last];
   const { loss, gradients } = await device.gradient({ ...step, reads, targets: [...reads.keys()], share: 0.01 });
   // Where nothing rotates, a key's bias moves all of a query's scores alike, and its gradient is rounding noise.
   const names = (layout.trained ?? []).filter((name) => !name.endsWith('k_proj.bias'));
