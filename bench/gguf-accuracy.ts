@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ROOT } from '../e2e/support/fixtures';
 import { openModel } from '../e2e/support/node-engine';
-import { surprise } from '../src/inference/reading-check';
+import { readerOf, surprise } from '../src/inference/reading-check';
 import { TokenTree } from '../src/inference/token-tree';
 import { WORKLOADS } from '../src/runs/timing/workloads';
 import { argMax, integers, logSumExp, mean } from '../src/stats/series';
@@ -102,7 +102,7 @@ export async function measureGguf([original, ...files]: string[]): Promise<void>
       ours: compare(exact, ours),
       llamaCpp: compare(exact, llamaRows(file, text).rows),
       fileAgainstOriginal: compare(unquantized.rows, exact),
-      bitsACharacter: await surprise(network, tokenizer),
+      bitsACharacter: await surprise(readerOf(network), tokenizer, network.architecture),
     };
     console.log(JSON.stringify(found));
     if (!(found.ours.kl <= MOST_KL)) process.exitCode = 1;

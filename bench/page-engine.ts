@@ -1,7 +1,8 @@
 import type { Page } from 'playwright-core';
 import type { Bits } from '../src/compute/matrix';
 import type { Effort, DecodeOptions } from '../src/inference/decoder';
-import type { Engine, ModelRequest } from '../src/inference/engine';
+import type { ModelRequest } from '../src/inference/engine';
+import type { NativeEngine } from '../src/inference/native-engine';
 import type { DecodeRequest } from '../src/inference/request';
 import type { ModelSource } from '../src/model/sources/source';
 import { decodeRequest } from '../src/runs/grid/requests';
@@ -14,7 +15,7 @@ import type { TuningRecipe } from '../src/training/tuning';
 import type { Link } from '../src/workers/link';
 
 /** The page holds its engine between calls. */
-declare const window: Window & { engine: Link<Engine> };
+declare const window: Window & { engine: Link<NativeEngine> };
 
 export function loadOurs(page: Page, request: ModelRequest) {
   return page.evaluate(async (model) => {

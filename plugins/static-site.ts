@@ -16,8 +16,8 @@ const POLICY = [
   "form-action 'none'",
 ].join('; ');
 
-/** The GPU runtime is four fifths of the app, so the service worker keeps it only once it has been used. */
-const ON_DEMAND = /ort-wasm/;
+/** onnxruntime and transformers.js are most of the app, so the service worker keeps them only once they have been used. */
+const ON_DEMAND = /ort-wasm|transformers\.worker/;
 
 /** What a host with no settings of its own needs: the security policy in the page, and the service worker's list. */
 export function staticSite(): Plugin {

@@ -27,7 +27,8 @@ export async function kernelsOf(work: () => Promise<unknown>): Promise<Kernels> 
   const kernels: Kernels = new Map();
   const sources = new WeakMap<object, string>();
   /* eslint-disable @typescript-eslint/unbound-method -- each is called with its receiver */
-  const { createShaderModule, createComputePipeline, createComputePipelineAsync, createBindGroup } = GPUDevice.prototype;
+  const { createShaderModule, createComputePipeline, createComputePipelineAsync, createBindGroup } =
+    GPUDevice.prototype;
   const { setPipeline, setBindGroup } = GPUComputePassEncoder.prototype;
   /* eslint-enable @typescript-eslint/unbound-method */
   const noted = <Made extends object>(made: Made, source = '') => {

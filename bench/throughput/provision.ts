@@ -37,7 +37,7 @@ async function published(id: string, wanted: RegExp, needed: RegExp): Promise<st
     return Promise.resolve({ files });
   };
   try {
-    const { path, sizes } = await cachedSnapshot(id, pick, () => undefined, true);
+    const { path, sizes } = await cachedSnapshot(id, pick, () => undefined);
     const gguf = [...sizes.keys()].find((file) => needed.test(file) && file.endsWith('.gguf'));
     return join(path, gguf ?? '');
   } catch (error) {

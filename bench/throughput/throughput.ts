@@ -149,7 +149,12 @@ export async function benchThroughput(args: string[]): Promise<void> {
   const ours = new contenders.Visitor(browser.newContext(), app.url, (page) => loadOurs(page, request));
   if (!exports) await ours.visit();
   const { peers = [], about = {} } = exports
-    ? await startPeers(browser, exports, { bits, backend: backend.name, threads }, ours)
+    ? await startPeers(
+        browser,
+        exports,
+        { bits, backend: backend.name === 'webgpu' ? 'webgpu' : 'wasm', threads },
+        ours,
+      )
     : {};
   const { tab } = ours;
   await answerOurs(tab.page, [WARM_UP]);

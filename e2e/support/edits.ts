@@ -1,4 +1,4 @@
-import type { Engine } from '../../src/inference/engine';
+import type { NativeEngine } from '../../src/inference/native-engine';
 import type { Passage, Variant } from '../../src/inference/sweep';
 import type { Architecture } from '../../src/model/architecture';
 import { seededRandom } from '../../src/stats/random';
@@ -34,7 +34,7 @@ export function editJob(
 }
 
 /** Every case's score from passes that share one step, and the single edits' from a sweep. It also runs in a page. */
-export async function editedScores(engine: Link<Engine>, { tokens, answerStart, donor, cases }: EditJob) {
+export async function editedScores(engine: Link<NativeEngine>, { tokens, answerStart, donor, cases }: EditJob) {
   const [unedited] = await engine.beginSweep({ tokens, answerStart }, { tokens: donor, answerStart });
   const swept = [unedited, ...(await engine.scoreVariants(cases.filter(({ length }) => length === 1).flat()))];
   await engine.reset();

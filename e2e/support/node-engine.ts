@@ -3,7 +3,7 @@ import type { WasmDevice } from '../../src/compute/wasm/wasm-device';
 import { WASM_MEMORY } from '../../src/inference/backends/backend';
 import { Decoder, type DecodeOptions } from '../../src/inference/decoder';
 import type { Inspection } from '../../src/inference/inspector';
-import type { Completion, DecodeRequest } from '../../src/inference/request';
+import type { NativeCompletion, DecodeRequest } from '../../src/inference/request';
 import { TokenTree } from '../../src/inference/token-tree';
 import { wasmNetwork, type Network } from '../../src/model/network';
 import { inspectAdapter } from '../../src/model/sources/adapter';
@@ -34,7 +34,7 @@ export async function openModelOn<Opened extends Network>(
   async function complete(requests: DecodeRequest[], decoding?: DecodeOptions) {
     const decoder = new Decoder(network, tokenizer, decoding);
     for (const request of requests) decoder.submit(request);
-    const completions: Completion[] = [];
+    const completions: NativeCompletion[] = [];
     while (decoder.unfinished > 0) completions.push(...(await decoder.step()));
     return { completions, ...decoder.effort };
   }

@@ -58,7 +58,13 @@ export async function openTunable(files: ModelFiles, bits: Bits, recipe: TuningR
   const { layout, read } = await inspectCheckpoint(files, bits, WASM_MEMORY);
   const network = await open(trainableLayout(layout, recipe));
   const tokenizer = new Tokenizer(await read((name, matrix) => network.put(name, matrix)));
-  return { network, course: new Adaptation(recipe, network.layout, tokenizer) };
+  return {
+    network,
+    course: new Adaptation(recipe, network.layout, tokenizer, {
+      tuned: { version: 1, name: recipe.model },
+      original: recipe.model,
+    }),
+  };
 }
 
 /** Its adapter starts away from zero, where half of the gradients would be zeros. */

@@ -4,6 +4,14 @@ import type { Browser, LaunchOptions, Page } from 'playwright-core';
 import { InputError } from './errors';
 
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe'];
+/** Without these, headless Chromium on Linux uses no GPU. */
+const LINUX_GPU_FLAGS = ['--enable-gpu', '--use-angle=vulkan'];
+/** A server's driver may need these too. With some drivers, such as Mesa's on a machine with no GPU, they hang it. */
+const VULKAN_FLAGS = ['--enable-features=Vulkan', '--disable-vulkan-surface'];
+const GPU_DEVICES = ['/dev/dri', '/dev/nvidiactl', '/dev/dxg'];
+
+export const NO_CHROMIUM =
+  'Chromium was not found. Put it on PATH, set LENGTHWISE_CHROMIUM, or run "npx playwright-core install chromium".';
 
 /** `LENGTHWISE_CHROMIUM`, else one on PATH. Undefined leaves it to Playwright's own. */
 export function findChromium(): string | undefined {
@@ -28,14 +36,18 @@ export async function hasChromium(): Promise<boolean> {
   return findChromium() !== undefined || existsSync((await import('playwright-core')).chromium.executablePath());
 }
 
-export async function launchChromium(): Promise<Browser> {
-  if (!(await hasChromium())) {
-    throw new InputError(
-      'Chromium was not found. Put it on PATH, set LENGTHWISE_CHROMIUM, or run "npx playwright-core install chromium".',
-    );
-  }
+/** The sets of flags that may reach this machine's GPU, likeliest first. */
+export function gpuFlagSets(platform = process.platform, hasDevice = GPU_DEVICES.some(existsSync)): string[][] {
+  if (platform !== 'linux') return [[]];
+  return hasDevice ? [[...LINUX_GPU_FLAGS, ...VULKAN_FLAGS], LINUX_GPU_FLAGS] : [LINUX_GPU_FLAGS];
+}
+
+export async function launchChromium(flags = gpuFlagSets()[0]): Promise<Browser> {
+  if (!(await hasChromium())) throw new InputError(NO_CHROMIUM);
   const { chromium } = await import('playwright-core');
-  return chromium.launch({ ...launchOptions(), handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false });
+  const { args = [], ...options } = launchOptions();
+  const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
+  return chromium.launch({ ...options, ...signals, args: [...args, ...flags] });
 }
 
 export async function openPage(browser: Browser, url: string): Promise<Page> {

@@ -29,7 +29,7 @@ export async function bundleCommand({ out, model }: BundleOptions): Promise<void
     if (!own || !served) continue;
     // The Hub cache is made of links.
     for (const file of Object.keys(served.sizes))
-      await cp(join(own.path, file), join(out, served.url, file), { dereference: true });
+      await cp(own.pathOf(file), join(out, served.url, file), { dereference: true });
   }
   await writeFile(join(out, 'settings.json'), `${JSON.stringify(settings)}\n`);
   progress.note(`Saved ${out}. Any static web server can serve it.`);

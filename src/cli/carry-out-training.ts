@@ -1,8 +1,7 @@
 // What `train`, `tune` and `study` share.
 import { existsSync, mkdirSync, readdirSync, rmdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { isTiny } from '../inference/backends/ladder';
-import { ADAPTER_CONFIG } from '../model/sources/adapter-config';
 import { layoutOf } from '../model/weights';
 import { trainingStatus } from '../runs/training/status';
 import type { Saved } from '../runs/store';
@@ -10,7 +9,7 @@ import { membersOf, type TrainingPlan } from '../runs/training/plan';
 import { trainedModels } from '../runs/training/report';
 import { Training, type TrainingHead } from '../runs/training/training';
 import { Blueprint } from '../training/blueprint';
-import { jsonText, textFiles, type ModelBytes } from '../training/course';
+import type { ModelBytes } from '../training/course';
 import { isTuning } from '../training/tuning';
 import { assertSameSettings, carryOut, journalOf, unfinishedIn, withJournal, type Errand } from './carry-out';
 import { blameInput, InputError } from './errors';
@@ -21,6 +20,7 @@ import { writeFolder } from './model-folder';
 import { assertWritableFolder } from './output';
 import { printLine } from './print';
 import { ProgressLine } from './progress';
+import { rememberBase } from './tuned-bases';
 import { taskFile } from '../training/task-file';
 import { assertHasItems } from '../tasks/registry';
 
@@ -33,9 +33,9 @@ export async function settled(plan: TrainingPlan, progress: ProgressLine): Promi
     return [plan, await placeToRun(backend, isTiny(layoutOf(architecture, 32)), {})];
   }
   await blameInput('', () => assertHasItems(recipe.task));
-  if (await localRecipe(recipe.model))
+  if (await localRecipe(recipe))
     throw new InputError(`${recipe.model} is a tiny model, and only pretrained ones are tuned. Use train.`);
-  const machine = await machineFor({ experiment: { ...recipe, adapter: '', backend } }, true, progress);
+  const machine = await machineFor({ experiment: { ...recipe, adapter: '', backend }, isNative: true }, true, progress);
   if (machine.names.adapter) {
     await machine.close();
     throw new InputError(`${recipe.model} is an adapter. Tune its base, or merge the two first.`);
@@ -67,16 +67,6 @@ export function carryOutTraining({ plan, machine, ledger, earlier, ...writing }:
   return carryOut(errand, machine, ledger, progress);
 }
 
-/** A folder is recorded by its name alone, which would not find an adapter's base again. */
-export function overBase(files: ModelBytes, model: string): ModelBytes {
-  if (!(ADAPTER_CONFIG in files) || !existsSync(model)) return files;
-  const config = JSON.parse(new TextDecoder().decode(files[ADAPTER_CONFIG])) as object;
-  return {
-    ...files,
-    ...textFiles({ [ADAPTER_CONFIG]: jsonText({ ...config, base_model_name_or_path: resolve(model) }) }),
-  };
-}
-
 /** Writes each seed's model, with what `finish` makes of its files, and prints a line of JSON for it. */
 export async function trainIntoFolder(
   given: TrainingPlan,
@@ -96,6 +86,7 @@ export async function trainIntoFolder(
     const models = trainedModels(training).filter(({ report }) => report.complete || training.status !== 'failed');
     for (const { files = {}, report } of models) {
       writeFolder(folderOf(report.seed), { ...finish(files, training), ...taskFile(plan.recipe.task) });
+      if (isTuning(given.recipe)) await rememberBase(files, given.recipe.model);
       progress.note(`Saved ${folderOf(report.seed)}`);
     }
     for (const { report } of models) await printLine(report);

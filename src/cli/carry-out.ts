@@ -65,7 +65,7 @@ export async function carryOut<Kind extends Work>(
     const { work } = state;
     const backend = work?.latestBackend;
     const warnings = (host.ready?.info.warnings ?? []).map((warning) => `Warning: ${warning}`);
-    for (const note of [...(backend ? [`${backendLine(backend)}. ${backend.reason}`] : []), ...warnings]) {
+    for (const note of [...(backend ? [`${backendLine(backend)}. ${backend.reason}`.trim()] : []), ...warnings]) {
       if (!announced.has(note)) progress.note(note);
       announced.add(note);
     }
@@ -131,7 +131,7 @@ export function differingSetting(given: object, earlier: object, mayDiffer: stri
 /** Throws unless the work that is to go on has the settings that the command gives. */
 export function assertSameSettings(given: object, earlier: object, out: string): void {
   // The model is held to its content, whatever its path.
-  const key = differingSetting(given, earlier, ['model', 'adapter', 'backend', 'position']);
+  const key = differingSetting(given, earlier, ['model', 'adapter', 'endpoint', 'backend', 'position']);
   if (key)
     throw new InputError(
       `The unfinished work of ${out} differs in "${key}". Give its settings, or leave out --resume to start anew.`,

@@ -3,6 +3,8 @@ import { checkupReport, checkupText } from '../formats/checkup-file';
 import { Checkup, type CheckupHead } from '../runs/checkup/checkup';
 import { changesOf, type Change } from '../runs/checkup/findings';
 import { planCheckup } from '../runs/checkup/plan';
+import { answerWarnings } from '../runs/grid/answer-warnings';
+import { FREE_ANSWERS_ONLY } from '../runs/models/engines';
 import { assertSameSettings, carryOut, unfinishedIn, withJournal, type Errand } from './carry-out';
 import { blameInput, InputError } from './errors';
 import { localRecipe } from './find-model';
@@ -34,10 +36,11 @@ export function assertNoRegression(changes: Change[]): void {
 export async function checkCommand(options: CheckOptions): Promise<void> {
   const { out, against } = options;
   const given = await givenSettings(options, {}, CHECK_FLAGS);
-  const recipe = typeof given.settings.model === 'string' ? await localRecipe(given.settings.model) : undefined;
+  const recipe = await localRecipe(given.settings);
   const tasks = options.task && (await Promise.all(options.task.map(taskFrom)));
-  const plan = await blameInput('', () => planCheckup(given.settings, recipe, tasks, given.nameOf));
   const baseline = against === undefined ? undefined : await readCheckupFile(against);
+  const settings = { answerMode: baseline?.head.settings.answerMode, ...given.settings };
+  const plan = await blameInput('', () => planCheckup(settings, recipe, tasks, given.nameOf));
   // Before the minutes are spent.
   if (baseline)
     await blameInput(against ?? '', () => changesOf(baseline, { head: { ...baseline.head, ...plan }, results: [] }));
@@ -52,13 +55,17 @@ export async function checkCommand(options: CheckOptions): Promise<void> {
     });
     if (earlier) assertSameSettings(settingsOf(plan), settingsOf(earlier.head), out);
     const beforeModel = performance.now();
-    const machine = await machineFor({ experiment: plan.settings }, 'model' in given.settings, progress);
+    const machine = await machineFor({ experiment: plan.settings }, 'model' in given.settings, progress, {
+      isEndpointGiven: true,
+    });
+    const { backend, endpoint } = plan.settings;
+    if (endpoint) progress.note(FREE_ANSWERS_ONLY);
     // All of the command counts towards the budget, but a download.
     const findingMs = performance.now() - beforeModel;
     const errand: Errand<Checkup> = {
       earlier: earlier && {
         ...earlier,
-        head: { ...earlier.head, settings: { ...earlier.head.settings, backend: plan.settings.backend } },
+        head: { ...earlier.head, settings: { ...earlier.head.settings, backend, endpoint } },
       },
       async begin(loan) {
         const saved = await Checkup.begin(
@@ -80,6 +87,7 @@ export async function checkCommand(options: CheckOptions): Promise<void> {
       open: (saved) => new Checkup(saved, localProbes),
       statusOf: ({ statusLine }) => statusLine,
       async save(own) {
+        for (const warning of answerWarnings(own.results)) progress.note(`Warning: ${warning}`);
         await saveFile(out, out.endsWith('.json') ? checkupText(own) : checkupPage(own, baseline));
         progress.note(`Saved ${out}`);
       },

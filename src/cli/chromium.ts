@@ -1,14 +1,18 @@
-// Node has no WebGPU, so a command borrows the page's engine from a headless Chromium. Its loop stays in Node.
+// Node has no WebGPU and no transformers.js, so a command borrows the page's engine from a headless Chromium. Its loop stays in Node.
+import { setTimeout } from 'node:timers/promises';
 import type { Browser } from 'playwright-core';
 import type { GpuAdapter } from '../compute/gpu/adapter';
-import type { TrainingEngine } from '../training/training-engine';
+import type { EngineName } from '../inference/backends/backend';
+import type { Engine } from '../inference/engine';
 import { Interruption } from '../workers/interruption';
 import { linkOver, type Link, type Methods } from '../workers/link';
-import { launchChromium, openPage } from './browser';
+import { gpuFlagSets, launchChromium, openPage } from './browser';
 import type { Served } from './find-model';
 import { hubEndpoint } from './hub-cache';
 import { APP_DIRECTORY } from './installed';
 import { serveApp, type AppServer } from './server';
+
+const ADAPTER_PATIENCE_MS = 15_000;
 
 type Reply = { value?: unknown; error?: { name: string; message: string } };
 
@@ -31,11 +35,14 @@ export class Chromium {
   }
 
   /** Each has a tab of its own. If that crashes, its calls fail as an interruption, and the next gets a new one. */
-  openEngine(): Link<TrainingEngine> {
+  openEngine(name: EngineName): Link<Engine> {
     let listener: ((...given: unknown[]) => unknown) | undefined;
     const opened = this.newPage().then(async (page) => {
       await page.exposeFunction('tell', (...given: unknown[]) => listener?.(...given));
-      await page.evaluate(() => void (window.borrowed = window.lengthwise.openEngine() as unknown as Methods));
+      await page.evaluate(
+        (wanted) => void (window.borrowed = window.lengthwise.openEngine(wanted) as unknown as Methods),
+        name,
+      );
       return page;
     });
     const call = async (method: string, given: unknown[]) => {
@@ -64,7 +71,7 @@ export class Chromium {
       return value;
     };
     const end = () => opened.then((page) => page.close()).catch(() => undefined);
-    return linkOver<TrainingEngine>('tab', call, end).link;
+    return linkOver<Engine>('tab', call, end).link;
   }
 
   async close(): Promise<void> {
@@ -74,6 +81,21 @@ export class Chromium {
 
   private async newPage() {
     if ((await this.browser)?.isConnected() === false) this.browser = undefined;
-    return openPage(await (this.browser ??= launchChromium()), this.server.url);
+    return openPage(await (this.browser ??= this.launch()), this.server.url);
+  }
+
+  /** With the first flags under which WebGPU answers. */
+  private async launch(): Promise<Browser> {
+    const sets = gpuFlagSets();
+    for (const flags of sets.slice(0, -1)) {
+      const browser = await launchChromium(flags);
+      const asked = openPage(browser, this.server.url).then((page) =>
+        page.evaluate(() => window.lengthwise.findAdapter()).finally(() => page.close()),
+      );
+      const adapter = await Promise.race([asked.catch(() => ''), setTimeout(ADAPTER_PATIENCE_MS, '', { ref: false })]);
+      if (typeof adapter !== 'string') return browser;
+      void browser.close().catch(() => undefined);
+    }
+    return launchChromium(sets.at(-1));
   }
 }

@@ -1,8 +1,10 @@
 import { basename } from 'node:path';
 import { LABEL_LIMITS, readLabelFile } from '../formats/label-file';
 import { answeredIn } from '../formats/run-file';
-import { CannotLoad, Host, type ReadyModel } from '../runs/host';
+import { CannotLoad, Host } from '../runs/host';
 import { interventionName } from '../runs/interventions/settings';
+import { engineOf, withoutInternals } from '../runs/models/engines';
+import { useNative, type NativeModel } from '../runs/native';
 import { mapLabel } from '../runs/why/explain';
 import { mistakesOf } from '../runs/why/mistakes';
 import { measureStopping } from '../runs/why/stopping';
@@ -28,6 +30,8 @@ export async function explainCommand(
     throw new InputError(
       `${path} was answered elsewhere, so its model is not here. lengthwise report reads its mistakes.`,
     );
+  const closed = withoutInternals(engineOf(run.model.backend), 'there is nothing to read');
+  if (closed) throw new InputError(`${path}: ${closed} lengthwise report reads its mistakes.`);
   const bytes = labelPath === undefined ? undefined : await readBytes(labelPath, LABEL_LIMITS.bytes);
   const file =
     bytes && labelPath
@@ -44,13 +48,13 @@ export async function explainCommand(
     progress.note(
       "The mistakes are the run's. Stopping and the probes are of the model as it is, without its intervention.",
     );
-  const machine = await machineFor({ experiment }, true, progress);
+  const machine = await machineFor({ experiment, isNative: true }, true, progress);
   await blameInput('', () => assertHasItems(experiment.task)).catch(async (error: unknown) => {
     await machine.close();
     throw error;
   });
   const host = new Host(machine);
-  async function explain(ready: ReadyModel) {
+  async function explain(ready: NativeModel) {
     const reader = (doing: string) => ({
       ...ready,
       onProgress: (done: number, total: number) => progress.update(`${doing}: ${done} of ${total} items`),
@@ -63,7 +67,8 @@ export async function explainCommand(
     await printLine({ mistakes: mistakesOf(experiment.task, run.results), stopping, labels });
   }
   try {
-    await host.borrow('command', (loan) => loan.use({ ...spec, experiment }, { earlier: run.model }, explain)).ended;
+    await host.borrow('command', (loan) => useNative(loan, { ...spec, experiment }, { earlier: run.model }, explain))
+      .ended;
   } catch (cause) {
     throw cause instanceof CannotLoad || cause instanceof UnknownWord
       ? new InputError(cause.message, { cause })

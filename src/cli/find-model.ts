@@ -2,20 +2,25 @@ import { statSync } from 'node:fs';
 import { totalmem } from 'node:os';
 import { basename, dirname } from 'node:path';
 import type { Bits } from '../compute/matrix';
-import { gpuMemory } from '../inference/backends/backend';
+import { gpuMemory, WASM_MEMORY } from '../inference/backends/backend';
 import { inspectAdapter } from '../model/sources/adapter';
 import { ADAPTER_CONFIG, isAdapter, readAdapterConfig } from '../model/sources/adapter-config';
 import { inspectCheckpoint } from '../model/sources/checkpoint';
-import type { ModelFiles } from '../model/sources/files';
+import { isGguf, unnamedGgufs, type ModelFiles } from '../model/sources/files';
 import { isHubId, readGgufName, taggedFiles } from '../model/sources/model-id';
+import { assertOnnxFits, inspectOnnx, ONNX_ON_WASM } from '../model/sources/onnx-export';
+import { OnnxExport } from '../model/sources/refusals';
+import { tunedBaseOf } from '../model/sources/tuned-base';
 import { TooManyBits, type Layout, type MemoryLimit } from '../model/weights';
 import { EMBEDDED_RECIPES } from '../runs/models/embedded';
+import { needsOriginal } from '../runs/models/engines';
 import { tuningIn, type Tuning } from '../runs/training/tuning';
 import { messageOf } from '../text/errors';
 import { recipeIn, type Recipe } from '../training/recipe';
 import { blameInput, InputError } from './errors';
 import { cachedSnapshot } from './hub-cache';
-import { modelFolder, type ModelFolder } from './model-folder';
+import { folderOf, modelFolder, type ModelFolder } from './model-folder';
+import { whereIs } from './tuned-bases';
 
 type Inspect = (files: ModelFiles) => Promise<{ files: string[] }>;
 type OnProgress = (line: string) => void;
@@ -26,6 +31,8 @@ export interface Served {
   folder?: ModelFolder;
   recipe?: Recipe;
   adapter?: ModelFolder;
+  /** The folder runs on transformers.js, and so only in a browser. */
+  isOnnx?: boolean;
 }
 
 export const machineGpuMemory = (): MemoryLimit => gpuMemory(totalmem());
@@ -34,23 +41,39 @@ export const machineGpuMemory = (): MemoryLimit => gpuMemory(totalmem());
 function findFolder(name: string, inspect: Inspect, onProgress: OnProgress): Promise<ModelFolder> {
   return blameInput(`Cannot load ${name}`, async () => {
     const stats = statSync(name, { throwIfNoEntry: false });
-    const isGguf = /\.gguf$/i.test(name);
     // A repository's name may end that way too.
-    if (!stats && isGguf && isFolder(dirname(name))) throw new Error('There is no such file.');
+    if (!stats && /\.gguf$/i.test(name) && isFolder(dirname(name))) throw new Error('There is no such file.');
     if (!stats && isHubId(name)) return cachedSnapshot(name, inspect, onProgress);
     if (!stats) throw new Error('It is neither a folder nor a Hub id of the form owner/name.');
-    if (!stats.isDirectory() && !isGguf)
-      throw new Error('It is a file. Give a GGUF file, or the folder that holds config.json.');
-    const folder = stats.isDirectory()
-      ? modelFolder(name)
-      : taggedFiles(modelFolder(dirname(name), readGgufName(basename(name)).whole), basename(name));
+    const folder = await (stats.isDirectory() ? withGgufsNamed(modelFolder(name)) : ggufFolder(name));
     await inspect(folder);
     return folder;
   });
 }
 
-/** Of a built-in model, or of a folder that training wrote. A folder wins where the names clash. */
-export async function localRecipe(model: string): Promise<Recipe | undefined> {
+async function withGgufsNamed(folder: ModelFolder): Promise<ModelFolder> {
+  const unnamed = await unnamedGgufs(folder);
+  return unnamed.size > 0 ? folderOf(folder.path, unnamed) : folder;
+}
+
+/** That one file, with any further parts. */
+async function ggufFolder(path: string): Promise<ModelFolder> {
+  const [parent, file] = [dirname(path), basename(path)];
+  if (/\.gguf$/i.test(file)) return taggedFiles(modelFolder(parent, readGgufName(file).whole), file);
+  const folder = folderOf(parent, new Map([[`${file}.gguf`, file]]));
+  if (await isGguf(folder, `${file}.gguf`)) return { ...folder, name: file };
+  throw new Error('It is a file, and no GGUF one. Give a GGUF file, or the folder that holds config.json.');
+}
+
+/** Of a built-in model, or of a folder that training wrote. A folder wins where the names clash, and a server's name is neither. */
+export async function localRecipe({
+  model,
+  endpoint,
+}: {
+  model?: unknown;
+  endpoint?: unknown;
+}): Promise<Recipe | undefined> {
+  if (typeof model !== 'string' || endpoint !== undefined) return undefined;
   return isFolder(model)
     ? blameInput(`Cannot load ${model}`, () => recipeIn(modelFolder(model)))
     : EMBEDDED_RECIPES.get(model);
@@ -64,7 +87,7 @@ export async function localTuning(path: unknown): Promise<Tuning | undefined> {
 
 /** Finds the model and its adapter. An adapter that comes alone goes over the base that it names. */
 export async function findServed(
-  { model, adapter, bits }: { model?: string; adapter?: string; bits: Bits },
+  { model, adapter, bits, isNative }: { model?: string; adapter?: string; bits: Bits; isNative?: boolean },
   limit: MemoryLimit,
   onProgress: OnProgress,
 ): Promise<Served & { layout?: Layout }> {
@@ -72,14 +95,22 @@ export async function findServed(
   const isImplied = model === undefined;
   model ??= adapter ? await baseOf(adapter, onProgress) : undefined;
   if (model === undefined) return {};
-  const recipe = await localRecipe(model);
+  const recipe = await localRecipe({ model });
   if (recipe && adapter) throw new InputError(`An adapter goes over a pretrained model, and ${model} is a tiny one.`);
   if (recipe && !isFolder(model)) return { builtIn: model };
   let layout: Layout | undefined;
   const inspectBase = async (files: ModelFiles) => {
-    const checkpoint = await inspectCheckpoint(files, bits, limit);
-    ({ layout } = checkpoint);
-    return checkpoint;
+    try {
+      const checkpoint = await inspectCheckpoint(files, bits, limit);
+      ({ layout } = checkpoint);
+      return checkpoint;
+    } catch (cause) {
+      if (!(cause instanceof OnnxExport)) throw cause;
+      if (isNative || adapter) throw new Error(needsOriginal(cause.original), { cause });
+      const exported = await inspectOnnx(files, bits);
+      assertOnnxFits(exported, limit === WASM_MEMORY ? ONNX_ON_WASM : limit);
+      return exported;
+    }
   };
   const folder = await findFolder(model, inspectBase, onProgress).catch((cause: unknown) => {
     if (!isImplied) throw cause;
@@ -89,7 +120,13 @@ export async function findServed(
     );
   });
   const inspect = async (files: ModelFiles) => inspectAdapter(files, await inspectCheckpoint(folder, bits, limit));
-  return { folder, recipe, layout, adapter: adapter ? await findFolder(adapter, inspect, onProgress) : undefined };
+  return {
+    folder,
+    recipe,
+    layout,
+    isOnnx: !layout,
+    adapter: adapter ? await findFolder(adapter, inspect, onProgress) : undefined,
+  };
 }
 
 /** The page opens at 8 bits, but a model that runs only at 4 is still worth serving. */
@@ -109,7 +146,9 @@ function isFolder(path: string): boolean {
 async function baseOf(adapter: string, onProgress: OnProgress): Promise<string> {
   let base = '';
   const inspect = async (files: ModelFiles) => {
-    base = (await readAdapterConfig(files)).base_model_name_or_path ?? '';
+    const named = (await readAdapterConfig(files)).base_model_name_or_path ?? '';
+    const tuned = await tunedBaseOf(files);
+    base = tuned ? whereIs(tuned) : named;
     if (!base) throw new Error('It does not name its base model. Give that with --model.');
     return { files: [ADAPTER_CONFIG] };
   };

@@ -91,7 +91,7 @@ export const TRAINING_SET_FLAGS: Flag[] = [
   ...TASK_FLAGS,
   { setting: 'perCell', value: 'n', help: 'items in each type × length cell', read: numberOrWord },
   { setting: 'terms', value: 'style', help: 'pseudowords or symbols' },
-  { setting: 'layout', value: 'name', help: 'published or chat' },
+  { setting: 'layout', value: 'name', help: 'auto, published or chat' },
   { setting: 'instructions', value: 'file', help: 'a text file to put before every prompt', read: readText },
 ];
 
@@ -106,8 +106,13 @@ export const ITEM_FLAGS: Flag[] = [
 ];
 
 export const RUN_FLAGS: Flag[] = [
-  { setting: 'model', value: 'id|dir', help: 'a Hub id, a model folder, or a built-in model such as tiny' },
+  {
+    setting: 'model',
+    value: 'id|dir',
+    help: "a Hub id, a folder, a GGUF file, a built-in model such as tiny, or an endpoint's name for one",
+  },
   { setting: 'adapter', value: 'id|dir', help: 'a PEFT LoRA adapter to run over the model' },
+  { setting: 'endpoint', value: 'url', help: 'an OpenAI-compatible server to ask; its key is OPENAI_API_KEY' },
   BACKEND_FLAG,
   { setting: 'bits', value: 'n', help: '4, 8 or 32 (unquantized)', read: numberOrWord },
   { setting: 'maxTokens', value: 'n', help: 'the limit of a free answer, or auto', read: numberOrWord },
@@ -162,7 +167,7 @@ export const TUNE_FLAGS: Flag[] = [
   { setting: 'layers', value: 'n', help: 'how many of the last blocks get adapters, or all', read: numberOrWord },
   { setting: 'batchSize', value: 'n', help: 'examples in a step', read: numberOrWord },
   ...flagsOf(TRAIN_FLAGS, 'learningRate', 'seeds'),
-  ...RUN_FLAGS.filter(({ setting }) => setting !== 'adapter' && setting !== 'askAll'),
+  ...RUN_FLAGS.filter(({ setting }) => !['adapter', 'endpoint', 'askAll'].includes(setting)),
 ];
 
 export const STUDY_FLAGS: Flag[] = [
@@ -177,7 +182,8 @@ export const MODEL_FLAGS = flagsOf(RUN_FLAGS, 'model', 'adapter', 'backend');
 export const OWN_TASK_FLAG = flagsOf(TASK_FLAGS, 'task');
 
 export const LAB_FLAGS: Flag[] = [
-  ...flagsOf(RUN_FLAGS, 'model', 'adapter', 'backend', 'bits', 'seed', 'layout', 'instructions'),
+  ...flagsOf(RUN_FLAGS, 'model', 'adapter', 'backend', 'bits', 'seed', 'instructions'),
+  { setting: 'layout', value: 'name', help: 'chat or published' },
   { setting: 'perSet', value: 'n', help: 'questions to ask of each set', read: numberOrWord },
   { setting: 'sites', value: 'list', help: 'to keep: residual, attention, mlp', read: (text) => text.split(',') },
   { setting: 'maxTokens', value: 'n', help: 'the limit of an answer', read: numberOrWord },
@@ -185,7 +191,8 @@ export const LAB_FLAGS: Flag[] = [
 ];
 
 export const CHECK_FLAGS: Flag[] = [
-  ...flagsOf(RUN_FLAGS, 'model', 'adapter', 'backend', 'bits', 'seed'),
+  ...flagsOf(RUN_FLAGS, 'model', 'adapter', 'endpoint', 'backend', 'bits', 'seed'),
+  { setting: 'answerMode', value: 'free', help: 'constrain no answer, as at an endpoint' },
   { setting: 'minutes', value: 'n', help: `the time budget (default: ${CHECKUP_MINUTES.usual})`, read: numberOrWord },
 ];
 
@@ -229,7 +236,7 @@ export async function givenSettings(
 }
 
 export function namesOnlyModel({ settings }: GivenSettings): boolean {
-  return Object.keys(settings).every((setting) => ['model', 'adapter', 'backend'].includes(setting));
+  return Object.keys(settings).every((setting) => ['model', 'adapter', 'endpoint', 'backend'].includes(setting));
 }
 
 export function givenTask({ settings }: GivenSettings): TaskName | undefined {

@@ -17,9 +17,15 @@ export function hubEndpoint(): string {
   return env.HF_ENDPOINT || DEFAULT_HUB;
 }
 
+export function hubHome(): string {
+  return env.HF_HOME || join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'huggingface');
+}
+
 function repositoryFolder(id: string): string {
-  const home = env.HF_HOME || join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'huggingface');
-  return join(env.HF_HUB_CACHE || env.HUGGINGFACE_HUB_CACHE || join(home, 'hub'), `models--${id.replace('/', '--')}`);
+  return join(
+    env.HF_HUB_CACHE || env.HUGGINGFACE_HUB_CACHE || join(hubHome(), 'hub'),
+    `models--${id.replace('/', '--')}`,
+  );
 }
 
 /** Node's own fetch ignores the proxy variables. */
@@ -39,7 +45,6 @@ export async function cachedSnapshot(
   id: string,
   inspect: (files: ModelFiles) => Promise<{ files: string[] }>,
   onProgress: (line: string) => void,
-  recursive = false,
 ): Promise<ModelFolder> {
   const { repository: name, tag } = splitHubId(id);
   const repository = repositoryFolder(name);
@@ -58,7 +63,7 @@ export async function cachedSnapshot(
 
   let remote: HubFiles;
   try {
-    remote = await hubFiles(id, hubEndpoint(), await machineFetch(), { recursive });
+    remote = await hubFiles(id, hubEndpoint(), await machineFetch());
   } catch (error) {
     return fromCache(error);
   }

@@ -49,7 +49,7 @@ async function sourceOf(word: string, { skipBadRows }: LabOptions): Promise<LabS
 export async function labCommand(words: string[], options: LabOptions): Promise<void> {
   const given = await givenSettings(options, {}, LAB_FLAGS);
   const { model, adapter, bits, backend } = presetExperiment();
-  const recipe = typeof given.settings.model === 'string' ? await localRecipe(given.settings.model) : undefined;
+  const recipe = await localRecipe(given.settings);
   const defaults = {
     ...LAB_DEFAULTS,
     model,
@@ -86,7 +86,7 @@ export async function labCommand(words: string[], options: LabOptions): Promise<
     const earlier = options.resume ? await unfinishedIn<LabHead>(ledger, LabRun.kind) : undefined;
     if (earlier)
       assertSameSettings({ ...settings, sets: sources }, { ...earlier.head.settings, sets: earlier.head.sources }, out);
-    const machine = await machineFor({ experiment: settings }, 'model' in given.settings, progress);
+    const machine = await machineFor({ isNative: true, experiment: settings }, 'model' in given.settings, progress);
     const named = { ...settings, ...machine.names };
     const textOf = (own: LabRun) => JSON.stringify(labFileOf(own, focus));
     const errand: Errand<LabRun> = {

@@ -12,9 +12,10 @@ import type { ServedFolder } from '../runs/page-settings';
 import type { OpenProbes } from '../runs/run';
 import { TrainingEngine } from '../training/training-engine';
 import { localLink, type Link } from '../workers/link';
-import { hasChromium } from './browser';
+import { hasChromium, NO_CHROMIUM } from './browser';
 import { Chromium } from './chromium';
-import { blameInput } from './errors';
+import { endpointMachine, type KeyOptions } from './endpoint-machine';
+import { blameInput, InputError } from './errors';
 import { findServed, machineGpuMemory, type Served } from './find-model';
 import { HELPER_SCRIPT, MODELS_DIRECTORY } from './installed';
 import { modelFolder, type ModelFolder } from './model-folder';
@@ -48,21 +49,27 @@ export interface CommandMachine extends Machine {
   close(): Promise<void> | void;
 }
 
-/** Finds the model, and where to run it: in Chromium if that has a GPU for it, and otherwise here. */
+/** Finds the model, and where to run it: at its endpoint, in Chromium if that has a GPU for it or it is an export, or here. */
 export async function machineFor(
-  { experiment }: ModelChoice,
+  { experiment, isNative }: ModelChoice,
   isModelGiven: boolean,
   progress: Pick<ProgressLine, 'update'>,
+  keyOptions: KeyOptions = {},
 ): Promise<CommandMachine> {
-  const { model, adapter, bits, backend } = experiment;
+  const { model, adapter, endpoint, bits, backend } = experiment;
+  if (endpoint) return endpointMachine(endpoint, model, keyOptions);
   const limit = backend === 'wasm' ? WASM_MEMORY : machineGpuMemory();
   const served = await findServed(
-    { model: adapter && !isModelGiven ? undefined : model, adapter, bits },
+    { model: adapter && !isModelGiven ? undefined : model, adapter, bits, isNative },
     limit,
     progress.update,
   );
   const folder = served.folder ?? modelFolder(join(MODELS_DIRECTORY, model));
-  const place = await placeToRun(backend, !served.layout || isTiny(served.layout), { folder, adapter: served.adapter });
+  const place = await placeToRun(backend, !served.layout || isTiny(served.layout), {
+    folder,
+    adapter: served.adapter,
+    isOnnx: served.isOnnx,
+  });
   const names = { model: folder.name, adapter: served.adapter?.name ?? '' };
   return { ...place, names, architecture: served.layout?.architecture };
 }
@@ -75,28 +82,33 @@ export async function placeToRun(backend: BackendChoice, isSmall: boolean, serve
     chromium = await Chromium.serving(served);
     return chromium.findAdapter();
   };
+  if (served.isOnnx && !(await hasChromium())) throw new InputError(`An ONNX export runs in a browser. ${NO_CHROMIUM}`);
+  // That engine chooses its own backend.
+  if (served.isOnnx) return inChromium(await Chromium.serving(served), served);
   const gpu = await blameInput('', () => chooseAdapter(backend, isSmall, lookInChromium)).catch(
     async (error: unknown) => {
       await chromium?.close();
       throw error;
     },
   );
-  const { folder, adapter } = served;
-  const finding = (source?: ModelSource, over?: ModelSource) => ({
-    names: { model: '', adapter: '' },
-    find: () => (source ? Promise.resolve({ source, adapter: over }) : Promise.reject(new Error('It names no model.'))),
-  });
-  if (typeof gpu !== 'string' && chromium) {
-    const inChromium = chromium;
-    const { url, settings } = chromium.server;
-    const whole = (source?: ServedFolder) => source && { ...source, url: new URL(source.url, url).href };
-    return {
-      ...finding(whole(folder && servedFolder(folder, '/model/')), whole(settings.adapter)),
-      openEngine: () => inChromium.openEngine(),
-      close: () => inChromium.close(),
-    };
-  }
+  if (typeof gpu !== 'string' && chromium) return inChromium(chromium, served);
   await chromium?.close();
   const sourceOf = (files?: ModelFolder) => files && ({ kind: 'files', name: files.name, files } as const);
-  return { ...finding(sourceOf(folder), sourceOf(adapter)), openEngine: () => localEngine(gpu as string), close() {} };
+  const found = finding(sourceOf(served.folder), sourceOf(served.adapter));
+  return { ...found, openEngine: () => localEngine(gpu as string), close() {} };
+}
+
+const finding = (source?: ModelSource, adapter?: ModelSource) => ({
+  names: { model: '', adapter: '' },
+  find: () => (source ? Promise.resolve({ source, adapter }) : Promise.reject(new Error('It names no model.'))),
+});
+
+function inChromium(chromium: Chromium, { folder }: Served): CommandMachine {
+  const { url, settings } = chromium.server;
+  const whole = (source?: ServedFolder) => source && { ...source, url: new URL(source.url, url).href };
+  return {
+    ...finding(whole(folder && servedFolder(folder, '/model/')), whole(settings.adapter)),
+    openEngine: (name) => chromium.openEngine(name),
+    close: () => chromium.close(),
+  };
 }

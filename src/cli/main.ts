@@ -197,9 +197,10 @@ addFlags(
   .action(exportTask);
 program
   .command('import <file>')
-  .description("make run files of lm-eval's logged samples, or of the paper's results")
+  .description("make run files of items with responses, lm-eval's logged samples, or the paper's results")
   .requiredOption('--out <file|dir>', 'a file ending in .json for one run, or else a folder')
-  .option('--model <name>', "the samples' model, if lm-eval's results file is not beside them")
+  .option('--model <name>', 'the model that answered, where the file does not say')
+  .option('--task <file>', 'the own task that the items are of, for the names of its types')
   .option('--all', "also the variants that the paper's heatmaps leave out")
   .action(importRuns);
 program

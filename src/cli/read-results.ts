@@ -9,6 +9,7 @@ import { firstFocus } from '../runs/lab/analyses';
 import { LabRun } from '../runs/lab/lab-run';
 import { pooledArms } from '../runs/training/arms';
 import { trainedModels, untunedReport } from '../runs/training/report';
+import { engineOf } from '../runs/models/engines';
 import { Training } from '../runs/training/training';
 import { blameInput, InputError } from './errors';
 import { localProbes } from './machine';
@@ -64,6 +65,7 @@ export async function reportsOn(path: string): Promise<unknown[]> {
   const { backend, ...model } = work.model;
   return [
     {
+      engine: engineOf(backend),
       backend: backend.name,
       device: backend.device,
       ...labFileOf(work, focus),

@@ -1,9 +1,13 @@
 import { existsSync } from 'node:fs';
 import { runFileOf } from '../formats/run-file';
 import { runFileParts, savedOf, savedRunOf } from '../formats/saved-run';
+import { answerWarnings } from '../runs/grid/answer-warnings';
 import { GridRun, type GridHead } from '../runs/grid/grid-run';
+import { taskExperiment, withLayout } from '../runs/grid/presets';
 import { totalOf } from '../runs/grid/schedule';
 import { trainingOf } from '../runs/grid/spec';
+import { interventionName } from '../runs/interventions/settings';
+import { engineOf, FREE_ANSWERS_ONLY, withoutInternals } from '../runs/models/engines';
 import { runStatus } from '../runs/status';
 import type { Saved } from '../runs/store';
 import { checkAccuracy, leastAccuracy } from './accuracy-check';
@@ -29,8 +33,19 @@ async function unfinishedRun(
   const saved = await readRun(out);
   if (saved.file.complete && isBare)
     throw new InputError(`${out} is finished. Leave out --resume to replace it with a new run.`);
-  // A shard is no use without the activations of all its items.
-  return saved.file.complete || (saved.file.shard && !saved.activations) ? undefined : savedOf(saved);
+  // A shard is no use without the activations of all its items, if its engine gives any.
+  const lacksActivations = !saved.activations && engineOf(saved.file.model.backend) === 'lengthwise';
+  return saved.file.complete || (saved.file.shard && lacksActivations) ? undefined : savedOf(saved);
+}
+
+/** Where the run is not quite what the same settings would give on another model. */
+function adjustmentsOf(given: Awaited<ReturnType<typeof specFrom>>, { experiment }: GridHead): string[] {
+  const { model, layout, endpoint, task } = given.experiment;
+  return [
+    endpoint && taskExperiment(task).answerMode !== 'free' && FREE_ANSWERS_ONLY,
+    endpoint && model !== experiment.model && `The server answers with ${experiment.model}.`,
+    layout === 'auto' && experiment.layout === 'chat' && 'Plain text gets no answers from it, so the layout is chat.',
+  ].filter((note) => typeof note === 'string');
 }
 
 export async function runCommand(path: string | undefined, options: RunOptions): Promise<void> {
@@ -46,29 +61,44 @@ export async function runCommand(path: string | undefined, options: RunOptions):
   const run = await withJournal(out, async (ledger) => {
     const earlier = options.resume ? await unfinishedRun(out, ledger, given.isBare && !given.isModelGiven) : undefined;
     const { head } = earlier ?? {};
-    if (head && !given.isBare)
-      assertSameSettings({ ...given.experiment, shard: given.shard }, { ...head.experiment, shard: head.shard }, out);
+    if (head && !given.isBare) {
+      const isAuto = given.experiment.layout === 'auto';
+      const settled = isAuto ? withLayout(given.experiment, head.experiment.layout) : given.experiment;
+      assertSameSettings({ ...settled, shard: given.shard }, { ...head.experiment, shard: head.shard }, out);
+    }
     const named = head && !given.isModelGiven && !given.experiment.adapter ? head.experiment : given.experiment;
+    const whereToRun = { backend: given.experiment.backend, endpoint: given.experiment.endpoint ?? named.endpoint };
     const experiment = {
       ...(head ?? given).experiment,
       model: named.model,
       adapter: named.adapter,
-      backend: given.experiment.backend,
+      ...whereToRun,
     };
-    const machine = await machineFor({ experiment }, given.isModelGiven || named !== given.experiment, progress);
+    const choice = { experiment, isNative: interventionName(experiment) !== undefined };
+    const machine = await machineFor(choice, given.isModelGiven || named !== given.experiment, progress, {
+      isEndpointGiven: options.endpoint !== undefined,
+    });
     const position = given.isBare ? experiment.position : given.experiment.position;
     const errand: Errand<GridRun> = {
       earlier: earlier && {
         ...earlier,
-        head: { ...earlier.head, experiment: { ...earlier.head.experiment, backend: experiment.backend } },
+        head: { ...earlier.head, experiment: { ...earlier.head.experiment, ...whereToRun } },
       },
-      begin: (loan) => GridRun.begin(loan, { ...given, experiment: { ...experiment, ...machine.names } }),
+      async begin(loan) {
+        const saved = await GridRun.begin(loan, { ...given, experiment: { ...experiment, ...machine.names } });
+        for (const note of adjustmentsOf(given, saved.head)) progress.note(note);
+        return saved;
+      },
       open: (saved) => GridRun.open(saved, localProbes),
       statusOf: runStatus,
       sketch: sketchTo(out, earlier, (own) => runFileParts({ file: runFileOf(own) })),
       async save(own) {
+        for (const warning of answerWarnings(own.results)) progress.note(`Warning: ${warning}`);
+        const closed = withoutInternals(engineOf(own.model.backend), 'it has no layer curves');
         progress.note(
-          own.hasActivations ? 'Fitting the layer curves' : 'It had no activations, so it has no layer curves.',
+          own.hasActivations
+            ? 'Fitting the layer curves'
+            : (closed ?? 'It had no activations, so it has no layer curves.'),
         );
         // Merging fits the curves on all the shards' activations.
         const withActivations = own.spec.shard !== undefined || options.activations === true;

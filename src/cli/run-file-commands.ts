@@ -17,6 +17,7 @@ import { checkAccuracy, leastAccuracy } from './accuracy-check';
 import { blameInput, InputError } from './errors';
 import { localProbes } from './machine';
 import { assertWritable, assertWritableFolder, saveFile } from './output';
+import { taskFrom } from './own-task';
 import { printLine } from './print';
 import { readBytes } from './read-input';
 import { readOwn, readRun, reportsOn } from './read-results';
@@ -143,7 +144,11 @@ function modelBeside(samples: string): string | undefined {
     : undefined;
 }
 
-export async function importRuns(path: string, options: { out: string; model?: string; all?: boolean }): Promise<void> {
+export async function importRuns(
+  path: string,
+  options: { out: string; model?: string; task?: string; all?: boolean },
+): Promise<void> {
+  if (options.task) await taskFrom(options.task);
   const { out, model = modelBeside(path), all } = options;
   const bytes = await readBytes(path, RUN_LIMITS.bytes);
   const {

@@ -19,12 +19,15 @@ export function assertPreset(preset: string): void {
   }
 }
 
+async function tuningNamed({ model, adapter, endpoint }: Partial<Record<'model' | 'adapter' | 'endpoint', unknown>>) {
+  return endpoint === undefined ? ((await localTuning(adapter)) ?? localTuning(model)) : undefined;
+}
+
 /** The settings over the model's preset. A model or an adapter that was trained here has one of its own. */
 export async function runExperimentFrom(given: GivenSettings, preset: string, itemSet?: ItemSet): Promise<Experiment> {
   assertPreset(preset);
-  const { model, adapter } = given.settings;
-  const tuning = (await localTuning(adapter)) ?? (await localTuning(model));
-  const recipe = typeof model === 'string' ? await localRecipe(model) : undefined;
+  const tuning = await tuningNamed(given.settings);
+  const recipe = await localRecipe(given.settings);
   if (itemSet) return experimentFrom(withItemSet(presetExperiment(), itemSet), given);
   if (tuning && preset === DEFAULT_PRESET && (givenTask(given) ?? tuning.task) === tuning.task)
     return experimentFrom(tunedExperiment(tuning), given);
@@ -60,11 +63,11 @@ export async function specOfGiven(
   const experiment = await runExperimentFrom(given, options.preset, itemSet);
   if (experiment.itemSet && !itemSet)
     throw new InputError(`The experiment asks the items of ${experiment.itemSet}. Give that file with --items.`);
-  const tunedOn = (await localTuning(experiment.adapter)) ?? (await localTuning(experiment.model));
+  const tunedOn = await tuningNamed(experiment);
   const spec = {
     experiment,
     itemSet,
-    recipe: await localRecipe(experiment.model),
+    recipe: await localRecipe(experiment),
     tunedOn,
     shard: shardOf(options.shard),
   };

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { basename, dirname } from 'node:path';
 import sirv from 'sirv';
 import { CHECKPOINT_FILE } from '../model/sources/files';
 import type { PageSettings, ServedFolder } from '../runs/page-settings';
@@ -52,11 +53,14 @@ export async function modelSettings({ builtIn, recipe, folder, adapter }: Served
 /** A handler for each file. */
 function routesOf(folder?: ModelFolder, source?: ServedFolder): [string, Handler][] {
   if (!folder || !source) return [];
-  const send = sirv(folder.path, { dev: true, extensions: [] });
-  return Object.keys(source.sizes).map((file) => [
-    source.url + encodeURIComponent(file),
-    (request, response) => send(Object.assign(request, { url: `/${encodeURI(file)}` }), response),
-  ]);
+  return Object.keys(source.sizes).map((file) => {
+    const path = folder.pathOf(file);
+    const send = sirv(dirname(path), { dev: true, extensions: [] });
+    return [
+      source.url + file.split('/').map(encodeURIComponent).join('/'),
+      (request, response) => send(Object.assign(request, { url: `/${encodeURI(basename(path))}` }), response),
+    ];
+  });
 }
 
 /** Serves the built app and, if given, the checkpoint files of a model and an adapter. It listens on loopback only. */

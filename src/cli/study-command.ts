@@ -13,9 +13,11 @@ import { knownTask } from '../tasks/registry';
 import { parseSettings } from '../text/settings';
 import { formatDuration } from '../text/units';
 import { starterRecipe } from '../training/starters';
+import type { TrainingEngine } from '../training/training-engine';
+import type { Link } from '../workers/link';
 import { isTuning } from '../training/tuning';
 import { differingSetting, journalOf, sketchTo, unfinishedIn, withJournal } from './carry-out';
-import { carryOutTraining, planSettings, overBase, settled } from './carry-out-training';
+import { carryOutTraining, planSettings, settled } from './carry-out-training';
 import { blameInput, InputError } from './errors';
 import { givenSettings, STUDY_FLAGS, type Options } from './flags';
 import { placeToRun, type CommandMachine } from './machine';
@@ -23,6 +25,7 @@ import { writeFolder } from './model-folder';
 import { assertWritable, saveFile, targetOf } from './output';
 import { printLine } from './print';
 import { ProgressLine } from './progress';
+import { rememberBase } from './tuned-bases';
 import { readSettings } from './read-input';
 import { readOwn, studyReport } from './read-results';
 import { taskFile } from '../training/task-file';
@@ -64,7 +67,8 @@ export async function studyCommand(source: string, options: StudyOptions): Promi
       for (const { arm = 0, seed, files } of targetOf(out) ? training.results : []) {
         if (!files) continue;
         const folder = join(`${out.replace(/\.json$/, '')}.models`, `arm-${arm + 1}-seed-${seed}`);
-        writeFolder(folder, { ...overBase(files, model), ...taskFile(plan.recipe.task) });
+        writeFolder(folder, { ...files, ...taskFile(plan.recipe.task) });
+        await rememberBase(files, model);
         progress.note(`Saved ${folder}`);
       }
       await printLine(studyReport(training));
@@ -141,7 +145,7 @@ async function costs(plan: TrainingPlan, scale: PaperScale | undefined, machine:
       backend,
     });
 
-  const engine = machine.openEngine();
+  const engine = machine.openEngine('lengthwise') as Link<TrainingEngine>;
   const lines = [];
   try {
     for (const [name, own] of plans) {

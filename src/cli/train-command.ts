@@ -28,6 +28,6 @@ export async function trainCommand(path: string | undefined, options: TrainOptio
 async function readRecipe(path: string | undefined): Promise<Record<string, unknown>> {
   if (path === undefined) return {};
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) return (await localRecipe(path)) ?? readSettings(join(path, RECIPE_FILE));
+  if (stats?.isDirectory()) return (await localRecipe({ model: path })) ?? readSettings(join(path, RECIPE_FILE));
   return (stats ? undefined : EMBEDDED_RECIPES.get(path)) ?? readSettings(path);
 }

@@ -5,7 +5,7 @@ import { parsePlan } from '../runs/training/plan';
 import { overTuning, starterTuning } from '../runs/training/tuning';
 import { DEFAULT_TASK, TASKS } from '../tasks/registry';
 import { textFiles } from '../training/course';
-import { overBase, trainIntoFolder } from './carry-out-training';
+import { trainIntoFolder } from './carry-out-training';
 import { blameInput, InputError } from './errors';
 import { givenSettings, givenTask, TUNE_FLAGS } from './flags';
 import { readSettings } from './read-input';
@@ -34,9 +34,8 @@ export async function tuneCommand(
     parsePlan({ recipe: overTuning(sized, settings), seeds, backend }, given.nameOf),
   );
 
-  const model = typeof settings.model === 'string' ? settings.model : starter.model;
   await trainIntoFolder(plan, options, (files, training) => ({
-    ...overBase(files, model),
+    ...files,
     ...textFiles({ [STUDY_FILE]: studyText(training) }),
   }));
 }

@@ -33,14 +33,23 @@ export interface Dimensions {
   vocabulary: number;
 }
 
+/** One of each for each pair of a head's dimensions. */
+export type Rotation = Record<'cos' | 'sin', number[]>;
+
+/** For a device whose attention always rotates. */
+export function rotationOf({ rotationAt, headWidth }: Program, position: number, isTraining = false): Rotation {
+  const filled = (value: number) => new Array<number>(headWidth / 2).fill(value);
+  return rotationAt?.(position, isTraining) ?? { cos: filled(1), sin: filled(0) };
+}
+
 /** A model as a device sees it. */
 export interface Program extends Dimensions {
   normEpsilon: number;
   shapes: Map<string, MatrixShape>;
   /** The tensors that are also read by row. */
   tables: { tokens: string; positions?: string; head: string };
-  /** Radians for each pair of a head's dimensions, where anything rotates. Training draws its own random positions. */
-  anglesAt?: (position: number, isTraining?: boolean) => number[];
+  /** Undefined where nothing rotates. Training draws its own random positions. */
+  rotationAt?: (position: number, isTraining?: boolean) => Rotation;
   /** ALiBi's: what each head takes off a score for each position of distance. */
   slopes?: Float32Array;
   /** Coupled positions': the vector that a layer's heads add to their scores, by distance and then by head. */

@@ -1,5 +1,7 @@
 import type { RunFile } from '../formats/run-file';
+import { answerWarnings } from '../runs/grid/answer-warnings';
 import { bitsName, joined } from '../runs/grid/describe';
+import { engineOf } from '../runs/models/engines';
 import { backendLine } from '../runs/status';
 import { counted } from '../text/units';
 
@@ -12,13 +14,14 @@ export function provenanceOf({
   results,
   complete,
 }: RunFile): [string, string][] {
-  const { name, revision, adapter, bits, quantization, warnings, backend, otherBackends = [] } = model;
+  const { name, revision, adapter, bits, quantization, warnings = [], backend, otherBackends = [] } = model;
   const facts = {
     Model: name,
     Revision: revision,
     Adapter: adapter && `${adapter.name} ${adapter.revision ?? ''}`,
-    Weights: bits && bitsName(bits, quantization),
-    Warning: warnings?.join(' '),
+    Weights: quantization ?? (bits && bitsName(bits)),
+    Warning: [...warnings, ...answerWarnings(results)].join(' '),
+    Engine: engineOf(backend),
     Backend: `${[backend, ...otherBackends].map(backendLine).join('; ')}. ${backend.reason}`,
     Seed: backend.name === 'published' ? undefined : String(experiment.seed),
     Items: results.length > 0 ? `${counted(results.length, 'item')}${complete ? '' : ', unfinished'}` : undefined,
@@ -34,7 +37,7 @@ export function provenanceLine(
 ): string {
   return joined(
     `${name}${revision ? ` at ${revision.slice(0, 7)}` : ''}${adapter ? ` + ${adapter.name}` : ''}`,
-    bits && bitsName(bits, quantization),
+    quantization ?? (bits && bitsName(bits)),
     backendLine(backend),
     seed !== undefined && backend.name !== 'published' && `seed ${seed}`,
   );

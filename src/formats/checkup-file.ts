@@ -4,7 +4,9 @@ import { Checkup, type CheckupHead } from '../runs/checkup/checkup';
 import { findingsOf } from '../runs/checkup/findings';
 import { checkupSchema } from '../runs/checkup/plan';
 import type { CheckupResult } from '../runs/checkup/search';
+import { answerWarnings } from '../runs/grid/answer-warnings';
 import { experimentCells, parseExperiment } from '../runs/grid/schema';
+import { engineOf } from '../runs/models/engines';
 import type { Saved } from '../runs/store';
 import { cellKey } from '../tasks/grid';
 import { decodeText } from '../text/encodings';
@@ -13,12 +15,12 @@ import { modelSchema, natural, resultsSchema } from './parts';
 import { assertRunSize, RUN_LIMITS } from './saved-run';
 import { parseVersioned, parseWhole, stampOf } from './versioned';
 
-const CHECKUP_FORMAT = { format: 'lengthwise-checkup', version: 1 } as const;
+const CHECKUP_FORMAT = { format: 'lengthwise-checkup', version: 2 } as const;
 const wording = { kind: 'a Lengthwise checkup', noun: 'checkup', subject: 'The checkup' };
 const MOST_TASKS = 50;
 
 const headSchema = z.object({
-  version: z.literal(1),
+  version: z.literal([1, 2]),
   scorer: natural.optional(),
   settings: checkupSchema,
   experiments: z.array(z.unknown()).min(1).max(MOST_TASKS),
@@ -52,10 +54,13 @@ export function parseCheckup(given: unknown, answers: unknown): { head: CheckupH
 
 /** It is safe within an HTML script element. */
 export function checkupText({ head, results, progress }: Checkup): string {
-  return JSON.stringify({ ...stampOf(CHECKUP_FORMAT), ...head, seconds: progress.seconds, results }).replaceAll(
-    '<',
-    '\\u003c',
-  );
+  return JSON.stringify({
+    ...stampOf(CHECKUP_FORMAT),
+    ...head,
+    version: CHECKUP_FORMAT.version,
+    seconds: progress.seconds,
+    results,
+  }).replaceAll('<', '\\u003c');
 }
 
 export async function readCheckup(bytes: Uint8Array): Promise<Saved<CheckupHead, CheckupResult, never>> {
@@ -84,12 +89,14 @@ export function checkupReport(checkup: Checkup) {
   const { backend, ...model } = checkup.model;
   const { isWhole: complete, progress, head } = checkup;
   return {
+    engine: engineOf(backend),
     backend: backend.name,
     device: backend.device,
     model,
     complete,
     minutes: head.settings.minutes,
     seconds: progress.seconds,
+    warnings: answerWarnings(checkup.results),
     tasks: findingsOf(checkup),
   };
 }

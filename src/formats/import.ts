@@ -3,6 +3,7 @@ import type { Saved } from '../runs/store';
 import { assertSetSize, itemSetOf, readItem, type ItemSet } from '../tasks/premise-selection/item-set';
 import { decodeText } from '../text/encodings';
 import { jsonRecords, type JsonRecord } from '../text/records';
+import { areAnsweredItems, readAnsweredItems } from './answered-items';
 import { readCheckup } from './checkup-file';
 import { readJournal } from './journal-file';
 import { readLabFile } from './lab-file';
@@ -85,8 +86,8 @@ export async function readOwnFile(name: string, bytes: Uint8Array, format?: stri
 }
 
 /**
- * One of our files, lm-eval's logged samples, or the paper's results or items. The content tells which. Samples do not name
- * their model, so `model` does.
+ * One of our files, items with responses, lm-eval's logged samples, or the paper's results or items. The content
+ * tells which. `model` names the model where the file does not.
  */
 export async function importFile(name: string, bytes: Uint8Array, model?: string): Promise<Imported> {
   assertRunSize(bytes.length);
@@ -98,7 +99,10 @@ export async function importFile(name: string, bytes: Uint8Array, model?: string
     const records = recordsOf((await decodeText(bytes)).text);
     const first = records.at(0)?.value;
     if (isLoggedSample(first)) return { runs: [{ file: readLoggedSamples(records, model) }] };
+    if (areAnsweredItems(records)) return { runs: readAnsweredItems(records, model).map((file) => ({ file })) };
     if (z.object({ hypothesis: z.string() }).safeParse(first).success) return readItems(name, records);
+    if (z.object({ task: z.string(), question: z.string() }).safeParse(first).success)
+      throw new Error('It holds items, and no answers. Add a "response" to each.');
     // Sorting a file's keys moves its format to the middle.
     const format = z.object({ format: z.string() }).safeParse(first).data?.format;
     if (format) return (await readOwnFile(name, bytes, format)) ?? { runs: [await readSavedRun(bytes)] };
@@ -108,5 +112,7 @@ export async function importFile(name: string, bytes: Uint8Array, model?: string
     return { runs: runs.map((file) => ({ file })), variants };
   }
   if (!start.trim()) throw new Error('It is empty.');
-  throw new Error('It is not a Lengthwise run, lm-eval’s samples, or results or items in the paper’s layout.');
+  throw new Error(
+    'It is not a Lengthwise run, items with responses, lm-eval’s samples, or results or items in the paper’s layout.',
+  );
 }

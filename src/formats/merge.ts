@@ -1,6 +1,7 @@
 import { TARGETS } from '../probes/curve';
 import { fitCurves } from '../probes/fit-curves';
 import { byOrder } from '../runs/grid/results';
+import { engineOf } from '../runs/models/engines';
 import { alsoOn, isSameModel } from '../runs/models/record';
 import { assertSameVerdicts } from '../runs/scorer-version';
 import { integers, sum } from '../stats/series';
@@ -10,9 +11,16 @@ import { messageOf } from '../text/errors';
 import { runFileStamp, type RunFile } from './run-file';
 import { observationsOf, type SavedRun } from './saved-run';
 
-/** What shards of one run have in common, besides their model. Machines may differ in their backend. */
+/** What shards of one run have in common, besides their model. Machines may differ in their backend or endpoint. */
 function settingsOf({ experiment, shard }: RunFile): Record<string, unknown> {
-  return { 'number of shards': shard?.count, ...experiment, model: undefined, adapter: undefined, backend: undefined };
+  return {
+    'number of shards': shard?.count,
+    ...experiment,
+    model: undefined,
+    adapter: undefined,
+    backend: undefined,
+    endpoint: undefined,
+  };
 }
 
 function commonScorer(shards: (SavedRun & { name: string })[]): number | undefined {
@@ -52,7 +60,8 @@ export function mergeShards(shards: (SavedRun & { name: string })[]): SavedRun {
   const count = shard?.count ?? 1;
   const missing = integers(1, names.size + 1).find((index) => index <= count && !names.has(index));
   if (missing) throw new Error(`Shard ${missing}/${count} is missing.`);
-  const bare = shards.find(({ activations }) => !activations);
+  const isNative = engineOf(whole.model.backend) === 'lengthwise';
+  const bare = isNative && shards.find(({ activations }) => !activations);
   if (bare) throw new Error(`${bare.name} lacks its activations. Run that shard again.`);
 
   const file: RunFile = {
@@ -63,6 +72,7 @@ export function mergeShards(shards: (SavedRun & { name: string })[]): SavedRun {
     seconds: sum(shards.map((own) => own.file.seconds)),
     results: shards.flatMap((own) => own.file.results).sort(byOrder),
   };
+  if (!isNative) return { file };
   const activations = shards.flatMap((own) => own.activations ?? []).sort(byOrder);
   const observations = observationsOf({ file, activations });
   return {

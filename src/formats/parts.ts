@@ -1,13 +1,17 @@
 // What several formats hold alike.
 import * as z from 'zod';
 import { BIT_WIDTHS } from '../compute/matrix';
+import { ENGINES } from '../inference/backends/backend';
 import { POSITIONS, TARGETS } from '../probes/curve';
 import type { Result } from '../runs/grid/results';
+import { ORIGINS } from '../runs/models/record';
 import { ownItemSchema } from '../tasks/own/own-task';
 import { TASK_NAMES, TASKS, type TaskName } from '../tasks/registry';
 import { taskSettingsSchema } from '../tasks/settings';
 import { toBase64 } from '../text/base64';
 import { recipeSchema } from '../training/recipe';
+
+export const UNNAMED_MODEL = 'unnamed model';
 
 export const texts = z.array(z.string());
 export const natural = z.int().nonnegative();
@@ -19,7 +23,8 @@ export const estimateSchema = z.object({ score: z.number(), low: z.number(), hig
 
 const source = z.object({ name: z.string(), revision: z.string().optional() });
 const backend = z.object({
-  name: z.enum(['webgpu', 'wasm', 'lm-eval', 'published']),
+  engine: z.enum(ENGINES).optional(),
+  name: z.enum(['webgpu', 'wasm', 'endpoint', ...ORIGINS]),
   device: z.string(),
   reason: z.string(),
 });

@@ -26,7 +26,7 @@ function publishedRun(experiment: Experiment, device: string, reason: string): R
 
 /** The regime whose tested cells these are. Other cells are taken as they come. */
 function gridOf(cells: { type: number; length: number }[]): Experiment {
-  const paper = { ...presetExperiment('paper'), instructions: '', perCell: ITEMS_A_CELL };
+  const paper = { ...presetExperiment('paper'), layout: 'published' as const, instructions: '', perCell: ITEMS_A_CELL };
   const keys = (some: typeof cells) => some.map(cellKey).sort().join();
   const regimes = (['core', 'short-to-long', 'long-to-short'] as const).map((regime) => ({ ...paper, regime }));
   const distinct = (key: 'type' | 'length') => [...new Set(cells.map((cell) => cell[key]))];
@@ -144,7 +144,7 @@ export function answerLogRuns(
   answers: { item: PremiseItem; model: string; response: string }[],
 ): RunFile[] {
   return [...groupBy(answers, ({ model }) => model)].map(([model, own]) => {
-    const experiment = withItemSet({ ...presetExperiment('paper'), model }, itemSet);
+    const experiment = withItemSet({ ...presetExperiment('paper'), layout: 'published' as const, model }, itemSet);
     const results = [...new Map(own.map((answer) => [answer.item.id, answer])).values()].map(
       ({ item, response }, order) => {
         const prompt = renderPrompt(item, { layout: 'published', instructions: '' }).text;

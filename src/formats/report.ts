@@ -1,4 +1,5 @@
 import { verdictsOf } from '../probes/verdict';
+import { answerWarnings } from '../runs/grid/answer-warnings';
 import { shownCells } from '../runs/grid/spec';
 import {
   breakingLengths,
@@ -9,6 +10,7 @@ import {
   tallyLengths,
   type Tally,
 } from '../runs/grid/tally';
+import { engineOf } from '../runs/models/engines';
 import { mistakesOf } from '../runs/why/mistakes';
 import { answeredIn, type RunFile } from './run-file';
 
@@ -38,12 +40,14 @@ export function reportOf(file: RunFile) {
   const { backend, ...rest } = model;
   const { task, answersBySeed, answers, perSeed } = talliesOf(file);
   return {
+    engine: engineOf(backend),
     backend: backend.name,
     device: backend.device,
     model: rest,
     complete,
     seconds,
     shard,
+    warnings: answerWarnings(file.results),
     overall: reportedOverall(file),
     lengths: tallyLengths(task, answers).map(perSeed),
     cells: reportedCells(file),

@@ -18,11 +18,11 @@ import { curveSchema, modelSchema, natural, resultsSchema } from './parts';
 import { parseVersioned, stampOf } from './versioned';
 
 /** Each version only adds to the last, so one schema reads them all. */
-const RUN_FORMAT = { format: 'lengthwise-run', version: 3 } as const;
+const RUN_FORMAT = { format: 'lengthwise-run', version: 4 } as const;
 
 const runFileSchema = z.object({
   format: z.literal(RUN_FORMAT.format),
-  version: z.literal([1, 2, RUN_FORMAT.version]),
+  version: z.literal([1, 2, 3, RUN_FORMAT.version]),
   appVersion: z.string(),
   savedAt: z.string(),
   /** The version that gave its verdicts. Without it, 1. */

@@ -11,6 +11,12 @@ export interface Answer {
   text(): string;
 }
 
+/** The text up to the first of the stops. */
+export function beforeStops(text: string, stops: string[]): string {
+  const found = stops.map((stop) => text.indexOf(stop)).filter((index) => index >= 0);
+  return text.slice(0, Math.min(text.length, ...found));
+}
+
 /** Ends at an end token, at one of the stop texts, or at the token limit. */
 export class FreeAnswer implements Answer {
   readonly tokens: number[] = [];
@@ -32,7 +38,8 @@ export class FreeAnswer implements Answer {
   }
 
   endsWith(token: number): boolean {
-    return this.ends.tokens.includes(token) || this.stopIndex(this.decoded([...this.tokens, token])) !== undefined;
+    const text = this.decoded([...this.tokens, token]);
+    return this.ends.tokens.includes(token) || beforeStops(text, this.ends.stops) !== text;
   }
 
   push(token: number): void {
@@ -43,16 +50,10 @@ export class FreeAnswer implements Answer {
   }
 
   text(): string {
-    const decoded = this.decoded();
-    return decoded.slice(0, this.stopIndex(decoded)).trim();
+    return beforeStops(this.decoded(), this.ends.stops).trim();
   }
 
   private decoded(tokens = this.tokens): string {
     return this.tokenizer.decode(tokens.filter((token) => !this.ends.tokens.includes(token)));
-  }
-
-  private stopIndex(text: string): number | undefined {
-    const found = this.ends.stops.map((stop) => text.indexOf(stop)).filter((index) => index >= 0);
-    return found.length > 0 ? Math.min(...found) : undefined;
   }
 }

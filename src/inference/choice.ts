@@ -1,6 +1,6 @@
 import { argMax, logSumExp, sum } from '../stats/series';
 import type { Answer } from './answer';
-import type { Completion } from './request';
+import type { NativeCompletion } from './request';
 import { mergedTokens, type Speller } from './spelling';
 
 /** An answer that the model reads whole, to give each token its probability. */
@@ -29,7 +29,7 @@ export class Candidate implements Answer {
 /** Collects one request's candidates as they are scored. A candidate with several spellings has their summed probability. */
 export class Choice {
   readonly candidates: Candidate[];
-  private readonly scored: Completion[] = [];
+  private readonly scored: NativeCompletion[] = [];
 
   constructor(
     speller: Speller,
@@ -49,9 +49,9 @@ export class Choice {
   }
 
   /** Returns the likeliest once all are in, and the first of them on a tie. */
-  add(candidate: Completion): Completion[] {
+  add(candidate: NativeCompletion): NativeCompletion[] {
     if (this.scored.push(candidate) < this.candidates.length) return [];
-    const likelihood = ({ logProbabilities }: Completion) => sum(logProbabilities);
+    const likelihood = ({ logProbabilities }: NativeCompletion) => sum(logProbabilities);
     const byText = this.texts.map((wanted) => this.scored.filter(({ text }) => text === wanted));
     const reached = byText.map((spellings) => logSumExp(spellings.map(likelihood)));
     // The plain spelling stands for them, so that every item's activations are read at the same kind of token.

@@ -7,7 +7,7 @@ import { Candidate } from './choice';
 import { draftAfter } from './drafts';
 import { Inspector } from './inspector';
 import { completionOf, jobsFor, type Job } from './job';
-import type { Completion, DecodeRequest } from './request';
+import type { Activations, NativeCompletion, DecodeRequest } from './request';
 import { TokenTree, type Branch } from './token-tree';
 
 /** How to decode. The defaults are the fast path; the rest is for tests and benchmarks to compare with. */
@@ -71,7 +71,7 @@ export class Decoder {
   }
 
   /** Returns the items that this step finished. */
-  async step(): Promise<Completion[]> {
+  async step(): Promise<NativeCompletion[]> {
     const start = performance.now();
     this.admit();
     if (this.unfinished === 0) return [];
@@ -195,7 +195,7 @@ export class Decoder {
   }
 
   /** Only two of an item's reads are kept, so only those leave the device. */
-  private async capture(position: keyof Job['activations'], reads: Read[], canWait = false): Promise<void> {
+  private async capture(position: keyof Activations, reads: Read[], canWait = false): Promise<void> {
     const wanted = this.settings.captures ? reads.map(({ read }) => read) : [];
     (await this.network.read('residual', wanted, canWait)).forEach((activations, index) => {
       reads[index].job.activations[position] = activations;
@@ -206,7 +206,7 @@ export class Decoder {
    * Which answers have ended is known only after the step's transfer. So on a GPU their activations come with the
    * next step's, and they finish then, unless there is none.
    */
-  private async conclude(endings: Read[]): Promise<Completion[]> {
+  private async conclude(endings: Read[]): Promise<NativeCompletion[]> {
     const earlier = this.ending;
     await this.network.device.settle();
     await earlier.captured;
@@ -220,7 +220,7 @@ export class Decoder {
     return [...earlier.reads, ...(canWait ? [] : endings)].flatMap((ending) => this.finish(ending));
   }
 
-  private finish({ branch, job }: Read): Completion[] {
+  private finish({ branch, job }: Read): NativeCompletion[] {
     this.tree.close(branch);
     const completion = completionOf(job, this.tokenizer);
     return job.answer instanceof Candidate ? job.answer.choice.add(completion) : [completion];

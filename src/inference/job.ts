@@ -4,7 +4,7 @@ import { FreeAnswer, type Answer } from './answer';
 import { Choice } from './choice';
 import { placed, type Edit } from './edits';
 import { ListAnswer } from './list-answer';
-import type { Completion, DecodeRequest, Spelling } from './request';
+import type { Activations, NativeCompletion, DecodeRequest, Spelling } from './request';
 
 /** One answer on its way. A request with candidates has one for each. */
 export interface Job {
@@ -13,14 +13,29 @@ export interface Job {
   edits: Edit[];
   answer: Answer;
   logProbabilities: number[];
-  activations: Completion['activations'];
+  activations: Activations;
 }
 
 export class PromptTooLong extends Error {}
 
+export type ModelLimits = Pick<Architecture, 'context' | 'vocabulary'> & Partial<Pick<Architecture, 'encoding'>>;
+
+/** Returns those that do not fit the model's context, and were left out. */
+export function submitAll(requests: DecodeRequest[], decoder: { submit(request: DecodeRequest): void }) {
+  return requests.flatMap((request) => {
+    try {
+      decoder.submit(request);
+      return [];
+    } catch (error) {
+      if (!(error instanceof PromptTooLong)) throw error;
+      return [{ id: request.id, problem: error.message }];
+    }
+  });
+}
+
 /** Throws if the model cannot take the request. */
-export function jobsFor(request: DecodeRequest, tokenizer: Tokenizer, architecture: Architecture): Job[] {
-  const { context, vocabulary, encoding } = architecture;
+export function jobsFor(request: DecodeRequest, tokenizer: Tokenizer, limits: ModelLimits): Job[] {
+  const { context, vocabulary, encoding = 'rope' } = limits;
   if (tokenizer.isFarOver(request.prompt.text, context)) {
     throw new PromptTooLong(
       `A prompt of ${request.prompt.text.length.toLocaleString('en')} characters is over twice the model's context of ` +
@@ -61,7 +76,7 @@ export function spellPrompt({ prompt, request }: Job, tokenizer: Tokenizer): Spe
   return { prompt: tokenizer.spell(prompt.tokens), gold: tokenizer.spell(gold), stops };
 }
 
-export function completionOf(job: Job, tokenizer: Tokenizer): Completion {
+export function completionOf(job: Job, tokenizer: Tokenizer): NativeCompletion {
   const { request, prompt, answer, logProbabilities, activations } = job;
   return {
     id: request.id,

@@ -1,6 +1,7 @@
 import { NotFinite, type Network } from '../model/network';
 import { UnknownWord, type Tokenizer } from '../model/tokenizer';
 import { integers, sum } from '../stats/series';
+import type { ModelLimits } from './job';
 import { TokenTree } from './token-tree';
 
 /** Its ending repeats its start. With its heads' rows in the wrong order, a model still reads prose, but cannot copy. */
@@ -17,27 +18,40 @@ interface Surprise {
 const NOISE: Surprise = { sentence: 1.6, echo: 0.7 };
 const UNREADABLE: Surprise = { sentence: Infinity, echo: Infinity };
 
-export async function surprise(network: Network, tokenizer: Tokenizer): Promise<Surprise> {
-  const { context, vocabulary } = network.architecture;
+/** Gives the log-probability of each token after the first. */
+type Reader = (tokens: number[]) => Promise<number[]>;
+
+export function readerOf(network: Network): Reader {
+  return async (tokens) => {
+    const tree = new TokenTree(network.architecture);
+    tree.replay(tokens.slice(0, -1), integers(0, tokens.length - 2), []);
+    const logProbabilities: number[] = [];
+    while (tree.pending > 0) {
+      const { step, readers } = tree.pack(network.device.limits.stepTokens);
+      await network.step(step);
+      const questions = readers.map(({ position }, read) => ({ read, token: tokens[position + 1] }));
+      logProbabilities.push(...(await network.predict(questions)).map(({ logProbability }) => logProbability));
+    }
+    return logProbabilities;
+  };
+}
+
+export async function surprise(
+  read: Reader,
+  tokenizer: Tokenizer,
+  { context, vocabulary }: ModelLimits,
+): Promise<Surprise> {
   const [lead, tokens] = [SENTENCE.slice(0, -ECHO.length), SENTENCE].map(
     (text) => tokenizer.encodePrompt({ text }).tokens,
   );
   if (tokens.length < 2 || tokens.length > context || tokens.some((token) => !(token < vocabulary))) return UNREADABLE;
-  const tree = new TokenTree(network.architecture);
-  tree.replay(tokens.slice(0, -1), integers(0, tokens.length - 2), []);
-  const bits: number[] = [];
-  while (tree.pending > 0) {
-    const { step, readers } = tree.pack(network.device.limits.stepTokens);
-    await network.step(step);
-    const questions = readers.map(({ position }, read) => ({ read, token: tokens[position + 1] }));
-    bits.push(...(await network.predict(questions)).map(({ logProbability }) => -logProbability / Math.LN2));
-  }
+  const bits = (await read(tokens)).map((logProbability) => -logProbability / Math.LN2);
   return { sentence: sum(bits) / SENTENCE.length, echo: sum(bits.slice(lead.length - 1)) / ECHO.length };
 }
 
 /** A wrong tokenizer or a wrong layout of the weights gives no error, only nonsense. */
-export async function readingWarnings(network: Network, tokenizer: Tokenizer): Promise<string[]> {
-  const { sentence, echo } = await surprise(network, tokenizer).catch((error: unknown) => {
+export async function readingWarnings(read: Reader, tokenizer: Tokenizer, limits: ModelLimits): Promise<string[]> {
+  const { sentence, echo } = await surprise(read, tokenizer, limits).catch((error: unknown) => {
     if (error instanceof NotFinite || error instanceof UnknownWord) return UNREADABLE;
     throw error;
   });

@@ -25,20 +25,26 @@ export interface DecodeRequest {
   edits?: Edit[];
 }
 
+/** Each is (layers + 1) × width: at the prompt's last token, and at the last token that the model read. */
+export type Activations = Record<'prompt' | 'answer', Float32Array>;
+
+/** An endpoint gives no tokens and no log-probabilities. */
 export interface Completion {
   id: string;
-  /** As the model read it, chat template included. */
+  /** As the model read it, with its chat template unless a server applied that. */
   prompt: string;
-  promptTokens: number;
+  promptTokens?: number;
   text: string;
   tokens: number[];
   cutOff: boolean;
   /** One for each choice that the model made, among the tokens or candidates that it was allowed. */
   logProbabilities: number[];
-  /** Each is (layers + 1) × width: at the prompt's last token, and at the last token that the model read. */
-  activations: { prompt: Float32Array; answer: Float32Array };
+  activations?: Activations;
   spelled?: Spelling & { answer: Spelled };
 }
+
+/** Its activations are empty unless they were captured. */
+export type NativeCompletion = Completion & { promptTokens: number; activations: Activations };
 
 export interface Spelling extends Record<'prompt' | 'gold', Spelled> {
   /** The tokens that would end the answer, the right one first. */

@@ -1,4 +1,6 @@
 // Its workers and built-in models are within its own scripts, so a bundler has no files to find but the GPU's runtime.
+import type { EngineName } from '../inference/backends/backend';
+import type { Engine } from '../inference/engine';
 import { DEFAULT_HUB } from '../model/sources/hub';
 import { isHubId } from '../model/sources/model-id';
 import type { ModelSource } from '../model/sources/source';
@@ -7,8 +9,7 @@ import { assertAskable } from '../runs/grid/spec';
 import { experimentOver } from '../runs/grid/trained';
 import { EMBEDDED_RECIPES } from '../runs/models/embedded';
 import { fromBase64 } from '../text/base64';
-import type { TrainingEngine } from '../training/training-engine';
-import { workerLink } from '../workers/link';
+import { linkOver, workerLink, type Link, type Methods } from '../workers/link';
 import { runOn } from './common';
 import type * as Api from './lengthwise';
 
@@ -30,22 +31,33 @@ async function sourceOf(name: string, endpoint: string): Promise<ModelSource> {
   return { kind: 'bytes', name, files: Object.fromEntries(await Promise.all(files)) };
 }
 
+const ENGINE_WORKERS = {
+  lengthwise: () => import('../training/engine.worker?worker&inline'),
+  'transformers.js': () => import('../inference/onnx/transformers.worker?worker&inline'),
+  endpoint: () => import('../inference/endpoint/endpoint.worker?worker&inline'),
+};
+
+/** Its script is fetched with its first call. */
+function openEngine(name: EngineName): Link<Engine> {
+  // A worker that has no address of its own is told by its name where the runtime is.
+  const opened = ENGINE_WORKERS[name]().then((worker) =>
+    workerLink<Engine>(new worker.default({ name: JSON.stringify(GPU_RUNTIME_URLS) }), 'engine'),
+  );
+  const call = async (method: string, given: unknown[]) => ((await opened) as unknown as Methods)[method](...given);
+  return linkOver<Engine>('engine', call, () => opened.then((link) => link.close()).catch(() => undefined)).link;
+}
+
 export const run: typeof Api.run = async (settings = {}, options = {}) => {
-  const recipe = EMBEDDED_RECIPES.get(settings.model ?? '');
+  const recipe = settings.endpoint === undefined ? EMBEDDED_RECIPES.get(settings.model ?? '') : undefined;
   const spec = { experiment: experimentOver({ ...settings }, recipe, (setting) => `The setting "${setting}"`), recipe };
   assertAskable(spec);
-  const { hub = DEFAULT_HUB } = options;
-  const { model, adapter } = spec.experiment;
-  const found = { source: await sourceOf(model, hub), adapter: adapter ? await sourceOf(adapter, hub) : undefined };
-  const [engine, probes] = await Promise.all([
-    import('../training/engine.worker?worker&inline'),
-    import('../probes/probes.worker?worker&inline'),
-  ]);
-  const machine = {
-    // A worker that has no address of its own is told by its name where the runtime is.
-    openEngine: () =>
-      workerLink<TrainingEngine>(new engine.default({ name: JSON.stringify(GPU_RUNTIME_URLS) }), 'engine'),
-    find: () => Promise.resolve(found),
-  };
+  const { hub = DEFAULT_HUB, apiKey } = options;
+  const { model, adapter, endpoint } = spec.experiment;
+  const source: ModelSource = endpoint
+    ? { kind: 'endpoint', name: model, url: endpoint, key: apiKey }
+    : await sourceOf(model, hub);
+  const found = { source, adapter: adapter ? await sourceOf(adapter, hub) : undefined };
+  const probes = await import('../probes/probes.worker?worker&inline');
+  const machine = { openEngine, find: () => Promise.resolve(found) };
   return runOn(machine, () => workerLink<Probes>(new probes.default(), 'probe'), spec, options);
 };

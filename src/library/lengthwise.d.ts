@@ -3,8 +3,10 @@
 /** As in an experiment file. What is left out comes from the model's or the task's preset. */
 export interface Settings {
   version?: 1;
-  /** A Hub id, a built-in model such as "tiny", or in Node a folder. */
+  /** A Hub id, a built-in model such as "tiny", in Node a folder, or the endpoint's name for a model. */
   model?: string;
+  /** An OpenAI-compatible server to ask, such as "http://localhost:11434/v1". */
+  endpoint?: string;
   adapter?: string;
   bits?: 4 | 8 | 32;
   backend?: 'auto' | 'webgpu' | 'wasm';
@@ -36,7 +38,7 @@ export interface Settings {
   prompt?: 'baseline' | 'mind';
   studyCount?: number;
   alignment?: 'disaligned' | 'aligned';
-  layout?: 'published' | 'chat';
+  layout?: 'auto' | 'published' | 'chat';
   instructions?: string;
   answerMode?: 'constrained' | 'free' | 'choice';
   choices?: number;
@@ -102,11 +104,15 @@ export interface Tally {
 }
 
 export interface Report {
+  /** Absent for answers that were imported. */
+  engine?: 'lengthwise' | 'transformers.js' | 'endpoint';
   backend: string;
   device: string;
   model: { name: string };
   complete: boolean;
   seconds: number;
+  /** Where most answers are empty or cut off. */
+  warnings: string[];
   overall: Tally;
   lengths: (Tally & { length: number })[];
   cells: (Tally & Cell & { seen: boolean })[];
@@ -127,6 +133,8 @@ export interface RunOptions {
   signal?: AbortSignal;
   /** In a page: a Hub mirror. Node reads HF_ENDPOINT. */
   hub?: string;
+  /** The endpoint's key. Without it, Node reads OPENAI_API_KEY. */
+  apiKey?: string;
 }
 
 export interface OwnQuestion {

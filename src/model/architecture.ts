@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { POSITION_ENCODINGS, rotates, type PositionEncoding, type PositionRule } from './positions';
+import { ropeOf, ropeSchema } from './rope';
 
 /** The last is Qwen2's block with another position encoding. */
 const FAMILIES = ['qwen2', 'qwen3', 'llama', 'mistral', 'lengthwise'];
@@ -8,17 +9,6 @@ const FAMILIES = ['qwen2', 'qwen3', 'llama', 'mistral', 'lengthwise'];
 const MOST = { headWidth: 1024, allHeads: 2 ** 15 };
 
 const size = z.int().positive();
-const ropeSchema = z.object({
-  rope_type: z.string().nullish(),
-  type: z.string().nullish(),
-  rope_theta: z.number().positive().nullish(),
-  factor: z.number().positive().default(1),
-  low_freq_factor: z.number().default(1),
-  high_freq_factor: z.number().default(4),
-  original_max_position_embeddings: z.number().nullish(),
-  /** A GGUF file's: what divides each frequency. */
-  divisors: z.array(z.number().positive()).optional(),
-});
 const configSchema = z.object({
   model_type: z.string(),
   hidden_size: size,
@@ -47,7 +37,6 @@ const configSchema = z.object({
     .array(z.object({ token: z.int(), opening: z.int().optional(), at: z.int().optional(), step: z.int().optional() }))
     .optional(),
 });
-type Config = z.infer<typeof configSchema>;
 
 export interface Architecture {
   width: number;
@@ -64,6 +53,8 @@ export interface Architecture {
   encoding: PositionEncoding;
   /** Radians per position, one for each pair of a head's dimensions. Zeros where nothing rotates. */
   ropeFrequencies: number[];
+  /** YaRN's factor on each cosine and sine. Otherwise 1. */
+  ropeAmplitude: number;
   /** With randomised positions, the one that each token takes. */
   positionIds?: number[];
   /** With coupled positions, how they count. */
@@ -79,7 +70,9 @@ export function readArchitecture(json: unknown, origin = 'config.json'): Archite
   const family = z.object({ model_type: z.string() }).safeParse(json).data?.model_type;
   if (!family || !FAMILIES.includes(family)) {
     const found = family ? `This is a "${family}" model` : `Its ${origin} names no model_type`;
-    throw new Error(`${found}. Lengthwise runs Qwen2, Qwen3, Llama and Mistral checkpoints.`);
+    throw new Error(
+      `${found}. Lengthwise runs Qwen2, Qwen3, Llama and Mistral checkpoints. For any other, give its ONNX export, such as onnx-community has, or an endpoint that serves it.`,
+    );
   }
   const parsed = configSchema.safeParse(json);
   if (!parsed.success) {
@@ -117,6 +110,8 @@ export function readArchitecture(json: unknown, origin = 'config.json'): Archite
     throw new Error('ALiBi needs as many key heads as query heads.');
   }
   const isQwen2 = family === 'qwen2' || family === 'lengthwise';
+  const unscaled = { theta: config.rope_theta, headWidth, context: config.max_position_embeddings };
+  const rope = ropeOf(config.rope_scaling ?? config.rope_parameters, unscaled);
   return {
     width: config.hidden_size,
     mlpWidth: config.intermediate_size,
@@ -125,11 +120,12 @@ export function readArchitecture(json: unknown, origin = 'config.json'): Archite
     keyValueHeads,
     headWidth,
     vocabulary: config.vocab_size,
-    context: config.max_position_embeddings,
-    attentionWindow: (family === 'mistral' && config.sliding_window) || config.max_position_embeddings,
+    context: rope.context,
+    attentionWindow: (family === 'mistral' && config.sliding_window) || rope.context,
     normEpsilon: config.rms_norm_eps,
     encoding,
-    ropeFrequencies: ropeFrequencies(config, headWidth).map((rate) => (rotates(encoding) ? rate : 0)),
+    ropeFrequencies: rope.frequencies.map((rate) => (rotates(encoding) ? rate : 0)),
+    ropeAmplitude: rope.amplitude,
     positionIds,
     ...(encoding === 'coupled' && { positionRules: config.position_rules }),
     tiedHead: config.tie_word_embeddings,
@@ -140,25 +136,4 @@ export function readArchitecture(json: unknown, origin = 'config.json'): Archite
       mlp: config.mlp_bias,
     },
   };
-}
-
-function ropeFrequencies(config: Config, headWidth: number): number[] {
-  const rope = config.rope_scaling ?? config.rope_parameters;
-  const theta = rope?.rope_theta ?? config.rope_theta;
-  const plain = Array.from({ length: headWidth / 2 }, (_, pair) => theta ** ((-2 * pair) / headWidth));
-  const kind = rope?.rope_type ?? rope?.type ?? 'default';
-  // Dynamic scaling starts only past the context length, which the engine refuses.
-  if (!rope || kind === 'default' || kind === 'dynamic') return plain;
-  if (kind === 'linear') return plain.map((frequency) => frequency / rope.factor);
-  const { divisors } = rope;
-  if (divisors?.length === plain.length) return plain.map((frequency, pair) => frequency / divisors[pair]);
-  if (kind !== 'llama3') throw new Error(`Its "${kind}" RoPE scaling is not supported.`);
-
-  const trainedContext = rope.original_max_position_embeddings ?? config.max_position_embeddings;
-  return plain.map((frequency) => {
-    const turns = (trainedContext * frequency) / (2 * Math.PI);
-    const ramp = (turns - rope.low_freq_factor) / (rope.high_freq_factor - rope.low_freq_factor);
-    const kept = Math.min(1, Math.max(0, ramp));
-    return frequency * (kept + (1 - kept) / rope.factor);
-  });
 }

@@ -1,5 +1,5 @@
 import type { Device } from '../compute/device';
-import { distanceOf, type Program, type Step } from '../compute/operations';
+import { distanceOf, type Program, type Rotation, type Step } from '../compute/operations';
 import { BIAS_GAIN } from '../compute/simd/assembly/layout';
 import { inner, integers, sum } from '../stats/series';
 
@@ -9,14 +9,15 @@ export type Attention = Float32Array[][];
 const { fround } = Math;
 
 /** In float32, as the kernels do it. */
-function rotated(query: Float32Array, angles: number[] = []): Float32Array {
+function rotated(query: Float32Array, rotation: Rotation | undefined): Float32Array {
   const turned = query.slice();
-  angles.forEach((angle, pair) => {
-    const [x, y] = [query[pair], query[angles.length + pair]];
-    const [cos, sin] = [fround(Math.cos(angle)), fround(Math.sin(angle))];
+  const half = query.length / 2;
+  for (let pair = 0; rotation && pair < half; pair++) {
+    const [x, y] = [query[pair], query[half + pair]];
+    const [cos, sin] = [fround(rotation.cos[pair]), fround(rotation.sin[pair])];
     turned[pair] = fround(x * cos) - fround(y * sin);
-    turned[angles.length + pair] = fround(y * cos) + fround(x * sin);
-  });
+    turned[half + pair] = fround(y * cos) + fround(x * sin);
+  }
   return turned;
 }
 
@@ -28,7 +29,7 @@ export async function attentionShares(
   step: Step,
   read: number,
 ): Promise<Attention> {
-  const { layers, heads, keyValueHeads, headWidth, anglesAt, slopes, biasesOf } = program;
+  const { layers, heads, keyValueHeads, headWidth, rotationAt, slopes, biasesOf } = program;
   const [position, slots] = [step.positions[step.reads[read]], step.visible[step.reads[read]]];
   const seen = slots.map((slot) => device.slotPositions[slot]);
   const place = step.coupled?.[step.reads[read]] ?? position;
@@ -42,7 +43,7 @@ export async function attentionShares(
       const biasAt = (distance: number) =>
         biases ? BIAS_GAIN * biases[distance * heads + head] : -(slopes?.[head] ?? 0) * distance;
       const start = (layer * heads + head) * headWidth;
-      const query = rotated(queries.subarray(start, start + headWidth), anglesAt?.(position));
+      const query = rotated(queries.subarray(start, start + headWidth), rotationAt?.(position));
       const scores = keys[Math.floor((head * keyValueHeads) / heads)].map(
         (key, index) => inner(query, key) / Math.sqrt(headWidth) + biasAt(distances[index]),
       );

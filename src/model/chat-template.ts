@@ -53,12 +53,15 @@ class BoundedInterpreter extends Interpreter {
   }
 }
 
-/** Returns a function from a user's message to the text up to where the assistant's answer starts. */
-export function chatTemplate(source: string, specialTokens: Record<string, string>): (message: string) => string {
+/** The text up to where the assistant's answer starts, or with a reply, the whole exchange. */
+export type ChatTemplate = (message: string, reply?: string) => string;
+
+export function chatTemplate(source: string, specialTokens: Record<string, string>): ChatTemplate {
   let template: Template | undefined;
-  return (content) => {
+  return (content, reply) => {
     const environment = new Environment();
-    const chat = { messages: [{ role: 'user', content }], add_generation_prompt: true, enable_thinking: false };
+    const messages = [{ role: 'user', content }, ...(reply ? [{ role: 'assistant', content: reply }] : [])];
+    const chat = { messages, add_generation_prompt: !reply, enable_thinking: false };
     for (const [name, value] of Object.entries({ ...GLOBALS, ...specialTokens, ...chat })) environment.set(name, value);
     try {
       template ??= new Template(source);

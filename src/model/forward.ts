@@ -57,9 +57,14 @@ function block<Value>(ops: Operations<Value>, { shapes }: Layout, hook: Hook<Val
 
 export function programOf(layout: Layout): Program {
   const { architecture, shapes, trained = [] } = layout;
-  const { encoding, ropeFrequencies, positionIds } = architecture;
-  const anglesAt = (position: number, isTraining = false) =>
-    ropeFrequencies.map((rate) => rate * (isTraining ? position : (positionIds?.[position] ?? position)));
+  const { encoding, ropeFrequencies, ropeAmplitude, positionIds } = architecture;
+  const rotationAt = (position: number, isTraining = false) => {
+    const angles = ropeFrequencies.map(
+      (rate) => rate * (isTraining ? position : (positionIds?.[position] ?? position)),
+    );
+    const scaled = (wave: (angle: number) => number) => angles.map((angle) => ropeAmplitude * wave(angle));
+    return { cos: scaled(Math.cos), sin: scaled(Math.sin) };
+  };
   return {
     ...architecture,
     shapes,
@@ -68,7 +73,7 @@ export function programOf(layout: Layout): Program {
       positions: encoding === 'learned' ? POSITION_EMBEDDING : undefined,
       head: headName(architecture),
     },
-    anglesAt: rotates(encoding) ? anglesAt : undefined,
+    rotationAt: rotates(encoding) ? rotationAt : undefined,
     slopes: encoding === 'alibi' ? alibiSlopes(architecture.heads) : undefined,
     biasesOf: encoding === 'coupled' ? distanceBiases : undefined,
     trained: new Set(trained),

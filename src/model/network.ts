@@ -14,7 +14,14 @@ import { blockOf, FINAL_NORM, type Layout } from './weights';
  */
 export type SiteActivations = Record<'residual' | 'attention' | 'mlp', Float32Array>;
 
-export class NotFinite extends Error {}
+export class NotFinite extends Error {
+  constructor() {
+    super(
+      'The model produced a value that is not finite, so the run stopped and nothing was scored from it. ' +
+        'The weights may be damaged; on WebGPU, try the WASM backend.',
+    );
+  }
+}
 
 /** A model on a device. What can be read of a step is worked out here, alike for every device. */
 export class Network<Own extends Device = Device> {
@@ -102,13 +109,6 @@ export function wasmNetwork(layout: Layout, threads?: Threads): Network<WasmDevi
 }
 
 function finite<Values extends Float32Array | number[]>(values: Values): Values {
-  for (let i = 0; i < values.length; i++) {
-    if (!Number.isFinite(values[i])) {
-      throw new NotFinite(
-        'The model produced a value that is not finite, so the run stopped and nothing was scored from it. ' +
-          'The weights may be damaged; on WebGPU, try the WASM backend.',
-      );
-    }
-  }
+  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) throw new NotFinite();
   return values;
 }

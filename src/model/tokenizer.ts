@@ -1,6 +1,6 @@
 import { Tokenizer as HubTokenizer } from '@huggingface/tokenizers';
 import * as z from 'zod';
-import { chatTemplate } from './chat-template';
+import { chatTemplate, type ChatTemplate } from './chat-template';
 import { parseDocument, type ModelDocuments } from './documents';
 
 export interface PromptText {
@@ -31,6 +31,7 @@ const CONTEXT_CHARACTERS = 16;
 const PIECE_CHARACTERS = 20_000;
 const MAX_REMEMBERED = 4096;
 const MAX_CHARACTER_BYTES = 4;
+const REPLY = 'Lengthwise';
 
 export class UnknownWord extends Error {}
 
@@ -39,7 +40,9 @@ export class Tokenizer {
   readonly endTokens: number[];
   private readonly tokenizer: HubTokenizer;
   private readonly config: z.infer<typeof tokenizerConfigSchema>;
-  private readonly template: ((message: string) => string) | undefined;
+  private readonly template: ChatTemplate | undefined;
+  /** What the tokenizer puts before a text. What it puts after one would end the prompt, and is left out. */
+  private readonly openingTokens: number[];
   /** Only a vocabulary of whole words has text that it cannot spell. */
   private readonly unknownToken: number | undefined;
   /** Grammars ask for the same few pieces item after item. */
@@ -57,8 +60,12 @@ export class Tokenizer {
     const specialTokens = { bos_token: this.config.bos_token ?? '', eos_token: this.config.eos_token ?? '' };
     this.template = source ? chatTemplate(source, specialTokens) : undefined;
 
+    const wrapped = this.tokenizer.encode('a').ids;
+    this.openingTokens = wrapped.slice(0, Math.max(0, wrapped.indexOf(this.encode('a')[0])));
+
     const endIds = [
       // First the one that ends a chat turn, which tuning teaches.
+      this.turnEnd(),
       this.config.eos_token ? this.tokenizer.token_to_id(this.config.eos_token) : undefined,
       parseDocument(documents, 'config.json', endIdsSchema).eos_token_id,
       parseDocument(documents, 'generation_config.json', endIdsSchema).eos_token_id,
@@ -66,11 +73,15 @@ export class Tokenizer {
     this.endTokens = [...new Set(endIds.flat().filter((id) => typeof id === 'number'))];
   }
 
+  get hasChatTemplate(): boolean {
+    return this.template !== undefined;
+  }
+
   /** The text that the model reads, and its tokens. The whole is tokenized at once, since tokens merge across joins. */
   encodePrompt({ text, replyOpening }: PromptText): { text: string; tokens: number[] } {
     if (replyOpening === undefined || !this.template) {
       const plain = replyOpening === undefined ? text : `${text}\n${replyOpening}`;
-      const tokens = this.tokenizer.encode(plain).ids;
+      const tokens = [...this.openingTokens, ...this.encode(plain)];
       this.assertSpelled(plain, tokens);
       return { text: plain, tokens };
     }
@@ -120,6 +131,17 @@ export class Tokenizer {
       return text.slice(length);
     });
     return { tokens, pieces };
+  }
+
+  /** The added token with which the template closes the assistant's turn. A model's configs need not name it. */
+  private turnEnd(): number | undefined {
+    try {
+      const [first] = this.encode(this.template?.('Question', REPLY).split(REPLY)[1].trim() ?? '');
+      return this.tokenizer.get_added_tokens_decoder().has(first) ? first : undefined;
+    } catch {
+      // A template that fails is reported when a prompt needs it.
+      return undefined;
+    }
   }
 
   private assertSpelled(text: string, tokens: number[]): void {

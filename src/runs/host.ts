@@ -1,36 +1,39 @@
 // The owner of the loaded model. Views, lessons, training and commands borrow it, one at a time.
 import { gpuTrouble } from '../compute/gpu/adapter';
-import type { BackendInfo } from '../inference/backends/backend';
-import type { LoadPlan, ModelInfo, ModelRequest } from '../inference/engine';
+import type { BackendInfo, EngineName } from '../inference/backends/backend';
+import type { Engine, LoadPlan, ModelInfo, ModelRequest } from '../inference/engine';
 import { discardUnfinished } from '../model/sources/cache-index';
 import type { ModelSource } from '../model/sources/source';
 import { Declined, messageOf } from '../text/errors';
 import type { Recipe } from '../training/recipe';
-import type { TrainingEngine as Engine } from '../training/training-engine';
 import { retrying } from '../workers/interruption';
 import type { Link } from '../workers/link';
 import type { Experiment } from './grid/schema';
+import { needsOriginal, withoutInternals } from './models/engines';
 import { listedModel } from './models/listed';
 import { isSameModel, recordOf, type ModelRecord } from './models/record';
 import { Observable } from './observable';
 
 export interface ModelChoice {
-  experiment: Pick<Experiment, 'model' | 'adapter' | 'bits' | 'backend'>;
+  experiment: Pick<Experiment, 'model' | 'adapter' | 'bits' | 'backend' | 'endpoint'>;
   recipe?: Recipe;
   /** Its files, where its name is not enough to find them. */
   source?: ModelSource;
   trains?: ModelRequest['trains'];
+  /** No other engine will do. */
+  isNative?: boolean;
 }
 
 /** What differs between the page and the command line. */
 export interface Machine {
-  openEngine(): Link<Engine>;
+  openEngine(name: EngineName): Link<Engine>;
   /** `earlier` is the model that began the work, whose revision is wanted. */
   find(choice: ModelChoice, earlier?: ModelRecord): Promise<Pick<ModelRequest, 'source' | 'adapter'>>;
 }
 
 export type LoadPhase =
-  | { name: 'checking' }
+  /** `remote` is the host that it waits for, where the model is not at hand. */
+  | { name: 'checking'; remote?: string }
   | { name: 'confirming'; plan: LoadPlan; accept: () => void }
   | { name: 'reading'; plan: LoadPlan; bytes: number; seconds: number }
   | { name: 'building' };
@@ -75,7 +78,9 @@ export class Host extends Observable {
   /** The model that is loaded, or on its way. */
   planned: (LoadPlan & { name: string }) | undefined;
   ready: ReadyModel | undefined;
-  /** For the last load, if it failed. */
+  /** The model of the last load, if that failed and was not called off. */
+  failed: string | undefined;
+  /** For that model. */
   alternative: Alternative | undefined;
   private readonly queue: Loan[] = [];
   private lastTurn: Promise<unknown> = Promise.resolve();
@@ -175,22 +180,33 @@ export class Host extends Observable {
   }
 
   private async load(loan: Loan, choice: ModelChoice, earlier?: ModelRecord, withoutGpu?: string): Promise<ReadyModel> {
-    const { model: name, bits, backend } = choice.experiment;
+    const { model: name, bits, backend, endpoint } = choice.experiment;
+    if (endpoint && choice.isNative) throw new Declined(withoutInternals('endpoint'));
     let engine: Link<Engine> | undefined;
-    this.alternative = undefined;
+    this.failed = this.alternative = undefined;
     this.enter({ name: 'checking' });
     try {
       const found = choice.source ? { source: choice.source } : await this.machine.find(choice, earlier);
       const { recipe, trains } = choice;
-      const request = { ...found, bits, backend, withoutGpu, isTrainedHere: recipe !== undefined, trains };
-      if (loan.isCancelled) throw new Error('It was cancelled.');
-      if (this.ready && isLoadedAs(this.ready, request)) return this.ready;
-      this.engine?.close();
-      [this.ready, this.planned, this.wasOnGpu] = [undefined, undefined, false];
-      engine = this.engine = this.machine.openEngine();
-      const plan = await engine.prepare(request);
-      [this.planned, this.wasOnGpu] = [{ ...plan, name }, plan.backend.name === 'webgpu'];
+      const original = listedModel(name)?.original;
+      const request = { ...found, bits, backend, withoutGpu, isTrainedHere: recipe !== undefined, trains, original };
       const { source } = request;
+      const prepareOn = (engineName: EngineName) => {
+        if (loan.isCancelled) throw new Error('It was cancelled.');
+        this.engine?.close();
+        [this.ready, this.planned, this.wasOnGpu] = [undefined, undefined, false];
+        engine = this.engine = this.machine.openEngine(engineName);
+        return engine.prepare(request);
+      };
+      if (this.ready && !loan.isCancelled && isLoadedAs(this.ready, request)) return this.ready;
+      this.enter({ name: 'checking', remote: remoteOf(source) });
+      const plan = await prepareOn(endpoint ? 'endpoint' : 'lengthwise').catch(async (error: unknown) => {
+        const refusal = await engine?.refusal().catch(() => undefined);
+        if (!refusal?.isOnnx) throw error;
+        if (choice.isNative || request.adapter) throw new Error(needsOriginal(refusal.original ?? original));
+        return prepareOn('transformers.js');
+      });
+      [this.planned, this.wasOnGpu] = [{ ...plan, name }, plan.backend.name === 'webgpu'];
       if (plan.from === 'hub' && source.kind === 'hub') {
         // A listed model's size already stands beside the Run button, and beside no button that resumes a run.
         if (source.revision || !listedModel(name)) await this.confirm(plan);
@@ -204,11 +220,13 @@ export class Host extends Observable {
         this.enter(bytes === Infinity ? { name: 'building' } : { name: 'reading', plan, bytes, seconds });
       };
       showProgress(0);
+      if (!engine) throw new Error('No engine was opened.');
       return (this.ready = { engine, request, info: await engine.load(showProgress) });
     } catch (cause) {
       const refusal = await engine?.refusal().catch(() => undefined);
       const model = refusal && (refusal.original ?? listedModel(name)?.original);
       this.alternative = model ? { refused: name, model } : undefined;
+      if (!loan.isCancelled) this.failed = name;
       if (engine) this.unload();
       throw new CannotLoad(`Cannot load ${name}: ${messageOf(cause)}`, { cause });
     } finally {
@@ -237,7 +255,12 @@ export class Host extends Observable {
   }
 }
 
-/** Whether loading would read the same files again. */
+function remoteOf(source: ModelSource): string | undefined {
+  if (source.kind === 'endpoint') return new URL(source.url).host;
+  return source.kind === 'hub' ? new URL(source.endpoint).host : undefined;
+}
+
+/** Whether loading would read the same files again. A server is always asked anew what it has. */
 function isLoadedAs({ request: loaded, info }: ReadyModel, wanted: ModelRequest): boolean {
   const isSame = (part: 'source' | 'adapter', revision?: string) => {
     // Two folders may share a name.
@@ -248,5 +271,6 @@ function isLoadedAs({ request: loaded, info }: ReadyModel, wanted: ModelRequest)
   };
   const areSame = isSame('source', info.revision) && isSame('adapter', info.adapter?.revision);
   const isHeldAlike = loaded.bits === wanted.bits && JSON.stringify(loaded.trains) === JSON.stringify(wanted.trains);
-  return areSame && isHeldAlike && [loaded.backend, info.backend.name].includes(wanted.backend);
+  const isInTab = loaded.source.kind !== 'endpoint' && wanted.source.kind !== 'endpoint';
+  return isInTab && areSame && isHeldAlike && [loaded.backend, info.backend.name].includes(wanted.backend);
 }

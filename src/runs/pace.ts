@@ -5,6 +5,8 @@ export interface Progress {
   seconds: number;
   itemsPerMinute?: number;
   secondsLeft?: number;
+  /** What holds it up. */
+  delay?: string;
 }
 
 /** How fast a run's items are being answered. */

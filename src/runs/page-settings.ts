@@ -1,4 +1,6 @@
 import type { findAdapter } from '../compute/gpu/adapter';
+import type { EngineName } from '../inference/backends/backend';
+import type { Engine } from '../inference/engine';
 import type { TrainingEngine } from '../training/training-engine';
 import type { ModelSource } from '../model/sources/source';
 import type { QuestionHosts } from '../tasks/questions/download';
@@ -32,7 +34,7 @@ export interface PageSettings {
 
 /** `window.lengthwise`: the page's workers, for the command line and the measurements, and its Run view, for tests. */
 export interface PageHandle {
-  openEngine(): Link<TrainingEngine>;
+  openEngine: { (): Link<TrainingEngine>; (name: EngineName): Link<Engine> };
   openProbes: OpenProbes;
   findAdapter: typeof findAdapter;
   timeRequests: typeof timeRequests;

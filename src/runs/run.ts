@@ -9,6 +9,7 @@ import { isInterruption } from '../workers/interruption';
 import type { Link } from '../workers/link';
 import type { Loan, ModelChoice, ReadyModel } from './host';
 import { LiveFits, type Fit } from './live-fits';
+import { engineOf } from './models/engines';
 import { alsoOn, type ModelRecord } from './models/record';
 import { assertSameVerdicts } from './scorer-version';
 import type { Saved } from './store';
@@ -59,7 +60,8 @@ export abstract class Run<
   ) {
     super(saved);
     const { entry, results, activations } = saved;
-    this.hasActivations = activations.length > 0 || (results.length === 0 && entry.status !== 'done');
+    const isNative = engineOf(saved.head.model.backend) === 'lengthwise';
+    this.hasActivations = activations.length > 0 || (isNative && results.length === 0 && entry.status !== 'done');
     if (activations.length > 0) this.fits.outdate();
     this.fits.settle();
   }
@@ -127,7 +129,7 @@ export abstract class Run<
         for (const round of this.rounds()) if (await this.mayContinue()) await this.ask(engine, round);
       });
     } finally {
-      this.loan = undefined;
+      this.loan = this.delay = undefined;
       this.fits.settle();
     }
   }
@@ -150,6 +152,7 @@ export abstract class Run<
       }
       if (unanswered.size + following.length === 0 || !(await this.mayContinue())) return;
       const stepped = await this.pace.timed(engine.step(requests, inspections));
+      this.delay = stepped.delay;
       if (!(await this.mayContinue())) return;
 
       for (const { id, problem } of stepped.tooLong) {

@@ -23,22 +23,37 @@ export const HEADLINES: Record<Status, string> = {
   unfinished: 'Unfinished',
 };
 
-const BACKEND_NAMES = { webgpu: 'WebGPU', wasm: 'WASM', 'lm-eval': 'lm-eval', published: 'Published' };
+const BACKEND_NAMES: Record<ModelRecord['backend']['name'], string> = {
+  webgpu: 'WebGPU',
+  wasm: 'WASM',
+  endpoint: 'Endpoint',
+  'lm-eval': 'lm-eval',
+  published: 'Published',
+  imported: 'Imported',
+};
 
-export function backendLine({ name, device }: ModelRecord['backend']): string {
-  return `${BACKEND_NAMES[name]}, ${device}`;
+export function backendLine({ engine, name, device }: ModelRecord['backend']): string {
+  return `${engine === 'transformers.js' ? `${engine} on ` : ''}${BACKEND_NAMES[name]}, ${device}`;
 }
 
 export function loadStatus(phase: LoadPhase): StatusLine {
   switch (phase.name) {
     case 'checking':
-      return { headline: 'Checking the device and the model', detail: '' };
+      return {
+        headline: 'Checking the device and the model',
+        detail: phase.remote ? `Waiting for ${phase.remote}.` : '',
+      };
     case 'confirming':
       return { headline: 'Ready to download', detail: `This model is ${formatBytes(phase.plan.bytes)}.`, fraction: 0 };
     case 'reading': {
       const { plan, bytes, seconds } = phase;
-      const headline = { hub: 'Downloading', cache: 'Loading the kept copy', folder: 'Reading the model' }[plan.from];
-      return { headline, detail: transferLine(bytes, plan.bytes, seconds), fraction: bytes / plan.bytes };
+      const headline = {
+        hub: 'Downloading',
+        cache: 'Loading the kept copy',
+        folder: 'Reading the model',
+        endpoint: 'Connecting',
+      }[plan.from];
+      return { headline, detail: transferLine(bytes, plan.bytes, seconds), fraction: bytes / Math.max(1, plan.bytes) };
     }
     case 'building':
       return { headline: 'Preparing the model', detail: '' };
@@ -46,9 +61,10 @@ export function loadStatus(phase: LoadPhase): StatusLine {
 }
 
 export function runStatus({ status, progress }: Pick<Work, 'status' | 'progress'>): StatusLine {
-  const { done, total, seconds, itemsPerMinute, secondsLeft } = progress;
+  const { done, total, seconds, itemsPerMinute, secondsLeft, delay } = progress;
   const parts = [`${done.toLocaleString('en')} of ${counted(total, 'item')}`];
-  if (itemsPerMinute !== undefined && secondsLeft !== undefined) {
+  if (delay) parts.push(delay);
+  else if (itemsPerMinute !== undefined && secondsLeft !== undefined) {
     parts.push(
       `${itemsPerMinute.toLocaleString('en', { maximumFractionDigits: itemsPerMinute < 10 ? 1 : 0 })} items/min`,
     );

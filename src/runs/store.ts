@@ -1,4 +1,5 @@
 // What work needs of the place where it is kept: the browser's database, or a command's journal file.
+import type { Origin } from './models/record';
 
 /** "Unfinished" is stored work that nothing is working on. */
 export type Status = 'running' | 'paused' | 'done' | 'stopped' | 'failed' | 'unfinished';
@@ -14,7 +15,7 @@ export interface RunEntry {
   title: string;
   detail: string;
   /** How it came here, if nobody pressed Run for it. */
-  origin?: 'first-picture' | 'lesson' | 'file' | 'published' | 'lm-eval';
+  origin?: 'first-picture' | 'lesson' | 'file' | Origin;
   status: Status;
   done: number;
   total: number;

@@ -14,6 +14,8 @@ export abstract class Work<Head = unknown, Result = unknown, Activations = unkno
   readonly results: Result[];
   /** Why its results are in memory alone, if storage has failed. */
   unkept: string | undefined;
+  /** What holds it up, while it is running. */
+  protected delay: string | undefined;
   protected readonly pace: Pace;
   protected journal: Journal | undefined;
   /** What it has come to here. Undefined until it is worked on. */
@@ -53,7 +55,8 @@ export abstract class Work<Head = unknown, Result = unknown, Activations = unkno
   }
 
   get progress(): Progress {
-    return this.pace.progress(this.results.length, this.total);
+    const progress = this.pace.progress(this.results.length, this.total);
+    return this.delay && this.status === 'running' ? { ...progress, delay: this.delay } : progress;
   }
 
   get status(): Status {

@@ -3,7 +3,8 @@ import type { OptionList } from '../text/grammar';
 import type { Span } from './scoring/words';
 
 export const LAYOUTS = ['chat', 'published'] as const;
-export type PromptLayout = (typeof LAYOUTS)[number];
+/** A run tries its model, and settles "auto". Anywhere else it is "published". */
+export type PromptLayout = (typeof LAYOUTS)[number] | 'auto';
 
 export interface PromptSettings {
   layout: PromptLayout;

@@ -1,12 +1,19 @@
 import { weight } from '../compute/matrix';
 import { ADAPTER_CONFIG, ADAPTER_WEIGHTS } from '../model/sources/adapter-config';
 import { safetensorsFile } from '../model/sources/safetensors';
+import { baseMetadata, type TunedBase } from '../model/sources/tuned-base';
 import type { Tokenizer } from '../model/tokenizer';
 import { blockOf, type Layout } from '../model/weights';
 import { integers } from '../stats/series';
 import { TASKS } from '../tasks/registry';
 import { drawWeights, exampleOf, jsonText, slotsOf, tensorsOf, textFiles, type Course, type Example } from './course';
 import { stepsOf, TrainingItems, TUNING_FILE, type TuningRecipe } from './tuning';
+
+export interface AdapterBase {
+  tuned: TunedBase;
+  /** The name that Python's tools load it by. */
+  original: string;
+}
 
 /** A LoRA adapter, taught the gold answer of each query. Its alpha is its rank, so nothing scales it. */
 export class Adaptation implements Course {
@@ -19,6 +26,7 @@ export class Adaptation implements Course {
     private readonly recipe: TuningRecipe,
     private readonly layout: Layout,
     private readonly tokenizer: Tokenizer,
+    private readonly base: AdapterBase,
   ) {
     this.slots = slotsOf((layout.trained ?? []).map((name) => [name, weight(layout.shapes, name)]));
     this.schedule = { learningRate: recipe.learningRate, steps: stepsOf(recipe), weightDecay: 0 };
@@ -51,12 +59,12 @@ export class Adaptation implements Course {
 
   /** As PEFT saves an adapter, with the recipe beside it. */
   files(weights: Float32Array) {
-    const { recipe, slots } = this;
+    const { recipe, slots, base } = this;
     const blocks = [...new Set(slots.map(({ name }) => blockOf(name)))];
     const config = {
       peft_type: 'LORA',
       task_type: 'CAUSAL_LM',
-      base_model_name_or_path: recipe.model,
+      base_model_name_or_path: base.original,
       r: recipe.rank,
       lora_alpha: recipe.rank,
       lora_dropout: 0,
@@ -66,7 +74,7 @@ export class Adaptation implements Course {
     };
     return {
       ...textFiles({ [ADAPTER_CONFIG]: jsonText(config), [TUNING_FILE]: jsonText(recipe) }),
-      [ADAPTER_WEIGHTS]: safetensorsFile(tensorsOf(slots, weights, 'base_model.model.')),
+      [ADAPTER_WEIGHTS]: safetensorsFile(tensorsOf(slots, weights, 'base_model.model.'), baseMetadata(base.tuned)),
     };
   }
 }

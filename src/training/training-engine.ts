@@ -1,18 +1,18 @@
-import { Engine } from '../inference/engine';
+import { NativeEngine } from '../inference/native-engine';
 import type { Recipe } from './recipe';
 import type { Trainer, TrainerState } from './trainer';
 import type { TuningRecipe } from './tuning';
 import type { OwnTask } from '../tasks/own/outline';
 
 /** An engine that can also train its model, if that was loaded with something to train. */
-export class TrainingEngine extends Engine {
+export class TrainingEngine extends NativeEngine {
   private trainer: Trainer | undefined;
 
   /** Gives the trained tensors their first values, or the earlier ones, and returns how many weights they have. */
   async beginTraining(recipe: Recipe | TuningRecipe, earlier?: TrainerState, ownTask?: OwnTask): Promise<number> {
     // The tasks and the optimiser are no part of the first picture.
     const { trainerFor } = await import('./trainer-for');
-    this.trainer = await trainerFor(recipe, this.model(), earlier, ownTask);
+    this.trainer = await trainerFor(recipe, { ...this.model(), base: () => this.base() }, earlier, ownTask);
     return this.trainer.weights.length;
   }
 

@@ -8,6 +8,7 @@
   import type { Result } from '../runs/grid/results';
   import { LIMITS } from '../runs/grid/schema';
   import { shownCells } from '../runs/grid/spec';
+  import { engineOf, withoutInternals } from '../runs/models/engines';
   import { cellKey, type Cell } from '../tasks/grid';
   import Frame from './Frame.svelte';
   import CurvesCard from './results/CurvesCard.svelte';
@@ -33,15 +34,22 @@
   /** What one press adds, for each cell of the grid. */
   const FURTHER_A_CELL = 4;
   const further = $derived(Math.min(FURTHER_A_CELL * shownCells(spec).length, LIMITS.extra - spec.experiment.extra));
+  const noProbes = $derived(
+    withoutInternals(
+      session.shown ? engineOf(session.shown.work.model.backend) : session.engine,
+      'there is nothing to probe',
+    ),
+  );
   const canSharpen = $derived(
     session.shown?.status === 'done' &&
-      session.shown.work.hasActivations &&
+      (session.shown.work.hasActivations || noProbes !== undefined) &&
       !spec.shard &&
       !spec.itemSet &&
       further > 0,
   );
 
   const curveMessage = $derived.by(() => {
+    if (noProbes) return noProbes;
     if (!session.shown) return 'A linear probe reads each layer as the model answers. Its curve appears here.';
     const { fits, hasActivations } = session.shown.work;
     if (fits.error || curve) return fits.error;
@@ -87,7 +95,7 @@
       );
   });
 
-  const oninspect = $derived(spec.origin ? undefined : inspect);
+  const oninspect = $derived(spec.origin || noProbes ? undefined : inspect);
   const isChosen = $derived(
     !!results?.length && shownCells(spec).some((cell) => chosen && cellKey(cell) === cellKey(chosen)),
   );

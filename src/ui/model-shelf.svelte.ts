@@ -6,11 +6,12 @@ import {
   saveModel,
   type SavedModel,
 } from '../formats/storage/saved-models';
-import { readArchitecture, type Architecture } from '../model/architecture';
+import type { Architecture } from '../model/architecture';
 import { ADAPTER_WEIGHTS } from '../model/sources/adapter-config';
 import { listCached, type CacheEntry } from '../model/sources/cache-index';
-import { blobFiles, blobsOf, CHECKPOINT_FILE, readText, WEIGHTS_FILE } from '../model/sources/files';
+import { blobFiles, blobsOf, CHECKPOINT_FILE, WEIGHTS_FILE } from '../model/sources/files';
 import { isHubId } from '../model/sources/model-id';
+import { OnnxExport } from '../model/sources/refusals';
 import { filesOf, type ModelSource } from '../model/sources/source';
 import { DEFAULT_BITS } from '../runs/grid/presets';
 import type { Host, Machine, ModelChoice } from '../runs/host';
@@ -37,6 +38,7 @@ export class ModelShelf {
   folder = $state.raw<{ source: ModelSource; recipe?: Recipe }>();
   /** Where the folder has a model that the engine can run. */
   folderArchitecture = $state.raw<Architecture>();
+  private isFolderOnnx = $state(false);
   adapterFolder = $state.raw<{ source: ModelSource; tuning?: Tuning }>();
   /** For gated models. It is held here alone, and never in the settings, which are saved and shared. */
   token = $state('');
@@ -44,6 +46,8 @@ export class ModelShelf {
   /** The downloads that this browser holds whole. */
   cached = $state.raw<CacheEntry[]>([]);
   readonly loaded: Promise<unknown>;
+  /** By origin, so that a link to another host gets none. Like the token, they are held here alone. */
+  private readonly keys = new SvelteMap<string, string>();
   /** Every folder of this visit, by name, since work may still need one that another has replaced. */
   private readonly picked = new SvelteMap<string, ModelSource>();
 
@@ -70,6 +74,14 @@ export class ModelShelf {
     return this.settings.folder?.name ?? this.settings.builtIn ?? FIRST_MODEL;
   }
 
+  keyFor(endpoint: string): string {
+    return this.keys.get(new URL(endpoint).origin) ?? '';
+  }
+
+  setKey(endpoint: string, key: string): void {
+    this.keys.set(new URL(endpoint).origin, key);
+  }
+
   /** Undefined for a model that was not trained here. */
   recipeOf(name: string): Recipe | undefined {
     if (name === this.folder?.source.name) return this.folder.recipe;
@@ -84,6 +96,7 @@ export class ModelShelf {
   /** A pretrained model's. One off the list is known only once a host has looked at it. */
   architectureOf(name: string, { planned }: Pick<Host, 'planned'>): Architecture | undefined {
     if (planned?.name === name) return planned.architecture;
+    if (listedModel(name)?.onnxBytes) return undefined;
     return name === this.folder?.source.name ? this.folderArchitecture : listedModel(name)?.architecture;
   }
 
@@ -93,12 +106,19 @@ export class ModelShelf {
     return folders.includes(name) || this.savedAs(name) !== undefined || EMBEDDED_RECIPES.has(name);
   }
 
+  /** Whether it is known, with nothing fetched, to be an ONNX export. */
+  isOnnx(name: string): boolean {
+    if (name === this.folder?.source.name) return this.isFolderOnnx;
+    return listedModel(name)?.onnxBytes !== undefined || this.cached.some(({ id, isOnnx }) => id === name && isOnnx);
+  }
+
   isCached(id: string, bits: number): boolean {
     return this.cached.some((entry) => entry.id === id && entry.bits === bits);
   }
 
-  /** Whether it can be loaded with no download, and no folder to pick. */
-  async isAtHand({ experiment: { model, adapter, bits } }: ModelChoice): Promise<boolean> {
+  /** Whether it can be loaded with no download, no folder to pick, and no server to ask. */
+  async isAtHand({ experiment: { model, adapter, endpoint, bits } }: ModelChoice): Promise<boolean> {
+    if (endpoint) return false;
     await Promise.all([this.loaded, this.refreshCached()]);
     return (this.has(model) || this.isCached(model, bits)) && (!adapter || this.has(adapter));
   }
@@ -108,7 +128,9 @@ export class ModelShelf {
     if (JSON.stringify(cached) !== JSON.stringify(this.cached)) this.cached = cached;
   }
 
-  async find({ experiment: { model, adapter } }: ModelChoice, earlier?: ModelRecord): ReturnType<Machine['find']> {
+  async find({ experiment }: ModelChoice, earlier?: ModelRecord): ReturnType<Machine['find']> {
+    const { model, adapter, endpoint } = experiment;
+    if (endpoint) return { source: { kind: 'endpoint', name: model, url: endpoint, key: this.keyFor(endpoint) } };
     await this.loaded;
     const source = await this.sourceOf(model, this.picked.get(model) ?? this.folder?.source, earlier?.revision);
     return {
@@ -204,11 +226,11 @@ export class ModelShelf {
   /** What is wrong with a config is reported when the model is loaded. */
   private async measureFolder(source: ModelSource): Promise<void> {
     const read = async () => {
-      const files = await filesOf(source);
-      if (files.sizes.has('config.json')) return readArchitecture(JSON.parse(await readText(files, 'config.json')));
-      const { inspectGguf } = await import('../model/sources/gguf/gguf');
-      return (await inspectGguf(files, 8, { bytes: Infinity, holder: '' })).layout.architecture;
+      const { inspectCheckpoint } = await import('../model/sources/checkpoint');
+      return inspectCheckpoint(await filesOf(source), 8, { bytes: Infinity, holder: '' });
     };
-    this.folderArchitecture = await read().catch(() => undefined);
+    const found = await read().catch((error: unknown) => (error instanceof OnnxExport ? error : undefined));
+    this.isFolderOnnx = found instanceof OnnxExport;
+    this.folderArchitecture = found instanceof OnnxExport ? undefined : found?.layout.architecture;
   }
 }

@@ -4,6 +4,7 @@ import { Desk, type DeskOptions } from '../runs/desk';
 import type { Progress } from '../runs/pace';
 import type { Status } from '../runs/store';
 import type { Work } from '../runs/work';
+import { mayRestart, noteGoodbye } from './crashes';
 import { live } from './live.svelte';
 import { inTab } from './remembered';
 import { addressOf, VIEWS, type View } from './views';
@@ -36,6 +37,9 @@ interface Options<Kind> extends Omit<DeskOptions<Kind>, 'store' | 'name'> {
   mayGoOn(work: Kind): Promise<boolean>;
 }
 
+const CRASHED_TWICE =
+  'The tab has crashed twice during this work, so it waits for Resume. The model may be too large for this device.';
+
 export type AnyDesk = PageDesk<Work>;
 
 /** A desk in the page: it is kept in the browser's database, and the tab remembers what it shows. */
@@ -62,6 +66,7 @@ export class PageDesk<Kind extends Work> {
     [this.desk, this.shownBefore, this.isUntouched] = [live(desk), inTab.get(key), !options.isIdle];
     this.address = addressOf(options.view, ...(options.path ?? []));
     PageDesk.byKind.set(options.kind, this);
+    addEventListener('pagehide', () => noteGoodbye(options.kind, desk.active?.id));
     desk.subscribe(() => {
       if (desk.shown !== remembered) inTab.set(key, (remembered = desk.shown)?.id);
     });
@@ -74,8 +79,13 @@ export class PageDesk<Kind extends Work> {
 
   /** Goes on with what was cut off, whichever view is open. */
   recover(): Promise<unknown> {
-    const recover = () =>
-      taskShelf.loaded.then(() => this.desk.recover((work) => this.options.mayGoOn(work), this.shownBefore));
+    const mayGoOn = async (work: Kind) => {
+      if (!(await this.options.mayGoOn(work))) return false;
+      if (mayRestart(this.options.kind, work.id)) return true;
+      this.desk.report(CRASHED_TWICE);
+      return false;
+    };
+    const recover = () => taskShelf.loaded.then(() => this.desk.recover(mayGoOn, this.shownBefore));
     return (this.recovered ??= this.isUntouched ? recover().catch(() => undefined) : Promise.resolve());
   }
 

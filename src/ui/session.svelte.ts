@@ -1,3 +1,4 @@
+import type { EngineName } from '../inference/backends/backend';
 import type { Architecture } from '../model/architecture';
 import { isAdapter, readAdapterConfig } from '../model/sources/adapter-config';
 import { isHubId } from '../model/sources/model-id';
@@ -45,7 +46,7 @@ export class Session extends PageDesk<GridRun> {
   readonly checked = $derived.by(() =>
     check(() => {
       const experiment = parseExperiment($state.snapshot(this.draft), settingLabel);
-      const recipe = this.shelf.recipeOf(experiment.model);
+      const { recipe } = this;
       const spec: RunSpec = {
         experiment,
         recipe,
@@ -71,6 +72,7 @@ export class Session extends PageDesk<GridRun> {
 
   /** The settings are those that the user left before a reload. */
   private isRecalled = false;
+  private lastEndpoint = 'http://localhost:11434/v1';
   private lastValid: RunSpec = { experiment: presetExperiment() };
 
   constructor(
@@ -107,7 +109,26 @@ export class Session extends PageDesk<GridRun> {
   }
 
   get architecture(): Architecture | undefined {
-    return this.shelf.architectureOf(this.draft.model, this.host);
+    return this.isRemote ? undefined : this.shelf.architectureOf(this.draft.model, this.host);
+  }
+
+  /** The model is then a server's name for one, and nothing that the page has. */
+  get isRemote(): boolean {
+    return this.draft.endpoint !== undefined;
+  }
+
+  /** Undefined unless the model was trained here. */
+  get recipe() {
+    return this.isRemote ? undefined : this.shelf.recipeOf(this.draft.model);
+  }
+
+  /** The model's, as far as is known before it is loaded. */
+  get engine(): EngineName {
+    const { model } = this.draft;
+    if (this.isRemote) return 'endpoint';
+    const { planned } = this.host;
+    if (planned?.name === model && planned.from !== 'endpoint') return planned.backend.engine;
+    return this.shelf.isOnnx(model) ? 'transformers.js' : 'lengthwise';
   }
 
   /** The load that this view is waiting for. */
@@ -116,7 +137,7 @@ export class Session extends PageDesk<GridRun> {
   }
 
   get isTiny(): boolean {
-    return this.shelf.recipeOf(this.draft.model) !== undefined;
+    return this.recipe !== undefined;
   }
 
   /** The settings, on a pretrained model if theirs is a tiny one, which reads nothing but its own items. */
@@ -162,7 +183,14 @@ export class Session extends PageDesk<GridRun> {
   }
 
   chooseModel(model: string, wasTiny?: boolean): void {
+    this.lastEndpoint = this.draft.endpoint ?? this.lastEndpoint;
     this.draft = this.draftFor(model, wasTiny);
+    this.desk.report(undefined);
+  }
+
+  chooseEndpoint(): void {
+    const draft = this.isTiny ? taskExperiment(this.draft.task) : withoutIntervention(this.draft);
+    this.draft = { ...draft, endpoint: this.lastEndpoint, model: '', adapter: '', answerMode: 'free' };
     this.desk.report(undefined);
   }
 
@@ -176,7 +204,9 @@ export class Session extends PageDesk<GridRun> {
       : wasTiny
         ? taskExperiment(task)
         : withoutIntervention(this.draft);
-    return { ...preset, model, backend, position, ...(this.shelf.tuningOf(adapter) && { adapter: '' }) };
+    // An endpoint's answers were free only because they had to be.
+    const inTab = this.isRemote && !recipe && { endpoint: undefined, answerMode: taskExperiment(task).answerMode };
+    return { ...preset, ...inTab, model, backend, position, ...(this.shelf.tuningOf(adapter) && { adapter: '' }) };
   }
 
   /** An adapter's folder goes over the chosen model, or over its own base if the chosen one is tiny. */
@@ -193,7 +223,7 @@ export class Session extends PageDesk<GridRun> {
       } else {
         await this.shelf.addFolder(source);
         // The folder that a link or a run asked for keeps their settings.
-        if (this.draft.model !== source.name || wasTiny) this.chooseModel(source.name, wasTiny);
+        if (this.draft.model !== source.name || wasTiny || this.isRemote) this.chooseModel(source.name, wasTiny);
       }
     });
   }
@@ -214,6 +244,8 @@ export class Session extends PageDesk<GridRun> {
     if (!alternative) return;
     this.substitution = alternative;
     await this.restartWith({ ...experiment, model: alternative.model });
+    // If that cannot be had either, the next try should again be for the smaller file.
+    if (this.host.failed === alternative.model && this.draft.model === alternative.model) this.draft = experiment;
   }
 
   async restartWith(experiment: Experiment): Promise<void> {

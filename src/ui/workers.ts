@@ -1,15 +1,29 @@
+import type { EngineName } from '../inference/backends/backend';
+import type { EndpointEngine } from '../inference/endpoint/endpoint-engine';
+import type { Engine } from '../inference/engine';
 import type { Probes } from '../probes/probes';
 import type { SetReader } from '../runs/lab/set-reader';
 import type { TrainingEngine } from '../training/training-engine';
 import { workerLink, type Link } from '../workers/link';
 import { OWN_LIMITS, TOO_SLOW, type OwnTask } from '../tasks/own/outline';
 
+const ENGINE_WORKERS: Record<EngineName, () => Worker> = {
+  lengthwise: () => new Worker(new URL('../training/engine.worker.ts', import.meta.url), { type: 'module' }),
+  'transformers.js': () =>
+    new Worker(new URL('../inference/onnx/transformers.worker.ts', import.meta.url), { type: 'module' }),
+  endpoint: () => new Worker(new URL('../inference/endpoint/endpoint.worker.ts', import.meta.url), { type: 'module' }),
+};
+
+function openEngine(): Link<TrainingEngine>;
+function openEngine(name: EngineName): Link<Engine>;
+function openEngine(name: EngineName = 'lengthwise'): Link<Engine> {
+  return workerLink(ENGINE_WORKERS[name](), 'engine');
+}
+
+export const openEndpoint = () => openEngine('endpoint') as Link<EndpointEngine>;
+
 export const workers = {
-  openEngine: () =>
-    workerLink<TrainingEngine>(
-      new Worker(new URL('../training/engine.worker.ts', import.meta.url), { type: 'module' }),
-      'engine',
-    ),
+  openEngine,
   openProbes: () =>
     workerLink<Probes>(new Worker(new URL('../probes/probes.worker.ts', import.meta.url), { type: 'module' }), 'probe'),
 };

@@ -44,5 +44,6 @@ async function askForAdapter(): Promise<GpuAdapter | string> {
 
 export function deviceMemoryBytes(): number | undefined {
   const { deviceMemory } = navigator as { deviceMemory?: number };
-  return deviceMemory && deviceMemory * 1e9;
+  // Safari does not tell, and on a phone or a tablet it kills a tab that takes a few gigabytes.
+  return deviceMemory ? deviceMemory * 1e9 : /iPhone|iPad/.test(navigator.userAgent) ? 2e9 : undefined;
 }

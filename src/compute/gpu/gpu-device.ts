@@ -1,7 +1,7 @@
 import { integers } from '../../stats/series';
 import { cacheTokensIn, Device, type Descent, type Prediction, type Query, type Ranking } from '../device';
 import { readRow, weight, type Matrix } from '../matrix';
-import { editedSites, type Program, type Step, type TrainingStep } from '../operations';
+import { editedSites, rotationOf, type Program, type Step, type TrainingStep } from '../operations';
 import { traceBody, type BodyGraph } from './body-graph';
 import { Gpu, type Runtime } from './gpu';
 import { GpuBody, paddedRows } from './gpu-body';
@@ -132,11 +132,11 @@ export class GpuDevice extends Device {
 
   protected async compute(step: Step, embeddings: Float32Array[], sites: readonly string[]): Promise<void> {
     const { tokens, positions, keep, visible, reads, edits = [] } = step;
-    const { anglesAt, headWidth } = this.program;
     const first = this.cache.advance(keep, tokens.length, paddedRows(tokens.length));
     const [{ places }, { slotPlaces, program }] = [this.cache, this];
-    const angles = positions.map((position) => anglesAt?.(position) ?? new Array<number>(headWidth / 2).fill(0));
-    const [cos, sin] = [Math.cos, Math.sin].map((wave) => angles.map((own) => own.map(wave)));
+    const rotations = positions.map((position) => rotationOf(program, position));
+    const cos = rotations.map((rotation) => rotation.cos);
+    const sin = rotations.map((rotation) => rotation.sin);
     const unmask = (row: number, biases: Float32Array) => {
       for (const slot of visible[row])
         biases[places[slot]] = maskValue(program, slotPlaces[keep.length + row], slotPlaces[slot]);

@@ -2,7 +2,7 @@ import type { Tensor } from 'onnxruntime-web';
 import { integers, sum } from '../../stats/series';
 import type { BatchLimits, Descent } from '../device';
 import { weight } from '../matrix';
-import { MASKED, type Program, type TrainingStep } from '../operations';
+import { MASKED, rotationOf, type Program, type TrainingStep } from '../operations';
 import type { Gpu } from './gpu';
 import { stacked } from './gpu-body';
 import type { GpuWeights } from './gpu-weights';
@@ -103,12 +103,12 @@ export class GpuGradient {
     { positions, coupled = positions, visible }: TrainingStep,
     rows: number,
   ): Record<string, Held> {
-    const { anglesAt, headWidth } = this.program;
-    const angles = positions.map((at) => anglesAt?.(at, true) ?? new Array<number>(headWidth / 2).fill(0));
+    const { headWidth } = this.program;
+    const rotations = positions.map((at) => rotationOf(this.program, at, true));
     const [cos, sin] = (['cos', 'sin'] as const).map((wave) =>
       this.write(
         this.held(wave, rows, headWidth),
-        stacked(angles.map((own) => [...own, ...own].map((angle) => Math[wave](angle)))),
+        stacked(rotations.map((rotation) => [...rotation[wave], ...rotation[wave]])),
       ),
     );
     const biases = new Float32Array(rows * rows).fill(MASKED);

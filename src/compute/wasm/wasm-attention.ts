@@ -1,5 +1,5 @@
 import { sum } from '../../stats/series';
-import { distanceOf, type Program, type Step } from '../operations';
+import { distanceOf, type Program, type Rotation, type Step } from '../operations';
 import { QUERY_LANES } from '../simd/assembly/layout';
 import type { Heap } from '../simd/heap';
 import type { Rows } from '../simd/tiled';
@@ -38,16 +38,16 @@ export class WasmAttention {
 
   begin({ tokens, positions, keep, visible }: Step, slotPlaces: number[], goesBack: boolean): void {
     const { heap, cache, regions, program } = this;
-    const { width, heads, headWidth, anglesAt } = program;
+    const { width, heads, headWidth, rotationAt } = program;
     const count = tokens.length;
     const slots = cache.advance(keep, count);
     const queries = regions.queries((goesBack ? BACKWARD_PARTS : 1) * count * heads * cache.headStride);
 
-    const angles = anglesAt ? regions.angles(count * headWidth) : 0;
-    if (anglesAt) {
-      const wavesOf = (own: number[]) => Float32Array.from([...own.map(Math.cos), ...own.map(Math.sin)]);
+    const angles = rotationAt ? regions.angles(count * headWidth) : 0;
+    if (rotationAt) {
+      const wavesOf = ({ cos, sin }: Rotation) => Float32Array.from([...cos, ...sin]);
       const [floats, waves] = [heap.floats(angles, count * headWidth), this.waves[Number(goesBack)]];
-      positions.forEach((at, row) => floats.set((waves[at] ??= wavesOf(anglesAt(at, goesBack))), row * headWidth));
+      positions.forEach((at, row) => floats.set((waves[at] ??= wavesOf(rotationAt(at, goesBack))), row * headWidth));
     }
 
     const lengths = visible.map(({ length }) => length);

@@ -9,10 +9,10 @@ import { SCORER_VERSION } from '../../tasks/scoring/stated';
 import { messageOf } from '../../text/errors';
 import { tryJson, type JsonRecord } from '../../text/records';
 import { counted } from '../../text/units';
+import { UNNAMED_MODEL } from '../parts';
 import { parseRunFile, runFileStamp, type RunFile } from '../run-file';
 
 export const DOCUMENT_VERSION = 1;
-const UNNAMED = 'unnamed model';
 
 const sampleSchema = z.object({
   doc: z.object({
@@ -56,7 +56,7 @@ function resultOf(sample: z.infer<typeof sampleSchema>, experiment: Experiment):
 }
 
 /** What `lm-eval --log_samples` wrote for an exported task, scored afresh. */
-export function readLoggedSamples(records: JsonRecord[], model = UNNAMED): RunFile {
+export function readLoggedSamples(records: JsonRecord[], model = UNNAMED_MODEL): RunFile {
   let first: { text: string; experiment: Experiment; isPublished: boolean } | undefined;
   let disagreements = 0;
   const results = records.map(({ where, value }) => {

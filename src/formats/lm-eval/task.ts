@@ -6,6 +6,7 @@ import type { Experiment } from '../../runs/grid/schema';
 import type { RunSpec } from '../../runs/grid/spec';
 import { hexHash } from '../../stats/random';
 import { interventionName } from '../../runs/interventions/settings';
+import { nameInPython } from '../../runs/models/listed';
 import { TASKS, type AnyItem } from '../../tasks/registry';
 import { withPatterns } from './patterns';
 import { DOCUMENT_VERSION } from './samples';
@@ -24,8 +25,17 @@ const MAX_TASK_ITEMS = 100_000;
 
 /** The harness has no grammars, one token limit for all items, and no choosing of items by earlier answers. */
 function asExported(given: Experiment, items: AnyItem[]): { experiment: Experiment; changes: string[] } {
-  const experiment = { ...given, extra: 0 };
+  const { endpoint, ...settings } = given;
+  const model = (endpoint ? undefined : nameInPython(given.model)) ?? 'MODEL';
+  const experiment: Experiment = {
+    ...settings,
+    model,
+    layout: given.layout === 'chat' ? 'chat' : 'published',
+    extra: 0,
+  };
   const changes = given.extra > 0 ? ['The further items are left out, since they depend on the answers.'] : [];
+  if (model === 'MODEL') changes.push(`Python cannot load ${given.model}. Put its original in place of MODEL.`);
+  else if (model !== given.model) changes.push(`It names ${model}, the original of ${given.model}.`);
   if (given.answerMode === 'constrained') {
     experiment.answerMode = 'free';
     changes.push('Its answers are free, since lm-eval cannot constrain them.');

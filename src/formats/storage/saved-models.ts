@@ -15,7 +15,7 @@ export interface SavedModel {
 }
 
 interface Schema extends DBSchema {
-  models: { key: string; value: SavedModel };
+  models: { key: string; value: Omit<SavedModel, 'files'> & { files: Record<string, Blob | ArrayBuffer> } };
 }
 
 const withDatabase = namedStore<Schema>('lengthwise-trained', 1, 'models');
@@ -26,6 +26,12 @@ export async function listSavedModels(): Promise<SavedModel[]> {
   return models
     .map((model) => ({
       ...model,
+      files: Object.fromEntries(
+        Object.entries(model.files).map(([name, content]) => [
+          name,
+          content instanceof Blob ? content : new Blob([content]),
+        ]),
+      ),
       recipe: model.recipe && parseRecipe(model.recipe),
       tuning: model.tuning && parseTuning(model.tuning),
     }))
@@ -33,14 +39,22 @@ export async function listSavedModels(): Promise<SavedModel[]> {
 }
 
 /** Never replaces a model: a name that is taken gets a number. */
-export function saveModel(model: Omit<SavedModel, 'savedAt'>): Promise<SavedModel> {
+export async function saveModel(model: Omit<SavedModel, 'savedAt'>): Promise<SavedModel> {
+  // Safari's private windows store no blobs.
+  return add(model, model.files).catch(async () => {
+    const buffers = Object.entries(model.files).map(async ([name, blob]) => [name, await blob.arrayBuffer()] as const);
+    return add(model, Object.fromEntries(await Promise.all(buffers)));
+  });
+}
+
+function add(model: Omit<SavedModel, 'savedAt'>, files: Schema['models']['value']['files']): Promise<SavedModel> {
   return withDatabase(async (database) => {
     const { store, done } = database.transaction('models', 'readwrite');
     const taken = await store.getAllKeys();
     let { name } = model;
     for (let copy = 2; taken.includes(name); copy++) name = `${model.name}-${copy}`;
     const saved = { ...model, name, savedAt: Date.now() };
-    await Promise.all([store.add(saved), done]);
+    await Promise.all([store.add({ ...saved, files }), done]);
     return saved;
   });
 }

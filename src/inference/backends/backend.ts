@@ -5,9 +5,13 @@ import type { Layout, MemoryLimit } from '../../model/weights';
 export const BACKEND_CHOICES = ['auto', 'webgpu', 'wasm'] as const;
 export type BackendChoice = (typeof BACKEND_CHOICES)[number];
 
+export const ENGINES = ['lengthwise', 'transformers.js', 'endpoint'] as const;
+export type EngineName = (typeof ENGINES)[number];
+
 export interface BackendInfo {
-  name: 'webgpu' | 'wasm';
-  /** The adapter, or the thread count. */
+  engine: EngineName;
+  name: 'webgpu' | 'wasm' | 'endpoint';
+  /** The adapter, the thread count, or the server. */
   device: string;
   /** Why this backend runs, as a sentence. */
   reason: string;
@@ -28,6 +32,8 @@ export interface Platform {
   openWasm(layout: Layout, threads: number): Network;
 }
 
+/** The runtime's flash attention is wrong where a subgroup may have fewer threads. */
+export const LEAST_SUBGROUP = 8;
 const MAX_THREADS = 8;
 
 /** Past a few cores, one is left for the page and the probes. */
@@ -38,6 +44,10 @@ export function threadsFor(cores: number): number {
 /** WASM memory ends at 4 GB, and must also hold the cache and a step's values. */
 export const WASM_MEMORY: MemoryLimit = { bytes: 3e9, holder: 'the WASM backend' };
 
+function wasmMemory(deviceBytes = Infinity): MemoryLimit {
+  return { ...WASM_MEMORY, bytes: Math.min(WASM_MEMORY.bytes, 0.75 * deviceBytes) };
+}
+
 /** No browser tells a GPU's memory. Half of the device's is only a bound: the allocation is the test. */
 export function gpuMemory(deviceBytes = 8e9): MemoryLimit {
   return { bytes: deviceBytes / 2, holder: 'WebGPU on this device' };
@@ -46,7 +56,8 @@ export function gpuMemory(deviceBytes = 8e9): MemoryLimit {
 /** The most that a model may take, on that adapter or where there is none. */
 export function memoryLimit(choice: BackendChoice, adapter: GpuAdapter | string, deviceBytes?: number): MemoryLimit {
   const gpu = gpuMemory(deviceBytes);
-  return typeof adapter === 'string' || (choice === 'auto' && gpu.bytes < WASM_MEMORY.bytes) ? WASM_MEMORY : gpu;
+  const wasm = wasmMemory(deviceBytes);
+  return typeof adapter === 'string' || (choice === 'auto' && gpu.bytes < wasm.bytes) ? wasm : gpu;
 }
 
 /** The GPU to use, or the reason to use WASM. An explicit choice of WebGPU fails rather than falls back. */
@@ -60,6 +71,11 @@ export async function chooseAdapter(
   const adapter = await findAdapter();
   if (typeof adapter === 'string') return fallBack(choice, adapter);
   return adapter.isSoftware && choice === 'auto' ? 'WebGPU here is a software adapter, slower than WASM.' : adapter;
+}
+
+export function wasmInfo(threads: number, why: string, lacksIsolation: boolean): Omit<BackendInfo, 'engine'> {
+  const reason = lacksIsolation ? `${why} Threads need cross-origin isolation, which this host does not send.` : why;
+  return { name: 'wasm', device: threads === 1 ? '1 thread' : `${threads} threads`, reason };
 }
 
 export function adapterNote({ isSoftware }: GpuAdapter): string {

@@ -1,6 +1,6 @@
-import { deviceMemoryBytes, findAdapter } from '../../compute/gpu/adapter';
 import { wasmNetwork } from '../../model/network';
-import { threadsFor, type OpenGpu, type Platform } from './backend';
+import type { OpenGpu, Platform } from './backend';
+import { browserDevice } from './browser-device';
 
 const startHelper = () =>
   new Worker(new URL('../../compute/simd/helper.worker.ts', import.meta.url), { type: 'module' });
@@ -16,10 +16,7 @@ async function loadGpu(): Promise<OpenGpu> {
 export function browserPlatform(): Platform {
   let gpu: Promise<OpenGpu> | undefined;
   return {
-    threads: threadsFor(navigator.hardwareConcurrency),
-    isolated: crossOriginIsolated,
-    memoryBytes: deviceMemoryBytes(),
-    findAdapter,
+    ...browserDevice(),
     openGpu: async (layout, subgroups) => (await (gpu ??= loadGpu()))(layout, subgroups),
     openWasm: (layout, count) => wasmNetwork(layout, { count, startHelper }),
   };

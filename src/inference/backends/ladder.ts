@@ -9,8 +9,10 @@ import {
   chooseAdapter,
   fallBack,
   gpuMemory,
+  LEAST_SUBGROUP,
   memoryLimit,
   WASM_MEMORY,
+  wasmInfo,
   type BackendChoice,
   type BackendInfo,
   type Platform,
@@ -34,8 +36,6 @@ export interface Ladder {
   open(layout: Layout): Promise<Opened>;
 }
 
-/** The runtime's flash attention is wrong where a subgroup may have fewer threads. */
-const LEAST_SUBGROUP = 8;
 /** The fused attention operator rotates heads in blocks of this many dimensions. */
 const HEAD_BLOCK = 16;
 /** With fewer weights, a step is too short to gain from a GPU or from threads. */
@@ -81,7 +81,10 @@ async function openOnGpu(layout: Layout, adapter: GpuAdapter, platform: Platform
     try {
       const network = await platform.openGpu(layout, subgroups);
       const passed = `It passed the device check ${subgroups ? 'with subgroups' : `without subgroups: ${why}`}.`;
-      return { network, info: { name: 'webgpu', device, reason: `${passed} ${adapterNote(adapter)}`.trim() } };
+      return {
+        network,
+        info: { engine: 'lengthwise', name: 'webgpu', device, reason: `${passed} ${adapterNote(adapter)}`.trim() },
+      };
     } catch (error) {
       if (error instanceof GpuFull) return noRoom;
       failure = `WebGPU failed the device check (${messageOf(error)})${failure && ', with subgroups and without'}.`;
@@ -99,12 +102,6 @@ function openOnWasm(layout: Layout, why: string, platform: Platform): Opened {
   }
   const wantsThreads = !isTiny(layout) || layout.trained !== undefined;
   const threads = platform.isolated && wantsThreads ? platform.threads : 1;
-  const reason =
-    platform.isolated || !wantsThreads
-      ? why
-      : `${why} Threads need cross-origin isolation, which this host does not send.`;
-  return {
-    network: platform.openWasm(layout, threads),
-    info: { name: 'wasm', device: threads === 1 ? '1 thread' : `${threads} threads`, reason },
-  };
+  const info = wasmInfo(threads, why, wantsThreads && !platform.isolated);
+  return { network: platform.openWasm(layout, threads), info: { engine: 'lengthwise', ...info } };
 }

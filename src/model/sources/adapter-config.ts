@@ -30,6 +30,7 @@ const VARIANTS = [
 ];
 /** These start by changing the base weights, so the adapter does not fit the published ones. */
 const REWRITES_BASE = /^(pissa|olora|corda|loftq|lora_ga)/;
+const MLX_FIELDS = ['fine_tune_type', 'lora_parameters', 'lora_layers'];
 
 /** A merged model may still have its adapter beside it. */
 export function isAdapter({ sizes }: Pick<ModelFiles, 'sizes'>): boolean {
@@ -39,7 +40,13 @@ export function isAdapter({ sizes }: Pick<ModelFiles, 'sizes'>): boolean {
 /** Throws for anything but plain LoRA. */
 export async function readAdapterConfig(files: ModelFiles): Promise<AdapterConfig> {
   if (!files.sizes.has(ADAPTER_CONFIG)) throw new Error(`It has no ${ADAPTER_CONFIG}, so it is not a PEFT adapter.`);
-  const config = parseJson(ADAPTER_CONFIG, await readText(files, ADAPTER_CONFIG), configSchema);
+  const text = await readText(files, ADAPTER_CONFIG);
+  const fields = parseJson(ADAPTER_CONFIG, text, z.looseObject({}));
+  if (!('peft_type' in fields) && MLX_FIELDS.some((field) => field in fields))
+    throw new Error(
+      'It is an MLX adapter. Fuse it into its model with "mlx_lm.fuse --dequantize", and load that folder.',
+    );
+  const config = parseJson(ADAPTER_CONFIG, text, configSchema);
   const isSet = (value: unknown) => (Array.isArray(value) ? value.length > 0 : Boolean(value));
   const variant =
     (config.peft_type !== 'LORA' ? config.peft_type : undefined) ??

@@ -27,6 +27,11 @@ export async function inspectAdapter(files: ModelFiles, checkpoint: WeightStream
     ...tensor,
     name: plainName(tensor.name),
   }));
+  if (tensors.length === 0 || tensors.some(({ start, end }) => start === end)) {
+    throw new Error(
+      `Its ${ADAPTER_WEIGHTS} holds no weights, as after a DeepSpeed ZeRO-3 save. Gather the weights, and save it again.`,
+    );
+  }
   const addedRows = Object.values<number | number[]>(config.trainable_token_indices ?? []).flat();
   const vocabulary =
     tensors.find(({ name }) => name === EMBEDDING || name === HEAD)?.shape[0] ??

@@ -2,6 +2,7 @@ import type { Bits } from '../../compute/matrix';
 
 /** Other kinds of entries would take a new prefix. The manifest has a version of its own. */
 const PREFIX = 'lengthwise-model-v1';
+const ONNX_PREFIX = 'lengthwise-onnx-v1';
 const STASH_PREFIX = 'lengthwise-download-v1';
 export const MANIFEST = 'manifest.json';
 
@@ -11,11 +12,16 @@ export interface CacheEntry {
   id: string;
   /** Undefined for the pieces of a download. */
   bits?: number;
+  isOnnx?: boolean;
   isWhole: boolean;
 }
 
 export function cacheName(id: string, bits: Bits): string {
   return `${PREFIX} ${id} ${bits}`;
+}
+
+export function onnxCacheName(id: string, bits: Bits): string {
+  return `${ONNX_PREFIX} ${id} ${bits}`;
 }
 
 export function stashName(id: string): string {
@@ -37,7 +43,9 @@ export async function listCached(): Promise<CacheEntry[]> {
   try {
     for (const name of await caches.keys()) {
       const [prefix, id, bits] = name.split(' ');
-      if (prefix === PREFIX) entries.push({ name, id, bits: Number(bits), isWhole: await isWhole(name) });
+      const isOnnx = prefix === ONNX_PREFIX;
+      if (prefix === PREFIX || isOnnx)
+        entries.push({ name, id, bits: Number(bits), isOnnx, isWhole: await isWhole(name) });
       if (prefix === STASH_PREFIX) entries.push({ name, id, isWhole: false });
     }
   } catch {

@@ -3,11 +3,12 @@ import type { Bits } from '../../compute/matrix';
 import { sum } from '../../stats/series';
 import { readArchitecture } from '../architecture';
 import { DOCUMENT_NAMES, parseJson, type DocumentName, type ModelDocuments } from '../documents';
-import { assertFits, EMBEDDING, HEAD, layoutOf, type MemoryLimit } from '../weights';
+import { assertFits, EMBEDDING, HEAD, layoutOf, TooManyBits, type MemoryLimit } from '../weights';
 import { ADAPTER_CONFIG } from './adapter-config';
 import { readText, type FileStream, type ModelFiles, type OnBytes, WEIGHTS_FILE } from './files';
 import { inspectGguf } from './gguf/gguf';
-import { ggufFiles } from './model-id';
+import { ggufFiles, onnxFiles } from './model-id';
+import { Denied, OnnxExport, Passing } from './refusals';
 import { repeatsEmbedding } from './repeated-head';
 import { assertReadableAs, readHeader, readMatrices } from './safetensors';
 
@@ -15,8 +16,15 @@ const INDEX_FILE = 'model.safetensors.index.json';
 const UNTIED =
   'Its config says that the head is the embedding, but it stores a head that differs. The stored one is used.';
 
-/** Makes every check that needs no download of the weights. */
-export async function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: MemoryLimit): Promise<FileStream> {
+/** Makes every check that needs no download of the weights. Throws `OnnxExport` where that is the way left to run it. */
+export function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: MemoryLimit): Promise<FileStream> {
+  return inspectWeights(files, bits, limit).catch((error: unknown) => {
+    const isCurable = error instanceof Passing || error instanceof Denied || error instanceof TooManyBits;
+    throw onnxFiles(files).length > 0 && !isCurable ? new OnnxExport(files.original) : error;
+  });
+}
+
+async function inspectWeights(files: ModelFiles, bits: Bits, limit: MemoryLimit): Promise<FileStream> {
   const has = (file: string) => files.sizes.has(file);
   if (!has(WEIGHTS_FILE) && !has(INDEX_FILE) && ggufFiles(files).length > 0) return inspectGguf(files, bits, limit);
   if (!has('config.json')) throw new Error(`It has no config.json. ${formatHint(files)}`);
@@ -79,5 +87,5 @@ async function listShards(files: ModelFiles): Promise<string[]> {
 
 function formatHint({ sizes }: ModelFiles): string {
   if (sizes.has(ADAPTER_CONFIG)) return 'This is an adapter: give it as the adapter, over its base model.';
-  return 'Lengthwise reads checkpoints as transformers saves them, with safetensors weights, and GGUF files.';
+  return 'Lengthwise reads checkpoints as transformers saves them, with safetensors weights, GGUF files and ONNX exports.';
 }

@@ -6,8 +6,11 @@ import { Passing } from './refusals';
 
 export const WEIGHTS_FILE = 'model.safetensors';
 
+/** Where an ONNX export keeps its graphs. No other folder within a model's is read. */
+export const ONNX_FOLDER = 'onnx';
+
 /** The files of a folder that a checkpoint or an adapter may need. */
-export const CHECKPOINT_FILE = /^[^.].*\.(json|jinja|safetensors|gguf)$/i;
+export const CHECKPOINT_FILE = /^[^.].*\.(json|jinja|safetensors|gguf|onnx|onnx_data(_\d+)?)$/i;
 
 export type OnBytes = (count: number) => void;
 export type PutMatrix = (name: string, matrix: Matrix) => Promise<void> | void;
@@ -19,6 +22,8 @@ export interface WeightStream {
   layout: Layout;
   /** The type of a GGUF file whose weights are coarser than 8 bits. */
   quantization?: string;
+  /** The model that a GGUF file was made from, where its repository says. */
+  original?: string;
   /** What its user should know of how it was read. */
   notes?: string[];
   read: (put: PutMatrix, onBytes?: OnBytes) => Promise<ModelDocuments>;
@@ -41,6 +46,8 @@ export interface ModelFiles {
   name: string;
   /** The Hub commit, where it is known. */
   revision?: string;
+  /** The model that its card says it was made from. */
+  original?: string;
   sizes: Map<string, number>;
   /** The whole file, or at least a range of it, from the range's start. The caller may cancel the stream early. */
   open(file: string, range?: ByteRange): Promise<ReadableStream<Uint8Array>>;
@@ -124,8 +131,30 @@ export function readRange(files: ModelFiles, file: string, start: number, end: n
   return ByteReader.over(files, file, { range: { start, end } }, (reader) => reader.read(end - start));
 }
 
+export function readWhole(files: ModelFiles, file: string, onBytes?: OnBytes) {
+  return ByteReader.over(files, file, { onBytes }, (reader) => reader.read(files.sizes.get(file) ?? 0));
+}
+
+/** By its first bytes, since Ollama keeps such a file under its hash. */
+export async function isGguf(files: ModelFiles, file: string): Promise<boolean> {
+  if ((files.sizes.get(file) ?? 0) < 4) return false;
+  return new TextDecoder().decode(await readRange(files, file, 0, 4)) === 'GGUF';
+}
+
+/** In a folder that names no model: each GGUF file, by the name that it lacks. */
+export async function unnamedGgufs(files: ModelFiles): Promise<Map<string, string>> {
+  const found = new Map<string, string>();
+  const names = [...files.sizes.keys()];
+  if (names.some((file) => /^(adapter_)?config\.json$|\.gguf$/i.test(file))) return found;
+  for (const file of names) if (await isGguf(files, file)) found.set(`${file}.gguf`, file);
+  return found;
+}
+
 export async function readText(files: ModelFiles, file: string, onBytes?: OnBytes): Promise<string> {
-  const bytes = await ByteReader.over(files, file, { onBytes }, (reader) => reader.read(files.sizes.get(file) ?? 0));
+  return textOf(await readWhole(files, file, onBytes));
+}
+
+export function textOf(bytes: Uint8Array): string {
   // Windows PowerShell saves edited files as UTF-16.
   return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { Silence, withPatience, type Fetch } from '../../net/fetch';
-import type { ModelFiles } from './files';
-import { ggufFiles, isHubId, splitHubId, taggedFiles } from './model-id';
-import { Denied, OnnxExport, Passing, Unreachable } from './refusals';
+import { ONNX_FOLDER, type ModelFiles } from './files';
+import { isHubId, splitHubId, taggedFiles } from './model-id';
+import { Denied, HubDown, Passing, Unreachable } from './refusals';
 
 export const DEFAULT_HUB = 'https://huggingface.co';
 
@@ -40,7 +40,7 @@ const REFUSALS: Record<number, string | undefined> = {
 };
 const FILE_HOSTS =
   'The Hub sends its files from other hosts. If a firewall or a filter is in the way, allow huggingface.co, hf.co and ' +
-  'all their subdomains (*.hf.co).';
+  'their subdomains at every depth, such as us.aws.cdn.hf.co.';
 
 /** Node and today's browsers drop the token on a redirect to another origin, such as the Hub's file storage. */
 export function withToken(fetchUrl: Fetch, given = ''): Fetch {
@@ -50,12 +50,12 @@ export function withToken(fetchUrl: Fetch, given = ''): Fetch {
     fetchUrl(url, { ...init, headers: { ...init?.headers, ...(token && { Authorization: `Bearer ${token}` }) } });
 }
 
-/** A repository's files, by default the top-level ones, pinned to one commit: by default, its main branch's latest. */
+/** A repository's top-level files and its ONNX export, pinned to one commit: by default, its main branch's latest. */
 export async function hubFiles(
   id: string,
   endpoint: string,
   fetchUrl: Fetch = withPatience(fetch),
-  { recursive = false, revision: wanted }: { recursive?: boolean; revision?: string } = {},
+  { revision: wanted }: { revision?: string } = {},
 ): Promise<HubFiles> {
   if (!isHubId(id)) throw new Error('A Hub id has the form owner/name, such as Qwen/Qwen2.5-0.5B-Instruct.');
   const { repository, tag } = splitHubId(id);
@@ -63,25 +63,27 @@ export async function hubFiles(
   const ask = <T>(path: string, schema: z.ZodType<T>) =>
     askHub(`${hub}/api/models/${repository}${path}`, fetchUrl, schema);
   const { sha: revision, cardData } = infoSchema.safeParse({ sha: wanted }).data ?? (await ask('', infoSchema));
-  const listing = await ask(`/tree/${revision}${recursive ? '?recursive=true' : ''}`, treeSchema);
-  const entries = listing.filter(({ type }) => type === 'file');
+  const top = await ask(`/tree/${revision}`, treeSchema);
+  const hasExport = top.some(({ type, path }) => type === 'directory' && path === ONNX_FOLDER);
+  const deep = hasExport ? await ask(`/tree/${revision}?recursive=true`, treeSchema) : [];
+  const exported = deep.filter(({ path }) => path.startsWith(`${ONNX_FOLDER}/`));
+  const entries = [...top, ...exported].filter(({ type }) => type === 'file');
   const sizes = new Map(entries.map(({ path, size }) => [path, size]));
   const hashes = new Map(entries.map(({ path, oid, lfs }) => [path, lfs?.oid ?? oid]));
   if ([...hashes.values()].some((listed) => MASK.test(listed))) {
     throw new Error('It is gated. Sign in to the Hub and accept its terms, and give an access token of that account.');
   }
-  const hasWeights = entries.some(({ path }) => path.endsWith('.safetensors')) || ggufFiles({ sizes }).length > 0;
-  if (!hasWeights && !recursive && listing.some(({ path }) => /(^|\.)onnx$/.test(path))) {
-    throw new OnnxExport([cardData?.base_model ?? []].flat().find(isHubId));
-  }
+  // A fine-tune's card names its base, which is another model.
+  const isOriginal = (base: string) => isHubId(base) && repository.includes(base.split('/')[1]);
+  const original = [cardData?.base_model ?? []].flat().find(isOriginal);
   const files = httpFiles(id, `${hub}/${repository}/resolve/${revision}/`, sizes, fetchUrl, FILE_HOSTS);
-  return taggedFiles({ ...files, revision, hashes }, tag);
+  return taggedFiles({ ...files, revision, hashes, original }, tag);
 }
 
 async function askHub<T>(url: string, fetchUrl: Fetch, schema: z.ZodType<T>): Promise<T> {
   const { host } = new URL(url);
   const unreachable = (cause: unknown) =>
-    new Unreachable(
+    new HubDown(
       `${host} cannot be reached${because(cause)}. Check the connection and try again, or use a model folder.`,
       { cause },
     );

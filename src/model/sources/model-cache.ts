@@ -11,6 +11,7 @@ const VERSION = 2;
 const manifestSchema = z.object({
   version: z.literal([1, VERSION]).default(1),
   quantization: z.string().optional(),
+  original: z.string().optional(),
   widened: z.array(z.string()).default([]),
   notes: z.array(z.string()).default([]),
   revision: z.string().optional(),
@@ -26,7 +27,7 @@ export async function findCached(id: string, bits: Bits, wanted?: string): Promi
     if (!(await caches.has(cacheName(id, bits)))) return undefined;
     const cache = await caches.open(cacheName(id, bits));
     const manifest = manifestSchema.parse(await (await cache.match(cacheUrl(MANIFEST)))?.json());
-    const { revision, documents, quantization, widened, notes } = manifest;
+    const { revision, documents, quantization, original, widened, notes } = manifest;
     if (wanted && revision !== wanted) return undefined;
     const architecture = readArchitecture(parseDocument(documents, 'config.json', z.unknown()));
     const layout = layoutOf(architecture, bits, widened);
@@ -53,7 +54,7 @@ export async function findCached(id: string, bits: Bits, wanted?: string): Promi
       }
       return documents;
     };
-    return { name: id, revision, layout, quantization, notes, read };
+    return { name: id, revision, layout, quantization, original, notes, read };
   } catch {
     // Storage that is blocked or unreadable is a cache miss.
     return undefined;
@@ -65,7 +66,7 @@ export function keeping(
   checkpoint: WeightStream,
   stash: DownloadStash,
 ): { checkpoint: WeightStream; wasKept: () => boolean } {
-  const { revision, layout, quantization, notes } = checkpoint;
+  const { revision, layout, quantization, original, notes } = checkpoint;
   const name = cacheName(checkpoint.name, layout.bits);
   let kept = typeof caches !== 'undefined';
   const discard = async () => {
@@ -91,7 +92,15 @@ export function keeping(
       // The manifest goes last, so that a cache that has one is whole.
       await store(
         MANIFEST,
-        JSON.stringify({ version: VERSION, revision, quantization, widened: widenedIn(layout), notes, documents }),
+        JSON.stringify({
+          version: VERSION,
+          revision,
+          quantization,
+          original,
+          widened: widenedIn(layout),
+          notes,
+          documents,
+        }),
       );
       await stash.abandon();
       return documents;

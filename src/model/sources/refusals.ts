@@ -7,12 +7,12 @@ export class Passing extends Error {}
 /** The request got no answer at all. */
 export class Unreachable extends Passing {}
 
-/** A repository of ONNX files, as transformers.js takes them. */
+/** Nor did the request for the list of files, so no other repository would answer either. */
+export class HubDown extends Unreachable {}
+
+/** Our engine cannot load the model, and transformers.js may. */
 export class OnnxExport extends Error {
   constructor(readonly original?: string) {
-    super(
-      'It is an ONNX export, which gives no hidden states. ' +
-        `Use the model that it was exported from${original ? `: ${original}` : ''}.`,
-    );
+    super('It runs only as an ONNX export.');
   }
 }

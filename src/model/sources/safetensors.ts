@@ -27,8 +27,7 @@ const headerSchema = z
   .transform((header) => Object.entries(header).filter(([name]) => name !== '__metadata__'))
   .pipe(z.array(z.tuple([z.string(), entrySchema])));
 
-/** The tensors of a file in their order there. It fetches the header alone. */
-export async function readHeader(files: ModelFiles, file: string): Promise<StoredTensor[]> {
+async function headerOf(files: ModelFiles, file: string): Promise<{ header: string; dataStart: number }> {
   const size = files.sizes.get(file) ?? 0;
   const firstBytes = (bytes: number) => readRange(files, file, 0, bytes);
   const length =
@@ -38,7 +37,20 @@ export async function readHeader(files: ModelFiles, file: string): Promise<Store
     const hint = size < 1024 ? ' It may be a Git LFS pointer: run "git lfs pull" in the folder.' : '';
     throw new Error(`${file} is not a safetensors file.${hint}`);
   }
-  const header = new TextDecoder().decode((await firstBytes(dataStart)).subarray(LENGTH_BYTES));
+  return { header: new TextDecoder().decode((await firstBytes(dataStart)).subarray(LENGTH_BYTES)), dataStart };
+}
+
+export async function readMetadata(files: ModelFiles, file: string): Promise<Record<string, unknown>> {
+  const { header } = await headerOf(files, file);
+  return (
+    parseJson(`${file} header`, header, z.object({ __metadata__: z.looseObject({}).nullish() })).__metadata__ ?? {}
+  );
+}
+
+/** The tensors of a file in their order there. It fetches the header alone. */
+export async function readHeader(files: ModelFiles, file: string): Promise<StoredTensor[]> {
+  const size = files.sizes.get(file) ?? 0;
+  const { header, dataStart } = await headerOf(files, file);
   const tensors = parseJson(`${file} header`, header, headerSchema)
     .map(([name, { dtype, shape, data_offsets }]) => {
       const [start, end] = data_offsets.map((offset) => dataStart + offset);

@@ -3,7 +3,16 @@ import type { DownloadStash } from './download-stash';
 import { blobFiles, blobsOf, type ModelFiles } from './files';
 import { httpFiles, hubFiles, withToken } from './hub';
 
+/** A model that a server runs. */
+export interface EndpointSource {
+  kind: 'endpoint';
+  name: string;
+  url: string;
+  key?: string;
+}
+
 export type ModelSource =
+  | EndpointSource
   /** Without a `revision`, the one that is kept in this browser, or else the latest. */
   | { kind: 'hub'; name: string; endpoint: string; token?: string; revision?: string }
   /** Files that the page holds: a picked folder, or a model saved here. */
@@ -22,6 +31,8 @@ export async function filesOf(source: ModelSource, stash?: DownloadStash): Promi
       const { verifiedFiles } = await import('./download');
       return verifiedFiles(files, (file) => stash?.of(files.hashes.get(file) ?? '', files.sizes.get(file) ?? 0));
     }
+    case 'endpoint':
+      throw new Error('An endpoint has no files.');
     case 'folder':
       return blobFiles(source.name, source.files);
     case 'bytes':

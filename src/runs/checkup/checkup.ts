@@ -1,14 +1,16 @@
 import { argMax } from '../../stats/series';
+import { MOST_STEPS } from '../../tasks/grid';
 import { adoptTask, assertHasItems, TASKS } from '../../tasks/registry';
 import { SCORER_VERSION } from '../../tasks/scoring/stated';
 import { counted, formatDuration } from '../../text/units';
 import type { Recipe } from '../../training/recipe';
-import { bitsName, joined } from '../grid/describe';
+import { joined, weightsName } from '../grid/describe';
+import { settleLayout } from '../grid/layout-trial';
 import { decodeRequest } from '../grid/requests';
 import { resultOf } from '../grid/results';
 import type { Loan, ModelChoice } from '../host';
 import { shortName } from '../models/listed';
-import { recordOf } from '../models/record';
+import { asAnswered, recordOf } from '../models/record';
 import { Run, type OpenProbes, type RunHead, type Trial } from '../run';
 import { HEADLINES, type StatusLine } from '../status';
 import type { RunEntry, Saved } from '../store';
@@ -17,7 +19,7 @@ import type { CheckupPlan } from './plan';
 import { Search, type CheckupResult } from './search';
 
 export interface CheckupHead extends RunHead, CheckupPlan {
-  version: 1;
+  version: 1 | 2;
   /** Its time is up, or it has nothing left to ask. */
   isOver?: boolean;
   /** By task, the length from which items do not fit the model's context. */
@@ -26,7 +28,7 @@ export interface CheckupHead extends RunHead, CheckupPlan {
 
 export function checkupName({ settings, model }: Pick<CheckupHead, 'settings' | 'model'>): string {
   const names = [settings.model, settings.adapter].filter(Boolean).map(shortName);
-  return `${names.join(' + ')}, ${bitsName(settings.bits, model.quantization)}`;
+  return `${names.join(' + ')}, ${weightsName(settings, model.quantization)}${settings.answerMode ? ', free answers' : ''}`;
 }
 
 /** Finds each task's breaking length within a time budget. Each round goes to the task that it would tell most about. */
@@ -45,10 +47,15 @@ export class Checkup extends Run<CheckupHead, CheckupResult, never> {
   /** It loads the model, which a run records. */
   static async begin(loan: Loan, plan: CheckupPlan, recipe?: Recipe) {
     for (const { task } of plan.experiments) assertHasItems(task);
-    const model = await loan.use({ experiment: plan.settings, recipe }, {}, ({ info }) =>
-      Promise.resolve(recordOf(info, recipe)),
-    );
-    return fresh<CheckupHead>(Checkup.kind, { version: 1, scorer: SCORER_VERSION, ...plan, model });
+    return loan.use({ experiment: plan.settings, recipe }, {}, async (ready) => {
+      const { info } = ready;
+      const experiments = [];
+      // A long context would take too much of the budget.
+      for (const experiment of plan.experiments)
+        experiments.push(asAnswered(await settleLayout(ready, { experiment }, MOST_STEPS), info));
+      const settled = { settings: asAnswered(plan.settings, info), experiments, model: recordOf(info, recipe) };
+      return fresh<CheckupHead>(Checkup.kind, { version: 2, scorer: SCORER_VERSION, ...settled });
+    });
   }
 
   get total(): number {
@@ -67,7 +74,11 @@ export class Checkup extends Run<CheckupHead, CheckupResult, never> {
     const { status, secondsLeft, progress } = this;
     const time = status === 'done' ? `took ${formatDuration(progress.seconds)}` : `${formatDuration(secondsLeft)} left`;
     const fraction = status === 'done' ? 1 : progress.seconds / (progress.seconds + secondsLeft);
-    return { headline: HEADLINES[status], detail: joined(counted(this.results.length, 'item'), time), fraction };
+    return {
+      headline: HEADLINES[status],
+      detail: joined(counted(this.results.length, 'item'), progress.delay ?? time),
+      fraction,
+    };
   }
 
   describe(): Pick<RunEntry, 'title' | 'detail'> {
@@ -87,9 +98,10 @@ export class Checkup extends Run<CheckupHead, CheckupResult, never> {
     return Promise.resolve();
   }
 
-  /** The budget is for all the time but pauses, and not only for the engine's. */
+  /** The budget is for all the time but pauses and waits for a server, and not only for the engine's. */
   protected override async mayContinue(): Promise<boolean> {
-    this.pace.add(this.looked.seconds + (performance.now() - this.looked.at) / 1000 - this.progress.seconds);
+    const spent = this.delay ? 0 : (performance.now() - this.looked.at) / 1000;
+    this.pace.add(this.looked.seconds + spent - this.progress.seconds);
     const goesOn = await super.mayContinue();
     await this.prepare();
     return goesOn && this.secondsLeft > 0;

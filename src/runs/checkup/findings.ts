@@ -107,8 +107,7 @@ export interface Change {
 
 /** The tasks that both asked alike. Over them all, a false "worse" has a chance of about one in twenty. */
 export function changesOf(a: Examined, b: Examined): Change[] {
-  const wording = ({ task, types, prompt, answerMode }: Experiment) =>
-    JSON.stringify([task, types, prompt, answerMode]);
+  const wording = ({ task, types, prompt }: Experiment) => JSON.stringify([task, types, prompt]);
   const pairs = b.head.experiments.flatMap((later) =>
     a.head.experiments.filter((own) => wording(own) === wording(later)).map((own) => [own, later]),
   );

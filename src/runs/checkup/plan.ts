@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { integers } from '../../stats/series';
 import { lengthsIn, MOST_STEPS } from '../../tasks/grid';
 import { TASK_NAMES, TASKS, type TaskName } from '../../tasks/registry';
-import { numberBetween, parseSettings, type NameOf } from '../../text/settings';
+import { numberBetween, oneOf, parseSettings, type NameOf } from '../../text/settings';
 import { trainedCells, type Recipe } from '../../training/recipe';
 import { presetExperiment, taskExperiment } from '../grid/presets';
 import { experimentCells, experimentSchema, parseExperiment, type Experiment } from '../grid/schema';
@@ -13,8 +13,10 @@ export const CHECKUP_MINUTES = { usual: 5, least: 0.05, most: 600 };
 const LONGEST_CONTEXT = 512;
 
 export const checkupSchema = z.strictObject({
-  ...experimentSchema.pick({ model: true, adapter: true, bits: true, backend: true, seed: true }).shape,
+  ...experimentSchema.pick({ model: true, adapter: true, endpoint: true, bits: true, backend: true, seed: true }).shape,
   minutes: numberBetween(CHECKUP_MINUTES.least, CHECKUP_MINUTES.most),
+  /** Without it, each task has its usual mode. */
+  answerMode: oneOf(['free']).optional(),
 });
 
 export type CheckupSettings = z.infer<typeof checkupSchema>;
@@ -52,11 +54,13 @@ export function planCheckup(
 ): CheckupPlan {
   const { model, adapter, bits, backend, seed } = presetExperiment();
   const usual = { model, adapter, bits: recipe ? 32 : bits, backend, seed, minutes: CHECKUP_MINUTES.usual };
-  const settings = parseSettings(checkupSchema, { ...usual, ...given }, 'A checkup', nameOf);
+  const asked = parseSettings(checkupSchema, { ...usual, ...given }, 'A checkup', nameOf);
+  const settings: CheckupSettings = asked.endpoint ? { ...asked, answerMode: 'free' } : asked;
   const experiments = [...new Set(tasks ?? (recipe ? [recipe.task] : TASK_NAMES))].map((task) => {
     const own = recipe ? trainedFor(settings.model, recipe) : experimentFor(task);
     if (recipe) assertReadable({ ...own, task }, recipe);
-    return parseExperiment(experimentSchema.strip().parse({ ...own, ...settings }));
+    const answerMode = settings.answerMode ?? own.answerMode;
+    return parseExperiment(experimentSchema.strip().parse({ ...own, ...settings, answerMode }), nameOf);
   });
   return { settings, experiments };
 }

@@ -1,3 +1,4 @@
+import { hostOf } from '../../inference/endpoint/address';
 import type { PositionEncoding } from '../../model/positions';
 import { rangeOf } from '../../stats/series';
 import { TASKS } from '../../tasks/registry';
@@ -26,6 +27,11 @@ export function bitsName(bits: number, quantization?: string): string {
   return quantization ?? (bits === 32 ? 'unquantized' : `${bits}-bit`);
 }
 
+/** A server does not say how it holds its weights. */
+export function weightsName({ bits, endpoint }: Pick<Experiment, 'bits' | 'endpoint'>, quantization?: string): string {
+  return endpoint ? `endpoint ${hostOf(endpoint)}` : bitsName(bits, quantization);
+}
+
 export function promptName({ task, prompt }: Pick<Experiment, 'task' | 'prompt'>): string {
   return prompt === 'baseline' ? 'Baseline' : TASKS[task].phrases.studyPrompt;
 }
@@ -36,7 +42,8 @@ export function titleOf({ experiment, recipe, tunedOn, origin }: RunSpec): strin
   return joined(
     TASKS[task].phrases.inTitles,
     promptName(experiment),
-    regime === 'custom' ? `seen ${seen.join('–')}` : regime,
+    // Items do not say which regime drew them.
+    origin !== 'imported' && (regime === 'custom' ? `seen ${seen.join('–')}` : regime),
     recipe && !EMBEDDED_RECIPES.has(model)
       ? `${model && `${model}, `}tiny, ${ENCODING_NAMES[recipe.encoding]}`
       : tunedOn
@@ -49,12 +56,13 @@ export function titleOf({ experiment, recipe, tunedOn, origin }: RunSpec): strin
 
 /** The settings that the title leaves out. */
 export function detailOf({ experiment, recipe, itemSet, shard, origin, quantization }: RunSpec, seeds = 1): string {
-  const { task, answerMode, bits } = experiment;
+  const { task, answerMode, layout } = experiment;
   return joined(
     itemSet ? `${itemSet.isPublished ? 'published ' : ''}${itemSet.name}` : TASKS[task].describe(experiment),
     `${answerMode} answers`,
+    layout === 'chat' && 'chat layout',
     recipe?.rounds ? `self-taught for ${counted(recipe.rounds, 'further length')}` : undefined,
-    seeds > 1 ? `mean and range of ${seeds} seeds` : !origin && bitsName(bits, quantization),
+    seeds > 1 ? `mean and range of ${seeds} seeds` : !origin && weightsName(experiment, quantization),
     shard && `shard ${shard.index}/${shard.count}`,
   );
 }

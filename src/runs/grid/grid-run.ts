@@ -10,11 +10,13 @@ import type { Loan, ModelChoice, ReadyModel } from '../host';
 import type { Intervene } from '../interventions/prepare';
 import { assertModelHas, interventionName } from '../interventions/settings';
 import type { Fit } from '../live-fits';
-import { recordOf } from '../models/record';
+import { asAnswered, ORIGINS, recordOf } from '../models/record';
+import { asNative } from '../native';
 import { Run, type OpenProbes, type RunHead, type Trial } from '../run';
 import type { RunEntry, Saved } from '../store';
 import { fresh } from '../work';
 import { describeRun } from './describe';
+import { settleLayout } from './layout-trial';
 import { assertLongestFits } from './longest-item';
 import { decodeRequest } from './requests';
 import { byOrder, labelledOf, resultOf, type Result, type Scheduled } from './results';
@@ -38,7 +40,7 @@ export type KeptActivations = Pick<Observation, 'order' | 'activations'>;
 export function specOf({ experiment, model, itemSet, shard }: GridHead): RunSpec {
   adoptTask(experiment);
   const [{ name }, { recipe, tunedOn, quantization }] = [model.backend, model];
-  const origin = name === 'published' || name === 'lm-eval' ? name : undefined;
+  const origin = ORIGINS.find((known) => known === name);
   return { experiment, recipe, tunedOn, quantization, itemSet, shard, origin };
 }
 
@@ -54,11 +56,15 @@ export class GridRun extends Run<GridHead, Result, KeptActivations> {
 
   /** It loads the model, which a run records. */
   static async begin(loan: Loan, spec: RunSpec & ModelChoice, origin?: RunEntry['origin']) {
-    const { experiment, itemSet, shard, recipe } = spec;
+    const { itemSet, shard, recipe } = spec;
     const tunedOn = taskSettingsSchema.optional().parse(spec.tunedOn);
-    assertHasItems(experiment.task);
-    const info = await loan.use(spec, {}, async (ready) => (await assertLongestFits(ready, spec), ready.info));
-    assertModelHas(experiment, info);
+    assertHasItems(spec.experiment.task);
+    const isNative = interventionName(spec.experiment) !== undefined;
+    const { info, experiment } = await loan.use({ ...spec, isNative }, {}, async (ready) => {
+      if (isNative) assertModelHas(spec.experiment, asNative(ready).info);
+      await assertLongestFits(ready, spec);
+      return { info: ready.info, experiment: asAnswered(await settleLayout(ready, spec), ready.info) };
+    });
     const model = { ...recordOf(info, recipe), tunedOn };
     return fresh<GridHead>(
       GridRun.kind,
@@ -150,7 +156,7 @@ export class GridRun extends Run<GridHead, Result, KeptActivations> {
     if (!interventionName(this.spec.experiment)) return;
     const { prepareIntervention } = await import('../interventions/prepare');
     this.intervene = await prepareIntervention(
-      { ...ready, isCancelled: () => loan.isCancelled },
+      { ...asNative(ready), isCancelled: () => loan.isCancelled },
       this.openProbes,
       this.spec,
     );
@@ -185,11 +191,11 @@ export class GridRun extends Run<GridHead, Result, KeptActivations> {
       if (answered.has(order) || !isInShard(order, this.spec)) continue;
       yield {
         request: { ...decodeRequest(item, experiment), ...this.intervene?.(item, TASKS[experiment.task].gold(item)) },
-        follow: (completion) => ({
+        follow: ({ activations, ...completion }) => ({
           inspections: [],
           conclude: () => ({
             result: resultOf(item, completion, experiment),
-            activations: order < MAX_PROBE_ITEMS ? { order, activations: completion.activations } : undefined,
+            activations: activations && order < MAX_PROBE_ITEMS ? { order, activations } : undefined,
           }),
         }),
       };

@@ -15,7 +15,7 @@ export async function assertLongestFits({ engine }: ReadyModel, spec: RunSpec): 
   const source = TASKS[experiment.task].testItems(experiment);
   for (const cell of cells.filter((own) => own.length === length)) {
     const request = decodeRequest(source.item(cell, 0), { ...experiment, answerMode: 'free' });
-    await engine.spell(request).catch((cause: unknown) => {
+    await engine.assertFits(request).catch((cause: unknown) => {
       throw isInterruption(cause) ? cause : new Declined(`At length ${length}: ${messageOf(cause)}`, { cause });
     });
   }

@@ -3,7 +3,7 @@ import { cellKey } from '../../tasks/grid';
 import type { ItemSet } from '../../tasks/premise-selection/item-set';
 import { DEFAULT_TASK, TASKS, taskSetting, type TaskName } from '../../tasks/registry';
 import { LISTED_MODELS } from '../models/listed';
-import { LIMITS, type Experiment } from './schema';
+import { experimentSchema, LIMITS, type Experiment } from './schema';
 
 export const DEFAULT_BITS = 8;
 
@@ -34,7 +34,7 @@ const USUAL = {
   prompt: 'baseline',
   studyCount: 3,
   alignment: 'disaligned',
-  layout: 'published',
+  layout: 'auto',
   answerMode: 'free',
   choices: 4,
   maxTokens: 'auto',
@@ -58,8 +58,14 @@ export function presetExperiment(name?: string): Experiment {
 }
 
 /** Another task's preset, on the same model. */
-export function withTask({ model, adapter, bits, backend, seed, position }: Experiment, task: TaskName): Experiment {
-  return { ...taskExperiment(task), model, adapter, bits, backend, seed, position };
+export function withTask(experiment: Experiment, task: TaskName): Experiment {
+  const { model, adapter, endpoint, bits, backend, seed, position } = experiment;
+  const preset = { ...taskExperiment(task), model, adapter, bits, backend, seed, position };
+  return endpoint === undefined ? preset : { ...preset, endpoint, answerMode: 'free' };
+}
+
+export function withLayout(experiment: Experiment, layout: Experiment['layout']): Experiment {
+  return overPreset(experiment, { layout }) as Experiment;
 }
 
 /** The settings that ask every item of the set. */
@@ -85,12 +91,13 @@ export function stockInstructions(experiment: Pick<Experiment, 'task' | 'layout'
 
 /** The settings over a preset. Stock instructions are rewritten for them, since they hold examples of the format. */
 export function overPreset(preset: Experiment, settings: Record<string, unknown>): Record<string, unknown> {
-  const layout = settings.layout === 'chat' || settings.layout === 'published' ? settings.layout : preset.layout;
+  const layout = experimentSchema.shape.layout.safeParse(settings.layout).data ?? preset.layout;
   const scratchpad = typeof settings.scratchpad === 'boolean' ? settings.scratchpad : preset.scratchpad;
   const isStock = preset.instructions === stockInstructions(preset);
   return {
     ...preset,
     ...(isStock && { instructions: stockInstructions({ ...preset, layout, scratchpad }) }),
+    ...(settings.endpoint !== undefined && { answerMode: 'free' }),
     ...settings,
   };
 }

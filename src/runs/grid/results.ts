@@ -12,7 +12,7 @@ export type Scheduled = AnyItem & { order: number; further?: true };
 export interface Outcome extends Score {
   /** As the model read it. */
   prompt: string;
-  /** This and `confidence` are unknown for an answer that was imported. */
+  /** This and `confidence` may be unknown for an answer from an endpoint, or an imported one. */
   promptTokens?: number;
   candidates?: string[];
   response: string;
@@ -49,12 +49,9 @@ export function scoredAnswer(item: Scheduled, answer: Answer, experiment: Experi
 }
 
 export function resultOf(item: Scheduled, completion: Completion, experiment: Experiment): Result {
-  const { prompt, promptTokens, text: response, cutOff } = completion;
-  return scoredAnswer(
-    item,
-    { prompt, promptTokens, response, cutOff, confidence: confidenceOf(completion) },
-    experiment,
-  );
+  const { prompt, promptTokens, text: response, cutOff, logProbabilities } = completion;
+  const confidence = logProbabilities.length > 0 ? confidenceOf(completion) : undefined;
+  return scoredAnswer(item, { prompt, promptTokens, response, cutOff, confidence }, experiment);
 }
 
 export function labelledOf(result: Result, task: TaskName): Labelled {
@@ -65,7 +62,7 @@ export function labelledOf(result: Result, task: TaskName): Labelled {
 
 export function observationOf(
   result: Result,
-  { activations }: Pick<Completion, 'activations'>,
+  { activations }: Pick<Observation, 'activations'>,
   task: TaskName,
 ): Observation {
   return { order: result.order, ...labelledOf(result, task), activations };

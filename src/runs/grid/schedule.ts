@@ -32,7 +32,7 @@ export function totalOf(spec: RunSpec): number {
   return Math.floor((itemCounts(spec).all - index) / count) + 1;
 }
 
-function itemSource({ experiment, itemSet }: RunSpec): ItemSource<AnyItem> {
+export function itemSource({ experiment, itemSet }: RunSpec): ItemSource<AnyItem> {
   if (!itemSet) return TASKS[experiment.task].testItems(experiment);
   const byCell = groupBy(itemSet.items, cellKey);
   return {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { BIT_WIDTHS } from '../../compute/matrix';
 import { BACKEND_CHOICES } from '../../inference/backends/backend';
+import { endpointSchema } from '../../inference/endpoint/address';
 import { POSITIONS } from '../../probes/curve';
 import { gridCells, type GridCell } from '../../tasks/grid';
 import { ITEM_LIMITS, TERM_STYLES } from '../../tasks/grid-task';
@@ -8,7 +9,8 @@ import { TASKS } from '../../tasks/registry';
 import { assertSuitsTask, lengthSchema, taskSettingsShape } from '../../tasks/settings';
 import { LAYOUTS } from '../../tasks/task';
 import { between, firstVersion, oneOf, onOrOff, parseSettings, wordOr, type NameOf } from '../../text/settings';
-import { assertIntervention, interventionSchema } from '../interventions/settings';
+import { assertIntervention, interventionName, interventionSchema } from '../interventions/settings';
+import { FREE_ANSWERS_ONLY, withoutInternals } from '../models/engines';
 
 export const LIMITS = {
   ...ITEM_LIMITS,
@@ -28,6 +30,8 @@ export const experimentSchema = z.strictObject({
   model: idOrFolder.min(1),
   /** Empty for none. */
   adapter: idOrFolder.default(''),
+  /** With it, `model` is a name that this server knows, and `bits` and `backend` are not read. */
+  endpoint: endpointSchema.optional(),
   bits: oneOf(BIT_WIDTHS),
   backend: oneOf(BACKEND_CHOICES),
   perCell: between(1, LIMITS.perCell),
@@ -43,7 +47,7 @@ export const experimentSchema = z.strictObject({
   askAll: onOrOff.optional(),
   terms: oneOf(TERM_STYLES),
   alignment: oneOf(['disaligned', 'aligned']),
-  layout: oneOf(LAYOUTS),
+  layout: oneOf(['auto', ...LAYOUTS]),
   instructions: z.string(`must be text of at most ${LIMITS.instructions} characters`).max(LIMITS.instructions),
   answerMode: oneOf(['constrained', 'free', 'choice']),
   choices: between(2, LIMITS.choices).default(4),
@@ -57,6 +61,12 @@ export function experimentCells(experiment: Experiment): GridCell[] {
   return gridCells(TASKS[experiment.task].types, experiment);
 }
 
+function assertSuitsEndpoint(experiment: Experiment, nameOf: NameOf): void {
+  if (experiment.answerMode !== 'free') throw new Error(`${nameOf('answerMode')} must be free. ${FREE_ANSWERS_ONLY}`);
+  if (experiment.adapter) throw new Error(`${nameOf('adapter')} must be left out: a server loads its own adapters.`);
+  if (interventionName(experiment)) throw new Error(withoutInternals('endpoint', 'its model cannot be changed'));
+}
+
 export function parseExperiment(settings: unknown, nameOf: NameOf = (setting) => setting): Experiment {
   const experiment = parseSettings(experimentSchema, settings, 'An experiment', nameOf);
   assertSuitsTask(experiment, nameOf);
@@ -65,6 +75,7 @@ export function parseExperiment(settings: unknown, nameOf: NameOf = (setting) =>
   if (experiment.askAll && experiment.ownTask?.source !== 'question file')
     throw new Error(`${nameOf('askAll')} is for a question file alone.`);
   assertIntervention(experiment, nameOf);
+  if (experiment.endpoint) assertSuitsEndpoint(experiment, nameOf);
   const cells = experimentCells(experiment);
   if (!experiment.itemSet) TASKS[experiment.task].assertCells?.(experiment, cells);
   return experiment;

@@ -4,6 +4,7 @@ import type { ItemSet } from '../../tasks/premise-selection/item-set';
 import { TASKS } from '../../tasks/registry';
 import type { TaskSettings } from '../../tasks/settings';
 import { trainedCells, type Recipe } from '../../training/recipe';
+import type { Origin } from '../models/record';
 import { experimentCells, type Experiment } from './schema';
 
 /** One of `count` parts of a run, counted from 1. */
@@ -19,13 +20,12 @@ export interface RunSpec {
   recipe?: Recipe;
   /** What its model is tuned on, if that was done here. */
   tunedOn?: TaskSettings;
-  /** The type of the model's GGUF file, if that is coarser than 8 bits. */
+  /** As in `ModelInfo`. */
   quantization?: string;
   /** The one that the experiment names. */
   itemSet?: ItemSet;
   shard?: Shard;
-  /** Where the answers are from, if not from this engine. */
-  origin?: 'published' | 'lm-eval';
+  origin?: Origin;
 }
 
 export interface ShownCell extends GridCell {

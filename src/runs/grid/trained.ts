@@ -32,6 +32,7 @@ export function trainedExperiment(model: string, recipe: Recipe, items = ITEMS_I
     seed: 1,
     perCell: Math.min(MAX_PER_CELL, Math.ceil(items / recipeCells(recipe).length)),
     bits: 32,
+    layout: 'published',
     instructions: '',
     answerMode: 'free',
   });
@@ -45,11 +46,7 @@ export function trainedSpec(recipe: Recipe): RunSpec {
 export function assertReadable(experiment: Experiment, recipe: Recipe): void {
   const { model, task, terms, layout, instructions } = experiment;
   if (task !== recipe.task) throw new Error(`${model} was trained on ${recipe.task} alone, so it cannot read ${task}.`);
-  if (
-    instructions.trim() ||
-    layout !== 'published' ||
-    (TASKS[task].ownSettings.includes('terms') && terms !== 'symbols')
-  ) {
+  if (instructions.trim() || layout === 'chat' || (TASKS[task].ownSettings.includes('terms') && terms !== 'symbols')) {
     throw new Error(`${model} reads only the published layout, with symbols for terms and no instructions.`);
   }
   if (recipe.encoding === 'coupled') assertCoupled(experiment);

@@ -1,7 +1,7 @@
 import type { Edit } from '../../inference/edits';
-import type { Engine } from '../../inference/engine';
+import type { NativeEngine } from '../../inference/native-engine';
 import type { Trace } from '../../inference/inspector';
-import type { Completion, DecodeRequest } from '../../inference/request';
+import type { NativeCompletion, DecodeRequest } from '../../inference/request';
 import type { Attention } from '../../model/attention-shares';
 import type { Spelled } from '../../model/tokenizer';
 import { integers, sharedStart } from '../../stats/series';
@@ -13,7 +13,7 @@ import { PROBLEM_LIMITS } from './problem';
 
 /** The tokens are the prompt's and then the answer's. */
 export interface Transcript extends Spelled {
-  completion: Completion;
+  completion: NativeCompletion;
   edits?: Edit[];
 }
 
@@ -63,7 +63,7 @@ export function firstWrongToken({ completion: { promptTokens }, pieces }: Transc
 }
 
 export async function glimpse(
-  engine: Link<Engine>,
+  engine: Link<NativeEngine>,
   { tokens, edits, completion }: Transcript,
   position: number,
 ): Promise<Glimpse> {

@@ -7,13 +7,13 @@ import { cellKey, type Cell } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
 import { Declined } from '../../text/errors';
 import type { RunSpec } from '../grid/spec';
-import type { ReadyModel } from '../host';
+import type { NativeModel } from '../native';
 import type { OpenProbes } from '../run';
 import { donorItems, sampledItems, spellSolved, tokensOf, traced, type Reader } from '../why/passages';
 import { taskTokens } from '../why/token-labels';
 import { assertModelHas, USUAL_STEERING, withoutIntervention } from './settings';
 
-export type Workbench = Reader & Pick<ReadyModel, 'info'>;
+export type Workbench = Reader & Pick<NativeModel, 'info'>;
 export type Ablated = Pick<Edit, 'layer' | 'head'>;
 /** What a request gains. */
 export type Intervene = (cell: Cell, gold: string | undefined) => Pick<DecodeRequest, 'edits' | 'asLongAs'>;

@@ -101,7 +101,7 @@ export function examination(
       const result: LabResult = {
         ...facts,
         prompt: completion.prompt,
-        promptTokens: completion.promptTokens,
+        promptTokens: completion.promptTokens ?? 0,
         response: text,
         cutOff: completion.cutOff,
         correct,

@@ -18,6 +18,7 @@ import type { Loan, ModelChoice } from '../host';
 import type { Fit } from '../live-fits';
 import { shortName } from '../models/listed';
 import { recordOf, type ModelRecord } from '../models/record';
+import { useNative } from '../native';
 import { Run, type OpenProbes, type RunHead, type Trial } from '../run';
 import type { RunEntry, Saved } from '../store';
 import { fresh } from '../work';
@@ -98,7 +99,9 @@ export class LabRun extends Run<LabHead, LabResult, KeptCapture> {
     { settings, sources, recipe }: Pick<LabHead, 'settings' | 'sources' | 'recipe'>,
     origin?: RunEntry['origin'],
   ) {
-    const model = await loan.use({ experiment: settings, recipe }, {}, ({ info }) => Promise.resolve(recordOf(info)));
+    const model = await useNative(loan, { experiment: settings, recipe }, {}, ({ info }) =>
+      Promise.resolve(recordOf(info)),
+    );
     assertStoreFits(model, settings.sites, itemCount(sources, settings.perSet));
     const head = {
       version: 1,

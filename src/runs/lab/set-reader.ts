@@ -1,4 +1,4 @@
-import { downloadTable, type QuestionHosts } from '../../tasks/questions/download';
+import { downloadTable, type RowsPage, type QuestionHosts } from '../../tasks/questions/download';
 import { textsOf } from '../../tasks/questions/files/list-cell';
 import {
   fittingPresets,
@@ -40,6 +40,8 @@ const SHOWN = { rows: 4, questions: 2, problems: 5, characters: 200 };
 export class SetReader {
   private table: Table = { columns: [], rows: [], unit: 'row' };
   private fileName: string | undefined;
+  /** Of a download that failed, for its next try. */
+  private readonly pages = new Map<string, RowsPage>();
 
   async open(file: File, options: TableOptions = {}): Promise<Preview> {
     const table = (this.table = await readTable(file, options));
@@ -61,7 +63,8 @@ export class SetReader {
   }
 
   async download(id: PresetId, hosts: QuestionHosts | undefined, onProgress: (line: string) => void): Promise<ReadSet> {
-    this.table = await downloadTable(PRESETS[id], { hosts, onProgress });
+    this.table = await downloadTable(PRESETS[id], { hosts, onProgress, pages: this.pages });
+    this.pages.clear();
     const read = this.read(id);
     if (read.count === 0) throw new Error(`None of its rows can be read. ${read.firstProblems.at(0) ?? ''}`);
     return read;

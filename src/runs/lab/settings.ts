@@ -2,12 +2,13 @@ import * as z from 'zod';
 import { SITES } from '../../probes/places';
 import { MAX_PER_SET } from '../../tasks/questions/question-set';
 import { ANSWER_CUE } from '../../tasks/questions/question-task';
+import { LAYOUTS } from '../../tasks/task';
 import { between, oneOf, parseSettings, type NameOf } from '../../text/settings';
 import { experimentSchema } from '../grid/schema';
 
 export const LAB_LIMITS = { perSet: MAX_PER_SET, items: 10_000, sets: 24, maxTokens: 256 };
 
-const { model, adapter, bits, backend, seed, layout, instructions } = experimentSchema.shape;
+const { model, adapter, bits, backend, seed, instructions } = experimentSchema.shape;
 
 /** With the sets, everything that decides a lab run's results. The last four apply to question sets alone. */
 export const labSettingsSchema = z.strictObject({
@@ -18,7 +19,7 @@ export const labSettingsSchema = z.strictObject({
   seed,
   perSet: between(1, LAB_LIMITS.perSet),
   sites: z.array(oneOf(SITES), `must list one or more of ${SITES.join(', ')}`).min(1),
-  layout,
+  layout: oneOf(LAYOUTS),
   instructions,
   maxTokens: between(1, LAB_LIMITS.maxTokens),
   /** With "choice", a question that has options gets the likeliest. Without it, "free". */

@@ -6,6 +6,7 @@ import { contrastOf, drawnProblem, written } from '../inspection/pair';
 import type { Posed } from '../inspection/problem';
 import type { Workbench } from '../interventions/prepare';
 import { interventionName } from '../interventions/settings';
+import { useNative } from '../native';
 import type { OpenProbes } from '../run';
 import type { PlannedRun } from '../studies/study-runner';
 import { mapLabel } from '../why/explain';
@@ -34,7 +35,7 @@ export async function evidenceOf(
   // These read the model as it is, so they would only repeat another arm's.
   const reading = <T>(isNeeded: unknown, job: (bench: Workbench) => Promise<T>) =>
     isNeeded && !tuned && !interventionName(spec.experiment)
-      ? loan.use(spec, { earlier: run.model }, (ready) => job({ ...ready, isCancelled: () => loan.isCancelled }))
+      ? useNative(loan, spec, { earlier: run.model }, (ready) => job({ ...ready, isCancelled: () => loan.isCancelled }))
       : undefined;
   return {
     ...planned,

@@ -165,6 +165,7 @@ function tunedRun(
 export function plannedRuns(lesson: Lesson, kind: ModelKind, model = LISTED_MODELS[0].id, attempt = 0): PlannedRun[] {
   return (lesson[kind]?.runs ?? []).map(({ id, name, settings, tuned }) => {
     try {
+      if ('endpoint' in settings) throw new Error('A lesson runs in the page, and takes no "endpoint".');
       if (tuned && Object.keys(settings).length > 0)
         throw new Error('Its settings are those of "tuning", so it has none of its own.');
       if (tuned)

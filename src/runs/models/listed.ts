@@ -8,10 +8,12 @@ export interface ListedModel {
   id: string;
   licence: string;
   architecture: Architecture;
-  /** For a GGUF repository: the model that it was made from. */
+  /** For a GGUF repository or an ONNX export: the model that it was made from. */
   original?: string;
   /** For one file of such a repository: its size. */
   fileBytes?: number;
+  /** For an ONNX export: the size of the file that each number of bits takes. */
+  onnxBytes?: Record<Bits, number>;
   /** Its files hold the tied head a second time. */
   repeatsHead?: boolean;
   mayNeedToken?: boolean;
@@ -60,9 +62,18 @@ function qwen(size: string, architecture: Architecture, smallFileBytes: number, 
   ];
 }
 
+const SMALLEST_QWEN = shaped('qwen2', [896, 4864, 24, 14, 2, 151936]);
+
+/** The last way to run Qwen, where the native engine cannot load it or misreads it. */
+export const QWEN_ONNX = checkpoint('onnx-community/Qwen2.5-0.5B-Instruct', SMALLEST_QWEN, {
+  original: 'Qwen/Qwen2.5-0.5B-Instruct',
+  onnxBytes: { 4: 793e6, 8: 793e6, 32: 2e9 },
+});
+
 /** The first is the default of commands and presets. */
 export const LISTED_MODELS: readonly ListedModel[] = [
-  ...qwen('0.5B', shaped('qwen2', [896, 4864, 24, 14, 2, 151936]), 491e6),
+  ...qwen('0.5B', SMALLEST_QWEN, 491e6),
+  QWEN_ONNX,
   ...qwen('1.5B', shaped('qwen2', [1536, 8960, 28, 12, 2, 151936]), 1117e6),
   ...qwen('3B', shaped('qwen2', [2048, 11008, 36, 16, 2, 151936]), 2105e6, 'Qwen Research (non-commercial)'),
   ...qwen('7B', shaped('qwen2', [3584, 18944, 28, 28, 4, 152064], {}), 4683e6),
@@ -87,8 +98,15 @@ export function listedModel(id: string): ListedModel | undefined {
   return LISTED_MODELS.find((model) => model.id === id);
 }
 
+/** The name by which Python's tools load the model, unless it is a file that they cannot, of unknown origin. */
+export function nameInPython(model: string): string | undefined {
+  return listedModel(model)?.original ?? (/gguf|onnx|:/i.test(model) ? undefined : model);
+}
+
 /** About what a first visit fetches: the weights, and the tokenizer at some 45 bytes a word. */
-export function downloadBytes({ architecture, original, fileBytes, repeatsHead }: ListedModel, bits: Bits): number {
+export function downloadBytes(model: ListedModel, bits: Bits): number {
+  const { architecture, original, fileBytes, onnxBytes, repeatsHead } = model;
+  if (onnxBytes) return onnxBytes[bits];
   if (fileBytes) return fileBytes;
   const { vocabulary, width, tiedHead } = architecture;
   const table = vocabulary * width;
@@ -103,10 +121,11 @@ export function downloadBytes({ architecture, original, fileBytes, repeatsHead }
 
 /** The memory that its weights take, and the most bits up to those at which the device holds them. */
 export function roomFor(
-  { architecture, fileBytes }: ListedModel,
+  { architecture, fileBytes, onnxBytes }: ListedModel,
   bits: Bits,
   limit: MemoryLimit,
 ): { bytes: number; bits?: Bits } {
+  if (onnxBytes) return { bytes: onnxBytes[bits], bits };
   if (fileBytes) {
     // K-quants are held at 8 bits, and their head is finer than their embedding, so it is held too.
     const bytes = layoutBytes(layoutOf({ ...architecture, tiedHead: false }, 8));

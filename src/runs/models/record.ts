@@ -1,20 +1,30 @@
+import type { BackendInfo, EngineName } from '../../inference/backends/backend';
 import type { ModelInfo } from '../../inference/engine';
 import type { TaskSettings } from '../../tasks/settings';
 import type { Recipe } from '../../training/recipe';
 
+/** Where answers come from that no engine gave here. */
+export const ORIGINS = ['published', 'lm-eval', 'imported'] as const;
+export type Origin = (typeof ORIGINS)[number];
+
 /** What a run records of its model. Little is known of one that ran elsewhere. */
-export interface ModelRecord extends Partial<Omit<ModelInfo, 'backend' | 'unkept'>> {
+export interface ModelRecord extends Partial<Pick<ModelInfo, Exclude<Recorded, 'backend'>>> {
   name: string;
   /** If it was trained here. */
   recipe?: Recipe;
   /** If its adapter was tuned here. */
   tunedOn?: TaskSettings;
-  backend: { name: 'webgpu' | 'wasm' | 'lm-eval' | 'published'; device: string; reason: string };
+  backend: { engine?: EngineName; name: BackendInfo['name'] | Origin; device: string; reason: string };
   /** Where a resumed or merged run also ran. */
   otherBackends?: ModelRecord['backend'][];
 }
 
-export function recordOf(info: ModelInfo, recipe?: Recipe) {
+type Recorded = Exclude<keyof ModelInfo, 'unkept' | 'isMisread' | 'hasChatTemplate'>;
+
+export function recordOf<Info extends ModelInfo>(
+  info: Info,
+  recipe?: Recipe,
+): Pick<Info, Recorded> & { recipe?: Recipe } {
   const { name, revision, fingerprint, adapter, bits, quantization, warnings, layers, width, backend } = info;
   return { name, revision, fingerprint, adapter, recipe, bits, quantization, warnings, layers, width, backend };
 }
@@ -41,4 +51,12 @@ export function alsoOn<Model extends ModelRecord>(model: Model, used: ModelRecor
   const { backend: first, otherBackends = [] } = model;
   const isKnown = [first, ...otherBackends].some(({ name, device }) => name === used.name && device === used.device);
   return isKnown ? model : { ...model, otherBackends: [...otherBackends, used] };
+}
+
+/** A server may answer with another model than the one named, and results go by the name of the one that did. */
+export function asAnswered<Settings extends { model: string; endpoint?: string }>(
+  settings: Settings,
+  info: ModelInfo,
+): Settings {
+  return settings.endpoint ? { ...settings, model: info.name } : settings;
 }

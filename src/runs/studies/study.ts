@@ -32,7 +32,7 @@ function settingsBesideSeed({ spec, model }: Recorded): string {
     ? [{ ...recipe, seed: 0 }, /step\d+/.exec(model.name)?.[0]]
     : (model.fingerprint ?? model.name);
   return JSON.stringify([
-    { ...experiment, model: '', seed: 0, backend: '', position: '', extra: 0 },
+    { ...experiment, model: '', endpoint: '', seed: 0, backend: '', position: '', extra: 0 },
     weights,
     origin,
     shard,

@@ -1,9 +1,10 @@
-import type { ModelInfo } from '../../inference/engine';
+import type { NativeInfo } from '../../inference/native-engine';
 import type { DecodeRequest } from '../../inference/request';
 import { sum } from '../../stats/series';
 import type { RunSpec } from '../grid/spec';
 import { trainedExperiment } from '../grid/trained';
 import type { Loan } from '../host';
+import { useNative } from '../native';
 import { speedOf, timeRequests, type Speed } from './speed';
 import { experimentWorkload, WORKLOADS, type Workload } from './workloads';
 
@@ -13,7 +14,7 @@ export interface BenchmarkRow extends Speed {
 }
 
 export interface Benchmark {
-  model: ModelInfo;
+  model: NativeInfo;
   rows: BenchmarkRow[];
 }
 
@@ -32,7 +33,7 @@ export function benchmarkDevice(
         [WORKLOADS.paper, 12],
       ];
   const total = sum(plan.map(([, items]) => items));
-  return loan.use(spec, {}, async ({ engine, info: model }) => {
+  return useNative(loan, spec, {}, async ({ engine, info: model }) => {
     const rows: BenchmarkRow[] = [];
     const time = (requests: DecodeRequest[], counts: boolean) =>
       timeRequests(engine, requests, {

@@ -1,6 +1,7 @@
 import type { DecodeOptions } from '../../inference/decoder';
-import type { Engine, Stepped } from '../../inference/engine';
-import type { Completion, DecodeRequest } from '../../inference/request';
+import type { Stepped } from '../../inference/engine';
+import type { NativeEngine } from '../../inference/native-engine';
+import type { NativeCompletion, DecodeRequest } from '../../inference/request';
 import { sum } from '../../stats/series';
 import type { Link } from '../../workers/link';
 
@@ -32,7 +33,7 @@ export function speedOf(timing: Timing): Speed {
 }
 
 /** A step in which a prompt that is too long is an error. */
-async function stepAll(engine: Link<Engine>, requests: DecodeRequest[]): Promise<Stepped> {
+async function stepAll(engine: Link<NativeEngine>, requests: DecodeRequest[]): Promise<Stepped<NativeCompletion>> {
   const stepped = await engine.step(requests);
   if (stepped.tooLong.length > 0) throw new Error(stepped.tooLong[0].problem);
   return stepped;
@@ -40,14 +41,14 @@ async function stepAll(engine: Link<Engine>, requests: DecodeRequest[]): Promise
 
 /** Answers the requests from an empty cache. `onProgress` hears how many are done, and stops it by returning false. */
 export async function timeRequests(
-  engine: Link<Engine>,
+  engine: Link<NativeEngine>,
   requests: DecodeRequest[],
   { decoding, onProgress }: { decoding?: DecodeOptions; onProgress?: (done: number) => boolean } = {},
-): Promise<{ timing: Timing; completions: Completion[] }> {
+): Promise<{ timing: Timing; completions: NativeCompletion[] }> {
   await engine.reset(decoding);
   const start = performance.now();
   const elapsed = () => (performance.now() - start) / 1000;
-  const completions: Completion[] = [];
+  const completions: NativeCompletion[] = [];
   let secondsToFirst: number | undefined;
   for (let added = requests; completions.length < requests.length; added = []) {
     completions.push(...(await stepAll(engine, added)).completions);

@@ -1,4 +1,3 @@
-import type { BackendInfo } from '../../inference/backends/backend';
 import type { Curve } from '../../probes/curve';
 import { sum } from '../../stats/series';
 import { counted } from '../../text/units';
@@ -9,9 +8,10 @@ import { joined } from '../grid/describe';
 import { GridRun } from '../grid/grid-run';
 import type { Result } from '../grid/results';
 import { totalOf } from '../grid/schedule';
-import type { Loan, ModelChoice, ReadyModel } from '../host';
+import type { Loan, ModelChoice } from '../host';
 import { shortName } from '../models/listed';
 import { recordOf, type ModelRecord } from '../models/record';
+import { useNative, type NativeModel } from '../native';
 import type { OpenProbes } from '../run';
 import type { RunEntry, Saved } from '../store';
 import { fresh, Work } from '../work';
@@ -39,7 +39,7 @@ export interface SeedProgress extends Member {
 export interface TrainingHead {
   version: 1;
   plan: TrainingPlan;
-  setup?: { backend: BackendInfo; parameters: number };
+  setup?: { backend: ModelRecord['backend']; parameters: number };
   /** What is being tuned, as it was first loaded. */
   base?: ModelRecord;
   seeds: SeedProgress[];
@@ -88,7 +88,7 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
     return fresh<TrainingHead>(Training.kind, { version: 1, plan, seeds: [] });
   }
 
-  get latestBackend(): BackendInfo | undefined {
+  get latestBackend(): ModelRecord['backend'] | undefined {
     return this.head.setup?.backend;
   }
 
@@ -164,7 +164,7 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
       if (!(await this.mayContinue())) return;
       this.loading = loan;
       const choice = await choiceFor(recipe, this.plan.backend);
-      await loan.use(choice, { earlier: this.head.base, done }, (ready) => this.train(ready, member, recipe));
+      await useNative(loan, choice, { earlier: this.head.base, done }, (ready) => this.train(ready, member, recipe));
     }
   }
 
@@ -182,13 +182,13 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
     if (!latest || this.has(latest, latest.step)) return;
     const [{ seed, step, files }, recipe] = [latest, recipeOf(this.plan, latest)];
     const choice = await choiceFor(recipe, 'wasm', files);
-    const tested = await loan.use(choice, {}, (ready) => this.test(ready, { seed }, step, files));
+    const tested = await useNative(loan, choice, {}, (ready) => this.test(ready, { seed }, step, files));
     if (!tested) return;
     this.record([tested.checkpoint], [], { latest: undefined });
     if (step === stepsOf(recipe)) await this.workers.onTrained?.(recipe, tested.checkpoint);
   }
 
-  private async train(ready: ReadyModel, member: Member, recipe: AnyRecipe): Promise<void> {
+  private async train(ready: NativeModel, member: Member, recipe: AnyRecipe): Promise<void> {
     const [{ engine, info }, { optimiser }] = [ready, this.head];
     const earlier = this.head.seeds.filter((own) => !isSameMember(own, member));
     // A study's file has no weights, so the model that it was cut at starts again.
@@ -242,7 +242,7 @@ export class Training extends Work<TrainingHead, Checkpoint, never> {
   }
 
   /** With the loop that runs every other model. Undefined if it was stopped. */
-  private async test(ready: ReadyModel, member: Member, step: number, files: ModelBytes | undefined) {
+  private async test(ready: NativeModel, member: Member, step: number, files: ModelBytes | undefined) {
     const spec = testOf(this.plan, member, step);
     const lent: Loan = { borrower: '', isCancelled: false, cancel() {}, use: (_choice, _progress, job) => job(ready) };
     const { answered } = this.head;

@@ -20,8 +20,10 @@ const UNTUNED = Object.fromEntries(INTERVENTION_SETTINGS.map((name) => [name, tr
   true
 >;
 const tuningSchema = experimentSchema
-  .omit({ adapter: true, backend: true, itemSet: true, askAll: true, ...UNTUNED })
+  .omit({ adapter: true, endpoint: true, backend: true, itemSet: true, askAll: true, ...UNTUNED })
   .extend({
+    // A tuning teaches its model the layout.
+    layout: experimentSchema.shape.layout.transform((layout) => (layout === 'auto' ? 'published' : layout)),
     rank: between(1, TUNING_LIMITS.rank),
     layers: wordOr('all', 1, TUNING_LIMITS.layers),
     examples: between(1, TUNING_LIMITS.examples),

@@ -1,7 +1,7 @@
 import type { TokenMap } from '../../probes/token-probes';
 import { TASKS } from '../../tasks/registry';
 import type { RunSpec } from '../grid/spec';
-import type { ReadyModel } from '../host';
+import type { NativeModel } from '../native';
 import type { OpenProbes } from '../run';
 import type { Reader } from './passages';
 import { fileTokens, taskTokens, type LabelFile } from './token-labels';
@@ -13,7 +13,7 @@ const withSymbols = (spec: RunSpec): RunSpec => ({ ...spec, experiment: { ...spe
 
 /** Probes one of the task's labels, or of the file's. */
 export async function mapLabel(
-  reader: Reader & Pick<ReadyModel, 'info'>,
+  reader: Reader & Pick<NativeModel, 'info'>,
   openProbes: OpenProbes,
   { spec, label, file }: { spec: RunSpec; label: string; file?: LabelFile },
 ): Promise<LabelMap> {

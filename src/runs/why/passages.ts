@@ -1,5 +1,5 @@
 // Items with their gold answers, as the model reads them.
-import type { Engine } from '../../inference/engine';
+import type { NativeEngine } from '../../inference/native-engine';
 import type { Inspection, Trace } from '../../inference/inspector';
 import type { Spelling } from '../../inference/request';
 import { groupBy, integers, median } from '../../stats/series';
@@ -14,7 +14,7 @@ import { shownCells, trainingOf, type RunSpec } from '../grid/spec';
 
 /** A loaded model, and the one who waits for it. */
 export interface Reader {
-  engine: Link<Engine>;
+  engine: Link<NativeEngine>;
   isCancelled?: () => boolean;
   onProgress?: (done: number, total: number) => void;
 }
@@ -69,7 +69,7 @@ export function closingOf(experiment: Experiment): string | undefined {
   return experiment.layout === 'chat' ? undefined : TASKS[experiment.task].lexicon(experiment, 0).end;
 }
 
-export function spellSolved(engine: Link<Engine>, experiment: Experiment, item: AnyItem): Promise<Spelling> {
+export function spellSolved(engine: Link<NativeEngine>, experiment: Experiment, item: AnyItem): Promise<Spelling> {
   const request = decodeRequest(item, { ...experiment, answerMode: 'free', maxTokens: 'auto' });
   const task = TASKS[experiment.task];
   return engine.spell({

@@ -10,7 +10,7 @@ export function premiseList(premises: readonly string[]): string {
 }
 
 export function renderPrompt(item: Question, { layout, instructions }: PromptSettings): Prompt {
-  return withInstructions(layout === 'published' ? publishedPrompt(item) : chatPrompt(item), instructions);
+  return withInstructions(layout === 'chat' ? chatPrompt(item) : publishedPrompt(item), instructions);
 }
 
 function publishedPrompt({ knowledgeBase, study, hypothesis }: Question): Prompt {

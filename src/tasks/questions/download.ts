@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Silence, withPatience } from '../../net/fetch';
 import { integers } from '../../stats/series';
+import { tryJson } from '../../text/records';
 import { readTable } from './files/read-table';
 import { recordsTable } from './files/records';
 import { assertSize, type Table } from './files/table';
@@ -17,6 +18,8 @@ export interface DownloadOptions {
   onProgress?: (line: string) => void;
   /** The first wait before another try. Each later one is twice as long. */
   waitMs?: number;
+  /** The pages of an earlier try, by address. It adds those that it fetches. */
+  pages?: Map<string, RowsPage>;
   /** How long a host may send nothing. */
   patienceMs?: number;
 }
@@ -28,7 +31,9 @@ const PUBLIC_HOSTS: QuestionHosts = {
 /** The viewer gives at most 100 rows a request. */
 const [PAGE_ROWS, PAGES] = [100, 10];
 const [TRIES, SILENT_TRIES] = [4, 2];
-const MAX_WAIT_MS = 60_000;
+/** The viewer limits the rate for minutes, and does not say for how long. These tries take about six. */
+const TRIES_WHEN_LIMITED = 11;
+const WAIT_MS = { mostGuessed: 60_000, mostAsked: 300_000 };
 
 const pageSchema = z.object({
   num_rows_total: z.int(),
@@ -36,24 +41,26 @@ const pageSchema = z.object({
     z.object({ row_idx: z.int(), row: z.record(z.string(), z.unknown()), truncated_cells: z.array(z.string()) }),
   ),
 });
+export type RowsPage = z.infer<typeof pageSchema>;
 
 /** A preset's rows from its public location. */
 export async function downloadTable({ location }: Preset, options: DownloadOptions = {}): Promise<Table> {
-  const { hosts = PUBLIC_HOSTS, onProgress } = options;
+  const { hosts = PUBLIC_HOSTS, onProgress, pages: kept = new Map<string, RowsPage>() } = options;
   if ('path' in location) {
     const url = `${hosts.files}/${location.repository}/${location.commit}/${location.path}`;
     return readTable(await fetchPatiently(url, options));
   }
   const page = async (offset: number) => {
     const query = new URLSearchParams({ ...location, offset: String(offset), length: String(PAGE_ROWS) });
-    const text = await (await fetchPatiently(`${hosts.rows}/rows?${query.toString()}`, options)).text();
-    try {
-      return pageSchema.parse(JSON.parse(text));
-    } catch (cause) {
-      throw new Error(`${new URL(hosts.rows).host} did not answer with rows. Is a login page in the way?`, { cause });
-    }
+    const url = `${hosts.rows}/rows?${query.toString()}`;
+    const found =
+      kept.get(url) ?? pageSchema.safeParse(tryJson(await (await fetchPatiently(url, options)).text())).data;
+    if (!found) throw new Error(`${new URL(hosts.rows).host} did not answer with rows. Is a login page in the way?`);
+    kept.set(url, found);
+    return found;
   };
-  const { num_rows_total: total, rows } = await page(0);
+  const { num_rows_total: total, rows: firstRows } = await page(0);
+  const rows = [...firstRows];
   // Pages are spread over the split, since some are sorted by label or by relation.
   const pages = Math.min(PAGES, Math.ceil(total / PAGE_ROWS));
   for (const index of integers(1, pages - 1)) {
@@ -97,9 +104,9 @@ async function fetchPatiently(url: string, options: DownloadOptions): Promise<Bl
       continue;
     }
     await response.body?.cancel();
-    const wait = 1000 * Number(headers.get('Retry-After')) || waitMs * 2 ** (tries - 1);
+    const wait = 1000 * Number(headers.get('Retry-After')) || Math.min(WAIT_MS.mostGuessed, waitMs * 2 ** (tries - 1));
     const isPassing = status === 429 || status >= 500;
-    if (!isPassing || tries >= TRIES || wait > MAX_WAIT_MS) {
+    if (!isPassing || tries >= (status === 429 ? TRIES_WHEN_LIMITED : TRIES) || wait > WAIT_MS.mostAsked) {
       const reason = status === 429 ? 'too many requests' : isPassing ? 'it has a fault' : 'the set is gone or closed';
       throw new Error(`${host} answered ${status}: ${reason}. ${isPassing ? 'Try later, or use' : 'Use'} a file.`);
     }

@@ -2,6 +2,8 @@
   import { onMount } from 'svelte';
   import { checkupName, type Checkup } from '../../runs/checkup/checkup';
   import { CHECKUP_MINUTES } from '../../runs/checkup/plan';
+  import { answerWarnings } from '../../runs/grid/answer-warnings';
+  import { FREE_ANSWERS_ONLY } from '../../runs/models/engines';
   import { shortName } from '../../runs/models/listed';
   import { loadStatus, READY } from '../../runs/status';
   import { TASK_NAMES, TASKS } from '../../tasks/registry';
@@ -67,7 +69,14 @@
         {/each}
       </Field>
     {/if}
-    <EngineSettings bind:bits={session.draft.bits} bind:backend={session.draft.backend} />
+    {#if session.isRemote}
+      <p class="note">{FREE_ANSWERS_ONLY}</p>
+    {:else}
+      {#if !checkup.recipe}
+        <label><input type="checkbox" bind:checked={checkup.isFree} /> Free answers, as an endpoint gives</label>
+      {/if}
+      <EngineSettings bind:bits={session.draft.bits} bind:backend={session.draft.backend} />
+    {/if}
   {/snippet}
   {#snippet controls()}
     <Controls
@@ -80,10 +89,10 @@
   <StatusCard
     {status}
     backend={phase ? session.host.backend : (shown?.work.latestBackend ?? shown?.work.model.backend)}
-    warnings={shown?.work.model.warnings}
+    warnings={shown && [...(shown.work.model.warnings ?? []), ...answerWarnings(shown.results)]}
     error={desk.error ?? session.desk.error}
   >
-    <AlternativeButton {session} />
+    <AlternativeButton {session} onrun={() => checkup.halt().then(() => checkup.start())} />
     {#if shown}
       <ResumeButton {shown} isBusy={session.host.isBusy} onclick={() => desk.resume()} />
       <button disabled={shown.results.length === 0} onclick={() => save(shown.work)}>Save as HTML</button>

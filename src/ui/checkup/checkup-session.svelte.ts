@@ -13,14 +13,16 @@ import { taskShelf } from '../tasks/task-shelf.svelte';
 /** The checkup's state. The choice of model is the Run view's. */
 export class CheckupSession extends PageDesk<Checkup> {
   minutes = $state(CHECKUP_MINUTES.usual);
+  isFree = $state(false);
   tasks = $state<TaskName[]>([...TASK_NAMES]);
 
   readonly checked = $derived.by(() =>
     check(() => {
-      const { model, adapter, bits, backend, seed } = this.session.draft;
+      const { model, adapter, endpoint, bits, backend, seed } = this.session.draft;
       const tasks = this.tasks.filter((task) => TASK_NAMES.includes(task) || taskShelf.named(task));
       if (!this.recipe && tasks.length === 0) throw new Error('Choose at least one task.');
-      const settings = { model, adapter, bits, backend, seed, minutes: this.minutes };
+      const answerMode = this.isFree && !this.recipe ? 'free' : undefined;
+      const settings = { model, adapter, endpoint, bits, backend, seed, minutes: this.minutes, answerMode };
       return planCheckup(settings, this.recipe, this.recipe ? undefined : tasks, settingLabel);
     }),
   );
@@ -40,11 +42,11 @@ export class CheckupSession extends PageDesk<Checkup> {
       mayGoOn: ({ choice }) => session.shelf.isAtHand(choice),
     });
     if (!isIdle) Object.assign(this, recall('checkup'));
-    remember('checkup', () => ({ minutes: this.minutes, tasks: this.tasks }));
+    remember('checkup', () => ({ minutes: this.minutes, tasks: this.tasks, isFree: this.isFree }));
   }
 
   get recipe() {
-    return this.session.shelf.recipeOf(this.session.draft.model);
+    return this.session.recipe;
   }
 
   start(): Promise<void> {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { ModelInfo } from '../../inference/engine';
+import type { NativeInfo } from '../../inference/native-engine';
 import type { Judgement } from '../../probes/judge-answer';
 import { experimentCells, parseExperiment, type Experiment } from '../../runs/grid/schema';
 import type { RunSpec } from '../../runs/grid/spec';
@@ -16,6 +16,8 @@ import {
 } from '../../runs/inspection/problem';
 import { prepareIntervention, type Workbench } from '../../runs/interventions/prepare';
 import { INTERVENTION_SETTINGS, interventionName } from '../../runs/interventions/settings';
+import { withoutInternals } from '../../runs/models/engines';
+import { useNative } from '../../runs/native';
 import { isSameModel, recordOf, type ModelRecord } from '../../runs/models/record';
 import type { Cell } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
@@ -31,7 +33,7 @@ import { recall } from '../remembered';
 export interface Inspected extends Transcript {
   posed: Posed;
   spec: RunSpec;
-  model: ModelInfo;
+  model: NativeInfo;
   folders: unknown[];
   /** The same problem with no intervention. */
   plain: Transcript;
@@ -60,6 +62,8 @@ export class InspectSession {
   readonly posed = $derived.by(() =>
     check(() => {
       const { valid: spec, problem } = this.session.checked;
+      const closed = withoutInternals(this.session.engine, 'it cannot be inspected');
+      if (closed) throw new Error(`${closed} Choose another model.`);
       if (!spec || !this.problem) throw new Error(problem ?? '');
       // A tiny model has no chat.
       return pose(
@@ -220,11 +224,11 @@ export class InspectSession {
 
   judge(): Promise<Judgement> | undefined {
     const { answered, teacher } = this;
-    if (!answered) return undefined;
-    return teacher?.work.judge(answered.spec.experiment.position, {
-      activations: answered.completion.activations,
-      group: answered.posed.group,
-    });
+    const activations = answered?.completion.activations;
+    return (
+      activations &&
+      teacher?.work.judge(answered.spec.experiment.position, { activations, group: answered.posed.group })
+    );
   }
 
   stop(): void {
@@ -237,7 +241,7 @@ export class InspectSession {
     if (host.isBusy) return;
     this.error = undefined;
     const loan = (this.loan = host.borrow('Inspect', (own) =>
-      own.use(spec, { earlier }, (ready) => job({ ...ready, isCancelled: () => own.isCancelled })),
+      useNative(own, spec, { earlier }, (ready) => job({ ...ready, isCancelled: () => own.isCancelled })),
     ));
     await loan.ended.catch((error: unknown) => (this.error = messageOf(error)));
     if (this.loan === loan) this.loan = undefined;

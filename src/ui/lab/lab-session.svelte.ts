@@ -4,6 +4,7 @@ import { assertStoreFits, LabRun, type LabHead, type PathwayPanel } from '../../
 import { assertRunnable, itemCount, type LabSource } from '../../runs/lab/plan';
 import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET, type LabSettings } from '../../runs/lab/settings';
 import type { RunEntry } from '../../runs/store';
+import { withoutInternals } from '../../runs/models/engines';
 import { check, validOf } from '../checked';
 import { PageDesk, type Snapshot } from '../page-desk.svelte';
 import type { Session } from '../session.svelte';
@@ -60,7 +61,7 @@ export class LabSession extends PageDesk<LabRun> {
   }
 
   get recipe() {
-    return this.session.shelf.recipeOf(this.session.draft.model);
+    return this.session.recipe;
   }
 
   get sources(): LabSource[] {
@@ -73,6 +74,8 @@ export class LabSession extends PageDesk<LabRun> {
 
   get checked() {
     return check(() => {
+      const closed = withoutInternals(this.session.engine, 'it cannot be probed');
+      if (closed) throw new Error(`${closed} Choose another model.`);
       const { model, adapter, bits, backend } = this.session.draft;
       const own = { ...$state.snapshot(this.draft), ...(this.recipe && { perSet: this.tinyPerSet }) };
       const settings = parseLabSettings({ ...own, model, adapter, bits, backend }, settingLabel);
@@ -126,7 +129,7 @@ export class LabSession extends PageDesk<LabRun> {
 
   /** So that Run asks the same again. */
   private takeSettings({ settings: { model, adapter, bits, backend, ...own }, sources }: LabHead): void {
-    if (this.session.draft.model !== model) this.session.chooseModel(model);
+    if (this.session.draft.model !== model || this.session.isRemote) this.session.chooseModel(model);
     Object.assign(this.session.draft, { adapter, bits, backend });
     if (this.recipe) this.tinyPerSet = own.perSet;
     else if (sources.length > 0) this.sets.restore(sources);

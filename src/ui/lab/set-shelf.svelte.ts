@@ -6,6 +6,7 @@ import type { PresetId } from '../../tasks/questions/presets';
 import type { QuestionSet } from '../../tasks/questions/question-set';
 import { messageOf } from '../../text/errors';
 import { counted } from '../../text/units';
+import { isInterruption } from '../../workers/interruption';
 import { openSetReader } from '../workers';
 
 interface PresetState {
@@ -30,6 +31,7 @@ export class SetShelf {
   waiting = $state.raw<File[]>([]);
   /** The synthetic sets are only a start, so the first set that is loaded takes their place. */
   private isUntouched = true;
+  private readonly readers: Partial<Record<PresetId, ReturnType<typeof openSetReader>>> = {};
   private downloads = new AbortController();
 
   constructor(private readonly hosts?: QuestionHosts) {}
@@ -108,9 +110,19 @@ export class SetShelf {
     }
   }
 
-  private download(id: PresetId, onProgress: (line: string) => void, signal: AbortSignal): Promise<ReadSet> {
-    const reader = openSetReader();
-    signal.addEventListener('abort', () => reader.close());
-    return reader.download(id, this.hosts, onProgress).finally(() => reader.close());
+  /** After a failure its reader stays, with the pages that did arrive. */
+  private async download(id: PresetId, onProgress: (line: string) => void, signal: AbortSignal): Promise<ReadSet> {
+    const reader = (this.readers[id] ??= openSetReader());
+    const close = () => {
+      reader.close();
+      if (this.readers[id] === reader) this.readers[id] = undefined;
+    };
+    signal.addEventListener('abort', close);
+    const read = await reader.download(id, this.hosts, onProgress).catch((error: unknown) => {
+      if (isInterruption(error)) close();
+      throw error;
+    });
+    close();
+    return read;
   }
 }

@@ -79,10 +79,10 @@ export class LessonSession {
 
   /** A class folder's own model, or else the one chosen in the Run view, or else Qwen. Tuning takes the smallest. */
   get pretrained(): string {
-    const { shelf, draft } = this.session;
-    const names = [shelf.folder?.source.name, draft.model];
+    const { shelf, draft, engine } = this.session;
+    const names = [shelf.folder?.source.name, engine === 'lengthwise' ? draft.model : ''];
     return (
-      names.find((name) => name && !shelf.recipeOf(name)) ??
+      names.find((name) => name && !shelf.recipeOf(name) && !shelf.isOnnx(name)) ??
       (this.lesson.pretrained?.tuning ? SMALLEST_MODEL.id : shelf.qwen)
     );
   }

@@ -1,10 +1,31 @@
 <script lang="ts">
+  import { DEFAULT_BITS } from '../../runs/grid/presets';
+  import { downloadBytes, FIRST_QWENS, QWEN_ONNX } from '../../runs/models/listed';
+  import { formatBytes } from '../../text/units';
   import type { Session } from '../session.svelte';
 
-  const { session }: { session: Session } = $props();
-  const { alternative } = $derived(session.host);
+  /** With `onrun`, the view's work needs no hidden states, and so can go to Qwen's ONNX export. */
+  const { session, onrun }: { session: Session; onrun?: () => unknown } = $props();
+  const { alternative, failed, ready } = $derived(session.host);
+  const { model } = $derived(session.draft);
+  const isUnusable = $derived(failed === model || (ready?.info.name === model && ready.info.isMisread));
+  const size = $derived(
+    session.shelf.isCached(QWEN_ONNX.id, DEFAULT_BITS)
+      ? ''
+      : ` (${formatBytes(downloadBytes(QWEN_ONNX, DEFAULT_BITS))})`,
+  );
+
+  function runExport() {
+    session.draft = { ...session.draftFor(QWEN_ONNX.id), adapter: '', bits: DEFAULT_BITS };
+    void onrun?.();
+  }
 </script>
 
-{#if alternative?.refused === session.draft.model}
+{#if alternative?.refused === model}
   <button class="primary" onclick={() => session.chooseModel(alternative.model)}>Use {alternative.model}</button>
+{/if}
+{#if onrun && isUnusable && !session.isRemote && FIRST_QWENS.includes(model)}
+  <button class="primary" title="Through transformers.js. It has no probes." onclick={runExport}>
+    Run Qwen’s ONNX export{size}
+  </button>
 {/if}

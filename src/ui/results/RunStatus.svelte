@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { hostOf } from '../../inference/endpoint/address';
+  import { answerWarnings } from '../../runs/grid/answer-warnings';
   import { shortName } from '../../runs/models/listed';
   import { loadStatus, READY, runStatus } from '../../runs/status';
   import { counted } from '../../text/units';
@@ -36,8 +38,10 @@
     if (run?.work.head.counts)
       return { headline: 'Published', detail: 'A table of the paper, with no items.', fraction: 1 };
     if (run) return runStatus(run);
-    const linked = 'These settings came from a link. Nothing is downloaded until you press Run.';
-    return isFromLink ? { ...READY, detail: linked } : READY;
+    const { endpoint } = session.checked.valid?.experiment ?? {};
+    const waits = endpoint ? `Nothing is sent to ${hostOf(endpoint)}` : 'Nothing is downloaded';
+    if (isFromLink) return { ...READY, detail: `These settings came from a link. ${waits} until you press Run.` };
+    return session.isRemote ? { ...READY, detail: 'Press Run. The server answers, and this tab scores.' } : READY;
   });
 
   function save(kind: ExportKind) {
@@ -63,10 +67,10 @@
   {status}
   backend={session.phase ? session.host.backend : (run?.work.latestBackend ?? run?.work.model.backend)}
   {note}
-  warnings={session.phase ? [] : run?.work.model.warnings}
+  warnings={session.phase || !run ? [] : [...(run.work.model.warnings ?? []), ...answerWarnings(run.results)]}
   error={session.desk.error}
 >
-  <AlternativeButton {session} />
+  <AlternativeButton {session} onrun={() => session.restartWith(session.draft)} />
   {#if run && !session.phase}
     {const disabled = $derived(
       saving.isUnderWay || run.status === 'running' || (run.results.length === 0 && !run.work.head.counts),

@@ -1,5 +1,5 @@
 import { APP_VERSION } from '../../formats/versioned';
-import type { ModelInfo } from '../../inference/engine';
+import type { NativeInfo } from '../../inference/native-engine';
 import { bitsName } from '../../runs/grid/describe';
 import { backendLine } from '../../runs/status';
 import type { BenchmarkRow } from '../../runs/timing/device-benchmark';
@@ -21,13 +21,13 @@ export function benchmarkCells(row: BenchmarkRow): string[] {
   return [row.workload, String(row.items), ...rates.map(figure), `${row.secondsToFirst.toFixed(1)} s`];
 }
 
-export function benchmarkSetting({ name, adapter, bits, quantization, backend }: ModelInfo): string {
+export function benchmarkSetting({ name, adapter, bits, quantization, backend }: NativeInfo): string {
   const model = adapter ? `${name} with ${adapter.name}` : name;
   return `${model}, ${bitsName(bits, quantization)}, on ${backendLine(backend)}`;
 }
 
 /** Markdown, which also reads as plain text. */
-export function benchmarkReport(model: ModelInfo, rows: BenchmarkRow[]): string {
+export function benchmarkReport(model: NativeInfo, rows: BenchmarkRow[]): string {
   const table = [BENCHMARK_COLUMNS, BENCHMARK_COLUMNS.map(() => '---'), ...rows.map(benchmarkCells)];
   return [
     `Lengthwise ${APP_VERSION}: ${benchmarkSetting(model)}`,

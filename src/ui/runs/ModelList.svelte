@@ -21,10 +21,10 @@
     <p class="empty">None yet. A model that you download or train is kept here. The built-in ones take no room.</p>
   {/if}
   <ul class="rows">
-    {#each inventory.models as { name, id, bits, isWhole, bytes } (name)}
+    {#each inventory.models as { name, id, bits, isOnnx, isWhole, bytes } (name)}
       <StoredRow
         title={id}
-        detail={isWhole && bits ? `Downloaded, ${bitsName(bits)}` : UNFINISHED}
+        detail={isWhole && bits ? `Downloaded, ${isOnnx ? 'an ONNX export' : bitsName(bits)}` : UNFINISHED}
         {bytes}
         ondelete={() => inventory.remove(id, () => deleteCached(name))}
       />

@@ -10,6 +10,7 @@ const ORIGINS = {
   file: 'from a file',
   published: '',
   'lm-eval': '',
+  imported: '',
 };
 
 /** What tells stored work from other work of the same title. */

@@ -54,9 +54,12 @@
   {written === undefined ? 'Export training set' : `Writing: ${counted(written, 'example')}`}
 </button>
 {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
-<Field label={LABELS.adapter} hint="A PEFT LoRA adapter’s Hub id, to run over the model. Empty for none.">
-  <HubIdInput bind:id={session.draft.adapter} />
-</Field>
-<FileInput label="LoRA folder" isFolder onpick={(files) => session.useFolder(pickedFolder(files), true)}>
-  Pick an adapter’s folder…
-</FileInput>
+{#if session.engine === 'lengthwise'}<Field
+    label={LABELS.adapter}
+    hint="A PEFT LoRA adapter’s Hub id, to run over the model. Empty for none."
+  >
+    <HubIdInput bind:id={session.draft.adapter} />
+  </Field>
+  <FileInput label="LoRA folder" isFolder onpick={async (files) => session.useFolder(await pickedFolder(files), true)}>
+    Pick an adapter’s folder…
+  </FileInput>{/if}

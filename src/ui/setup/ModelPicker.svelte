@@ -4,29 +4,31 @@
   import type { MemoryLimit } from '../../model/weights';
   import { DEFAULT_BITS } from '../../runs/grid/presets';
   import { EMBEDDED_RECIPES } from '../../runs/models/embedded';
-  import { LISTED_MODELS, listedModel, shortName } from '../../runs/models/listed';
+  import { LISTED_MODELS, listedModel } from '../../runs/models/listed';
   import FileInput from '../controls/FileInput.svelte';
   import { downloadFolder } from '../downloads';
+  import EndpointFields from './EndpointFields.svelte';
   import Field from './Field.svelte';
   import GpuNote from './GpuNote.svelte';
   import HubIdInput from './HubIdInput.svelte';
   import { LABELS } from './labels';
   import type { ModelChooser } from './model-controls';
-  import { expectedLimit, modelCaption, modelNote } from './model-fit';
+  import { expectedLimit, modelCaption, modelName, modelNote } from './model-fit';
   import { pickedFolder } from './picked-folder';
 
   /** `isBase` offers only what can be tuned. */
   const { session, isBase = false }: { session: ModelChooser; isBase?: boolean } = $props();
   const shelf = $derived(session.shelf);
   // No Hub id or folder name has a slash in front.
-  const [OTHER, FOLDER] = ['/other', '/folder'];
+  const [OTHER, FOLDER, ENDPOINT] = ['/other', '/folder', '/endpoint'];
+  const isRemote = $derived(session.draft.endpoint !== undefined);
   let typing = $state(false);
   let folderInput: FileInput;
 
   /** A link or a stored run names a folder that the page does not have. */
   const isMissing = $derived.by(() => {
     const { model } = session.draft;
-    return !typing && model !== '' && !isHubId(model) && !shelf.has(model);
+    return !typing && !isRemote && model !== '' && !isHubId(model) && !shelf.has(model);
   });
   const groups = $derived.by(() => {
     const folder = shelf.folder?.source.name;
@@ -36,7 +38,7 @@
         .filter(({ isFolder = false, files }) => isFolder === areFolders && !(ADAPTER_CONFIG in files))
         .map(({ name }) => name);
     const adapters = [shelf.adapterFolder?.source.name ?? '', ...shelf.saved.map(({ name }) => name)];
-    const isBaseItself = (name: string) => !shelf.recipeOf(name) && !shelf.tuningOf(name);
+    const isBaseItself = (name: string) => !shelf.recipeOf(name) && !shelf.tuningOf(name) && !shelf.isOnnx(name);
     const all = Object.entries({
       Pretrained: others([...LISTED_MODELS, ...session.shelf.cached].map(({ id }) => id)),
       'Tiny, built in': others(EMBEDDED_RECIPES.keys()),
@@ -56,6 +58,7 @@
   /** An adapter that was tuned here stands for itself and its base. */
   const shown = $derived.by(() => {
     const { model, adapter = '' } = session.draft;
+    if (isRemote) return ENDPOINT;
     if (!typing && !isMissing && shelf.tuningOf(adapter)?.model === model) return adapter;
     return typing || !isOffered ? OTHER : model;
   });
@@ -72,7 +75,7 @@
     const model = listedModel(name);
     // A tiny model is unquantized, which says nothing of how a pretrained one would run.
     const bits = shelf.recipeOf(session.draft.model) ? DEFAULT_BITS : session.draft.bits;
-    return model && name !== shown ? modelCaption(model, bits, limit) : shortName(name);
+    return model && name !== shown ? modelCaption(model, bits, limit) : modelName(name);
   }
 
   function choose(select: HTMLSelectElement) {
@@ -82,7 +85,8 @@
       return;
     }
     typing = select.value === OTHER;
-    session.chooseModel(typing ? '' : select.value);
+    if (select.value === ENDPOINT) session.chooseEndpoint?.();
+    else session.chooseModel(typing ? '' : select.value);
   }
 
   function remove(name: string) {
@@ -104,17 +108,23 @@
     {/each}
     <option value={OTHER}>Another Hub model…</option>
     <option value={FOLDER}>A local folder…</option>
+    {#if session.chooseEndpoint}<option value={ENDPOINT}>An endpoint, such as Ollama…</option>{/if}
   </select>
 </Field>
 {#if isMissing}
   <p class="note">This model is a folder that the page does not have.</p>
   <button onclick={() => folderInput.open()}>Pick the folder {shown}…</button>
 {/if}
-{#if !shelf.recipeOf(shown)}<GpuNote mayAsk={!session.host.isBusy} />{/if}
+{#if isRemote}<EndpointFields bind:draft={session.draft} {shelf} />
+{:else if !shelf.recipeOf(shown)}<GpuNote mayAsk={!session.host.isBusy} />{/if}
 {#if shown === OTHER}
   <Field
     label="Hub id"
-    hint="Any Qwen2, Qwen3, Llama or Mistral model, in safetensors or GGUF. End with :Q4_K_M to pick a file."
+    hint="Any Qwen2, Qwen3, Llama or Mistral model, in safetensors or GGUF{isBase
+      ? ''
+      : ', or an ONNX export of any other, such as onnx-community/gemma-3-270m-it-ONNX'}. End with :Q4_K_M{isBase
+      ? ''
+      : ' or :q4'} to pick a file."
   >
     <HubIdInput bind:id={() => session.draft.model, (id) => ((typing = true), (session.draft.model = id))} />
   </Field>
@@ -136,6 +146,6 @@
   bind:this={folderInput}
   onpick={(files) => {
     typing = false;
-    void session.useFolder(pickedFolder(files));
+    void pickedFolder(files).then((source) => session.useFolder(source));
   }}
 />

@@ -11,8 +11,9 @@
 
 <SegmentedField
   label={LABELS.layout}
-  hint="Plain text, as in the paper, or the model’s chat template."
+  hint="Plain text, as in the paper, or the model’s chat template. Auto is plain text, unless the model answers nothing to it."
   options={[
+    ['auto', 'Auto'],
     ['published', 'Plain text'],
     ['chat', 'Chat'],
   ]}

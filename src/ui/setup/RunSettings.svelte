@@ -1,6 +1,8 @@
 <script lang="ts">
   import { LIMITS } from '../../runs/grid/schema';
   import { EMBEDDED_RECIPES } from '../../runs/models/embedded';
+  import { FREE_ANSWERS_ONLY, withoutInternals } from '../../runs/models/engines';
+  import { interventionName } from '../../runs/interventions/settings';
   import { withTask } from '../../runs/grid/presets';
   import { spannedLengths } from '../../tasks/settings';
   import { TASKS } from '../../tasks/registry';
@@ -20,10 +22,11 @@
 
   const { session }: { session: Session } = $props();
   const isTiny = $derived(session.isTiny);
+  const closed = $derived(withoutInternals(session.engine, 'its model cannot be changed'));
 
   const twin = $derived.by(() => {
-    const { model, prompt } = session.draft;
-    const own = session.shelf.recipeOf(model);
+    const { prompt } = session.draft;
+    const own = session.recipe;
     if (!own || own.prompt === prompt) return undefined;
     return [...EMBEDDED_RECIPES].find(
       ([, other]) => other.prompt === prompt && other.task === own.task && other.regime === own.regime,
@@ -49,7 +52,7 @@
       Use {twin}
     </button>, which was.
   </p>{/if}
-<AnswerSettings bind:draft={session.draft} />
+{#if session.isRemote}<p class="note">{FREE_ANSWERS_ONLY}</p>{:else}<AnswerSettings bind:draft={session.draft} />{/if}
 <div>
   <Fold title="Grid and items">
     <GridSettings bind:draft={session.draft} onspan={followSpan} />
@@ -75,13 +78,17 @@
     <Fold title="Instructions and layout"><PromptSettings bind:draft={session.draft} /></Fold>
     <Fold title="Fine-tuning"><FineTuning {session} /></Fold>
   {/if}
-  <InterventionSettings bind:draft={session.draft} />
-  <EngineSettings bind:bits={session.draft.bits} bind:backend={session.draft.backend} />
+  {#if closed && !interventionName(session.draft)}
+    <Fold title="Change the model"><p class="note">{closed}</p></Fold>
+  {:else}
+    <InterventionSettings bind:draft={session.draft} />
+  {/if}
+  {#if !session.isRemote}<EngineSettings bind:bits={session.draft.bits} bind:backend={session.draft.backend} />{/if}
   {#if session.checked.valid}<Fold title="Share and scale out">
       <ShareSettings spec={session.checked.valid} />
     </Fold>{/if}
 </div>
-<button class="benchmark" onclick={() => session.startBenchmark()}>Benchmark this device</button>
+{#if !closed}<button class="benchmark" onclick={() => session.startBenchmark()}>Benchmark this device</button>{/if}
 
 <style>
   .benchmark {

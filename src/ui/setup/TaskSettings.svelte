@@ -20,15 +20,21 @@
   let { draft = $bindable(), isTiny, itemSets, ontask }: Props = $props();
   const { presets, puzzle } = $derived(TASKS[draft.task]);
   const names = $derived(Object.keys(presets));
+  const settingsOf = (name: string) => ({
+    ...presetSettings(draft.task, name),
+    ...(draft.endpoint !== undefined && { answerMode: 'free' }),
+  });
   const preset = $derived(
     names.find((name) =>
-      Object.entries(presetSettings(draft.task, name)).every(
+      Object.entries(settingsOf(name)).every(
         ([setting, value]) =>
-          setting === 'perCell' || JSON.stringify(draft[setting as keyof Experiment]) === JSON.stringify(value),
+          setting === 'perCell' ||
+          (setting === 'layout' && draft.layout === 'published') ||
+          JSON.stringify(draft[setting as keyof Experiment]) === JSON.stringify(value),
       ),
     ),
   );
-  const usePreset = (name?: string) => name && Object.assign(draft, presetSettings(draft.task, name));
+  const usePreset = (name?: string) => name && Object.assign(draft, settingsOf(name));
 
   function chooseItems(name: string) {
     const set = itemSets.find((own) => own.name === name);

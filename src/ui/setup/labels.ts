@@ -9,6 +9,7 @@ import type { Recipe } from '../../training/recipe';
 export const LABELS = {
   model: 'Model',
   adapter: 'Adapter',
+  endpoint: 'Endpoint',
   task: 'Task',
   bits: 'Weights',
   backend: 'Backend',

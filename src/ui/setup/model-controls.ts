@@ -1,3 +1,4 @@
+import { endpointSchema, hostOf } from '../../inference/endpoint/address';
 import { isHubId } from '../../model/sources/model-id';
 import type { Experiment } from '../../runs/grid/schema';
 import type { Host } from '../../runs/host';
@@ -14,14 +15,21 @@ export interface Action {
 
 /** Whatever has a model to pick. */
 export interface ModelChooser
-  extends Pick<Session, 'shelf' | 'host' | 'backend'>, Partial<Pick<Session, 'deleteModel'>> {
-  draft: Pick<Experiment, 'model' | 'bits'> & { adapter?: string };
+  extends Pick<Session, 'shelf' | 'host' | 'backend'>, Partial<Pick<Session, 'deleteModel' | 'chooseEndpoint'>> {
+  draft: Pick<Experiment, 'model' | 'bits'> & { adapter?: string; endpoint?: string };
   chooseModel(model: string): void;
   useFolder(source: ModelSource): Promise<void>;
 }
 
 /** What it takes to get the chosen model. `isDownload` says that the room should know it, even in presenter mode. */
-export function modelCost({ shelf, host: { ready }, draft }: ModelChooser, { model, adapter = '', bits } = draft) {
+export function modelCost(
+  { shelf, host: { ready }, draft }: ModelChooser,
+  { model, adapter = '', endpoint, bits } = draft,
+) {
+  if (endpoint !== undefined) {
+    const url = endpointSchema.safeParse(endpoint).data;
+    return { text: url ? `The questions go to ${hostOf(url)}.` : '', isDownload: true };
+  }
   const listed = listedModel(model);
   const noted = (text: string, isDownload = false) => ({
     text: `${text}${adapter && ` The adapter ${adapter} goes over it.`}`,
@@ -30,7 +38,7 @@ export function modelCost({ shelf, host: { ready }, draft }: ModelChooser, { mod
   if (model === shelf.folder?.source.name) return noted('The model is read from its folder.');
   if (shelf.has(model)) return noted('There is nothing to download.');
   if (shelf.isCached(model, bits)) return noted('The model is kept in this browser.');
-  if (ready?.info.name === model && ready.info.bits === bits) return noted('The model is loaded.');
+  if (ready?.info.name === model && ready.request.bits === bits) return noted('The model is loaded.');
   if (listed) return noted(`Downloads ${formatBytes(downloadBytes(listed, bits))} once.`, true);
   return noted(isHubId(model) ? 'You see the size before any download.' : '');
 }

@@ -11,13 +11,18 @@ export async function expectedLimit(choice: BackendChoice): Promise<MemoryLimit>
   return memoryLimit(choice, adapter, deviceMemoryBytes());
 }
 
+/** An export often has its original's name. */
+export const modelName = (id: string) =>
+  `${shortName(id)}${id.startsWith('onnx-community/') && !/onnx/i.test(shortName(id)) ? ' (ONNX)' : ''}`;
+
 export function modelCaption(model: ListedModel, bits: Bits, limit?: MemoryLimit): string {
   const fitting = limit ? roomFor(model, bits, limit).bits : bits;
   const verdict = fitting === bits ? [] : [fitting ? `needs ${fitting}-bit` : 'too large'];
-  return [shortName(model.id), formatBytes(downloadBytes(model, bits)), ...verdict].join(' · ');
+  return [modelName(model.id), formatBytes(downloadBytes(model, bits)), ...verdict].join(' · ');
 }
 
 export function modelNote(model: ListedModel, bits: Bits, limit?: MemoryLimit): string {
+  if (model.onnxBytes) return `An export that runs on transformers.js, with no probes. Licence: ${model.licence}.`;
   const facts = `${model.original ? 'Quantized by its publisher. ' : ''}${model.fileBytes ? 'A smaller download, and less exact. ' : ''}Licence: ${model.licence}.`;
   if (!limit) return facts;
   const room = roomFor(model, bits, limit);

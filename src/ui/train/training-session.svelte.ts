@@ -76,8 +76,9 @@ export class TrainingSession extends PageDesk<Training> {
 
   /** The one in use elsewhere in the page, or one that needs no download, or the smallest. */
   get likelyBase(): string {
-    const { isTiny, draft, shelf } = this.session;
-    return (!isTiny && draft.model) || (shelf.cached.at(0) ?? SMALLEST_MODEL).id;
+    const { isTiny, draft, shelf, engine } = this.session;
+    const inUse = !isTiny && engine === 'lengthwise' && draft.model;
+    return inUse || (shelf.cached.find(({ isOnnx }) => !isOnnx) ?? SMALLEST_MODEL).id;
   }
 
   /** Clears the view for another plan. The training that was on show stays in storage. */

@@ -3,6 +3,7 @@
   import type { GridRun } from '../../runs/grid/grid-run';
   import type { Result } from '../../runs/grid/results';
   import { interventionName, withoutIntervention } from '../../runs/interventions/settings';
+  import { engineOf, withoutInternals } from '../../runs/models/engines';
   import { mistakesOf } from '../../runs/why/mistakes';
   import FileInput from '../controls/FileInput.svelte';
   import Segmented from '../controls/Segmented.svelte';
@@ -20,11 +21,15 @@
   const { tab, stopping, progress, error, labels, file } = $derived(explainer);
   const mistakes = $derived(mistakesOf(spec.experiment.task, results));
   const map = $derived(explainer.maps.get(explainer.label));
+  const closed = $derived(
+    spec.origin
+      ? 'It ran elsewhere, so its model is not here to read.'
+      : withoutInternals(engineOf(run.model.backend), 'this cannot be measured'),
+  );
   const isWanted = $derived(tab === 'stopping' ? !stopping : tab === 'tokens' && !map);
 
   $effect(() => {
-    if (isWanted && spec.recipe && !spec.origin && !error && !session.host.isBusy)
-      untrack(() => void explainer.measure());
+    if (isWanted && spec.recipe && !closed && !error && !session.host.isBusy) untrack(() => void explainer.measure());
   });
 </script>
 
@@ -42,7 +47,7 @@
       bind:value={() => tab, (next) => Object.assign(explainer, { tab: next, error: undefined })}
     />
   </header>
-  {#if tab === 'tokens' && !spec.origin}
+  {#if tab === 'tokens' && !closed}
     <div class="tools">
       <label>
         Read
@@ -70,10 +75,11 @@
       figure={firstWrongFigure.bind(undefined, spec, mistakes)}
     />
     <p class="note">
-      An answer that stops too soon goes wrong at the place where it stops. <b>Inspect</b> opens an item at that token.
+      An answer that stops too soon goes wrong at the place where it stops.
+      {#if !closed}<b>Inspect</b> opens an item at that token.{/if}
     </p>
-  {:else if spec.origin}
-    <p class="empty">It ran elsewhere, so its model is not here to read.</p>
+  {:else if closed}
+    <p class="empty">{closed}</p>
   {:else if isWanted}
     <div class="empty">
       {#if progress}<p role="status">{progress}</p>

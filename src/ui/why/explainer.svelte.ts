@@ -2,6 +2,7 @@ import { SvelteMap } from 'svelte/reactivity';
 import { readLabelFile } from '../../formats/label-file';
 import type { GridRun } from '../../runs/grid/grid-run';
 import type { Workbench } from '../../runs/interventions/prepare';
+import { useNative } from '../../runs/native';
 import { mapLabel, type LabelMap } from '../../runs/why/explain';
 import { measureStopping, type Stopping } from '../../runs/why/stopping';
 import type { LabelFile } from '../../runs/why/token-labels';
@@ -58,9 +59,9 @@ class Explainer {
       (this.progress = done < total ? `Reading ${done} of ${total} items…` : 'Fitting…');
     return this.session.desk.borrow(async (loan) => {
       [this.progress, this.error] = ['Starting…', undefined];
-      await loan
-        .use(spec, { earlier: model }, (ready) => job({ ...ready, onProgress, isCancelled: () => loan.isCancelled }))
-        .catch((error: unknown) => (this.error = loan.isCancelled ? 'It was stopped.' : messageOf(error)));
+      await useNative(loan, spec, { earlier: model }, (ready) =>
+        job({ ...ready, onProgress, isCancelled: () => loan.isCancelled }),
+      ).catch((error: unknown) => (this.error = loan.isCancelled ? 'It was stopped.' : messageOf(error)));
       this.progress = undefined;
     });
   }

@@ -33,8 +33,11 @@ export function attendBack(
   const valueGap = at(0, keyHeads * PAGE_SLOTS * headStride);
   const querySlopes = at(parts, 2 * part + head * tokens * headStride);
   const keySlopes = at(querySlopes, part);
-  memory.fill(keySlopes, 0, 4 * tokens * headStride);
-  memory.fill(at(keySlopes, part), 0, 4 * tokens * headStride);
+  // Not memory.fill, which Safari fails in a thread once shared memory has grown.
+  for (let index = 0; index < tokens * headStride; index += 4) {
+    v128.store(at(keySlopes, index), f32x4.splat(0));
+    v128.store(at(keySlopes, part + index), f32x4.splat(0));
+  }
   const scale = f32(1) / sqrt<f32>(f32(headWidth));
 
   for (let token = 0; token < tokens; token++) {

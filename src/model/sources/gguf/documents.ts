@@ -93,7 +93,14 @@ export function configOf(
     rope_theta: model['rope.freq_base'],
     rope_scaling:
       scaling && scaling !== 'none'
-        ? { rope_type: scaling, factor: model['rope.scaling.factor'], divisors }
+        ? {
+            rope_type: scaling,
+            factor: model['rope.scaling.factor'],
+            divisors,
+            ...(scaling === 'yarn' && {
+              original_max_position_embeddings: model['rope.scaling.original_context_length'],
+            }),
+          }
         : undefined,
     tie_word_embeddings: isTied,
     attention_bias: has('blk.0.attn_output.bias'),

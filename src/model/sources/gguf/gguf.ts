@@ -66,6 +66,7 @@ export async function inspectGguf(files: ModelFiles, bits: Bits, limit: MemoryLi
   return {
     name: files.name,
     revision: files.revision,
+    original: files.original,
     layout,
     quantization: coarse && (header.fileType ?? coarse.type),
     files: parts,
