@@ -1,9 +1,13 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { EDITED_FAMILIES, editJob } from '../e2e/support/edits';
+import { checkpointFiles } from '../e2e/support/fixtures';
 import { knockoutCases } from '../e2e/support/knockout';
 import { SCIKIT_CASES, SYNTHETIC_LAYERS, syntheticObservations, transferCase } from '../e2e/support/observations';
 import { caseTrainer, TUNING_CASES } from '../e2e/support/trainers';
 import { TWIN_CASES } from '../e2e/support/twin-cases';
+import { YARN_CASES } from '../e2e/support/yarn-cases';
+import { writeFolder } from '../src/cli/model-folder';
 import { readArchitecture } from '../src/model/architecture';
 import type { PromptText } from '../src/model/tokenizer';
 import { PROBE_PENALTY } from '../src/probes/fit-curves';
@@ -16,7 +20,7 @@ import { parseRecipe, recipeCells } from '../src/training/recipe';
 import { hookedInPyTorch } from './edits';
 import { parityPrompts } from './parity-prompts';
 import { dequantizedFolder, tuneInPeft } from './peft';
-import { floatsFile, runReference, scratchFile, writeScikitCurves } from './python';
+import { floatsFile, PYTHON, referencePath, runReference, scratchFile, writeScikitCurves } from './python';
 import { trainTwin } from './twin';
 
 const [MODELS, ADAPTERS, REFERENCES] = ['models', 'adapters', 'references'].map((name) => `e2e/fixtures/${name}`);
@@ -35,6 +39,21 @@ const WRITERS: Record<string, () => void | Promise<void>> = {
     writeGreedy(`${MODELS}/qwen2`, prompts, 'qwen2');
     for (const family of ['qwen3', 'llama', 'mistral'])
       writeGreedy(`${MODELS}/${family}`, prompts.slice(6, 10), family);
+  },
+
+  yarn() {
+    for (const [name, config] of Object.entries(YARN_CASES)) {
+      writeFolder(scratchFile(name), checkpointFiles('qwen2', config));
+      writeGreedy(scratchFile(name), parityPrompts().slice(8, 10), name);
+    }
+  },
+
+  onnx() {
+    const original = scratchFile('gpt2');
+    // The exporter needs an older transformers than the references do.
+    const words = [referencePath('fixture_onnx.py'), `${MODELS}/qwen2`, original, `${MODELS}/gpt2-onnx`];
+    execFileSync(process.env.EXPORT_PYTHON ?? PYTHON, words, { stdio: ['ignore', 2, 2] });
+    writeGreedy(original, parityPrompts().slice(3, 12), 'gpt2');
   },
 
   knockout() {

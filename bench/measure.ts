@@ -13,6 +13,7 @@ import { measureKnockout } from './knockout';
 import { measureLessons } from './lessons';
 import { measureLmEval } from './lm-eval';
 import { benchModel } from './model';
+import { measureOnnx } from './onnx-parity';
 import { measureParity } from './parity';
 import { measurePresets } from './presets';
 import { measureProbes } from './probes';
@@ -33,6 +34,7 @@ const onModel =
 
 await dispatch('measure', {
   parity: onModel(measureParity),
+  onnx: measureOnnx,
   presets: onModel(measurePresets),
   probes: onModel(measureProbes),
   knockout: onModel(measureKnockout),

@@ -56,11 +56,11 @@ test('a split GGUF model runs from the Hub, and is kept', async ({ page, app, hu
   expect(hub.requests).toEqual([]);
 });
 
-test('an ONNX export is refused, and the model behind it offered', async ({ page, app }) => {
+test('a broken ONNX export is refused, and the model behind it offered', async ({ page, app }) => {
   await open(page, app.url);
   await chooseHubModel(page, 'test/tiny-ONNX');
   await button(page, 'Run').click();
-  await expect(page.getByRole('alert')).toContainText('It is an ONNX export');
+  await expect(page.getByRole('alert')).toContainText('It is an ONNX export with no tokenizer.json');
   await button(page, 'Use test/tiny').click();
   await expect(page.getByLabel('Hub id')).toHaveValue('test/tiny');
   await chooseHubModel(page, 'https://huggingface.co/test/tiny-GGUF/blob/main/m-q4_k_m.gguf?download=true');

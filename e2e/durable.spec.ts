@@ -70,6 +70,21 @@ async function survivesKills(kills, { context, publicApp }) {
   expect(resumed).toEqual(await unbroken(page, experiment));
 }
 
+test('after a second crash in a row, a run waits for Resume', async ({ context, publicApp }) => {
+  let page = await context.newPage();
+  await page.goto(linkTo(publicApp.url, tinyExperiment({ perCell: 500 })));
+  for (let crashes = 0; crashes < 2; crashes++) {
+    await expect(progress(page)).toContainText('Running');
+    await untilPast(page, (await itemsDone(page)) + 100);
+    await Promise.all([page.waitForEvent('crash'), page.goto('chrome://kill').catch(() => undefined)]);
+    await page.close();
+    page = await context.newPage();
+    await page.goto(publicApp.url);
+  }
+  await expect(page.getByRole('alert')).toContainText('crashed twice');
+  await expect(button(page, 'Resume')).toBeEnabled();
+});
+
 test('killed in each way, a run ends as an unbroken one', ({ context, publicApp }) =>
   survivesKills(3, { context, publicApp }));
 test('killed at 20 random points, likewise @slow', ({ context, publicApp }) =>

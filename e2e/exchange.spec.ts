@@ -68,7 +68,7 @@ test('a run exports in every form, opens with no model, and compares', async ({ 
   await expect(progress(page)).toContainText('Done');
   const whole = await exported(page, 'Run with activations');
   const run = JSON.parse(whole.toString());
-  expect([run.version, run.activations.length, run.model.backend.name]).toEqual([3, 180, 'wasm']);
+  expect([run.version, run.activations.length, run.model.backend.name]).toEqual([4, 180, 'wasm']);
   expect((await exported(page, 'Items as CSV')).toString().trim().split('\r\n')).toHaveLength(181);
   expect((await exported(page, 'Cells as CSV')).toString().trim().split('\r\n')).toHaveLength(16);
   expect((await exported(page, 'Activations as safetensors')).toString('latin1')).toContain('"shape":[180,5,64]');

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
+import { zipSync } from 'fflate';
 import { presetExperiment } from '../src/runs/grid/presets';
 import { button, downloadBy, goTo, itemsDone, linkTo, modelList, progress, tinyExperiment, test } from './support/app';
-import { fixture } from './support/fixtures';
+import { fixture, folderFiles } from './support/fixtures';
 import { saved } from './support/scratch';
 
 const runList = (page) => page.getByRole('region', { name: 'Runs', exact: true });
@@ -118,4 +119,29 @@ test('Compare pools the seeds of each setting', async ({ page, app }) => {
   await page.getByRole('button', { name: /^Compare/ }).click();
   await expect(page.getByRole('combobox', { name: 'Run A' }).getByRole('option')).toHaveText([/2 seeds/, /2 seeds/]);
   await expect(page.getByRole('region', { name: 'Run B' })).toContainText(/2 seeds: \d+% overall, from/);
+});
+
+test('where the database takes no blobs, as in Safari’s private windows, a saved model still runs', async ({
+  page,
+  app,
+}) => {
+  await page.addInitScript(() => {
+    const { add } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.add = function (value, ...rest) {
+      if (Object.values(value.files ?? {}).some((file) => file instanceof Blob))
+        throw new DOMException('', 'UnknownError');
+      return add.call(this, value, ...rest);
+    };
+  });
+  await page.goto(app.url);
+  await goTo(page, 'Saved');
+  await page
+    .getByLabel('Files to import')
+    .setInputFiles(saved('mine.zip', zipSync(folderFiles(fixture('formats/trained-v1')))));
+  await expect(page.getByText('added the model mine')).toBeVisible();
+  await goTo(page, 'Run');
+  await page.reload();
+  await modelList(page).selectOption('mine');
+  await button(page, 'Run').click();
+  await expect(progress(page)).toContainText('Done');
 });

@@ -82,6 +82,23 @@ test('a Hub that is only busy is no reason to turn to the larger download', asyn
   await expect(modelList(page)).toHaveValue(QWEN_Q8.id);
 });
 
+test('a Hub that is down is named while it is waited for, and the next try is for the small file again', async ({
+  page,
+  publicApp,
+  hub,
+}) => {
+  const held = [];
+  await page.context().route(`${hub.url}/api/**`, (route) => held.push(route));
+  await page.goto(publicApp.url);
+  await button(page, 'Load Qwen-2.5 (676 MB)').click();
+  await expect(progress(page)).toContainText(`Waiting for ${new URL(hub.url).host}`);
+  await expect.poll(() => held.length).toBe(1);
+  await held[0].abort();
+  await expect(page.getByRole('alert')).toContainText('cannot be reached');
+  await expect(modelList(page)).toHaveValue(QWEN_Q8.id);
+  expect(held).toHaveLength(1);
+});
+
 test('cancelling the download turns to nothing else', async ({ page, publicApp, hub }) => {
   hub.weights = 'stall';
   // It is pressed before the first picture has begun.

@@ -34,9 +34,10 @@ def load(path):
 tokenizer, model = load(model_path)
 model.eval()
 
-# Hooks, because output_hidden_states applies the final norm to the last layer.
+# Hooks, because output_hidden_states applies the final norm to the last layer. Other layouts get no activations.
 streams = []
-for module in [model.model.embed_tokens, *model.model.layers]:
+body = getattr(model, "model", None)
+for module in [body.embed_tokens, *body.layers] if hasattr(body, "layers") else []:
     module.register_forward_hook(lambda _, __, out: streams.append(out[0] if isinstance(out, tuple) else out))
 
 
@@ -47,12 +48,16 @@ DATE = datetime(2024, 7, 26)
 def encode(prompt):
     if "replyOpening" not in prompt:
         return tokenizer(prompt["text"]).input_ids
+    if not tokenizer.chat_template:
+        return tokenizer(f"{prompt['text']}\n{prompt['replyOpening']}").input_ids
     messages = [{"role": "user", "content": prompt["text"]}]
     chat = tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True, strftime_now=DATE.strftime)
     return tokenizer(chat + prompt["replyOpening"], add_special_tokens=False).input_ids
 
 
 def activations_at(position):
+    if not streams:
+        return ""
     values = torch.cat([stream[0, position] for stream in streams])
     return base64.b64encode(values.numpy().tobytes()).decode()
 

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -13,7 +13,9 @@ export function readFixture(path: string): unknown {
 }
 
 export function folderFiles(folder: string): Record<string, Buffer<ArrayBuffer>> {
-  return Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
+  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+  const files = names.filter((name) => statSync(join(folder, name)).isFile());
+  return Object.fromEntries(files.map((name) => [name.replace('\\', '/'), readFileSync(join(folder, name))]));
 }
 
 export function withJsonChanges(files: Record<string, Buffer<ArrayBuffer>>, name: string, changes: object) {

@@ -5,7 +5,7 @@ import { connect, type AddressInfo } from 'node:net';
 
 export const REVISION = 'c0ffee'.padEnd(40, '0');
 export const TOKEN = 'hf_letMeIn';
-const WEIGHTS = /\.(safetensors|gguf)$/;
+const WEIGHTS = /\.(safetensors|gguf|onnx)$/;
 
 export async function listen(handler: RequestListener) {
   const server = createServer(handler);
@@ -22,6 +22,15 @@ function treeEntry([path, bytes]: [string, Buffer], isMasked: boolean) {
   const sha256 = () => (isMasked ? '*'.repeat(64) : createHash('sha256').update(bytes).digest('hex'));
   const lfs = WEIGHTS.test(path) ? { oid: sha256() } : undefined;
   return { type: 'file', path, size: bytes.length, oid, lfs };
+}
+
+function treeOf(files: Record<string, Buffer>, isRecursive: boolean, isMasked: boolean) {
+  const folders = new Set(Object.keys(files).flatMap((path) => path.split('/').slice(0, -1)));
+  const listed = Object.entries(files).filter(([path]) => isRecursive || !path.includes('/'));
+  return [
+    ...[...folders].map((path) => ({ type: 'directory', path, size: 0, oid: REVISION })),
+    ...listed.map((file) => treeEntry(file, isMasked)),
+  ];
 }
 
 /**
@@ -55,7 +64,8 @@ export async function mockHub(repositories: Partial<Record<string, Record<string
     });
 
   const storage = await origin('storage', ({ url = '', headers }, response) => {
-    const [, owner, name, file] = url.split('/');
+    const [, owner, name, ...path] = url.split('/');
+    const file = path.join('/');
     const bytes = repositories[`${owner}/${name}`]?.[file] ?? Buffer.of();
     const range = /^bytes=(\d+)-(\d+)$/.exec(headers.range ?? '');
     if (hub.weights === 'down') return response.destroy();
@@ -95,8 +105,8 @@ export async function mockHub(repositories: Partial<Record<string, Record<string
     const cardData = id.endsWith('-ONNX') ? { base_model: [id.replace('-ONNX', '')] } : {};
     if (!files) response.writeHead(401, cors).end();
     else if (rest === '') response.writeHead(200, cors).end(JSON.stringify({ id, sha: REVISION, cardData }));
-    else if (rest === `/tree/${REVISION}`)
-      response.writeHead(200, cors).end(JSON.stringify(Object.entries(files).map((file) => treeEntry(file, isLocked))));
+    else if (rest.startsWith(`/tree/${REVISION}`))
+      response.writeHead(200, cors).end(JSON.stringify(treeOf(files, rest.endsWith('?recursive=true'), isLocked)));
     else if (isLocked) response.writeHead(headers.authorization ? 403 : 401, cors).end();
     else if (hub.status) response.writeHead(hub.status, cors).end();
     else if (file in files) response.writeHead(302, { ...cors, Location: `${storage.url}/${id}/${file}` }).end();

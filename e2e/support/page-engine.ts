@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
 import type { ModelRequest } from '../../src/inference/engine';
 import type { Inspection, Trace } from '../../src/inference/inspector';
-import type { DecodeRequest } from '../../src/inference/request';
+import type { Completion, DecodeRequest } from '../../src/inference/request';
 import type { Answered } from './reference';
 
 /** Answers the requests, and then makes the inspections, with the page's own engine worker. */
@@ -29,5 +29,30 @@ export async function completeInPage(
       }
     },
     { model, requests, inspections },
+  );
+}
+
+/** The same on transformers.js, with the seconds that the answers took. */
+export async function completeOnOnnx(page: Page, model: ModelRequest, requests: DecodeRequest[]) {
+  await page.waitForFunction(() => 'lengthwise' in window);
+  return page.evaluate(
+    async ({ model, requests }) => {
+      const engine = window.lengthwise.openEngine('transformers.js');
+      try {
+        await engine.prepare(model);
+        const info = await engine.load(() => undefined);
+        const start = performance.now();
+        const answers: Completion[] = [];
+        for (let added = requests; answers.length < requests.length; added = []) {
+          const { completions, tooLong } = await engine.step(added);
+          if (tooLong.length > 0) throw new Error(tooLong[0].problem);
+          answers.push(...completions);
+        }
+        return { info, answers, seconds: (performance.now() - start) / 1000 };
+      } finally {
+        engine.close();
+      }
+    },
+    { model, requests },
   );
 }

@@ -33,6 +33,14 @@ export function answersOf({ cases }: Reference): Answered[] {
   }));
 }
 
+/** The same with no activations, for an engine that gives none. */
+export function tokenAgreement(actual: Omit<Answered, 'activations'>[], reference: Reference) {
+  const bare = (answers: typeof actual) =>
+    answers.map((answer) => ({ ...answer, activations: { prompt: [1], answer: [1] } }));
+  const { same, of, logProbabilityError } = agreement(bare(actual), bare(answersOf(reference)), 0);
+  return { same, of, logProbabilityError };
+}
+
 /** How many answers have the same tokens, and over those the worst error of any one layer or log-probability. */
 export function agreement(actual: Answered[], expected: Answered[], layers: number) {
   let [same, layerError, logProbabilityError] = [0, 0, 0];

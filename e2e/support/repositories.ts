@@ -19,5 +19,6 @@ export const REPOSITORIES = {
   'test/gated': checkpointFiles(),
   'test/tiny-GGUF': folderFiles(fixture('gguf/qwen2')),
   'test/tiny-ONNX': { 'config.json': Buffer.from('{}'), 'model.onnx': Buffer.from('graph') },
+  'test/gpt2-ONNX': folderFiles(fixture('models/gpt2-onnx')),
   'test/nan': checkpointWithNaN(),
 };

@@ -101,7 +101,7 @@ test('bad input exits 2 with one line that names the cause', async () => {
     ],
     ['score', [saved('silent.jsonl', good)], 'line 1: It has no "response"'],
     ['report', [saved('other.json', good)], 'not a Lengthwise run'],
-    ['report', [saved('later.json', JSON.stringify({ ...run, version: 4 }))], 'a later Lengthwise'],
+    ['report', [saved('later.json', JSON.stringify({ ...run, version: 5 }))], 'a later Lengthwise'],
     ['report', [saved('damaged.json', JSON.stringify({ ...run, results: [{}] }))], 'damaged at results.0'],
     ['solve', [saved('task.jsonl', '{"question": "parity: 1"}')], 'line 1: It has no "task"'],
     ['items --task parity --types 5', [], 'from 1 to 4 for parity'],

@@ -7,6 +7,7 @@ import { mockHub, mockProxy, REVISION } from '../../e2e/support/mock-hub';
 import { writeSizeableCheckpoint } from '../../e2e/support/random-checkpoint';
 import { REPOSITORIES } from '../../e2e/support/repositories';
 import { saved, scratch } from '../../e2e/support/scratch';
+import { writeFolder } from './model-folder';
 import { sum } from '../stats/series';
 
 const MODEL = fixture('models/qwen2');
@@ -42,6 +43,22 @@ test('run takes a GGUF file, names its type, and warns of a model that reads Eng
     warnings: [expect.any(String)],
   });
 });
+
+test.each(['blobs/sha256-1f2e', 'blobs'])(
+  'a GGUF file with no extension is known by its first bytes, given as %s',
+  async (path) => {
+    writeFolder(scratch('blobs'), {
+      'sha256-1f2e': readFileSync(fixture('gguf/qwen3/qwen3-q4_0.gguf')),
+      'sha256-3d4c': Buffer.from('{{ .Prompt }}'),
+    });
+    const run = (model) =>
+      lengthwise('run --types 2 --lengths 1 --per-cell 1 --model', {
+        paths: [scratch(model), '--out', scratch('run.json')],
+      });
+    expect((await run(path)).code).toBe(0);
+    expect(await run('blobs/sha256-3d4c')).toMatchObject({ code: 2, stderr: expect.stringContaining('no GGUF one') });
+  },
+);
 
 test('run downloads through the proxy into the Hub cache, and then needs no Hub', async () => {
   const hub = await mockHub(REPOSITORIES);

@@ -1,9 +1,13 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { lengthwise, linesOf } from '../../e2e/support/command-line';
-import { fixture, parseLines, readFixture, ROOT } from '../../e2e/support/fixtures';
+import { checkpointFiles, fixture, parseLines, readFixture, ROOT } from '../../e2e/support/fixtures';
+import { mockHub } from '../../e2e/support/mock-hub';
+import { REPOSITORIES } from '../../e2e/support/repositories';
 import { saved, scratch } from '../../e2e/support/scratch';
+import { QWEN_Q8 } from '../runs/models/listed';
+import { writeFolder } from './model-folder';
 
 const BASE = fixture('models/qwen2');
 const SMALL = '--types 1 --span 1-3 --seen 1-2 --per-cell 2 --rank 2 --batch-size 2';
@@ -40,6 +44,34 @@ test('tune lowers the loss, and writes an adapter that answers in run as it did 
 
   await lengthwise('bundle --model', { paths: [scratch('adapter'), '--out', scratch('site')] });
   expect(read(scratch('site/settings.json')).tuning).toMatchObject({ examples: 39, rank: 2 });
+});
+
+test('an adapter holds no path, runs over its base at other bits, and refuses another model of that name', async () => {
+  cpSync(BASE, scratch('one/base'), { recursive: true });
+  await tune('--examples 2', scratch('one/base'));
+  for (const file of readdirSync(scratch('adapter')))
+    expect(readFileSync(scratch(`adapter/${file}`), 'latin1')).not.toContain(scratch(''));
+  const run = (...words) =>
+    lengthwise('run --adapter', { paths: [scratch('adapter'), ...words, '--out', scratch('run.json')] });
+  expect((await run('--bits', '32')).code).toBe(0);
+
+  const files = checkpointFiles();
+  files['model.safetensors'][files['model.safetensors'].length - 2] ^= 1;
+  writeFolder(scratch('two/base'), files);
+  expect(await run('--model', scratch('two/base'))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('another model named base'),
+  });
+});
+
+test('an adapter over a GGUF repository names the original for Python, and here goes over the same file', async () => {
+  const hub = await mockHub({ [QWEN_Q8.id]: REPOSITORIES['test/tiny-GGUF'] });
+  onTestFinished(() => hub.close());
+  const env = { HF_ENDPOINT: hub.url };
+  await lengthwise(`tune ${SMALL} --examples 2 --model ${QWEN_Q8.id} --out`, { paths: [scratch('adapter')], env });
+  expect(read(scratch('adapter/adapter_config.json')).base_model_name_or_path).toBe('Qwen/Qwen2.5-0.5B-Instruct');
+  await lengthwise('run --adapter', { paths: [scratch('adapter'), '--out', scratch('run.json')], env });
+  expect(read(scratch('run.json')).model.name).toBe(QWEN_Q8.id);
 });
 
 test('a tuning that diverges says why, and leaves no adapter', async () => {

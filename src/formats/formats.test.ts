@@ -39,7 +39,7 @@ describe('a run file', () => {
     [{ results: [{ ...first, f1: 7 }, ...rest] }, 'damaged at results.0.f1'],
     [{ activations: run.activations.slice(1) }, 'its activations'],
     [{ model: { ...run.model, width: 32 } }, 'its activations'],
-    [{ version: 4 }, 'a later Lengthwise'],
+    [{ version: 5 }, 'a later Lengthwise'],
   ])('is refused for its damage: %#', async (changes, cause) => {
     await expect(readSavedRun(bytesOf(JSON.stringify({ ...run, ...changes })))).rejects.toThrow(cause);
   });
@@ -112,6 +112,16 @@ test('an lm-eval task has the run’s prompts, and says what it changes', async 
   expect(prompts).toEqual(run.results.filter(({ further }) => !further).map(({ prompt }) => prompt));
   expect(changes.join(' ')).toMatch(/further items.*cannot constrain.*token limit/);
   expect(files[`${name}.yaml`]).toMatch(/repetition_penalty: 1\.0\n/);
+});
+
+test.each([
+  ['Qwen/Qwen2.5-0.5B-Instruct-GGUF:Q4_K_M', 'Qwen/Qwen2.5-0.5B-Instruct,'],
+  ['onnx-community/Qwen2.5-0.5B-Instruct', 'Qwen/Qwen2.5-0.5B-Instruct,'],
+  ['someone/other-GGUF', 'MODEL,'],
+  ['someone/other', 'someone/other,'],
+])('an lm-eval task on %s names a model that Python loads, or none', async (model, named) => {
+  const { command } = await lmEvalTask({ experiment: { ...run.experiment, model, adapter: 'a/b' } });
+  expect(command).toContain(`pretrained=${named}`);
 });
 
 test('logged samples with another prompt are refused, and another score is reported', async () => {

@@ -3,6 +3,7 @@ import { checkpointFiles, checkpointWithNaN, readFixture } from '../../e2e/suppo
 import { filesOf, logitsAfter, openModel } from '../../e2e/support/node-engine';
 import { expectParity } from '../../e2e/support/python-parity';
 import { agreement, answersOf, requestsOf } from '../../e2e/support/reference';
+import { YARN_CASES } from '../../e2e/support/yarn-cases';
 import { emptyMatrix, readRow, writeRows } from '../compute/matrix';
 import { wasmNetwork } from '../model/network';
 import { inspectCheckpoint } from '../model/sources/checkpoint';
@@ -20,6 +21,13 @@ const grammar = { lists: [{ options, opening: ' ', separator: ', ', take: 'disti
 const constrained = requests.map((request) => ({ ...request, id: `list ${request.id}`, grammar }));
 
 describe('against transformers', () => {
+  test.each(Object.entries(YARN_CASES))(
+    '%s: the same tokens past the trained context, within 1e-4',
+    async (name, config) => {
+      await expectParity(await openModel(filesOf(checkpointFiles('qwen2', config)), 32), name, 2, 1e-4);
+    },
+  );
+
   test.each(['qwen2', 'qwen3', 'llama', 'mistral'])(
     '%s: the same tokens, and every layer within 1e-3',
     async (family) => {

@@ -1,7 +1,7 @@
 // The owner of the loaded model. Views, lessons, training and commands borrow it, one at a time.
 import { gpuTrouble } from '../compute/gpu/adapter';
 import type { BackendInfo, EngineName } from '../inference/backends/backend';
-import type { Engine, LoadPlan, ModelInfo, ModelRequest } from '../inference/engine';
+import type { Engine, LoadPlan, ModelInfo, ModelRequest, Refusal } from '../inference/engine';
 import { discardUnfinished } from '../model/sources/cache-index';
 import type { ModelSource } from '../model/sources/source';
 import { Declined, messageOf } from '../text/errors';
@@ -183,6 +183,7 @@ export class Host extends Observable {
     const { model: name, bits, backend, endpoint } = choice.experiment;
     if (endpoint && choice.isNative) throw new Declined(withoutInternals('endpoint'));
     let engine: Link<Engine> | undefined;
+    let refusal: Refusal | undefined;
     this.failed = this.alternative = undefined;
     this.enter({ name: 'checking' });
     try {
@@ -201,7 +202,7 @@ export class Host extends Observable {
       if (this.ready && !loan.isCancelled && isLoadedAs(this.ready, request)) return this.ready;
       this.enter({ name: 'checking', remote: remoteOf(source) });
       const plan = await prepareOn(endpoint ? 'endpoint' : 'lengthwise').catch(async (error: unknown) => {
-        const refusal = await engine?.refusal().catch(() => undefined);
+        refusal = await engine?.refusal().catch(() => undefined);
         if (!refusal?.isOnnx) throw error;
         if (choice.isNative || request.adapter) throw new Error(needsOriginal(refusal.original ?? original));
         return prepareOn('transformers.js');
@@ -223,8 +224,8 @@ export class Host extends Observable {
       if (!engine) throw new Error('No engine was opened.');
       return (this.ready = { engine, request, info: await engine.load(showProgress) });
     } catch (cause) {
-      const refusal = await engine?.refusal().catch(() => undefined);
-      const model = refusal && (refusal.original ?? listedModel(name)?.original);
+      refusal ??= await engine?.refusal().catch(() => undefined);
+      const model = refusal && !loan.isCancelled && (refusal.original ?? listedModel(name)?.original);
       this.alternative = model ? { refused: name, model } : undefined;
       if (!loan.isCancelled) this.failed = name;
       if (engine) this.unload();

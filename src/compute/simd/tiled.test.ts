@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../stats/random';
 import { argMax, integers, logSumExp, relativeError, sum } from '../../stats/series';
+import { plain, relaxed } from './binaries';
 import { Heap } from './heap';
 import { inputTiler, rowOf, rowSpace, TiledMatrix } from './tiled';
 
@@ -61,4 +62,9 @@ test('a summary gives the first largest logit and the softmax’s denominator, a
     expect(row[argMax(row)] + Math.log(results[2 * index + 1])).toBeCloseTo(logSumExp(row), 5);
   }
   expect(results[5]).toBeNaN();
+});
+
+test('no kernel uses memory.fill, which Safari fails in a thread once shared memory has grown', () => {
+  for (const binary of [plain, relaxed])
+    expect(Buffer.from(binary, 'base64').includes(Buffer.of(0xfc, 0x0b, 0))).toBe(false);
 });

@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { GpuFull } from '../../compute/gpu/adapter';
+import { expect, test, vi } from 'vitest';
+import { deviceMemoryBytes, GpuFull } from '../../compute/gpu/adapter';
 import { wasmNetwork } from '../../model/network';
 import { layoutOf, lowRankNames, POSITION_EMBEDDING } from '../../model/weights';
 import { listedModel } from '../../runs/models/listed';
@@ -47,6 +47,7 @@ test.each([
   ['without subgroups: its subgroups have under 8 threads', gpu(wrong, sound, { subgroupSize: 4 })],
 ])('takes the GPU, and says how: %s', async (reason, found) => {
   expect(await choose('auto', found)).toEqual({
+    engine: 'lengthwise',
     name: 'webgpu',
     device: 'a GPU',
     reason: expect.stringContaining(reason),
@@ -63,6 +64,7 @@ test.each([
   ['It ran out', gpu(sound), { withoutGpu: 'It ran out.' }],
 ])('falls back to WASM, and says why: %s', async (reason, found, given) => {
   expect(await choose('auto', found, given)).toEqual({
+    engine: 'lengthwise',
     name: 'wasm',
     device: '2 threads',
     reason: expect.stringContaining(reason),
@@ -112,4 +114,12 @@ test("the check has the model's head norms, and a block with its adapter and one
     ['model.layers.1.self_attn.v_proj.lora_A.weight', { rows: 5, columns: architecture.width, bits: 32 }],
     ['model.layers.1.self_attn.v_proj.lora_B.weight', { rows: 1024, columns: 5, bits: 32 }],
   ]);
+});
+
+test('an iPhone, which does not tell its memory, is refused a model that would kill its tab', async () => {
+  vi.stubGlobal('navigator', { userAgent: 'Mozilla/5.0 (iPhone; CPU iPhone OS 18_6 like Mac OS X)' });
+  const memoryBytes = deviceMemoryBytes();
+  vi.unstubAllGlobals();
+  const ladder = ladderFor({ backend: 'wasm' }, { memoryBytes });
+  await expect(ladder.open(layoutFor('Qwen/Qwen2.5-1.5B'))).rejects.toThrow('It is too large');
 });

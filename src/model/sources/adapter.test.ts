@@ -4,6 +4,7 @@ import { filesOf, openModel } from '../../../e2e/support/node-engine';
 import { expectParity } from '../../../e2e/support/python-parity';
 import { answersOf, requestsOf } from '../../../e2e/support/reference';
 import { relativeError } from '../../stats/series';
+import { safetensorsFile } from './safetensors';
 
 const adapterFiles = (name) => folderFiles(fixture(`adapters/${name}`));
 const open = (base, adapter, bits = 32) => openModel(filesOf(checkpointFiles(base)), bits, filesOf(adapter));
@@ -34,6 +35,8 @@ test.each([
   ['It uses pissa', 'qwen2', withConfig({ init_lora_weights: 'pissa_niter_4' })],
   ['but the base model implies', 'llama', adapterFiles('linear')],
   ['no adapter_model.safetensors', 'qwen2', { 'adapter_config.json': adapterFiles('linear')['adapter_config.json'] }],
+  ['holds no weights', 'qwen2', { ...adapterFiles('linear'), 'adapter_model.safetensors': safetensorsFile([]) }],
+  ['It is an MLX adapter', 'qwen2', { 'adapter_config.json': Buffer.from('{"fine_tune_type": "lora"}') }],
   ['not a PEFT adapter', 'qwen2', checkpointFiles()],
 ])('refuses an adapter: %s', async (reason, base, files) => {
   await expect(open(base, files)).rejects.toThrow(reason);

@@ -28,7 +28,7 @@ function withTensors(change, added = () => Buffer.of()) {
 test.each([
   ['This is a "gpt2" model', withConfig({ model_type: 'gpt2' })],
   ['already quantized', withConfig({ quantization_config: { quant_method: 'awq' } })],
-  ['"yarn" RoPE scaling', withConfig({ rope_scaling: { type: 'yarn', factor: 4 } })],
+  ['"longrope" RoPE scaling', withConfig({ rope_scaling: { type: 'longrope', factor: 4 } })],
   ['only SiLU', withConfig({ hidden_act: 'gelu' })],
   ['bad hidden_size', withConfig({ hidden_size: 'wide' })],
   [

@@ -9,7 +9,11 @@ const [gguf] = Object.values(folderFiles(fixture('gguf/llama')));
 const hub = await mockHub({
   'test/model': checkpointFiles(),
   'test/gated': checkpointFiles(),
-  'test/model-ONNX': { 'config.json': Buffer.from('{}'), 'model.onnx': Buffer.from('graph') },
+  'test/model-ONNX': {
+    'config.json': Buffer.from('{}'),
+    'onnx/model.onnx': Buffer.from('graph'),
+    'runs/log.json': Buffer.of(),
+  },
   'test/model-GGUF': Object.fromEntries(
     ['m-q8_0', 'm-q4_k_m-00001-of-00002', 'm-q4_k_m-00002-of-00002'].map((name) => [`${name}.gguf`, gguf]),
   ),
@@ -21,8 +25,9 @@ test("a gated model's masked listing gets the advice on terms and tokens, and a 
   expect((await hubFiles('test/gated', hub.url, withToken(fetch, TOKEN))).sizes.has('config.json')).toBe(true);
 });
 
-test('an ONNX export names the model that it was exported from', async () => {
-  await expect(hubFiles('test/model-ONNX', hub.url)).rejects.toMatchObject({ original: 'test/model' });
+test('an ONNX export lists its graphs, and names the model that it was exported from', async () => {
+  const { original, sizes } = await hubFiles('test/model-ONNX', hub.url);
+  expect([original, [...sizes.keys()]]).toEqual(['test/model', ['config.json', 'onnx/model.onnx']]);
 });
 
 test('a tag picks a GGUF file with all its parts, by type or by name', async () => {
@@ -35,7 +40,9 @@ test('a tag picks a GGUF file with all its parts, by type or by name', async () 
 test('where the file hosts are blocked, they are named', async () => {
   const files = await hubFiles('test/model', hub.url);
   hub.weights = 'down';
-  await expect(files.open('config.json')).rejects.toThrow(/config\.json cannot be fetched.*\*\.hf\.co/);
+  await expect(files.open('config.json')).rejects.toThrow(
+    /config\.json cannot be fetched.*every depth.*us\.aws\.cdn\.hf\.co/,
+  );
   hub.weights = 'serve';
 });
 

@@ -121,8 +121,16 @@ test('a rate limit or a fault in mid-download is waited out, and a cut cell is l
   expect(lines).toContainEqual(expect.stringContaining('is busy. Trying again in 1 s'));
 });
 
+test('a download that gives up keeps its pages for the next try', async () => {
+  const { mock } = await server();
+  const options = { hosts: mock.hosts, pages: new Map() };
+  mock.faults = [undefined, undefined, { status: 404 }];
+  await expect(downloadTable(PRESETS.nq, options)).rejects.toThrow('answered 404');
+  expect([(await downloadTable(PRESETS.nq, options)).rows.length, mock.requests.length]).toEqual([250, 4]);
+});
+
 test.each([
-  ['nq', new Array(4).fill({ status: 429 }), 'answered 429: too many requests'],
+  ['nq', new Array(11).fill({ status: 429 }), 'answered 429: too many requests'],
   ['nq', [{ status: 429, headers: { 'Retry-After': '3600' } }], 'answered 429'],
   ['nq', [{ status: 404 }], 'answered 404: the set is gone'],
   ['nq', [{ status: 200, body: '<html>' }], 'did not answer with rows'],

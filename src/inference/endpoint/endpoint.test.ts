@@ -1,0 +1,145 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { baseOf, endpointSchema } from './address';
+import { EndpointEngine } from './endpoint-engine';
+
+const URL = 'http://localhost:11434/v1';
+const request = { id: 'a', prompt: { text: '1 + 1 =' }, maxTokens: 5, stops: ['1st', '2nd', '3rd', '4th', '\n'] };
+const chat = { ...request, prompt: { text: '1 + 1', replyOpening: 'Answer:' } };
+const said = (text, finish_reason = 'stop', usage = undefined) => ({ choices: [{ text, finish_reason }], usage });
+const failing = (status, body = {}, headers = {}) => Response.json(body, { status, headers });
+
+afterEach(() => vi.useRealTimers());
+
+/** A server whose replies come in turn, and whose last one repeats. A function is called, and an error is thrown. */
+async function served(replies, { listed = () => [{ id: 'm' }], tags, name = 'm', key, origin, url = URL } = {}) {
+  vi.useFakeTimers();
+  const sent = [];
+  async function fetch(address, init) {
+    if (address.endsWith('/v1/models')) return Response.json({ data: listed() });
+    if (address.endsWith('/api/tags')) return tags ? Response.json({ models: tags }) : failing(404);
+    sent.push({ address, at: Date.now(), ...JSON.parse(init.body) });
+    const reply = replies.length > 1 ? replies.shift() : replies[0];
+    if (reply instanceof Error) throw reply;
+    return reply instanceof Response ? reply.clone() : Response.json(reply);
+  }
+  const engine = new EndpointEngine({ fetch, origin, keyAdvice: 'Give one.' });
+  await engine.prepare({ source: { kind: 'endpoint', name, url, key } });
+  const delays = new Set();
+  async function ask(asked = request) {
+    for (let added = [asked]; ; added = []) {
+      const [stepped] = await Promise.all([engine.step(added), vi.advanceTimersByTimeAsync(250)]);
+      delays.add(stepped.delay);
+      if (stepped.completions.length + stepped.tooLong.length > 0) return stepped.completions[0] ?? stepped.tooLong[0];
+    }
+  }
+  return { engine, ask, sent, delays };
+}
+
+test('an answer is greedy, and ends at a stop that the server was not sent', async () => {
+  const { ask, sent } = await served([said(' 2\n3 + 3', 'length')]);
+  expect(await ask()).toMatchObject({ text: '2', cutOff: false });
+  expect(sent).toEqual([
+    {
+      address: `${URL}/completions`,
+      at: expect.any(Number),
+      model: 'm',
+      prompt: '1 + 1 =',
+      max_tokens: 5,
+      temperature: 0,
+      stop: request.stops.slice(0, 4),
+    },
+  ]);
+});
+
+test.each([' 2', 'Answer: 2', '\nAnswer: 2'])('a chat reply of %j is the answer 2', async (content) => {
+  const { ask, sent } = await served([{ choices: [{ message: { content }, finish_reason: 'stop' }] }]);
+  expect((await ask(chat)).text).toBe('2');
+  expect(sent[0].messages.at(-1)).toEqual({ role: 'assistant', content: 'Answer:' });
+});
+
+test('vLLM is told to continue the reply, and to drop its penalty', async () => {
+  const { ask, sent } = await served([said('2')], { listed: () => [{ id: 'm', owned_by: 'vllm' }] });
+  await ask(chat);
+  expect(sent[0]).toMatchObject({ continue_final_message: true, add_generation_prompt: false, repetition_penalty: 1 });
+});
+
+test('Ollama gets plain text raw, and may not shorten it', async () => {
+  const ollama = { listed: () => [{ id: 'm:latest' }], tags: [{ name: 'm:latest', digest: 'abc' }] };
+  const { ask, sent } = await served([{ done: true, done_reason: 'stop', response: ' 2' }], ollama);
+  expect((await ask()).text).toBe('2');
+  expect(sent[0]).toMatchObject({
+    address: 'http://localhost:11434/api/generate',
+    model: 'm:latest',
+    raw: true,
+    truncate: false,
+    options: { repeat_penalty: 1 },
+  });
+});
+
+test('llama.cpp’s one model goes by its own name, and any other server must have the one named', async () => {
+  const listed = () => [{ id: '/home/someone/real.gguf', owned_by: 'llamacpp' }];
+  expect((await (await served([], { listed, name: 'guess' })).engine.load()).name).toBe('real.gguf');
+  await expect(served([], { name: 'guess' })).rejects.toThrow('localhost:11434 has no such model. It has m.');
+});
+
+test('a rate limit, a restart and a reply that broke off are waited out, and only the whole answer counts', async () => {
+  const setbacks = [
+    failing(429, {}, { 'Retry-After': '30' }),
+    new TypeError(),
+    failing(503),
+    said('', 'abort'),
+    { ok: 1 },
+  ];
+  const { ask, sent, delays } = await served([...setbacks, said('2')]);
+  expect((await ask()).text).toBe('2');
+  expect(sent[1].at - sent[0].at).toBeGreaterThanOrEqual(30_000);
+  expect(delays).toContain('localhost:11434 cannot be reached; trying again');
+});
+
+test.each([
+  [new TypeError(), 'cannot be reached, after 2 min'],
+  [failing(429), 'answered 429, after 2 min'],
+  [failing(429, {}, { 'Retry-After': '3600' }), 'asks for a wait of'],
+  [failing(500, { error: 'out of memory' }), 'answered 500 (out of memory).'],
+  [said('', 'content_filter'), 'did not answer as an OpenAI-compatible server does'],
+  [failing(401), 'it refuses the key. Give one.'],
+  [failing(400, { error: { message: 'Bad key sk-secret.' } }), 'answered 400 (Bad key …).'],
+])('a request that keeps failing gives no answer, and the cause: %#', async (reply, cause) => {
+  await expect((await served([reply], { key: 'sk-secret' })).ask()).rejects.toThrow(cause);
+});
+
+test.each([
+  failing(400, { error: { message: 'request (2833 tokens) exceeds the available context size (2048 tokens)' } }),
+  failing(400, { message: "This model's maximum context length is 2048 tokens." }),
+  failing(400, { error: 'the input length exceeds the context length' }),
+  said('1', 'length', { completion_tokens: 2 }),
+])('a prompt or an answer that the context cannot hold is too long, and not wrong: %#', async (reply) => {
+  expect(await (await served([reply])).ask()).toEqual({
+    id: 'a',
+    problem: expect.stringContaining('a longer context'),
+  });
+});
+
+test('a server that comes back with another model is refused', async () => {
+  const sizes = [1, 2];
+  const listed = () => [{ id: 'm', owned_by: 'llamacpp', meta: { n_params: 1, size: sizes.shift() } }];
+  await expect((await served([new TypeError(), said('2')], { listed })).ask()).rejects.toThrow('no longer serves m');
+});
+
+test.each([
+  [URL, 'https://class.example', 'OLLAMA_ORIGINS=https://class.example.'],
+  ['http://127.0.0.1:8000/v1', 'http://127.0.0.1:4820', `vLLM with --allowed-origins '["http://127.0.0.1:4820"]'.`],
+  ['http://gpu.example/v1', 'https://class.example', 'may ask only HTTPS servers'],
+])('a page that cannot reach %s gets advice at once', async (url, origin, advice) => {
+  const listed = () => {
+    throw new TypeError();
+  };
+  await expect(served([], { listed, origin, url })).rejects.toThrow(advice);
+});
+
+test('an address may be pasted in any usual form, and never holds a key', () => {
+  for (const path of ['', '/', '/v1/', '/v1/chat/completions', '/v1/models'])
+    expect(baseOf(`http://h:1${path}`)).toBe('http://h:1/v1');
+  for (const bad of ['localhost:8080', 'ftp://h/v1', 'http://me:key@h/v1', 'http://h/v1?key=1'])
+    expect(endpointSchema.safeParse(bad).success).toBe(false);
+});
