@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { serveApp } from '../src/cli/server';
 import type { labFileOf } from '../src/formats/lab-file';
 import { readStudy } from '../src/formats/study-file';
-import { DEFAULT_HUB } from '../src/model/sources/hub';
+import { DEFAULT_HUB } from '../src/model/sources/model-id';
 import { pooledTests } from '../src/runs/training/report';
 import type { Figure } from '../src/figures/figure';
 import { heatmapFigure } from '../src/figures/heatmap';

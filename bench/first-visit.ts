@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import { launchOptions } from '../src/cli/browser';
 import { serveApp } from '../src/cli/server';
-import { DEFAULT_HUB } from '../src/model/sources/hub';
+import { DEFAULT_HUB } from '../src/model/sources/model-id';
 import { median } from '../src/stats/series';
 
 const VISITS = 5;

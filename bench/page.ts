@@ -3,7 +3,7 @@ import { launchChromium } from '../src/cli/browser';
 import { APP_DIRECTORY } from '../src/cli/installed';
 import type { ModelFolder } from '../src/cli/model-folder';
 import { serveApp, servedFolder } from '../src/cli/server';
-import { DEFAULT_HUB } from '../src/model/sources/hub';
+import { DEFAULT_HUB } from '../src/model/sources/model-id';
 import type { ModelSource } from '../src/model/sources/source';
 
 /** Opens the page in headless Chromium for as long as `use` takes. */

@@ -7,7 +7,7 @@ import { serveApp } from '../src/cli/server';
 import type { Bits } from '../src/compute/matrix';
 import type { DecodeRequest } from '../src/inference/request';
 import { TokenTree } from '../src/inference/token-tree';
-import { DEFAULT_HUB } from '../src/model/sources/hub';
+import { DEFAULT_HUB } from '../src/model/sources/model-id';
 import { argMax, logSumExp, mean } from '../src/stats/series';
 import { withPage } from './page';
 import { parityPrompts } from './parity-prompts';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { serveApp } from '../src/cli/server';
-import { DEFAULT_HUB } from '../src/model/sources/hub';
+import { DEFAULT_HUB } from '../src/model/sources/model-id';
 import { scratchFile } from './python';
 import { launch } from './tabs';
 

@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import type { Browser } from 'playwright-core';
 import { serveApp } from '../src/cli/server';
-import { DEFAULT_HUB } from '../src/model/sources/hub';
+import { DEFAULT_HUB } from '../src/model/sources/model-id';
 import { experimentCells, type Experiment } from '../src/runs/grid/schema';
 import { trainedExperiment } from '../src/runs/grid/trained';
 import { EMBEDDED_RECIPES, FIRST_MODEL } from '../src/runs/models/embedded';

@@ -136,6 +136,7 @@ function experimentOf(records: Answered[], model: string): Experiment {
 }
 
 function premiseSettings(items: PremiseItem[]): Pick<Experiment, 'baseSize' | 'terms'> {
+  // A study example may use a distractor, so the item with the most tells how many there are.
   const distractors = items.map(({ knowledgeBase, premises, study = [] }) => {
     const used = new Set([premises, ...study.map((example) => example.premises)].flat());
     return knowledgeBase.length - used.size;
@@ -143,7 +144,7 @@ function premiseSettings(items: PremiseItem[]): Pick<Experiment, 'baseSize' | 't
   // A small base is its item's alone, and has its name.
   const isSmall = items.every(({ id, base }) => id === base);
   return {
-    baseSize: isSmall ? Math.min(ITEM_LIMITS.distractors, ascending(distractors)[0]) : 'paper',
+    baseSize: isSmall ? Math.min(ITEM_LIMITS.distractors, Math.max(...new Set(distractors))) : 'paper',
     terms: /\bx\d+\b/.test(items[0].hypothesis) ? 'symbols' : 'pseudowords',
   };
 }

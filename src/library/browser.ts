@@ -1,8 +1,7 @@
 // Its workers and built-in models are within its own scripts, so a bundler has no files to find but the GPU's runtime.
 import type { EngineName } from '../inference/backends/backend';
 import type { Engine } from '../inference/engine';
-import { DEFAULT_HUB } from '../model/sources/hub';
-import { isHubId } from '../model/sources/model-id';
+import { DEFAULT_HUB, isHubId } from '../model/sources/model-id';
 import type { ModelSource } from '../model/sources/source';
 import type { Probes } from '../probes/probes';
 import { assertAskable } from '../runs/grid/spec';

@@ -2,7 +2,7 @@ import './no-eval';
 import { mount } from 'svelte';
 import './app.css';
 import { findAdapter } from '../compute/gpu/adapter';
-import { DEFAULT_HUB } from '../model/sources/hub';
+import { DEFAULT_HUB } from '../model/sources/model-id';
 import { Host, type Machine } from '../runs/host';
 import type { PageSettings, ServedFolder } from '../runs/page-settings';
 import { browserStore } from '../formats/storage/database';

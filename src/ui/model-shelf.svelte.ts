@@ -7,7 +7,6 @@ import {
   type SavedModel,
 } from '../formats/storage/saved-models';
 import type { Architecture } from '../model/architecture';
-import { ADAPTER_WEIGHTS } from '../model/sources/adapter-config';
 import { listCached, type CacheEntry } from '../model/sources/cache-index';
 import { blobFiles, blobsOf, CHECKPOINT_FILE, WEIGHTS_FILE } from '../model/sources/files';
 import { isHubId } from '../model/sources/model-id';
@@ -157,6 +156,7 @@ export class ModelShelf {
 
   /** Returns the name that it got, or that the same model already has. */
   async save(name: string, recipe: AnyRecipe, files: ModelBytes): Promise<string> {
+    const { ADAPTER_WEIGHTS } = await import('../model/sources/adapter-config');
     const [origin, file] = isTuning(recipe) ? [{ tuning: recipe }, ADAPTER_WEIGHTS] : [{ recipe }, WEIGHTS_FILE];
     const isOfRecipe = (own: SavedModel) => JSON.stringify(own.recipe ?? own.tuning) === JSON.stringify(recipe);
     for (const other of this.saved.filter((own) => own.name.startsWith(name) && file in own.files && isOfRecipe(own))) {

@@ -1,6 +1,5 @@
 import type { EngineName } from '../inference/backends/backend';
 import type { Architecture } from '../model/architecture';
-import { isAdapter, readAdapterConfig } from '../model/sources/adapter-config';
 import { isHubId } from '../model/sources/model-id';
 import { filesOf, type ModelSource } from '../model/sources/source';
 import type { Position, Target } from '../probes/curve';
@@ -212,6 +211,7 @@ export class Session extends PageDesk<GridRun> {
   /** An adapter's folder goes over the chosen model, or over its own base if the chosen one is tiny. */
   useFolder(source: ModelSource, mustBeAdapter = false): Promise<void> {
     return this.reporting(`Cannot load ${source.name}`, async () => {
+      const { isAdapter, readAdapterConfig } = await import('../model/sources/adapter-config');
       const [files, wasTiny] = [await filesOf(source), this.isTiny];
       if (mustBeAdapter || isAdapter(files)) {
         const base = (await readAdapterConfig(files)).base_model_name_or_path ?? '';

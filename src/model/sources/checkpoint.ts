@@ -7,7 +7,7 @@ import { assertFits, EMBEDDING, HEAD, layoutOf, TooManyBits, type MemoryLimit } 
 import { ADAPTER_CONFIG } from './adapter-config';
 import { readText, type FileStream, type ModelFiles, type OnBytes, WEIGHTS_FILE } from './files';
 import { inspectGguf } from './gguf/gguf';
-import { ggufFiles, onnxFiles } from './model-id';
+import { ggufFiles, onnxFiles } from './file-names';
 import { Denied, OnnxExport, Passing } from './refusals';
 import { repeatsEmbedding } from './repeated-head';
 import { assertReadableAs, readHeader, readMatrices } from './safetensors';

@@ -1,10 +1,9 @@
 import * as z from 'zod';
 import { Silence, withPatience, type Fetch } from '../../net/fetch';
 import { ONNX_FOLDER, type ModelFiles } from './files';
-import { isHubId, splitHubId, taggedFiles } from './model-id';
+import { taggedFiles } from './file-names';
+import { isHubId, splitHubId } from './model-id';
 import { Denied, HubDown, Passing, Unreachable } from './refusals';
-
-export const DEFAULT_HUB = 'https://huggingface.co';
 
 export interface HubFiles extends ModelFiles {
   revision: string;

@@ -3,7 +3,7 @@ import { checkpointFiles } from '../../../e2e/support/fixtures';
 import { filesOf } from '../../../e2e/support/node-engine';
 import { WASM_MEMORY } from '../../inference/backends/backend';
 import { inspectCheckpoint } from './checkpoint';
-import { taggedFiles } from './model-id';
+import { taggedFiles } from './file-names';
 import { assertOnnxFits, inspectOnnx, ONNX_ON_WASM } from './onnx-export';
 import { OnnxExport } from './refusals';
 

@@ -6,7 +6,7 @@ import { formatBytes } from '../../text/units';
 import { DOCUMENT_NAMES, parseJson } from '../documents';
 import type { MemoryLimit } from '../weights';
 import { readText, type ModelFiles } from './files';
-import { onnxFiles, readOnnxName, type OnnxType } from './model-id';
+import { onnxFiles, readOnnxName, type OnnxType } from './file-names';
 
 /**
  * Finest first. An export's "q8" rounds activations too, and is further from the original than its "q4": see

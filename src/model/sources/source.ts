@@ -1,7 +1,6 @@
 import { withPatience } from '../../net/fetch';
 import type { DownloadStash } from './download-stash';
 import { blobFiles, blobsOf, type ModelFiles } from './files';
-import { httpFiles, hubFiles, withToken } from './hub';
 
 /** A model that a server runs. */
 export interface EndpointSource {
@@ -27,8 +26,9 @@ export type ModelSource =
 export async function filesOf(source: ModelSource, stash?: DownloadStash): Promise<ModelFiles> {
   switch (source.kind) {
     case 'hub': {
+      // The first picture needs neither.
+      const [{ hubFiles, withToken }, { verifiedFiles }] = await Promise.all([import('./hub'), import('./download')]);
       const files = await hubFiles(source.name, source.endpoint, withToken(withPatience(fetch), source.token), source);
-      const { verifiedFiles } = await import('./download');
       return verifiedFiles(files, (file) => stash?.of(files.hashes.get(file) ?? '', files.sizes.get(file) ?? 0));
     }
     case 'endpoint':
@@ -39,10 +39,12 @@ export async function filesOf(source: ModelSource, stash?: DownloadStash): Promi
       return blobFiles(source.name, blobsOf(source.files));
     case 'files':
       return source.files;
-    case 'served':
+    case 'served': {
+      const { httpFiles } = await import('./hub');
       return {
         ...httpFiles(source.name, source.url, new Map(Object.entries(source.sizes))),
         revision: source.revision,
       };
+    }
   }
 }

@@ -16,7 +16,6 @@ import { Run, type OpenProbes, type RunHead, type Trial } from '../run';
 import type { RunEntry, Saved } from '../store';
 import { fresh } from '../work';
 import { describeRun } from './describe';
-import { settleLayout } from './layout-trial';
 import { assertLongestFits } from './longest-item';
 import { decodeRequest } from './requests';
 import { byOrder, labelledOf, resultOf, type Result, type Scheduled } from './results';
@@ -63,7 +62,9 @@ export class GridRun extends Run<GridHead, Result, KeptActivations> {
     const { info, experiment } = await loan.use({ ...spec, isNative }, {}, async (ready) => {
       if (isNative) assertModelHas(spec.experiment, asNative(ready).info);
       await assertLongestFits(ready, spec);
-      return { info: ready.info, experiment: asAnswered(await settleLayout(ready, spec), ready.info) };
+      const isAuto = spec.experiment.layout === 'auto';
+      const settled = isAuto ? await (await import('./layout-trial')).settleLayout(ready, spec) : spec.experiment;
+      return { info: ready.info, experiment: asAnswered(settled, ready.info) };
     });
     const model = { ...recordOf(info, recipe), tunedOn };
     return fresh<GridHead>(

@@ -16,7 +16,6 @@ const TOKENS = 4;
 /** The experiment with its layout settled: plain text, unless half the tried answers are empty and fewer are in a chat. */
 export async function settleLayout(ready: ReadyModel, spec: RunSpec, longest = Infinity): Promise<Experiment> {
   const { experiment } = spec;
-  if (experiment.layout !== 'auto') return experiment;
   const [plain, chat] = [withLayout(experiment, 'published'), withLayout(experiment, 'chat')];
   const isFree = experiment.answerMode === 'free' || TASKS[experiment.task].isOpenEnded;
   if (!isFree || !ready.info.hasChatTemplate) return plain;

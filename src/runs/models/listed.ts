@@ -1,7 +1,7 @@
 import type { Bits } from '../../compute/matrix';
-import { readArchitecture, type Architecture } from '../../model/architecture';
+import type { Architecture } from '../../model/architecture';
 import { fittingBits, layoutBytes, layoutOf, weightShapes, type MemoryLimit } from '../../model/weights';
-import { sum } from '../../stats/series';
+import { integers, sum } from '../../stats/series';
 
 /** What the page can say of a model before it asks the Hub anything. */
 export interface ListedModel {
@@ -28,20 +28,23 @@ type Sizes = [
   vocabulary: number,
 ];
 
-function shaped(family: string, sizes: Sizes, rest: object = { tie_word_embeddings: true }): Architecture {
-  const keys = [
-    'hidden_size',
-    'intermediate_size',
-    'num_hidden_layers',
-    'num_attention_heads',
-    'num_key_value_heads',
-    'vocab_size',
-  ];
-  return readArchitecture({
-    model_type: family,
-    ...Object.fromEntries(keys.map((key, index) => [key, sizes[index]])),
+/** Written out, so that the first picture need not load the reader of configs. Only the sizes are the model's own. */
+function shaped(family: string, sizes: Sizes, rest?: Partial<Architecture>): Architecture {
+  const [width, mlpWidth, layers, heads, keyValueHeads, vocabulary] = sizes;
+  const headWidth = rest?.headWidth ?? width / heads;
+  return {
+    ...{ width, mlpWidth, layers, heads, keyValueHeads, vocabulary, headWidth },
+    context: 2048,
+    attentionWindow: 2048,
+    normEpsilon: 1e-6,
+    encoding: 'rope',
+    ropeFrequencies: integers(0, headWidth / 2 - 1).map((pair) => 1e4 ** ((-2 * pair) / headWidth)),
+    ropeAmplitude: 1,
+    tiedHead: true,
+    headNorms: family === 'qwen3',
+    biases: { queryKeyValue: family === 'qwen2', attentionOutput: false, mlp: false },
     ...rest,
-  });
+  };
 }
 
 const APACHE = 'Apache 2.0';
@@ -76,15 +79,17 @@ export const LISTED_MODELS: readonly ListedModel[] = [
   QWEN_ONNX,
   ...qwen('1.5B', shaped('qwen2', [1536, 8960, 28, 12, 2, 151936]), 1117e6),
   ...qwen('3B', shaped('qwen2', [2048, 11008, 36, 16, 2, 151936]), 2105e6, 'Qwen Research (non-commercial)'),
-  ...qwen('7B', shaped('qwen2', [3584, 18944, 28, 28, 4, 152064], {}), 4683e6),
-  checkpoint(
-    'Qwen/Qwen3-0.6B',
-    shaped('qwen3', [1024, 3072, 28, 16, 8, 151936], { head_dim: 128, tie_word_embeddings: true }),
-    { repeatsHead: true },
-  ),
-  checkpoint('mistralai/Mistral-7B-Instruct-v0.3', shaped('mistral', [4096, 14336, 32, 32, 8, 32768], {}), {
-    mayNeedToken: true,
+  ...qwen('7B', shaped('qwen2', [3584, 18944, 28, 28, 4, 152064], { tiedHead: false }), 4683e6),
+  checkpoint('Qwen/Qwen3-0.6B', shaped('qwen3', [1024, 3072, 28, 16, 8, 151936], { headWidth: 128 }), {
+    repeatsHead: true,
   }),
+  checkpoint(
+    'mistralai/Mistral-7B-Instruct-v0.3',
+    shaped('mistral', [4096, 14336, 32, 32, 8, 32768], { tiedHead: false }),
+    {
+      mayNeedToken: true,
+    },
+  ),
   checkpoint('HuggingFaceTB/SmolLM2-1.7B-Instruct', shaped('llama', [2048, 8192, 24, 32, 32, 49152])),
   checkpoint('HuggingFaceTB/SmolLM2-360M-Instruct', shaped('llama', [960, 2560, 32, 15, 5, 49152])),
   checkpoint('HuggingFaceTB/SmolLM2-135M-Instruct', shaped('llama', [576, 1536, 30, 9, 3, 49152])),

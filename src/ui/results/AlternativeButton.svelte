@@ -8,7 +8,9 @@
   const { session, onrun }: { session: Session; onrun?: () => unknown } = $props();
   const { alternative, failed, ready } = $derived(session.host);
   const { model } = $derived(session.draft);
-  const isUnusable = $derived(failed === model || (ready?.info.name === model && ready.info.isMisread));
+  const isUnusable = $derived(
+    FIRST_QWENS.includes(failed ?? '') || (ready?.info.name === model && ready.info.isMisread),
+  );
   const size = $derived(
     session.shelf.isCached(QWEN_ONNX.id, DEFAULT_BITS)
       ? ''

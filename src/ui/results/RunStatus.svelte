@@ -9,7 +9,6 @@
   import type { ExportKind } from '../runs/exports';
   import type { Session } from '../session.svelte';
   import { taskShelf } from '../tasks/task-shelf.svelte';
-  import AlternativeButton from './AlternativeButton.svelte';
   import ResumeButton from './ResumeButton.svelte';
   import { Saving } from './saving.svelte';
   import StatusCard from './StatusCard.svelte';
@@ -70,7 +69,11 @@
   warnings={session.phase || !run ? [] : [...(run.work.model.warnings ?? []), ...answerWarnings(run.results)]}
   error={session.desk.error}
 >
-  <AlternativeButton {session} onrun={() => session.restartWith(session.draft)} />
+  {#if session.host.failed ?? session.host.ready?.info.isMisread}
+    {#await import('./AlternativeButton.svelte') then { default: AlternativeButton }}
+      <AlternativeButton {session} onrun={() => session.restartWith(session.draft)} />
+    {/await}
+  {/if}
   {#if run && !session.phase}
     {const disabled = $derived(
       saving.isUnderWay || run.status === 'running' || (run.results.length === 0 && !run.work.head.counts),

@@ -1,7 +1,7 @@
 import type { Bits } from '../../../compute/matrix';
 import { groupBy } from '../../../stats/series';
 import type { ModelFiles } from '../files';
-import { ggufFiles, readGgufName } from '../model-id';
+import { ggufFiles, readGgufName } from '../file-names';
 
 const FLOATS = ['F16', 'FP16', 'BF16', 'F32'];
 /** Finest first. */
