@@ -10,7 +10,7 @@ const BASICS = ['workers', 'stats', 'text'];
 const MAY_IMPORT = {
   ui: ['figures', 'formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
   cli: ['figures', 'formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', 'net', ...BASICS],
-  library: ['cli', 'formats', 'runs', 'training', 'model', 'probes', 'tasks', ...BASICS],
+  library: ['cli', 'formats', 'runs', 'training', 'inference', 'model', 'probes', 'tasks', ...BASICS],
   figures: ['formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
   formats: ['runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
   runs: ['training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],

@@ -49,7 +49,6 @@
   );
 
   const curveMessage = $derived.by(() => {
-    if (noProbes) return noProbes;
     if (!session.shown) return 'A linear probe reads each layer as the model answers. Its curve appears here.';
     const { fits, hasActivations } = session.shown.work;
     if (fits.error || curve) return fits.error;
@@ -99,24 +98,25 @@
   const isChosen = $derived(
     !!results?.length && shownCells(spec).some((cell) => chosen && cellKey(cell) === cellKey(chosen)),
   );
+  const showsItemsFirst = $derived(isChosen || noProbes !== undefined);
 </script>
 
 {#snippet curves()}
-  <CurvesCard
-    {spec}
-    layers={session.shown?.work.model.layers}
-    curves={curve ? [curve] : []}
-    message={curveMessage}
-    bind:target={() => session.target, (target) => session.chooseTarget(target)}
-  >
-    <label>
-      Read at the last token of the
-      <select bind:value={() => session.draft.position, (position) => session.showCurve(position)}>
-        <option value="answer">answer</option>
-        <option value="prompt">prompt</option>
-      </select>
-    </label>{#if results && results.length > MAX_PROBE_ITEMS}, on the first {MAX_PROBE_ITEMS.toLocaleString('en')} items{/if}.
-  </CurvesCard>
+  {#if noProbes}<p class="note" role="status">{noProbes}</p>{:else}<CurvesCard
+      {spec}
+      layers={session.shown?.work.model.layers}
+      curves={curve ? [curve] : []}
+      message={curveMessage}
+      bind:target={() => session.target, (target) => session.chooseTarget(target)}
+    >
+      <label>
+        Read at the last token of the
+        <select bind:value={() => session.draft.position, (position) => session.showCurve(position)}>
+          <option value="answer">answer</option>
+          <option value="prompt">prompt</option>
+        </select>
+      </label>{#if results && results.length > MAX_PROBE_ITEMS}, on the first {MAX_PROBE_ITEMS.toLocaleString('en')} items{/if}.
+    </CurvesCard>{/if}
 {/snippet}
 
 <Frame view="run" {isBusy}>
@@ -149,7 +149,7 @@
         </button>
       {/if}
     </HeatmapCard>
-    {#if parts && isChosen}<parts.ItemsCard
+    {#if parts && showsItemsFirst}<parts.ItemsCard
         {spec}
         results={results ?? []}
         bind:chosen
@@ -159,7 +159,7 @@
   {#if spec.recipe && (session.isTiny || !session.phase)}<NextSteps {session} />{/if}
   {#if parts}
     <parts.FurtherCards {session} {answersBySeed}>
-      {#if isChosen}{@render curves()}{:else}<parts.ItemsCard
+      {#if showsItemsFirst}{@render curves()}{:else}<parts.ItemsCard
           {spec}
           results={results ?? []}
           bind:chosen

@@ -6,6 +6,7 @@ import {
   saveModel,
   type SavedModel,
 } from '../formats/storage/saved-models';
+import { originOf } from '../inference/endpoint/address';
 import type { Architecture } from '../model/architecture';
 import { listCached, type CacheEntry } from '../model/sources/cache-index';
 import { blobFiles, blobsOf, CHECKPOINT_FILE, WEIGHTS_FILE } from '../model/sources/files';
@@ -74,11 +75,11 @@ export class ModelShelf {
   }
 
   keyFor(endpoint: string): string {
-    return this.keys.get(new URL(endpoint).origin) ?? '';
+    return this.keys.get(originOf(endpoint)) ?? '';
   }
 
   setKey(endpoint: string, key: string): void {
-    this.keys.set(new URL(endpoint).origin, key);
+    this.keys.set(originOf(endpoint), key);
   }
 
   /** Undefined for a model that was not trained here. */

@@ -14,6 +14,8 @@ export const endpointSchema = z
 
 export const hostOf = (endpoint: string) => new URL(endpoint).host;
 
+export const originOf = (endpoint: string) => new URL(endpoint).origin;
+
 export const isLoopback = (endpoint: string) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(endpoint).hostname);
 
 /** People paste a server's bare address, or one of its routes, as often as its base. */

@@ -16,11 +16,11 @@ import type { CausalModel, Reading } from './serial-decoder';
 /** The library takes a repository's name. Its requests end at the files that it is handed. */
 const STAND_IN = 'lengthwise/model';
 /** Every field is set, so none comes from the model's own configs: no penalty, and no forbidden token. */
-const ONE_PLAIN_STEP = Object.assign(new GenerationConfig({} as GenerationConfig), { max_new_tokens: 1 });
+const ONE_PLAIN_STEP = Object.assign(new GenerationConfig({} as never), { max_new_tokens: 1 });
 
 /** The library frees a cache's tensors as it goes on from them, and here several answers go on from one. */
 function lastingCache(before?: DynamicCache): DynamicCache {
-  const cache = new DynamicCache({ ...before });
+  const cache = new DynamicCache(before);
   return Object.defineProperty(cache, 'update', { value: (entries: object) => Object.assign(cache, entries) });
 }
 

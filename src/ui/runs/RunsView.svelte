@@ -49,9 +49,9 @@
   {#snippet settings()}
     <FileInput label="Files to import" onpick={take}>{inventory.isImporting ? 'Reading…' : 'Import files…'}</FileInput>
     <p class="note">
-      Or drop them on the page: run files, checkups, lab files, studies, journals, models’ zips, samples that lm-eval
-      logged for an exported task (with its results file, which names the model), or the paper’s result tables and
-      items.
+      Or drop them on the page: run files, checkups, lab files, studies, journals, models’ zips, items with responses,
+      samples that lm-eval logged for an exported task (with its results file, which names the model), or the paper’s
+      result tables and items.
     </p>
     {#if inventory.room?.quota}
       {const { usage = 0, quota = 1 } = $derived(inventory.room)}

@@ -37,7 +37,7 @@
     bind:value={() => (url ? shelf.keyFor(url) : ''), (key) => url && shelf.setKey(url, key)}
   />
 </Field>
-<Field label="Model name">
+<Field label="Model name" hint={draft.model ? undefined : 'Type it, or list them.'}>
   {#if current?.names?.includes(draft.model)}
     <select bind:value={draft.model}>
       {#each new Set(current.names) as name (name)}<option>{name}</option>{/each}
