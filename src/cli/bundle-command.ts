@@ -27,6 +27,8 @@ export async function bundleCommand({ out, model }: BundleOptions): Promise<void
   for (const role of ['folder', 'adapter'] as const) {
     const [own, served] = [found[role], settings[role]];
     if (!own || !served) continue;
+    if (!found.isOnnx)
+      served.sizes = Object.fromEntries(Object.entries(served.sizes).filter(([file]) => !file.includes('.onnx')));
     // The Hub cache is made of links.
     for (const file of Object.keys(served.sizes))
       await cp(own.pathOf(file), join(out, served.url, file), { dereference: true });

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isTiny } from '../inference/backends/ladder';
 import { layoutOf } from '../model/weights';
+import { untunedWarnings } from '../runs/grid/answer-warnings';
 import { trainingStatus } from '../runs/training/status';
 import type { Saved } from '../runs/store';
 import { membersOf, type TrainingPlan } from '../runs/training/plan';
@@ -82,6 +83,8 @@ export async function trainIntoFolder(
   const made = mkdirSync(out, { recursive: true });
 
   async function save(training: Training) {
+    if (training.head.base)
+      for (const warning of untunedWarnings(training.results)) progress.note(`Warning: ${warning}`);
     // What a failed training leaves is no use as a model.
     const models = trainedModels(training).filter(({ report }) => report.complete || training.status !== 'failed');
     for (const { files = {}, report } of models) {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { lengthwise, linesOf, started } from '../../e2e/support/command-line';
-import { fixture } from '../../e2e/support/fixtures';
+import { fixture, readFixture } from '../../e2e/support/fixtures';
 import { scratch } from '../../e2e/support/scratch';
 
 test('a checkup that is interrupted is a page already, and goes on to ask every task', async () => {
@@ -32,4 +32,10 @@ test('a checkup of version 1 opens, and a clearly worse one fails', async () => 
   expect(worse.stderr).toMatch(/It is worse at Addition \(before: Holds.*Now: Breaks at length 5/);
   expect((await lengthwise('compare --fail-on-regression', { paths: [bad, good] })).code).toBe(0);
   expect((await lengthwise('compare --fail-on-regression', { paths: [good, bad] })).code).toBe(1);
+});
+
+test('a checkup of version 2 opens, with its engine', async () => {
+  const [report] = await linesOf('report', fixture('formats/checkup-v2.json'));
+  const { results } = readFixture('formats/checkup-v2.json');
+  expect(report).toMatchObject({ engine: 'endpoint', tasks: [{ task: 'addition', n: results.length }] });
 });

@@ -132,7 +132,7 @@ test('bad input exits 2 with one line that names the cause', async () => {
   }
 });
 
-for (const version of [1, 2, 3]) {
+for (const version of [1, 2, 3, 4]) {
   test(`a version ${version} run still reports`, async () => {
     const { results, curves, model } = readFixture(`formats/run-v${version}.json`);
     const [report] = await linesOf('report', fixture(`formats/run-v${version}.json`));

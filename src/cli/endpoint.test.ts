@@ -1,6 +1,7 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { lengthwise } from '../../e2e/support/command-line';
+import { lengthwise, started } from '../../e2e/support/command-line';
 import { KEY, mockEndpoint, rightSum } from '../../e2e/support/mock-endpoint';
 import { mockProxy } from '../../e2e/support/mock-hub';
 import { saved, scratch } from '../../e2e/support/scratch';
@@ -38,9 +39,22 @@ test('failed requests are not scored, and the run goes on to the results of an u
   });
   const { complete, results } = read('run.json');
   expect([complete, results.length > 0, results.every(({ correct }) => correct)]).toEqual([false, true, true]);
-  expect((await lengthwise('run --resume --out', { paths: [scratch('run.json')] })).code).toBe(0);
+  expect((await lengthwise('run --resume --model adder --out', { paths: [scratch('run.json')] })).code).toBe(0);
   await ask(`run ${SUMS}`, 'whole.json');
   expect(read('run.json').results).toEqual(read('whole.json').results);
+});
+
+test('Ctrl-C ends the wait for a busy server before the first answer', async () => {
+  server.faults = new Array(100).fill({ status: 429, headers: { 'Retry-After': '100' } });
+  const child = started(`run ${SUMS} --endpoint ${server.url} --model adder --out`, { paths: [scratch('run.json')] });
+  await expect.poll(() => server.faults.length, { timeout: 30_000 }).toBeLessThan(100);
+  child.kill('SIGINT');
+  expect(await once(child, 'exit')).toEqual([130, null]);
+});
+
+test('an address that holds a key is refused, and not repeated', async () => {
+  const { code, stderr } = await lengthwise(`run --endpoint ${server.url}?key=${KEY} --model adder --out run.json`);
+  expect([code, stderr.includes(KEY), stderr.includes('--endpoint must have no')]).toEqual([2, false, true]);
 });
 
 test('shards from two servers merge', async () => {
@@ -65,6 +79,12 @@ test('a checkup finds where a served model breaks', async () => {
   const { stdout } = await ask('check --task addition --minutes 0.05', 'checkup.json');
   const { engine, tasks } = JSON.parse(stdout);
   expect([engine, tasks[0].sentence]).toEqual(['endpoint', expect.stringMatching(/^Breaks at length [56]/)]);
+});
+
+test('a checkup’s page says when its answers are empty', async () => {
+  server.answer = () => '';
+  await ask('check --task addition --minutes 0.05', 'checkup.html');
+  expect(readFileSync(scratch('checkup.html'), 'utf8')).toMatch(/Warning: (\S+) of \1 answers are empty/);
 });
 
 test('a remote host that only a file names is not sent the key', async () => {

@@ -230,8 +230,11 @@ export async function givenSettings(
   }
   return {
     settings,
-    nameOf: (setting) =>
-      setting in flagged ? `${flagName(setting)} is "${String(options[setting])}", but` : `The setting "${setting}"`,
+    nameOf(setting) {
+      if (!(setting in flagged)) return `The setting "${setting}"`;
+      // A refused address may hold a key.
+      return setting === 'endpoint' ? flagName(setting) : `${flagName(setting)} is "${String(options[setting])}", but`;
+    },
   };
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { labFileOf } from '../formats/lab-file';
+import { answerWarnings } from '../runs/grid/answer-warnings';
 import { presetExperiment } from '../runs/grid/presets';
 import { AXES, firstFocus } from '../runs/lab/analyses';
 import { LabRun, type LabHead } from '../runs/lab/lab-run';
@@ -96,6 +97,7 @@ export async function labCommand(words: string[], options: LabOptions): Promise<
       statusOf: labStatus,
       sketch: sketchTo(out, earlier, textOf),
       async save(own) {
+        for (const warning of answerWarnings(own.results)) progress.note(`Warning: ${warning}`);
         progress.note('Fitting the probes');
         await own.fitFigures(focus);
         await saveFile(out, textOf(own));

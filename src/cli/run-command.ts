@@ -67,7 +67,10 @@ export async function runCommand(path: string | undefined, options: RunOptions):
       assertSameSettings({ ...settled, shard: given.shard }, { ...head.experiment, shard: head.shard }, out);
     }
     const named = head && !given.isModelGiven && !given.experiment.adapter ? head.experiment : given.experiment;
-    const whereToRun = { backend: given.experiment.backend, endpoint: given.experiment.endpoint ?? named.endpoint };
+    const whereToRun = {
+      backend: given.experiment.backend,
+      endpoint: given.experiment.endpoint ?? head?.experiment.endpoint,
+    };
     const experiment = {
       ...(head ?? given).experiment,
       model: named.model,

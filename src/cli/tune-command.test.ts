@@ -162,9 +162,9 @@ test('the cells that an adapter was tuned on are the seen ones, whatever the run
   expect(cells.map(({ seen }) => seen)).toEqual([true, true, false]);
 });
 
-test('an adapter of version 1 brings its settings, and answers as it did', async () => {
-  const adapter = fixture('formats/tuned-v1');
+test.each(['tuned-v1', 'tuned-v1-base-named'])('%s brings its settings, and answers as it did', async (name) => {
+  const adapter = fixture(`formats/${name}`);
   await lengthwise('run --adapter', { paths: [adapter, '--model', BASE, '--out', scratch('run.json')] });
-  const { checkpoints } = readFixture('formats/tuned-v1/tuning.study.json');
+  const { checkpoints } = readFixture(`formats/${name}/tuning.study.json`);
   expect(answers(read(scratch('run.json')).results)).toEqual(answers(checkpoints.at(-1).results));
 });

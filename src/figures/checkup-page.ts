@@ -1,6 +1,7 @@
 import { checkupText } from '../formats/checkup-file';
 import { checkupName, type Checkup } from '../runs/checkup/checkup';
 import { changesOf, findingsOf, type Finding } from '../runs/checkup/findings';
+import { answerWarnings } from '../runs/grid/answer-warnings';
 import { counted, formatDuration } from '../text/units';
 import { checkupCurve } from './checkup-curve';
 import { CHECKUP_METHOD, changeText, failureLines, summaryOf } from './checkup-text';
@@ -69,7 +70,9 @@ export function checkupPage(checkup: Checkup, earlier?: Checkup): string {
         ),
       rows,
       tag('p', { class: 'note' }, CHECKUP_METHOD),
-      head.model.warnings?.map((warning) => tag('p', {}, `Warning: ${warning}`)),
+      [...(head.model.warnings ?? []), ...answerWarnings(results)].map((warning) =>
+        tag('p', {}, `Warning: ${warning}`),
+      ),
       tag('p', { class: 'note' }, `${took} · ${provenanceLine(head.model, head.settings.seed)}`),
     ],
     { head: tag('script', { type: 'application/json' }, { markup: checkupText(checkup) }), style: STYLE },

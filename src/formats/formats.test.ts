@@ -118,6 +118,8 @@ test.each([
   ['Qwen/Qwen2.5-0.5B-Instruct-GGUF:Q4_K_M', 'Qwen/Qwen2.5-0.5B-Instruct,'],
   ['onnx-community/Qwen2.5-0.5B-Instruct', 'Qwen/Qwen2.5-0.5B-Instruct,'],
   ['someone/other-GGUF', 'MODEL,'],
+  ['onnx-community/other', 'MODEL,'],
+  ['./gguf-tests/tuned', './gguf-tests/tuned,'],
   ['someone/other', 'someone/other,'],
 ])('an lm-eval task on %s names a model that Python loads, or none', async (model, named) => {
   const { command } = await lmEvalTask({ experiment: { ...run.experiment, model, adapter: 'a/b' } });

@@ -1,10 +1,11 @@
 import type { EngineName } from '../inference/backends/backend';
+import { endpointSchema } from '../inference/endpoint/address';
 import type { Architecture } from '../model/architecture';
 import { isHubId } from '../model/sources/model-id';
 import { filesOf, type ModelSource } from '../model/sources/source';
 import type { Position, Target } from '../probes/curve';
 import { GridRun } from '../runs/grid/grid-run';
-import { presetExperiment, taskExperiment, withTask } from '../runs/grid/presets';
+import { presetExperiment, taskExperiment, withLayout, withTask } from '../runs/grid/presets';
 import { parseExperiment, type Experiment } from '../runs/grid/schema';
 import { assertAskable, type RunSpec } from '../runs/grid/spec';
 import { assertReadable, trainedExperiment } from '../runs/grid/trained';
@@ -63,6 +64,14 @@ export class Session extends PageDesk<GridRun> {
     (): RunSpec => this.shown?.work.spec ?? (this.lastValid = this.checked.valid ?? this.lastValid),
   );
 
+  /** The settings, with an automatic layout as the run on show has settled it for the same model and task. */
+  readonly settled = $derived.by((): RunSpec | undefined => {
+    const [spec, ran] = [this.checked.valid, this.shown?.work.spec.experiment];
+    if (spec?.experiment.layout !== 'auto' || ran?.layout !== 'chat') return spec;
+    const isSame = ran.model === spec.experiment.model && ran.task === spec.experiment.task;
+    return isSame ? { ...spec, experiment: withLayout(spec.experiment, 'chat') } : spec;
+  });
+
   /** Until the user chooses, a tiny model shows its type probe. Its failures follow from length, which leaves little for a correctness probe. */
   readonly target = $derived.by((): Target => {
     const { recipe, experiment } = this.spec;
@@ -100,7 +109,11 @@ export class Session extends PageDesk<GridRun> {
     const left = recall(key) as { draft: Experiment; target?: Target } | undefined;
     if (left && knownTask(left.draft))
       [this.draft, this.chosenTarget, this.isRecalled] = [left.draft, left.target, true];
-    remember(key, () => ({ draft: this.draft, target: this.chosenTarget }));
+    remember(key, () => {
+      // A refused address may hold a key.
+      const { success: isSafe } = endpointSchema.optional().safeParse(this.draft.endpoint);
+      return { draft: isSafe ? this.draft : { ...this.draft, endpoint: '' }, target: this.chosenTarget };
+    });
   }
 
   get backend(): Experiment['backend'] {
@@ -205,7 +218,17 @@ export class Session extends PageDesk<GridRun> {
         : withoutIntervention(this.draft);
     // An endpoint's answers were free only because they had to be.
     const inTab = this.isRemote && !recipe && { endpoint: undefined, answerMode: taskExperiment(task).answerMode };
-    return { ...preset, ...inTab, model, backend, position, ...(this.shelf.tuningOf(adapter) && { adapter: '' }) };
+    // A stored run's layout was settled for its own model.
+    const layout = !recipe && preset.layout === 'published' ? 'auto' : preset.layout;
+    return {
+      ...preset,
+      ...inTab,
+      model,
+      layout,
+      backend,
+      position,
+      ...(this.shelf.tuningOf(adapter) && { adapter: '' }),
+    };
   }
 
   /** An adapter's folder goes over the chosen model, or over its own base if the chosen one is tiny. */

@@ -24,8 +24,11 @@ export class Refused extends Error {
   }
 }
 
+/** The server keeps failing on one request, and may yet answer others. */
+export class Unanswered extends Error {}
+
 /** Worth another try. */
-class Setback extends Error {
+export class Setback extends Error {
   constructor(
     message: string,
     readonly kind: 'down' | 'busy' | 'fault',
@@ -101,8 +104,11 @@ export class EndpointClient {
     return parsed.data;
   }
 
-  /** Tries again after each setback. A server that has never answered is not waited for. */
-  async patiently<T>(attempt: () => Promise<T>, signal: AbortSignal, isFirstContact = false): Promise<T> {
+  /**
+   * Tries again after each setback, once `untilWanted` resolves. Without that it is the first contact, and a server that
+   * is down is not waited for.
+   */
+  async patiently<T>(attempt: () => Promise<T>, signal: AbortSignal, untilWanted?: () => Promise<void>): Promise<T> {
     let firstFailedAt: number | undefined;
     let faults = 0;
     for (let tries = 0; ; tries++) {
@@ -110,16 +116,20 @@ export class EndpointClient {
         return await attempt();
       } catch (error) {
         if (!(error instanceof Setback)) throw error;
-        if (error.kind === 'down' && isFirstContact) throw new Error(this.unreachable(error), { cause: error });
+        if (error.kind === 'down' && !untilWanted) throw new Error(this.unreachable(error), { cause: error });
         firstFailedAt ??= Date.now();
         const isTooLong = Date.now() - Math.max(firstFailedAt, this.answeredAt) > PATIENCE_MS;
         if (isTooLong)
           throw new Error(`${error.message}, after ${formatDuration(PATIENCE_MS / 1000)} of trying.`, { cause: error });
         if (error.kind === 'fault' && ++faults === TRIES_AFTER_A_FAULT)
-          throw new Error(`${error.message}.`, { cause: error });
+          throw new Unanswered(`${error.message}.`, { cause: error });
         this.delays.add(error);
         const backOff = Math.min(BACK_OFF_MS.most, BACK_OFF_MS.first * 2 ** tries);
-        await new Promise((resolve) => setTimeout(resolve, Math.max(error.askedMs, backOff)));
+        await sleep(Math.max(error.askedMs, backOff), signal);
+        const dueAt = Date.now();
+        await untilWanted?.();
+        // A pause uses up no patience.
+        firstFailedAt += Date.now() - dueAt;
         this.delays.delete(error);
         signal.throwIfAborted();
       }
@@ -154,4 +164,17 @@ export class EndpointClient {
       return `${message}: a page that came over HTTPS may ask only HTTPS servers, or this machine's own.`;
     return `${running} If it is, it refuses this page's origin (CORS): ${originAdvice(this.endpoint, origin)}.`;
   }
+}
+
+/** An abort ends it early, so that no timer keeps a command alive. */
+function sleep(milliseconds: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(wake, milliseconds);
+    signal.addEventListener('abort', wake);
+    function wake() {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', wake);
+      resolve();
+    }
+  });
 }

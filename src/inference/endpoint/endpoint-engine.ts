@@ -3,7 +3,7 @@ import { beforeStops } from '../answer';
 import type { Engine, LoadPlan, ModelInfo, ModelRequest, Stepped } from '../engine';
 import { PromptTooLong } from '../job';
 import type { Completion, DecodeRequest } from '../request';
-import { EndpointClient, Refused, type Caller } from './client';
+import { EndpointClient, Refused, Setback, Unanswered, type Caller } from './client';
 import { listModels, modelNamed, type ServedModel } from './served-models';
 import type { Server } from './servers';
 
@@ -14,7 +14,7 @@ const STEP_MS = 250;
 const OVER_CONTEXT = /context (size|length|window)|maximum (model )?length|prompt is too long/i;
 const MORE_CONTEXT = 'Give the server a longer context, or use shorter items.';
 /** A reply that ends so, such as with "abort" or "content_filter", is no answer of the model's. */
-const BROKEN_OFF = /abort|error|filter|cancel|load/;
+const BROKEN_OFF = /\w*(abort|error|filter|cancel|load)\w*/;
 
 /** The requests since the last reset. */
 class Batch {
@@ -23,6 +23,10 @@ class Batch {
   readonly completions: Completion[] = [];
   readonly tooLong: Stepped['tooLong'] = [];
   readonly stopper = new AbortController();
+  /** Those that the server kept failing on. The rest are asked first, or one item could block a run for good. */
+  readonly unanswered: Error[] = [];
+  /** Retries that are due. */
+  readonly retries: (() => void)[] = [];
   failure: Error | undefined;
 }
 
@@ -79,6 +83,8 @@ export class EndpointEngine implements Engine {
       clearTimeout(timer);
       this.fill(batch);
     }
+    const isLast = batch.running.size === 0 || batch.unanswered.length >= AT_ONCE;
+    if (isLast && !hasNews()) batch.failure ??= batch.unanswered.at(0);
     // The answers that came before a failure are handed over first.
     if (batch.failure && !hasNews()) throw batch.failure;
     const { delay } = this.open().client;
@@ -97,17 +103,20 @@ export class EndpointEngine implements Engine {
   private async connect({ url, key = '' }: Omit<EndpointSource, 'kind' | 'name'>) {
     const client = new EndpointClient(url, key.trim(), this.caller);
     const { signal } = this.batch.stopper;
-    return { client, listing: await client.patiently(() => listModels(client, signal), signal, true) };
+    return { client, listing: await client.patiently(() => listModels(client, signal), signal) };
   }
 
   /** Only a step sends requests, so none leaves while the run is paused. */
   private fill(batch: Batch): void {
+    for (const retry of batch.retries.splice(0)) retry();
     for (const request of batch.failure ? [] : batch.waiting.splice(0, AT_ONCE - batch.running.size)) {
-      const running = this.complete(request, batch.stopper.signal)
+      const running = this.complete(request, batch)
         .then(
           (completion) => batch.completions.push(completion),
           (error: unknown) => {
             if (error instanceof PromptTooLong) batch.tooLong.push({ id: request.id, problem: error.message });
+            else if (error instanceof Unanswered)
+              batch.unanswered.push(new Error(`${error.message} Item ${request.id} has no answer, and is not scored.`));
             else batch.failure ??= error as Error;
           },
         )
@@ -116,15 +125,18 @@ export class EndpointEngine implements Engine {
     }
   }
 
-  private async complete(request: DecodeRequest, signal: AbortSignal): Promise<Completion> {
+  private async complete(request: DecodeRequest, { stopper: { signal }, retries }: Batch): Promise<Completion> {
     const { client, server, model } = this.open();
     const { path, body } = server.ask(model.name, request);
-    const whole = server.reply.refine(({ finish }) => !BROKEN_OFF.test(finish ?? ''));
     const attempt = async () => {
       if (client.wasDown) await this.assertSameModel(signal);
-      return client.send(path, whole, signal, body);
+      const reply = await client.send(path, server.reply, signal, body);
+      const [reason] = BROKEN_OFF.exec(reply.finish ?? '') ?? [];
+      if (reason) throw new Setback(`${client.host} broke off its answer (${reason})`, 'fault');
+      return reply;
     };
-    const reply = await client.patiently(attempt, signal).catch((error: unknown) => {
+    const untilNextStep = () => new Promise<void>((resolve) => retries.push(resolve));
+    const reply = await client.patiently(attempt, signal, untilNextStep).catch((error: unknown) => {
       throw explained(error, request);
     });
     const { id, prompt, maxTokens, stops = [] } = request;

@@ -20,13 +20,14 @@ async function served(replies, { listed = () => [{ id: 'm' }], tags, name = 'm',
     sent.push({ address, at: Date.now(), ...JSON.parse(init.body) });
     const reply = replies.length > 1 ? replies.shift() : replies[0];
     if (reply instanceof Error) throw reply;
-    return reply instanceof Response ? reply.clone() : Response.json(reply);
+    if (reply instanceof Response) return reply.clone();
+    return Response.json(typeof reply === 'function' ? reply(sent.at(-1)) : reply);
   }
   const engine = new EndpointEngine({ fetch, origin, keyAdvice: 'Give one.' });
   await engine.prepare({ source: { kind: 'endpoint', name, url, key } });
   const delays = new Set();
   async function ask(asked = request) {
-    for (let added = [asked]; ; added = []) {
+    for (let added = [asked].flat(); ; added = []) {
       const [stepped] = await Promise.all([engine.step(added), vi.advanceTimersByTimeAsync(250)]);
       delays.add(stepped.delay);
       if (stepped.completions.length + stepped.tooLong.length > 0) return stepped.completions[0] ?? stepped.tooLong[0];
@@ -101,7 +102,11 @@ test.each([
   [failing(429), 'answered 429, after 2 min'],
   [failing(429, {}, { 'Retry-After': '3600' }), 'asks for a wait of'],
   [failing(500, { error: 'out of memory' }), 'answered 500 (out of memory).'],
-  [said('', 'content_filter'), 'did not answer as an OpenAI-compatible server does'],
+  [said('', 'content_filter'), 'broke off its answer (content_filter). Item a has no answer'],
+  [said('', null), 'broke off its answer (error)'],
+  [{ choices: [{ text: '1', finish_reason: 'stop', error: { code: 502 } }] }, 'broke off its answer (error)'],
+  [{ ...said('1'), error: 'upstream' }, 'broke off its answer (error)'],
+  [{ ok: 1 }, 'did not answer as an OpenAI-compatible server does'],
   [failing(401), 'it refuses the key. Give one.'],
   [failing(400, { error: { message: 'Bad key sk-secret.' } }), 'answered 400 (Bad key …).'],
 ])('a request that keeps failing gives no answer, and the cause: %#', async (reply, cause) => {
@@ -118,6 +123,32 @@ test.each([
     id: 'a',
     problem: expect.stringContaining('a longer context'),
   });
+});
+
+test('an item that the server always breaks off does not hold up the others', async () => {
+  const { engine, ask } = await served([(body) => said('2', body.prompt === 'bad' ? 'content_filter' : 'stop')]);
+  const others = Array.from({ length: 50 }, (_, id) => ({ ...request, id: String(id) }));
+  await Promise.all([engine.step([{ ...request, prompt: { text: 'bad' } }]), vi.advanceTimersByTimeAsync(250)]);
+  // One a step, so that the last comes long after the bad one has been given up.
+  for (const other of others) expect((await ask(other)).id).toBe(other.id);
+  await expect(ask([])).rejects.toThrow('Item a has no answer');
+});
+
+test('no retry leaves during a pause, and the pause uses up no patience', async () => {
+  const { engine, ask, sent } = await served([failing(429), failing(429), said('2'), said('3')]);
+  await Promise.all([engine.step([request]), vi.advanceTimersByTimeAsync(600_000)]);
+  expect(sent).toHaveLength(1);
+  expect((await ask([])).text).toBe('2');
+});
+
+test('Ollama is still known after its list of tags has failed once', async () => {
+  const tags = [failing(503), Response.json({ models: [{ name: 'm:latest', digest: 'abc' }] })];
+  const listed = { data: [{ id: 'm:latest', owned_by: 'library' }] };
+  const fetch = async (address) => (address.endsWith('/api/tags') ? tags.shift() : Response.json(listed));
+  const { backend } = await new EndpointEngine({ fetch }).prepare({
+    source: { kind: 'endpoint', name: 'm', url: URL },
+  });
+  expect(backend.device).toBe('Ollama at localhost:11434');
 });
 
 test('a server that comes back with another model is refused', async () => {

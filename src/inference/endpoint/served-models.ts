@@ -31,8 +31,8 @@ const served = (name: string, facts: unknown) => ({ name, fingerprint: hexHash(J
 
 export async function listModels(client: EndpointClient, signal: AbortSignal): Promise<Listing> {
   const { data } = await client.send('models', listSchema, signal).catch((error: unknown) => {
-    // Some servers answer prompts, and list nothing.
-    if (error instanceof Refused && error.status === 404) return { data: [] };
+    // Some servers answer prompts and list nothing, and some keys may not list.
+    if (error instanceof Refused && [403, 404].includes(error.status)) return { data: [] };
     throw error;
   });
   const owner = data.at(0)?.owned_by;
@@ -45,7 +45,11 @@ export async function listModels(client: EndpointClient, signal: AbortSignal): P
   if (owner === 'vllm') return { server: VLLM, models };
   // Each of Ollama's names has a tag.
   const mayBeOllama = data.length > 0 && data.every(({ id }) => id.includes(':'));
-  const tags = mayBeOllama && (await client.send('../api/tags', tagsSchema, signal).catch(() => undefined));
+  const unlessOllama = (error: unknown) => {
+    // "library" owns Ollama's own models. One lost request must not make it pass for another server.
+    if (owner === 'library' && !(error instanceof Refused)) throw error;
+  };
+  const tags = mayBeOllama && (await client.send('../api/tags', tagsSchema, signal).catch(unlessOllama));
   if (!tags) return { server: ANY_SERVER, models };
   return { server: OLLAMA, models: tags.models.map(({ name, digest }) => served(name, digest)) };
 }

@@ -5,7 +5,7 @@ import type { DecodeRequest } from '../request';
 export interface Reply {
   text: string;
   /** "stop", "length", or why it broke off. */
-  finish?: string | null;
+  finish?: string;
   promptTokens?: number;
   answerTokens?: number;
 }
@@ -22,6 +22,8 @@ const MOST_STOPS = 4;
 
 const message = z.object({ content: z.string().nullable() });
 const count = z.number().optional().catch(undefined);
+/** A gateway may send one with a status of 200. */
+const error = z.unknown().optional();
 
 /** The last one is to be continued. */
 const messagesOf = ({ prompt: { text, replyOpening } }: DecodeRequest) => [
@@ -30,20 +32,26 @@ const messagesOf = ({ prompt: { text, replyOpening } }: DecodeRequest) => [
 ];
 
 const choiceSchema = z
-  .object({ text: z.string().optional(), message: message.optional(), finish_reason: z.string().nullish() })
+  .object({ text: z.string().optional(), message: message.optional(), finish_reason: z.string().nullish(), error })
   .refine((choice) => choice.text !== undefined || choice.message !== undefined);
 
 const openAiReply = z
   .object({
     choices: z.array(choiceSchema).min(1),
     usage: z.object({ prompt_tokens: count, completion_tokens: count }).nullish(),
+    error,
   })
-  .transform(({ choices: [choice], usage }) => ({
-    text: choice.text ?? choice.message?.content ?? '',
-    finish: choice.finish_reason,
-    promptTokens: usage?.prompt_tokens,
-    answerTokens: usage?.completion_tokens,
-  }));
+  .transform(({ choices: [choice], usage, error }) => {
+    const text = choice.text ?? choice.message?.content ?? '';
+    // An empty answer counts only where the server says that the model ended it.
+    const hasFailed = error || choice.error || !(text || choice.finish_reason);
+    return {
+      text,
+      finish: hasFailed ? 'error' : (choice.finish_reason ?? undefined),
+      promptTokens: usage?.prompt_tokens,
+      answerTokens: usage?.completion_tokens,
+    };
+  });
 
 /** Fields beyond OpenAI's go only to a server that is known to take them. */
 function openAiServer(name: string, sampling: object = {}, chat: object = {}): Server {

@@ -17,21 +17,16 @@ const UNTIED =
   'Its config says that the head is the embedding, but it stores a head that differs. The stored one is used.';
 
 /** Makes every check that needs no download of the weights. Throws `OnnxExport` where that is the way left to run it. */
-export function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: MemoryLimit): Promise<FileStream> {
-  return inspectWeights(files, bits, limit).catch((error: unknown) => {
+export async function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: MemoryLimit): Promise<FileStream> {
+  const has = (file: string) => files.sizes.has(file);
+  const hasWeights = has(WEIGHTS_FILE) || has(INDEX_FILE);
+  const orExport = (error: unknown): never => {
     const isCurable = error instanceof Passing || error instanceof Denied || error instanceof TooManyBits;
     throw onnxFiles(files).length > 0 && !isCurable ? new OnnxExport(files.original) : error;
-  });
-}
-
-async function inspectWeights(files: ModelFiles, bits: Bits, limit: MemoryLimit): Promise<FileStream> {
-  const has = (file: string) => files.sizes.has(file);
-  if (!has(WEIGHTS_FILE) && !has(INDEX_FILE) && ggufFiles(files).length > 0) return inspectGguf(files, bits, limit);
-  if (!has('config.json')) throw new Error(`It has no config.json. ${formatHint(files)}`);
-  const config = parseJson('config.json', await readText(files, 'config.json'), z.looseObject({}));
-  const architecture = readArchitecture(config);
-  assertFits(layoutOf(architecture, bits), limit);
-  if (!has(WEIGHTS_FILE) && !has(INDEX_FILE)) throw new Error(`It has no ${WEIGHTS_FILE}. ${formatHint(files)}`);
+  };
+  if (!hasWeights && ggufFiles(files).length > 0) return inspectGguf(files, bits, limit).catch(orExport);
+  // Past this, a fault is one of damaged files, which an export beside them must not hide.
+  const { config, architecture } = await runnableConfig(files, hasWeights, bits, limit).catch(orExport);
   if (!has('tokenizer.json')) throw new Error('It has no tokenizer.json. Save the tokenizer with transformers first.');
 
   const shardNames = has(WEIGHTS_FILE) ? [WEIGHTS_FILE] : await listShards(files);
@@ -73,6 +68,15 @@ export async function readDocuments(files: ModelFiles, names: DocumentName[], on
   const documents: ModelDocuments = {};
   for (const name of names) documents[name] = await readText(files, name, onBytes);
   return documents;
+}
+
+async function runnableConfig(files: ModelFiles, hasWeights: boolean, bits: Bits, limit: MemoryLimit) {
+  if (!files.sizes.has('config.json')) throw new Error(`It has no config.json. ${formatHint(files)}`);
+  const config = parseJson('config.json', await readText(files, 'config.json'), z.looseObject({}));
+  const architecture = readArchitecture(config);
+  assertFits(layoutOf(architecture, bits), limit);
+  if (!hasWeights) throw new Error(`It has no ${WEIGHTS_FILE}. ${formatHint(files)}`);
+  return { config, architecture };
 }
 
 async function listShards(files: ModelFiles): Promise<string[]> {

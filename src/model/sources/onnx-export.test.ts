@@ -67,4 +67,5 @@ test('the native engine keeps any model that it can load, and passes on the expo
   const withExport = (config) => filesOf({ ...checkpointFiles('qwen2', config), 'onnx/model.onnx': Buffer.of(1) });
   expect((await inspectCheckpoint(withExport(), 8, WASM_MEMORY)).files).not.toContain('onnx/model.onnx');
   await expect(inspectCheckpoint(withExport({ model_type: 'gpt2' }), 8, WASM_MEMORY)).rejects.toThrow(OnnxExport);
+  await expect(inspectCheckpoint(withExport({ num_hidden_layers: 9 }), 8, WASM_MEMORY)).rejects.toThrow('weights lack');
 });

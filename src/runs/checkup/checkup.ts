@@ -52,7 +52,7 @@ export class Checkup extends Run<CheckupHead, CheckupResult, never> {
       const experiments = [];
       // A long context would take too much of the budget.
       for (const experiment of plan.experiments)
-        experiments.push(asAnswered(await settleLayout(ready, { experiment }, MOST_STEPS), info));
+        experiments.push(asAnswered(await settleLayout(loan, ready, { experiment }, MOST_STEPS), info));
       const settled = { settings: asAnswered(plan.settings, info), experiments, model: recordOf(info, recipe) };
       return fresh<CheckupHead>(Checkup.kind, { version: 2, scorer: SCORER_VERSION, ...settled });
     });

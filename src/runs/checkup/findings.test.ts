@@ -55,4 +55,6 @@ test('a shorter breaking length is a regression, and the same one is none', () =
       examined('parity', () => true, 1),
     ),
   ).toThrow('no task alike');
+  const free = { ...five, head: { experiments: [{ ...five.head.experiments[0], answerMode: 'free' }] } };
+  expect(() => changesOf(nine, free)).toThrow('with free answers too');
 });

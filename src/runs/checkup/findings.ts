@@ -66,8 +66,11 @@ export function findingOf(experiment: Experiment, results: readonly CheckupResul
     n: results.length,
     correct: results.filter(({ correct }) => correct).length,
     verdict,
-    sentence:
-      tooLong === undefined ? sentence : `${sentence} From length ${tooLong}, items do not fit the model’s context.`,
+    sentence: [
+      sentence,
+      ...(tooLong === undefined ? [] : [`From length ${tooLong}, items do not fit the model’s context.`]),
+      ...(experiment.layout === 'chat' ? ['It was asked in the chat layout.'] : []),
+    ].join(' '),
     length: verdict === 'breaks' ? middle : null,
     low: within(low),
     high: within(high),
@@ -112,6 +115,8 @@ export function changesOf(a: Examined, b: Examined): Change[] {
     a.head.experiments.filter((own) => wording(own) === wording(later)).map((own) => [own, later]),
   );
   if (pairs.length === 0) throw new Error('The two checkups asked no task alike.');
+  if (pairs.some(([earlier, later]) => earlier.answerMode !== later.answerMode))
+    throw new Error('Only one of the two checkups has free answers. Check the other model with free answers too.');
   // Each task has two tests.
   const level = ALPHA / pairs.length / 2;
   return pairs.map((experiments) => {

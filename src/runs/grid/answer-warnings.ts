@@ -16,3 +16,9 @@ export function answerWarnings(results: readonly Pick<Outcome, 'response' | 'cut
   const advice = empty > cutOff ? 'Try the other layout, or solved examples' : 'Try a higher limit, or solved examples';
   return [`${findings.join(', and ')}. They count as wrong, so the score may understate the model. ${advice}.`];
 }
+
+/** Such answers from the untuned model would make a tuning's gain look larger than it is. */
+export function untunedWarnings(checkpoints: readonly { step: number; results: readonly Outcome[] }[]): string[] {
+  const untuned = checkpoints.find(({ step }) => step === 0)?.results ?? [];
+  return answerWarnings(untuned).map((warning) => `Before tuning, ${warning}`);
+}

@@ -63,7 +63,7 @@ export class GridRun extends Run<GridHead, Result, KeptActivations> {
       if (isNative) assertModelHas(spec.experiment, asNative(ready).info);
       await assertLongestFits(ready, spec);
       const isAuto = spec.experiment.layout === 'auto';
-      const settled = isAuto ? await (await import('./layout-trial')).settleLayout(ready, spec) : spec.experiment;
+      const settled = isAuto ? await (await import('./layout-trial')).settleLayout(loan, ready, spec) : spec.experiment;
       return { info: ready.info, experiment: asAnswered(settled, ready.info) };
     });
     const model = { ...recordOf(info, recipe), tunedOn };

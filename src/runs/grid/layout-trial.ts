@@ -2,7 +2,8 @@
 import type { Completion } from '../../inference/request';
 import { integers, rangeOf } from '../../stats/series';
 import { TASKS, type AnyItem } from '../../tasks/registry';
-import type { ReadyModel } from '../host';
+import { Declined } from '../../text/errors';
+import type { Loan, ReadyModel } from '../host';
 import { withLayout } from './presets';
 import { decodeRequest } from './requests';
 import { itemSource } from './schedule';
@@ -14,21 +15,26 @@ const ITEMS_AT_EACH_END = 2;
 const TOKENS = 4;
 
 /** The experiment with its layout settled: plain text, unless half the tried answers are empty and fewer are in a chat. */
-export async function settleLayout(ready: ReadyModel, spec: RunSpec, longest = Infinity): Promise<Experiment> {
+export async function settleLayout(
+  loan: Loan,
+  ready: ReadyModel,
+  spec: RunSpec,
+  longest = Infinity,
+): Promise<Experiment> {
   const { experiment } = spec;
   const [plain, chat] = [withLayout(experiment, 'published'), withLayout(experiment, 'chat')];
   const isFree = experiment.answerMode === 'free' || TASKS[experiment.task].isOpenEnded;
   if (!isFree || !ready.info.hasChatTemplate) return plain;
 
   const items = trialItems(spec, longest);
-  const inPlain = await emptyShare(ready, items, plain).catch((error: unknown) => {
+  const inPlain = await emptyShare(loan, ready, items, plain).catch((error: unknown) => {
     // A server may take chats alone.
     if (error instanceof Error && error.name === 'RefusedLayout') return Infinity;
     throw error;
   });
   if (inPlain < 0.5) return plain;
-  const inChat = await emptyShare(ready, items, chat).catch((error: unknown) => {
-    if (inPlain === Infinity) throw error;
+  const inChat = await emptyShare(loan, ready, items, chat).catch((error: unknown) => {
+    if (inPlain === Infinity || loan.isCancelled) throw error;
     return Infinity;
   });
   return inChat < inPlain ? chat : plain;
@@ -46,11 +52,17 @@ function trialItems(spec: RunSpec, longest: number): AnyItem[] {
   });
 }
 
-async function emptyShare({ engine }: ReadyModel, items: AnyItem[], experiment: Experiment): Promise<number> {
+async function emptyShare(
+  loan: Loan,
+  { engine }: ReadyModel,
+  items: AnyItem[],
+  experiment: Experiment,
+): Promise<number> {
   await engine.reset({ captures: false });
   let requests = items.map((item) => ({ ...decodeRequest(item, experiment), maxTokens: TOKENS }));
   const completions: Completion[] = [];
   for (let left = items.length; left > 0; requests = []) {
+    if (loan.isCancelled) throw new Declined('It was cancelled.');
     const stepped = await engine.step(requests);
     completions.push(...stepped.completions);
     left -= stepped.completions.length + stepped.tooLong.length;

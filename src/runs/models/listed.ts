@@ -105,7 +105,9 @@ export function listedModel(id: string): ListedModel | undefined {
 
 /** The name by which Python's tools load the model, unless it is a file that they cannot, of unknown origin. */
 export function nameInPython(model: string): string | undefined {
-  return listedModel(model)?.original ?? (/gguf|onnx|:/i.test(model) ? undefined : model);
+  // Only the last part of a path tells its format.
+  const isOtherFormat = /^(onnx-community|Xenova)\/|(gguf|onnx|:)[^/\\]*[/\\]?$/i.test(model.replace(/^\w:/, ''));
+  return listedModel(model)?.original ?? (isOtherFormat ? undefined : model);
 }
 
 /** About what a first visit fetches: the weights, and the tokenizer at some 45 bytes a word. */

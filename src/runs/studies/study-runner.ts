@@ -1,7 +1,9 @@
 import { SCORER_VERSION } from '../../tasks/scoring/stated';
 import { GridRun } from '../grid/grid-run';
+import { settleLayout } from '../grid/layout-trial';
+import { withLayout } from '../grid/presets';
 import type { RunSpec } from '../grid/spec';
-import type { Loan } from '../host';
+import type { Loan, ReadyModel } from '../host';
 import { Observable } from '../observable';
 import type { OpenProbes } from '../run';
 import type { Ledger, RunEntry, Saved } from '../store';
@@ -52,7 +54,7 @@ export class StudyRunner extends Observable {
       if (!run) {
         const saved = own.tuned
           ? await this.testOf(loan, own.spec, own.tuned)
-          : await GridRun.begin(loan, own.spec, this.origin);
+          : await GridRun.begin(loan, await this.laidOut(loan, own.spec, planned), this.origin);
         if (!saved) return false;
         // An earlier seed keeps its results and its curve, but not its probes' worker.
         this.runs.findLast(({ id }) => id === own.id)?.run.close();
@@ -112,6 +114,21 @@ export class StudyRunner extends Observable {
     if (this.loan?.isCancelled) this.stop();
     this.changed();
   };
+
+  /** All of a model's arms and seeds get one layout, or that would be a second difference between them. */
+  private async laidOut(loan: Loan, spec: RunSpec, planned: readonly PlannedRun[]): Promise<RunSpec> {
+    const { experiment } = spec;
+    if (experiment.layout !== 'auto') return spec;
+    const isPeer = (own: PlannedRun) =>
+      !own.tuned && own.spec.experiment.layout === 'auto' && own.spec.experiment.model === experiment.model;
+    const tryAll = async (ready: ReadyModel) => {
+      for (const peer of planned.filter(isPeer))
+        if ((await settleLayout(loan, ready, peer.spec)).layout === 'chat') return 'chat';
+      return 'published';
+    };
+    const layout = this.runs.find(isPeer)?.run.spec.experiment.layout ?? (await loan.use(spec, {}, tryAll));
+    return { ...spec, experiment: withLayout(experiment, layout) };
+  }
 
   /** Undefined if the tuning was stopped. */
   private async testOf(loan: Loan, { experiment, tunedOn }: RunSpec, { plan, step }: NonNullable<PlannedRun['tuned']>) {

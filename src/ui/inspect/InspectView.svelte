@@ -32,7 +32,7 @@
   const { session, packed }: { session: Session; packed?: string } = $props();
   const inspect = untrack(() => inspectionOf(session));
   const TYPING_MS = 350;
-  const spec = $derived(session.checked.valid);
+  const spec = $derived(session.settled);
   const { valid: posed, problem } = $derived(inspect.posed);
   const { current, glimpse, isBusy } = $derived(inspect);
   /** While an edit cannot be read, the last graph stays. */

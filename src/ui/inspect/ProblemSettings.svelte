@@ -11,7 +11,7 @@
 
   const { inspect }: { inspect: InspectSession } = $props();
   const { problem, cell, session } = $derived(inspect);
-  const spec = $derived(session.checked.valid);
+  const spec = $derived(session.settled);
   const cells = $derived(spec ? experimentCells(spec.experiment) : []);
   const typed = { maxlength: PROBLEM_LIMITS.characters, spellcheck: false, autocapitalize: 'off' } as const;
 

@@ -61,7 +61,7 @@ export class InspectSession {
   isAsking = $state(false);
   readonly posed = $derived.by(() =>
     check(() => {
-      const { valid: spec, problem } = this.session.checked;
+      const [spec, { problem }] = [this.session.settled, this.session.checked];
       const closed = withoutInternals(this.session.engine, 'it cannot be inspected');
       if (closed) throw new Error(`${closed} Choose another model.`);
       if (!spec || !this.problem) throw new Error(problem ?? '');
@@ -108,7 +108,7 @@ export class InspectSession {
 
   /** Whether the answer on show is from before the intervention's last change. */
   get isOutdated(): boolean {
-    const [{ current }, wanted] = [this, this.session.checked.valid?.experiment];
+    const [{ current }, wanted] = [this, this.session.settled?.experiment];
     return !!current && !!wanted && interventionOf(current.spec.experiment) !== interventionOf(wanted);
   }
 
@@ -138,7 +138,7 @@ export class InspectSession {
 
   /** Another item, from the cell or from the nearest that the grid has. */
   draw(wanted = this.cell, kind = this.problem?.kind): void {
-    const experiment = this.session.checked.valid?.experiment;
+    const experiment = this.session.settled?.experiment;
     if (!experiment) return;
     [this.cell, this.drawnFor, this.error, this.answered] = [
       nearestCell(experiment, wanted),
@@ -157,7 +157,7 @@ export class InspectSession {
   /** Undefined while the settings are invalid. */
   get linked() {
     const { problem, cell, isTyped, session } = this;
-    return session.checked.valid && problem && { experiment: session.checked.valid.experiment, problem, cell, isTyped };
+    return session.settled && problem && { experiment: session.settled.experiment, problem, cell, isTyped };
   }
 
   /** It asks by itself only where there is nothing to download. */
@@ -168,7 +168,7 @@ export class InspectSession {
       const { experiment: settings, problem, cell = this.cell, isTyped } = linkSchema.safeParse(given).data ?? {};
       if (!problem) throw new Error('It holds no problem.');
       const experiment = parseExperiment(settings, settingLabel);
-      const isSet = JSON.stringify(experiment) === JSON.stringify(session.checked.valid?.experiment);
+      const isSet = JSON.stringify(experiment) === JSON.stringify(session.settled?.experiment);
       if (session.shown?.work.spec.experiment.model === experiment.model) session.draft = experiment;
       else if (!isSet) await session.setUp(() => experiment);
       [this.problem, this.drawnFor, this.answered] = [problem, wordingOf(experiment), undefined];
@@ -181,7 +181,7 @@ export class InspectSession {
   }
 
   async ask(): Promise<void> {
-    const [spec, posed] = [this.session.checked.valid, this.posed.valid];
+    const [spec, posed] = [this.session.settled, this.posed.valid];
     if (!spec || !posed) return;
     this.isAsking = true;
     const [known, isEdited] = [this.current?.plain, interventionName(spec.experiment) !== undefined];
@@ -255,4 +255,5 @@ function nearestCell(experiment: Experiment, wanted: Cell): Cell {
 }
 
 const interventionOf = (experiment: Experiment) => JSON.stringify(INTERVENTION_SETTINGS.map((own) => experiment[own]));
-const wordingOf = ({ task, terms, prompt, baseSize }: Experiment) => [task, terms, prompt, baseSize].join();
+const wordingOf = ({ task, terms, prompt, baseSize, layout }: Experiment) =>
+  [task, terms, prompt, baseSize, layout === 'chat'].join();

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { labFileOf } from '../../formats/lab-file';
+  import { answerWarnings } from '../../runs/grid/answer-warnings';
   import { shortName } from '../../runs/models/listed';
   import { loadStatus, READY } from '../../runs/status';
   import { flaggedLine, labStatus } from '../../runs/lab/status';
@@ -46,7 +47,7 @@
   {status}
   backend={isStarting ? host.backend : (shown?.work.latestBackend ?? shown?.work.model.backend)}
   {note}
-  warnings={isStarting ? [] : shown?.work.model.warnings}
+  warnings={isStarting || !shown ? [] : [...(shown.work.model.warnings ?? []), ...answerWarnings(shown.results)]}
   error={lab.desk.error ?? shown?.work.fits.error}
 >
   <AlternativeButton session={lab.session} />

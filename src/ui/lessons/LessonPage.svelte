@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { answerWarnings } from '../../runs/grid/answer-warnings';
   import { totalOf } from '../../runs/grid/schedule';
   import { shownCells } from '../../runs/grid/spec';
   import { namingWarning } from '../../runs/lessons/lesson';
@@ -173,7 +174,11 @@
       note="{counted(total, 'item')}."
       {cost}
     />
-    <StatusCard {status} warnings={last?.work.model.warnings} error={taken.error} />
+    <StatusCard
+      {status}
+      warnings={last && [...(last.work.model.warnings ?? []), ...answerWarnings(last.results)]}
+      error={taken.error}
+    />
   </div>
   {#if last}<StorageTrouble
       view={last}

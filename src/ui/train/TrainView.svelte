@@ -2,6 +2,7 @@
   import { onMount } from 'svelte';
   import { studyText } from '../../formats/study-file';
   import { blobsOf } from '../../model/sources/files';
+  import { untunedWarnings } from '../../runs/grid/answer-warnings';
   import { loadStatus, READY } from '../../runs/status';
   import { trainingStatus } from '../../runs/training/status';
   import { isUnderWay } from '../../runs/store';
@@ -110,7 +111,7 @@
     {status}
     backend={phase ? training.host.backend : shown?.work.head.setup?.backend}
     note={names && `Saved in this browser, and listed among the models: ${names}.`}
-    warnings={shown?.work.head.base?.warnings}
+    warnings={shown?.work.head.base && [...(shown.work.head.base.warnings ?? []), ...untunedWarnings(tested)]}
     error={training.desk.error}
   >
     {#if alternative}
