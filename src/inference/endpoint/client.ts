@@ -46,6 +46,8 @@ const BACK_OFF_MS = { first: 500, most: 10_000 };
 /** A fault of the server's own is seldom cured by waiting. */
 const TRIES_AFTER_A_FAULT = 5;
 const TIMEOUT_MS = { listing: 20_000, answer: 600_000 };
+/** After this long with no answer, it checks that the server still listens. */
+const SILENCE_MS = 3000;
 const BUSY_STATUSES = [408, 429, 502, 503, 504, 529];
 
 const errorSchema = z.union([
@@ -60,6 +62,9 @@ export class EndpointClient {
   /** It has been down since this was last cleared, and may have come back with another model. */
   wasDown = false;
   private answeredAt = 0;
+  private checkedAt = Date.now();
+  /** Ends the requests that are under way. */
+  private hangUp = new AbortController();
   private readonly delays = new Set<Setback>();
 
   constructor(
@@ -89,7 +94,7 @@ export class EndpointClient {
     let response: Response;
     let json: unknown;
     try {
-      const signals = AbortSignal.any([signal, timeout]);
+      const signals = AbortSignal.any([signal, timeout, this.hangUp.signal]);
       response = await this.caller.fetch(url, { ...init, signal: signals, referrerPolicy: 'no-referrer' });
       json = tryJson(await response.text());
     } catch {
@@ -102,6 +107,23 @@ export class EndpointClient {
     if (!parsed.success) throw new Setback(`${this.host} did not answer as an OpenAI-compatible server does`, 'fault');
     if (body) this.answeredAt = Date.now();
     return parsed.data;
+  }
+
+  /** llama.cpp, told to stop, closes its port but neither answers nor ends the requests that it has, until we do. */
+  async hangUpIfGone(signal: AbortSignal): Promise<void> {
+    if (this.delay || Date.now() - Math.max(this.answeredAt, this.checkedAt) < SILENCE_MS) return;
+    this.checkedAt = Infinity;
+    const sentAt = Date.now();
+    const failure = await this.send('models', z.unknown(), signal).then(
+      () => undefined,
+      (error: unknown) => error,
+    );
+    this.checkedAt = Date.now();
+    // A server that is only slow takes the connection, and times out.
+    const isGone = failure instanceof Setback && failure.kind === 'down' && this.checkedAt - sentAt < SILENCE_MS;
+    if (!isGone) return;
+    this.hangUp.abort();
+    this.hangUp = new AbortController();
   }
 
   /**

@@ -78,6 +78,7 @@ export class EndpointEngine implements Engine {
     const hasNews = () => batch.completions.length + batch.tooLong.length > 0;
     this.fill(batch);
     if (!hasNews() && !batch.failure && batch.running.size > 0) {
+      void this.open().client.hangUpIfGone(batch.stopper.signal);
       let timer: ReturnType<typeof setTimeout> | undefined;
       await Promise.race([...batch.running, new Promise((resolve) => (timer = setTimeout(resolve, STEP_MS)))]);
       clearTimeout(timer);

@@ -19,6 +19,7 @@ async function served(replies, { listed = () => [{ id: 'm' }], tags, name = 'm',
     if (address.endsWith('/api/tags')) return tags ? Response.json({ models: tags }) : failing(404);
     sent.push({ address, at: Date.now(), ...JSON.parse(init.body) });
     const reply = replies.length > 1 ? replies.shift() : replies[0];
+    if (reply === 'silence') return new Promise((_, reject) => init.signal.addEventListener('abort', reject));
     if (reply instanceof Error) throw reply;
     if (reply instanceof Response) return reply.clone();
     return Response.json(typeof reply === 'function' ? reply(sent.at(-1)) : reply);
@@ -149,6 +150,20 @@ test('Ollama is still known after its list of tags has failed once', async () =>
     source: { kind: 'endpoint', name: 'm', url: URL },
   });
   expect(backend.device).toBe('Ollama at localhost:11434');
+});
+
+test('a server that closes its port and leaves a request open is asked again, and one that is slow is not', async () => {
+  let closedAt = Infinity;
+  function listed() {
+    if (Date.now() > closedAt && Date.now() < closedAt + 10_000) throw new TypeError('Failed to fetch');
+    return [{ id: 'm' }];
+  }
+  const { ask, sent, delays } = await served(['silence', said('2')], { listed });
+  closedAt = Date.now() + 60_000;
+  expect((await ask()).text).toBe('2');
+  expect(sent.map(({ at }) => at > closedAt + 10_000)).toEqual([false, true]);
+  expect(sent[1].at).toBeLessThan(closedAt + 30_000);
+  expect(delays).toContain('localhost:11434 cannot be reached; trying again');
 });
 
 test('a server that comes back with another model is refused', async () => {
