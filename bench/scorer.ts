@@ -1,12 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { dressedAnswers, DRESSINGS } from '../e2e/support/dressings';
+import { changedAnswers, dressedAnswers, DRESSINGS } from '../e2e/support/dressings';
 import { fixture, parseLines } from '../e2e/support/fixtures';
 import { withPatterns } from '../src/formats/lm-eval/patterns';
 import { seededRandom } from '../src/stats/random';
 import { integers } from '../src/stats/series';
-import { answerKeySchema, ownScore } from '../src/tasks/own/score';
+import { ownScore } from '../src/tasks/own/score';
+import { answerKeyOf } from '../src/tasks/questions/wording';
+import type { Question } from '../src/tasks/questions/question-set';
+import { jsonRecords } from '../src/text/records';
+import { answerKeySchema } from '../src/tasks/scoring/verdict';
 import { TASKS, type AnyItem, type TaskName } from '../src/tasks/registry';
 import { PYTHON, scratchFile } from './python';
 
@@ -34,24 +38,42 @@ const JOINTS = [
   ' idea. ',
 ];
 
+/** The fixed responses to files' and modules' questions, by each metric, and with and without capitals. */
+function ownCases() {
+  const names = ['own-responses.json', 'responses/whole-responses.jsonl', 'responses/question-responses.jsonl'];
+  const records = names.flatMap((name) => jsonRecords(readFileSync(fixture(name), 'utf8'), String));
+  return [{}, { isCased: true }, { metric: 'contains' }].flatMap((variant) =>
+    records.map(({ value }) => {
+      const record = value as Partial<Question> & { response: string; labels?: string[] };
+      const given = record.answers ? answerKeyOf({ ...(record as Question), wrongAnswers: record.labels }, {}) : record;
+      const key = answerKeySchema.parse({ question: '12 * 7', isCased: false, ...given, ...variant });
+      return { key, response: record.response };
+    }),
+  );
+}
+
 /** The scorer that an lm-eval task carries against our own: on the fixed cases, on dressed answers, and on jumbles of those. */
 export async function measureScorer(): Promise<void> {
   const fixed = parseLines(readFileSync(fixture('responses/task-responses.jsonl'), 'utf8')) as (AnyItem & {
     task: TaskName;
     response: string;
   })[];
-  const dressed = await dressedAnswers(40);
+  const dressed = [...(await dressedAnswers(40)), ...(await changedAnswers(10))];
   const random = seededRandom('jumbles');
-  const jumbles = dressed.map((own, place) => ({
-    ...own,
-    response: integers(0, random.int(1, 2))
-      .map(() =>
-        dressed[place - (place % (2 * DRESSINGS.length)) + random.int(0, 2 * DRESSINGS.length - 1)].response.trim(),
-      )
-      .join(random.pick(JOINTS)),
-  }));
-  const builtIn = [...fixed.map(({ task, response, ...item }) => ({ task, response, item })), ...dressed, ...jumbles];
-  const ofOwnTasks = JSON.parse(readFileSync(fixture('own-responses.json'), 'utf8')) as { response: string }[];
+  /** Each response, joined to some that stand near it. */
+  const jumbled = <Case extends { response: string }>(all: Case[]) =>
+    all.map((each, place) => {
+      const near = all.slice(Math.max(0, place - DRESSINGS.length), place + DRESSINGS.length);
+      const parts = integers(0, random.int(1, 2)).map(() => random.pick(near).response.trim());
+      return { ...each, response: parts.join(random.pick(JOINTS)) };
+    });
+  const builtIn = [
+    ...fixed.map(({ task, response, ...item }) => ({ task, response, item })),
+    ...dressed,
+    ...jumbled(dressed),
+  ];
+  const plain = ownCases();
+  const wrapped = plain.flatMap((each) => DRESSINGS.map((dress) => ({ ...each, response: dress(each.response, 'x') })));
   const cases = [
     ...builtIn.map(({ task, item, response }) => ({
       task,
@@ -59,10 +81,12 @@ export async function measureScorer(): Promise<void> {
       key: TASKS[task].answerKey(item),
       ...TASKS[task].score(item, response.trim()),
     })),
-    ...ofOwnTasks.map(({ response, ...given }) => {
-      const key = answerKeySchema.parse({ question: '12 * 7', isCased: false, ...given });
-      return { task: 'own', response, key, ...ownScore(key, response) };
-    }),
+    ...[...wrapped, ...jumbled(wrapped)].map(({ key, response }) => ({
+      task: key.answer,
+      response,
+      key,
+      ...ownScore(key, response.trim()),
+    })),
   ];
   const source = readFileSync(new URL('../src/formats/lm-eval/scorer.py', import.meta.url), 'utf8');
   const script = scratchFile('utils.py', withPatterns(source));

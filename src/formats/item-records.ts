@@ -3,11 +3,11 @@ import * as z from 'zod';
 import { overPreset, taskExperiment } from '../runs/grid/presets';
 import { experimentCells, parseExperiment } from '../runs/grid/schema';
 import { scoreAnswer, solveQuestion } from '../tasks/families/score';
-import { answerKeySchema, ownScore } from '../tasks/own/score';
+import { ownScore } from '../tasks/own/score';
 import { scoreResponse } from '../tasks/premise-selection/score';
 import { solve } from '../tasks/premise-selection/solve';
 import { judge } from '../tasks/questions/judge';
-import { LETTERS } from '../tasks/questions/question-set';
+import { answerKeySchema, LETTERS, METRICS } from '../tasks/scoring/verdict';
 import { DEFAULT_TASK, FAMILIES, FAMILY_NAMES, knownTask, TASKS } from '../tasks/registry';
 import { formulaList, parseRecord } from '../text/records';
 import { oneOf, type NameOf } from '../text/settings';
@@ -53,17 +53,20 @@ const question = z.object({ id: z.unknown().optional(), task: oneOf(FAMILY_NAMES
 const answeredQuestion = question.extend({ steps: text.nullish(), response: text });
 const answerText = z
   .union([z.string().trim().min(1, 'has an empty entry'), z.number(), z.boolean()], 'must be a list of texts')
+  .refine((value) => !Number.isInteger(value) || Number.isSafeInteger(value), 'has too long a number. Give it as text')
   .transform(String);
 const answerList = z.array(answerText, 'must be a list of texts');
 /** A row as `dataset` prints it. */
 const answeredRow = z.object({
   id: z.unknown().optional(),
   question: text,
+  context: text.optional(),
   answers: answerList.min(1, 'must have an answer'),
   needsAll: z.boolean('must be true or false').optional(),
   choices: answerList.max(LETTERS.length, `must have at most ${LETTERS.length} options`).optional(),
   wrongAnswers: answerList.optional(),
   labels: answerList.optional(),
+  metric: oneOf(METRICS).optional(),
   response: text,
 });
 
@@ -91,7 +94,8 @@ export function scoredRecord(record: unknown) {
     const { id, labels, response, ...asked } = parseRecord(record, answeredRow);
     const stray = asked.answers.find((answer) => asked.choices?.includes(answer) === false);
     if (stray) throw new Error(`Its answer "${stray}" is not the text of one of its "choices".`);
-    return { id, correct: judge(asked, { labels }, response).correct };
+    const wrongAnswers = [...(asked.wrongAnswers ?? []), ...(labels ?? [])];
+    return { id, correct: judge({ ...asked, wrongAnswers }, { labels }, response).correct };
   }
   if (isQuestion(record)) {
     const { id, task, question: asked, steps, response } = parseRecord(record, answeredQuestion);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { mergeShards } from '../formats/merge';
 import { TASKS } from '../tasks/registry';
+import { SCORER_VERSION } from '../tasks/scoring/stated';
 import { taskExperiment } from './grid/presets';
 import { firstItems } from './grid/schedule';
 import { assertSameVerdicts } from './scorer-version';
@@ -37,6 +38,6 @@ test('shards keep their verdicts and their scorer, and two scorers that differ a
       })),
     ).file;
   expect(merged(boxed, [])).toMatchObject({ scorer: undefined, results: [{ correct: false }, { correct: true }] });
-  expect(merged(plain[0], [undefined, 2]).scorer).toBe(2);
-  expect(() => merged(boxed, [undefined, 2])).toThrow('1.json: Its answers were scored by version 1');
+  expect(merged(plain[0], [undefined, SCORER_VERSION]).scorer).toBe(SCORER_VERSION);
+  expect(() => merged(boxed, [undefined, SCORER_VERSION])).toThrow('1.json: Its answers were scored by version 1');
 });

@@ -69,3 +69,12 @@ export interface Task<I> {
 export function withInstructions(prompt: Prompt, instructions: string): Prompt {
   return instructions.trim() ? { ...prompt, text: `${instructions.trim()}\n\n${prompt.text}` } : prompt;
 }
+
+/** What ends a free answer, by whether any of the task's answers has several lines. */
+export const answerEnd = (hasLines = false) => (hasLines ? '\n\n' : '\n');
+
+const SPARE_TOKENS = 12;
+
+/** Tokens enough for any of these answers in a short sentence. A tokenizer spends at most a token on a byte. */
+export const roomFor = (answers: string[]) =>
+  SPARE_TOKENS + Math.max(...answers.map((answer) => new TextEncoder().encode(answer).length));

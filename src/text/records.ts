@@ -39,7 +39,16 @@ export function jsonRecords(text: string, placeName: PlaceName): JsonRecord[] {
   return records;
 }
 
-function parsedRecords(text: string, placeName: PlaceName): JsonRecord[] {
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|NaN/g;
+
+/** JSON with some of its numbers respelled. */
+export const withNumbers = (json: string, respell: (number: string) => string) =>
+  json.replace(STRING_OR_NUMBER, (token) => (token.startsWith('"') ? token : respell(token)));
+
+function parsedRecords(given: string, placeName: PlaceName): JsonRecord[] {
+  // As numbers, these would lose their last digits.
+  const isTooLong = (number: string) => /^-?\d+$/.test(number) && !Number.isSafeInteger(Number(number));
+  const text = withNumbers(given, (number) => (isTooLong(number) ? `"${number}"` : number));
   const lines = text
     .split(/\r\n?|\n/)
     // Joining files leaves byte-order marks inside, and trim takes them as well.

@@ -2,7 +2,7 @@ import type { Score } from '../grid-task';
 import { firstOption, SIDES } from '../scoring/mentions';
 import { statedNumber } from '../scoring/numbers';
 import { PATTERNS } from '../scoring/patterns';
-import { statedPart } from '../scoring/stated';
+import { fits, statedPart } from '../scoring/stated';
 import { narrowed } from '../scoring/words';
 import type { Family, Solution } from './family';
 
@@ -28,7 +28,7 @@ export function solveQuestion(family: Family, text: string): Solution {
   return family.solve(question);
 }
 
-/** A list's entries, from the first clause that has any of the options. */
+/** A list's entries, from the first clause that has any of the options, and any bare lists that follow it. */
 function entriesOf(text: string, options: string[]): string[] {
   // Brackets wrap a list, unless they are what it lists.
   const areWords = options.some((option) => /\w/.test(option));
@@ -38,13 +38,20 @@ function entriesOf(text: string, options: string[]): string[] {
     const bare = areWords ? listed.replace(new RegExp(PATTERNS.listWrap, 'g'), ' ') : listed;
     return bare.split(new RegExp(PATTERNS.listGap)).filter(Boolean);
   });
-  return lists.find((entries) => entries.some((entry) => options.includes(entry))) ?? lists[0];
+  const isOption = (entry: string) => options.includes(entry);
+  const first = Math.max(
+    0,
+    lists.findIndex((entries) => entries.some(isOption)),
+  );
+  const isBare = (place: number) => lists[place].every(isOption) && !fits(PATTERNS.listLead, clauses[place]);
+  const end = lists.findIndex((_, place) => place > first && (!isBare(place) || lists[place].length === 0));
+  return lists.slice(first, end < 0 ? undefined : end).flat();
 }
 
 /** A sum's digits, with the zeros that open a reversed one. A sign or a fraction stays, and makes it wrong. */
 function digitsOf(text: string, question: string): string[] | undefined {
   const stated = /^[\d\s]*$/.test(text) ? undefined : statedNumber(text, question);
-  if (!stated || stated.isHedged) return undefined;
+  if (!stated?.isWhole) return undefined;
   const zeros = /^0+(?=\d)/.exec(narrowed(text).slice(stated.start))?.[0] ?? '';
   return Array.from(zeros + stated.value);
 }
@@ -58,13 +65,15 @@ export function readAnswer(
   const { text, isMarked } = statedPart(response);
   if (hasSteps && !isMarked) return [];
   const entries = entriesOf(text, options);
-  if (separator === '') return digitsOf(text, question) ?? Array.from(entries.join(''));
+  const digits = separator === '' && digitsOf(text, question);
+  if (digits) return digits;
+  if (take !== 'one' && fits(PATTERNS.offersAnother, text)) return [];
+  if (separator === '') return Array.from(entries.join(''));
   if (take !== 'one') return entries;
   const choice = firstOption(
     text,
     options.map((option) => SIDES.find((side) => side.includes(option)) ?? [option]),
-    question,
-    true,
+    { question, strictness: 'plain', isClosed: true },
   );
   if (choice?.option !== undefined) return [options[choice.option]];
   // What names an option without choosing it must not pass for that option.

@@ -125,6 +125,7 @@ export function assemble(about: About, given: Drawn[]): OwnTask {
     types,
     isClosed: drawn.every(({ options }) => options),
     isLong: drawn.some(({ question }) => question.length > LONG_CHARACTERS),
+    ...(drawn.some(({ answer }) => answer.includes('\n')) && { hasLines: true }),
     labels: labelsOf(drawn),
     hash: hashOf(cells),
   });

@@ -42,7 +42,9 @@ const itemSchema = z.object({
   question: line(OWN_LIMITS.question, `must be a text of 1 to ${OWN_LIMITS.question} characters`),
   answer: z.preprocess(
     (answer) => (typeof answer === 'number' || typeof answer === 'boolean' ? String(answer) : answer),
-    line(OWN_LIMITS.answer, `must be one line of 1 to ${OWN_LIMITS.answer} characters`).regex(/^.*$/),
+    line(OWN_LIMITS.answer, `must be a text of 1 to ${OWN_LIMITS.answer} characters`).transform((answer) =>
+      answer.replace(/\s*\n\s*/g, '\n'),
+    ),
   ),
   labels: z
     .record(

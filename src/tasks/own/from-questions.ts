@@ -1,27 +1,8 @@
 import { counted } from '../../text/units';
-import { acceptedAnswers, questionText, QUESTION_CUE } from '../questions/wording';
-import { LETTERS, type Question, type QuestionSet } from '../questions/question-set';
+import type { QuestionSet } from '../questions/question-set';
+import { answerKeyOf } from '../questions/wording';
 import { assemble } from './assemble';
-import type { Asked, OwnTask } from './outline';
-
-const inOneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
-
-function askedOf(own: Question): Asked {
-  const { context, choices, needsAll } = own;
-  const answers = own.answers.map(inOneLine);
-  const question = context ? questionText(own) : questionText(own).slice(QUESTION_CUE.length);
-  if (needsAll && answers.length > 1) return { question, answer: answers.join(', '), needed: answers };
-  const answer = choices ? LETTERS[choices.indexOf(own.answers[0])] : answers[0];
-  const accepted = acceptedAnswers(own, {})
-    .map(inOneLine)
-    .filter((name) => name !== answer);
-  return {
-    question,
-    answer,
-    ...(accepted.length > 0 && { accepted }),
-    ...(choices && { options: LETTERS.slice(0, choices.length) }),
-  };
-}
+import type { OwnTask } from './outline';
 
 /** Throws unless every question has a length. Those with no type share one. */
 export function taskOfQuestions({ name, questions }: Pick<QuestionSet, 'name' | 'questions'>): OwnTask {
@@ -39,7 +20,7 @@ export function taskOfQuestions({ name, questions }: Pick<QuestionSet, 'name' | 
   const drawn = questions.map((own) => ({
     type: 1 + typeNames.indexOf(own.type ?? untyped),
     length: own.length ?? 0,
-    ...askedOf(own),
+    ...answerKeyOf(own, {}),
   }));
   return assemble({ title: name, source: 'question file', instructions: '', typeNames }, drawn);
 }

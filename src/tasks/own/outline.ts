@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { hexHash } from '../../stats/random';
 import type { Cell } from '../grid';
 import { ITEM_LIMITS } from '../grid-task';
+import { answerKeySchema } from '../scoring/verdict';
 
 export const OWN_LIMITS = {
   types: ITEM_LIMITS.types,
@@ -47,6 +48,8 @@ export const outlineSchema = z.object({
   isClosed: z.boolean(),
   /** Whether solved examples would crowd a prompt. */
   isLong: z.boolean(),
+  /** Whether an answer has several lines. A blank line then ends each. */
+  hasLines: z.literal(true).optional(),
   labels: z.array(z.object({ name, kind: z.enum(['flag', 'number', 'class']) })).max(OWN_LIMITS.labels),
   /** Of the questions. */
   hash: z.string().max(16),
@@ -54,14 +57,7 @@ export const outlineSchema = z.object({
 
 export type Outline = z.infer<typeof outlineSchema>;
 
-export const askedSchema = z.object({
-  question: z.string(),
-  answer: z.string(),
-  /** Other responses that are right. */
-  accepted: z.array(z.string()).optional(),
-  /** Where a response must name all of several answers. */
-  needed: z.array(z.string()).optional(),
-  options: z.array(z.string()).optional(),
+export const askedSchema = answerKeySchema.omit({ isCased: true }).extend({
   /** A value for each symbol of the answer. */
   labels: z.record(z.string(), z.array(z.union([z.string(), z.number()]))).optional(),
 });

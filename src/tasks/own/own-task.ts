@@ -13,13 +13,13 @@ import {
   type ItemSettings,
   type ItemSource,
 } from '../grid-task';
-import { withInstructions } from '../task';
+import { answerKeySchema } from '../scoring/verdict';
+import { answerEnd, roomFor, withInstructions } from '../task';
 import { askedSchema, type Asked, type Outline, type OwnCell } from './outline';
-import { answerKeySchema, ownAlignment, ownScore } from './score';
+import { ownAlignment, ownScore } from './score';
 import { symbolsOf, vocabularyOf } from './symbols';
 
-const [CUE, END] = ['\nAnswer:', '\n'];
-const SPARE_TOKENS = 12;
+const CUE = '\nAnswer:';
 const PER_CELL = { module: 10, most: 100 };
 
 const solvedSchema = cellSchema.extend(askedSchema.pick({ question: true, answer: true }).shape);
@@ -110,6 +110,7 @@ export const lacksItems = ({ title, source }: Outline) =>
 /** With its outline alone it shows and scores results. To draw items it needs its cells. */
 export function ownGridTask(outline: Outline, cellsOf: () => OwnCell[] | undefined): GridTask<OwnItem> {
   const { title, source, isClosed, isLong } = outline;
+  const end = answerEnd(outline.hasLines);
   const types = outline.types.map(({ name, sketch, lengths, testOnly }, place): ItemType => {
     const [shortest, longest] = [lengths[0], lengths[lengths.length - 1]];
     return { type: place + 1, name, sketch, lengths, testOnly, shortest, longest, published: [shortest, longest] };
@@ -181,11 +182,11 @@ export function ownGridTask(outline: Outline, cellsOf: () => OwnCell[] | undefin
       // Only a tiny model needs them, and a large file's take a while.
       return {
         get words() {
-          return cells ? (words ??= [...vocabularyOf(texts() ?? []), CUE, END]) : [];
+          return cells ? (words ??= [...vocabularyOf(texts() ?? []), CUE, end]) : [];
         },
         cues: [CUE],
-        closers: [END],
-        end: END,
+        closers: [end],
+        end,
       };
     },
     instructions: () => outline.instructions,
@@ -193,15 +194,13 @@ export function ownGridTask(outline: Outline, cellsOf: () => OwnCell[] | undefin
       const text = [
         ...(item.study ?? []).map(({ question, answer }) => `${question}${CUE} ${answer}`),
         item.question,
-      ].join(END + END);
+      ].join('\n\n');
       const wording = layout === 'chat' ? { text, replyOpening: CUE.trim() } : { text: text + CUE };
-      return withInstructions({ ...wording, stops: [END], endings: [END, '\n\n', '.'] }, instructions);
+      return withInstructions({ ...wording, stops: [end], endings: ['\n', '\n\n', '.'] }, instructions);
     },
     question: ({ question }) => question,
     gold: ({ answer }) => answer,
-    // A tokenizer spends at most a token on a byte.
-    tokenLimit: ({ answer, accepted = [] }) =>
-      SPARE_TOKENS + Math.max(...[answer, ...accepted].map((own) => new TextEncoder().encode(own).length)),
+    tokenLimit: ({ answer, accepted = [] }) => roomFor([answer, ...accepted]),
     grammar: ({ options }) => options && [{ opening: ' ', options, separator: ' ', take: 'one' }],
     nearMisses: ({ options = [], answer }, count, random) =>
       random.shuffled(options.filter((option) => option !== answer)).slice(0, count),

@@ -54,7 +54,7 @@ describe('a module', () => {
     ['return { question: "q" + new Date(), answer: 1 };', /^Line 3: new Date\(\) would give other items/],
     ['return { question: "q" + count++, answer: 1 };', /not deterministic/],
     ['return { question: "q", answer: random() };', /"q" has two answers/],
-    ['return { question: "q", answer: "a\\nb" };', /"answer" must be one line/],
+    ['return { question: "q", answer: " " };', /"answer" must be a text/],
     [
       'return { question: "q", answer: "12", labels: { carry: [1] } };',
       /"carry" needs a value for each of the answer’s 2/,

@@ -6,7 +6,7 @@ import { candidatesOf } from './wording';
 
 const spanText = (text, span) => span && text.slice(span.start, span.end);
 const verdict = (question, response, set = {}) => {
-  const { correct, span } = judge({ question: 'Which one?', ...question }, set, response);
+  const { correct, span } = judge({ question: 'Which one?', metric: 'contains', ...question }, set, response);
   return [correct, spanText(response, span)];
 };
 
@@ -36,8 +36,12 @@ test.each([
   ['None', 'none of them', true],
   ['東京', '首都は東京です', true],
   ['?', 'It is ?', true],
+  ['Paris', 'Lyon or Paris', true],
+  ['mother', 'mother-in-law', true],
+  ['开普敦', '南非开普敦', true],
+  ['x+1', 'x + 1 + y', false],
   ['Paris', '', false],
-])('the answer %j in %j: %s', (answer, response, correct) => {
+])('by the public sets’ rule, the answer %j in %j: %s', (answer, response, correct) => {
   expect(verdict({ answers: [answer] }, response)[0]).toBe(correct);
 });
 

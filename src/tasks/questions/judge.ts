@@ -1,70 +1,29 @@
-import { firstOption, isNamed, letterOf, SIDES } from '../scoring/mentions';
+import { firstOption } from '../scoring/mentions';
 import { statedNumber, wholeNumber } from '../scoring/numbers';
+import { findPhrase } from '../scoring/phrases';
 import { statedPart } from '../scoring/stated';
-import { findPhrase, isContent, wordsOf, type Span, type Word } from '../scoring/words';
+import { isRight } from '../scoring/verdict';
+import { isContent, wordsOf, type Span, type Word } from '../scoring/words';
 import type { Verdict } from '../task';
-import { LETTERS, type Question, type QuestionSet } from './question-set';
-
-export type Labelled = Pick<QuestionSet, 'labels' | 'spellings'>;
+import type { Question } from './question-set';
+import { answerKeyOf, optionsOf, type Labelled } from './wording';
 
 /** What may stand between two words of one name, such as "William H. Macy" or "Marie-Josée". */
 const WITHIN_NAME = /^(?:\s+|[-'’])$/;
-
-const [YES, NO] = SIDES;
-
-const keyOf = (name: string) => letterOf(name) ?? name.trim().toLowerCase();
-const sideOf = (name: string) => SIDES.find((side) => side.includes(keyOf(name)));
-
-export interface Options {
-  /** The names of the right option, and then those of each other one. */
-  names: string[][];
-  /** Whether there are no others. */
-  areAll: boolean;
-}
-
-/** An option goes by its letter, and by its text unless that is a letter in use too. */
-function letteredOptions({ answers }: Question, choices: string[]): Options {
-  const letters = LETTERS.slice(0, choices.length);
-  const namesOf = (text: string, place: number) =>
-    letters.some((letter) => keyOf(letter) === keyOf(text)) ? [letters[place]] : [letters[place], text];
-  const right = choices.flatMap((text, place) => (answers.includes(text) ? namesOf(text, place) : []));
-  const others = choices.flatMap((text, place) => (answers.includes(text) ? [] : [namesOf(text, place)]));
-  return { names: [right, ...others], areAll: true };
-}
-
-export function optionsOf(asked: Question, { labels = [], spellings = {} }: Labelled): Options {
-  const { answers, choices, wrongAnswers = [] } = asked;
-  if (choices) return letteredOptions(asked, choices);
-  const side = sideOf(answers[0]);
-  if (side && [...answers, ...wrongAnswers, ...labels].every(sideOf))
-    return { names: [side, side === YES ? NO : YES], areAll: true };
-  const namesOf = (name: string) => [name, ...(Object.hasOwn(spellings, name) ? spellings[name] : [])];
-  const rivals = [...wrongAnswers, ...labels].filter((name) => !answers.map(keyOf).includes(keyOf(name)));
-  const distinct = [...new Map(rivals.map((name) => [keyOf(name), name])).values()];
-  return { names: [answers.flatMap(namesOf), ...distinct.map(namesOf)], areAll: labels.length > 0 };
-}
-
-/** Whether the text names every answer and no wrong one. With options, each may go by its letter. */
-function namesAll(text: string, asked: Question, [, ...rivals]: string[][]): boolean {
-  const { answers, choices = [] } = asked;
-  const isGiven = (names: string[]) => names.some((name) => isNamed(text, name));
-  const namesOf = (answer: string) => [answer, ...LETTERS.filter((_, place) => choices[place] === answer)];
-  return answers.map(namesOf).every(isGiven) && !rivals.some(isGiven);
-}
 
 /**
  * The span never depends on whether the response is right, or else its place would give the label away. It lies in the
  * stated part, and is the number given, or the first option named, or the first content span.
  */
 export function judge(asked: Question, set: Labelled, response: string): Verdict {
-  const { question, answers, choices, needsAll } = asked;
+  const { question, answers, choices } = asked;
   const { text, start } = statedPart(response);
   const { names, areAll } = optionsOf(asked, set);
-  const choice = firstOption(text, names, question, areAll);
+  const choice = firstOption(text, names, { question, strictness: 'words', isClosed: areAll });
   const isNumeric = !choices && answers.every((answer) => wholeNumber(answer) !== undefined);
   const told = isNumeric ? statedNumber(text, question) : names.length > 1 ? choice : undefined;
   const span = told ?? firstContentSpan(question, text);
-  const correct = needsAll && answers.length > 1 ? namesAll(text, asked, names) : choice?.option === 0;
+  const correct = isRight({ ...answerKeyOf(asked, set), isCased: false }, response);
   return { correct, span: span && { start: start + span.start, end: start + span.end } };
 }
 
@@ -89,5 +48,5 @@ function firstContentSpan(question: string, response: string): Span | undefined 
 
 /** The exact question tokens: the spans given, or else the content words. */
 export function keySpans({ question, spans }: Pick<Question, 'question' | 'spans'>): Span[] {
-  return spans ? spans.flatMap((span) => findPhrase(question, span)) : wordsOf(question).filter(isContent);
+  return spans ? spans.flatMap((span) => findPhrase(question, span, 'words')) : wordsOf(question).filter(isContent);
 }

@@ -55,7 +55,7 @@ const FIRST_QUESTIONS = {
 
 test.each(PRESET_IDS)('%s downloads and reads in its own layout', async (id) => {
   const { questions, problems } = await (await server()).download(id);
-  expect([questions[0], problems]).toEqual([FIRST_QUESTIONS[id], []]);
+  expect([questions[0], problems]).toEqual([{ ...FIRST_QUESTIONS[id], metric: 'contains' }, []]);
 });
 
 test.each([

@@ -1,4 +1,5 @@
 import { seededRandom } from '../../stats/random';
+import type { Metric } from '../scoring/verdict';
 
 export interface Question {
   question: string;
@@ -16,6 +17,8 @@ export interface Question {
   group?: string;
   type?: string;
   length?: number;
+  /** Without it, "whole". The public sets have "contains", their papers' rule. */
+  metric?: Metric;
 }
 
 export interface QuestionSet {
@@ -33,9 +36,6 @@ export interface QuestionSet {
 export const MAX_PER_SET = 5000;
 export const MAX_LABELS = 10;
 const MIN_ROWS_PER_LABEL = 4;
-
-/** One for each option, so a question has at most this many. */
-export const LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'.split('');
 
 /** The set's fixed labels, if a few words answer all of its questions. */
 function labelsOf(questions: readonly Question[]): string[] | undefined {

@@ -1,23 +1,33 @@
 import { wordsOf } from '../scoring/words';
-import { withInstructions, type AnswerSettings, type Prompt, type PromptSettings, type Task } from '../task';
-import { judge, keySpans, type Labelled } from './judge';
-import { LETTERS, type Question } from './question-set';
-import { candidatesOf, chanceOf, questionText } from './wording';
+import {
+  answerEnd,
+  roomFor,
+  withInstructions,
+  type AnswerSettings,
+  type Prompt,
+  type PromptSettings,
+  type Task,
+} from '../task';
+import { judge, keySpans } from './judge';
+import { LETTERS } from '../scoring/verdict';
+import type { Question, QuestionSet } from './question-set';
+import { answerKeyOf, candidatesOf, chanceOf, questionText } from './wording';
 
 export const ANSWER_CUE = 'Short answer:';
 
-export function questionPrompt(asked: Question, { layout, instructions }: PromptSettings): Prompt {
+export function questionPrompt(asked: Question, { layout, instructions }: PromptSettings, end = '\n'): Prompt {
   const text = questionText(asked);
   const wording = layout === 'chat' ? { text, replyOpening: ANSWER_CUE } : { text: `${text}\n${ANSWER_CUE}` };
-  return withInstructions({ ...wording, stops: ['\n'], endings: ['\n', '.'] }, instructions);
+  return withInstructions({ ...wording, stops: [end], endings: ['\n', '.'] }, instructions);
 }
 
-/** A set's questions as a task. They have no lengths to set a token limit by, so it is given. */
+/** A set's questions as a task. An answer gets `maxTokens`, or more where the whole of a longer one is wanted. */
 export function questionTask(
-  set: Labelled,
+  set: QuestionSet,
   answerMode: AnswerSettings['answerMode'],
   maxTokens: number,
 ): Task<Question> {
+  const end = answerEnd(set.questions.some(({ answers, choices }) => !choices && answers[0].includes('\n')));
   return {
     question: ({ question }) => question,
     parts(asked) {
@@ -26,9 +36,12 @@ export function questionTask(
       return { context, keys: keySpans(asked), choices, answers, answerClass, lensAt: 0 };
     },
     form: ({ question }) => wordsOf(question).at(0)?.key ?? '',
-    prompt: questionPrompt,
+    prompt: (asked, settings) => questionPrompt(asked, settings, end),
     gold: (asked) => ((answerMode === 'choice' && candidatesOf(asked, set)) || asked.answers)[0],
-    tokenLimit: () => maxTokens,
+    tokenLimit(asked) {
+      const { answer, metric } = answerKeyOf(asked, set);
+      return metric === 'contains' ? maxTokens : Math.max(maxTokens, roomFor([answer]));
+    },
     grammar: () => undefined,
     candidates(asked) {
       const named = candidatesOf(asked, set);

@@ -1,10 +1,25 @@
-import { formulaMentions, isFormula } from './formulas';
-import { numbersIn, statedNumber, wholeNumber } from './numbers';
+import { numbersIn, statedNumber, unitOf, wholeNumber } from './numbers';
 import { PATTERNS } from './patterns';
-import { after, before, fits, isHedged, isNegated, isOpening, matchesOf } from './stated';
-import { findPhrase, narrowed, spanOf, wordsOf, type Span } from './words';
+import { findPhrase, keysOf, touches, type Strictness } from './phrases';
+import { isSequence, isWholePhrase } from './sentence';
+import { after, differ, fits, isNegated, isOpening, matchesOf, offeredWith, standsAlone } from './stated';
+import { narrowed, spanOf, type Span } from './words';
 
-const NUMBER_LIST = String.raw`-?\d+(?:\.\d+)?(?:(?: *[,;] *| +)-?\d+(?:\.\d+)?)+`;
+/** How a text is searched for answers. */
+export interface Search {
+  /** Without its passage. */
+  question: string;
+  /** With "words", it is enough that the text has an answer. Otherwise nothing may extend it. */
+  strictness: Strictness;
+  /** The options are the only answers that there are. */
+  isClosed: boolean;
+  /** The question is about how a number is written, so its value is not enough. */
+  mindsDigits?: boolean;
+}
+
+interface Mention extends Span {
+  isWhole(): boolean;
+}
 
 const squeezed = (text: string) => text.replace(/[\s\\]/g, '');
 
@@ -21,52 +36,73 @@ export const letterOf = (option: string) => /^\(?([a-z])[).]?$/i.exec(option.tri
 function symbolMentions(text: string, symbols: string): Span[] {
   const bare = (run: string) => squeezed(run).replace(/^[*`"'$:]+|[*`"'$.!]+$/g, '');
   const isAnswer = ([run]: RegExpExecArray) => squeezed(run) === squeezed(symbols) || bare(run) === squeezed(symbols);
-  return [...text.matchAll(/[^\p{L}\p{N}\n]+/gu)].filter(isAnswer).map(spanOf);
+  const runs = symbols.includes('\n') ? /[^\p{L}\p{N}]+/gu : /[^\p{L}\p{N}\n]+/gu;
+  return [...text.matchAll(runs)]
+    .filter(isAnswer)
+    .map(({ 0: run, index }) => ({ start: index + run.search(/\S/), end: index + run.trimEnd().length }));
 }
 
-/** Where a text gives this answer, compared as its kind asks: a letter, a number, a list of them, symbols or words. */
-function mentionsOf(text: string, answer: string, question: string): Span[] {
-  const letter = letterOf(answer);
-  if (letter)
-    return matchesOf(PATTERNS.letter, narrowed(text))
-      .filter(([own]) => own.toLowerCase() === letter)
-      .map(spanOf);
-  const value = wholeNumber(answer);
-  if (value !== undefined) {
-    const stated = statedNumber(text, question);
-    return stated?.value === value && !stated.isHedged ? [{ start: stated.start, end: stated.end }] : [];
-  }
-  const entries = (list: string) =>
-    list
-      .split(/[ ,;]+/)
-      .map(wholeNumber)
-      .join();
-  const list = new RegExp(`^[[(]?(${NUMBER_LIST})[\\])]?$`).exec(answer.trim())?.[1];
-  if (list)
-    return matchesOf(NUMBER_LIST, narrowed(text))
-      .filter(([own]) => entries(own) === entries(list))
-      .map(spanOf);
-  if (wordsOf(answer).length === 0) return symbolMentions(text, answer);
-  if (isFormula(answer)) return formulaMentions(text, answer);
-  // "C#" is not C, and "O-" is not O.
-  const isSigned = (span: Span) =>
-    /^(?:[+#]|-(?![\p{L}\p{N}-]))/u.test(after(text, span)) || /[+^]$/.test(before(text, span));
-  const isIdiom = (span: Span) => /^no$/i.test(answer) && fits(PATTERNS.idiom, after(text, span));
-  return findPhrase(text, answer).filter((span) => !isSigned(span) && !isIdiom(span));
+/** The number that the text states, if it has the answer's value. */
+function numberMentions(text: string, answer: string, { question }: Search): Mention[] {
+  const stated = statedNumber(text, question);
+  if (!stated || stated.value !== wholeNumber(answer) || stated.isHedged) return [];
+  const units = [unitOf(answer, numbersIn(answer)[0]), unitOf(text, stated)];
+  const isCode = /^-?0\d/.test(text.slice(stated.start));
+  const isWhole = stated.isWhole && !isCode && (units.includes(-1) || units[0] === units[1]);
+  return [{ start: stated.start, end: stated.end, isWhole: () => isWhole }];
 }
 
-/** Whether a text has this answer anywhere, among others. */
-export function isNamed(text: string, answer: string): boolean {
-  const value = wholeNumber(answer);
-  if (value === undefined) return mentionsOf(text, answer, '').some((span) => !isNegated(text, span));
-  // "41,930" may be one number or two.
-  return [text, text.replace(/(?<=\d)[, ](?=\d)/g, '; ')].some((reading) =>
-    numbersIn(reading).some((number) => number.value === value && !isNegated(reading, number)),
+/** For "5 km", a bare 5 will do where the question names the unit. */
+function unitlessMentions(text: string, answer: string, search: Search): Mention[] {
+  const [, number, unit] = /^([-$\d.,]*\d) ?([a-z°]+)\.?$/i.exec(answer) ?? [];
+  const wanted = /\bhow many ([a-z]+)/i.exec(search.question)?.[1].toLowerCase();
+  if (!number || !(wanted ?? keysOf(search.question).includes(unit.toLowerCase()))) return [];
+  return numberMentions(text, number, search).filter((span) =>
+    [undefined, wanted].includes(/^ ?([a-z°%]+)/i.exec(after(text, span))?.[1].toLowerCase()),
   );
 }
 
+/** Where a text gives this answer, compared as its kind asks: a letter, a number, symbols or a phrase. */
+function mentionsOf(text: string, answer: string, search: Search): Mention[] {
+  const { question, strictness, isClosed } = search;
+  const isLoose = strictness === 'words';
+  const letter = isClosed || isLoose ? letterOf(answer) : undefined;
+  if (letter)
+    return matchesOf(PATTERNS.letter, narrowed(text))
+      .filter(([found]) => found.toLowerCase() === letter)
+      .map((match) => ({ ...spanOf(match), isWhole: () => !touches(PATTERNS.signed, text, spanOf(match)) }));
+  if (keysOf(answer).length === 0)
+    return symbolMentions(text, answer).map((span) => ({ ...span, isWhole: () => true }));
+
+  const isNumber =
+    wholeNumber(answer) !== undefined && (isLoose || !(search.mindsDigits || fits(PATTERNS.code, answer)));
+  const numbers = isNumber ? numberMentions(text, answer, search) : [];
+  // "100,200" may also be a list.
+  if (isNumber && (numbers.length > 0 || !/^[\d, ]+[, ]\d+$/.test(answer))) return numbers;
+  const isIdiom = (span: Span) => /^no$/i.test(answer) && fits(PATTERNS.idiom, after(text, span));
+  const phrases = findPhrase(text, answer, strictness, !isLoose && !isSequence(answer, question))
+    .filter((span) => !isIdiom(span))
+    .map((span) => ({
+      ...span,
+      isWhole: () => (isClosed ? !touches(PATTERNS.joined, text, span) : isWholePhrase(text, span, answer, question)),
+    }));
+  return phrases.length > 0 || isLoose ? phrases : unitlessMentions(text, answer, search);
+}
+
+/** Where a text has this answer, among others, and does not deny it. */
+export function placesOf(text: string, answer: string, search: Search): Span[] {
+  const value = wholeNumber(answer);
+  if (value === undefined || fits(PATTERNS.code, answer))
+    return mentionsOf(text, answer, { ...search, mindsDigits: true }).filter((span) => !isNegated(text, span));
+  // "41,930" may be one number or two.
+  const readings = [text, text.replace(/(?<=\d)[, ](?=\d)/g, ';')].map((reading) =>
+    numbersIn(reading).filter((number) => number.value === value && !isNegated(reading, number)),
+  );
+  return readings.find(({ length }) => length > 0) ?? [];
+}
+
 export interface Choice extends Span {
-  /** Its place among the options. Undefined where the text offers several together. */
+  /** Its place among the options. Undefined where the text offers several together, or extends one. */
   option: number | undefined;
 }
 
@@ -74,15 +110,11 @@ export interface Choice extends Span {
  * The first option that a text names and does not deny. Each option is a list of its names. Of two that are the only
  * ones, to deny one is to choose the other.
  */
-export function firstOption(text: string, options: string[][], question: string, areAll: boolean): Choice | undefined {
+export function firstOption(text: string, options: string[][], search: Search): Choice | undefined {
   const all = options
     .flatMap((names, value) =>
       names.flatMap((name) =>
-        mentionsOf(text, name, question).map((span) => ({
-          ...span,
-          value,
-          isExact: text.startsWith(name, span.start),
-        })),
+        mentionsOf(text, name, search).map((span) => ({ ...span, value, isExact: text.startsWith(name, span.start) })),
       ),
     )
     // The longer wins at one place, so that "not entailed" is not read as "entailed".
@@ -90,7 +122,8 @@ export function firstOption(text: string, options: string[][], question: string,
   let reached = 0;
   const apart = all.filter(({ start, end }) => start >= reached && (reached = end) > 0);
   const affirmed = apart.filter((mention) => !isNegated(text, mention));
-  const [equals, conclusion] = [text.lastIndexOf('='), matchesOf(PATTERNS.conclusion, text).at(-1)?.index ?? -1];
+  const equals = text.lastIndexOf('=');
+  const conclusion = matchesOf(PATTERNS.conclusion, text).at(-1)?.index ?? -1;
   const firstAfter = (place: number) => affirmed.findIndex(({ start }) => start > place);
   const afterEquals = equals < 0 ? 0 : Math.max(firstAfter(equals), firstAfter(conclusion));
   const isSettled = affirmed
@@ -100,7 +133,12 @@ export function firstOption(text: string, options: string[][], question: string,
   const chosen = affirmed.at(place) ?? apart.at(0);
   if (!chosen) return undefined;
   const { start, end, value } = chosen;
-  if (affirmed.length > 0) return { start, end, option: isHedged(text, affirmed, place) ? undefined : value };
-  const isImplied = areAll && options.length === 2 && apart.every((mention) => mention.value === value);
-  return { start, end, option: isImplied ? 1 - value : undefined };
+  if (affirmed.length === 0) {
+    const isImplied = search.isClosed && options.length === 2 && apart.every((mention) => mention.value === value);
+    return { start, end, option: isImplied ? 1 - value : undefined };
+  }
+  const offered = offeredWith(text, affirmed, place);
+  const isWhole = () => standsAlone(text, offered) && affirmed.some((own) => own.value === value && own.isWhole());
+  const isChosen = !differ(offered) && (search.strictness === 'words' || isWhole());
+  return { start, end, option: isChosen ? value : undefined };
 }

@@ -1,5 +1,16 @@
 import { PATTERNS } from './patterns';
-import { after, before, fits, isHedged, isNegated, isOpening, matchesOf } from './stated';
+import {
+  after,
+  before,
+  differ,
+  fits,
+  isBeside,
+  isNegated,
+  isOpening,
+  matchesOf,
+  offeredWith,
+  standsAlone,
+} from './stated';
 import { narrowed, valueOfNumeral, type Span } from './words';
 
 export interface Quantity extends Span {
@@ -40,12 +51,11 @@ export function numbersIn(given: string): Quantity[] {
   const numerals = matchesOf(PATTERNS.numeral, text);
   return (numerals.length > 0 ? numerals : matchesOf(SPELLED, text)).map(({ 0: spelling, index: start }) => {
     const span = { start, end: start + spelling.length };
-    const [lead, tail] = [before(text, span), after(text, span)];
-    if (fits(PATTERNS.inOtherValue[0], lead) || fits(PATTERNS.inOtherValue[1], tail)) return { ...span, value: 'NaN' };
+    if (isBeside(PATTERNS.inOtherValue, text, span)) return { ...span, value: 'NaN' };
     let value = numerals.length > 0 ? valueOfNumeral(spelling) : spelledValue(spelling);
-    const scale = matchesOf(SCALED, tail).at(0);
+    const scale = matchesOf(SCALED, after(text, span)).at(0);
     if (scale) value = String(Number((Number(value) * NUMBER_WORDS[scale[1].toLowerCase()]).toPrecision(15)));
-    return { ...span, value: fits(PATTERNS.minusWord, lead) ? `-${value}` : value };
+    return { ...span, value: fits(PATTERNS.minusWord, before(text, span)) ? `-${value}` : value };
   });
 }
 
@@ -58,8 +68,15 @@ export function wholeNumber(text: string): string | undefined {
   return /^(?:[\s$€£¥%°\\.]|\^\{?\\circ\}?)*$/.test(rest) && value !== 'NaN' ? value : undefined;
 }
 
+export interface StatedNumber extends Quantity {
+  /** Another number is offered with it. */
+  isHedged: boolean;
+  /** Nothing else is offered with it, and it is no part of an expression. */
+  isWhole: boolean;
+}
+
 /** The number that a text gives as its result, and not as working or as an echo of the question. */
-export function statedNumber(text: string, question: string): (Quantity & { isHedged: boolean }) | undefined {
+export function statedNumber(text: string, question: string): StatedNumber | undefined {
   const affirmed = numbersIn(text).filter((number) => !isNegated(text, number));
   const wantsYear = fits(PATTERNS.wantsYear[0], question) || fits(PATTERNS.wantsYear[1], text);
   const years = wantsYear ? affirmed.filter(({ start, end }) => /^[12]\d{3}$/.test(text.slice(start, end))) : [];
@@ -80,5 +97,18 @@ export function statedNumber(text: string, question: string): (Quantity & { isHe
     following(result).at(0) ??
     numbers.find(isNew) ??
     numbers.slice(-1).find((last) => !fits(PATTERNS.operand, before(text, last)));
-  return chosen && { ...chosen, isHedged: isHedged(text, numbers, numbers.indexOf(chosen)) };
+  if (!chosen) return undefined;
+  const offered = offeredWith(text, numbers, numbers.indexOf(chosen));
+  const isHedged = differ(offered);
+  const isWhole = !isHedged && standsAlone(text, offered) && !isBeside(PATTERNS.inExpression, text, chosen);
+  return { ...chosen, isHedged, isWhole };
+}
+
+/** Which of `PATTERNS.units` a number has, or -1. */
+export function unitOf(text: string, span: Span): number {
+  const tail = after(text, span);
+  // Two dollar signs are LaTeX's.
+  const sign = fits(String.raw`^\\?%?\$`, tail) ? '' : before(text, span).slice(-1);
+  const [word] = matchesOf(String.raw`^[ \\^{]*(?:[a-z]+|[%°€£¥])?`, tail)[0];
+  return PATTERNS.units.findIndex((unit) => fits(unit, `${sign}${text.slice(span.start, span.end)} ${word}`));
 }

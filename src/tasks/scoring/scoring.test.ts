@@ -1,14 +1,19 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dressedAnswers, DRESSINGS } from '../../../e2e/support/dressings';
-import { fixture, parseLines } from '../../../e2e/support/fixtures';
+import { changedAnswers, CHANGES, dressedAnswers, DRESSINGS } from '../../../e2e/support/dressings';
+import { fixture } from '../../../e2e/support/fixtures';
+import { jsonRecords } from '../../text/records';
+import { scoredRecord } from '../../formats/item-records';
+import { ownScore } from '../own/score';
+import { taskOfQuestions } from '../own/from-questions';
 import { judge } from '../questions/judge';
 import { TASKS } from '../registry';
 
-const casesOf = (name) => parseLines(readFileSync(fixture(`responses/${name}-responses.jsonl`), 'utf8'));
+const casesOf = (name) =>
+  jsonRecords(readFileSync(fixture(`responses/${name}-responses.jsonl`), 'utf8'), String).map(({ value }) => value);
 const isRight = (answers, response, labels, question = 'What is it?') =>
-  judge({ question, answers }, { labels }, response).correct;
+  scoredRecord({ question, answers, labels, response }).correct;
 
 test.each(casesOf('question'))('$kind: $response for $answers', ({ question, answers, labels, response, right }) => {
   expect(isRight(answers, response, labels, question)).toBe(right);
@@ -68,7 +73,7 @@ test.each([
   ['true', 'That cannot be true', false],
   ['true', 'I don’t think that’s true', false],
   ['toxic', 'non-toxic', false, ['safe', 'toxic']],
-  ['开普敦', '南非开普敦', true],
+  ['東京', '首都は東京です', true],
   ['1969', 'July 20, 1969', true],
   ['18', '16 - 7 = 9 are left. They sell at $2 each, so she makes $18.', true],
   ['18', '#### 1. Eggs\n16 - 7 = 9\n\n### Final answer\n18', true],
@@ -93,6 +98,26 @@ test.each([
   expect(isRight([answer], response, labels)).toBe(right);
 });
 
+test.each(casesOf('whole'))(
+  'in score, Probes and Run, $response for $answers$answer is $right',
+  ({ right, ...record }) => {
+    const verdicts = [scoredRecord(record).correct];
+    const asked = { ...record, answers: record.answers?.map(String), length: 1 };
+    if (record.answers) {
+      const [item] = taskOfQuestions({ name: 'One', questions: [asked] }).cells[0].test;
+      verdicts.push(judge(asked, {}, record.response).correct, ownScore(item, record.response).correct);
+    }
+    expect(verdicts).toEqual(verdicts.map(() => right));
+  },
+);
+
+test('for every task, an answer that is extended, shortened or hedged is wrong', async () => {
+  const cases = await changedAnswers(20);
+  expect(cases.length).toBeGreaterThan(1000);
+  const passing = cases.filter(({ task, item, response }) => TASKS[task].score(item, response).correct);
+  expect(passing.slice(0, 5).map(({ item, response }) => [item.answer, response])).toEqual([]);
+});
+
 test('a question that asks for a year gets the year', () => {
   expect(isRight(['1969'], 'Apollo 11 landed in 1969.', undefined, 'When did people reach the Moon?')).toBe(true);
 });
@@ -106,7 +131,7 @@ test('for every task, a dressed answer stays right, and a changed one is wrong',
   expect(misjudged.slice(0, 5)).toEqual([]);
 });
 
-test('for every kind of question, a dressed answer stays right, and a changed one is wrong', () => {
+test('for every kind of question, a dressed answer stays right, and another or a changed one is wrong', () => {
   const two = (values) => fc.uniqueArray(values, { minLength: 2, maxLength: 2 });
   const of = (values, labels) => two(fc.constantFrom(...values)).map((pair) => [...pair, labels]);
   const pairs = fc.oneof(
@@ -117,6 +142,10 @@ test('for every kind of question, a dressed answer stays right, and a changed on
     of(['positive', 'negative', 'neutral'], ['negative', 'neutral', 'positive']),
     of([
       'Paris',
+      'HOP HOP',
+      'a b c',
+      '0110',
+      'cat\ndog',
       'New York',
       '東京',
       'C',
@@ -136,5 +165,14 @@ test('for every kind of question, a dressed answer stays right, and a changed on
     expect(isRight([answer], dress(answer, other), labels)).toBe(true);
     expect(isRight([answer], dress(other, answer), labels)).toBe(false);
   };
+  const breaks = ([answer, other, labels], change, dress) => {
+    const changed = change(answer, other);
+    fc.pre(changed !== undefined);
+    expect([changed, isRight([answer], dress(changed, other), labels)]).toEqual([changed, false]);
+  };
+  fc.assert(fc.property(pairs, fc.constantFrom(...CHANGES), fc.constantFrom(...DRESSINGS), breaks), {
+    seed: 1,
+    numRuns: 4000,
+  });
   fc.assert(fc.property(pairs, fc.constantFrom(...DRESSINGS), holds), { seed: 1, numRuns: 2000 });
 });

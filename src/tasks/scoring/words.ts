@@ -18,14 +18,12 @@ const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])`;
 /** A number is matched in a lookahead so that "2.5x" cannot give way to "2". Scripts with no spaces go by character. */
 const WORD = new RegExp(String.raw`(?=(${NUMERAL}))\1(?!${LETTER}*\d)|${LETTER}+|[${UNSPACED}]\p{M}*`, 'gu');
 
-const ARTICLES = new Set(['a', 'an', 'the']);
-const FUNCTION_WORDS = new Set([
-  ...ARTICLES,
-  ...`about all also am and answer any are as at be because been being both but by can could d did do does each every for
+const FUNCTION_WORDS = new Set(
+  `a an the about all also am and answer any are as at be because been being both but by can could d did do does each every for
     from had has have he her hers him his how i if in into is it its ll m many may me might much must my no nor not of on
     onto or our re s shall she should so some t than that their them then there these they this those to us ve was we were
     what when where whether which while who whom whose why will with would you your`.split(/\s+/),
-]);
+);
 
 /** One spelling for each value. */
 export function valueOfNumeral(numeral: string): string {
@@ -51,43 +49,20 @@ export function narrowed(text: string): string {
   return text.replace(/[０-９Ａ-Ｚａ-ｚ．－]/g, (character) => character.normalize('NFKC'));
 }
 
+/** Without case or accents. */
+export const folded = (text: string) =>
+  text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC')
+    .toLowerCase();
+
 export function wordsOf(text: string): Word[] {
   return Array.from(narrowed(text).matchAll(WORD), (match) => ({
     start: match.index,
     end: match.index + match[0].length,
-    key: match.at(1)
-      ? `#${valueOfNumeral(match[1])}#`
-      : match[0]
-          .normalize('NFKD')
-          .replace(/[\u0300-\u036f]/g, '')
-          .toLowerCase(),
+    key: match.at(1) ? `#${valueOfNumeral(match[1])}#` : folded(match[0]),
   }));
 }
 
 export const isContent = ({ key }: Word) => !FUNCTION_WORDS.has(key);
-
-/** Where the words spell the phrase, from the start of one to the end of another. So "U.S." is "US". */
-function spelling(words: Word[], phrase: Word[]): Span[] {
-  const wanted = phrase.map(({ key }) => key).join('');
-  return words.flatMap(({ start }, first) => {
-    let matched = 0;
-    for (let next = first; next < words.length && wanted.startsWith(words[next].key, matched); next++) {
-      matched += words[next].key.length;
-      if (matched === wanted.length) return [{ start, end: words[next].end }];
-    }
-    return [];
-  });
-}
-
-/** Every place where the text has the phrase, whatever the case, accents, articles and punctuation, first to last. */
-export function findPhrase(text: string, phrase: string): Span[] {
-  const [words, wanted] = [wordsOf(text), wordsOf(phrase)];
-  if (wanted.length === 0) return [];
-  const isArticle = ({ key }: Word) => ARTICLES.has(key);
-  // A phrase's last word is no article: "vitamin A", or the choice "A".
-  const bare = wanted.filter((word, index) => !isArticle(word) || index === wanted.length - 1);
-  const withoutArticles = words.filter((word) => !isArticle(word));
-  return [...spelling(words, wanted), ...spelling(words, bare), ...spelling(withoutArticles, bare)].sort(
-    (a, b) => a.start - b.start,
-  );
-}

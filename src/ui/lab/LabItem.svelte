@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Verdicts } from '../../runs/lab/analyses';
   import type { LabResult } from '../../runs/lab/examination';
-  import { LETTERS } from '../../tasks/questions/question-set';
+  import { LETTERS } from '../../tasks/scoring/verdict';
   import { formatPercent, visibleToken } from '../../text/units';
   import ItemFrame from '../results/ItemFrame.svelte';
 

@@ -2,7 +2,7 @@
   import { EXACT, measuresOf } from '../../runs/grid/tally';
   import { compareRuns } from '../../runs/studies/compare';
   import { hasItems, spreadOf, type Answered } from '../../runs/studies/study';
-  import { LETTERS } from '../../tasks/questions/question-set';
+  import { LETTERS } from '../../tasks/scoring/verdict';
   import { formatPercent } from '../../text/units';
   import { check } from '../checked';
   import Term from '../controls/Term.svelte';

@@ -1,17 +1,15 @@
 import { messageOf } from '../../../text/errors';
-import { isTooDeep, TOO_DEEP } from '../../../text/records';
+import { isTooDeep, TOO_DEEP, withNumbers } from '../../../text/records';
 import { isChat } from './nesting';
 import { recordsTable } from './records';
 import { namedRole } from './roles';
 import { assertRows, isRecord, type Table } from './table';
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|NaN/g;
 const SAMPLE_CHARACTERS = 100_000;
 
 /** Numbers are read as the text that spells them, so that 21.0 and a 20-digit id stay as they are. */
 function parseKeepingNumbers(text: string): unknown {
-  const quoted = (token: string) => (token.startsWith('"') ? token : token === 'NaN' ? 'null' : `"${token}"`);
-  return JSON.parse(text.replace(STRING_OR_NUMBER, quoted));
+  return JSON.parse(withNumbers(text, (number) => (number === 'NaN' ? 'null' : `"${number}"`)));
 }
 
 function parseLine(line: string): unknown {

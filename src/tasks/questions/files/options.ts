@@ -1,7 +1,8 @@
 import { seededRandom } from '../../../stats/random';
 import { argMax } from '../../../stats/series';
 import { letterOf } from '../../scoring/mentions';
-import { LETTERS, type Question } from '../question-set';
+import { LETTERS } from '../../scoring/verdict';
+import type { Question } from '../question-set';
 import { entriesOf, textsOf } from './list-cell';
 import { columnKey, type Row, type Table } from './table';
 

@@ -78,7 +78,7 @@ function presetReader(table: Table, preset: Preset): (row: Row) => Question {
       list: (column) => listOf(cell(column), column),
       lines: (column) => linesOf(cell(column)),
     };
-    return layout.read(named);
+    return { ...layout.read(named), metric: 'contains' };
   };
 }
 
@@ -136,6 +136,7 @@ function mappedReader(table: Table, mapping: Mapping, { answerKey }: AnswerOptio
       group: text('group'),
       type,
       length,
+      ...(linesOf(cells[keys.indexOf('metric')]) === 'contains' && { metric: 'contains' }),
     };
   };
   return { read, options };

@@ -1,5 +1,5 @@
 import { argMax, groupBy, mean } from '../../../stats/series';
-import { LETTERS } from '../question-set';
+import { LETTERS } from '../../scoring/verdict';
 import { textsOf } from './list-cell';
 import { columnKey, type Table } from './table';
 
