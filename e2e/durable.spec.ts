@@ -182,7 +182,7 @@ test('a full disk pauses the run, which exports whole and goes on once there is 
   await limit(300_000);
   await page.goto(linkTo(app.url, tinyExperiment({ perCell: 10 })));
   await expect(page.getByRole('alert')).toContainText('storage is full, so the run is paused');
-  const { file, activations } = await readSavedRun(readFileSync(await downloadBy(page, 'Export the run')));
+  const { file, activations } = readSavedRun(readFileSync(await downloadBy(page, 'Export the run')));
   expect([file.results.length, activations.length]).toEqual(new Array(2).fill(await itemsDone(page)));
   expect((await storedIds(page)).length).toBeLessThan(file.results.length);
 

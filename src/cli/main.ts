@@ -144,7 +144,8 @@ const dataset = program
   .option('--header <line>', 'the line that names the columns, or none')
   .option('--encoding <name>', 'such as utf-8, windows-1250, gbk or shift_jis')
   .option('--answer-key <way>', `how an answer names its option: ${Object.keys(ANSWER_KEYS).join(', ')}`)
-  .option('--needs-all', 'a response must give every one of its answers')
+  .option('--lists <kind>', 'what a list of answers is: answer (the answer itself), aliases, or all (each is needed)')
+  .option('--needs-all', 'the same as --lists all')
   .action(printDataset);
 for (const role of ROLES) dataset.option(`${flagName(role)} <columns>`, 'the columns for this, in place of the guess');
 addFlags(program.command('lab [sets...]').description('run the probe lab'), LAB_FLAGS)

@@ -34,5 +34,9 @@ export async function taskFrom(word: string): Promise<TaskName> {
     await import('../tasks/own/from-questions'),
   ];
   const name = basename(word).replace(/(?<=.)\.\w+$/, '');
-  return addOwnTask(await blameInput(word, () => taskOfQuestions({ name, questions })));
+  const own = await blameInput(word, () => taskOfQuestions({ name, questions }));
+  const bands = [...new Set(own.cells.map(({ length }) => length))].sort((a, b) => a - b);
+  if (questions.some(({ length = 0 }) => !bands.includes(length)))
+    console.error(`${basename(word)}: Its many lengths are put in bands, near ${bands.join(', ')}.`);
+  return addOwnTask(own);
 }

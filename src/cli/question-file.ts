@@ -1,5 +1,7 @@
 import { basename } from 'node:path';
-import { ANSWER_KEYS, type AnswerKey } from '../tasks/questions/files/options';
+import { kindOf, LIST_KINDS } from '../tasks/questions/files/answer-lists';
+import { withPassages } from '../tasks/questions/files/passages';
+import { ANSWER_KEYS } from '../tasks/questions/files/options';
 import { guessReading, readQuestions, type Reading } from '../tasks/questions/files/questions';
 import { readTable } from '../tasks/questions/files/read-table';
 import { guessMapping, ROLES, type Mapping, type Role } from '../tasks/questions/files/roles';
@@ -18,13 +20,15 @@ export interface DatasetOptions extends Partial<Record<Role, string>> {
   encoding?: string;
   header?: string;
   answerKey?: string;
+  lists?: string;
   needsAll?: boolean;
 }
 
 const ADVICE: Record<NonNullable<Warning['setting']>, string> = {
   encoding: '--encoding sets another encoding',
   answerKey: '--answer-key says which',
-  needsAll: '--needs-all asks for every one',
+  lists: '--lists answer, aliases or all says which',
+  context: '--context names the columns to show',
   answers: '--answers names another column',
   choices: '--choices names their columns',
 };
@@ -35,9 +39,13 @@ function headerLine(given: string | undefined): number | undefined {
   throw new Error(`--header is "${given}", but must be a line's number, or none.`);
 }
 
-function answerKeyOf(given: string | undefined): AnswerKey | undefined {
-  if (given === undefined || Object.hasOwn(ANSWER_KEYS, given)) return given as AnswerKey | undefined;
-  throw new Error(`--answer-key is "${given}", but must be one of ${Object.keys(ANSWER_KEYS).join(', ')}.`);
+function keyIn<Key extends string>(
+  known: Record<Key, string>,
+  flag: string,
+  given: string | undefined,
+): Key | undefined {
+  if (given === undefined || Object.hasOwn(known, given)) return given as Key | undefined;
+  throw new Error(`${flag} is "${given}", but must be one of ${Object.keys(known).join(', ')}.`);
 }
 
 /** The guess, with each role that a flag names moved to the columns given. */
@@ -67,7 +75,7 @@ function readingFrom(table: Table, name: string, { preset, ...options }: Dataset
       mapping[keys.indexOf(columnKey(column))] = role;
     }
   }
-  return mapping;
+  return roles.includes('context') ? mapping : withPassages(table, mapping);
 }
 
 /** Notes on the reading go to standard error. */
@@ -83,24 +91,28 @@ export async function readQuestionFile(
     });
     const roles = ROLES.filter((role) => options[role] !== undefined);
     const reading = readingFrom(table, basename(path), options, roles);
-    const { questions, problems, warnings } = readQuestions(table, reading, {
-      answerKey: answerKeyOf(options.answerKey),
-      needsAll: options.needsAll,
+    const { questions, problems, warnings, notes } = readQuestions(table, reading, {
+      answerKey: keyIn(ANSWER_KEYS, '--answer-key', options.answerKey),
+      lists: options.needsAll ? 'all' : keyIn(LIST_KINDS, '--lists', options.lists),
     });
     if (problems.length > 0 && (!options.skipBadRows || questions.length === 0)) {
       const more = problems.length > 1 ? ` ${counted(problems.length, 'row')} cannot be read.` : '';
       throw new Error(`${problems[0]}${more}`);
     }
     for (const problem of problems) console.error(`Left out. ${problem}`);
-    for (const { text, setting } of warnings)
-      console.error(
-        `Warning: ${basename(path)}: ${text}${setting ? ` With lengthwise dataset, ${ADVICE[setting]}.` : ''}`,
-      );
+    const said = ({ text, setting }: Warning) =>
+      `${basename(path)}: ${text}${setting ? ` With lengthwise dataset, ${ADVICE[setting]}.` : ''}`;
+    for (const note of notes) console.error(said(note));
+    for (const warning of warnings) console.error(`Warning: ${said(warning)}`);
     if (typeof reading === 'string') console.error(`Read ${basename(path)} as ${PRESETS[reading].name}.`);
     return { questions, reading };
   });
 }
 
 export async function printDataset(path: string, options: DatasetOptions): Promise<void> {
-  for (const question of (await readQuestionFile(path, options)).questions) await printLine(question);
+  for (const question of (await readQuestionFile(path, options)).questions) {
+    // Read again, these answers would pass for one list.
+    const isLikeAList = !question.choices && kindOf(question, { entries: question.answers, column: '' }) === 'answer';
+    await printLine(isLikeAList ? { ...question, needsAll: question.needsAll ?? false } : question);
+  }
 }

@@ -21,7 +21,7 @@ export async function readOwn(path: string): Promise<Imported> {
   const bytes = await readBytes(path, RUN_LIMITS.bytes);
   return blameInput(
     path,
-    async () => (await readOwnFile(basename(path), bytes)) ?? { runs: [await readSavedRun(bytes)] },
+    async () => (await readOwnFile(basename(path), bytes)) ?? { runs: [readSavedRun(bytes)] },
   );
 }
 

@@ -9,7 +9,7 @@ import { experimentCells, parseExperiment } from '../runs/grid/schema';
 import { engineOf } from '../runs/models/engines';
 import type { Saved } from '../runs/store';
 import { cellKey } from '../tasks/grid';
-import { decodeText } from '../text/encodings';
+import { decodeOurs } from '../text/encodings';
 import { tryJson } from '../text/records';
 import { modelSchema, natural, resultsSchema } from './parts';
 import { assertRunSize, RUN_LIMITS } from './saved-run';
@@ -63,9 +63,9 @@ export function checkupText({ head, results, progress }: Checkup): string {
   }).replaceAll('<', '\\u003c');
 }
 
-export async function readCheckup(bytes: Uint8Array): Promise<Saved<CheckupHead, CheckupResult, never>> {
+export function readCheckup(bytes: Uint8Array): Saved<CheckupHead, CheckupResult, never> {
   assertRunSize(bytes.length, RUN_LIMITS.textBytes);
-  const { text } = await decodeText(bytes);
+  const text = decodeOurs(bytes);
   const json = tryJson(
     text.trimStart().startsWith('<') ? (/<script type="application\/json">([^<]*)</.exec(text)?.[1] ?? '') : text,
   );

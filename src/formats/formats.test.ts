@@ -21,9 +21,9 @@ const run = readFixture('formats/run-v3.json');
 
 describe('a run file', () => {
   test('comes back bit for bit, and reads the same after a tool has laid it out anew', async () => {
-    const saved = await readSavedRun(whole);
+    const saved = readSavedRun(whole);
     expect(saved.activations).toHaveLength(run.results.length);
-    expect(await readSavedRun(bytesOf([...runFileParts(saved)].join('')))).toEqual(saved);
+    expect(readSavedRun(bytesOf([...runFileParts(saved)].join('')))).toEqual(saved);
     const sorted = Object.fromEntries(Object.entries(run).sort(([a], [b]) => a.localeCompare(b)));
     for (const text of [JSON.stringify(sorted, undefined, 2), `\uFEFF${whole.toString().replaceAll('\n', '\r\n')}`]) {
       expect((await importFile('run.json', bytesOf(text))).runs).toEqual([saved]);
@@ -41,7 +41,7 @@ describe('a run file', () => {
     [{ model: { ...run.model, width: 32 } }, 'its activations'],
     [{ version: 5 }, 'a later Lengthwise'],
   ])('is refused for its damage: %#', async (changes, cause) => {
-    await expect(readSavedRun(bytesOf(JSON.stringify({ ...run, ...changes })))).rejects.toThrow(cause);
+    expect(() => readSavedRun(bytesOf(JSON.stringify({ ...run, ...changes })))).toThrow(cause);
   });
 
   test('is refused wherever it is cut, and by its size before it is read', async () => {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Saved } from '../runs/store';
 import { assertSetSize, itemSetOf, readItem, type ItemSet } from '../tasks/premise-selection/item-set';
-import { decodeText } from '../text/encodings';
+import { decodeOurs, decodeText } from '../text/encodings';
 import { jsonRecords, type JsonRecord } from '../text/records';
 import { areAnsweredItems, readAnsweredItems } from './answered-items';
 import { readCheckup } from './checkup-file';
@@ -62,14 +62,14 @@ export async function readOwnFile(name: string, bytes: Uint8Array, format?: stri
   if (start.startsWith('PK\x03\x04')) return { runs: [], model: await readModelZip(name, bytes) };
   switch (format ?? /"format"\s*:\s*"(lengthwise-\w+)"/.exec(start)?.[1]) {
     case 'lengthwise-run':
-      return { runs: [await readSavedRun(bytes)] };
+      return { runs: [readSavedRun(bytes)] };
     case 'lengthwise-lab':
-      return { runs: [], work: await readLabFile(bytes) };
+      return { runs: [], work: readLabFile(bytes) };
     case 'lengthwise-checkup':
-      return { runs: [], work: await readCheckup(bytes) };
+      return { runs: [], work: readCheckup(bytes) };
     case 'lengthwise-study':
       assertRunSize(bytes.length, RUN_LIMITS.textBytes);
-      return { runs: [], work: readStudy(recordsOf((await decodeText(bytes)).text).at(0)?.value) };
+      return { runs: [], work: readStudy(recordsOf(decodeOurs(bytes)).at(0)?.value) };
     case 'lengthwise-journal': {
       const { entry, ...work } = readJournal(bytes);
       const status = entry.done === entry.total ? 'done' : 'stopped';
@@ -105,7 +105,7 @@ export async function importFile(name: string, bytes: Uint8Array, model?: string
       throw new Error('It holds items, and no answers. Add a "response" to each.');
     // Sorting a file's keys moves its format to the middle.
     const format = z.object({ format: z.string() }).safeParse(first).data?.format;
-    if (format) return (await readOwnFile(name, bytes, format)) ?? { runs: [await readSavedRun(bytes)] };
+    if (format) return (await readOwnFile(name, bytes, format)) ?? { runs: [readSavedRun(bytes)] };
   } else if (isResultTable(start)) {
     assertRunSize(bytes.length, MAX_TABLE_BYTES);
     const { runs, variants } = readResultTable((await decodeText(bytes)).text);

@@ -8,7 +8,7 @@ import type { LabResult } from '../runs/lab/examination';
 import { LabRun, type LabHead } from '../runs/lab/lab-run';
 import { LAB_LIMITS, labSettingsSchema } from '../runs/lab/settings';
 import type { Saved } from '../runs/store';
-import { decodeText } from '../text/encodings';
+import { decodeOurs } from '../text/encodings';
 import { tryJson } from '../text/records';
 import {
   confidenceSchema,
@@ -148,9 +148,9 @@ export function labFileOf(lab: LabRun, focus: Focus) {
   };
 }
 
-export async function readLabFile(bytes: Uint8Array): Promise<Saved<LabHead, LabResult, never>> {
+export function readLabFile(bytes: Uint8Array): Saved<LabHead, LabResult, never> {
   assertRunSize(bytes.length, RUN_LIMITS.textBytes);
-  const json = tryJson((await decodeText(bytes)).text);
+  const json = tryJson(decodeOurs(bytes));
   if (json === undefined) throw new Error('It is not JSON, or it is cut short.');
   const wording = { kind: 'a file that the lab saved', noun: 'lab file', subject: 'It' };
   const { scorer, settings, model, flagged, seconds, results, ...file } = parseVersioned(

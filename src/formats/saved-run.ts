@@ -4,7 +4,7 @@ import { GridRun, specOf, type GridHead, type KeptActivations } from '../runs/gr
 import { observationOf, type Result } from '../runs/grid/results';
 import type { Saved } from '../runs/store';
 import { fromBase64 } from '../text/base64';
-import { decodeText } from '../text/encodings';
+import { decodeOurs } from '../text/encodings';
 import { tryJson } from '../text/records';
 import { formatBytes } from '../text/units';
 import { base64Of, linesFrom } from './parts';
@@ -68,10 +68,9 @@ export function* runFileParts({ file, activations }: SavedRun): Generator<string
 }
 
 /** The run's JSON, and each entry of its activations. A file that a tool has laid out anew is read whole. */
-async function split(bytes: Uint8Array): Promise<{ json: unknown; entries: Iterable<unknown> }> {
+function split(bytes: Uint8Array): { json: unknown; entries: Iterable<unknown> } {
   const lineEnd = bytes.indexOf(NEWLINE);
-  const first =
-    lineEnd > 0 && lineEnd < RUN_LIMITS.textBytes ? (await decodeText(bytes.subarray(0, lineEnd))).text.trimEnd() : '';
+  const first = lineEnd > 0 && lineEnd < RUN_LIMITS.textBytes ? decodeOurs(bytes.subarray(0, lineEnd)).trimEnd() : '';
   if (first.endsWith(ACTIVATIONS_OPEN)) {
     const entries = function* () {
       for (const { text: line } of linesFrom(bytes, lineEnd + 1))
@@ -80,12 +79,12 @@ async function split(bytes: Uint8Array): Promise<{ json: unknown; entries: Itera
     return { json: tryJson(`${first}]}`), entries: entries() };
   }
   assertRunSize(bytes.length, RUN_LIMITS.textBytes);
-  const json = tryJson((await decodeText(bytes)).text);
+  const json = tryJson(decodeOurs(bytes));
   return { json, entries: z.object({ activations: z.array(z.unknown()) }).safeParse(json).data?.activations ?? [] };
 }
 
-export async function readSavedRun(bytes: Uint8Array): Promise<SavedRun> {
-  const { json, entries } = await split(bytes);
+export function readSavedRun(bytes: Uint8Array): SavedRun {
+  const { json, entries } = split(bytes);
   if (json === undefined) throw new Error(bytes.length > 0 ? 'It is not JSON, or it is cut short.' : 'It is empty.');
   const file = parseRunFile(json);
   const { layers = 0, width = 0 } = file.model;

@@ -1,3 +1,5 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+
 /** Those that a user may choose, by their labels on the web. */
 export const ENCODINGS = {
   'utf-8': 'UTF-8',
@@ -14,13 +16,16 @@ export const ENCODINGS = {
   'windows-1258': 'Vietnamese',
   'windows-874': 'Thai',
   macintosh: 'Mac Roman',
-  gbk: 'Simplified Chinese',
+  gb18030: 'Simplified Chinese',
   big5: 'Traditional Chinese',
   shift_jis: 'Japanese',
   'euc-kr': 'Korean',
 };
 
-/** The library is large, so it loads with the first file. */
+/** The files that Lengthwise writes are UTF-8. A byte-order mark, as PowerShell adds, overrules that. */
+export const decodeOurs = (bytes: Uint8Array) => legacyHookDecode(bytes, 'utf-8');
+
+/** For users' files. The detector is large, so it loads with the first. */
 export async function decodeText(bytes: Uint8Array, encoding?: string): Promise<{ text: string; encoding: string }> {
   return (await import('./decode')).decode(bytes, encoding);
 }

@@ -14,6 +14,7 @@ import { guessMapping, type Mapping } from '../../tasks/questions/files/roles';
 import type { Table } from '../../tasks/questions/files/table';
 import { PRESETS, type PresetId } from '../../tasks/questions/presets';
 import type { Question, QuestionSet } from '../../tasks/questions/question-set';
+import { withoutRepeats } from '../../tasks/questions/repeats';
 import { taskOfQuestions } from '../../tasks/own/from-questions';
 import type { OwnTask } from '../../tasks/own/outline';
 
@@ -25,9 +26,9 @@ export interface Preview extends Pick<Table, 'columns' | 'encoding' | 'header'> 
   presets: PresetId[];
 }
 
-export interface ReadSet extends Pick<ReadQuestions, 'warnings' | 'answerKey'> {
+export interface ReadSet extends Pick<ReadQuestions, 'warnings' | 'notes' | 'listKinds' | 'answerKey'> {
   set: QuestionSet;
-  /** Of the whole file, where the set may be a sample. */
+  /** The whole file's different questions, where the set may be a sample. */
   count: number;
   firstQuestions: Question[];
   problemCount: number;
@@ -81,7 +82,7 @@ export class SetReader {
     return {
       ...notes,
       set: setOf(questions, reading, this.fileName),
-      count: questions.length,
+      count: (typeof reading === 'string' ? questions : withoutRepeats(questions)).length,
       firstQuestions: questions.slice(0, SHOWN.questions),
       problemCount: problems.length,
       firstProblems: problems.slice(0, SHOWN.problems),

@@ -9,6 +9,7 @@ import {
   hashOf,
   outlineSchema,
   OWN_LIMITS,
+  sideKeyFor,
   type Asked,
   type Outline,
   type OwnCell,
@@ -33,7 +34,6 @@ function assertWithinLimits(drawn: Drawn[], { typeNames }: About): void {
   const longest = (key: 'question' | 'answer') => drawn.reduce((most, own) => Math.max(most, own[key].length), 0);
   const limits: [found: number, most: number, what: string, advice: string][] = [
     [typeNames.length, OWN_LIMITS.types, 'types', 'Merge some.'],
-    [lengths.size, OWN_LIMITS.lengths, 'different lengths', 'Round them into fewer.'],
     [Math.max(...lengths), ITEM_LIMITS.ownLength, 'as a length', 'Count in larger units.'],
     [drawn.length, OWN_LIMITS.questions, 'questions', 'Keep a part.'],
     [longest('question'), OWN_LIMITS.question, 'characters in a question', 'Leave that one out.'],
@@ -47,25 +47,24 @@ function assertWithinLimits(drawn: Drawn[], { typeNames }: About): void {
       );
 }
 
-/** A quarter of each cell is kept for tests. A question keeps its side in every cell, so the smallest cells choose first. */
-function split(drawn: Drawn[]): OwnCell[] {
+/** A quarter of each cell is kept for tests. A question and its twins keep one side in every cell, so the smallest cells choose first. */
+function split(drawn: Drawn[], keyOf: (question: string) => string): OwnCell[] {
   const isTest = new Map<string, boolean>();
-  const cells = [...groupBy(drawn, cellKey).values()].map((own) => {
-    const distinct = [...groupBy(own, ({ question }) => question).values()].map(([first]) => ({
-      first,
-      rank: hashText(first.question),
-    }));
-    return distinct.sort((a, b) => a.rank - b.rank).map(({ first }) => first);
-  });
+  const cells = [...groupBy(drawn, cellKey).values()].map((inCell) =>
+    inCell
+      .map((asked) => ({ asked, key: keyOf(asked.question), rank: hashText(asked.question) }))
+      .sort((a, b) => a.rank - b.rank),
+  );
   return cells
     .sort((a, b) => a.length - b.length)
-    .map((own) => {
-      let wanted = Math.ceil(TEST_SHARE * own.length) - own.filter(({ question }) => isTest.get(question)).length;
-      for (const { question } of own) if (!isTest.has(question)) isTest.set(question, wanted-- > 0);
-      const [test, training] = [true, false].map((side) =>
-        own.filter(({ question }) => isTest.get(question) === side).map((asked) => askedSchema.parse(asked)),
-      );
-      return { type: own[0].type, length: own[0].length, test, training };
+    .map((inCell) => {
+      const keys = [...new Set(inCell.map(({ key }) => key))];
+      let wanted = Math.ceil(TEST_SHARE * keys.length) - keys.filter((key) => isTest.get(key)).length;
+      for (const key of keys) if (!isTest.has(key)) isTest.set(key, wanted-- > 0);
+      const on = (side: boolean) =>
+        inCell.filter(({ key }) => isTest.get(key) === side).map(({ asked }) => askedSchema.parse(asked));
+      const { type, length } = inCell[0].asked;
+      return { type, length, test: on(true), training: on(false) };
     })
     .sort((a, b) => a.type - b.type || a.length - b.length);
 }
@@ -102,7 +101,7 @@ function labelsOf(drawn: Drawn[]): Outline['labels'] {
 export function assemble(about: About, given: Drawn[]): OwnTask {
   assertWithinLimits(given, about);
   const drawn = withOptions(given);
-  const cells = split(drawn);
+  const cells = split(drawn, sideKeyFor(about.source));
   const types = about.typeNames.map((name, place) => {
     const own = cells.filter(({ type }) => type === place + 1);
     const { test, training } = own[Math.min(2, own.length - 1)];

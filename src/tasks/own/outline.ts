@@ -4,6 +4,7 @@ import { hexHash } from '../../stats/random';
 import type { Cell } from '../grid';
 import { ITEM_LIMITS } from '../grid-task';
 import { answerKeySchema } from '../scoring/verdict';
+import { folded } from '../scoring/words';
 
 export const OWN_LIMITS = {
   types: ITEM_LIMITS.types,
@@ -74,6 +75,18 @@ export interface OwnTask {
   outline: Outline;
   cells: OwnCell[];
 }
+
+/** The same for every spelling of a question: its case, accents, spaces and punctuation. */
+const twinKey = (text: string) =>
+  folded(text)
+    .replace(/[,;:!?'"“”‘’。\u200b]|\.(?!\d)/g, ' ')
+    .replace(/[–—−]/g, '-')
+    .replace(/\s+/g, ' ')
+    .replace(/ ?([^\p{L}\p{N} ]) ?/gu, '$1')
+    .trim();
+
+/** Questions with one key are never on both sides of a split. A module's capitals and signs count, so it has no twins. */
+export const sideKeyFor = (source: Outline['source']) => (source === 'module' ? String : twinKey);
 
 export const isModuleName = (file: string) => /\.m?js$/i.test(file);
 

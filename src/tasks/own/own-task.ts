@@ -15,7 +15,7 @@ import {
 } from '../grid-task';
 import { answerKeySchema } from '../scoring/verdict';
 import { answerEnd, roomFor, withInstructions } from '../task';
-import { askedSchema, type Asked, type Outline, type OwnCell } from './outline';
+import { askedSchema, sideKeyFor, type Asked, type Outline, type OwnCell } from './outline';
 import { ownAlignment, ownScore } from './score';
 import { symbolsOf, vocabularyOf } from './symbols';
 
@@ -43,6 +43,7 @@ function itemsOf(
 ): ItemSource<OwnItem> {
   const { seed, prompt, studyCount, alignment } = settings;
   const byKey = new Map(cells.map((cell) => [cellKey(cell), cell]));
+  const keyOf = sideKeyFor(outline.source);
   const orders = new Map<string, Asked[]>();
 
   function orderIn(cell: Cell): Asked[] {
@@ -70,7 +71,7 @@ function itemsOf(
     for (let draws = 0; stocked.length > 0 && study.size < studyCount && draws < 20 * studyCount; draws++) {
       const { length, training } = random.pick(stocked);
       const { question, answer } = random.pick(training);
-      if (question !== query.question) study.set(question, { type, length, question, answer });
+      if (keyOf(question) !== keyOf(query.question)) study.set(question, { type, length, question, answer });
     }
     return [...study.values()];
   }

@@ -149,7 +149,7 @@ describe('a question file', () => {
       taskOfQuestions({ name: 'Bad', questions: questions.map((asked, place) => ({ ...asked, ...changes(place) })) });
     expect(of(() => ({ length: undefined }))).toThrow('Add a column named "length"');
     expect(of((place) => ({ length: place || undefined }))).toThrow('no length for 1 question');
-    expect(of((length) => ({ length }))).toThrow('48 different lengths, and the limit is 41');
+    expect(of((type) => ({ type: `t${type}` }))).toThrow('48 types, and the limit is 12');
     expect(() => parseExperiment({ ...experiment, task: 'mine-00000000' })).toThrow('has been changed');
     expect(() => parseExperiment({ ...experiment, answerMode: 'choice' })).toThrow('must be free');
   });

@@ -1,7 +1,8 @@
 <script lang="ts">
   import { onDestroy, onMount } from 'svelte';
   import type { Preview, ReadSet } from '../../runs/lab/set-reader';
-  import { integers } from '../../stats/series';
+  import { integers, sum } from '../../stats/series';
+  import { LIST_KINDS, type ListKind } from '../../tasks/questions/files/answer-lists';
   import { ANSWER_KEYS, type AnswerKey } from '../../tasks/questions/files/options';
   import type { TableOptions } from '../../tasks/questions/files/read-table';
   import type { Mapping } from '../../tasks/questions/files/roles';
@@ -39,7 +40,7 @@
   /** The user's corrections. */
   let given = $state.raw<TableOptions>({});
   let answerKey = $state<AnswerKey>();
-  let needsAll = $state(false);
+  let lists = $state<ListKind>();
   let latest: unknown;
 
   const encoding = $derived(given.encoding ?? preview?.encoding);
@@ -47,7 +48,8 @@
   const headers = $derived(
     integers(0, Math.max(HEADER_LINES, header ?? 0)).map((line) => [line, line ? `Line ${line}` : 'None'] as const),
   );
-  const hasLists = $derived(needsAll || read?.set.questions.some(({ answers }) => answers.length > 1));
+  const listKinds = $derived(lists ? [lists] : (read?.listKinds ?? []));
+  const count = $derived(task ? sum(task.cells.map((cell) => cell.test.length + cell.training.length)) : read?.count);
 
   /** Only the last request's outcome is shown. */
   function show<T>(asked: Promise<T>, use: (found: T) => void, lead = '') {
@@ -77,7 +79,7 @@
 
   $effect(() => {
     if (!preview) return;
-    const [reading, options] = [preset || $state.snapshot(mapping), { answerKey, needsAll }];
+    const [reading, options] = [preset || $state.snapshot(mapping), { answerKey, lists }];
     show(
       Promise.all([reader.read(reading, options), ontask && reader.readTask(reading, options)]),
       (found) => ([read, task] = found),
@@ -114,7 +116,13 @@
         bind:value={() => answerKey ?? read?.answerKey ?? 'letter', (own) => (answerKey = own)}
       />
     {/if}
-    {#if hasLists}<label><input type="checkbox" bind:checked={needsAll} /> Every answer is needed</label>{/if}
+    {#if listKinds.length > 0}
+      <Choice
+        label="A list is"
+        options={[...(listKinds.length > 1 ? [['', 'as each row looks'] as const] : []), ...optionsOf(LIST_KINDS)]}
+        bind:value={() => (listKinds.length > 1 ? '' : listKinds[0]), (kind) => (lists = kind || undefined)}
+      />
+    {/if}
   </div>
   {#if preview}
     <div class="scroll">
@@ -150,13 +158,16 @@
     <p class="problem" role="alert">{problem}</p>
   {:else if read}
     {#each read.warnings as { text } (text)}<p class="problem" role="note">{text}</p>{/each}
+    {#each read.notes.filter(({ setting }) => setting !== 'lists') as { text } (text)}<p class="note">{text}</p>{/each}
     {#if task}<TaskPreview own={task} />{:else if prompting}<section aria-label="As read">
         {#each read.firstQuestions as asked, index (index)}<AskedQuestion {asked} set={read.set} {prompting} />{/each}
         <p class="note">
           {#if prompting.layout === 'chat'}The model’s chat template goes around each, and the last line opens its
             reply.{/if}
-          {#if read.set.labels}The fixed labels are {read.set.labels.join(', ')}: the first that a response names
-            counts.{/if}
+          {#if read.set.labels}The fixed labels are {read.set.labels.join(', ')}.{/if}
+          {preset
+            ? 'As in its paper, a response need only contain the answer.'
+            : 'A response must give the whole answer, and no other.'}
           {#if read.count > MAX_PER_SET}A random {MAX_PER_SET.toLocaleString('en')} are kept.{/if}
         </p>
       </section>{/if}
@@ -172,7 +183,7 @@
   <footer>
     <button onclick={() => dialog.close()}>Cancel</button>
     <button class="primary" disabled={!read?.count} onclick={() => (task ? ontask?.(task) : ondone(read?.set))}>
-      Add {read ? counted(read.count, 'question') : 'questions'}
+      Add {read && count !== undefined ? counted(count, 'question') : 'questions'}
     </button>
   </footer>
 </dialog>

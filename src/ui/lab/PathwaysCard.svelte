@@ -24,7 +24,7 @@
     for (const file of files) {
       try {
         assertRunSize(file.size, RUN_LIMITS.textBytes);
-        const { head } = await readLabFile(new Uint8Array(await file.arrayBuffer()));
+        const { head } = readLabFile(new Uint8Array(await file.arrayBuffer()));
         if (head.file) lab.keepPanel(head.file.pathways);
       } catch (error) {
         problem = `Cannot open ${file.name}: ${messageOf(error)}`;

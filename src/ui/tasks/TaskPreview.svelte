@@ -18,6 +18,7 @@
 
 <section aria-label="Preview">
   <h3>{title}: {counted(types.length, 'type')}</h3>
+  <p class="note">Lengths: {[...new Set(types.flatMap(({ lengths }) => lengths))].sort((a, b) => a - b).join(', ')}</p>
   {#each shown as { type, length, test, training } (`${type} ${length}`)}
     {const [{ question, answer }] = $derived([...training, ...test])}
     <div>

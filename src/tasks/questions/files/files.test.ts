@@ -85,9 +85,9 @@ test.each([
 
 test('JSON’s numbers keep their spelling', async () => {
   const answers = ['21.0', '1e3', '12345678901234567890', 'true', '[1, "2"]', 'NaN'];
-  expect(await pairs(answers.map((answer) => `{"question": "1 \\" 2", "answer": ${answer}}`).join('\n'))).toEqual([
-    ...answers.slice(0, 4).map((answer) => ['1 " 2', answer]),
-    ['1 " 2', '1', '2'],
+  expect(await pairs(answers.map((answer, n) => `{"question": "${n} \\" 2", "answer": ${answer}}`).join('\n'))).toEqual([
+    ...answers.slice(0, 4).map((answer, n) => [`${n} " 2`, answer]),
+    ['4 " 2', '[1, 2]'],
     'Line 6: It has no answer.',
   ]);
 });
@@ -96,7 +96,8 @@ test('any text comes back from CSV and JSON as it went in', async () => {
   const text = fc
     .string({ unit: fc.constantFrom(...'ab1 ,;|"\'\t\n\\é東'), minLength: 1 })
     .map((inner) => `x${inner}x`);
-  const survives = async (rows, delimiter) => {
+  const survives = async (given, delimiter) => {
+    const rows = given.map(([question, answer], place) => [`${place}${question}`, answer]);
     expect(await pairs(Papa.unparse([['question', 'answer'], ...rows], { delimiter }))).toEqual(rows);
     expect(await pairs(JSON.stringify(rows.map(([question, answer]) => ({ question, answer }))))).toEqual(rows);
   };
@@ -215,8 +216,8 @@ describe.skipIf(!sharedData('qa'))('the files of Orgad et al. (skipped where LEN
     const { questions, problems, reading } = await read(content, `${id}.csv`);
     expect([questions.length, problems, setOf(questions, reading, '').name]).toEqual([600, [], PRESETS[id].name]);
     const renamed = await read(content);
-    expect(renamed.questions.map(({ question, answers }) => [question, answers])).toEqual(
-      questions.map(({ question, answers }) => [question, answers]),
+    expect(renamed.questions.map(({ question, answers }) => [question, answers[0]])).toEqual(
+      questions.map(({ question, answers }) => [question, answers[0]]),
     );
   });
 });

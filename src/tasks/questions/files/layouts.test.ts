@@ -115,7 +115,7 @@ test('distractors become options, with the right one not always first', async ()
 });
 
 test('the whole file settles what a number means, and a doubt is named and can be settled', async () => {
-  const rows = (...answers) => lines(...answers.map((answer) => ({ question, choices: ['1', '2', '30'], answer })));
+  const rows = (...answers) => lines(...answers.map((answer, n) => ({ question: `${n}?`, choices: ['1', '2', '30'], answer })));
   expect(answersOf(await read(rows(1, 0)))).toEqual(['2', '1']);
   expect(answersOf(await read(rows(1, 3)))).toEqual(['1', '30']);
   expect(answersOf(await read(rows(1, 30)))).toEqual(['1', '30']);
@@ -159,8 +159,7 @@ test('yes and no answer true and false', async () => {
 });
 
 test('a set can need every answer, which survives printing', async () => {
-  expect(settingsOf(await layout('all-outputs.jsonl'))).toEqual(['needsAll']);
-  const { questions } = await layout('all-outputs.jsonl', { needsAll: true });
+  const { questions } = await layout('all-outputs.jsonl');
   const responses = ['41 and 93', '93,41', 'Ana has 41, 93.', '41', '41, not 93', '4193'];
   expect(responses.filter((response) => judge(questions[0], {}, response).correct)).toEqual(responses.slice(0, 3));
   expect((await read(lines(...questions))).questions).toEqual(questions);
@@ -253,7 +252,7 @@ test('answers that look unusable are warned of, and a blank length refuses nothi
   expect(await warned(lines({ question, answer: 'It goes on and on. '.repeat(9) }))).toContain('paragraphs');
   expect(await warned(lines({ question, answer: 'B' }))).toContain('no options are shown');
   expect(await warned(`question,answer\n${'Why?,-1\n'.repeat(9)}`)).toContain('the same answer');
-  expect(await warned(lines({ question, label: 0 }, { question, label: 1 }))).toContain('numbers of classes');
+  expect(await warned(lines({ question, label: 0 }, { question: 'Why?', label: 1 }))).toContain('numbers of classes');
   const gappy = await read('question,answer,length\nA?,x1,1\nB?,x2,\nC?,x3,2');
   expect([gappy.questions.map(({ length }) => length), gappy.problems]).toEqual([[1, undefined, 2], []]);
   expect(gappy.warnings[0].text).toContain('no length for 1 of 3 questions');

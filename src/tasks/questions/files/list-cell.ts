@@ -51,3 +51,11 @@ export function entriesOf(cell: Cell | undefined, column: string): Cell[] {
 function notAList(column: string): Error {
   return new Error(`Its "${column}" starts as a list, but is not a whole list of texts. Write it as ["one", "two"].`);
 }
+
+/** A list's entries are lines, and the entries of an inner list are one line's sentences. */
+export function linesOf(cell: Cell | undefined): string {
+  return (Array.isArray(cell) ? cell : [cell])
+    .map((line) => textsOf(line).join(' '))
+    .filter(Boolean)
+    .join('\n');
+}

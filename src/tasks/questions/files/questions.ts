@@ -1,13 +1,17 @@
 import { groupBy } from '../../../stats/series';
 import { messageOf } from '../../../text/errors';
+import { counted } from '../../../text/units';
 import { PRESET_IDS, PRESETS, type Cells, type NativeLayout, type Preset, type PresetId } from '../presets';
 import { questionSet, type Question, type QuestionSet } from '../question-set';
-import { listOf, textsOf } from './list-cell';
-import { ANSWER_KEYS, optionReader, type AnswerKey } from './options';
-import { guessMapping, type Mapping, type Role } from './roles';
-import { columnKey, type Cell, type Row, type Table } from './table';
+import { repeatKey, withoutRepeats, withSharedAnswers } from '../repeats';
+import { kindsOf, LIST_KINDS, type ListKind } from './answer-lists';
+import { linesOf, listOf, textsOf } from './list-cell';
+import { mappedReader, type ReadRow } from './mapped-reader';
+import { ANSWER_KEYS, type AnswerKey } from './options';
+import { CONFLICT_SHARE, unusedColumns } from './passages';
+import { guessMapping, type Mapping } from './roles';
+import { columnKey, type Row, type Table } from './table';
 import { warningsOf, type Warning } from './warnings';
-import { finalAnswer } from './worked-solution';
 
 /** How to read a table: in a preset's own layout, or by each column's role. */
 export type Reading = PresetId | Mapping;
@@ -16,14 +20,20 @@ export type Reading = PresetId | Mapping;
 export interface AnswerOptions {
   /** How an answer names its option. Without it, that is guessed. */
   answerKey?: AnswerKey;
-  needsAll?: boolean;
+  /** What a list of answers is. Without it, that is guessed. */
+  lists?: ListKind;
 }
 
 export interface ReadQuestions {
+  /** One for each row that reads, repeats included. */
   questions: Question[];
   /** One for each row that was left out, such as "Line 7: It has no answer." */
   problems: string[];
   warnings: Warning[];
+  /** What was decided in reading it. */
+  notes: Warning[];
+  /** As given or guessed, where there are lists. */
+  listKinds: ListKind[];
   /** As given or guessed, where there are options. */
   answerKey?: AnswerKey;
 }
@@ -58,15 +68,7 @@ export function guessReading(table: Table, fileName: string, { mapping } = guess
   return told ?? mapping;
 }
 
-/** A list's entries are lines, and the entries of an inner list are one line's sentences. */
-function linesOf(cell: Cell | undefined): string {
-  return (Array.isArray(cell) ? cell : [cell])
-    .map((line) => textsOf(line).join(' '))
-    .filter(Boolean)
-    .join('\n');
-}
-
-function presetReader(table: Table, preset: Preset): (row: Row) => Question {
+function presetReader(table: Table, preset: Preset): (row: Row) => ReadRow {
   const layout = layoutIn(table, preset);
   if (!layout) throw new Error(`${preset.name} needs the columns ${preset.layouts[0].columns.join(', ')}.`);
   const keys = table.columns.map(columnKey);
@@ -78,68 +80,8 @@ function presetReader(table: Table, preset: Preset): (row: Row) => Question {
       list: (column) => listOf(cell(column), column),
       lines: (column) => linesOf(cell(column)),
     };
-    return { ...layout.read(named), metric: 'contains' };
+    return { question: { ...layout.read(named), metric: 'contains' } };
   };
-}
-
-function lengthOf(text: string): number | undefined {
-  if (!text) return undefined;
-  const length = Number(text.normalize('NFKC').replace(/,0{1,2}$/, ''));
-  if (Number.isSafeInteger(length) && length >= 0) return length;
-  throw new Error(`Its length is "${text}", and must be a whole number.`);
-}
-
-function mappedReader(table: Table, mapping: Mapping, { answerKey }: AnswerOptions) {
-  const { columns } = table;
-  for (const role of ['question', 'answers'] as const) {
-    if (!mapping.includes(role)) throw new Error(`None of its columns (${columns.join(', ')}) is set as the ${role}.`);
-  }
-  /** "Easy" and "easy." are one type, spelled as it first was. */
-  const spelledTypes = new Map<string, string>();
-  const keys = columns.map(columnKey);
-  // An instruction comes before its input, wherever its column is.
-  const ordered = [...mapping.keys()].sort(
-    (a, b) => Number(keys[b] === 'instruction') - Number(keys[a] === 'instruction'),
-  );
-  const byRole = groupBy(ordered, (column) => mapping[column]);
-  const having = (role: Role) => byRole.get(role) ?? [];
-  const listIn = ({ cells }: Row, role: Role) =>
-    having(role).flatMap((column) => listOf(cells[column], columns[column]));
-  const answersIn = (row: Row) => listIn(row, 'answers').map(finalAnswer);
-  const options = mapping.includes('choices')
-    ? optionReader(
-        table,
-        having('choices'),
-        having('answers').map((column) => columns[column]),
-        answersIn,
-        answerKey,
-      )
-    : undefined;
-  const read = (row: Row): Question => {
-    const { cells } = row;
-    const text = (role: Role, joint = ' ') =>
-      having(role)
-        .map((column) => linesOf(cells[column]))
-        .filter(Boolean)
-        .join(joint);
-    const length = lengthOf(text('length'));
-    const typeKey = text('type').normalize('NFKC').toLowerCase().replace(/\.$/, '');
-    const type = spelledTypes.get(typeKey) ?? text('type');
-    spelledTypes.set(typeKey, type);
-    return {
-      question: text('question'),
-      ...(options?.read(row, answersIn(row)) ?? { answers: answersIn(row) }),
-      needsAll: /^true$/i.test(linesOf(cells[keys.indexOf('needsall')])),
-      context: text('context', '\n'),
-      wrongAnswers: listIn(row, 'wrongAnswers'),
-      spans: listIn(row, 'spans'),
-      group: text('group'),
-      type,
-      length,
-      ...(linesOf(cells[keys.indexOf('metric')]) === 'contains' && { metric: 'contains' }),
-    };
-  };
-  return { read, options };
 }
 
 function tidied(read: Question): Question {
@@ -152,35 +94,105 @@ function tidied(read: Question): Question {
   return Object.fromEntries(fields) as unknown as Question;
 }
 
+/** Where one question has another answer for each type or length, the model must be told which is meant. */
+function withTelling(questions: Question[], field: 'type' | 'length', name: string): Question[] {
+  if (new Set(questions.map((asked) => asked[field])).size < 2) return questions;
+  const depends = (copies: Question[]) =>
+    copies.some((asked) => asked[field] !== copies[0][field] && !copies[0].answers.includes(asked.answers[0]));
+  const dependent = [...groupBy(questions, repeatKey).values()].filter(depends).flat();
+  if (dependent.length < CONFLICT_SHARE * questions.length) return questions;
+  return questions.map((asked) => ({
+    ...asked,
+    context: [asked.context, asked[field] !== undefined && `${name}: ${asked[field]}`].filter(Boolean).join('\n'),
+  }));
+}
+
+function placeOf({ unit }: Table, { place, part, sheet }: Row): string {
+  const where = `${sheet ? `sheet "${sheet}", ` : ''}${unit} ${place}${part ? `, question ${part}` : ''}`;
+  return where[0].toUpperCase() + where.slice(1);
+}
+
 /** Throws if the reading does not fit the table. */
 export function readQuestions(table: Table, reading: Reading, given: AnswerOptions = {}): ReadQuestions {
+  const mapping = typeof reading === 'string' ? undefined : reading;
   const { read, options } =
-    typeof reading === 'string' ? { read: presetReader(table, PRESETS[reading]) } : mappedReader(table, reading, given);
-  const unit = table.unit[0].toUpperCase() + table.unit.slice(1);
-  const [questions, problems]: [Question[], string[]] = [[], []];
-  for (const row of table.rows) {
-    const refuse = (why: string) =>
-      problems.push(`${unit} ${row.place}${row.part ? `, question ${row.part}` : ''}: ${why}`);
+    typeof reading === 'string'
+      ? { read: presetReader(table, PRESETS[reading]) }
+      : mappedReader(table, reading, given.answerKey);
+  const problems = new Map<Row, string>();
+  const unlessBad = <T>(row: Row, readRow: () => T): T[] => {
     try {
-      if (row.problem) refuse(row.problem);
-      else questions.push(tidied({ ...read(row), ...(given.needsAll && { needsAll: true }) }));
+      if (!row.problem) return [readRow()];
+      problems.set(row, row.problem);
     } catch (error) {
-      refuse(messageOf(error));
+      problems.set(row, messageOf(error));
     }
-  }
+    return [];
+  };
+  const rows = table.rows.flatMap((row) => unlessBad(row, () => ({ row, ...read(row) })));
+
+  const listed = rows.flatMap(({ row, question, list }) => (list ? [{ row, question, list }] : []));
+  const kinds = given.lists ? listed.map(() => given.lists) : kindsOf(listed);
+  const kindIn = new Map(listed.map(({ row }, place) => [row, kinds[place]]));
+  const distinct = rows.flatMap(({ row, question, list }) => {
+    const kind = kindIn.get(row) ?? given.lists;
+    const answers = list && kind === 'answer' ? [list.text] : question.answers;
+    return unlessBad(row, () => tidied({ ...question, answers, ...(kind === 'all' && { needsAll: true }) }));
+  });
+  const told = (['type', 'length'] as const).reduce(
+    (all, field) => (mapping ? withTelling(all, field, table.columns[mapping.indexOf(field)]) : all),
+    distinct,
+  );
+  const questions = mapping ? withSharedAnswers(told) : told;
+
   const warnings = warningsOf(questions, table);
   if (options?.rivals.length) {
     const others = options.rivals.map((rival) => ANSWER_KEYS[rival]).join(', or ');
     const text = `Each answer is taken to name an option by ${ANSWER_KEYS[options.key]}. It could also be ${others}.`;
     warnings.push({ text, setting: 'answerKey' });
   }
-  return { questions, problems, warnings, answerKey: options?.key };
+  const listKinds = [...new Set(listed.flatMap(({ row, list }) => (list.entries.length > 1 && kindIn.get(row)) || []))];
+  const notes = mapping ? notesOn(table, mapping, questions, listKinds) : [];
+  if (told !== distinct)
+    notes.push({ text: 'One question has different answers by type or length, so the prompt tells which.' });
+  return {
+    questions,
+    problems: table.rows.flatMap((row) =>
+      problems.has(row) ? [`${placeOf(table, row)}: ${problems.get(row) ?? ''}`] : [],
+    ),
+    warnings,
+    notes,
+    listKinds,
+    answerKey: options?.key,
+  };
+}
+
+function notesOn(table: Table, mapping: Mapping, questions: Question[], listKinds: ListKind[]): Warning[] {
+  const notes: Warning[] = [];
+  const named = (columns: number[]) => columns.map((column) => `"${table.columns[column]}"`).join(', ');
+  const unused = unusedColumns(table, mapping);
+  const repeats = questions.length - withoutRepeats(questions).length;
+  if (listKinds.length > 0)
+    notes.push({
+      text: `A list is read as ${listKinds.map((kind) => LIST_KINDS[kind]).join('; or, in other rows, as ')}.`,
+      setting: 'lists',
+    });
+  if (unused.length > 0) notes.push({ text: `The model is not shown ${named(unused)}.`, setting: 'context' });
+  if (repeats > 0)
+    notes.push({
+      text: `An earlier question comes again in ${counted(repeats, 'row')}. Each is asked once, and accepts all its answers.`,
+    });
+  if (table.leftOut?.length) notes.push({ text: `Left out: ${table.leftOut.join('; ')}.` });
+  return notes;
 }
 
 /** `source` is the file's name, or for a download undefined. */
 export function setOf(questions: Question[], reading: Reading, source?: string): QuestionSet {
   if (typeof reading !== 'string') {
-    return questionSet({ name: source?.replace(/(?<=.)\.\w+$/, '') ?? '', origin: `From ${source ?? ''}.` }, questions);
+    return questionSet(
+      { name: source?.replace(/(?<=.)\.\w+$/, '') ?? '', origin: `From ${source ?? ''}.` },
+      withoutRepeats(questions),
+    );
   }
   const { name, credit, licence, labels, spellings }: Preset = PRESETS[reading];
   // A layout does not prove whose questions they are.

@@ -1,6 +1,8 @@
 import { argMax, groupBy, mean } from '../../../stats/series';
 import { LETTERS } from '../../scoring/verdict';
+import { lengthIn } from './lengths';
 import { textsOf } from './list-cell';
+import { ID_NAME, withPassages } from './passages';
 import { columnKey, type Table } from './table';
 
 /** The names that each role's column goes by, likeliest first, without case or punctuation. */
@@ -22,8 +24,9 @@ const NAMES = {
   wrongAnswers: 'wronganswers wronganswer incorrectanswers incorrectanswer distractors distractor',
   spans: 'spans span questionspan keywords',
   group: 'group groupid base',
-  type: 'type questiontype category kind',
-  length: 'length len depth hops steps',
+  type: 'type questiontype category kind sheetname',
+  length:
+    'length len depth hops steps lengthtokens lengthintokens contextlength inputlength sequencelength seqlen numhops nhops länge longueur longitud',
 };
 
 export type Role = keyof typeof NAMES;
@@ -32,8 +35,6 @@ export const ROLES = Object.keys(NAMES) as Role[];
 /** Each column's role, or '' for none. The columns of one role are joined. */
 export type Mapping = (Role | '')[];
 
-/** These have other uses, so they are a context only beside a named question. */
-const WEAK_CONTEXT = /^(body|premise)$/;
 /** A column that says which of a row's "answers" is right. */
 const PICKS_ANSWER = /^(correct(answer|option|index)?|answer(key|idx|index)|label|answers(is)?correct)$/;
 /** Further answers, beside the main column. */
@@ -41,7 +42,6 @@ const MORE_ANSWERS = /^(answers?\d+|(answer)?aliases|bestanswer)$/;
 /** One of a run of columns that each hold an option, such as "B", "option_2" or "distractor3". */
 const OPTION_COLUMN =
   /^(.*?(?:options?|choices?|endings?|answers?|alternative|distractor)|opt?|sol|ans|)([a-z]|\d\d?)$/;
-const ID_NAME = /(^|[^a-z])(id|index|no|nr)\W*$|^unnamed/i;
 const SAMPLE_ROWS = 200;
 const RANKED = new Map(ROLES.map((role) => [role, NAMES[role].split(' ')]));
 
@@ -50,7 +50,7 @@ export function namedRole(column: string): Role | undefined {
   return MORE_ANSWERS.test(key) ? 'answers' : ROLES.find((role) => RANKED.get(role)?.includes(key));
 }
 
-const isMostly = (texts: string[], pattern: RegExp) =>
+const isMostly = (texts: string[], pattern: Pick<RegExp, 'test'>) =>
   2 * texts.filter((text) => pattern.test(text)).length > texts.length;
 
 /** The last parts of a dotted name, longest first. */
@@ -95,7 +95,10 @@ function namedMapping(columns: string[], samples: string[][]): Mapping {
   for (const role of ROLES.filter((own) => own !== 'choices' || !isOptions)) {
     const column = find(role, (own) => [keys[own]]);
     if (column === undefined) continue;
-    const fits = role === 'length' ? isMostly(samples[column], /^\d[\d.,e+]*$/i) : samples[column].length > 0;
+    const fits =
+      role === 'length'
+        ? isMostly(samples[column], { test: (text) => /^\d/.test(text) || lengthIn(text) >= 0 })
+        : samples[column].length > 0;
     if (fits || role === 'question' || role === 'answers') mapping[column] = role;
   }
   // Rows may lie inside a wrapper, as in "doc.question".
@@ -106,9 +109,7 @@ function namedMapping(columns: string[], samples: string[][]): Mapping {
       : find(role, (own) => (mapping[own] ? [] : endingsOf(columns[own])));
     if (column !== undefined) mapping[column] = role;
   }
-  const unused = (name: RegExp) => keys.findIndex((key, column) => !mapping[column] && name.test(key));
-  const [context, key] = [unused(WEAK_CONTEXT), unused(/^key$/)];
-  if (context >= 0 && mapping.includes('question') && !mapping.includes('context')) mapping[context] = 'context';
+  const key = keys.findIndex((name, column) => !mapping[column] && name === 'key');
   if (key >= 0 && mapping.includes('choices') && !mapping.includes('answers')) mapping[key] = 'answers';
   const instruction = keys.indexOf('instruction');
   if (instruction >= 0) mapping[instruction] = 'question';
@@ -175,5 +176,5 @@ export function guessMapping(table: Table): { mapping: Mapping; isSure: boolean 
   // Under a header that names its questions, an answer column would be named too.
   const isOnlyOther = !isQuestionNamed && free().length === 1;
   const hasAnswers = assign('answers', 'answer', nearness) || isOnlyOther;
-  return { mapping, isSure: hasQuestion && hasAnswers };
+  return { mapping: withPassages(table, mapping), isSure: hasQuestion && hasAnswers };
 }

@@ -8,6 +8,8 @@ export interface Row {
   place: number;
   /** Its number among the questions of a nested entry. */
   part?: number;
+  /** In a workbook of several. */
+  sheet?: string;
   /** By column. It may be shorter than the header, and have gaps. */
   cells: (Cell | undefined)[];
   /** Why it cannot be read. */
@@ -22,6 +24,10 @@ export interface Table {
   encoding?: string;
   /** Of a delimited file: the line that names its columns, or 0 for none. */
   header?: number;
+  /** Of a delimited file. */
+  separator?: string;
+  /** Says what the file has besides these rows. */
+  leftOut?: string[];
   /** Of JSON: the fields whose numbers stand in quotes, and so are more likely texts than places in a list. */
   quotedNumbers?: string[];
 }

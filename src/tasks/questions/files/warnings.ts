@@ -1,22 +1,25 @@
 import { ENCODINGS } from '../../../text/encodings';
 import { counted } from '../../../text/units';
 import { letterOf } from '../../scoring/mentions';
+import { PATTERNS } from '../../scoring/patterns';
+import { fits } from '../../scoring/stated';
 import type { Question } from '../question-set';
 import type { Table } from './table';
 
 /** A doubt about a file that reads. `setting` is what would settle it. */
 export interface Warning {
   text: string;
-  setting?: 'encoding' | 'answerKey' | 'needsAll' | 'answers' | 'choices';
+  setting?: 'encoding' | 'answerKey' | 'lists' | 'answers' | 'choices' | 'context';
 }
 
-/** About what an answer has room for by default. */
 const LONG_ANSWER = { words: 12, characters: 100 };
 const MIN_FOR_A_PATTERN = 8;
 
+/** Prose, and no list of moves or numbers. */
 const isLong = (answer: string) =>
-  answer.length > LONG_ANSWER.characters || answer.split(/\s+/).length > LONG_ANSWER.words;
-const offersLetters = ({ question, context = '' }: Question) => /\bB ?[).:]/i.test(`${context} ${question}`);
+  /\b(the|is|of|it)\b/i.test(answer) &&
+  (answer.length > LONG_ANSWER.characters || answer.split(/\s+/).length > LONG_ANSWER.words);
+const offersLetters = ({ question, context = '' }: Question) => fits(PATTERNS.lettered, `${context} ${question}`);
 
 export function warningsOf(questions: Question[], { encoding = 'utf-8', columns }: Table): Warning[] {
   const { length: total } = questions;
@@ -49,9 +52,9 @@ export function warningsOf(questions: Question[], { encoding = 'utf-8', columns 
     });
   if (total >= MIN_FOR_A_PATTERN && count(({ answers }) => answers.join() === questions[0].answers.join()) === total)
     warnings.push({ text: 'Every question has the same answer.', setting: 'answers' });
-  const several = count(({ answers, needsAll }) => answers.length > 1 && !needsAll);
-  if (several > 0 && columns.includes('outputs'))
-    warnings.push({ text: `In ${ofAll(several)}, any one of several outputs counts as right.`, setting: 'needsAll' });
+  const bare = count(({ context }) => !context);
+  if (bare > 0 && bare < total)
+    warnings.push({ text: `There is no context for ${ofAll(bare)}. If rows share one, give it in each.` });
   const unmeasured = count(({ length }) => length === undefined);
   if (unmeasured > 0 && unmeasured < total)
     warnings.push({
