@@ -1,6 +1,6 @@
 // What `train`, `tune` and `study` share.
 import { existsSync, mkdirSync, readdirSync, rmdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { isTiny } from '../inference/backends/ladder';
 import { layoutOf } from '../model/weights';
 import { untunedWarnings } from '../runs/grid/answer-warnings';
@@ -21,9 +21,10 @@ import { writeFolder } from './model-folder';
 import { assertWritableFolder } from './output';
 import { printLine } from './print';
 import { ProgressLine } from './progress';
-import { rememberBase } from './tuned-bases';
-import { taskFile } from '../training/task-file';
-import { assertHasItems } from '../tasks/registry';
+import { rememberBase } from './remembered-paths';
+import { sharedFiles } from '../training/task-file';
+import { rememberTask } from './own-task';
+import { assertHasItems, type TaskName } from '../tasks/registry';
 
 /** Where a plan trains, and the plan with its model under the name that is recorded. */
 export async function settled(plan: TrainingPlan, progress: ProgressLine): Promise<[TrainingPlan, CommandMachine]> {
@@ -68,15 +69,44 @@ export function carryOutTraining({ plan, machine, ledger, earlier, ...writing }:
   return carryOut(errand, machine, ledger, progress);
 }
 
+export interface FolderOptions {
+  out: string;
+  resume?: boolean;
+  withQuestions?: boolean;
+}
+
+/** `model` is what an adapter was tuned over, as the command was given it. */
+export async function writeModel(
+  folder: string,
+  files: ModelBytes,
+  { task, model }: { task: TaskName; model?: string },
+  withQuestions = false,
+): Promise<void> {
+  writeFolder(folder, sharedFiles(files, task, withQuestions));
+  rememberTask(task);
+  if (model) await rememberBase(files, model);
+}
+
+/** What a user should know before passing on a model of a question file. */
+function privacyNote({ recipe }: TrainingPlan, withQuestions = false): string | undefined {
+  if (recipe.ownTask?.source !== 'question file') return undefined;
+  if (withQuestions) return 'The folder holds the questions and their answers.';
+  const words = isTuning(recipe) ? '' : ' Its vocabulary has their words.';
+  return `The folder holds hashes of the questions, and not the questions.${words} Elsewhere, run it with --task.`;
+}
+
 /** Writes each seed's model, with what `finish` makes of its files, and prints a line of JSON for it. */
 export async function trainIntoFolder(
   given: TrainingPlan,
-  { out, resume }: { out: string; resume?: boolean },
+  { out, resume, withQuestions }: FolderOptions,
   finish: (files: ModelBytes, training: Training) => ModelBytes = (files) => files,
 ): Promise<void> {
   const folderOf = (seed: number) => (given.seeds > 1 ? join(out, `seed-${seed}`) : out);
   const inFolder = join(out, 'training');
-  const isResumed = resume && existsSync(journalOf(inFolder));
+  // A journal holds the tests' questions.
+  const isPrivate = given.recipe.ownTask?.source === 'question file' && !withQuestions;
+  const journalled = isPrivate && !existsSync(journalOf(inFolder)) ? resolve(out) : inFolder;
+  const isResumed = resume && existsSync(journalOf(journalled));
   for (const { seed } of isResumed ? [] : membersOf(given)) assertFree(folderOf(seed));
   const progress = new ProgressLine();
   const [plan, machine] = await settled(given, progress);
@@ -88,13 +118,14 @@ export async function trainIntoFolder(
     // What a failed training leaves is no use as a model.
     const models = trainedModels(training).filter(({ report }) => report.complete || training.status !== 'failed');
     for (const { files = {}, report } of models) {
-      writeFolder(folderOf(report.seed), { ...finish(files, training), ...taskFile(plan.recipe.task) });
-      if (isTuning(given.recipe)) await rememberBase(files, given.recipe.model);
+      await writeModel(folderOf(report.seed), finish(files, training), given.recipe, withQuestions);
       progress.note(`Saved ${folderOf(report.seed)}`);
     }
+    const note = models.length > 0 && privacyNote(plan, withQuestions);
+    if (note) progress.note(note);
     for (const { report } of models) await printLine(report);
   }
-  await withJournal(inFolder, async (ledger) => {
+  await withJournal(journalled, async (ledger) => {
     const earlier = isResumed ? await unfinishedIn<TrainingHead>(ledger, Training.kind) : undefined;
     if (earlier) assertSameSettings(planSettings(plan), planSettings(earlier.head.plan), out);
     await carryOutTraining({ plan, machine, ledger, earlier, save }, progress);

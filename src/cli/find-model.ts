@@ -21,7 +21,8 @@ import { recipeIn, type Recipe } from '../training/recipe';
 import { blameInput, InputError } from './errors';
 import { cachedSnapshot } from './hub-cache';
 import { folderOf, modelFolder, type ModelFolder } from './model-folder';
-import { whereIs } from './tuned-bases';
+import { withItsTask } from './own-task';
+import { whereIs } from './remembered-paths';
 
 type Inspect = (files: ModelFiles) => Promise<{ files: string[] }>;
 type OnProgress = (line: string) => void;
@@ -76,14 +77,23 @@ export async function localRecipe({
 }): Promise<Recipe | undefined> {
   if (typeof model !== 'string' || endpoint !== undefined) return undefined;
   return isFolder(model)
-    ? blameInput(`Cannot load ${model}`, () => recipeIn(modelFolder(model)))
+    ? withItsTask(await blameInput(`Cannot load ${model}`, () => recipeIn(modelFolder(model))))
     : EMBEDDED_RECIPES.get(model);
 }
 
 /** Of a folder that tuning wrote. */
 export async function localTuning(path: unknown): Promise<Tuning | undefined> {
   if (typeof path !== 'string' || !isFolder(path)) return undefined;
-  return blameInput(`Cannot load ${path}`, () => tuningIn(modelFolder(path)));
+  return withItsTask(await blameInput(`Cannot load ${path}`, () => tuningIn(modelFolder(path))));
+}
+
+/** An adapter may be given as the model too. */
+export async function tuningNamed({
+  model,
+  adapter,
+  endpoint,
+}: Partial<Record<'model' | 'adapter' | 'endpoint', unknown>>) {
+  return endpoint === undefined ? ((await localTuning(adapter)) ?? localTuning(model)) : undefined;
 }
 
 /** Finds the model and its adapter. An adapter that comes alone goes over the base that it names. */

@@ -5,7 +5,7 @@ import { answerWarnings } from '../runs/grid/answer-warnings';
 import { presetExperiment } from '../runs/grid/presets';
 import { AXES, firstFocus } from '../runs/lab/analyses';
 import { LabRun, type LabHead } from '../runs/lab/lab-run';
-import { assertRunnable, sourceName, type LabSource } from '../runs/lab/plan';
+import { assertRunnable, sourceName, unseenSource, type LabSource } from '../runs/lab/plan';
 import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET } from '../runs/lab/settings';
 import { flaggedLine, labStatus } from '../runs/lab/status';
 import { setOf } from '../tasks/questions/files/questions';
@@ -14,7 +14,7 @@ import { knownTask, TASK_NAMES, taskSetting } from '../tasks/registry';
 import { counted } from '../text/units';
 import { assertSameSettings, carryOut, sketchTo, unfinishedIn, withJournal, type Errand } from './carry-out';
 import { blameInput, InputError } from './errors';
-import { localRecipe } from './find-model';
+import { localRecipe, tuningNamed } from './find-model';
 import { givenSettings, LAB_FLAGS, type Options } from './flags';
 import { localProbes, machineFor } from './machine';
 import { assertWritable, saveFile } from './output';
@@ -62,8 +62,11 @@ export async function labCommand(words: string[], options: LabOptions): Promise<
   const settings = await blameInput('', () => parseLabSettings({ ...defaults, ...given.settings }, given.nameOf));
 
   const sources: LabSource[] = [];
-  for (const word of words.length > 0 ? words : recipe ? [recipe.task] : GENERATED_NAMES)
-    sources.push(await sourceOf(word, options));
+  const tuning = await tuningNamed(given.settings);
+  for (const word of words.length > 0 ? words : recipe ? [recipe.task] : GENERATED_NAMES) {
+    const source = await sourceOf(word, options);
+    sources.push(await blameInput('', () => unseenSource(source, tuning?.task)));
+  }
   await blameInput('', () => assertRunnable(sources, settings, recipe));
 
   const first = firstFocus(sources.length, settings);

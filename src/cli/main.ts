@@ -49,6 +49,8 @@ import { tuneCommand } from './tune-command';
 /** Fixed, because the browser keeps its cached models by port. */
 const DEFAULT_PORT = 4820;
 
+const QUESTIONS_OPTION = ['--with-questions', "put a question file's questions in the model's folder"] as const;
+
 interface ServeOptions {
   port?: string;
   model?: string;
@@ -118,17 +120,20 @@ addFlags(program.command('check').description("find every task's breaking length
 addFlags(program.command('train [recipe.json]').description('train a tiny model from nothing'), TRAIN_FLAGS)
   .requiredOption('--out <dir>', 'the folder to write the model to')
   .option(...RESUME_OPTION)
+  .option(...QUESTIONS_OPTION)
   .action(trainCommand);
 addFlags(program.command('tune [experiment.json]').description('fine-tune a pretrained model with LoRA'), TUNE_FLAGS)
   .requiredOption('--out <dir>', 'the folder to write the PEFT adapter to')
   .option(...RESUME_OPTION)
   .option('--preset <name>', 'premise selection on small or paper bases, short-to-long')
+  .option(...QUESTIONS_OPTION)
   .action(tuneCommand);
 addFlags(program.command('study <file|paper>').description('run or resume a study: arms × seeds'), STUDY_FLAGS)
   .requiredOption('--out <file>', 'where to save it')
   .option('--resume', 'it always goes on with the unfinished study of --out')
   .option('--scale <name>', "the paper study's size: tiny, small or paper")
   .option('--forecast', 'say what it would cost on this device, and stop')
+  .option(...QUESTIONS_OPTION)
   .action(studyCommand);
 addFlags(
   program.command('training-set [experiment.json]').description("print a regime's training set as JSONL for TRL"),

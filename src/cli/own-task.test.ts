@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
 import { jsonLines, lengthwise, linesOf } from '../../e2e/support/command-line';
 import { fixture } from '../../e2e/support/fixtures';
 import { saved, scratch } from '../../e2e/support/scratch';
@@ -60,4 +61,50 @@ test('a question file is a task of items, training sets, tuning and lm-eval', as
 test('a run and a model of an own task, of version 1, open', async () => {
   expect((await linesOf('report', fixture('formats/run-v3-own-task.json')))[0].overall.n).toBe(4);
   await ok('run --model', fixture('formats/own-task-model-v1'), '--out', scratch('run.json'));
+});
+
+describe('a model of a private file', () => {
+  const rows = [1, 2].flatMap((length) => integers(10, 25).map((n) => `Vault ${length}${n} code?,zq${n},${length}`));
+  const write = (name, lines) => saved(name, `question,answer,length\n${lines.join('\n')}\n`);
+  const textOf = (folder) =>
+    readdirSync(folder)
+      .map((name) => readFileSync(join(folder, name), 'latin1'))
+      .join();
+  const askedIn = (path) =>
+    JSON.parse(readFileSync(path, 'utf8')).results.map(({ question }) => question.toLowerCase());
+  const tune = (file, ...more) =>
+    ok('tune --examples 8 --seen 1-2 --task', file, '--model', fixture('models/qwen2'), '--out', ...more);
+
+  test('gives away no question, and is tested on none that it learned, however the file is edited', async () => {
+    const [file, adapter, out] = [write('private.csv', rows), scratch('private-adapter'), scratch('edited.json')];
+    await tune(file, adapter);
+    expect(textOf(adapter)).not.toMatch(/Vault|zq\d/);
+    const training = JSON.stringify(
+      await linesOf('training-set --regime core --span 1-2 --prompt baseline --task', file),
+    ).toLowerCase();
+    const edited = write('edited.csv', [...rows.map((row) => row.toUpperCase()), 'Vault 99 code?,zq99,1']);
+    for (const [flags, count] of [
+      ['', 9],
+      ['--ask-all ', 9],
+    ]) {
+      await ok(`run ${flags}--adapter`, adapter, '--task', edited, '--out', out);
+      expect([askedIn(out).length, askedIn(out).filter((question) => training.includes(question))]).toEqual([
+        count,
+        [],
+      ]);
+    }
+    await ok('lab --sites residual', edited, '--adapter', adapter, '--out', out);
+    expect([askedIn(out).length, askedIn(out).filter((question) => training.includes(question))]).toEqual([9, []]);
+  });
+
+  test('needs the file, under any name, unless it was told to keep the questions', async () => {
+    const [file, model, out] = [write('gone.csv', rows), scratch('private-model'), scratch('gone.json')];
+    await ok('train --steps 5 --width 16 --heads 2 --task', file, '--out', model);
+    await tune(file, scratch('open-adapter'), '--with-questions');
+    expect(textOf(model)).not.toMatch(/Vault \d|zq\d/);
+    rmSync(file);
+    expect((await lengthwise('run --model', { paths: [model, '--out', out] })).stderr).toContain('give it with --task');
+    await ok('run --model', model, '--task', write('renamed.csv', rows), '--out', out);
+    await ok('run --adapter', scratch('open-adapter'), '--out', out);
+  });
 });

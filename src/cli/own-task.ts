@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { runInNewContext } from 'node:vm';
-import { addOwnTask, TASK_NAMES, type TaskName } from '../tasks/registry';
+import { addOwnTask, ownTaskOf, TASK_NAMES, type TaskName } from '../tasks/registry';
 import { decodeText } from '../text/encodings';
 import { blameInput, InputError } from './errors';
 import { readQuestionFile } from './question-file';
 import { readBytes } from './read-input';
-import { isModuleName, OWN_LIMITS, TOO_SLOW, type OwnTask } from '../tasks/own/outline';
+import { questionFileOf, rememberQuestionFile } from './remembered-paths';
+import { isModuleName, OWN_LIMITS, TOO_SLOW, type Outline, type OwnTask } from '../tasks/own/outline';
 
 export async function readModule(code: string, seconds = OWN_LIMITS.moduleSeconds): Promise<OwnTask> {
   const read = await (await import('../tasks/own/from-module')).moduleReader();
@@ -19,6 +20,9 @@ export async function readModule(code: string, seconds = OWN_LIMITS.moduleSecond
       : cause;
   }
 }
+
+/** Of the question files that this command has read. */
+const paths = new Map<TaskName, string>();
 
 /** A built-in task's name, or the path of a module or a question file. Naming a module is the consent to run it. */
 export async function taskFrom(word: string): Promise<TaskName> {
@@ -38,5 +42,23 @@ export async function taskFrom(word: string): Promise<TaskName> {
   const bands = [...new Set(own.cells.map(({ length }) => length))].sort((a, b) => a - b);
   if (questions.some(({ length = 0 }) => !bands.includes(length)))
     console.error(`${basename(word)}: Its many lengths are put in bands, near ${bands.join(', ')}.`);
-  return addOwnTask(own);
+  const task = addOwnTask(own);
+  paths.set(task, resolve(word));
+  return task;
+}
+
+/** For a model that has been trained on the task. */
+export function rememberTask(task: TaskName): void {
+  const path = paths.get(task);
+  if (path) rememberQuestionFile(task, path);
+}
+
+/** A model of a question file has none of its questions, so they are read from where the file was, if it is unchanged. */
+export async function withItsTask<Trained extends { task: TaskName; ownTask?: Outline } | undefined>(
+  trained: Trained,
+): Promise<Trained> {
+  const path = trained?.ownTask && !ownTaskOf(trained.task) && questionFileOf(trained.task);
+  // If it no longer reads, the model's task lacks its items, which is said where they are needed.
+  if (path && ![...paths.values()].includes(path)) await taskFrom(path).catch(() => undefined);
+  return trained;
 }

@@ -2,13 +2,15 @@ import { basename } from 'node:path';
 import { readItemFile } from '../formats/import';
 import { presetExperiment, withItemSet } from '../runs/grid/presets';
 import type { Experiment } from '../runs/grid/schema';
-import { assertAskable, type RunSpec } from '../runs/grid/spec';
+import { assertAskable, withUnseenTests, type RunSpec } from '../runs/grid/spec';
 import { experimentOver } from '../runs/grid/trained';
 import { tunedExperiment } from '../runs/training/tuning';
 import type { ItemSet } from '../tasks/premise-selection/item-set';
-import { assertHasItems, DEFAULT_TASK, TASKS } from '../tasks/registry';
+import { sharesQuestions } from '../tasks/own/trained-questions';
+import { addOwnTask, assertHasItems, DEFAULT_TASK, ownTaskOf, TASKS, taskSetting } from '../tasks/registry';
+import type { TaskSettings } from '../tasks/settings';
 import { blameInput, InputError } from './errors';
-import { localRecipe, localTuning } from './find-model';
+import { localRecipe, tuningNamed } from './find-model';
 import { experimentFrom, givenSettings, givenTask, namesOnlyModel, type GivenSettings, type Options } from './flags';
 import { readSettings, readText } from './read-input';
 
@@ -19,19 +21,30 @@ export function assertPreset(preset: string): void {
   }
 }
 
-async function tuningNamed({ model, adapter, endpoint }: Partial<Record<'model' | 'adapter' | 'endpoint', unknown>>) {
-  return endpoint === undefined ? ((await localTuning(adapter)) ?? localTuning(model)) : undefined;
-}
-
 /** The settings over the model's preset. A model or an adapter that was trained here has one of its own. */
-export async function runExperimentFrom(given: GivenSettings, preset: string, itemSet?: ItemSet): Promise<Experiment> {
+export async function runExperimentFrom(named: GivenSettings, preset: string, itemSet?: ItemSet): Promise<Experiment> {
   assertPreset(preset);
-  const tuning = await tuningNamed(given.settings);
-  const recipe = await localRecipe(given.settings);
+  const tuning = await tuningNamed(named.settings);
+  const recipe = await localRecipe(named.settings);
+  const given = asTrained(named, tuning ?? recipe);
   if (itemSet) return experimentFrom(withItemSet(presetExperiment(), itemSet), given);
   if (tuning && preset === DEFAULT_PRESET && (givenTask(given) ?? tuning.task) === tuning.task)
     return experimentFrom(tunedExperiment(tuning), given);
-  return blameInput('', () => experimentOver(given.settings, recipe, given.nameOf, preset));
+  // A later edit of its file is worded as the file was.
+  const { prompt, studyCount, layout, instructions } = tuning ?? {};
+  const wording = tuning &&
+    sharesQuestions(givenTask(given), tuning.task) && { prompt, studyCount, layout, instructions };
+  return blameInput('', () =>
+    withUnseenTests(experimentOver({ ...wording, ...given.settings }, recipe, given.nameOf, preset), tuning),
+  );
+}
+
+/** A model's question file may have been given another name, which is part of a task's. */
+function asTrained(given: GivenSettings, trained: TaskSettings | undefined): GivenSettings {
+  const own = ownTaskOf(givenTask(given) ?? '');
+  if (!own || own.outline.hash !== trained?.ownTask?.hash) return given;
+  const task = ownTaskOf(trained.task) ? trained.task : addOwnTask({ ...own, outline: trained.ownTask });
+  return { ...given, settings: { ...given.settings, ...taskSetting(task) } };
 }
 
 export const [DEFAULT_PRESET] = Object.keys(TASKS[DEFAULT_TASK].presets);

@@ -17,18 +17,15 @@ import type { TrainingEngine } from '../training/training-engine';
 import type { Link } from '../workers/link';
 import { isTuning } from '../training/tuning';
 import { differingSetting, journalOf, sketchTo, unfinishedIn, withJournal } from './carry-out';
-import { carryOutTraining, planSettings, settled } from './carry-out-training';
+import { carryOutTraining, planSettings, settled, writeModel } from './carry-out-training';
 import { blameInput, InputError } from './errors';
 import { givenSettings, STUDY_FLAGS, type Options } from './flags';
 import { placeToRun, type CommandMachine } from './machine';
-import { writeFolder } from './model-folder';
 import { assertWritable, saveFile, targetOf } from './output';
 import { printLine } from './print';
 import { ProgressLine } from './progress';
-import { rememberBase } from './tuned-bases';
 import { readSettings } from './read-input';
 import { readOwn, studyReport } from './read-results';
-import { taskFile } from '../training/task-file';
 
 type StudyOptions = Options & { out: string; scale?: string; forecast?: boolean };
 
@@ -67,8 +64,7 @@ export async function studyCommand(source: string, options: StudyOptions): Promi
       for (const { arm = 0, seed, files } of targetOf(out) ? training.results : []) {
         if (!files) continue;
         const folder = join(`${out.replace(/\.json$/, '')}.models`, `arm-${arm + 1}-seed-${seed}`);
-        writeFolder(folder, { ...files, ...taskFile(plan.recipe.task) });
-        await rememberBase(files, model);
+        await writeModel(folder, files, { task: plan.recipe.task, model }, options.withQuestions === true);
         progress.note(`Saved ${folder}`);
       }
       await printLine(studyReport(training));

@@ -5,14 +5,13 @@ import { parsePlan } from '../runs/training/plan';
 import { overTuning, starterTuning } from '../runs/training/tuning';
 import { DEFAULT_TASK, TASKS } from '../tasks/registry';
 import { textFiles } from '../training/course';
+import { TUNING_STUDY_FILE } from '../training/task-file';
 import { trainIntoFolder } from './carry-out-training';
 import { blameInput, InputError } from './errors';
 import { givenSettings, givenTask, TUNE_FLAGS } from './flags';
 import { readSettings } from './read-input';
 import { assertPreset } from './run-settings';
 import type { TrainOptions } from './train-command';
-
-const STUDY_FILE = 'tuning.study.json';
 
 /** What is not given comes from the task's starter. Beside the adapter it writes every checkpoint's test. */
 export async function tuneCommand(
@@ -36,6 +35,6 @@ export async function tuneCommand(
 
   await trainIntoFolder(plan, options, (files, training) => ({
     ...files,
-    ...textFiles({ [STUDY_FILE]: studyText(training) }),
+    ...textFiles({ [TUNING_STUDY_FILE]: studyText(training) }),
   }));
 }

@@ -14,7 +14,10 @@ export function sketchMarkup(sketch: Sketch, { isDark }: Pick<Canvas, 'isDark'>)
   const parts: string[] = [];
   if ('given' in sketch) {
     const size = Math.min(11, (1.9 * width) / Math.max(sketch.given.length, sketch.answer.length + 2));
-    parts.push(text(width / 2, 10, sketch.given, muted, size), text(width / 2, 24, `→ ${sketch.answer}`, accent, size));
+    parts.push(
+      text(width / 2, 10, sketch.given, muted, size),
+      text(width / 2, 24, sketch.answer && `→ ${sketch.answer}`, accent, size),
+    );
   } else {
     const place = (term: string) => [
       5 + (sketch.terms[term][0] * (width - 10)) / 3,

@@ -1,5 +1,6 @@
 import { deflateSync, inflateSync } from 'fflate';
 import { hashText } from '../stats/random';
+import { withoutSketches, type Outline } from '../tasks/own/outline';
 import { fromBase64, toBase64 } from '../text/base64';
 
 const VERSION = 1;
@@ -8,9 +9,12 @@ const MAX_BYTES = 2 ** 18;
 
 const checksum = (text: string) => (hashText(text) >>> 0).toString(36);
 
+const withheld = (key: string, value: unknown) =>
+  key === 'ownTask' && value ? withoutSketches(value as Outline) : value;
+
 /** A value as text for an address: a version, its deflated JSON, and a checksum. */
 export function packForLink(value: unknown): string {
-  const base64 = toBase64(deflateSync(new TextEncoder().encode(JSON.stringify(value)), { level: 9 }));
+  const base64 = toBase64(deflateSync(new TextEncoder().encode(JSON.stringify(value, withheld)), { level: 9 }));
   const packed = base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
   return `${VERSION}.${packed}.${checksum(packed)}`;
 }

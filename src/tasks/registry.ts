@@ -43,7 +43,8 @@ const withItems = new Map<TaskName, OwnTask>();
 /** Makes the own task that the settings outline known, so that its results can be shown. */
 export function adoptTask<Settings extends { task: TaskName; ownTask?: Outline }>(settings: Settings): Settings {
   const { task, ownTask } = settings;
-  if (Object.hasOwn(TASKS, task)) return settings;
+  const addsSketches = outlines.get(task)?.withheld && ownTask && !ownTask.withheld;
+  if (Object.hasOwn(TASKS, task) && !addsSketches) return settings;
   if (!ownTask || nameOf(ownTask) !== task)
     throw new Error(`The task ${task} lacks its "ownTask", or that has been changed.`);
   outlines.set(task, ownTask);

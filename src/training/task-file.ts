@@ -1,24 +1,50 @@
-// A model that was trained on a user's own task carries that task's items, so it runs anywhere, and with no code.
+// What a model's folder holds of a user's own task: a module's items, and of a file's questions only hashes.
 import * as z from 'zod';
 import { parseJson } from '../model/documents';
 import { readText, type ModelFiles } from '../model/sources/files';
+import { outlineSchema, withoutSketches } from '../tasks/own/outline';
+import { addTrainedHashes, trainedHashes } from '../tasks/own/trained-questions';
 import { addOwnTask, ownTaskOf, type TaskName } from '../tasks/registry';
+import { tryJson } from '../text/records';
 import { textFiles, type ModelBytes } from './course';
 
 const TASK_FILE = 'task.json';
-const FORMAT = { format: 'lengthwise-task', version: 1 };
+const FORMAT = 'lengthwise-task';
+const SETTINGS_FILES = ['recipe.json', 'tuning.json'];
+/** It has every test's questions and answers. */
+export const TUNING_STUDY_FILE = 'tuning.study.json';
 
-/** None for a built-in task. */
+const hashesSchema = z.object({ task: z.string(), trained: z.array(z.string()) });
+
+/** With all its questions. None for a built-in task. */
 export function taskFile(task: TaskName): ModelBytes {
   const own = ownTaskOf(task);
-  return own ? textFiles({ [TASK_FILE]: JSON.stringify({ ...FORMAT, ...own }) }) : {};
+  return own ? textFiles({ [TASK_FILE]: JSON.stringify({ format: FORMAT, version: 1, ...own }) }) : {};
+}
+
+/** A model's files as they may be passed on. Unless `withQuestions`, they give away none of a question file. */
+export function sharedFiles(files: ModelBytes, task: TaskName, withQuestions = false): ModelBytes {
+  const hashes = withQuestions ? undefined : trainedHashes(task);
+  if (!hashes) return { ...files, ...taskFile(task) };
+  const texts = { [TASK_FILE]: JSON.stringify({ format: FORMAT, version: 2, task, trained: [...hashes].sort() }) };
+  const settings = SETTINGS_FILES.filter((name) => name in files).map((name) => {
+    const json = z.looseObject({ ownTask: outlineSchema }).parse(tryJson(new TextDecoder().decode(files[name])));
+    return [name, `${JSON.stringify({ ...json, ownTask: withoutSketches(json.ownTask) }, undefined, 2)}\n`] as const;
+  });
+  const kept = Object.entries(files).filter(([name]) => name !== TUNING_STUDY_FILE);
+  return { ...Object.fromEntries(kept), ...textFiles({ ...texts, ...Object.fromEntries(settings) }) };
 }
 
 export async function readTaskFile(files: ModelFiles): Promise<void> {
   if (!files.sizes.has(TASK_FILE)) return;
-  const json = parseJson(TASK_FILE, await readText(files, TASK_FILE), z.looseObject({}));
-  if (json.format !== FORMAT.format) return;
-  if (json.version !== FORMAT.version) throw new Error(`${TASK_FILE} is from a later Lengthwise. Update to open it.`);
+  const text = await readText(files, TASK_FILE);
+  const json = parseJson(TASK_FILE, text, z.looseObject({}));
+  if (json.format !== FORMAT) return;
+  if (json.version === 2) {
+    const { task, trained } = parseJson(TASK_FILE, text, hashesSchema);
+    return addTrainedHashes(task, trained);
+  }
+  if (json.version !== 1) throw new Error(`${TASK_FILE} is from a later Lengthwise. Update to open it.`);
   const own = (await import('../tasks/own/assemble')).parseOwnTask(json);
   if (!own) throw new Error(`${TASK_FILE} is damaged.`);
   addOwnTask(own);

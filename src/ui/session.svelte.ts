@@ -7,7 +7,7 @@ import type { Position, Target } from '../probes/curve';
 import { GridRun } from '../runs/grid/grid-run';
 import { presetExperiment, taskExperiment, withLayout, withTask } from '../runs/grid/presets';
 import { parseExperiment, type Experiment } from '../runs/grid/schema';
-import { assertAskable, type RunSpec } from '../runs/grid/spec';
+import { assertAskable, withUnseenTests, type RunSpec } from '../runs/grid/spec';
 import { assertReadable, trainedExperiment } from '../runs/grid/trained';
 import type { Host } from '../runs/host';
 import type { Alternative, LoadPhase } from '../runs/host';
@@ -45,14 +45,10 @@ export class Session extends PageDesk<GridRun> {
 
   readonly checked = $derived.by(() =>
     check(() => {
-      const experiment = parseExperiment($state.snapshot(this.draft), settingLabel);
+      const tunedOn = this.shelf.tuningOf(this.draft.adapter);
+      const experiment = withUnseenTests(parseExperiment($state.snapshot(this.draft), settingLabel), tunedOn);
       const { recipe } = this;
-      const spec: RunSpec = {
-        experiment,
-        recipe,
-        tunedOn: this.shelf.tuningOf(experiment.adapter),
-        itemSet: this.itemSets.named(experiment.itemSet),
-      };
+      const spec: RunSpec = { experiment, recipe, tunedOn, itemSet: this.itemSets.named(experiment.itemSet) };
       assertAskable(spec);
       taskShelf.assertHas(experiment.task);
       if (recipe) assertReadable(experiment, recipe);
@@ -280,6 +276,8 @@ export class Session extends PageDesk<GridRun> {
   start(origin?: RunEntry['origin']): Promise<void> {
     this.touch();
     this.isFromLink = false;
+    // A run that is resumed needs its questions, which may be a part of the chosen task's.
+    taskShelf.keep(this.checked.valid?.experiment.task);
     return this.desk.start((loan) => GridRun.begin(loan, validOf(this.checked), origin));
   }
 

@@ -1,7 +1,8 @@
 import { groupBy } from '../../stats/series';
 import { cellKey, type GridCell } from '../../tasks/grid';
 import type { ItemSet } from '../../tasks/premise-selection/item-set';
-import { TASKS } from '../../tasks/registry';
+import { unseenTask } from '../../tasks/own/trained-questions';
+import { TASKS, taskSetting } from '../../tasks/registry';
 import type { TaskSettings } from '../../tasks/settings';
 import { trainedCells, type Recipe } from '../../training/recipe';
 import type { Origin } from '../models/record';
@@ -47,6 +48,12 @@ export function filledCells({ experiment, itemSet }: RunSpec): (GridCell & { ava
 /** What its model was trained or tuned on here, if that was the run's task. */
 export function trainingOf({ experiment, recipe, tunedOn }: RunSpec): TaskSettings | undefined {
   return recipe ?? (tunedOn?.task === experiment.task ? tunedOn : undefined);
+}
+
+/** An adapter is never tested on a question that it was tuned on, even from a later edit of that file. */
+export function withUnseenTests(experiment: Experiment, tunedOn: TaskSettings | undefined): Experiment {
+  const task = unseenTask(experiment.task, tunedOn?.task, experiment.askAll);
+  return task === experiment.task ? experiment : { ...experiment, ...taskSetting(task) };
 }
 
 /** For a trained model, "seen" means seen in training, whatever the experiment's regime. */

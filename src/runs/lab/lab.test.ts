@@ -226,7 +226,7 @@ test('a version 1 lab file opens with all its figures, and a damaged or later on
   const text = readFileSync(fixture('formats/lab-v1.json'), 'utf8');
   const read = (content) => readLabFile(new TextEncoder().encode(content));
   const { map, transfer, pathways, results, sets, focus } = JSON.parse(text);
-  const lab = await LabRun.open(await read(text), localProbes);
+  const lab = await LabRun.open(read(text), localProbes);
   expect(labFileOf(lab, focus)).toMatchObject({ map, transfer, pathways, results, sets, complete: true });
   for (const [damaged, cause] of [
     [text.slice(0, 99), 'cut short'],
@@ -235,6 +235,6 @@ test('a version 1 lab file opens with all its figures, and a damaged or later on
     [JSON.stringify({ ...JSON.parse(text), pathways: { ...pathways, layers: 1e9 } }), 'damaged at pathways.layers'],
     [text.replace('"set":"Premise selection"', '"set":"Other"'), 'does not fit its sets'],
   ]) {
-    await expect(read(damaged)).rejects.toThrow(cause);
+    expect(() => read(damaged)).toThrow(cause);
   }
 });

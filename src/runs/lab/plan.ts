@@ -2,7 +2,9 @@ import { sum } from '../../stats/series';
 import { generatedSet, generatedTitle, type GeneratedName } from '../../tasks/questions/generated';
 import { MAX_LABELS, type QuestionSet } from '../../tasks/questions/question-set';
 import type { Outline } from '../../tasks/own/outline';
-import { adoptTask, TASKS, type TaskName } from '../../tasks/registry';
+import { questionHash, trainedHashes, unseenTask } from '../../tasks/own/trained-questions';
+import { answerKeyOf } from '../../tasks/questions/wording';
+import { adoptTask, TASKS, taskSetting, type TaskName } from '../../tasks/registry';
 import type { Recipe } from '../../training/recipe';
 import { linkedGroups } from './groups';
 import { drawQuestions, drawTask, type Drawn, type LabItem, type PlannedSet } from './items';
@@ -29,6 +31,19 @@ const ITEMS_A_TURN = 8;
 export function sourceName(source: LabSource): string {
   if (source.kind === 'set') return source.set.name;
   return source.kind === 'task' ? TASKS[adoptTask(source).task].title : generatedTitle(source.id);
+}
+
+/** Without the questions that the model's adapter was tuned on. */
+export function unseenSource(source: LabSource, trainedOn: TaskName | undefined): LabSource {
+  const hashes = trainedHashes(trainedOn);
+  if (!hashes || source.kind === 'generated') return source;
+  if (source.kind === 'task') return { ...source, ...taskSetting(unseenTask(source.task, trainedOn)) };
+  const { set } = source;
+  const questions = set.questions.filter((asked) => !hashes.has(questionHash(answerKeyOf(asked, set).question)));
+  if (questions.length === set.questions.length) return source;
+  if (questions.length === 0) throw new Error(`This model was trained on every question of ${set.name}.`);
+  const origin = `${set.origin} The ${set.questions.length - questions.length} that the model was tuned on are left out.`;
+  return { ...source, set: { ...set, origin, questions } };
 }
 
 function countOf(source: LabSource, perSet: number): number {

@@ -54,6 +54,8 @@ export const outlineSchema = z.object({
   labels: z.array(z.object({ name, kind: z.enum(['flag', 'number', 'class']) })).max(OWN_LIMITS.labels),
   /** Of the questions. */
   hash: z.string().max(16),
+  /** Where the types' sketches have been taken out: the hash that it had with them. */
+  withheld: z.string().max(8).optional(),
 });
 
 export type Outline = z.infer<typeof outlineSchema>;
@@ -98,5 +100,12 @@ export const hashOf = (value: unknown) => hexHash(JSON.stringify(value)).padStar
 export function nameOf(outline: Outline): string {
   const words = outline.title.toLowerCase().match(/[a-z\d]+/g) ?? ['own'];
   // Parsing puts the fields in order, whatever a tool has done to the file.
-  return `${words.join('-').slice(0, 40)}-${hashOf(outlineSchema.parse(outline))}`;
+  return `${words.join('-').slice(0, 40)}-${outline.withheld ?? hashOf(outlineSchema.parse(outline))}`;
+}
+
+/** For a model's folder or a link. A sketch shows the start of a question, and a file's questions may be private. */
+export function withoutSketches(outline: Outline): Outline {
+  if (outline.source === 'module') return outline;
+  const types = outline.types.map((type) => ({ ...type, sketch: { given: '', answer: '' } }));
+  return { ...outline, types, withheld: nameOf(outline).slice(-8) };
 }

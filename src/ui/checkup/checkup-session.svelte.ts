@@ -1,5 +1,6 @@
 import { Checkup } from '../../runs/checkup/checkup';
 import { CHECKUP_MINUTES, planCheckup } from '../../runs/checkup/plan';
+import { unseenTask } from '../../tasks/own/trained-questions';
 import { TASK_NAMES, type TaskName } from '../../tasks/registry';
 import { check, validOf } from '../checked';
 import { PageDesk } from '../page-desk.svelte';
@@ -19,7 +20,9 @@ export class CheckupSession extends PageDesk<Checkup> {
   readonly checked = $derived.by(() =>
     check(() => {
       const { model, adapter, endpoint, bits, backend, seed } = this.session.draft;
-      const tasks = this.tasks.filter((task) => TASK_NAMES.includes(task) || taskShelf.named(task));
+      const tasks = this.tasks
+        .filter((task) => TASK_NAMES.includes(task) || taskShelf.named(task))
+        .map((task) => unseenTask(task, this.session.shelf.tuningOf(adapter)?.task));
       if (!this.recipe && tasks.length === 0) throw new Error('Choose at least one task.');
       const answerMode = this.isFree && !this.recipe ? 'free' : undefined;
       const settings = { model, adapter, endpoint, bits, backend, seed, minutes: this.minutes, answerMode };
@@ -51,6 +54,7 @@ export class CheckupSession extends PageDesk<Checkup> {
 
   start(): Promise<void> {
     this.touch();
+    for (const { task } of this.checked.valid?.experiments ?? []) taskShelf.keep(task);
     return this.desk.start((loan) => Checkup.begin(loan, validOf(this.checked), this.recipe));
   }
 }

@@ -1,7 +1,7 @@
 import type { ModelShape } from '../../probes/places';
 import { DEFAULT_FOCUS, type Focus } from '../../runs/lab/analyses';
 import { assertStoreFits, LabRun, type LabHead, type PathwayPanel } from '../../runs/lab/lab-run';
-import { assertRunnable, itemCount, type LabSource } from '../../runs/lab/plan';
+import { assertRunnable, itemCount, unseenSource, type LabSource } from '../../runs/lab/plan';
 import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET, type LabSettings } from '../../runs/lab/settings';
 import type { RunEntry } from '../../runs/store';
 import { withoutInternals } from '../../runs/models/engines';
@@ -92,7 +92,11 @@ export class LabSession extends PageDesk<LabRun> {
   start(origin?: RunEntry['origin']): Promise<void> {
     const { checked, sources, recipe } = this;
     this.touch();
-    return this.desk.start((loan) => LabRun.begin(loan, { settings: validOf(checked), sources, recipe }, origin));
+    return this.desk.start((loan) => {
+      const settings = validOf(checked);
+      const unseen = sources.map((source) => unseenSource(source, this.session.shelf.tuningOf(settings.adapter)?.task));
+      return LabRun.begin(loan, { settings, sources: unseen, recipe }, origin);
+    });
   }
 
   /** One for each model and site: a later one takes an earlier one's place. */

@@ -9,7 +9,9 @@
     experiment.ownTask
       ? [
           experiment.ownTask.instructions,
-          ...experiment.ownTask.types.map(({ sketch }) => `${sketch.given} → ${sketch.answer}`),
+          ...experiment.ownTask.types.flatMap(({ sketch }) =>
+            sketch.given ? `${sketch.given} → ${sketch.answer}` : [],
+          ),
         ]
       : task.instructions(experiment).split('\n'),
   );

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { bitsName } from '../../runs/grid/describe';
   import { sum } from '../../stats/series';
-  import { downloadFolder } from '../downloads';
+  import ExportModel from '../train/ExportModel.svelte';
   import type { Session } from '../session.svelte';
   import type { Inventory } from './inventory.svelte';
   import StoredRow from './StoredRow.svelte';
@@ -29,7 +29,7 @@
         ondelete={() => inventory.remove(id, () => deleteCached(name))}
       />
     {/each}
-    {#each session.shelf.saved as { name, files, isFolder, tuning } (name)}
+    {#each session.shelf.saved as { name, files, isFolder, recipe, tuning } (name)}
       <StoredRow
         title={name}
         detail={isFolder
@@ -40,7 +40,7 @@
         bytes={sum(Object.values(files).map(({ size }) => size))}
         ondelete={() => inventory.remove(name, () => session.deleteModel(name))}
       >
-        <button aria-label="Export {name}" onclick={() => downloadFolder(name, files)}>Export</button>
+        <ExportModel models={[{ name, files }]} trained={recipe ?? tuning} caption="Export" label="Export {name}" />
       </StoredRow>
     {/each}
   </ul>

@@ -6,7 +6,7 @@
   import { EMBEDDED_RECIPES } from '../../runs/models/embedded';
   import { LISTED_MODELS, listedModel } from '../../runs/models/listed';
   import FileInput from '../controls/FileInput.svelte';
-  import { downloadFolder } from '../downloads';
+  import ExportModel from '../train/ExportModel.svelte';
   import EndpointFields from './EndpointFields.svelte';
   import Field from './Field.svelte';
   import GpuNote from './GpuNote.svelte';
@@ -136,7 +136,7 @@
 {/if}
 {#if saved}
   <div class="pair">
-    <button onclick={() => downloadFolder(saved.name, saved.files)}>Export model</button>
+    <ExportModel models={[saved]} trained={saved.recipe ?? saved.tuning} />
     <button onclick={() => remove(saved.name)}>Delete model</button>
   </div>
 {/if}

@@ -10,7 +10,7 @@
   import { kindOf, memberName, modelName, recipeOf, type TrainingPlan } from '../../runs/training/plan';
   import { counted } from '../../text/units';
   import { starterRecipe } from '../../training/starters';
-  import { download, downloadFolder } from '../downloads';
+  import { download } from '../downloads';
   import Frame from '../Frame.svelte';
   import ResumeButton from '../results/ResumeButton.svelte';
   import StatusCard from '../results/StatusCard.svelte';
@@ -26,7 +26,7 @@
   import type { TrainingSession } from './training-session.svelte';
   import TrainingResults from './TrainingResults.svelte';
   import type { ModelBytes } from '../../training/course';
-  import { taskFile } from '../../training/task-file';
+  import ExportModel from './ExportModel.svelte';
   import { provenanceLine } from '../../figures/provenance';
   import { setProvenance } from '../results/provenance-context';
 
@@ -73,12 +73,9 @@
     location.hash = addressOf('run');
   }
 
-  const withTaskFile = (files: ModelBytes) => blobsOf({ ...files, ...taskFile(plan.recipe.task) });
-
-  function exportModels() {
-    for (const own of tested)
-      if (own.files) void downloadFolder(memberName(recipeOf(plan, own), own), withTaskFile(own.files));
-  }
+  const studied = $derived(
+    tested.flatMap((each) => (each.files ? [{ name: memberName(recipeOf(plan, each), each), files: each.files }] : [])),
+  );
 
   function saveStudy() {
     const name = kind === 'tuning' ? modelName(plan.recipe) : scaleOf(plan) ? 'paper' : plan.recipe.task;
@@ -119,18 +116,18 @@
     {/if}
     {#if shown}<ResumeButton {shown} {isBusy} onclick={() => training.resume()} />{/if}
     {#if kind !== 'tiny' && tested.length > 0 && isSettled}<button onclick={saveStudy}>Save results</button>{/if}
-    {#if kind === 'study' && isSettled && tested.some(({ files }) => files)}<button onclick={exportModels}>
-        Export models
-      </button>{/if}
+    {#if kind === 'study' && isSettled && studied.length > 0}<ExportModel
+        models={studied}
+        trained={plan.recipe}
+        caption="Export models"
+      />{/if}
     {#if only?.files && isSettled}
       {const { recipe, checkpoint, files } = $derived({
         recipe: recipeOf(plan, only),
         checkpoint: only,
         files: only.files,
       })}
-      <button onclick={() => downloadFolder(modelName(recipe, checkpoint.step), withTaskFile(files))}>
-        Export model
-      </button>
+      <ExportModel models={[{ name: modelName(recipe, checkpoint.step), files }]} trained={recipe} />
       <button onclick={() => training.keep(recipe, checkpoint).then(run)}>Run this model</button>
     {/if}
   </StatusCard>
