@@ -1,4 +1,5 @@
 // Models whose curves are known, to hold the checkup's search to. Only the first shape is one that it assumes.
+import { breakingLength } from '../../src/stats/breaking-length';
 import { Crossing, roundSize, tellingLengths } from '../../src/stats/crossing';
 import { seededRandom, type Random } from '../../src/stats/random';
 import { integers, mean } from '../../src/stats/series';
@@ -42,7 +43,9 @@ export function simulate(curve: string, models: number, items: number, isEven = 
       }
       asked += lengths.length;
     }
-    const [low, , high] = crossing().estimate;
+    const found = breakingLength(points.filter(({ n }) => n > 0));
+    const low = found.low ?? (found.isAbove ? found.tested[1] : 0);
+    const high = found.high ?? (found.isAbove === false ? found.tested[0] : 2 * LENGTHS.length);
     return { covers: Number(low <= truth && truth <= high), width: Math.log1p(high) - Math.log1p(low) };
   });
   return { coverage: mean(outcomes.map(({ covers }) => covers)), width: mean(outcomes.map(({ width }) => width)) };

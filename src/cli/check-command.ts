@@ -1,7 +1,7 @@
 import { checkupPage } from '../figures/checkup-page';
 import { checkupReport, checkupText } from '../formats/checkup-file';
 import { Checkup, type CheckupHead } from '../runs/checkup/checkup';
-import { changesOf, type Change } from '../runs/checkup/findings';
+import { changesOf, itemsOf, regressionOf, type Change } from '../runs/checkup/changes';
 import { planCheckup } from '../runs/checkup/plan';
 import { answerWarnings } from '../runs/grid/answer-warnings';
 import { FREE_ANSWERS_ONLY } from '../runs/models/engines';
@@ -25,12 +25,17 @@ export async function readCheckupFile(path: string): Promise<Checkup> {
   return new Checkup(work, localProbes);
 }
 
-/** Throws, and so exits 1. */
-export function assertNoRegression(changes: Change[]): void {
+/** Throws, and so exits 1, unless the later checkup is shown to be no worse. */
+export function assertNoRegression(changes: Change[], later: Checkup): void {
+  const { verdict, sentence } = regressionOf(changes, later);
   const worse = changes.filter(({ change }) => change === 'worse');
   if (worse.length > 0)
     throw new Error(
       `It is worse at ${worse.map(({ a, b }) => `${b.title} (before: ${a.sentence} Now: ${b.sentence})`).join(', and at ')}`,
+    );
+  if (verdict === 'unclear')
+    throw new Error(
+      `${sentence} A is the earlier checkup, and B the later. Give them the same tasks, and more minutes.`,
     );
 }
 
@@ -76,6 +81,7 @@ export async function checkCommand(options: CheckOptions): Promise<void> {
           {
             settings: { ...plan.settings, ...machine.names },
             experiments: plan.experiments.map((own) => ({ ...own, ...machine.names })),
+            first: baseline && itemsOf(baseline),
           },
           recipe,
         );
@@ -98,6 +104,6 @@ export async function checkCommand(options: CheckOptions): Promise<void> {
     return carryOut(errand, machine, ledger, progress).finally(() => machine.close());
   }).finally(() => progress.clear());
   const changes = baseline && changesOf(baseline, checkup);
-  await printLine({ ...checkupReport(checkup), changes });
-  if (changes && !process.exitCode) assertNoRegression(changes);
+  await printLine({ ...checkupReport(checkup), changes, regression: changes && regressionOf(changes, checkup) });
+  if (changes && !process.exitCode) assertNoRegression(changes, checkup);
 }

@@ -28,7 +28,7 @@ import { htmlReport, runCurve, runHeatmap } from '../figures/run-report';
 import { standaloneSvg } from '../figures/standalone';
 import { TARGETS } from '../probes/curve';
 import { Checkup } from '../runs/checkup/checkup';
-import { changesOf } from '../runs/checkup/findings';
+import { changesOf, regressionOf } from '../runs/checkup/changes';
 import { assertNoRegression, readCheckupFile } from './check-command';
 
 export const FIGURES = ['heatmap', ...TARGETS];
@@ -66,8 +66,8 @@ export async function printComparison(
     if (paths.length !== 2) throw new InputError('Give two checkups, the earlier one first.');
     const [a, b] = [new Checkup(first.work, localProbes), await readCheckupFile(paths[1])];
     const tasks = await blameInput(paths.join(' and '), () => changesOf(a, b));
-    await printLine({ tasks });
-    if (failOnRegression) assertNoRegression(tasks);
+    await printLine({ tasks, regression: regressionOf(tasks, b) });
+    if (failOnRegression) assertNoRegression(tasks, b);
     return;
   }
   if (failOnRegression) throw new InputError('--fail-on-regression is for checkups. For a run, use --min-accuracy.');

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { lengthwise } from '../../e2e/support/command-line';
+import { lengthwise, linesOf } from '../../e2e/support/command-line';
 import { folderFiles, parseLines, ROOT } from '../../e2e/support/fixtures';
 import { scratch } from '../../e2e/support/scratch';
 import { sum } from '../stats/series';
@@ -25,4 +25,16 @@ test('train takes a recipe under its flags, and writes a folder and a report for
 test('the built-in models take at most 8 MB', () => {
   const sizes = readdirSync(MODELS, { recursive: true }).map((path) => statSync(join(MODELS, path)).size);
   expect(sum(sizes)).toBeLessThan(8e6);
+});
+
+test('a length whose right answer is past a table of positions is refused', async () => {
+  const model = scratch('learned');
+  await linesOf('train --encoding learned --steps 2 --span 1-4 --seen 1-3 --types 1 --out', model);
+  const run = (length) =>
+    lengthwise(`run --lengths ${length} --span 1-${length} --model`, { paths: [model, '--out', scratch('far.json')] });
+  expect(await run(12)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/At length 12: .* model's (\d+ positions|context of \d+)/),
+  });
+  expect((await run(4)).code).toBe(0);
 });

@@ -1,9 +1,10 @@
 import { shownCells, trainingOf, type RunSpec } from '../runs/grid/spec';
-import { evenAnswers, tally, tallyLengths, type AnswersBySeed, type Tally } from '../runs/grid/tally';
-import { cellKey } from '../tasks/grid';
+import { withinTypes, type AnswersBySeed } from '../runs/grid/tally';
+import { differenceInterval } from '../stats/intervals';
+import { groupBy, rangeOf } from '../stats/series';
+import { fisherTest, isUndecided } from '../stats/significance';
+import { cellKey, type Cell } from '../tasks/grid';
 import { formatPercent } from '../text/units';
-
-const shareOf = ({ correct, n }: Tally) => formatPercent(correct / n);
 
 /** What the outlined cells are. */
 export function seenName(spec: RunSpec): string {
@@ -11,23 +12,41 @@ export function seenName(spec: RunSpec): string {
   return trainingOf(spec) ? 'Trained on' : 'Seen lengths';
 }
 
-/** What a heatmap comes to. Empty until it has answers to compare. */
+/** What a heatmap comes to, within its types. Empty until it has answers to compare. */
 export function accuracySentence(spec: RunSpec, answersBySeed: AnswersBySeed): string {
-  const [{ task }, answers] = [spec.experiment, evenAnswers(answersBySeed.flat())];
-  const seen = new Set(shownCells(spec).flatMap((cell) => (cell.seen ? [cellKey(cell)] : [])));
-  const [inside, outside] = [true, false].map((is) =>
-    tally(
-      task,
-      answers.filter((own) => seen.has(cellKey(own)) === is),
-    ),
+  const answers = answersBySeed.flat();
+  const cells = shownCells(spec);
+  const contrast = (parts: Cell[][], words: (first: string, second: string) => string) => {
+    const [a, b] = parts
+      .map((part) => new Set(part.map(cellKey)))
+      .map((keys) => answers.filter((answer) => keys.has(cellKey(answer))));
+    const counts = withinTypes(spec.experiment.task, a, b);
+    if (!counts) return undefined;
+    const [first, second] = counts.map(({ correct, n }) => formatPercent(correct / n));
+    const whole = counts.map(({ correct, n }) => ({
+      n: Math.round(n),
+      correct: Math.round((correct * Math.round(n)) / n),
+    }));
+    return isUndecided(fisherTest(whole[0], whole[1]), differenceInterval(counts[0], counts[1]))
+      ? `Too few items to tell whether length matters (${first} against ${second}).`
+      : words(first, second);
+  };
+
+  const where = seenName(spec) === 'Trained on' ? 'at the lengths it was trained on' : 'in the outlined cells';
+  const bySeen = contrast(
+    [cells.filter(({ seen }) => seen), cells.filter(({ seen }) => !seen)],
+    (inside, outside) => `It gets ${inside} right ${where}, and ${outside} at the others.`,
   );
-  if (inside.n > 0 && outside.n > 0) {
-    const where = seenName(spec) === 'Trained on' ? 'at the lengths it was trained on' : 'in the outlined cells';
-    return `It gets ${shareOf(inside)} right ${where}, and ${shareOf(outside)} at the others.`;
-  }
-  const [first, ...rest] = tallyLengths(task, answers);
-  const last = rest.at(-1);
-  return last
-    ? `It gets ${shareOf(first)} right at length ${first.length}, and ${shareOf(last)} at length ${last.length}.`
-    : '';
+  if (bySeen) return bySeen;
+
+  const spans = [...groupBy(cells, ({ type }) => type)]
+    .map(([type, row]) => ({ type, ...rangeOf(row.map(({ length }) => length)) }))
+    .filter(({ low, high }) => low < high);
+  const areAlike = spans.every(({ low, high }) => low === spans[0].low && high === spans[0].high);
+  const ends = (['low', 'high'] as const).map((end) => spans.map((span) => ({ type: span.type, length: span[end] })));
+  const words = (first: string, last: string) =>
+    areAlike
+      ? `It gets ${first} right at length ${spans[0].low}, and ${last} at length ${spans[0].high}.`
+      : `It gets ${first} right at each type’s shortest length, and ${last} at its longest.`;
+  return contrast(ends, words) ?? '';
 }

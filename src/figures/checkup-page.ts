@@ -1,13 +1,22 @@
 import { checkupText } from '../formats/checkup-file';
 import { checkupName, type Checkup } from '../runs/checkup/checkup';
-import { changesOf, findingsOf, type Finding } from '../runs/checkup/findings';
+import { changesOf, regressionOf } from '../runs/checkup/changes';
+import { findingsOf } from '../runs/checkup/findings';
 import { answerWarnings } from '../runs/grid/answer-warnings';
 import { counted, formatDuration } from '../text/units';
 import { checkupCurve } from './checkup-curve';
-import { CHECKUP_METHOD, changeText, failureLines, summaryOf } from './checkup-text';
+import {
+  CHECKUP_METHOD,
+  changeText,
+  failureLines,
+  foldedText,
+  rowsOf,
+  summaryOf,
+  type CheckupRow,
+} from './checkup-text';
 import { tag, type Content } from './markup';
 import { provenanceLine } from './provenance';
-import { htmlPage } from './standalone';
+import { folded, htmlPage } from './standalone';
 import { svgOf } from './svg/draw';
 
 const STYLE = `
@@ -17,7 +26,7 @@ section :is(h2, p) { margin: 0; overflow-wrap: anywhere }
 section div + figure + div { font-size: 0.87rem }
 .a { color: #3553d4 } .b { color: #b04a00 }`;
 
-function row(sides: Finding[], change?: string): Content {
+function row({ sides, change }: CheckupRow): Content {
   const last = sides[sides.length - 1];
   return tag(
     'section',
@@ -30,7 +39,7 @@ function row(sides: Finding[], change?: string): Content {
       sides.map(({ sentence }, side) =>
         tag('p', {}, sides.length > 1 && tag('b', { class: 'ab'[side] }, `${'AB'[side]} `), sentence),
       ),
-      change && tag('p', {}, tag('b', {}, change)),
+      change && tag('p', {}, tag('b', {}, changeText(change))),
     ),
     tag(
       'figure',
@@ -40,7 +49,7 @@ function row(sides: Finding[], change?: string): Content {
     tag(
       'div',
       {},
-      failureLines(last).map(([name, text]) => tag('p', {}, tag('span', { class: 'note' }, `${name}: `), text)),
+      failureLines(sides).map(([name, text]) => tag('p', {}, tag('span', { class: 'note' }, `${name}: `), text)),
     ),
   );
 }
@@ -50,15 +59,12 @@ export function checkupPage(checkup: Checkup, earlier?: Checkup): string {
   const { head, results, progress, isWhole } = checkup;
   const findings = findingsOf(checkup);
   const changes = earlier ? changesOf(earlier, checkup) : [];
-  const rows = findings.map((finding) => {
-    const change = changes.find(({ task }) => task === finding.task);
-    return change ? row([change.a, change.b], changeText(change)) : row([finding]);
-  });
+  const rows = rowsOf(findings, changes);
   const took = `${counted(results.length, 'item')} in ${formatDuration(progress.seconds)}${isWhole ? '' : ', unfinished'}`;
   return htmlPage(
     `Checkup of ${checkupName(head)}`,
     [
-      tag('p', {}, summaryOf(findings)),
+      tag('p', {}, earlier ? tag('b', {}, regressionOf(changes, checkup).sentence) : summaryOf(findings)),
       earlier &&
         tag(
           'p',
@@ -68,7 +74,8 @@ export function checkupPage(checkup: Checkup, earlier?: Checkup): string {
           tag('b', { class: 'b' }, 'B'),
           ' is this one.',
         ),
-      rows,
+      rows.shown.map(row),
+      rows.folded.length > 0 && folded(foldedText(rows.folded), rows.folded.map(row)),
       tag('p', { class: 'note' }, CHECKUP_METHOD),
       [...(head.model.warnings ?? []), ...answerWarnings(results)].map((warning) =>
         tag('p', {}, `Warning: ${warning}`),

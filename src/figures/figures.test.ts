@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { presetExperiment } from '../runs/grid/presets';
 import { trainedSpec } from '../runs/grid/trained';
+import { TASKS } from '../tasks/registry';
 import { starterRecipe } from '../training/starters';
 import { curveFigure } from './curves';
 import { heatmapFigure } from './heatmap';
@@ -26,10 +27,10 @@ const heatmapOf = (settings, ...bySeed) => heatmapFigure({ spec: { experiment: s
 const trace = ({ data }, name) => data.find((candidate) => candidate.name === name);
 
 test('a seed that has not reached a length is left out of that length’s spread', () => {
-  const figure = heatmapOf(experiment, [result(6, 1, false)], results);
+  const figure = heatmapOf({ ...experiment, types: [6] }, [result(6, 1, false)], results.slice(1));
   expect(trace(figure, 'Model').text).toEqual([
     expect.stringContaining('Wilson'),
-    expect.stringContaining('By seed: 0%, 80%'),
+    expect.stringContaining('By seed: 0%, 75%'),
   ]);
   expect(JSON.stringify(figure.grid)).not.toContain('NaN');
 });
@@ -45,10 +46,10 @@ test('the heatmap has accuracy in each cell, and leaves impossible cells blank',
     [null, 0],
     [0, 0],
   ]);
-  expect([trace(figure, 'Model').y, trace(figure, 'Rule: names a term').y]).toEqual([
-    [0, 80],
-    [0, 80],
-  ]);
+  // Only one type has length 0, so that type's own line leads there.
+  expect(
+    ['Model', TASKS[experiment.task].types[5].name, 'Rule: names a term'].map((name) => trace(figure, name).y),
+  ).toEqual([[80], [0, 75], [0, 80]]);
 });
 
 test('uncertainty shows on hover and without it', () => {
@@ -90,7 +91,7 @@ test('several seeds show their mean, in a band that holds their range and is nev
   );
   expect(trace(figure, 'accuracy').z[1][1]).toBe(37.5);
   expect(figure.grid.cells[1][1].hover).toContain('By seed: 75%, 0%');
-  expect(figure.data.find(({ fillcolor }) => fillcolor).y).toEqual([expect.closeTo(79, 0), 80, 0, 0]);
+  expect(figure.data.find(({ fillcolor }) => fillcolor).y).toEqual([80, 0]);
 
   const curveAt = (score) => ({ n: 40, points: [{ layer: 0, score, low: score - 0.1, high: score, control: 0.5 }] });
   const { data } = curveFigure('Title', 'type', 1, [curveAt(0.5), curveAt(1)], size);

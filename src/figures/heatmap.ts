@@ -10,7 +10,7 @@ import type { MatrixCell } from './cell-grid';
 import { cellTraces, sequential, veilFor } from './cells';
 import { COLOURS, frameLayout, measureTitle, specTitle, type Canvas, type Figure } from './figure';
 import { plainLabel } from './markup';
-import { lengthTraces } from './length-panel';
+import { lengthTraces, sharedLengths } from './length-panel';
 import { SKETCH, sketchMarkup } from './sketch';
 import { uncertaintyOf } from './uncertainty';
 import { lengthAxis } from './length-axis';
@@ -120,7 +120,7 @@ export function heatmapFigure(
         verdict: measure === EXACT ? accuracySentence(spec, answersBySeed) : '',
         verdictCharacters: 72,
         xTitle: plainLabel(task.lengthTitle),
-        yTitle: 'All types',
+        yTitle: sharedLengths(spec).length > 1 ? 'All types' : 'By type',
         yTitleAt: 0.125,
         canvas,
         left,

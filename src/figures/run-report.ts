@@ -2,10 +2,10 @@ import { answeredIn, type RunFile } from '../formats/run-file';
 import type { Curve } from '../probes/curve';
 import { describeRun } from '../runs/grid/describe';
 import { breakingLengths } from '../runs/grid/tally';
+import { breakingSentence } from '../stats/breaking-length';
 import { groupBy } from '../stats/series';
 import { cellKey } from '../tasks/grid';
 import { TASKS } from '../tasks/registry';
-import { breakingLengthText } from './breaking-length-text';
 import { curveFigure } from './curves';
 import { specTitle, type Figure } from './figure';
 import { heatmapFigure } from './heatmap';
@@ -29,7 +29,7 @@ export function htmlReport(file: RunFile): string {
   const heading = (text: string) => tag('h2', {}, text);
   const breaks = breakingLengths(file.experiment.task, answeredIn(file).answersBySeed).map((own) => [
     task.types[own.type - 1].name,
-    breakingLengthText(own),
+    breakingSentence(own),
   ]);
   const items = [...groupBy(file.results, cellKey).values()]
     .map(([first]) => first)
@@ -50,7 +50,7 @@ export function htmlReport(file: RunFile): string {
     heading('Where does it fail?'),
     htmlFigure('Accuracy by type and length', runHeatmap(file)),
     heading('At what length does it break?'),
-    htmlTable({ columns: ['Type', 'Length, with its 95% interval'], rows: breaks }),
+    htmlTable({ columns: ['Type', 'Breaking length, with its 95% interval'], rows: breaks }),
     file.curves.length > 0 && heading('What can a probe read?'),
     file.curves.map((curve) =>
       curve.missing

@@ -40,6 +40,7 @@ function cellAt({ parts, cells }: Transfer, row: number, column: number, measure
   const hover = [
     heading,
     `AUC: ${withInterval(cell.auc)}`,
+    ...(cell.surface === undefined ? [] : [`Length and type alone: ${cell.surface.toFixed(2)}`]),
     `The model’s confidence: ${cell.confidence.toFixed(2)}`,
     `Gain: ${withInterval(cell.gain, formatSigned)}`,
     `Tested on ${test.right} right and ${test.wrong} wrong`,

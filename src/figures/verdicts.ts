@@ -4,13 +4,18 @@ import type { Transfer } from '../probes/transfer';
 import { baselineOf, standingOf, type Standing } from '../probes/verdict';
 import type { PathwayPanel } from '../runs/lab/lab-run';
 import type { Estimate } from '../stats/bootstrap';
-import { wilsonInterval } from '../stats/intervals';
+import { SLIGHT, wilsonInterval } from '../stats/intervals';
 import { aucSize } from '../stats/scores';
-import { argMax } from '../stats/series';
+import { argMax, rangeOf } from '../stats/series';
 import { ALPHA, fisherTest, isClearlyAbove } from '../stats/significance';
 import { counted } from '../text/units';
 
-const OPENINGS: Record<Standing, string> = { above: 'Better than', level: 'No better than', below: 'Worse than' };
+const OPENINGS: Record<Standing, string> = {
+  above: 'Better than',
+  level: 'No better than',
+  below: 'Worse than',
+  unclear: 'Too few items to tell whether it beats',
+};
 
 /** What a surface baseline knows. */
 const surfaceOf = (target: LabTarget) =>
@@ -28,28 +33,37 @@ export function curveSentence(target: LabTarget, curves: readonly LayerScores[])
   const finding = `${OPENINGS[standing]} ${rival} (at best ${bestOf(points)}, against ${baseline.toFixed(2)})`;
 
   const inCells = points.flatMap(({ withinCell }) => withinCell ?? []);
-  if (inCells.length === 0)
+  if (inCells.length === 0 || standing === 'unclear')
     return `${standing === 'above' && target !== 'correctness' ? `Its layers hold the problem’s ${target}. ` : ''}${finding}.`;
   const beatsChance = standingOf(inCells, 0.5) === 'above';
   const joint = beatsChance === (standing === 'above') ? 'and' : 'but';
   return `${finding}, ${joint} ${beatsChance ? '' : 'not clearly '}above chance within a cell (${bestOf(inCells)}).`;
 }
 
+/** By AUC, a probe counts only where it beats what length and type explain. */
 export function transferSentence({ cells }: Transfer, measure: 'auc' | 'gain'): string {
   const fitted = cells.flatMap((row, train) =>
-    row.flatMap((cell, test) => ('auc' in cell ? [{ estimate: cell[measure], isOwn: train === test }] : [])),
+    row.flatMap((cell, test) => ('auc' in cell ? [{ ...cell, isOwn: train === test }] : [])),
   );
   if (fitted.length === 0) return '';
-  const [rival, level] = measure === 'auc' ? ['chance', 0.5] : ['the model’s own confidence', 0];
-  const [own, across] = [true, false].map((wanted) => {
-    const some = fitted.filter(({ isOwn }) => isOwn === wanted);
-    return {
-      all: some.length,
-      clear: some.filter(({ estimate }) => isClearlyAbove(estimate, level, some.length)).length,
-    };
+  const leads = fitted.flatMap(({ isOwn, gain, overSurface }) => {
+    const lead = measure === 'auc' ? overSurface : gain;
+    return lead ? [{ isOwn, lead }] : [];
   });
+  if (leads.length === 0) return 'This file has no baseline of length, so it cannot tell what a probe adds.';
+  const { low, high } = rangeOf(fitted.map(({ surface = 0.5 }) => surface));
+  const scores = [...new Set([low.toFixed(2), high.toFixed(2)])].join(' to ');
+  const rival = measure === 'auc' ? `${surfaceOf('correctness')} (${scores})` : 'the model’s own confidence';
+  const countOf = (isOwn: boolean) => {
+    const some = leads.filter((each) => each.isOwn === isOwn);
+    return { all: some.length, clear: some.filter(({ lead }) => isClearlyAbove(lead, 0, leads.length)).length };
+  };
+  const own = countOf(true);
+  const across = countOf(false);
   if (own.clear + across.clear === 0)
-    return `No probe is clearly better than ${rival}, where it was trained or elsewhere.`;
+    return leads.some(({ lead }) => lead.high >= SLIGHT)
+      ? `Too few items to tell whether any probe beats ${rival}.`
+      : `No probe is better than ${rival}, where it was trained or elsewhere.`;
   const transfers = across.all > 0 ? `, and for ${across.clear} of ${counted(across.all, 'transfer')}` : '';
   return `Clearly better than ${rival} for ${own.clear} of ${counted(own.all, 'probe')} where trained${transfers}.`;
 }

@@ -19,7 +19,7 @@ export function writingFigure(
   const positions = integers(Math.max(0, end - MOST_READ), end - 1);
   const rows = attention.map((_, row) => visibleToken(pieces.at(promptTokens + row) ?? ''));
   const cells = attention.map((own, row) => {
-    const heads = layer === 'all' ? own.flat() : (own.at(layer - 1) ?? own.flat());
+    const heads = layer === 'all' ? own.flat() : own[layer - 1];
     return positions.map((position) => {
       if (position >= heads[0].length) return undefined;
       const value = mean(heads.map((head) => head[position]));

@@ -57,6 +57,7 @@ export function checkupText({ head, results, progress }: Checkup): string {
   return JSON.stringify({
     ...stampOf(CHECKUP_FORMAT),
     ...head,
+    first: undefined,
     version: CHECKUP_FORMAT.version,
     seconds: progress.seconds,
     results,

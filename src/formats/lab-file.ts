@@ -47,7 +47,13 @@ const transferSchema = z.object({
   cells: z.array(
     z.array(
       z.union([
-        z.object({ auc: estimateSchema, confidence: z.number(), gain: estimateSchema }),
+        z.object({
+          auc: estimateSchema,
+          confidence: z.number(),
+          gain: estimateSchema,
+          surface: z.number().optional(),
+          overSurface: estimateSchema.optional(),
+        }),
         z.object({ missing: z.string() }),
       ]),
     ),

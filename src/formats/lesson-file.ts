@@ -33,7 +33,10 @@ function assertProbeable({ questions }: Lesson, { id, tuned, spec: { experiment 
 function valuesOf(measure: LessonMeasure): [low: number, high: number] {
   if (measure.kind === 'half-length') return [0, Infinity];
   const isDifference =
-    measure.kind === 'gap' || measure.kind === 'difference' || ('score' in measure && measure.score.startsWith('over'));
+    measure.kind === 'gap' ||
+    measure.kind === 'difference' ||
+    ('label' in measure && measure.lengths === 'gap') ||
+    ('score' in measure && measure.score.startsWith('over'));
   return [isDifference ? -1 : 0, 1];
 }
 

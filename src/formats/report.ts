@@ -1,15 +1,7 @@
 import { verdictsOf } from '../probes/verdict';
 import { answerWarnings } from '../runs/grid/answer-warnings';
 import { shownCells } from '../runs/grid/spec';
-import {
-  breakingLengths,
-  evenAnswers,
-  halfLengths,
-  tally,
-  tallyCells,
-  tallyLengths,
-  type Tally,
-} from '../runs/grid/tally';
+import { breakingLengths, evenAnswers, tally, tallyCells, tallyLengths, type Tally } from '../runs/grid/tally';
 import { engineOf } from '../runs/models/engines';
 import { mistakesOf } from '../runs/why/mistakes';
 import { answeredIn, type RunFile } from './run-file';
@@ -51,7 +43,6 @@ export function reportOf(file: RunFile) {
     overall: reportedOverall(file),
     lengths: tallyLengths(task, answers).map(perSeed),
     cells: reportedCells(file),
-    halfLengths: halfLengths(task, answersBySeed),
     breakingLengths: breakingLengths(task, answersBySeed),
     mistakes: mistakesOf(task, file.results),
     curves,

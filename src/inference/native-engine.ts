@@ -131,8 +131,15 @@ export class NativeEngine implements Engine {
     };
   }
 
+  /** With its `gold` answer, which a table of positions would otherwise cut short. */
   assertFits(request: DecodeRequest): void {
-    this.spell(request);
+    const { prompt, gold } = this.spell(request);
+    const { context } = this.model().network.architecture;
+    if (request.gold && prompt.tokens.length + gold.tokens.length >= context)
+      throw new Error(
+        `A prompt of ${prompt.tokens.length} tokens and its right answer of ${gold.tokens.length} do not fit the ` +
+          `model's ${context} positions. Use shorter items, or train with a wider span.`,
+      );
   }
 
   reset(options?: DecodeOptions): void {

@@ -1,14 +1,24 @@
 import { bootstrapped, type Estimate } from '../stats/bootstrap';
-import { foldAuc, lead } from '../stats/scores';
-import { sum } from '../stats/series';
+import { foldAuc, lead, type WeightedScore } from '../stats/scores';
+import { argMax, sum } from '../stats/series';
 import type { Labelled } from './curve';
-import { boundedScore, NO_MIXED_FOLD, resamplesOf, type LayerRows } from './fit-curves';
+import { boundedScore, NO_MIXED_FOLD, resamplesOf, surfacePredictions, type LayerRows } from './fit-curves';
+import { clearedHeap } from './features';
 import { foldProbes, heldOutLogOdds, probabilityOf, type LayerChoice } from './fold-probes';
 import { groupedFolds } from './folds';
 import { labelsOf, missingData } from './targets';
 
-/** `gain` is the probe's AUC less `confidence`, the AUC of the model's mean log-probability on the same items. */
-export type TransferCell = { auc: Estimate; confidence: number; gain: Estimate } | { missing: string };
+export interface FittedCell {
+  auc: Estimate;
+  /** The AUC of the model's mean log-probability on the same items, and the probe's less that. */
+  confidence: number;
+  gain: Estimate;
+  /** The same for what shows outside the model: length, size and type. Earlier lab files lack them. */
+  surface?: number;
+  overSurface?: Estimate;
+}
+
+export type TransferCell = FittedCell | { missing: string };
 
 /** A row and a column of the matrix. */
 export interface TransferPart {
@@ -23,6 +33,18 @@ export interface Transfer {
   parts: TransferPart[];
   /** By the part trained on, and then by the part tested on. */
   cells: TransferCell[][];
+}
+
+/** The best of the fitted baseline, and of length or size alone, which need no fitting and so do better on few items. */
+function surfaceScore(items: readonly Labelled[], labels: number[], folds: number[]): WeightedScore {
+  const sizes = [items.map((item) => item.labels.length), items.map((item) => item.promptTokens)];
+  const rankings = [
+    surfacePredictions(clearedHeap(), items, folds, 'correctness'),
+    ...sizes,
+    ...sizes.map((values) => values.map((value) => -value)),
+  ];
+  const scores = rankings.map((ranking) => foldAuc(labels, ranking, folds));
+  return scores[argMax(scores.map((score) => score(items.map(() => 1))))];
 }
 
 /**
@@ -41,18 +63,31 @@ export function fitTransfer<Item extends Labelled>(
     const probes = missing ? [] : foldProbes(items, folds, source, layer);
     const confidences = items.map(({ confidence }) => confidence.mean);
     const baseline = foldAuc(labels, confidences, folds);
-    return { name, items, folds, labels, missing, probes, baseline, resamples: missing ? [] : resamplesOf(items) };
+    const surface = missing ? baseline : surfaceScore(items, labels, folds);
+    return {
+      name,
+      items,
+      folds,
+      labels,
+      missing,
+      probes,
+      baseline,
+      surface,
+      resamples: missing ? [] : resamplesOf(items),
+    };
   });
 
   const cellOf = (train: (typeof parts)[number], test: (typeof parts)[number]): TransferCell => {
     const lacking = [train, test].find(({ missing }) => missing);
     if (lacking) return { missing: `${lacking.name}: ${lacking.missing ?? ''}` };
-    const { items, folds, labels, baseline, resamples } = test;
+    const { items, folds, labels, baseline, surface, resamples } = test;
     const score = foldAuc(labels, heldOutLogOdds(train.probes, items, folds, source), folds);
     const auc = boundedScore(score, resamples, train === test);
     if (Number.isNaN(auc.score)) return { missing: `${test.name}: ${NO_MIXED_FOLD}` };
     const gain = bootstrapped(lead(score, baseline), resamples, train === test);
-    return { auc, confidence: baseline(resamples[0].map(() => 1)), gain };
+    const overSurface = bootstrapped(lead(score, surface), resamples, true);
+    const once = items.map(() => 1);
+    return { auc, confidence: baseline(once), gain, surface: surface(once), overSurface };
   };
   return {
     parts: parts.map(({ name, labels, probes }) => ({

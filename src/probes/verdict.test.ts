@@ -59,7 +59,7 @@ test('a curve is below its baseline only if every layer is, and one lucky layer 
     points: scores.map((score) => ({ score, low: score - 0.05, high: score + 0.05 })),
   });
   const verdicts = [curve(0.5, 0.7), curve(0.5, 0.78), curve(0.86), curve(0.86, ...new Array(30).fill(0.8)), curve()];
-  expect(verdicts.map((own) => withVerdict(own).verdict)).toEqual(['below', 'level', 'above', 'level', undefined]);
+  expect(verdicts.map((own) => withVerdict(own).verdict)).toEqual(['below', 'level', 'above', 'unclear', undefined]);
 });
 
 test('a perfect or a constant score of 28 items has a wide interval', () => {

@@ -1,13 +1,19 @@
 import type { Estimate } from '../stats/bootstrap';
+import { SLIGHT } from '../stats/intervals';
 import { isClearlyAbove } from '../stats/significance';
 import type { Curve, LayerScores, Target } from './curve';
 
-export type Standing = 'above' | 'level' | 'below';
+export type Standing = 'above' | 'level' | 'below' | 'unclear';
 
-/** Above if any one is, allowing for how many there are. Below if all are. */
+/** With a wider interval, the baseline's own score is in doubt too. */
+const WIDEST = 0.3;
+
+/** Above if any one is, allowing for how many there are. Below if all are. Level if none can be more than slightly above. */
 export function standingOf(estimates: readonly Estimate[], baseline: number): Standing {
   if (estimates.some((estimate) => isClearlyAbove(estimate, baseline, estimates.length))) return 'above';
-  return estimates.every(({ high }) => high < baseline) ? 'below' : 'level';
+  const rivals = estimates.filter(({ high }) => high >= baseline);
+  if (rivals.length === 0) return 'below';
+  return rivals.every(({ low, high }) => high < baseline + SLIGHT && high - low < WIDEST) ? 'level' : 'unclear';
 }
 
 /** What a probe must beat. A surface baseline under chance has only fitted noise. */

@@ -1,7 +1,14 @@
 // Where a falling curve crosses halfway from chance to all right, as a posterior over many logistic curves.
 // Unlike a fit with a bootstrap, it stays valid when the lengths are chosen by the answers so far, and it can choose them.
-import type { Point } from './half-length';
 import { integers, sum } from './series';
+
+export interface Point {
+  length: number;
+  n: number;
+  correct: number;
+  /** Of a right answer by guessing. Without it, none. */
+  chance?: number;
+}
 
 const PLACES = 128;
 /** How far past the lengths a crossing may lie, in log length. */
@@ -13,10 +20,12 @@ const TOPS = [
   [1, 12],
   [0.88, 4],
   [0.7, 1],
+  [0.58, 0.2],
 ];
 const FLOORS = [
   [0, 16],
   [0.18, 1],
+  [0.38, 0.2],
 ];
 /** No curve rules an answer out. */
 const SLIP = 0.004;
@@ -38,6 +47,20 @@ const RULED_OUT = 11;
 
 const placeOf = (curve: number) => Math.floor(curve / SHAPES.length);
 
+/** In standard errors from halfway. */
+const DECISIVE = 5;
+
+/** A length far from halfway tells which side it is on. More answers there would only bend the curve to fit its tails. */
+function capped(point: Point): Point {
+  const { n, correct, chance = 0 } = point;
+  const halfway = (1 + chance) / 2;
+  const share = Math.min(1, (DECISIVE ** 2 * halfway * (1 - halfway)) / (n * (correct / n - halfway) ** 2));
+  return { ...point, n: share * n, correct: share * correct };
+}
+
+const bestLogLikelihood = ({ n, correct }: Point) =>
+  sum([correct, n - correct].map((count) => (count > 0 ? count * Math.log(count / n) : 0)));
+
 export class Crossing {
   /** In log length. */
   private readonly places: number[];
@@ -47,8 +70,11 @@ export class Crossing {
   /** `range` is of the lengths that could be asked. */
   constructor(
     readonly range: readonly [first: number, last: number],
-    points: readonly Point[],
+    given: readonly Point[],
+    /** After training on long items, accuracy falls towards the shorter ones. */
+    private readonly isRising = false,
   ) {
+    const points = given.map(capped);
     const [from, to] = [Math.log1p(range[0]) - MARGIN, Math.log1p(range[1]) + MARGIN];
     this.places = integers(0, PLACES - 1).map((place) => from + ((to - from) * (place + 0.5)) / PLACES);
     const logs = new Float64Array(PLACES * SHAPES.length).map((_, curve) => SHAPES[curve % SHAPES.length].prior);
@@ -60,9 +86,14 @@ export class Crossing {
       }
     }
     const peak = logs.reduce((a, b) => Math.max(a, b));
-    const kept = [...logs.keys()].filter((curve) => logs[curve] > peak - RULED_OUT);
-    const total = sum(kept.map((curve) => Math.exp(logs[curve] - peak)));
-    this.likely = kept.map((curve) => ({ curve, weight: Math.exp(logs[curve] - peak) / total }));
+    const best = logs.indexOf(peak);
+    const deviance = 2 * (sum(points.map(bestLogLikelihood)) - (peak - SHAPES[best % SHAPES.length].prior));
+    // Where even the best curve fits badly, many answers must not make it look sure.
+    const dispersion = Math.max(1, deviance / (points.length + 1));
+    const weightOf = (curve: number) => Math.exp((logs[curve] - peak) / dispersion);
+    const kept = [...logs.keys()].filter((curve) => logs[curve] > peak - RULED_OUT * dispersion);
+    const total = sum(kept.map(weightOf));
+    this.likely = kept.map((curve) => ({ curve, weight: weightOf(curve) / total }));
   }
 
   /** Its median, and a 95% interval. That holds 97% of the posterior, since real curves are not quite logistic. */
@@ -124,7 +155,8 @@ export class Crossing {
   /** That curve's probability of a right answer, where `at` is the log length. */
   private rightOn(curve: number, at: number, chance: number): number {
     const { width, top, floor, offset } = SHAPES[curve % SHAPES.length];
-    const odds = Math.exp((at - this.places[placeOf(curve)]) / width + offset);
+    const past = at - this.places[placeOf(curve)];
+    const odds = Math.exp((this.isRising ? -past : past) / width + offset);
     return SLIP + (1 - 2 * SLIP) * (chance + (1 - chance) * (floor + (top - floor) / (1 + odds)));
   }
 }

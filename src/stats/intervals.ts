@@ -39,9 +39,16 @@ export function differenceInterval(...sides: [a: Count, b: Count]): Interval {
   return { low: difference - Math.hypot(b.below, a.above), high: difference + Math.hypot(b.above, a.below) };
 }
 
+/** The same for `n` pairs, of which B won some and lost some. */
+export const pairedInterval = (wins: number, losses: number, n: number) =>
+  differenceInterval({ correct: losses, n }, { correct: wins, n });
+
 /** The central 95% of a sample, such as bootstrap scores. */
 export function percentileInterval(sample: readonly number[]): Interval {
   const sorted = [...sample].sort((a, b) => a - b);
   const tail = Math.floor(0.025 * sorted.length);
   return { low: sorted[tail], high: sorted[sorted.length - 1 - tail] };
 }
+
+/** A difference of shares within this is no difference to speak of. */
+export const SLIGHT = 0.1;

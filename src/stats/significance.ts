@@ -1,4 +1,4 @@
-import { Z_95 } from './intervals';
+import { SLIGHT, Z_95, type Interval } from './intervals';
 import { integers, sum } from './series';
 
 export const ALPHA = 0.05;
@@ -57,3 +57,6 @@ export function holm(values: readonly number[]): number[] {
     );
   return adjusted;
 }
+
+/** Whether a difference, by its test and its interval, may be none and may be large. */
+export const isUndecided = (p: number, { low, high }: Interval) => p >= ALPHA && Math.max(-low, high) > SLIGHT;

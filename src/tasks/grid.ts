@@ -1,4 +1,4 @@
-import { integers } from '../stats/series';
+import { groupBy, integers } from '../stats/series';
 
 export interface Cell {
   type: number;
@@ -159,4 +159,24 @@ export function gridCells(itemTypes: readonly ItemType[], settings: GridSettings
     );
   }
   return cells;
+}
+
+/** The most cells in which every type has every length. Only there can types be pooled by length. */
+export function fullBlock<C extends Cell>(cells: readonly C[]): C[] {
+  const rows = [...groupBy(cells, ({ type }) => type).values()];
+  const has = (row: C[], length: number) => row.some((cell) => cell.length === length);
+  const everywhere = rows.at(0)?.filter(({ length }) => rows.every((row) => has(row, length))) ?? [];
+  const blocks = [everywhere, ...rows].map((model) =>
+    rows
+      .filter((row) => model.every(({ length }) => has(row, length)))
+      .flatMap((row) => row.filter(({ length }) => has(model, length))),
+  );
+  // One length shows no change.
+  const size = (block: C[]) => (new Set(block.map(({ length }) => length)).size > 1 ? block.length : 0.5);
+  return (
+    blocks
+      .filter(({ length }) => length > 0)
+      .sort((a, b) => size(b) - size(a))
+      .at(0) ?? []
+  );
 }

@@ -203,6 +203,9 @@ export class ModelShelf {
     const saved = this.savedAs(name);
     if (saved) return { kind: 'folder', name, files: saved.files };
     if (EMBEDDED_RECIPES.has(name)) return embeddedSource(name);
+    // Older browsers pass a token on when the Hub redirects to its file storage. This came with the last of their fixes.
+    if (isHubId(name) && this.token && !('withResolvers' in Promise))
+      throw new Error('This browser is too old to keep an access token from other hosts. Update it.');
     if (isHubId(name)) return { kind: 'hub', name, endpoint: this.settings.hub, token: this.token, revision };
     throw new Error(`The page has no folder named ${name}. Pick it under Model, or give a Hub id as owner/name.`);
   }

@@ -98,6 +98,12 @@ export async function lmEvalTask(spec: RunSpec): Promise<LmEvalTask> {
   for await (const item of scheduledItems(spec)) items.push(item);
   const { experiment, changes } = asExported(spec.experiment, items);
   const settings = JSON.stringify(experiment);
+  // The harness would always prefer 1 to 10, unless each candidate is closed.
+  const beginsAnother = (item: AnyItem) => {
+    const { candidates = [] } = decodeRequest(item, experiment);
+    return candidates.some((short) => candidates.some((long) => long !== short && long.startsWith(short)));
+  };
+  const closing = experiment.answerMode === 'choice' && items.some(beginsAnother) ? '\n' : '';
   const lines = items.map(({ order, ...item }) => {
     const { prompt, candidates } = decodeRequest(item, experiment);
     const target = TASKS[experiment.task].gold(item);
@@ -108,7 +114,10 @@ export async function lmEvalTask(spec: RunSpec): Promise<LmEvalTask> {
       item: JSON.stringify(item),
       experiment: settings,
     };
-    const choice = candidates && { candidates, label: candidates.indexOf(target) };
+    const choice = candidates && {
+      candidates: candidates.map((text) => text + closing),
+      label: candidates.indexOf(target),
+    };
     return `${JSON.stringify({ ...asked, ...choice, version: DOCUMENT_VERSION, order, published: spec.itemSet?.isPublished, ...carried })}\n`;
   });
   const name = `lengthwise_${experiment.task.replaceAll('-', '_')}_${hexHash(settings)}`;

@@ -53,7 +53,12 @@ export class Checkup extends Run<CheckupHead, CheckupResult, never> {
       // A long context would take too much of the budget.
       for (const experiment of plan.experiments)
         experiments.push(asAnswered(await settleLayout(loan, ready, { experiment }, MOST_STEPS), info));
-      const settled = { settings: asAnswered(plan.settings, info), experiments, model: recordOf(info, recipe) };
+      const settled = {
+        settings: asAnswered(plan.settings, info),
+        experiments,
+        first: plan.first,
+        model: recordOf(info, recipe),
+      };
       return fresh<CheckupHead>(Checkup.kind, { version: 2, scorer: SCORER_VERSION, ...settled });
     });
   }
@@ -108,7 +113,9 @@ export class Checkup extends Run<CheckupHead, CheckupResult, never> {
   }
 
   protected *rounds() {
-    const searches = this.head.experiments.map((experiment) => new Search(experiment, this.results));
+    const searches = this.head.experiments.map(
+      (experiment) => new Search(experiment, this.results, this.head.first?.[experiment.task]),
+    );
     while (this.status !== 'stopped') {
       const search = searches[argMax(searches.map(({ urgency }) => urgency))];
       if (this.secondsLeft === 0 || search.urgency === 0) {

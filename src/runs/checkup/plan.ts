@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { integers } from '../../stats/series';
-import { lengthsIn, MOST_STEPS } from '../../tasks/grid';
-import { TASK_NAMES, TASKS, type TaskName } from '../../tasks/registry';
+import { fullBlock, lengthsIn, MOST_STEPS } from '../../tasks/grid';
+import { TASK_NAMES, TASKS, type AnyItem, type TaskName } from '../../tasks/registry';
 import { numberBetween, oneOf, parseSettings, type NameOf } from '../../text/settings';
 import { trainedCells, type Recipe } from '../../training/recipe';
 import { presetExperiment, taskExperiment } from '../grid/presets';
@@ -25,6 +25,8 @@ export interface CheckupPlan {
   settings: CheckupSettings;
   /** One for each task. Its lengths are those that the search may ask. */
   experiments: Experiment[];
+  /** By task, the items of an earlier checkup, which are asked before any other. */
+  first?: Record<TaskName, AnyItem[]>;
 }
 
 function experimentFor(task: TaskName): Experiment {
@@ -45,6 +47,15 @@ function trainedFor(model: string, recipe: Recipe): Experiment {
   };
 }
 
+/** A task has one curve, so its types must share their lengths. */
+function blockOf(experiment: Experiment): Pick<Experiment, 'types' | 'lengths'> {
+  const cells = fullBlock(experimentCells(experiment));
+  return {
+    types: [...new Set(cells.map(({ type }) => type))],
+    lengths: [...new Set(cells.map(({ length }) => length))],
+  };
+}
+
 /** Without `tasks` it takes all the built-in ones, or for a tiny model its own. */
 export function planCheckup(
   given: object,
@@ -60,7 +71,8 @@ export function planCheckup(
     const own = recipe ? trainedFor(settings.model, recipe) : experimentFor(task);
     if (recipe) assertReadable({ ...own, task }, recipe);
     const answerMode = settings.answerMode ?? own.answerMode;
-    return parseExperiment(experimentSchema.strip().parse({ ...own, ...settings, answerMode }), nameOf);
+    const block = (recipe ?? own.ownTask) && blockOf(own);
+    return parseExperiment(experimentSchema.strip().parse({ ...own, ...block, ...settings, answerMode }), nameOf);
   });
   return { settings, experiments };
 }

@@ -1,3 +1,4 @@
+import { breakingLength } from '../../stats/breaking-length';
 import { Crossing, roundSize, tellingLengths, type Candidate } from '../../stats/crossing';
 import { groupBy, rangeOf, sum } from '../../stats/series';
 import { cellKey } from '../../tasks/grid';
@@ -19,9 +20,16 @@ const MOST_REPEATS = 40;
 const COST = { anItem: 25, answer: 2 };
 /** Even a settled task keeps a share of the time. */
 const LEAST_DOUBT = 0.04;
+/** One that has no verdict yet keeps more. */
+const UNCLEAR_DOUBT = 0.2;
+/** Above any other urgency. */
+const FIRST = 100;
 
 export const resultsOf = ({ task }: Experiment, results: readonly CheckupResult[]) =>
   results.filter((own) => own.task === task).sort(byOrder);
+
+export const questionOf = ({ task }: Experiment, item: AnyItem) =>
+  (TASKS[task].context?.(item) ?? '') + TASKS[task].question(item);
 
 export const pointsOf = ({ task }: Experiment, results: readonly Result[]) =>
   tallyLengths(task, results).map((own) => pointOf(own.length, own));
@@ -47,12 +55,16 @@ export class Search {
   private readonly asked: Set<string>;
   /** By type. All items have the same examples, so that a round reads them once. */
   private readonly firsts;
+  /** Of an earlier checkup, in the order in which it asked them. */
+  private waiting: AnyItem[];
   private results: readonly Result[];
+  private isUnclear = false;
   private crossing: Crossing;
 
   constructor(
     readonly experiment: Experiment,
     earlier: readonly CheckupResult[],
+    first: readonly AnyItem[] = [],
   ) {
     const task = (this.task = TASKS[experiment.task]);
     this.source = task.testItems(experiment);
@@ -75,27 +87,36 @@ export class Search {
     this.asked = new Set(this.results.map((result) => this.textOf(result)));
     this.crossing = crossingOf(experiment, this.results);
     this.open = new Set(this.candidates.keys());
+    const planned = new Set(cells.map(cellKey));
+    this.waiting = first.filter((item) => planned.has(cellKey(item)) && !this.asked.has(this.textOf(item)));
+    for (const item of this.waiting) this.asked.add(this.textOf(item));
   }
 
   /** The most urgent task gets the next round. Zero once it has nothing left to ask. */
   get urgency(): number {
+    // The tasks share the time as they did in the earlier checkup.
+    if (this.waiting.length > 0) return FIRST + this.waiting.length / (this.waiting.length + this.results.length);
     if (this.open.size === 0 || this.results.length >= ENOUGH_ITEMS) return 0;
     if (this.results.length < FEW_ITEMS) return FEW_ITEMS / (this.results.length + 1);
     const spent = sum(this.results.map(({ length }) => this.candidates.get(length)?.cost ?? 0));
-    return (Math.sqrt(this.crossing.doubt) + LEAST_DOUBT) / spent;
+    return (Math.sqrt(this.crossing.doubt) + (this.isUnclear ? UNCLEAR_DOUBT : LEAST_DOUBT)) / spent;
   }
 
   learn(all: readonly CheckupResult[]): void {
     this.results = resultsOf(this.experiment, all);
     this.crossing = crossingOf(this.experiment, this.results);
+    this.isUnclear =
+      this.results.length > 0 && breakingLength(pointsOf(this.experiment, this.results)).verdict === 'unclear';
   }
 
   leaveOutFrom(tooLong: number): void {
     for (const length of this.open) if (length >= tooLong) this.open.delete(length);
+    this.waiting = this.waiting.filter(({ length }) => length < tooLong);
   }
 
   /** Shortest first. */
   round(): AnyItem[] {
+    if (this.waiting.length > 0) return this.waiting.splice(0, roundSize(this.results.length));
     const candidates = [...this.candidates.values()].filter(({ length }) => this.open.has(length));
     return tellingLengths(this.crossing, candidates, roundSize(this.results.length)).flatMap(
       (length) => this.next(length) ?? [],
@@ -125,6 +146,6 @@ export class Search {
   }
 
   private textOf(item: AnyItem): string {
-    return (this.task.context?.(item) ?? '') + this.task.question(item);
+    return questionOf(this.experiment, item);
   }
 }

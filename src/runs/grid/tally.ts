@@ -1,5 +1,5 @@
 import { breakingLength, type BreakingLength } from '../../stats/breaking-length';
-import { halfLength, type HalfLength, type Point } from '../../stats/half-length';
+import type { Point } from '../../stats/crossing';
 import { distinctInterval, type Interval } from '../../stats/intervals';
 import { groupBy, mean, sum } from '../../stats/series';
 import { cellKey, type Cell } from '../../tasks/grid';
@@ -112,6 +112,24 @@ export function tallyLengths(task: TaskName, answers: Answers, measure?: Measure
     .map(([length, atLength]) => ({ length, ...tally(task, atLength, measure) }));
 }
 
+/**
+ * Accuracy on two parts of a run, over the types that have answers in both. Each type counts alike, so that a harder
+ * type on one side cannot pass for an effect of length. `n` is the size of a plain sample that is as exact.
+ */
+export function withinTypes(
+  task: TaskName,
+  ...parts: [Answers, Answers]
+): Record<'n' | 'correct', number>[] | undefined {
+  const byType = parts.map((answers) => groupBy(evenAnswers(answers), ({ type }) => type));
+  const types = [...byType[0].keys()].filter((type) => byType[1].has(type));
+  if (types.length === 0) return undefined;
+  return byType.map((part) => {
+    const tallies = types.map((type) => tally(task, part.get(type) ?? []));
+    const n = types.length ** 2 / sum(tallies.map(({ distinct }) => 1 / distinct));
+    return { n, correct: n * mean(tallies.map((each) => each.correct / each.n)) };
+  });
+}
+
 /** Each type that has answers, with its accuracy on the different questions of each length. */
 function pointsByType(task: TaskName, answersBySeed: AnswersBySeed): [number, Point[]][] {
   return [...groupBy(answersBySeed.flat(), ({ type }) => type)]
@@ -124,14 +142,6 @@ function pointsByType(task: TaskName, answersBySeed: AnswersBySeed): [number, Po
 
 export function pointOf(length: number, { n, distinct, correct, chance }: Tally): Point {
   return { length, n: distinct, correct: (correct * distinct) / n, chance };
-}
-
-/** Where each type's accuracy crosses one half, whatever chance is. */
-export function halfLengths(task: TaskName, answersBySeed: AnswersBySeed): ({ type: number } & HalfLength)[] {
-  return pointsByType(task, answersBySeed).map(([type, points]) => ({
-    type,
-    ...halfLength(points.map((point) => ({ ...point, chance: 0 }))),
-  }));
 }
 
 export function breakingLengths(task: TaskName, answersBySeed: AnswersBySeed): ({ type: number } & BreakingLength)[] {

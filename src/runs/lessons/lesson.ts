@@ -32,7 +32,12 @@ const measureSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('probe'), run, score: z.literal(AUDIT_SCORES) }),
   z.strictObject({ kind: z.literal('transfer'), run }),
   z.strictObject({ kind: z.literal('too-short'), run, lengths }),
-  z.strictObject({ kind: z.literal('token-probe'), run, label: z.string(), lengths: z.literal(['seen', 'unseen']) }),
+  z.strictObject({
+    kind: z.literal('token-probe'),
+    run,
+    label: z.string(),
+    lengths: z.literal(['seen', 'unseen', 'gap']),
+  }),
 ]);
 export type LessonMeasure = z.infer<typeof measureSchema>;
 

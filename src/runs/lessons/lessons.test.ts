@@ -4,6 +4,7 @@ import { memoryStore, nodeHost } from '../../../e2e/support/node-host';
 import { localProbes } from '../../cli/machine';
 import { BUILT_IN_LESSONS as COURSE, UNLISTED_LESSONS } from '../../formats/built-in-lessons';
 import { parseLesson, readLessonFile } from '../../formats/lesson-file';
+import { rateOf, simulatedAnswers } from '../../../e2e/support/simulated-runs';
 import { differenceInterval } from '../../stats/intervals';
 import { integers } from '../../stats/series';
 import { GLOSSARY } from '../../ui/glossary';
@@ -81,10 +82,10 @@ function evidence(lesson, shares, n) {
 
 test.each([
   [[1, 1, 1, 1, 1, 0, 0, 0], 50, [1], 'at length 4.5'],
-  [[1, 0, 0, 0, 0, 0, 0, 0], 50, [0], 'at length 0.5'],
-  [[1, 1, 1, 1, 1, 1, 1, 1], 50, [2], 'above one half from length 0 to 7'],
-  [[0, 0, 0, 0, 0, 0, 0, 0], 50, [0], 'below one half'],
-  [[1, 1, 0.5, 0.5, 0.5, 0, 0, 0], 4, [0, 1], '95% interval'],
+  [[1, 0, 0, 0, 0, 0, 0, 0], 50, [0], 'at length 0.4'],
+  [[1, 1, 1, 1, 1, 1, 1, 1], 50, [2], 'Holds as far as tested'],
+  [[0, 0, 0, 0, 0, 0, 0, 0], 50, [0], 'At chance from the start'],
+  [[1, 1, 0.5, 0.5, 0.5, 0, 0, 0], 4, [0, 1], 'Breaks at'],
   [[0, 0, 0, 1, 1, 1, 1, 1], 50, [0, 1, 2], 'did not fall'],
 ])('the reading follows the data: %j of %i', (shares, n, fitting, words) => {
   const lesson = BUILT_IN_LESSONS.get('length');
@@ -99,6 +100,54 @@ test('equal scores are inconclusive on few items, and a probe that was not fitte
   const fitting = (n) => readingOf(study.questions[0], evidence(study, new Array(8).fill(0.5), n)).fitting;
   expect([fitting(4), fitting(1000)]).toEqual([[0, 1, 2], [1]]);
   expect(readingOf(probes.questions[0], evidence(probes, [1], 1)).fitting).toEqual([0, 1]);
+});
+
+const BY_ANSWERS = ['half-length', 'accuracy', 'gap', 'difference'];
+const questionsOnAnswers = [...BUILT_IN_LESSONS].flatMap(([name, lesson]) =>
+  lesson.questions.flatMap((asked, place) =>
+    BY_ANSWERS.includes(asked.measure.kind) ? [[name, place + 1, lesson, asked]] : [],
+  ),
+);
+
+test.each(questionsOnAnswers)('in the lesson %s, question %i seldom has a false reading', (_, __, lesson, asked) => {
+  const runs = plannedRuns(lesson, lesson.tiny ? 'tiny' : 'pretrained');
+  const outcomeOf = (accuracy, perCell, seed) => {
+    const found = runs.map((run) => ({
+      ...run,
+      answersBySeed: [simulatedAnswers(run.spec, accuracy, perCell, `${run.id} ${seed}`, 0)],
+    }));
+    const { fitting } = readingOf(asked, found);
+    return fitting.length === 1 ? fitting[0] : undefined;
+  };
+  // Length and treatment change nothing, and types differ.
+  const byType = ({ type }) => (type % 2 ? 0.85 : 0.7);
+  const value = { 'half-length': Infinity, accuracy: 0.8 }[asked.measure.kind] ?? 0;
+  const truth = asked.answers.findIndex(({ below = Infinity }) => value < below || below === Infinity);
+  for (const perCell of [1, 8])
+    expect(rateOf(40, (seed) => ![truth, undefined].includes(outcomeOf(byType, perCell, seed)))).toBeLessThanOrEqual(
+      0.05,
+    );
+  // With nothing learned there is nothing to carry over, or to shrug a push off with.
+  const deniesAFall = truth > 0 && asked.answers[truth - 1].below < 0;
+  if (deniesAFall) expect(outcomeOf(() => 0, 50, 1)).toBeUndefined();
+});
+
+test('a token probe’s fall is from its own score on the seen lengths, and one at its baseline shows nothing', () => {
+  const lesson = COURSE.get('why');
+  const finding = (score, verdict) => ({
+    score,
+    low: score - 0.03,
+    high: score + 0.03,
+    baseline: 0.6,
+    control: 0.5,
+    verdict,
+  });
+  const fitting = (seen, unseen, verdict = 'above') => {
+    const labelMap = { layer: 2, seen: finding(seen, verdict), unseen: finding(unseen, verdict) };
+    return readingOf(lesson.questions[2], [{ ...plannedRuns(lesson, 'tiny')[0], answersBySeed: [[]], labelMap }])
+      .fitting;
+  };
+  expect([fitting(0.95, 0.6), fitting(0.83, 0.8), fitting(0.6, 0.6, 'level')]).toEqual([[0], [1], [0, 1]]);
 });
 
 /** The lesson's study on the built-in models, with that many items a cell. */
@@ -121,12 +170,12 @@ async function taken(name, perCell, seeds = 1) {
 
 test.each([
   ['directions', 3, [['Far worse: over 50 points lower'], ['Far worse: over 50 points lower']]],
-  ['why', 12, [['Half or more'], ['No: it gains under 20 points'], ['Under 85% of the time']]],
+  ['why', 12, [['Half or more'], ['No: it gains under 20 points'], ['Over 10 points worse']]],
   ['fix', 6, [['Under 20%'], ['Over 90%']]],
   ['use', 25, [['88% or more'], ['Cost less, or nothing'], ['Over 20 points worse'], ['Little or nothing']]],
   ['study-examples', 3, [['Hurt, by over 5 points', 'Make little difference']]],
   ['positions', 20, [['Yes, by over 5 points'], ['No, or hardly', 'Yes, by over 5 points']]],
-  ['probes', 6, [['No better than a coin toss'], ['No, or hardly'], ['Well above 0.5']]],
+  ['probes', 6, [['About a coin toss: under 0.65'], ['No, or hardly'], ['Well above 0.5']]],
   ['knowing', 50, [['The model’s confidence', 'Neither', 'The probe'], ['Poorly or unevenly: a mean AUC under 0.8']]],
 ])('the lesson %s leads to its conclusions', async (name, perCell, conclusions) => {
   expect((await taken(name, perCell)).map(({ answers }) => answers)).toEqual(conclusions);

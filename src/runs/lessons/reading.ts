@@ -1,13 +1,13 @@
 import type { Audit, AuditScore } from '../../probes/audit';
 import type { Transfer } from '../../probes/transfer';
 import type { Estimate } from '../../stats/bootstrap';
-import { halfLength } from '../../stats/half-length';
+import { breakingLength, breakingSentence } from '../../stats/breaking-length';
 import { differenceInterval, wilsonInterval } from '../../stats/intervals';
 import { mean, sum } from '../../stats/series';
-import { cellKey, type Cell } from '../../tasks/grid';
+import { cellKey, fullBlock, type Cell } from '../../tasks/grid';
 import { counted, formatPercent, formatSigned } from '../../text/units';
 import { shownCells } from '../grid/spec';
-import { evenAnswers, isResult, pointOf, tally, tallyLengths, type Tally } from '../grid/tally';
+import { evenAnswers, isResult, pointOf, tally, tallyLengths, withinTypes } from '../grid/tally';
 import type { Written } from '../inspection/pair';
 import { spreadOf, type Answered } from '../studies/study';
 import type { PlannedRun } from '../studies/study-runner';
@@ -29,9 +29,13 @@ interface Finding {
   /** What was measured, or why nothing could be. */
   sentence: string;
   estimate?: Estimate;
+  /** How far the value could have fallen. Where it could not fall as far as an answer denies, that answer shows nothing. */
+  room?: { size: number; lack: string };
+  /** Why no answer can be read from the value. */
+  flaw?: string;
 }
 
-export interface Reading extends Finding {
+export interface Reading extends Pick<Finding, 'sentence' | 'estimate'> {
   /** The answers that the 95% interval leaves open. The run is conclusive where that is one. */
   fitting: number[];
 }
@@ -63,8 +67,17 @@ function cellTest({ spec }: Evidence, lengths: Of<'accuracy'>['lengths']): (cell
   return (cell) => keys.has(cellKey(cell));
 }
 
-function tallyOf(run: Evidence, lengths: Of<'accuracy'>['lengths']) {
-  return tally(run.spec.experiment.task, evenAnswers(run.answersBySeed.flat().filter(cellTest(run, lengths))));
+const answersOf = (run: Evidence, lengths: Of<'accuracy'>['lengths']) =>
+  evenAnswers(run.answersBySeed.flat().filter(cellTest(run, lengths)));
+
+const tallyOf = (run: Evidence, lengths: Of<'accuracy'>['lengths']) =>
+  tally(run.spec.experiment.task, answersOf(run, lengths));
+
+/** What a run surely has above guessing, and so has to lose. */
+function roomIn(run: Evidence, lengths: Of<'accuracy'>['lengths']): Finding['room'] {
+  const { low, chance = 0 } = tallyOf(run, lengths);
+  const where = WHERE[lengths].toLowerCase();
+  return { size: low - chance, lack: `“${run.name}” scored too little ${where} for such a fall to show.` };
 }
 
 function accuracy(run: Evidence, { lengths }: Of<'accuracy'>): Finding {
@@ -78,7 +91,7 @@ function accuracy(run: Evidence, { lengths }: Of<'accuracy'>): Finding {
 }
 
 /** The first's accuracy less the second's. Each comes with the words before its score. */
-function difference(...sides: [words: string, tally: Tally][]): Finding {
+function difference(...sides: [words: string, count: { n: number; correct: number; distinct?: number }][]): Finding {
   const [[, b], [, a]] = sides;
   if (a.n === 0 || b.n === 0) return { sentence: 'The run has no items of those lengths.' };
   const estimate = { score: b.correct / b.n - a.correct / a.n, ...differenceInterval(a, b) };
@@ -92,25 +105,35 @@ function difference(...sides: [words: string, tally: Tally][]): Finding {
   return { estimate, sentence: `${sides[0][0]} ${first}%, and ${sides[1][0]} ${second}%: ${printed}.` };
 }
 
-function fall({ spec, answersBySeed }: Evidence): Finding {
-  const { length, low, high, isAbove, fallsTowards, tested } = halfLength(
-    tallyLengths(spec.experiment.task, answersBySeed.flat()).map((own) => ({ ...pointOf(own.length, own), chance: 0 })),
-  );
-  const [first, last] = tested;
-  if (fallsTowards === 'shorter' && (length ?? low ?? high) !== null)
-    return { sentence: 'Accuracy did not fall with length.' };
-  if (length !== null) {
-    const estimate = { score: length, low: low ?? -Infinity, high: high ?? Infinity };
-    const format = (value: number) =>
-      value < first ? `under ${first}` : value > last ? `past ${last}` : value.toFixed(1);
-    return { estimate, sentence: `Accuracy fell through one half at length ${stated(estimate, format)}.` };
-  }
+function gap(run: Evidence): Finding {
+  const counts = withinTypes(run.spec.experiment.task, answersOf(run, 'unseen'), answersOf(run, 'seen'));
+  if (!counts) return { sentence: 'No type has both seen and unseen lengths.' };
   return {
-    estimate: isAbove
-      ? { score: Infinity, low: low ?? last, high: Infinity }
-      : { score: -Infinity, low: -Infinity, high: high ?? first },
-    sentence: `Accuracy was ${isAbove ? 'above' : 'below'} one half from length ${first} to ${last}.`,
+    ...difference([`${WHERE.unseen} it scored`, counts[0]], ['on the seen ones', counts[1]]),
+    room: roomIn(run, 'seen'),
   };
+}
+
+function fall({ spec, answersBySeed }: Evidence): Finding {
+  const answers = answersBySeed.flat();
+  const block = new Set(
+    fullBlock([...new Map(answers.map((answer) => [cellKey(answer), answer])).values()]).map(cellKey),
+  );
+  const tallies = tallyLengths(
+    spec.experiment.task,
+    answers.filter((answer) => block.has(cellKey(answer))),
+  );
+  const found = breakingLength(tallies.map((each) => pointOf(each.length, each)));
+  const { length, low, high, isAbove, fallsTowards, tested } = found;
+  const sentence = `Over lengths ${tested[0]} to ${tested[1]}: ${breakingSentence(found)}`;
+  if (fallsTowards === 'shorter') return { sentence: `Accuracy did not fall with length. ${sentence}` };
+  const estimate = {
+    score: length ?? NaN,
+    low: isAbove ? tested[1] : (low ?? -Infinity),
+    high: isAbove === false ? tested[0] : (high ?? Infinity),
+  };
+  // An interval with no clear fall in it is the model's guess, and no finding.
+  return found.verdict === 'unclear' && low !== null && high !== null ? { sentence } : { estimate, sentence };
 }
 
 function probe({ audit }: Evidence, { score }: Of<'probe'>): Finding {
@@ -133,9 +156,10 @@ function transfer({ transfer: matrix }: Evidence): Finding {
   const [score, low, high] = (['score', 'low', 'high'] as const).map((key) => mean(across.map((cell) => cell[key])));
   const home = twoPlaces(mean(own.map((cell) => cell.score)));
   const estimate = { score, low, high };
+  const surface = mean(matrix?.cells.flat().flatMap((cell) => ('auc' in cell ? (cell.surface ?? []) : [])) ?? []);
   return {
     estimate,
-    sentence: `Over ${counted(own.length, 'type')}, a probe’s mean AUC is ${home} on its own type, and on the others ${stated(estimate, twoPlaces)}.`,
+    sentence: `Over ${counted(own.length, 'type')}, a probe’s mean AUC is ${home} on its own type, and on the others ${stated(estimate, twoPlaces)}. Length alone scores ${twoPlaces(surface)}.`,
   };
 }
 
@@ -153,12 +177,34 @@ function tooShort(run: Evidence, { lengths }: Of<'too-short'>): Finding {
 
 function tokenProbe({ labelMap: map }: Evidence, { lengths }: Of<'token-probe'>): Finding {
   if (!map || 'missing' in map) return { sentence: `No probe could be fitted. ${map?.missing ?? ''}`.trim() };
-  const estimate = map[lengths];
+  const { seen, unseen, layer } = map;
+  const estimate = lengths === 'seen' ? seen : unseen;
   if (!estimate) return { sentence: 'The run has no unseen lengths.' };
   const rivals = `Its baseline reads ${formatPercent(estimate.baseline)}, and its control ${formatPercent(estimate.control)}.`;
+  const flaw =
+    seen.verdict === 'above'
+      ? undefined
+      : 'On the seen lengths it does not clearly beat both, so it shows nothing of the model.';
+  if (lengths !== 'gap') {
+    const score = stated(estimate, formatPercent, ' of the tokens');
+    return {
+      estimate,
+      flaw,
+      sentence: `${WHERE[lengths]}, the probe of layer ${layer} is right on ${score}. ${rivals}`,
+    };
+  }
+  const score = estimate.score - seen.score;
+  const change = {
+    score,
+    low: score - Math.hypot(estimate.score - estimate.low, seen.high - seen.score),
+    high: score + Math.hypot(estimate.high - estimate.score, seen.score - seen.low),
+  };
+  const points = stated(change, (share) => formatSigned(100 * share, 0), ' points');
+  const scores = `${formatPercent(seen.score)} of the tokens on the seen lengths, and ${formatPercent(estimate.score)} on the others`;
   return {
-    estimate,
-    sentence: `${WHERE[lengths]}, the probe of layer ${map.layer} is right on ${stated(estimate, formatPercent, ' of the tokens')}. ${rivals}`,
+    estimate: change,
+    flaw,
+    sentence: `The probe of layer ${layer} is right on ${scores}: ${points}. ${rivals}`,
   };
 }
 
@@ -170,16 +216,14 @@ function findingOf(measure: LessonMeasure, evidence: (id: string) => Evidence): 
     case 'accuracy':
       return accuracy(run, measure);
     case 'gap':
-      return difference(
-        [`${WHERE.unseen} it scored`, tallyOf(run, 'unseen')],
-        ['on the seen ones', tallyOf(run, 'seen')],
-      );
+      return gap(run);
     case 'difference': {
       const [rival, { lengths }] = [evidence(measure.against), measure];
-      return difference(
+      const found = difference(
         [`${WHERE[lengths]}, “${run.name}” scored`, tallyOf(run, lengths)],
         [`“${rival.name}”`, tallyOf(rival, lengths)],
       );
+      return { ...found, room: roomIn(rival, lengths) };
     }
     case 'probe':
       return probe(run, measure);
@@ -196,7 +240,10 @@ export function readingOf({ measure, answers }: LessonQuestion, runs: readonly E
   const finding = findingOf(measure, (id) => runs.filter((run) => run.id === id)[0]);
   const { low, high } = finding.estimate ?? { low: -Infinity, high: Infinity };
   const run = runs.filter(({ id }) => id === measure.run)[0];
-  const spread = spreadOf(run, cellTest(run, 'lengths' in measure ? measure.lengths : 'all'));
+  const spread = spreadOf(
+    run,
+    cellTest(run, 'lengths' in measure && measure.lengths !== 'gap' ? measure.lengths : 'all'),
+  );
   if (spread && spread.seeds > 1) {
     finding.sentence += ['probe', 'transfer', 'token-probe'].includes(measure.kind)
       ? ` That is for the last of ${spread.seeds} seeds.`
@@ -206,5 +253,11 @@ export function readingOf({ measure, answers }: LessonQuestion, runs: readonly E
     (index) =>
       low < (answers[index].below ?? Infinity) && (index === 0 || high >= (answers[index - 1].below ?? Infinity)),
   );
-  return { ...finding, fitting };
+  const { sentence, estimate, room } = finding;
+  // An answer such as "within 30 points" denies a fall of that size.
+  const [only] = fitting;
+  const saysNoFall = fitting.length === 1 && only > 0 && (answers[only].below ?? Infinity) > 0;
+  const denied = saysNoFall ? -(answers[only - 1].below ?? 0) : 0;
+  const flaw = finding.flaw ?? (room && denied > 0 && room.size < denied && low <= 0 ? room.lack : undefined);
+  return flaw ? { sentence: `${sentence} ${flaw}`, fitting: [...answers.keys()] } : { sentence, estimate, fitting };
 }

@@ -1,3 +1,4 @@
+import { differenceInterval, pairedInterval } from '../../stats/intervals';
 import { groupBy, mean, sum } from '../../stats/series';
 import { ALPHA, fisherTest, holm, signTest } from '../../stats/significance';
 import { cellKey, type Cell } from '../../tasks/grid';
@@ -16,6 +17,11 @@ export interface Difference {
   /** F1 on different items has no exact test. */
   test: 'paired' | 'unpaired' | 'none';
   p?: number;
+  /** Of the pairs, where each side has one answer to an item: how many responses differ, right or wrong. */
+  changed?: number;
+  /** The 95% interval of the difference. */
+  low?: number;
+  high?: number;
   /** How many items of each run a paired test leaves out, since the other lacks them. */
   unshared?: { a: number; b: number };
 }
@@ -43,7 +49,7 @@ function differenceOf(task: TaskName, sides: Answers[], seeds: number[], measure
     const twins = first.get(key);
     if (!twins) return [];
     const values = [twins, results].map((own) => mean(own.map((result) => valueOf(result, measure))));
-    return [{ question: questionKey(task, results[0]), values }];
+    return [{ question: questionKey(task, results[0]), values, isChanged: twins[0].response !== results[0].response }];
   });
   // A few items that happen to coincide are no reason to drop the others.
   if (pairs.length > 0 && 2 * pairs.length >= Math.min(first.size, second.size)) {
@@ -57,7 +63,19 @@ function differenceOf(task: TaskName, sides: Answers[], seeds: number[], measure
     const [wins, losses] = [1, -1].map((sign) => gains.filter((gain) => sign * gain > 0).length);
     const unshared = { a: first.size - pairs.length, b: second.size - pairs.length };
     const test = { test: 'paired', p: signTest(wins, losses) } as const;
-    return { a, b, difference: b.score - a.score, ...test, ...(unshared.a + unshared.b > 0 && { unshared }) };
+    const changed = seeds.every((count) => count === 1) && {
+      changed: pairs.filter(({ isChanged }) => isChanged).length,
+    };
+    const interval = measure !== 'f1' && pairedInterval(wins, losses, gains.length);
+    return {
+      a,
+      b,
+      difference: b.score - a.score,
+      ...test,
+      ...interval,
+      ...changed,
+      ...(unshared.a + unshared.b > 0 && { unshared }),
+    };
   }
   // A published table's seeds answered the same items too.
   const tallies = sides.map((answers) => tally(task, answers, measure));
@@ -70,7 +88,9 @@ function differenceOf(task: TaskName, sides: Answers[], seeds: number[], measure
     correct: Math.round((Math.round(distinct) * correct) / n),
   }));
   const test =
-    measure === 'f1' ? ({ test: 'none' } as const) : ({ test: 'unpaired', p: fisherTest(countsA, countsB) } as const);
+    measure === 'f1'
+      ? ({ test: 'none' } as const)
+      : ({ test: 'unpaired', p: fisherTest(countsA, countsB), ...differenceInterval(countsA, countsB) } as const);
   return { a, b, difference: b.score - a.score, ...test };
 }
 

@@ -1,7 +1,16 @@
 <script lang="ts">
   import { checkupCurve } from '../../figures/checkup-curve';
-  import { changeText, CHECKUP_METHOD, failureLines, summaryOf } from '../../figures/checkup-text';
-  import { changesOf, findingOf, type Examined, type Finding } from '../../runs/checkup/findings';
+  import {
+    changeText,
+    CHECKUP_METHOD,
+    failureLines,
+    foldedText,
+    rowsOf,
+    summaryOf,
+    type CheckupRow,
+  } from '../../figures/checkup-text';
+  import { changesOf, regressionOf } from '../../runs/checkup/changes';
+  import { findingOf, type Examined, type Finding } from '../../runs/checkup/findings';
   import { resultsOf } from '../../runs/checkup/search';
   import Plot from '../results/Plot.svelte';
 
@@ -23,17 +32,13 @@
     }),
   );
   const changes = $derived(earlier ? changesOf(earlier, examined) : []);
+  const { shown, folded } = $derived(rowsOf(findings, changes));
 </script>
 
-<section class="card" aria-label="Checkup">
-  <header>
-    <h2>{title}</h2>
-    {#if examined.results.length > 0 && !earlier}<p>{summaryOf(findings)}</p>{/if}
-  </header>
+{#snippet list(rows: CheckupRow[])}
   <ul class="rows">
-    {#each findings as finding (finding.task)}
-      {const change = $derived(changes.find(({ task }) => task === finding.task))}
-      {const sides = $derived(change ? [change.a, change.b] : [finding])}
+    {#each rows as { sides, change } (sides[0].task)}
+      {const [finding] = $derived(sides)}
       <li>
         <div>
           <h3>{finding.title}</h3>
@@ -55,11 +60,22 @@
           figure={checkupCurve.bind(undefined, sides)}
         />
         <div class="failure">
-          {#each failureLines(finding) as [name, text] (name)}<p><span>{name}:</span> {text}</p>{/each}
+          {#each failureLines(sides) as [name, text] (name)}<p><span>{name}:</span> {text}</p>{/each}
         </div>
       </li>
     {/each}
   </ul>
+{/snippet}
+
+<section class="card" aria-label="Checkup">
+  <header>
+    <h2>{title}</h2>
+    {#if earlier}<p><b>{regressionOf(changes, examined).sentence}</b></p>{:else if examined.results.length > 0}<p>
+        {summaryOf(findings)}
+      </p>{/if}
+  </header>
+  {@render list(shown)}
+  {#if folded.length > 0}<details><summary>{foldedText(folded)}</summary>{@render list(folded)}</details>{/if}
   <p class="note">{CHECKUP_METHOD}</p>
 </section>
 
@@ -71,6 +87,10 @@
     padding: 0.45rem 0;
     border-top: 1px solid var(--line);
     overflow-wrap: anywhere;
+  }
+  summary {
+    padding: 0.45rem 0;
+    border-top: 1px solid var(--line);
   }
   .failure {
     font-size: 0.86rem;

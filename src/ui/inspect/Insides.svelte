@@ -2,20 +2,19 @@
   import { untrack } from 'svelte';
   import { totalOf } from '../../runs/grid/schedule';
   import type { Glimpse } from '../../runs/inspection/look-inside';
-  import { shortName } from '../../runs/models/listed';
   import { messageOf } from '../../text/errors';
   import { counted } from '../../text/units';
   import Term from '../controls/Term.svelte';
   import { itemLensFigure } from '../../figures/lens';
   import Plot from '../results/Plot.svelte';
   import { attentionFigure, judgementFigure, sharesOf, type Head } from './figures';
-  import type { Inspected, InspectSession } from './inspect-session.svelte';
+  import { inspectedTitle, type Inspected, type InspectSession } from './inspect-session.svelte';
   import TokenStrip from './TokenStrip.svelte';
 
   const { inspect, answered, glimpse }: { inspect: InspectSession; answered: Inspected; glimpse: Glimpse } = $props();
   const { session } = $derived(inspect);
   const { pieces, completion, posed, model } = $derived(answered);
-  const title = $derived(shortName(model.name));
+  const title = $derived(inspectedTitle(answered));
   let wanted = $state.raw<Head>();
   const chosen = $derived(wanted && glimpse.attention.at(wanted.layer)?.at(wanted.head) && wanted);
   const lens = $derived({
@@ -89,7 +88,8 @@
           <Plot label="Probe verdict by layer" height={22} figure={judgementFigure.bind(undefined, title, fitted)} />
           <p class="note">
             Each layer’s <Term name="probe" /> learned from the run on show, and reads the last token of the {answered
-              .spec.experiment.position}. On a prompt unlike that run’s, it means little.
+              .spec.experiment.position}. It may read no more than the problem’s length, and on a prompt unlike that
+            run’s it means little.
           </p>
         {/if}
       {:catch error}

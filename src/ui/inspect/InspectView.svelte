@@ -27,6 +27,7 @@
   import { surgeryOf } from './surgery.svelte';
   import { provenanceLine } from '../../figures/provenance';
   import { recordOf } from '../../runs/models/record';
+  import { answerNote, inspectedTitle } from './inspect-session.svelte';
   import { setProvenance } from '../results/provenance-context';
 
   const { session, packed }: { session: Session; packed?: string } = $props();
@@ -97,7 +98,11 @@
     if (isBusy) return { headline: 'Reading', detail: '' };
     if (session.desk.active) return runStatus(session.desk.active);
     return current
-      ? { headline: 'Answered', detail: 'Edit the problem, or choose a token.', fraction: 1 }
+      ? {
+          headline: 'Answered',
+          detail: `By ${inspectedTitle(current)}. ${answerNote(current) || 'Edit the problem, or choose a token.'}`,
+          fraction: 1,
+        }
       : { headline: 'Ready', detail: 'Ask the model, to see its answer and how it got there.', fraction: 0 };
   });
   const buttons = $derived.by(() => {

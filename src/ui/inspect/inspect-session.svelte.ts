@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import type { NativeInfo } from '../../inference/native-engine';
 import type { Judgement } from '../../probes/judge-answer';
+import { joined } from '../../runs/grid/describe';
+import { shortName } from '../../runs/models/listed';
 import { experimentCells, parseExperiment, type Experiment } from '../../runs/grid/schema';
 import type { RunSpec } from '../../runs/grid/spec';
 import type { Loan } from '../../runs/host';
@@ -39,6 +41,22 @@ export interface Inspected extends Transcript {
   plain: Transcript;
   /** Where the answer first goes wrong, if it does. */
   firstWrong?: number;
+}
+
+/** Its model, and how that was changed and asked. */
+export const inspectedTitle = ({ model, spec, posed }: Inspected) =>
+  joined(
+    shortName(model.name),
+    interventionName(spec.experiment),
+    `${posed.request.grammar ? 'constrained' : 'free'} answer`,
+  );
+
+/** Where the run would have answered it in another way. */
+export function answerNote({ spec: { experiment }, posed }: Inspected): string {
+  const mode = posed.request.grammar ? 'constrained' : 'free';
+  if (experiment.answerMode === mode) return '';
+  const inRuns = experiment.answerMode === 'choice' ? 'chooses among candidates' : 'is constrained';
+  return `In a run it ${inRuns}. Here it writes a ${mode} answer, which may differ.`;
 }
 
 const linkSchema = z.object({
@@ -116,7 +134,10 @@ export class InspectSession {
   get teacher() {
     const [{ shown }, { answered }] = [this.session, this];
     const isSame = shown && answered && isSameModel(shown.work.model, recordOf(answered.model, answered.spec.recipe));
-    return isSame && shown.work.hasActivations && !interventionName(shown.work.spec.experiment) ? shown : undefined;
+    const isOfTask = shown?.work.spec.experiment.task === answered?.spec.experiment.task;
+    return isSame && isOfTask && shown.work.hasActivations && !interventionName(shown.work.spec.experiment)
+      ? shown
+      : undefined;
   }
 
   private get folders(): unknown[] {

@@ -41,8 +41,8 @@
     <Term name="AUC" /> of 0.5 is chance, and under each stands its <Term name="95% interval" />. <Term
       name="confidence"
       text="Confidence"
-    /> is the model’s own mean log-probability. A probe may score by reading length alone: the map sets it against a baseline
-    that does.
+    /> is the model’s own mean log-probability. A probe may score by reading length alone, so the sentence counts only those
+    that beat a baseline which does.
     {#if focus.layer !== 'auto'}A layer that you pick for its score looks better than it is.{/if}
   </p>
 </section>

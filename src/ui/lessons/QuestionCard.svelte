@@ -52,7 +52,7 @@
         {#if outcome !== undefined}
           <Prose text={question.answers[outcome].meaning} />
         {:else if reading.estimate}
-          <Prose text="The [[95% interval]] fits more than one answer, so this run does not settle it." />
+          <Prose text="Too few items to tell: the [[95% interval]] fits more than one answer." />
           {#if prediction !== undefined}{reading.fitting.includes(prediction)
               ? 'Yours is still possible.'
               : 'It does rule yours out.'}{/if}

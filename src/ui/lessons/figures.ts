@@ -4,7 +4,7 @@ import { shownCells } from '../../runs/grid/spec';
 import { tallyLengths } from '../../runs/grid/tally';
 import type { Answered } from '../../runs/studies/study';
 import { rangeOf } from '../../stats/series';
-import { cellKey } from '../../tasks/grid';
+import { cellKey, fullBlock } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
 import { counted } from '../../text/units';
 import { diverging } from '../../figures/cells';
@@ -15,6 +15,8 @@ import { auditSentence } from '../../figures/verdicts';
 
 type Named = Answered & { name: string };
 
+const MOSTLY_FULL = 0.85;
+
 const SERIES = [
   { color: COLOURS.accent, symbol: 'circle', fillcolor: COLOURS.accentBand },
   { color: COLOURS.orange, symbol: 'square', fillcolor: 'rgba(213, 94, 0, 0.14)' },
@@ -24,14 +26,17 @@ const SERIES = [
 
 /** Each run's accuracy by length. A marker is filled where the length is a seen one. */
 export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
-  const cells = runs.map(({ spec }) => shownCells(spec));
+  const all = runs.map(({ spec }) => shownCells(spec));
+  // A few missing cells hardly move a mean over types. Staggered types would bend it.
+  const cells = all.map((shown) => (fullBlock(shown).length < MOSTLY_FULL * shown.length ? fullBlock(shown) : shown));
   const data = runs.flatMap(({ name, spec, answersBySeed }, index): Trace[] => {
     const { color, symbol, fillcolor } = SERIES[index];
     const seen = new Set(cells[index].flatMap((cell) => (cell.seen ? [cellKey(cell)] : [])));
+    const drawn = new Set(cells[index].map(cellKey));
     const [inside, outside] = [true, false].map((isSeen) =>
       tallyLengths(
         spec.experiment.task,
-        answersBySeed.flat().filter((own) => seen.has(cellKey(own)) === isSeen),
+        answersBySeed.flat().filter((own) => drawn.has(cellKey(own)) && seen.has(cellKey(own)) === isSeen),
       ).map((own) => ({ ...own, isHollow: seen.size > 0 && !isSeen })),
     );
     // A length that only some types saw has two markers, as the reading counts it in two parts.
@@ -77,7 +82,7 @@ export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
   });
   const { low, high } = rangeOf(cells.flat().map(({ length }) => length));
   const task = TASKS[runs[0].spec.experiment.task];
-  const subtitle = `All types · 95% intervals${data.some(({ name }) => name?.startsWith('Chance')) ? ' · dashes are chance' : ''}${cells.flat().some(({ seen }) => seen) ? ' · hollow markers are unseen lengths' : ''}`;
+  const subtitle = `${cells.flat().length < all.flat().length ? 'Types that share their lengths' : 'All types'} · 95% intervals${data.some(({ name }) => name?.startsWith('Chance')) ? ' · dashes are chance' : ''}${cells.flat().some(({ seen }) => seen) ? ' · hollow markers are unseen lengths' : ''}`;
   const titles = {
     title: `${task.title}: accuracy by length`,
     subtitle,

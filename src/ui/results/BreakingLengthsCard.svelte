@@ -3,7 +3,7 @@
   import type { Answered } from '../../runs/studies/study';
   import { rangeOf } from '../../stats/series';
   import { TASKS } from '../../tasks/registry';
-  import { breakingLengthText } from '../../figures/breaking-length-text';
+  import { breakingSentence } from '../../stats/breaking-length';
 
   /** A side has a name where there are two. */
   const { sides }: { sides: (Answered & { name?: string })[] } = $props();
@@ -48,15 +48,14 @@
           </td>
           <td>
             {#if row.name}<b>{row.name}</b>{/if}
-            {breakingLengthText(row)}
+            {breakingSentence(row)}
           </td>
         </tr>
       {/each}
     </tbody>
   </table>
   <p class="note">
-    Where exact match is halfway between chance and 100%, by a fit that only falls, or only rises, with length. “Rising”
-    means that the shorter items fail.
+    Where exact match is halfway between chance and 100%. For a free answer that is not one of a few, chance is 0.
   </p>
 </section>
 

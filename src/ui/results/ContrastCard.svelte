@@ -38,7 +38,7 @@
     const noun = task.phrases.symbols.slice(0, -1);
     const slip =
       given < gold
-        ? `it gives ${given} of the ${counted(gold, noun)}`
+        ? `it gives only ${counted(given, noun)} for ${gold}`
         : given > gold
           ? `it gives ${counted(given, noun)} for ${gold}`
           : `${noun} ${Math.min(firstWrong + 1, gold)} is wrong`;

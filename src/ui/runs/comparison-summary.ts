@@ -1,10 +1,11 @@
 import type { Comparison } from '../../runs/studies/compare';
-import { counted, formatP, formatPercent } from '../../text/units';
+import { isUndecided } from '../../stats/significance';
+import { counted, formatP, formatPercent, formatSigned } from '../../text/units';
 
 const TESTS = { paired: 'paired, on the same items', unpaired: 'unpaired, since the items differ', none: '' };
 
 export function comparisonSummary(
-  { cells, overall: { a, b, p, test, unshared } }: Comparison,
+  { cells, overall: { a, b, p, test, unshared, changed, low = 0, high = 0 } }: Comparison,
   [first, second]: readonly string[] = ['A', 'B'],
 ): string {
   const over = unshared
@@ -15,9 +16,15 @@ export function comparisonSummary(
   const [higher, lower] = [1, -1].map(
     (sign) => cells.filter((cell) => cell.isSignificant && sign * cell.difference > 0).length,
   );
+  const isOpen = isUndecided(p, { low, high });
+  const points = (share: number) => formatSigned(100 * share, 0);
+  const undecided = `Too few items to tell: the difference may be from ${points(low)} to ${points(high)} points.`;
+  const changes = changed === undefined ? '' : ` ${changed.toLocaleString('en')} of ${counted(a.n, 'answer')} changed.`;
   const marked =
     higher + lower === 0
-      ? 'No single cell differs beyond chance.'
+      ? isOpen
+        ? undecided
+        : 'No single cell differs beyond chance.'
       : `Beyond chance, ${second} is higher in ${counted(higher, 'cell')} and lower in ${lower}.`;
-  return `${scores} (${formatP(p)}; ${TESTS[test]}). ${marked}`;
+  return `${scores} (${formatP(p)}; ${TESTS[test]}).${changes} ${marked}`;
 }

@@ -2,10 +2,11 @@
   import type { Written } from '../../runs/inspection/pair';
   import { integers } from '../../stats/series';
   import { writingFigure } from '../../figures/writing';
+  import { counted } from '../../text/units';
   import Plot from '../results/Plot.svelte';
 
   const { sides }: { sides: Written[] } = $props();
-  const layers = $derived(sides[0].attention[0].length);
+  const layers = $derived(Math.max(...sides.map(({ attention }) => attention[0].length)));
   let layer = $state<number | 'all'>('all');
   const height = $derived(Math.min(36, 12 + 1.1 * Math.max(6, ...sides.map(({ attention }) => attention.length))));
 </script>
@@ -19,11 +20,15 @@
           </b>{/if}
         {side.answer.trim() || '(empty)'}
       </p>
-      <Plot
-        label="Attention while writing: {side.title}"
-        {height}
-        figure={writingFigure.bind(undefined, side, layer)}
-      />
+      {#if layer !== 'all' && layer > side.attention[0].length}
+        <p class="empty">{side.title} has {counted(side.attention[0].length, 'layer')}, and no layer {layer}.</p>
+      {:else}
+        <Plot
+          label="Attention while writing: {side.title}"
+          {height}
+          figure={writingFigure.bind(undefined, side, layer)}
+        />
+      {/if}
     </div>
   {/each}
 </div>
@@ -32,7 +37,8 @@
   <select aria-label="Layer of the attention" bind:value={layer}>
     <option value="all">all layers</option>
     {#each integers(1, layers) as own (own)}<option value={own}>layer {own}</option>{/each}
-  </select>. A model that keeps its place draws straight lines.
+  </select>. Where an answer follows its question’s order, as in a sum, a model that keeps its place draws straight
+  lines.
 </p>
 
 <style>

@@ -122,10 +122,11 @@ export function stoppingFigure(spec: RunSpec, stopping: Stopping[], canvas: Canv
   const atEnd = stopping.map(({ length, atEnd: share }) =>
     percentCell(share, `<b>Length ${length}</b><br>Where it should stop, it does ${formatPercent(share)} of the time`),
   );
+  // A sum over its tokens would grow with an answer's length by itself.
   const earlyIn = (isSeen: boolean) =>
-    formatPercent(mean(stopping.filter(({ seen }) => seen === isSeen).map(({ anyEarly }) => anyEarly)));
+    formatPercent(mean(stopping.filter(({ seen }) => seen === isSeen).map(({ early }) => Math.max(0, ...early))));
   const others = stopping.some(({ seen }) => !seen) ? `, and ${earlyIn(false)} at the others` : '';
-  const verdict = `Fed the right answer, it would stop too soon ${earlyIn(true)} of the time at the outlined lengths${others}.`;
+  const verdict = `Fed the right answer, its chance of stopping too soon peaks at ${earlyIn(true)} at the outlined lengths${others}.`;
   const rows = [
     ...starts.map((start) => (stride > 1 ? `${start}–${start + stride - 1}` : String(start))),
     'At the end',
@@ -144,7 +145,7 @@ export function stoppingFigure(spec: RunSpec, stopping: Stopping[], canvas: Canv
   );
 }
 
-const STANDINGS = { above: 'above', level: 'no better than', below: 'below' };
+const STANDINGS = { above: 'above', level: 'no better than', below: 'below', unclear: 'too few tokens to tell from' };
 
 function findingText({ score, baseline, control, verdict }: TokenFinding): string {
   return `${formatPercent(score)} (${STANDINGS[verdict]} ${formatPercent(Math.max(baseline, control))})`;

@@ -18,7 +18,13 @@ test('a matrix’s rows train, its switch shows the gain, and a cell without dat
     { name: 'C', right: 2, wrong: 30, layers: [] },
   ];
   const [cell, missing] = [
-    (auc) => ({ auc: estimate(auc), confidence: 0.7, gain: estimate(auc - 0.7) }),
+    (auc) => ({
+      auc: estimate(auc),
+      confidence: 0.7,
+      gain: estimate(auc - 0.7),
+      surface: 0.6,
+      overSurface: estimate(auc - 0.6),
+    }),
     { missing: 'C: <few>' },
   ];
   const cells = [
@@ -41,7 +47,7 @@ test('a matrix’s rows train, its switch shows the gain, and a cell without dat
   ]);
   expect([auc, gain].map((figure) => trace(figure, 'values').zmin + trace(figure, 'values').zmax)).toEqual([1, 0]);
   expect([auc, gain].map(({ layout }) => layout.annotations.at(-1).text)).toEqual([
-    'Clearly better than chance for 2 of 2 probes where trained, and for 0 of 2 transfers.',
+    'Clearly better than knowing the length and type (0.60) for 2 of 2 probes where trained, and for 0 of 2 transfers.',
     'Clearly better than the model’s own confidence for 1 of 2 probes where trained, and for 0 of 2 transfers.',
   ]);
   expect(JSON.stringify([auc.data, auc.layout])).not.toMatch(/<b>B|<few>/);
