@@ -19,10 +19,7 @@ import { Checkup } from '../runs/checkup/checkup';
 
 export async function readOwn(path: string): Promise<Imported> {
   const bytes = await readBytes(path, RUN_LIMITS.bytes);
-  return blameInput(
-    path,
-    async () => (await readOwnFile(basename(path), bytes)) ?? { runs: [readSavedRun(bytes)] },
-  );
+  return blameInput(path, async () => (await readOwnFile(basename(path), bytes)) ?? { runs: [readSavedRun(bytes)] });
 }
 
 /** A run file's, or the one in a run's journal. */

@@ -85,11 +85,9 @@ test.each([
 
 test('JSON’s numbers keep their spelling', async () => {
   const answers = ['21.0', '1e3', '12345678901234567890', 'true', '[1, "2"]', 'NaN'];
-  expect(await pairs(answers.map((answer, n) => `{"question": "${n} \\" 2", "answer": ${answer}}`).join('\n'))).toEqual([
-    ...answers.slice(0, 4).map((answer, n) => [`${n} " 2`, answer]),
-    ['4 " 2', '[1, 2]'],
-    'Line 6: It has no answer.',
-  ]);
+  expect(await pairs(answers.map((answer, n) => `{"question": "${n} \\" 2", "answer": ${answer}}`).join('\n'))).toEqual(
+    [...answers.slice(0, 4).map((answer, n) => [`${n} " 2`, answer]), ['4 " 2', '[1, 2]'], 'Line 6: It has no answer.'],
+  );
 });
 
 test('any text comes back from CSV and JSON as it went in', async () => {

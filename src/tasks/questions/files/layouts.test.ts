@@ -115,7 +115,8 @@ test('distractors become options, with the right one not always first', async ()
 });
 
 test('the whole file settles what a number means, and a doubt is named and can be settled', async () => {
-  const rows = (...answers) => lines(...answers.map((answer, n) => ({ question: `${n}?`, choices: ['1', '2', '30'], answer })));
+  const rows = (...answers) =>
+    lines(...answers.map((answer, n) => ({ question: `${n}?`, choices: ['1', '2', '30'], answer })));
   expect(answersOf(await read(rows(1, 0)))).toEqual(['2', '1']);
   expect(answersOf(await read(rows(1, 3)))).toEqual(['1', '30']);
   expect(answersOf(await read(rows(1, 30)))).toEqual(['1', '30']);
