@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { APP_VERSION } from '../formats/versioned';
 import { ANSWER_KEYS } from '../tasks/questions/files/options';
-import { ROLES } from '../tasks/questions/files/roles';
+import { ROLES } from '../tasks/questions/files/role-names';
 import { messageOf } from '../text/errors';
 import { bundleCommand } from './bundle-command';
 import { checkCommand } from './check-command';

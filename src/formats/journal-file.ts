@@ -12,6 +12,7 @@ import { labHeadShape, labResultsSchema } from './lab-file';
 import { base64Of, linesFrom, natural, texts } from './parts';
 import { parseRunFile, runFileStamp } from './run-file';
 import { parseTraining } from './study-file';
+import { upgraded } from './upgrade';
 import { parseVersioned, parseWhole } from './versioned';
 
 const JOURNAL_FORMAT = { format: 'lengthwise-journal', version: 1 } as const;
@@ -111,5 +112,5 @@ export function readJournal(bytes: Uint8Array): Stored & { length: number } {
   const activations = batches.flatMap((batch) => batch.activations);
   const stored = { entry, head: batches.findLast(({ head }) => head)?.head, results, activations };
   CHECKS[entry.kind]?.(stored);
-  return { ...stored, length };
+  return upgraded({ ...stored, length });
 }

@@ -42,7 +42,8 @@ export async function readTaskFile(files: ModelFiles): Promise<void> {
   if (json.format !== FORMAT) return;
   if (json.version === 2) {
     const { task, trained } = parseJson(TASK_FILE, text, hashesSchema);
-    return addTrainedHashes(task, trained);
+    addTrainedHashes(task, trained);
+    return;
   }
   if (json.version !== 1) throw new Error(`${TASK_FILE} is from a later Lengthwise. Update to open it.`);
   const own = (await import('../tasks/own/assemble')).parseOwnTask(json);

@@ -44,7 +44,7 @@ const openAiReply = z
   .transform(({ choices: [choice], usage, error }) => {
     const text = choice.text ?? choice.message?.content ?? '';
     // An empty answer counts only where the server says that the model ended it.
-    const hasFailed = error || choice.error || !(text || choice.finish_reason);
+    const hasFailed = [error, choice.error].some(Boolean) || !(text || choice.finish_reason);
     return {
       text,
       finish: hasFailed ? 'error' : (choice.finish_reason ?? undefined),

@@ -5,7 +5,7 @@
   import { LIST_KINDS, type ListKind } from '../../tasks/questions/files/answer-lists';
   import { ANSWER_KEYS, type AnswerKey } from '../../tasks/questions/files/options';
   import type { TableOptions } from '../../tasks/questions/files/read-table';
-  import type { Mapping } from '../../tasks/questions/files/roles';
+  import type { Mapping } from '../../tasks/questions/files/role-names';
   import { PRESETS, type PresetId } from '../../tasks/questions/presets';
   import { MAX_PER_SET, type QuestionSet } from '../../tasks/questions/question-set';
   import type { PromptSettings } from '../../tasks/task';

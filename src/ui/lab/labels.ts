@@ -1,5 +1,5 @@
 import type { Focus } from '../../runs/lab/analyses';
-import type { Role } from '../../tasks/questions/files/roles';
+import type { Role } from '../../tasks/questions/files/role-names';
 
 export const AXIS_NAMES: Record<Focus['axis'], string> = { set: 'Sets and tasks', type: 'Types', length: 'Lengths' };
 

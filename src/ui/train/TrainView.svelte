@@ -1,7 +1,6 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import { studyText } from '../../formats/study-file';
-  import { blobsOf } from '../../model/sources/files';
   import { untunedWarnings } from '../../runs/grid/answer-warnings';
   import { loadStatus, READY } from '../../runs/status';
   import { trainingStatus } from '../../runs/training/status';
@@ -25,7 +24,6 @@
   import StudyResults from './StudyResults.svelte';
   import type { TrainingSession } from './training-session.svelte';
   import TrainingResults from './TrainingResults.svelte';
-  import type { ModelBytes } from '../../training/course';
   import ExportModel from './ExportModel.svelte';
   import { provenanceLine } from '../../figures/provenance';
   import { setProvenance } from '../results/provenance-context';

@@ -1,7 +1,7 @@
 // Finds the columns that a question cannot be answered without, whatever they are called.
 import { groupBy, median } from '../../../stats/series';
 import { textsOf } from './list-cell';
-import type { Mapping } from './roles';
+import type { Mapping } from './role-names';
 import { columnKey, type Table } from './table';
 
 const SAMPLE_ROWS = 2000;
