@@ -12,7 +12,7 @@ import { localRecipe, tuningNamed } from './find-model';
 import { CHECK_FLAGS, givenSettings, type Options } from './flags';
 import { localProbes, machineFor } from './machine';
 import { assertWritable, saveFile } from './output';
-import { taskFrom } from './own-task';
+import { taskFrom, trainedTaskFor } from './own-task';
 import { printLine } from './print';
 import { ProgressLine } from './progress';
 import { readOwn } from './read-results';
@@ -45,7 +45,9 @@ export async function checkCommand(options: CheckOptions): Promise<void> {
   const recipe = await localRecipe(given.settings);
   const tuning = await tuningNamed(given.settings);
   const named = options.task && (await Promise.all(options.task.map(taskFrom)));
-  const tasks = await blameInput('', () => named?.map((task) => unseenTask(task, tuning?.task)));
+  const tasks = await blameInput('', () =>
+    named?.map((task) => unseenTask(trainedTaskFor(task, tuning ?? recipe), tuning?.task)),
+  );
   const baseline = against === undefined ? undefined : await readCheckupFile(against);
   const settings = { answerMode: baseline?.head.settings.answerMode, ...given.settings };
   const plan = await blameInput('', () => planCheckup(settings, recipe, tasks, given.nameOf));

@@ -20,7 +20,8 @@ import { localProbes, machineFor } from './machine';
 import { assertWritable, saveFile } from './output';
 import { ProgressLine } from './progress';
 import { readQuestionFile } from './question-file';
-import { taskFrom } from './own-task';
+import type { Recipe } from '../training/recipe';
+import { taskFrom, trainedTaskFor } from './own-task';
 import { isModuleName } from '../tasks/own/outline';
 
 export type LabOptions = Options & {
@@ -32,7 +33,7 @@ export type LabOptions = Options & {
 };
 
 /** A file, a synthetic set or a task, and after a colon how many of its questions to ask. */
-async function sourceOf(word: string, { skipBadRows }: LabOptions): Promise<LabSource> {
+async function sourceOf(word: string, { skipBadRows }: LabOptions, recipe?: Recipe): Promise<LabSource> {
   const [, name = word, digits] = (!existsSync(word) && /^(.+):(\d+)$/.exec(word)) || [];
   const count = digits ? Number(digits) : undefined;
   const [id, task] = [GENERATED_NAMES.find((known) => known === name), knownTask({ task: name })];
@@ -42,7 +43,8 @@ async function sourceOf(word: string, { skipBadRows }: LabOptions): Promise<LabS
     if (task) return { kind: 'task', ...taskSetting(task), count };
     throw new InputError(`"${name}" is no file, and none of ${[...GENERATED_NAMES, ...TASK_NAMES].join(', ')}.`);
   }
-  if (isModuleName(name)) return { kind: 'task', ...taskSetting(await taskFrom(name)), count };
+  if (isModuleName(name) || recipe?.ownTask)
+    return { kind: 'task', ...taskSetting(trainedTaskFor(await taskFrom(name), recipe)), count };
   const { questions, reading } = await readQuestionFile(name, { skipBadRows });
   return { kind: 'set', set: setOf(questions, reading, basename(name)), count };
 }
@@ -64,7 +66,7 @@ export async function labCommand(words: string[], options: LabOptions): Promise<
   const sources: LabSource[] = [];
   const tuning = await tuningNamed(given.settings);
   for (const word of words.length > 0 ? words : recipe ? [recipe.task] : GENERATED_NAMES) {
-    const source = await sourceOf(word, options);
+    const source = await sourceOf(word, options, recipe);
     sources.push(await blameInput('', () => unseenSource(source, tuning?.task)));
   }
   await blameInput('', () => assertRunnable(sources, settings, recipe));

@@ -62,3 +62,10 @@ export async function withItsTask<Trained extends { task: TaskName; ownTask?: Ou
   if (path && ![...paths.values()].includes(path)) await taskFrom(path).catch(() => undefined);
   return trained;
 }
+
+/** A model's question file may have been given another name, which is part of a task's. */
+export function trainedTaskFor(task: TaskName, trained: { task: TaskName; ownTask?: Outline } | undefined): TaskName {
+  const given = ownTaskOf(task);
+  if (!given || given.outline.hash !== trained?.ownTask?.hash) return task;
+  return ownTaskOf(trained.task) ? trained.task : addOwnTask({ ...given, outline: trained.ownTask });
+}

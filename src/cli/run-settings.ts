@@ -4,14 +4,17 @@ import { presetExperiment, withItemSet } from '../runs/grid/presets';
 import type { Experiment } from '../runs/grid/schema';
 import { assertAskable, withUnseenTests, type RunSpec } from '../runs/grid/spec';
 import { experimentOver } from '../runs/grid/trained';
-import { tunedExperiment } from '../runs/training/tuning';
+import { rangeOf } from '../stats/series';
+import { trainedCells } from '../training/recipe';
+import { tunedExperiment, type Tuning } from '../runs/training/tuning';
 import type { ItemSet } from '../tasks/premise-selection/item-set';
 import { sharesQuestions } from '../tasks/own/trained-questions';
-import { addOwnTask, assertHasItems, DEFAULT_TASK, ownTaskOf, TASKS, taskSetting } from '../tasks/registry';
+import { assertHasItems, DEFAULT_TASK, TASKS, taskSetting } from '../tasks/registry';
 import type { TaskSettings } from '../tasks/settings';
 import { blameInput, InputError } from './errors';
 import { localRecipe, tuningNamed } from './find-model';
 import { experimentFrom, givenSettings, givenTask, namesOnlyModel, type GivenSettings, type Options } from './flags';
+import { trainedTaskFor } from './own-task';
 import { readSettings, readText } from './read-input';
 
 export function assertPreset(preset: string): void {
@@ -30,21 +33,22 @@ export async function runExperimentFrom(named: GivenSettings, preset: string, it
   if (itemSet) return experimentFrom(withItemSet(presetExperiment(), itemSet), given);
   if (tuning && preset === DEFAULT_PRESET && (givenTask(given) ?? tuning.task) === tuning.task)
     return experimentFrom(tunedExperiment(tuning), given);
-  // A later edit of its file is worded as the file was.
-  const { prompt, studyCount, layout, instructions } = tuning ?? {};
-  const wording = tuning &&
-    sharesQuestions(givenTask(given), tuning.task) && { prompt, studyCount, layout, instructions };
+  const wording = tuning && sharesQuestions(givenTask(given), tuning.task) && carriedOver(tuning);
   return blameInput('', () =>
     withUnseenTests(experimentOver({ ...wording, ...given.settings }, recipe, given.nameOf, preset), tuning),
   );
 }
 
-/** A model's question file may have been given another name, which is part of a task's. */
 function asTrained(given: GivenSettings, trained: TaskSettings | undefined): GivenSettings {
-  const own = ownTaskOf(givenTask(given) ?? '');
-  if (!own || own.outline.hash !== trained?.ownTask?.hash) return given;
-  const task = ownTaskOf(trained.task) ? trained.task : addOwnTask({ ...own, outline: trained.ownTask });
-  return { ...given, settings: { ...given.settings, ...taskSetting(task) } };
+  const task = givenTask(given);
+  return task ? { ...given, settings: { ...given.settings, ...taskSetting(trainedTaskFor(task, trained)) } } : given;
+}
+
+/** A later edit of an adapter's file is worded as the file was, and has the same seen lengths. */
+function carriedOver(tuning: Tuning) {
+  const { prompt, studyCount, layout, instructions } = tuning;
+  const { low, high } = rangeOf(trainedCells(tuning).map(({ length }) => length));
+  return { prompt, studyCount, layout, instructions, regime: 'custom', seen: [low, high], includeSeen: true };
 }
 
 export const [DEFAULT_PRESET] = Object.keys(TASKS[DEFAULT_TASK].presets);

@@ -116,9 +116,10 @@ export interface Report {
   overall: Tally;
   lengths: (Tally & { length: number })[];
   cells: (Tally & Cell & { seen: boolean })[];
-  /** A length is null where it lies outside those tested. */
+  /** `length` is null unless it breaks, and `low` and `high` where they lie outside the lengths tested. */
   breakingLengths: {
     type: number;
+    verdict: 'breaks' | 'holds' | 'weak' | 'chance' | 'uneven' | 'unclear';
     length: number | null;
     low: number | null;
     high: number | null;

@@ -68,3 +68,8 @@ test.each([
   };
   expect(rateOf(60, holds)).toBeGreaterThanOrEqual(0.9);
 });
+
+test('a model that fails at one length and recovers neither holds nor breaks', () => {
+  const points = integers(1, 20).map((length) => ({ length, n: 20, correct: length === 4 ? 0 : 20 }));
+  expect(breakingLength(points)).toMatchObject({ verdict: 'uneven', dip: 4, length: null });
+});

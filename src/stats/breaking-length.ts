@@ -5,8 +5,8 @@ import { sum } from './series';
 import { ALPHA, guessingTail } from './significance';
 
 export interface BreakingLength {
-  /** "weak" is above chance, and under halfway at every length. Each but "unclear" is wrong at most one time in twenty. */
-  verdict: 'breaks' | 'holds' | 'weak' | 'chance' | 'unclear';
+  /** "weak" is above chance, and under halfway at every length. "uneven" fails at a length, and recovers. Each but "unclear" is wrong at most one time in twenty. */
+  verdict: 'breaks' | 'holds' | 'weak' | 'chance' | 'uneven' | 'unclear';
   /** After training on long items, accuracy falls towards the shorter ones. */
   fallsTowards: 'longer' | 'shorter';
   /** Null unless it breaks. */
@@ -18,6 +18,8 @@ export interface BreakingLength {
   isAbove?: boolean;
   /** Nothing shows that the model does better than guess. */
   isAtChance: boolean;
+  /** Where it is uneven: the first length that it fails at. */
+  dip?: number;
   tested: [first: number, last: number];
 }
 
@@ -75,6 +77,18 @@ function slopeOf(points: Point[]): { points: Point[]; isRising: boolean } {
   return { points, isRising: rises };
 }
 
+/** A length that is clearly under halfway, with shorter and longer ones clearly above it. No one break describes that. */
+function dipIn(points: Point[]): number | undefined {
+  const isUnder = (point: Point) =>
+    guessingTail(Math.round(point.n - point.correct), Math.round(point.n), (1 - (point.chance ?? 0)) / 2) <
+    ALPHA / points.length;
+  const startsAbove = (side: Point[]) => side.some((_, place) => isClearly(1, side.slice(0, place + 1)));
+  return points.find(
+    (point, place) =>
+      isUnder(point) && startsAbove(points.slice(0, place).reverse()) && startsAbove(points.slice(place + 1)),
+  )?.length;
+}
+
 /** It needs at least one point. */
 export function breakingLength(given: readonly Point[]): BreakingLength {
   const all = given.toSorted((a, b) => a.length - b.length);
@@ -82,6 +96,18 @@ export function breakingLength(given: readonly Point[]): BreakingLength {
   const [first, last] = tested;
   // A question with one possible answer tells nothing.
   const telling = all.filter(({ chance = 0 }) => chance < 1);
+  const dip = dipIn(telling);
+  if (dip !== undefined)
+    return {
+      verdict: 'uneven',
+      fallsTowards: 'longer',
+      length: null,
+      low: null,
+      high: null,
+      isAtChance: false,
+      dip,
+      tested,
+    };
   const { points, isRising } = slopeOf(telling);
   const [low, middle, high] = new Crossing(tested, points, isRising).estimate;
   const isAtChance = !beatsChance(telling) && points === telling;
@@ -118,12 +144,14 @@ export function breakingSentence({
   low,
   high,
   isAbove,
+  dip,
   tested: [first, last],
 }: BreakingLength): string {
   const from = low?.toFixed(1) ?? `under ${first}`;
   const to = high?.toFixed(1) ?? `past ${last}`;
   if (length !== null)
     return `${fallsTowards === 'shorter' ? 'Fails below' : 'Breaks at'} length ${length.toFixed(1)} (${from} to ${to}).`;
+  if (dip !== undefined) return `Uneven: under halfway at length ${dip}, and above it at shorter and longer ones.`;
   if (verdict === 'holds') return `Holds as far as tested, to length ${last}.`;
   if (verdict === 'weak') return 'Above chance, but under halfway from the start.';
   if (verdict === 'chance')

@@ -84,7 +84,7 @@ def offered_with(text, found, chosen):
     runs = [[found[0]]]
     for left, right in zip(found, found[1:]):
         gap = text[left.end : right.start]
-        is_new_clause = gap in (", ", " (", "\n") and fits(PATTERNS["goesOn"], after(text, right.end))
+        is_new_clause = gap in (", ", ". ", " (", "\n") and fits(PATTERNS["goesOn"], after(text, right.end))
         if not fits(PATTERNS["hedge"], gap) or is_new_clause:
             runs.append([])
         runs[-1].append(right)
@@ -289,7 +289,7 @@ def leads_up(head, is_asked):
 
 
 def trails_off(head, tail, question, is_asked):
-    if all(word in WORDS.adverbs for word in tail):
+    if all(word in WORDS.adverbs for word in tail) or fits(PATTERNS["aside"], " ".join(tail)):
         return True
     if tail[0] in WORDS.trails:
         return not fits(PATTERNS["denial"], " ".join(tail))
@@ -301,26 +301,37 @@ def trails_off(head, tail, question, is_asked):
     return follows_who or any(word in GLUE for word in tail)
 
 
+def has_rival(head, earlier, answer):
+    if len(head) < 2 or head[0] in WORDS.conclusions:
+        return False
+    size = len(head)
+    return any(len(clause) > size and clause[:size] == head and clause[size] not in [*answer, "not"] for clause in earlier)
+
+
 def is_whole_phrase(text, span, answer, question):
     lead, rest = surroundings(text, span, 300)
     if touches(PATTERNS["joined"], text, span):
         return False
     if fits(r"[()\[\]{}]", text[span.start : span.end]) and (fits(r"[()\[\]] ?\Z", lead) or fits(r"^[()\[\]]|^ [)\]]", rest)):
         return False
-    previous, break_before, head = ["", "", *re.split(PATTERNS["clauseBreak"], lead, flags=re.I | re.A)][-3:]
+    earlier = re.split(PATTERNS["clauseBreak"], lead, flags=re.I | re.A)
+    previous, break_before, head = ["", "", *earlier][-3:]
     rest = re.sub(r"^['’]s\b", "", rest, flags=re.A)
     tail, break_after, following = [*re.split(PATTERNS["clauseBreak"], rest, flags=re.I | re.A), "", ""][:3]
     previous, head, tail, following = map(keys_of, (previous, head, tail, following))
     if "or" in head or set(following[:1]) & set(WORDS.retractions):
         return False
+    is_settled = len(previous) == 1 and previous[0] in WORDS.conclusions
+    if not is_settled and has_rival(head, map(keys_of, earlier[:-1]), keys_of(answer)):
+        return False
     if not tail and following and not is_clause(following) and not fits(r"\n\s*\n", break_after):
         return False
     if previous and all(word in WORDS.articles + WORDS.prepositions for word in head):
-        is_introduced = fits("[:=→>：]", break_before) or previous[-1] in WORDS.leads + WORDS.adverbs
+        is_introduced = fits("[:=→>：]", break_before) or previous[0] in WORDS.openers or previous[-1] in [*WORDS.leads, *WORDS.adverbs, "to"]
         if not is_introduced and not (fits(r"[.!?\n]", break_before) and is_clause(previous)):
             return False
     if is_sequence(answer, question):
-        is_led = not head or (head[-1] in WORDS.leads and (len(head) > 1 or len(head[-1]) > 1))
+        is_led = not head or (head[-1] == "to" and len(head) > 2) or (head[-1] in WORDS.leads and (len(head) > 1 or len(head[-1]) > 1))
         return is_led and (not tail or (len(tail) > 1 and trails_off(head, tail, [], lambda _: False)))
     asked, own = keys_of(question), keys_of(answer)
     stems = {word[:4] for word in asked}
@@ -342,7 +353,8 @@ def symbol_mentions(text, symbols):
 
     for run in re.finditer(r"[\W_]+" if "\n" in symbols else r"(?:[^\w\n]|_)+", text):
         if squeezed(symbols) in (squeezed(run[0]), squeezed(run[0]).lstrip("*`\"'$:").rstrip("*`\"'$.!")):
-            yield Found(run.end() - len(run[0].lstrip()), run.start() + len(run[0].rstrip()), None)
+            end = run.start() + len(run[0].rstrip())
+            yield Found(run.end() - len(run[0].lstrip()), end, None, not fits(PATTERNS["moreSymbols"], after(text, end)))
 
 
 def number_mentions(text, answer, search):
@@ -350,7 +362,9 @@ def number_mentions(text, answer, search):
     if not stated or stated.value != whole_number(answer) or stated.is_hedged:
         return []
     units = {unit_of(answer, next(numbers_in(answer))), unit_of(text, stated)} - {None}
-    is_whole = stated.is_whole and not fits(r"^-?0\d", text[stated.start :]) and len(units) < 2
+    is_string = fits(r"^\d{3,}\Z", answer) and fits(PATTERNS["onDigits"], search.question)
+    is_code = text[stated.start : stated.end] != answer if is_string else fits(r"^-?0\d", text[stated.start :])
+    is_whole = stated.is_whole and not is_code and len(units) < 2
     return [Found(stated.start, stated.end, None, is_whole)]
 
 

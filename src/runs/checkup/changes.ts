@@ -1,6 +1,6 @@
 // Whether a later checkup, B, is worse than an earlier one, A. It passes only on evidence that it is not.
-import { pairedInterval } from '../../stats/intervals';
-import { mean } from '../../stats/series';
+import { pairedInterval, wilsonInterval } from '../../stats/intervals';
+import { mean, sum } from '../../stats/series';
 import { ALPHA, signTest } from '../../stats/significance';
 import { TASKS, type AnyItem, type TaskName } from '../../tasks/registry';
 import { counted } from '../../text/units';
@@ -34,10 +34,15 @@ const lossesIn = (pairs: Pair[]) => pairs.filter(({ before, after }) => before.c
 const gainsIn = (pairs: Pair[]) => pairs.filter(({ before, after }) => !before.correct && after.correct).length;
 
 /** By the upper end of the 95% interval of what B lost less what it gained. */
-function rulesOutLoss(pairs: Pair[]): boolean {
+function rulesOutLoss(pairs: Pair[], { isAtChance }: Finding): boolean {
   const most = -pairedInterval(gainsIn(pairs), lossesIn(pairs), pairs.length).low;
   const lead = mean(pairs.map(({ before }) => Number(before.correct) - (before.chance ?? 0)));
-  return most < Math.min(LARGE.points, LARGE.ofLead * lead);
+  return most < (isAtChance ? LARGE.points : Math.min(LARGE.points, LARGE.ofLead * lead));
+}
+
+/** The most that it can score above guessing, by its 95% interval. */
+function mostLead({ n, correct, lengths }: Finding): number {
+  return wilsonInterval(correct, n).high - sum(lengths.map((length) => length.n * (length.chance ?? 0))) / n;
 }
 
 /** The longest length that it surely reaches, or that it may. */
@@ -51,12 +56,12 @@ function doubtOf(a: Finding, b: Finding, pairs: Pair[]): string | undefined {
   if (b.n === 0) return 'B did not ask it';
   if (a.n < FEW_ITEMS) return `A has only ${counted(a.n, 'answer')}`;
   // It had no skill to lose.
-  if (a.isAtChance) return undefined;
+  if (a.verdict === 'chance' || (a.isAtChance && mostLead(a) < LARGE.points)) return undefined;
   if (b.n < FEW_ITEMS) return `B has only ${counted(b.n, 'answer')}`;
   const reach = Math.floor(reachOf(a, 'low'));
   if (b.lengths[b.lengths.length - 1].length < reach) return `B was not asked up to length ${reach}`;
   if (pairs.length === a.n && lossesIn(pairs) === 0) return undefined;
-  if (pairs.length >= FEW_ITEMS && pairs.some(({ after }) => after.length >= reach) && rulesOutLoss(pairs))
+  if (pairs.length >= FEW_ITEMS && pairs.some(({ after }) => after.length >= reach) && rulesOutLoss(pairs, a))
     return undefined;
   const haveLengths = [a, b].every(({ verdict }) => verdict === 'breaks' || verdict === 'holds');
   if (haveLengths && reachOf(b, 'low') >= (1 - LARGE.ofLength) * reachOf(a, 'high')) return undefined;

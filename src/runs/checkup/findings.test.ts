@@ -133,3 +133,13 @@ test('each side’s failures are its own, and tasks at chance on both fold away'
   const guessing = examined('parity', () => false);
   expect(rowsOf([], [change, ...changesOf(guessing, guessing)])).toMatchObject({ shown: [{ change }], folded: [{}] });
 });
+
+test('noise does not pass against a baseline that has too few answers to show its skill', () => {
+  const passes = (draw) => {
+    const knows = (share, name) => (item) => (hashText(`${name} ${draw} ${item.id}`) >>> 0) % 100 < share;
+    const a = examined('parity', knows(50, 'a'), 24);
+    const b = examined('parity', knows(0, 'b'), 1, a);
+    return regressionOf(changesOf(a, { ...b, results: b.results.slice(0, 1) }), b).verdict === 'passes';
+  };
+  expect([1, 2, 3, 4, 5, 6, 7, 8].filter(passes)).toEqual([]);
+});

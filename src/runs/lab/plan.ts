@@ -2,7 +2,7 @@ import { sum } from '../../stats/series';
 import { generatedSet, generatedTitle, type GeneratedName } from '../../tasks/questions/generated';
 import { MAX_LABELS, type QuestionSet } from '../../tasks/questions/question-set';
 import type { Outline } from '../../tasks/own/outline';
-import { questionHash, trainedHashes, unseenTask } from '../../tasks/own/trained-questions';
+import { isTrained, trainedHashes, unseenTask } from '../../tasks/own/trained-questions';
 import { answerKeyOf } from '../../tasks/questions/wording';
 import { adoptTask, TASKS, taskSetting, type TaskName } from '../../tasks/registry';
 import type { Recipe } from '../../training/recipe';
@@ -39,7 +39,7 @@ export function unseenSource(source: LabSource, trainedOn: TaskName | undefined)
   if (!hashes || source.kind === 'generated') return source;
   if (source.kind === 'task') return { ...source, ...taskSetting(unseenTask(source.task, trainedOn)) };
   const { set } = source;
-  const questions = set.questions.filter((asked) => !hashes.has(questionHash(answerKeyOf(asked, set).question)));
+  const questions = set.questions.filter((asked) => !isTrained(answerKeyOf(asked, set).question, hashes));
   if (questions.length === set.questions.length) return source;
   if (questions.length === 0) throw new Error(`This model was trained on every question of ${set.name}.`);
   const origin = `${set.origin} The ${set.questions.length - questions.length} that the model was tuned on are left out.`;

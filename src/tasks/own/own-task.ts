@@ -176,14 +176,11 @@ export function ownGridTask(outline: Outline, cellsOf: () => OwnCell[] | undefin
     trainingItems: items('training'),
     lexicon() {
       const cells = cellsOf();
-      const texts = () =>
-        cells
-          ?.flatMap(({ test, training }) => [...test, ...training])
-          .flatMap(({ question, answer }) => [question, ` ${answer}`]);
+      const asked = () => cells?.flatMap(({ test, training }) => [...test, ...training]) ?? [];
       // Only a tiny model needs them, and a large file's take a while.
       return {
         get words() {
-          return cells ? (words ??= [...vocabularyOf(texts() ?? []), CUE, end]) : [];
+          return cells ? (words ??= [...vocabularyOf(asked(), source === 'question file'), CUE, end]) : [];
         },
         cues: [CUE],
         closers: [end],

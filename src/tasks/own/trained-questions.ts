@@ -6,10 +6,37 @@ import { hashOf, sideKeyFor, type Asked, type OwnCell } from './outline';
 const keyOf = sideKeyFor('question file');
 const byTask = new Map<TaskName, Set<string>>();
 
-/** The same for every spelling. */
-export function questionHash(question: string): string {
-  const key = keyOf(question);
+/** What a file may put around a question. An edit may add either, or take it away. */
+const FRAMES = [[], ['context'], ['options'], ['context', 'options']] as const;
+type Frame = (typeof FRAMES)[number];
+type Parts = { question: string; context?: string; options?: string };
+
+function partsOf(text: string): Parts {
+  const [, passage = '', asked = text] = /^Context: ([\s\S]*)\nQuestion: ([\s\S]*)$/.exec(text) ?? [];
+  const [question, ...options] = /\nA\. [\s\S]*\nB\. /.test(asked) ? asked.split(/\n[A-Z]\. /) : [asked];
+  // The reader adds these lines where other rows call for them.
+  const context = passage.replace(/^(type|length): .*$/gim, '').trim();
+  return { question, context: context || undefined, options: options.sort().join('\n') || undefined };
+}
+
+/** Of a question that was trained on in one frame, as far as it shows in another. It is the same for every spelling. */
+function hashIn(parts: Parts, trained: Frame, asked: Frame): string {
+  const shared = trained.filter((part) => asked.some((other) => other === part));
+  const key = keyOf([parts.question, ...trained, ...shared.flatMap((part) => [part, parts[part]])].join(' | '));
   return [hexHash(key), hexHash(`${key} again`)].map((half) => half.padStart(8, '0')).join('');
+}
+
+const frameOf = ({ context, options }: Parts) => FRAMES[(context ? 1 : 0) + (options ? 2 : 0)];
+
+function hashesOf(question: string): string[] {
+  const parts = partsOf(question);
+  return FRAMES.map((asked) => hashIn(parts, frameOf(parts), asked));
+}
+
+/** Whether it agrees with a trained question in every part that both have. */
+export function isTrained(question: string, hashes: ReadonlySet<string>): boolean {
+  const parts = partsOf(question);
+  return FRAMES.some((trained) => hashes.has(hashIn(parts, trained, frameOf(parts))));
 }
 
 export function addTrainedHashes(task: TaskName, hashes: string[]): void {
@@ -22,7 +49,7 @@ export function trainedHashes(task: TaskName | undefined): Set<string> | undefin
   if (task && own?.outline.source === 'question file')
     addTrainedHashes(
       task,
-      own.cells.flatMap(({ training }) => training.map(({ question }) => questionHash(question))),
+      own.cells.flatMap(({ training }) => training.flatMap(({ question }) => hashesOf(question))),
     );
   return task === undefined ? undefined : byTask.get(task);
 }
@@ -30,7 +57,7 @@ export function trainedHashes(task: TaskName | undefined): Set<string> | undefin
 export function sharesQuestions(task: TaskName | undefined, trainedOn: TaskName): boolean {
   const hashes = trainedHashes(trainedOn);
   const { cells = [] } = (hashes && ownTaskOf(task ?? '')) ?? {};
-  return cells.some(({ training }) => training.some(({ question }) => hashes?.has(questionHash(question))));
+  return cells.some(({ training }) => training.some(({ question }) => hashes && isTrained(question, hashes)));
 }
 
 const derived = new Map<string, TaskName>();
@@ -47,7 +74,7 @@ export function unseenTask(task: TaskName, trainedOn: TaskName | undefined, askA
   const known = derived.get(id);
   if (known) return known;
 
-  const isSeen = ({ question }: Asked) => hashes.has(questionHash(question));
+  const isSeen = ({ question }: Asked) => isTrained(question, hashes);
   const leaks = own.cells.some(({ test, training }) => test.some(isSeen) || (askAll && training.some(isSeen)));
   const cells = own.cells.map((cell): OwnCell => {
     const all = [...cell.test, ...cell.training];

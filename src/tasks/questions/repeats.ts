@@ -5,13 +5,22 @@ import { fits } from '../scoring/stated';
 import type { Question } from './question-set';
 import { questionText } from './wording';
 
-/** Copies share their answers, so a lone letter keeps its case: "the code of A" is not "the code of a". */
+/** In quotes, spaces and capitals are what is asked about. */
+const QUOTED = /("[^"\n]*"|“[^”\n]*”|`[^`\n]*`|(?<!\p{L})'[^'\n]*'(?!\p{L}))/u;
+const ORDINARY_WORD = /^(\p{Lu}?\p{Ll}+|\p{Lu}+)$/u;
+
+/** Copies share their answers, so a lone letter and a code such as "YWJj" keep their case. */
 export function repeatKey(asked: Question): string {
   const text = questionText(asked);
   if (fits(PATTERNS.onSpelling, asked.question)) return text;
+  const evened = (part: string) =>
+    part
+      .replace(/\p{L}{2,}/gu, (word) => (ORDINARY_WORD.test(word) ? word.toLowerCase() : word))
+      .replace(/[^\S\n]+/g, ' ');
   return text
-    .replace(/\p{L}{2,}/gu, (word) => word.toLowerCase())
-    .replace(/[^\S\n]+/g, ' ')
+    .split(QUOTED)
+    .map((part, place) => (place % 2 === 0 ? evened(part) : part))
+    .join('')
     .replace(/ ?[.?]$/, '');
 }
 

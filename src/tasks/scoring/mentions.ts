@@ -47,7 +47,8 @@ function numberMentions(text: string, answer: string, { question }: Search): Men
   const stated = statedNumber(text, question);
   if (!stated || stated.value !== wholeNumber(answer) || stated.isHedged) return [];
   const units = [unitOf(answer, numbersIn(answer)[0]), unitOf(text, stated)];
-  const isCode = /^-?0\d/.test(text.slice(stated.start));
+  const isString = /^\d{3,}$/.test(answer) && fits(PATTERNS.onDigits, question);
+  const isCode = isString ? text.slice(stated.start, stated.end) !== answer : /^-?0\d/.test(text.slice(stated.start));
   const isWhole = stated.isWhole && !isCode && (units.includes(-1) || units[0] === units[1]);
   return [{ start: stated.start, end: stated.end, isWhole: () => isWhole }];
 }
@@ -72,7 +73,10 @@ function mentionsOf(text: string, answer: string, search: Search): Mention[] {
       .filter(([found]) => found.toLowerCase() === letter)
       .map((match) => ({ ...spanOf(match), isWhole: () => !touches(PATTERNS.signed, text, spanOf(match)) }));
   if (keysOf(answer).length === 0)
-    return symbolMentions(text, answer).map((span) => ({ ...span, isWhole: () => true }));
+    return symbolMentions(text, answer).map((span) => ({
+      ...span,
+      isWhole: () => !fits(PATTERNS.moreSymbols, after(text, span)),
+    }));
 
   const isNumber =
     wholeNumber(answer) !== undefined && (isLoose || !(search.mindsDigits || fits(PATTERNS.code, answer)));

@@ -31,6 +31,9 @@ const tokenWith = (digits: string) =>
   String.raw`|([a-z](?:\.[a-z])+(?!${W})|${W}+|[π${UNSPACED}])|\n\s*|[^${UNSEEN}]`;
 const MAYBE = 'maybe|perhaps|possibly|alternatively';
 
+const DOUBT = String.raw`\b(?:no longer|i doubt|unsure|not sure|(?:cannot|can['’]t) (?:say|tell))\b`;
+const SECOND_THOUGHT = String.raw`no,? wait|actually(?=,)|correction|(?:it|that) (?:could|might|may) (?:also|be)|now,? (?:it|he|she|they) (?:is|are)`;
+
 /** None minds case. */
 export const PATTERNS = {
   thoughtStart: String.raw`<${THOUGHT}>|\[think\]`,
@@ -68,21 +71,27 @@ export const PATTERNS = {
   /** After "no", these make it no answer. */
   idiom: String.raw`^ (?:idea|clue|way|doubt|question|information)\b`,
   /** Between answers that are offered together. */
-  hedge: String.raw`^[ ,;/&|*"'()]*(?:(?:or|and) [ *"'(]*|\n)?${END}`,
+  hedge: String.raw`^[ .,;/&|*"'()]*(?:(?:or|and) [ *"'(]*|\n)?${END}`,
   /** Before and after an answer: something else is offered too. */
   alternative: [
-    String.raw`\bor,?(?: (?:${MAYBE}|else|it|is|could|might|may|be|option))* [ *"'($]*${END}`,
-    String.raw`^(?:%| ?[a-z]{1,12})?[\s,.;?*"'()$]+(?:or|and/or)\b|^[\s,.;?*"'()$]+(?:but )?(?:${MAYBE}|no,? wait)\b`,
+    String.raw`\bor,?(?: (?:${MAYBE}|else|it|is|could|might|may|be|option))* [ *"'($]*${END}|${DOUBT}[^.,;:\n]*${END}`,
+    String.raw`^(?:%| ?[a-z]{1,12})?[\s,.;?*"'()$]+(?:or|and/or)\b|^[\s,.;?*"'()$]+(?:but )?(?:${MAYBE}|${SECOND_THOUGHT})\b`,
   ],
   /** Around a number, these make it part of an expression, a bound, a range or a code. */
   inExpression: [
-    String.raw`(?:[<≤≥≠]=?|(?<![-=])(?<!<[a-z])>=?|!=|\\[lgn]eq?|[\w)] ?[+/×÷]|\d ?\*|[\w)] [-−*](?= )|\d (?:x|to)|\d[-−–.]|\b(?:than|at least|at most|over|under|above|below|between|up to)) ?${END}`,
-    String.raw`^(?: ?[+×÷<>≤≥]=? ?[\w(]| ?[*/] ?\d|/[a-z]\b| [-−*] (?:[\d(]|[a-z]\b(?! [a-z]{2}))| (?:x|to) \d|[-−–.]\d|[a-z]+\d|(?![mgslh])[a-z]\b|\+)`,
+    String.raw`(?:[<≤≥≠]=?|(?<![-=])(?<!<[a-z])>=?|!=|\\[lgn]eq?|[\w)] ?[+/×÷]|\d ?\*|[\w)] [-−*](?= )|\d (?:x|to)|\d[-−–.]|\b(?:than|at least|at most|over|under|above|below|between|up to|(?:half|third|quarter) of|twice)) ?${END}`,
+    String.raw`^(?: ?[+×÷<>≤≥]=? ?[\w(]| ?[*/] ?\d|/[a-z]\b| [-−*] (?:[\d(]|[a-z]\b(?! [a-z]{2}))| (?:x|to) \d|[-−–.]\d|[a-z]+\d|(?![mgslh])[a-z]\b|\+| and a (?:half|third|quarter)\b)`,
   ],
   /** A number has at most one of these. */
   units: [String.raw`\$|dollar`, '€|euro', '£|pound', '¥|yen', '%|percent', '°|circ|degree', String.raw`\bcents?\b`],
   /** Digits that are a string and no number. */
   code: String.raw`^(?:-?0\d|\d+e\d+${END})`,
+  /** A question whose answer, if it has three digits or more, is a string of them. */
+  onDigits: String.raw`\b(?:digits|code|pin|pass ?(?:key|word|code)|string|copy|repeat|reversed?|binary)\b`,
+  /** After an answer of signs, these extend it. */
+  moreSymbols: String.raw`^\s*\n\s*[()\[\]{}<>]|^ [a-z\d]\.?${END}`,
+  /** The words after an answer that only say when, or by whose word. */
+  aside: String.raw`^(?:right now|at (?:the moment|present)|for now|in the end|after all|in [12]\d{3}|according to .*)${END}`,
   /** After a comma or a bracket and an answer: a new clause has begun, as in "Yes, no bracket is open". */
   goesOn: String.raw`^ (?!or\b|and\b)(?:[a-z]{2}|[-+*×=] )|^\. [a-z]`,
   /** A letter that stands alone, and is no article, pronoun or part of an abbreviation. */
@@ -126,13 +135,19 @@ const words = (text: string) => text.split(/\s+/);
 export const WORDS = {
   articles: words('a an the his her its their my your our'),
   prepositions: words('in at on to by from into inside with for'),
-  adverbs: words('probably likely most clearly simply just definitely certainly now still currently indeed here too'),
+  adverbs: words(
+    'probably likely most clearly simply just definitely certainly now still currently indeed here too today',
+  ),
   /** May stand just before an answer. */
   leads:
-    words(`is are was were be s m has have had equals gives give get gets got becomes means called named answer result
+    words(`is are was were be s m has have had equals gives give get gets got becomes means called named looks appears seems remains answer result
     output think believe guess say says choose pick so thus hence therefore but well sure ok okay ist est es は が 是 为 在`),
   /** May stand just after one. */
   trails: words('is are was were has have had did does would will seems because since as which who that で だ 了'),
+  /** Open a clause that only introduces an answer. */
+  openers: words('according based judging'),
+  /** Open a clause that settles what earlier ones left open. */
+  conclusions: words('so thus hence therefore now finally then'),
   /** Add to an answer. */
   joiners: words('and or nor then than plus also'),
   /** Open a clause that takes an answer back. */

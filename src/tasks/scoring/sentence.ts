@@ -7,7 +7,8 @@ import type { Span } from './words';
 const REACH = 300;
 const STEM = 4;
 
-const { articles, prepositions, adverbs, leads, trails, joiners, retractions, others, asking } = WORDS;
+const { articles, prepositions, adverbs, leads, trails, joiners, retractions, others, asking, openers, conclusions } =
+  WORDS;
 const GLUE = [...articles, ...prepositions, ...adverbs, ...leads, ...trails, ...others];
 
 /** A list has none of the words that make a clause. */
@@ -42,7 +43,7 @@ function leadsUp(head: string[], isAsked: (word: string) => boolean): boolean {
 
 /** Whether the words after an answer only go on to speak of it. */
 function trailsOff(head: string[], tail: string[], question: string[], isAsked: (word: string) => boolean): boolean {
-  if (tail.every((word) => adverbs.includes(word))) return true;
+  if (tail.every((word) => adverbs.includes(word)) || fits(PATTERNS.aside, tail.join(' '))) return true;
   if (trails.includes(tail[0])) return !fits(PATTERNS.denial, tail.join(' '));
   const repeatsQuestion = tail.every((word) => !joiners.includes(word) && (GLUE.includes(word) || isAsked(word)));
   if (!repeatsQuestion || articles.includes(tail[0])) return false;
@@ -54,6 +55,18 @@ function trailsOff(head: string[], tail: string[], question: string[], isAsked: 
   return followsWho || tail.some((word) => GLUE.includes(word));
 }
 
+/** Whether an earlier clause says the same of something else: "It is in the shed. It is in the attic." */
+function hasRival(head: string[], earlier: string[][], answer: string[]): boolean {
+  if (head.length < 2 || conclusions.includes(head[0])) return false;
+  return earlier.some(
+    (clause) =>
+      clause.length > head.length &&
+      head.every((word, place) => clause[place] === word) &&
+      !answer.includes(clause[head.length]) &&
+      clause[head.length] !== 'not',
+  );
+}
+
 /** Whether nothing around a mention extends the answer, or offers another. */
 export function isWholePhrase(text: string, span: Span, answer: string, question: string): boolean {
   const [lead, rest] = surroundings(text, span, REACH);
@@ -62,19 +75,28 @@ export function isWholePhrase(text: string, span: Span, answer: string, question
   if (hasBrackets && (/[()[\]] ?$/.test(lead) || /^[()[\]]|^ [)\]]/.test(rest))) return false;
 
   const clauseBreak = new RegExp(PATTERNS.clauseBreak, 'i');
-  const [headText, breakBefore = '', previousText = ''] = lead.split(clauseBreak).toReversed();
+  const earlier = lead.split(clauseBreak).toReversed();
+  const [headText, breakBefore = '', previousText = ''] = earlier;
   const [tailText, breakAfter = '', nextText = ''] = rest.replace(/^['’]s\b/, '').split(clauseBreak);
   const [head, previous, tail, next] = [headText, previousText, tailText, nextText].map(keysOf);
   if (head.includes('or') || retractions.includes(next[0])) return false;
+  const isSettled = conclusions.includes(previous[0]) && previous.length === 1;
+  if (!isSettled && hasRival(head, earlier.slice(1).map(keysOf), keysOf(answer))) return false;
   if (tail.length === 0 && next.length > 0 && !isClause(next) && !/\n\s*\n/.test(breakAfter)) return false;
   if (previous.length > 0 && head.every((word) => [...articles, ...prepositions].includes(word))) {
-    const isIntroduced = /[:=→>：]/.test(breakBefore) || [...leads, ...adverbs].includes(previous[previous.length - 1]);
+    const isIntroduced =
+      /[:=→>：]/.test(breakBefore) ||
+      openers.includes(previous[0]) ||
+      [...leads, ...adverbs, 'to'].includes(previous[previous.length - 1]);
     if (!isIntroduced && !(/[.!?\n]/.test(breakBefore) && isClause(previous))) return false;
   }
 
   if (isSequence(answer, question)) {
     const last = head.at(-1) ?? '';
-    const isLed = head.length === 0 || (leads.includes(last) && (head.length > 1 || last.length > 1));
+    const isLed =
+      head.length === 0 ||
+      (last === 'to' && head.length > 2) ||
+      (leads.includes(last) && (head.length > 1 || last.length > 1));
     return isLed && (tail.length === 0 || (tail.length > 1 && trailsOff(head, tail, [], () => false)));
   }
   const asked = keysOf(question);

@@ -42,7 +42,7 @@ type Found = Span & { value: unknown };
 export function offeredWith<Each extends Span>(text: string, found: Each[], place: number): Each[] {
   const areTogether = (left: Span, right: Span) => {
     const gap = text.slice(left.end, right.start);
-    const isNewClause = [', ', ' (', '\n'].includes(gap) && fits(PATTERNS.goesOn, after(text, right));
+    const isNewClause = [', ', '. ', ' (', '\n'].includes(gap) && fits(PATTERNS.goesOn, after(text, right));
     return fits(PATTERNS.hedge, gap) && !isNewClause;
   };
   let first = place;

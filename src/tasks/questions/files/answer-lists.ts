@@ -1,5 +1,6 @@
 // A list in an answer's cell may be the answer, as in sorting, or its aliases, as in TriviaQA.
 import { groupBy } from '../../../stats/series';
+import { wholeNumber } from '../../scoring/numbers';
 import { tokensOf } from '../../scoring/phrases';
 import type { Question } from '../question-set';
 import { entriesOf, listOf } from './list-cell';
@@ -21,7 +22,7 @@ export interface AnswerList {
 
 /** Where this share of a type's lists look alike, the others are taken to be of their kind too. */
 const MOST = 0.8;
-const VALUE = /^([-+]?\d+(\.\d+)?(e[-+]?\d+)?|true|false)$/i;
+const VALUE = /^([-+]?\d+([./]\d+)?(e[-+]?\d+)?|true|false)$/i;
 
 const written = (cell: Cell): string => (Array.isArray(cell) ? `[${cell.map(written).join(', ')}]` : cell);
 
@@ -38,7 +39,7 @@ const spaced = (text: string) =>
     .map(({ key }) => ` ${key} `)
     .join('');
 
-/** Whether the text has each entry as often as the list does, and not one within another, as "Ada Lovelace" has "Ada". */
+/** Whether the text has each entry as often as the list does. The "Ada" in "Ada Lovelace" does not count again. */
 function areTakenFrom(text: string, entries: string[]): boolean {
   const lower = text.toLowerCase();
   if (!entries.every((entry) => lower.includes(entry.toLowerCase()))) return false;
@@ -47,8 +48,16 @@ function areTakenFrom(text: string, entries: string[]): boolean {
   const counts = [...groupBy(entries, spaced)];
   return counts.every(
     ([entry, copies]) =>
-      words.split(entry).length > copies.length && !counts.some(([other]) => other !== entry && other.includes(entry)),
+      words.split(entry).length >
+      copies.length + counts.filter(([other]) => other !== entry && other.includes(entry)).length,
   );
+}
+
+/** A long passage has a question's aliases too, but seldom side by side, and then not for an order to act on. */
+function isListedIn(context: string, entries: string[], question: string): boolean {
+  const room = 3 * entries.join(' ').length;
+  const places = entries.map((entry) => context.lastIndexOf(entry));
+  return context.length < room || (!question.includes('?') && Math.max(...places) - Math.min(...places) < room);
 }
 
 /** Undefined where a list cannot tell, as with one entry. */
@@ -56,18 +65,16 @@ export function kindOf(
   { question, context = '' }: Question,
   { entries, column }: Omit<AnswerList, 'text'>,
 ): ListKind | undefined {
-  if (new Set(entries).size < 2) return undefined;
-  const holdsNumbers =
-    entries.every((entry) => VALUE.test(entry)) &&
-    new Set(entries.map((entry) => (/\d/.test(entry) ? Number(entry) : entry))).size > 1;
+  const areValues = entries.every((entry) => VALUE.test(entry));
+  // Under "answers", each of several readers may have given the same one.
+  if (new Set(entries).size < 2)
+    return areValues && entries.length > 1 && columnKey(column) === 'answer' ? 'answer' : undefined;
+  const holdsNumbers = areValues && new Set(entries.map((entry) => wholeNumber(entry) ?? entry)).size > 1;
   // RULER's are the values to be found, in any order.
   if (columnKey(column) === 'outputs')
     return holdsNumbers || areTakenFrom(`${context} ${question}`, entries) ? 'all' : 'aliases';
-  // A long passage has a question's aliases too.
-  const isContextAList = 3 * entries.join(' ').length > context.length;
-  return holdsNumbers || areTakenFrom(isContextAList ? `${context} ${question}` : question, entries)
-    ? 'answer'
-    : 'aliases';
+  const given = isListedIn(context, entries, question) ? `${context} ${question}` : question;
+  return holdsNumbers || areTakenFrom(given, entries) ? 'answer' : 'aliases';
 }
 
 /** The kind of each question's list, by its own look and those of its type. */

@@ -234,3 +234,69 @@ test('a workbook reads as it is shown, with its merged cells and all its sheets'
   ]);
   expect(fieldOf(await read(await writeOds({ sheets: sheets.slice(2) })), 'question')).toEqual(['Cold?']);
 });
+
+test.each(['source_text', 'supporting_text', 'question_context', 'case_notes', 'source', 'candidate_bio'])(
+  'a passage under the name %s is shown',
+  async (name) => {
+    const found = await read(`${name},question,answer\nAnn put the lamp in the attic.,Where is the lamp?,attic\n`);
+    expect(fieldOf(found, 'context')).toEqual(['Ann put the lamp in the attic.']);
+  },
+);
+
+test('a note after the answer is not shown, and is named', async () => {
+  const found = await read('question,answer,notes\nWhere is the lamp?,attic,It is the attic because Ann left it\n');
+  expect([fieldOf(found, 'context'), found.said]).toEqual([[undefined], 'The model is not shown "notes".']);
+});
+
+test.each([
+  {
+    context: 'Here are the words that you have to work with in this exercise: pear apple fig',
+    question: 'Sort the words.',
+    answer: ['apple', 'fig', 'pear'],
+  },
+  { question: 'Give three zeros', answer: [0, 0, 0] },
+  { question: 'Solve it', answer: ['1/2', '3/2'] },
+  { question: 'Sort these: New York, York, Bath', answer: ['Bath', 'New York', 'York'] },
+])('the list $answer is the answer', async (row) => {
+  expect((await read(lines(row))).listKinds).toEqual(['answer']);
+});
+
+test.each([
+  [
+    ['2.000', '4.000', '16.000'],
+    [2000, 4000, 16_000],
+  ],
+  [
+    ['1.000', '2.000', '3.000'],
+    [1, 2, 3],
+  ],
+  [
+    ['2 thousand', '4Ki', '4kb', '"1,024k"'],
+    [2000, 4096, 4000, 1_024_000],
+  ],
+])('the lengths %j are %j', async (cells, lengths) => {
+  const found = await read(`question,answer,length\n${cells.map((cell, row) => `Q${row}?,a,${cell}`).join('\n')}\n`);
+  expect(fieldOf(found, 'length')).toEqual(lengths);
+});
+
+test('questions that differ within quotes or in a code keep their own answers', async () => {
+  const questions = ['How long is "a  b"?', 'How long is "a b"?', 'Decode YWJj', 'Decode YWjj'];
+  const found = await read(lines(...questions.map((question, row) => ({ question, answer: `x${row}`, length: 1 }))));
+  expect(itemsOf(found).map(({ accepted }) => accepted)).toEqual(questions.map(() => undefined));
+});
+
+test('a band never joins lengths that lie far apart', () => {
+  const bands = bandsOf([...integers(1, 60), 1000, 8000, 64_000]);
+  expect([60, 1000, 8000, 64_000].map((length) => bands.get(length))).toEqual([58, 1000, 8000, 64_000]);
+});
+
+test("a workbook's durations keep their hours", async () => {
+  const cells = new Map([1, 2].map((row) => [`${row},1`, { style: { numFmt: '[h]:mm' } }]));
+  const rows = [
+    ['question', 'answer'],
+    ['A flight?', 2 / 24],
+    ['A voyage?', 26 / 24],
+  ];
+  const found = await read(await writeXlsx({ sheets: [{ name: 'Times', rows, cells }] }));
+  expect(fieldOf(found, 'answers')).toEqual([['2:00'], ['26:00']]);
+});

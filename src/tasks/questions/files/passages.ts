@@ -10,11 +10,15 @@ export const CONFLICT_SHARE = 0.2;
 const SENTENCE_WORDS = 4;
 
 export const ID_NAME = /(^|[^a-z])(id|idx|uid|uuid|index|no|nr)\W*$|^unnamed|^#$/i;
-/** These speak of a row, or give its answer away. */
+/** These may give a row's answer away, so they are shown only at the user's word. */
+const ABOUT_THE_ANSWER =
+  /answer|solution|target|label|output|gold|response|completion|predict|correct|explan|rationale|reason|proof|^cot|steps|hint/;
+/** These usually speak of a row, and are no part of it. */
 const ABOUT_THE_ROW =
-  /answer|solution|target|label|output|gold|response|completion|predict|correct|explan|rationale|reason|proof|support|^cot|steps|hint|note|comment|remark|source|author|annotat|writer|meta|url|link|date|sheet|split|subject|topic|domain|level|difficulty|score|title|licen[cs]e|translat|original|question./;
+  /support|note|comment|remark|source|author|annotat|writer|meta|url|link|date|sheet|split|subject|topic|domain|level|difficulty|score|title|licen[cs]e|translat|original|question./;
 const PASSAGE_NAME =
-  /^(inputs?|narrative|theory|facts|rules|premises?|hypothesis|background|scenario|situation|text|body|content|dialog(ue)?|table|code|program|passage\d*|paragraphs?|context\d*|documents?|story|article|evidence|haystack|system(prompt)?)$/;
+  /^(inputs?|narrative|theory|facts|rules|premises?|hypothesis|background|scenario|situation|text|body|content|dialog(ue)?|passage\d*|paragraphs?|context\d*|documents?|story|article|evidence|haystack|system(prompt)?)$/;
+const PASSAGE_ENDING = /(text|passage|story|document|paragraph)s?$/;
 
 /** Those that have no role, and may matter. */
 export function unusedColumns({ columns, rows }: Table, mapping: Mapping): number[] {
@@ -23,8 +27,7 @@ export function unusedColumns({ columns, rows }: Table, mapping: Mapping): numbe
     (column) =>
       !mapping[column] &&
       !ID_NAME.test(columns[column]) &&
-      !ABOUT_THE_ROW.test(columnKey(columns[column])) &&
-      !/^(metric|needsall)$/.test(columnKey(columns[column])) &&
+      !/^(metric|needsall|sheetname)$/.test(columnKey(columns[column])) &&
       sample.some(({ cells }) => textsOf(cells[column]).length > 0),
   );
 }
@@ -44,14 +47,19 @@ export function withPassages(table: Table, given: Mapping): Mapping {
     const isSolved = (row: string[]) =>
       row[column].includes(textOf(row, 'question')) &&
       row[column].includes(textOf(row, 'answers'), row[column].lastIndexOf(textOf(row, 'question')));
-    return !isMostly(isSolved);
+    return !ABOUT_THE_ANSWER.test(columnKey(table.columns[column])) && !isMostly(isSolved);
   });
 
+  const holdsSentences = (column: number) =>
+    median(rows.flatMap((row) => (row[column] ? [row[column].split(/\s+/).length] : []))) >= SENTENCE_WORDS;
+  const isAboutRow = (column: number) => ABOUT_THE_ROW.test(columnKey(table.columns[column]));
+
   for (const column of candidates) {
-    const filled = rows.map((row) => row[column]).filter(Boolean);
-    const holdsSentences = median(filled.map((text) => text.split(/\s+/).length)) >= SENTENCE_WORDS;
-    const isPassage =
-      PASSAGE_NAME.test(columnKey(table.columns[column])) || (holdsSentences && column < given.indexOf('answers'));
+    const name = columnKey(table.columns[column]);
+    const tellsAnswer =
+      column < given.indexOf('question') && isMostly((row) => row[column].includes(textOf(row, 'answers')));
+    const isPlaced = isAboutRow(column) ? tellsAnswer : column < given.indexOf('answers');
+    const isPassage = PASSAGE_NAME.test(name) || (holdsSentences(column) && (isPlaced || PASSAGE_ENDING.test(name)));
     const repeatsPrompt = isMostly(
       (row) =>
         row[column] !== '' &&
@@ -65,7 +73,7 @@ export function withPassages(table: Table, given: Mapping): Mapping {
   ].filter((same) => new Set(same.map((row) => textOf(row, 'answers'))).size > 1);
   if (conflicts.flat().length < CONFLICT_SHARE * rows.length) return mapping;
   const isRowNumber = (column: number) => rows.every((row, at) => Number(row[column]) - at === Number(rows[0][column]));
-  for (const column of candidates)
+  for (const column of candidates.filter((other) => holdsSentences(other) || !isAboutRow(other)))
     if (!isRowNumber(column) && conflicts.some((same) => same.some((row) => row[column] !== same[0][column])))
       mapping[column] = 'context';
   return mapping;

@@ -1,5 +1,5 @@
 import { unzipSync } from 'fflate';
-import { formatValue, read, type CellValue, type Sheet } from 'hucre';
+import { dateToSerial, formatValue, read, type CellValue, type Sheet } from 'hucre';
 import { messageOf } from '../../../text/errors';
 import { formatBytes } from '../../../text/units';
 import { evenLines, HEAD_LINES, headedTable, namesRoles, type Line } from './header';
@@ -14,6 +14,9 @@ function shown(value: CellValue, format = 'General'): string {
   if (value === null || typeof value === 'string') return value?.trim() ?? '';
   if (typeof value === 'boolean') return String(value).toUpperCase();
   const isPlain = /^(general|@)$|e[+-]/i.test(format);
+  // The library rounds a duration's hours down, and two hours as a share of a day is just under two.
+  if (value instanceof Date && /\[[hms]+\]/i.test(format))
+    return formatValue(dateToSerial(value) + 1e-9, format).trim();
   if (value instanceof Date) return formatValue(value, isPlain ? 'yyyy-mm-dd' : format).trim();
   if (Math.abs(value) >= 10 ** DIGITS) return value.toExponential(DIGITS - 1).toUpperCase();
   return isPlain ? String(Number(value.toPrecision(DIGITS))) : formatValue(value, format).trim();
