@@ -4,6 +4,7 @@ import { defineConfig } from 'vitest/config';
 import { compileKernels } from './plugins/compile-kernels.ts';
 import { portableLibrary } from './plugins/portable-library.ts';
 import { staticSite } from './plugins/static-site.ts';
+import { withoutJsonSchema } from './plugins/without-json-schema.ts';
 import manifest from './package.json' with { type: 'json' };
 
 /** Threads need the page to be cross-origin isolated. */
@@ -15,7 +16,7 @@ const app: UserConfig = {
   // Relative addresses let the build work under any path.
   base: './',
   publicDir: 'static',
-  plugins: [compileKernels(), svelte(), staticSite()],
+  plugins: [compileKernels(), svelte(), staticSite(), withoutJsonSchema()],
   // The runtime's loader and binary stay files of their own, fetched only for WebGPU.
   resolve: { conditions: [...defaultClientConditions, 'onnxruntime-web-use-extern-wasm'] },
   worker: { format: 'es', rolldownOptions },

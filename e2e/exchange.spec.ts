@@ -110,7 +110,7 @@ test('a run exports in every form, opens with no model, and compares', async ({ 
   const difference = page.getByRole('region', { name: 'Difference' });
   await expect(difference).toContainText(/paired, on the same items.*B is higher in 0 cells and lower in [45]/);
   await expect(page.getByRole('region', { name: 'Breaking lengths' })).toContainText(
-    /A 5\.\d \(.*B None: not shown to beat chance/s,
+    /A Breaks at length 5\.\d \(.*B At chance from the start/s,
   );
   await expect(page.getByRole('figure', { name: 'Run B' })).toContainText('<img src=x');
 

@@ -27,7 +27,7 @@ test('the lab opens on a live run of the tiny model, which fills all five figure
   await fitted(page);
   await count(matrix, 'values').toBe(49);
   await expect(matrix).toContainText(/(\d\.\d\d\d?\.\d\d to \d?\.\d\d){49}/);
-  await expect(matrix).toContainText(/Clearly better than chance for \d of 7 probes/);
+  await expect(matrix).toContainText('No probe is better than knowing the length and type');
   await page.getByRole('radio', { name: 'Gain over confidence' }).check();
   await expect(matrix).toContainText('minus the confidence baseline');
   await expect.poll(async () => Math.max(...(await drawn(matrix, 'values')))).toBeLessThan(0.5);
@@ -102,7 +102,7 @@ test('a user’s file is previewed, remapped and run, and its text stays text', 
   await page.dispatchEvent('main', 'drop', { dataTransfer });
 
   const dialog = page.getByRole('dialog');
-  await expect(dialog.getByRole('alert')).toContainText('Cannot read book.xlsx: It is a spreadsheet');
+  await expect(dialog.getByRole('alert')).toContainText('Cannot read book.xlsx: It cannot be read as a workbook');
   await button(page, 'Cancel').click();
   await expect(button(page, 'Add 14 questions')).toBeEnabled();
   await choose(page, 'Role of Answer', 'Not used');

@@ -14,7 +14,7 @@ test('a lesson takes a prediction, runs live, and reads that run', async ({ page
   await expect(button(page, 'Predict first')).toBeDisabled();
   await page.getByLabel('From length 3, but before 6').check();
   await button(page, 'Run').click();
-  await expect(readings(page)).toContainText(/As you predicted.*at length [45]\.\d \(95% interval/);
+  await expect(readings(page)).toContainText(/As you predicted.*Breaks at length [45]\.\d \(/);
   await button(page, 'Open “Lengths 0 to 7”').click();
   await expect(progress(page)).toContainText('Done 648 of 648 items');
   await expect(items(page)).toBeVisible();

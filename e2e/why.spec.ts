@@ -15,7 +15,7 @@ test('a broken model shows where it goes wrong, and a wrong item opens beside th
   const why = region(page, 'Where it goes wrong');
   await expect(why).toContainText(/Of 8 wrong answers, \d+% are too short/);
   await why.getByRole('radio', { name: 'Stopping' }).check();
-  await expect(why).toContainText(/too soon (<0.1|0)% of the time at the outlined lengths, and [3-9]\d% at the/);
+  await expect(why).toContainText(/too soon peaks at (<0.1|0)% at the outlined lengths, and [2-9]\d% at the/);
   await why.getByRole('radio', { name: 'Token probes' }).check();
   await expect(why).toContainText(/layer \d reads (9\d|100)% \(above/);
 

@@ -21,7 +21,9 @@ test('dataset prints what was read, takes columns by flag, and names a bad row',
   const skipping = await lengthwise('dataset --skip-bad-rows', { paths });
   expect([parseLines(skipping.stdout), skipping.stderr]).toEqual([
     [{ question: 'Who’s it?', answers: ['NA'] }],
-    expect.stringMatching(/^Left out. Line 3: It has no answer.\nWarning: .*windows-1252.*--encoding.*\n$/),
+    expect.stringMatching(
+      /^Left out. Line 3: It has no answer.\n.*not shown "Code".*\nWarning: .*windows-1252.*--encoding.*\n$/,
+    ),
   ]);
   expect((await linesOf('dataset --answers code', ...paths)).map(({ answers }) => answers)).toEqual([['007'], ['1e3']]);
   expect(await lengthwise('dataset --wrong-answers other', { paths })).toEqual(oneLine('no column "other"'));

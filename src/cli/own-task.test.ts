@@ -63,6 +63,16 @@ test('a run and a model of an own task, of version 1, open', async () => {
   await ok('run --model', fixture('formats/own-task-model-v1'), '--out', scratch('run.json'));
 });
 
+test('an adapter whose task file, of version 2, holds hashes alone is tested on no question that it knows', async () => {
+  const edited = saved('edited.csv', readFileSync(fixture('formats/vaults.csv'), 'utf8').replace(/Vault 110.*\n/, ''));
+  const adapter = ['--model', fixture('models/qwen2'), '--adapter', fixture('formats/task-hashes-v2')];
+  await ok('run --ask-all --task', edited, ...adapter, '--out', scratch('run.json'));
+  const trained = await linesOf('training-set --per-cell 6 --prompt baseline --task', fixture('formats/vaults.csv'));
+  const asked = JSON.parse(readFileSync(scratch('run.json'), 'utf8')).results.map(({ question }) => question);
+  expect([trained.length > 0, asked.length > 2 && asked.length <= 4]).toEqual([true, true]);
+  expect(asked.filter((question) => JSON.stringify(trained).includes(question))).toEqual([]);
+});
+
 describe('a model of a private file', () => {
   const rows = [1, 2].flatMap((length) => integers(10, 25).map((n) => `Vault ${length}${n} code?,zq${n},${length}`));
   const write = (name, lines) => saved(name, `question,answer,length\n${lines.join('\n')}\n`);

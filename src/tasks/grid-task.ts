@@ -3,9 +3,9 @@ import * as z from 'zod';
 import { seededRandom, type Random } from '../stats/random';
 import type { OptionList } from '../text/grammar';
 import { MOST_STEPS, type Cell, type ItemType, type RegimeSettings } from './grid';
-import { keySpans } from './questions/judge';
 import type { Span } from './scoring/words';
 import type { AnswerSettings, PromptLayout, Task } from './task';
+import { keySpans } from './scoring/phrases';
 
 export const ITEM_LIMITS = { length: MOST_STEPS, ownLength: 1_000_000, types: 12, distractors: 60, studyCount: 8 };
 

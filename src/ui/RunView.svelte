@@ -19,7 +19,6 @@
   import { linkTo } from './views';
   import { provenanceLine } from '../figures/provenance';
   import ContrastCard from './results/ContrastCard.svelte';
-  import NextSteps from './results/NextSteps.svelte';
   import { setProvenance } from './results/provenance-context';
 
   const { session }: { session: Session } = $props();
@@ -124,7 +123,9 @@
   {#snippet settings()}{#if parts}<parts.RunSettings {session} />{/if}{/snippet}
   {#snippet controls()}{#if parts}<parts.RunControls {session} />{/if}{/snippet}
 
-  <RunStatus {session} />
+  <RunStatus {session}>
+    {#if parts}<parts.RunActions {session} />{/if}
+  </RunStatus>
   {#if hasFailed}<p class="problem" role="alert">
       The settings could not be fetched. Check the connection, and reload the page.
     </p>{/if}
@@ -156,7 +157,7 @@
         {oninspect}
       />{:else}{@render curves()}{/if}
   </div>
-  {#if spec.recipe && (session.isTiny || !session.phase)}<NextSteps {session} />{/if}
+  {#if parts && spec.recipe && (session.isTiny || !session.phase)}<parts.NextSteps {session} />{/if}
   {#if parts}
     <parts.FurtherCards {session} {answersBySeed}>
       {#if showsItemsFirst}{@render curves()}{:else}<parts.ItemsCard

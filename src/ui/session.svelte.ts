@@ -76,6 +76,8 @@ export class Session extends PageDesk<GridRun> {
 
   /** The settings are those that the user left before a reload. */
   private isRecalled = false;
+  /** Of a folder that has just been picked. A press on Run is meant for that model. */
+  private reading = Promise.resolve();
   private lastEndpoint = 'http://localhost:11434/v1';
   private lastValid: RunSpec = { experiment: presetExperiment() };
 
@@ -229,7 +231,7 @@ export class Session extends PageDesk<GridRun> {
 
   /** An adapter's folder goes over the chosen model, or over its own base if the chosen one is tiny. */
   useFolder(source: ModelSource, mustBeAdapter = false): Promise<void> {
-    return this.reporting(`Cannot load ${source.name}`, async () => {
+    this.reading = this.reporting(`Cannot load ${source.name}`, async () => {
       const { isAdapter, readAdapterConfig } = await import('../model/sources/adapter-config');
       const [files, wasTiny] = [await filesOf(source), this.isTiny];
       if (mustBeAdapter || isAdapter(files)) {
@@ -245,6 +247,7 @@ export class Session extends PageDesk<GridRun> {
         if (this.draft.model !== source.name || wasTiny || this.isRemote) this.chooseModel(source.name, wasTiny);
       }
     });
+    return this.reading;
   }
 
   deleteModel(name: string): Promise<void> {
@@ -278,7 +281,7 @@ export class Session extends PageDesk<GridRun> {
     this.isFromLink = false;
     // A run that is resumed needs its questions, which may be a part of the chosen task's.
     taskShelf.keep(this.checked.valid?.experiment.task);
-    return this.desk.start((loan) => GridRun.begin(loan, validOf(this.checked), origin));
+    return this.desk.start((loan) => this.reading.then(() => GridRun.begin(loan, validOf(this.checked), origin)));
   }
 
   startBenchmark(): Promise<void> {

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { GENERATED_NAMES, generatedSet } from './generated';
-import { judge, keySpans } from './judge';
+import { judge } from './judge';
 import { candidatesOf } from './wording';
+import { keySpans } from '../scoring/phrases';
 
 const spanText = (text, span) => span && text.slice(span.start, span.end);
 const verdict = (question, response, set = {}) => {

@@ -1,6 +1,5 @@
 import { firstOption } from '../scoring/mentions';
 import { statedNumber, wholeNumber } from '../scoring/numbers';
-import { findPhrase } from '../scoring/phrases';
 import { statedPart } from '../scoring/stated';
 import { isRight } from '../scoring/verdict';
 import { isContent, wordsOf, type Span, type Word } from '../scoring/words';
@@ -44,9 +43,4 @@ function firstContentSpan(question: string, response: string): Span | undefined 
     last = word;
   }
   return { start: first.start, end: last.end };
-}
-
-/** The exact question tokens: the spans given, or else the content words. */
-export function keySpans({ question, spans }: Pick<Question, 'question' | 'spans'>): Span[] {
-  return spans ? spans.flatMap((span) => findPhrase(question, span, 'words')) : wordsOf(question).filter(isContent);
 }

@@ -8,10 +8,11 @@ import {
   type PromptSettings,
   type Task,
 } from '../task';
-import { judge, keySpans } from './judge';
+import { judge } from './judge';
 import { LETTERS } from '../scoring/verdict';
 import type { Question, QuestionSet } from './question-set';
 import { answerKeyOf, candidatesOf, chanceOf, questionText } from './wording';
+import { keySpans } from '../scoring/phrases';
 
 export const ANSWER_CUE = 'Short answer:';
 

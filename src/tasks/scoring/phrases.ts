@@ -1,7 +1,7 @@
 // Finds an answer of words, signs or several numbers in a text, token by token.
 import { PATTERNS } from './patterns';
 import { fits, isBeside, matchesOf } from './stated';
-import { folded, narrowed, type Span } from './words';
+import { folded, narrowed, isContent, wordsOf, type Span } from './words';
 
 export interface Token extends Span {
   key: string;
@@ -85,4 +85,9 @@ export function findPhrase(text: string, phrase: string, strictness: Strictness,
   const isPart = (span: Span) =>
     touches(PATTERNS.signed, text, span) || ((isFormula || isNumberList) && touches(PATTERNS.inFormula, text, span));
   return spans.filter((span) => !isPart(span));
+}
+
+/** The exact question tokens: the spans given, or else the content words. */
+export function keySpans({ question, spans }: { question: string; spans?: string[] }): Span[] {
+  return spans ? spans.flatMap((span) => findPhrase(question, span, 'words')) : wordsOf(question).filter(isContent);
 }

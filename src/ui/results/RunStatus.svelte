@@ -1,22 +1,19 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import { hostOf } from '../../inference/endpoint/address';
   import { answerWarnings } from '../../runs/grid/answer-warnings';
   import { shortName } from '../../runs/models/listed';
   import { loadStatus, READY, runStatus } from '../../runs/status';
   import { counted } from '../../text/units';
   import CopyButton from '../controls/CopyButton.svelte';
-  import Menu from '../controls/Menu.svelte';
-  import type { ExportKind } from '../runs/exports';
   import type { Session } from '../session.svelte';
-  import { taskShelf } from '../tasks/task-shelf.svelte';
   import ResumeButton from './ResumeButton.svelte';
-  import { Saving } from './saving.svelte';
   import StatusCard from './StatusCard.svelte';
   import WorkNotes from './WorkNotes.svelte';
+  import { messageOf } from '../../text/errors';
 
-  const { session }: { session: Session } = $props();
+  const { session, children }: { session: Session; children?: Snippet } = $props();
   const UNKEPT = 'This browser had no room for the model, so it runs from memory and will not be kept.';
-  const saving = new Saving((error) => session.desk.report(error));
   const run = $derived(session.shown);
 
   const note = $derived.by(() => {
@@ -43,23 +40,9 @@
     return session.isRemote ? { ...READY, detail: 'Press Run. The server answers, and this tab scores.' } : READY;
   });
 
-  function save(kind: ExportKind) {
-    void saving.run(
-      async () => run && (await import('../runs/exports')).exportRun(run.work, session.draft.position, kind),
-    );
+  async function exportWhole() {
+    if (run) await (await import('../runs/exports')).exportRun(run.work, session.draft.position, 'withActivations');
   }
-
-  const exports = $derived.by(() => {
-    const [hasItems, hasActivations] = [Boolean(run?.results.length), run?.work.hasActivations];
-    const entry = (kind: ExportKind, caption: string, hint: string) => ({ caption, hint, act: () => save(kind) });
-    return [
-      entry('report', 'HTML report', 'One file with the figures, to send or print'),
-      entry('cells', 'Cells as CSV', 'Accuracy and intervals, for a spreadsheet'),
-      hasItems && entry('items', 'Items as CSV', 'Every prompt and answer'),
-      hasActivations && entry('withActivations', 'Run with activations', 'Larger. It can be probed anew'),
-      hasActivations && entry('activations', 'Activations as safetensors', 'For your own probes in Python'),
-    ].filter((own) => typeof own === 'object');
-  });
 </script>
 
 <StatusCard
@@ -74,17 +57,9 @@
       <AlternativeButton {session} onrun={() => session.restartWith(session.draft)} />
     {/await}
   {/if}
-  {#if run && !session.phase}
-    {const disabled = $derived(
-      saving.isUnderWay || run.status === 'running' || (run.results.length === 0 && !run.work.head.counts),
-    )}
-    <ResumeButton shown={run} isBusy={session.host.isBusy} onclick={() => session.desk.resume()} />
-    {#if !run.work.spec.origin}<CopyButton
-        caption="Copy link"
-        text={() => taskShelf.linkTo({ ...run.work.spec.experiment, position: session.draft.position })}
-      />{/if}
-    <button {disabled} onclick={() => save('run')}>{saving.isUnderWay ? 'Saving…' : 'Save run'}</button>
-    <Menu label="Export" {disabled} entries={exports} />
-  {/if}
+  {@render children?.()}
 </StatusCard>
-<WorkNotes owner={session} onexport={() => save('withActivations')} />
+<WorkNotes
+  owner={session}
+  onexport={() => exportWhole().catch((error: unknown) => session.desk.report(messageOf(error)))}
+/>

@@ -4,3 +4,6 @@ export { default as RunSettings } from '../setup/RunSettings.svelte';
 export { default as BenchmarkCard } from './BenchmarkCard.svelte';
 export { default as FurtherCards } from './FurtherCards.svelte';
 export { default as ItemsCard } from './ItemsCard.svelte';
+export { default as StorageTrouble } from './StorageTrouble.svelte';
+export { default as NextSteps } from './NextSteps.svelte';
+export { default as RunActions } from './RunActions.svelte';

@@ -1,0 +1,45 @@
+<script lang="ts">
+  import { taskShelf } from '../tasks/task-shelf.svelte';
+  import { Saving } from './saving.svelte';
+  import type { Session } from '../session.svelte';
+  import CopyButton from '../controls/CopyButton.svelte';
+  import type { ExportKind } from '../runs/exports';
+  import ResumeButton from './ResumeButton.svelte';
+  import Menu from '../controls/Menu.svelte';
+
+  const { session }: { session: Session } = $props();
+
+  const saving = new Saving((error) => session.desk.report(error));
+  const run = $derived(session.shown);
+
+  function save(kind: ExportKind) {
+    void saving.run(
+      async () => run && (await import('../runs/exports')).exportRun(run.work, session.draft.position, kind),
+    );
+  }
+
+  const exports = $derived.by(() => {
+    const [hasItems, hasActivations] = [Boolean(run?.results.length), run?.work.hasActivations];
+    const entry = (kind: ExportKind, caption: string, hint: string) => ({ caption, hint, act: () => save(kind) });
+    return [
+      entry('report', 'HTML report', 'One file with the figures, to send or print'),
+      entry('cells', 'Cells as CSV', 'Accuracy and intervals, for a spreadsheet'),
+      hasItems && entry('items', 'Items as CSV', 'Every prompt and answer'),
+      hasActivations && entry('withActivations', 'Run with activations', 'Larger. It can be probed anew'),
+      hasActivations && entry('activations', 'Activations as safetensors', 'For your own probes in Python'),
+    ].filter((own) => typeof own === 'object');
+  });
+</script>
+
+{#if run && !session.phase}
+  {const disabled = $derived(
+    saving.isUnderWay || run.status === 'running' || (run.results.length === 0 && !run.work.head.counts),
+  )}
+  <ResumeButton shown={run} isBusy={session.host.isBusy} onclick={() => session.desk.resume()} />
+  {#if !run.work.spec.origin}<CopyButton
+      caption="Copy link"
+      text={() => taskShelf.linkTo({ ...run.work.spec.experiment, position: session.draft.position })}
+    />{/if}
+  <button {disabled} onclick={() => save('run')}>{saving.isUnderWay ? 'Saving…' : 'Save run'}</button>
+  <Menu label="Export" {disabled} entries={exports} />
+{/if}
