@@ -6,14 +6,15 @@ import ts from 'typescript-eslint';
 import { noImportCycle } from './plugins/no-import-cycle.js';
 
 const BASICS = ['workers', 'stats', 'text'];
+/** Each may import those after it, and everything in `CORE`. */
+const LAYERS = ['figures', 'formats', 'lessons', 'jobs', 'analysis', 'experiments'];
+const CORE = ['training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS];
 /** What each folder of src may import besides itself. */
 const MAY_IMPORT = {
-  ui: ['figures', 'formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
-  cli: ['figures', 'formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', 'net', ...BASICS],
-  library: ['cli', 'formats', 'runs', 'training', 'inference', 'model', 'probes', 'tasks', ...BASICS],
-  figures: ['formats', 'runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
-  formats: ['runs', 'training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
-  runs: ['training', 'inference', 'model', 'compute', 'probes', 'tasks', ...BASICS],
+  ui: [...LAYERS, ...CORE],
+  cli: [...LAYERS, ...CORE, 'net'],
+  library: ['cli', ...LAYERS, ...CORE],
+  ...Object.fromEntries(LAYERS.map((layer, place) => [layer, [...LAYERS.slice(place + 1), ...CORE]])),
   training: ['inference', 'model', 'compute', 'tasks', ...BASICS],
   inference: ['model', 'compute', ...BASICS],
   model: ['compute', 'net', 'stats', 'text'],

@@ -44,7 +44,12 @@ const cli: UserConfig = {
     target: 'node20',
     rolldownOptions: {
       ...rolldownOptions,
-      input: { main: 'src/cli/main.ts', helper: 'src/cli/helper.worker.ts', library: 'src/library/node.ts' },
+      input: {
+        main: 'src/cli/main.ts',
+        helper: 'src/cli/helper.worker.ts',
+        engine: 'src/cli/engine.worker.ts',
+        library: 'src/library/node.ts',
+      },
       output: { chunkFileNames: '[name]-[hash].js' },
     },
   },

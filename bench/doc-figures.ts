@@ -4,11 +4,11 @@ import { serveApp } from '../src/cli/server';
 import type { labFileOf } from '../src/formats/lab-file';
 import { readStudy } from '../src/formats/study-file';
 import { DEFAULT_HUB } from '../src/model/sources/model-id';
-import { pooledTests } from '../src/runs/training/report';
+import { pooledTests } from '../src/analysis/training-report';
 import type { Figure } from '../src/figures/figure';
 import { heatmapFigure } from '../src/figures/heatmap';
 import { transferFigure } from '../src/figures/transfer';
-import { pathwaysFigure } from '../src/ui/lab/figures/pathways';
+import { pathwaysFigure } from '../src/figures/pathways';
 import { svgOf } from '../src/figures/svg/draw';
 import { withPage } from './page';
 

@@ -6,7 +6,7 @@ import { mockHub } from '../e2e/support/mock-hub';
 import { serveApp } from '../src/cli/server';
 import type { ModelRequest } from '../src/inference/engine';
 import { DEFAULT_HUB } from '../src/model/sources/model-id';
-import { WORKLOADS } from '../src/runs/timing/workloads';
+import { WORKLOADS } from '../src/jobs/timing/workloads';
 import { median, rangeOf } from '../src/stats/series';
 import { SMOKE } from './dispatch';
 import { benchModel } from './model';

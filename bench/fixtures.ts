@@ -7,13 +7,13 @@ import { SCIKIT_CASES, SYNTHETIC_LAYERS, syntheticObservations, transferCase } f
 import { caseTrainer, TUNING_CASES } from '../e2e/support/trainers';
 import { TWIN_CASES } from '../e2e/support/twin-cases';
 import { YARN_CASES } from '../e2e/support/yarn-cases';
-import { writeFolder } from '../src/cli/model-folder';
+import { writeFolder } from '../e2e/support/write-folder';
 import { readArchitecture } from '../src/model/architecture';
 import type { PromptText } from '../src/model/tokenizer';
 import { PROBE_PENALTY } from '../src/probes/fit-curves';
 import { groupedFolds } from '../src/probes/folds';
 import { labelsOf } from '../src/probes/targets';
-import { trainedSpec } from '../src/runs/grid/trained';
+import { trainedSpec } from '../src/experiments/trained';
 import { integers } from '../src/stats/series';
 import { TASKS } from '../src/tasks/registry';
 import { parseRecipe, recipeCells } from '../src/training/recipe';

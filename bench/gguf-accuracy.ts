@@ -5,7 +5,7 @@ import { ROOT } from '../e2e/support/fixtures';
 import { openModel } from '../e2e/support/node-engine';
 import { readerOf, surprise } from '../src/inference/reading-check';
 import { TokenTree } from '../src/inference/token-tree';
-import { WORKLOADS } from '../src/runs/timing/workloads';
+import { WORKLOADS } from '../src/jobs/timing/workloads';
 import { argMax, integers, logSumExp, mean } from '../src/stats/series';
 import { benchModel } from './model';
 import { scratchFile } from './python';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { serveApp } from '../src/cli/server';
 import { DEFAULT_HUB } from '../src/model/sources/model-id';
-import type { Lesson } from '../src/runs/lessons/lesson';
+import type { Lesson } from '../src/lessons/lesson';
 import { benchModel } from './model';
 import { launch } from './tabs';
 

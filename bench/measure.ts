@@ -1,6 +1,6 @@
 import type { ModelFolder } from '../src/cli/model-folder';
 import { WASM_MEMORY } from '../src/inference/backends/backend';
-import { LISTED_MODELS } from '../src/runs/models/listed';
+import { LISTED_MODELS } from '../src/experiments/models/listed';
 import { measureCheckup } from './checkup';
 import { dispatch } from './dispatch';
 import { drawLabFigures, drawTuningFigures } from './doc-figures';

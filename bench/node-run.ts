@@ -1,10 +1,10 @@
 import { openModel } from '../e2e/support/node-engine';
 import type { Bits } from '../src/compute/matrix';
 import type { ModelFiles } from '../src/model/sources/files';
-import { decodeRequest } from '../src/runs/grid/requests';
-import { observationOf, resultOf, type Scheduled } from '../src/runs/grid/results';
-import { scheduledItems } from '../src/runs/grid/schedule';
-import type { Experiment } from '../src/runs/grid/schema';
+import { decodeRequest } from '../src/experiments/requests';
+import { observationOf, resultOf, type Scheduled } from '../src/experiments/results';
+import { scheduledItems } from '../src/experiments/schedule';
+import type { Experiment } from '../src/experiments/experiment';
 
 /** Runs experiments on one model without a browser. */
 export async function experimentRunner(folder: ModelFiles, bits: Bits) {

@@ -1,5 +1,5 @@
 import type { PromptText } from '../src/model/tokenizer';
-import { presetExperiment } from '../src/runs/grid/presets';
+import { presetExperiment } from '../src/experiments/presets';
 import { integers } from '../src/stats/series';
 import { ItemGenerator } from '../src/tasks/premise-selection/generator';
 import { renderPrompt } from '../src/tasks/premise-selection/prompt';

@@ -1,8 +1,8 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import type { Variant } from '../src/inference/sweep';
-import { patchPlan } from '../src/runs/interventions/sweeps';
-import { traced } from '../src/runs/why/passages';
+import { patchPlan } from '../src/jobs/interventions/sweeps';
+import { traced } from '../src/jobs/why/passages';
 import { sum } from '../src/stats/series';
 import { SMOKE } from './dispatch';
 import { engineOn, hookedInPyTorch } from './edits';

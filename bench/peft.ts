@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { modelFolder, writeFolder } from '../src/cli/model-folder';
+import { modelFolder } from '../src/cli/model-folder';
+import { writeFolder } from '../e2e/support/write-folder';
 import { isVector, readRow, type Bits } from '../src/compute/matrix';
 import { WASM_MEMORY } from '../src/inference/backends/backend';
 import { inspectCheckpoint } from '../src/model/sources/checkpoint';

@@ -1,7 +1,7 @@
 import type { ModelFolder } from '../src/cli/model-folder';
-import { overPreset, presetExperiment } from '../src/runs/grid/presets';
-import { parseExperiment, type Experiment } from '../src/runs/grid/schema';
-import { tally, tallyLengths } from '../src/runs/grid/tally';
+import { overPreset, presetExperiment } from '../src/experiments/presets';
+import { parseExperiment, type Experiment } from '../src/experiments/experiment';
+import { tally, tallyLengths } from '../src/analysis/tally';
 import { TASK_STATEMENT } from '../src/tasks/premise-selection/instructions';
 import { experimentRunner } from './node-run';
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { ModelFolder } from '../src/cli/model-folder';
 import { TARGETS } from '../src/probes/curve';
 import { fitCurves } from '../src/probes/fit-curves';
-import { presetExperiment } from '../src/runs/grid/presets';
+import { presetExperiment } from '../src/experiments/presets';
 import { experimentRunner } from './node-run';
 import { scratchFile, writeScikitCurves } from './python';
 

@@ -1,5 +1,5 @@
 import { writeRandomCheckpoint } from '../e2e/support/random-checkpoint';
-import { LISTED_MODELS, listedModel } from '../src/runs/models/listed';
+import { LISTED_MODELS, listedModel } from '../src/experiments/models/listed';
 
 /** In the shape of a listed Qwen2.5, to try sizes whose real weights are not at hand. */
 export function writeRandomModel([id = '', out = '', tokenizer]: string[]): Promise<void> {

@@ -1,9 +1,10 @@
 import { filesOf } from '../e2e/support/node-engine';
-import { modelFolder, writeFolder } from '../src/cli/model-folder';
+import { modelFolder } from '../src/cli/model-folder';
+import { writeFolder } from '../e2e/support/write-folder';
 import type { ModelFiles } from '../src/model/sources/files';
-import { trainedExperiment } from '../src/runs/grid/trained';
-import { EMBEDDED_RECIPES } from '../src/runs/models/embedded';
-import { accuracyReport } from '../src/runs/training/report';
+import { trainedExperiment } from '../src/experiments/trained';
+import { EMBEDDED_RECIPES } from '../src/experiments/models/embedded';
+import { accuracyReport } from '../src/analysis/training-report';
 import { TASK_NAMES } from '../src/tasks/registry';
 import type { Recipe } from '../src/training/recipe';
 import { starterRecipe } from '../src/training/starters';

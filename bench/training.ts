@@ -1,6 +1,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { modelFolder, writeFolder } from '../src/cli/model-folder';
+import { modelFolder } from '../src/cli/model-folder';
+import { writeFolder } from '../e2e/support/write-folder';
 import { mean, median, sum } from '../src/stats/series';
 import { Blueprint } from '../src/training/blueprint';
 import type { Recipe } from '../src/training/recipe';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { writeFolder } from '../src/cli/model-folder';
+import { writeFolder } from '../e2e/support/write-folder';
 import { coupledPositions } from '../src/model/positions';
 import { Blueprint } from '../src/training/blueprint';
 import type { Recipe } from '../src/training/recipe';

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { presetExperiment } from '../src/runs/grid/presets';
+import { presetExperiment } from '../src/experiments/presets';
 import { button, chooseHubModel, linkTo, modelList, progress, runOnShow, test } from './support/app';
 import { readFixture } from './support/fixtures';
 import { REVISION, TOKEN } from './support/mock-hub';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { readSavedRun } from '../src/formats/saved-run';
-import { presetExperiment } from '../src/runs/grid/presets';
-import { totalOf } from '../src/runs/grid/schedule';
+import { presetExperiment } from '../src/experiments/presets';
+import { totalOf } from '../src/experiments/schedule';
 import { seededRandom } from '../src/stats/random';
 import {
   button,

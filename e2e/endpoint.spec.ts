@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { itemRecords } from '../src/formats/item-records';
-import { taskExperiment } from '../src/runs/grid/presets';
+import { taskExperiment } from '../src/experiments/presets';
 import {
   button,
   downloadBy,

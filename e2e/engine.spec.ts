@@ -3,7 +3,7 @@ import { expect } from '@playwright/test';
 import { modelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
 import { withExplicitZeros } from '../src/compute/gpu/driver';
-import { presetExperiment } from '../src/runs/grid/presets';
+import { presetExperiment } from '../src/experiments/presets';
 import { relativeError } from '../src/stats/series';
 import { APP_DIRECTORY, asHardware, button, linkTo, patchEngineWorker, progress, test } from './support/app';
 import { lengthwise, WITH_CHROMIUM } from './support/command-line';

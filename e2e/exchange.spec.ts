@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
-import { presetExperiment } from '../src/runs/grid/presets';
+import { presetExperiment } from '../src/experiments/presets';
 import {
   button,
   curves,

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { modelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
-import { presetExperiment } from '../src/runs/grid/presets';
+import { presetExperiment } from '../src/experiments/presets';
 import { APP_DIRECTORY, button, downloadBy, heatmap, linkTo, open, progress, test } from './support/app';
 import { linesOf } from './support/command-line';
 import { fixture, parseLines, readFixture } from './support/fixtures';

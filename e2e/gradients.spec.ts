@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
-import { modelFolder, writeFolder } from '../src/cli/model-folder';
+import { modelFolder } from '../src/cli/model-folder';
+import { writeFolder } from './support/write-folder';
 import { serveApp } from '../src/cli/server';
 import { relativeError, sum } from '../src/stats/series';
 import { treeSteps } from '../src/training/tree-steps';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { zipSync } from 'fflate';
-import { presetExperiment } from '../src/runs/grid/presets';
+import { presetExperiment } from '../src/experiments/presets';
 import { button, downloadBy, goTo, itemsDone, linkTo, modelList, progress, tinyExperiment, test } from './support/app';
 import { fixture, folderFiles } from './support/fixtures';
 import { saved } from './support/scratch';

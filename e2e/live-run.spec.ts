@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { parseRunFile } from '../src/formats/run-file';
-import { LISTED_MODELS } from '../src/runs/models/listed';
+import { LISTED_MODELS } from '../src/experiments/models/listed';
 import {
   button,
   chooseHubModel,

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { QWEN, QWEN_Q8 } from '../src/runs/models/listed';
+import { QWEN, QWEN_Q8 } from '../src/experiments/models/listed';
 import { asHardware, button, heatmap, modelList, open, patchEngineWorker, progress, test as base } from './support/app';
 import { fixture, folderFiles } from './support/fixtures';
 import { mockHub } from './support/mock-hub';

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { modelFolder } from '../src/cli/model-folder';
 import { servedFolder, serveApp } from '../src/cli/server';
-import { taskExperiment } from '../src/runs/grid/presets';
-import { QWEN, QWEN_ONNX, QWEN_Q8 } from '../src/runs/models/listed';
+import { taskExperiment } from '../src/experiments/presets';
+import { QWEN, QWEN_ONNX, QWEN_Q8 } from '../src/experiments/models/listed';
 import {
   APP_DIRECTORY,
   button,

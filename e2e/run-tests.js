@@ -10,7 +10,7 @@ const AREAS = {
   'Models and the engine': ['model', 'inference', 'compute'],
   'Probes and statistics': ['probes', 'stats'],
   Training: ['training'],
-  'Runs, studies and lessons': ['runs'],
+  'Runs, studies and lessons': ['experiments', 'analysis', 'jobs', 'lessons'],
   'Files and links': ['formats'],
   'The command line and the library': ['cli', 'library'],
   Figures: ['figures', 'ui'],

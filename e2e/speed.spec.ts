@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from '@playwright/test';
-import { presetExperiment } from '../src/runs/grid/presets';
+import { presetExperiment } from '../src/experiments/presets';
 import { sum } from '../src/stats/series';
 import { APP_DIRECTORY, button, curves, drawn, linkTo, modelList, open, progress, test } from './support/app';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
-import { writeFolder } from '../src/cli/model-folder';
+import { writeFolder } from './support/write-folder';
 import { button, curves, downloadBy, drawn, goTo, heatmap, modelList, progress, test } from './support/app';
 import { lengthwise } from './support/command-line';
 import { saved, scratch } from './support/scratch';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { presetExperiment } from '../src/runs/grid/presets';
-import { experimentCells } from '../src/runs/grid/schema';
+import { presetExperiment } from '../src/experiments/presets';
+import { experimentCells } from '../src/experiments/experiment';
 import {
   button,
   chooseHubModel,

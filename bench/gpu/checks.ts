@@ -4,7 +4,7 @@ import { differenceFromWasm, miniatureOf, TOLERANCE } from '../../src/inference/
 import { gpuNetwork } from '../../src/inference/backends/open-gpu';
 import type { Architecture } from '../../src/model/architecture';
 import { layoutOf, trainableLayout } from '../../src/model/weights';
-import { listedModel } from '../../src/runs/models/listed';
+import { listedModel } from '../../src/experiments/models/listed';
 
 const RANK = 8;
 /** As a tiny model has them, with every weight trained. */

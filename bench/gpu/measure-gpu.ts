@@ -2,7 +2,7 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { findAdapter } from '../../src/compute/gpu/adapter';
 import { checkedGpu } from '../../src/inference/backends/open-gpu';
-import { QWEN } from '../../src/runs/models/listed';
+import { QWEN } from '../../src/experiments/models/listed';
 import { checkCases } from './checks';
 import { runtimeOnDawn, useGpu } from './dawn';
 import { VENDORS } from './kernels';

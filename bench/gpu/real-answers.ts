@@ -2,9 +2,9 @@ import { openModel, openModelOn } from '../../e2e/support/node-engine';
 import { agreement } from '../../e2e/support/reference';
 import type { OpenGpu } from '../../src/inference/backends/backend';
 import { TOLERANCE } from '../../src/inference/backends/device-check';
-import { DEFAULT_BITS, presetExperiment } from '../../src/runs/grid/presets';
-import { decodeRequest } from '../../src/runs/grid/requests';
-import { firstItems } from '../../src/runs/grid/schedule';
+import { DEFAULT_BITS, presetExperiment } from '../../src/experiments/presets';
+import { decodeRequest } from '../../src/experiments/requests';
+import { firstItems } from '../../src/experiments/schedule';
 import { benchModel } from '../model';
 
 /** A pretrained model's answers to the default preset's first items, on WebGPU and on WASM. */

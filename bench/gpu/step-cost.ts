@@ -7,7 +7,7 @@ import { Decoder } from '../../src/inference/decoder';
 import type { DecodeRequest } from '../../src/inference/request';
 import { putSeededWeights } from '../../src/model/seeded-weights';
 import { layoutOf } from '../../src/model/weights';
-import { QWEN } from '../../src/runs/models/listed';
+import { QWEN } from '../../src/experiments/models/listed';
 import { integers, median } from '../../src/stats/series';
 
 const ANSWERS = 32;

@@ -9,7 +9,7 @@ import { TokenTree } from '../../src/inference/token-tree';
 import { wasmNetwork, type Network } from '../../src/model/network';
 import { putSeededWeights } from '../../src/model/seeded-weights';
 import { layoutOf, trainableLayout, type Layout } from '../../src/model/weights';
-import { QWEN } from '../../src/runs/models/listed';
+import { QWEN } from '../../src/experiments/models/listed';
 import { integers, relativeError } from '../../src/stats/series';
 import { messageOf } from '../../src/text/errors';
 import { useGpu } from './dawn';

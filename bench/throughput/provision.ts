@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cachedSnapshot } from '../../src/cli/hub-cache';
 import type { ModelFolder } from '../../src/cli/model-folder';
-import { shortName } from '../../src/runs/models/listed';
+import { shortName } from '../../src/experiments/models/listed';
 import { messageOf } from '../../src/text/errors';
 import { PYTHON } from '../python';
 

@@ -1,5 +1,5 @@
 import type { DecodeRequest } from '../../src/inference/request';
-import { speedOf, type Speed, type Timing } from '../../src/runs/timing/speed';
+import { speedOf, type Speed, type Timing } from '../../src/jobs/timing/speed';
 import { integers, sum } from '../../src/stats/series';
 import { answerOurs, type OurAnswers } from '../page-engine';
 import type { Tab } from '../tabs';

@@ -1,5 +1,5 @@
-import { taskExperiment } from '../../src/runs/grid/presets';
-import { firstItems } from '../../src/runs/grid/schedule';
+import { taskExperiment } from '../../src/experiments/presets';
+import { firstItems } from '../../src/experiments/schedule';
 import { FAMILY_NAMES, TASKS } from '../../src/tasks/registry';
 
 const inLatex = (answer: string) => answer.replaceAll('}', '\\}');

@@ -3,8 +3,8 @@ import { MODELS_DIRECTORY } from '../../src/cli/installed';
 import { localEngine } from '../../src/cli/machine';
 import { modelFolder } from '../../src/cli/model-folder';
 import { blobsOf } from '../../src/model/sources/files';
-import { Host } from '../../src/runs/host';
-import type { Store, Stored } from '../../src/runs/store';
+import { Host } from '../../src/jobs/host';
+import type { Store, Stored } from '../../src/jobs/store';
 
 /** A host in this process. A model is the files of that name, or else built in. `engines` are those it has opened. */
 export function nodeHost(models: Record<string, Record<string, Uint8Array<ArrayBuffer>>> = {}) {

@@ -1,4 +1,4 @@
-import { LISTED_MODELS } from '../../src/runs/models/listed';
+import { LISTED_MODELS } from '../../src/experiments/models/listed';
 import { checkpointFiles, checkpointWithNaN, fixture, folderFiles, withJsonChanges } from './fixtures';
 
 /** What the mock Hub holds. */

@@ -1,6 +1,6 @@
 // Models whose accuracy in each cell is known, to hold every computed sentence to.
-import { taskExperiment } from '../../src/runs/grid/presets';
-import { shownCells } from '../../src/runs/grid/spec';
+import { taskExperiment } from '../../src/experiments/presets';
+import { shownCells } from '../../src/experiments/spec';
 import { seededRandom } from '../../src/stats/random';
 import { integers, mean } from '../../src/stats/series';
 

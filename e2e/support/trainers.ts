@@ -5,7 +5,7 @@ import { inspectCheckpoint } from '../../src/model/sources/checkpoint';
 import type { ModelFiles } from '../../src/model/sources/files';
 import { Tokenizer } from '../../src/model/tokenizer';
 import { trainableLayout, type Layout } from '../../src/model/weights';
-import { starterTuning } from '../../src/runs/training/tuning';
+import { starterTuning } from '../../src/experiments/tuning';
 import { seededRandom } from '../../src/stats/random';
 import { Adaptation } from '../../src/training/adaptation';
 import { Blueprint } from '../../src/training/blueprint';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { cp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DEFAULT_HUB } from '../model/sources/model-id';
-import type { PageSettings } from '../runs/page-settings';
+import type { PageSettings } from '../jobs/page-settings';
 import { InputError } from './errors';
 import { findToServe } from './find-model';
 import { APP_DIRECTORY } from './installed';

@@ -1,12 +1,11 @@
 import { checkupPage } from '../figures/checkup-page';
 import { checkupReport, checkupText } from '../formats/checkup-file';
-import { Checkup, type CheckupHead } from '../runs/checkup/checkup';
-import { changesOf, itemsOf, regressionOf, type Change } from '../runs/checkup/changes';
-import { planCheckup } from '../runs/checkup/plan';
-import { answerWarnings } from '../runs/grid/answer-warnings';
-import { FREE_ANSWERS_ONLY } from '../runs/models/engines';
+import { Checkup } from '../jobs/checkup';
+import { changesOf, itemsOf, regressionOf, type Change } from '../analysis/checkup/changes';
+import { planCheckup, type CheckupPlan } from '../experiments/checkup-plan';
+import { answerWarnings } from '../analysis/answer-warnings';
+import { FREE_ANSWERS_ONLY } from '../experiments/models/engines';
 import { unseenTask } from '../tasks/own/trained-questions';
-import { assertSameSettings, carryOut, unfinishedIn, withJournal, type Errand } from './carry-out';
 import { blameInput, InputError } from './errors';
 import { localRecipe, tuningNamed } from './find-model';
 import { CHECK_FLAGS, givenSettings, type Options } from './flags';
@@ -16,13 +15,16 @@ import { taskFrom, trainedTaskFor } from './own-task';
 import { printLine } from './print';
 import { ProgressLine } from './progress';
 import { readOwn } from './read-results';
+import { drive, type JobCommand, type JobOptions } from './driver';
+import type { Loan } from '../jobs/host';
+import type { Saved } from '../jobs/store';
 
-type CheckOptions = Options & { out: string; task?: string[]; against?: string; resume?: boolean };
+type CheckOptions = Options & JobOptions & { task?: string[]; against?: string };
 
 export async function readCheckupFile(path: string): Promise<Checkup> {
-  const { work } = await readOwn(path);
-  if (work?.entry.kind !== Checkup.kind) throw new InputError(`${path}: It is not a checkup.`);
-  return new Checkup(work, localProbes);
+  const { job } = await readOwn(path);
+  if (job?.entry.kind !== Checkup.kind) throw new InputError(`${path}: It is not a checkup.`);
+  return new Checkup(job, localProbes);
 }
 
 /** Throws, and so exits 1, unless the later checkup is shown to be no worse. */
@@ -57,54 +59,48 @@ export async function checkCommand(options: CheckOptions): Promise<void> {
   assertWritable(out, [against, ...(options.task ?? [])]);
 
   const progress = new ProgressLine();
-  const checkup = await withJournal(out, async (ledger) => {
-    const earlier = options.resume ? await unfinishedIn<CheckupHead>(ledger, Checkup.kind) : undefined;
-    const settingsOf = ({ settings, experiments }: typeof plan) => ({
-      ...settings,
-      task: experiments.map(({ task }) => task),
-    });
-    if (earlier) assertSameSettings(settingsOf(plan), settingsOf(earlier.head), out);
-    const beforeModel = performance.now();
-    const machine = await machineFor({ experiment: plan.settings }, 'model' in given.settings, progress, {
-      isEndpointGiven: true,
-    });
-    const { backend, endpoint } = plan.settings;
-    if (endpoint) progress.note(FREE_ANSWERS_ONLY);
-    // All of the command counts towards the budget, but a download.
-    const findingMs = performance.now() - beforeModel;
-    const errand: Errand<Checkup> = {
-      earlier: earlier && {
-        ...earlier,
-        head: { ...earlier.head, settings: { ...earlier.head.settings, backend, endpoint } },
-      },
-      async begin(loan) {
+  const command: JobCommand<Checkup> = {
+    kind: Checkup.kind,
+    unfinishedIn: ({ job }) => (job?.entry.kind === Checkup.kind && job.entry.status !== 'done' ? job : undefined),
+    settingsOf({ settings, experiments }: CheckupPlan = plan) {
+      return { ...settings, task: experiments.map(({ task }) => task) };
+    },
+    async prepare(earlier) {
+      const beforeModel = performance.now();
+      const machine = await machineFor({ experiment: plan.settings }, 'model' in given.settings, progress, {
+        isEndpointGiven: true,
+      });
+      const findingMs = performance.now() - beforeModel;
+      const { backend, endpoint } = plan.settings;
+      if (endpoint) progress.note(FREE_ANSWERS_ONLY);
+      const first = baseline && itemsOf(baseline);
+
+      async function begin(loan: Loan): Promise<Saved> {
+        if (earlier)
+          return {
+            ...earlier,
+            head: { ...earlier.head, first, settings: { ...earlier.head.settings, backend, endpoint } },
+          };
+        const experiments = plan.experiments.map((experiment) => ({ ...experiment, ...machine.names }));
         const saved = await Checkup.begin(
           loan,
-          {
-            settings: { ...plan.settings, ...machine.names },
-            experiments: plan.experiments.map((own) => ({ ...own, ...machine.names })),
-            first: baseline && itemsOf(baseline),
-          },
+          { settings: { ...plan.settings, ...machine.names }, experiments, first },
           recipe,
         );
-        return {
-          ...saved,
-          entry: {
-            ...saved.entry,
-            seconds: Math.min(30 * plan.settings.minutes, (performance.now() - findingMs) / 1000),
-          },
-        };
-      },
-      open: (saved) => new Checkup(saved, localProbes),
-      statusOf: ({ statusLine }) => statusLine,
-      async save(own) {
-        for (const warning of answerWarnings(own.results)) progress.note(`Warning: ${warning}`);
-        await saveFile(out, out.endsWith('.json') ? checkupText(own) : checkupPage(own, baseline));
-        progress.note(`Saved ${out}`);
-      },
-    };
-    return carryOut(errand, machine, ledger, progress).finally(() => machine.close());
-  }).finally(() => progress.clear());
+        // All of the command counts towards the budget, but a download.
+        const seconds = Math.min(30 * plan.settings.minutes, (performance.now() - findingMs) / 1000);
+        return { ...saved, entry: { ...saved.entry, seconds } };
+      }
+      return { machine, begin, open: (saved) => new Checkup(saved, localProbes) };
+    },
+    statusOf: ({ statusLine }) => statusLine,
+    async save(checkup) {
+      for (const warning of answerWarnings(checkup.results)) progress.note(`Warning: ${warning}`);
+      await saveFile(out, out.endsWith('.json') ? checkupText(checkup) : checkupPage(checkup, baseline));
+      progress.note(`Saved ${out}`);
+    },
+  };
+  const checkup = await drive(command, options, progress);
   const changes = baseline && changesOf(baseline, checkup);
   await printLine({ ...checkupReport(checkup), changes, regression: changes && regressionOf(changes, checkup) });
   if (changes && !process.exitCode) assertNoRegression(changes, checkup);

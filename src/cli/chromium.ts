@@ -65,7 +65,9 @@ export class Chromium {
           sent,
         )
         .catch((cause: unknown) => {
-          throw new Interruption('Chromium stopped in the middle of the work. --resume goes on from there.', { cause });
+          throw new Interruption('Chromium stopped in the middle of the work. The same command goes on from there.', {
+            cause,
+          });
         });
       if (error) throw Object.assign(new Error(), error);
       return value;

@@ -1,6 +1,6 @@
 import { isLoopback } from '../inference/endpoint/address';
 import { EndpointEngine } from '../inference/endpoint/endpoint-engine';
-import type { Machine } from '../runs/host';
+import type { Machine } from '../jobs/host';
 import { localLink } from '../workers/link';
 
 export interface KeyOptions {

@@ -13,9 +13,9 @@ import { assertOnnxFits, inspectOnnx, ONNX_ON_WASM } from '../model/sources/onnx
 import { OnnxExport } from '../model/sources/refusals';
 import { tunedBaseOf } from '../model/sources/tuned-base';
 import { TooManyBits, type Layout, type MemoryLimit } from '../model/weights';
-import { EMBEDDED_RECIPES } from '../runs/models/embedded';
-import { needsOriginal } from '../runs/models/engines';
-import { tuningIn, type Tuning } from '../runs/training/tuning';
+import { EMBEDDED_RECIPES } from '../experiments/models/embedded';
+import { needsOriginal } from '../experiments/models/engines';
+import { tuningIn, type Tuning } from '../experiments/tuning';
 import { messageOf } from '../text/errors';
 import { recipeIn, type Recipe } from '../training/recipe';
 import { blameInput, InputError } from './errors';

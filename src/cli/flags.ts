@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { POSITION_ENCODINGS } from '../model/positions';
-import { overPreset } from '../runs/grid/presets';
-import { LIMITS, parseExperiment, type Experiment } from '../runs/grid/schema';
-import { readHeads, readLayers } from '../runs/interventions/settings';
-import type { LabSettings } from '../runs/lab/settings';
-import type { TrainingPlan } from '../runs/training/plan';
-import type { Tuning } from '../runs/training/tuning';
+import { overPreset } from '../experiments/presets';
+import { LIMITS, parseExperiment, type Experiment } from '../experiments/experiment';
+import { readHeads, readLayers } from '../experiments/interventions';
+import type { LabSettings } from '../jobs/lab/settings';
+import type { TrainingPlan } from '../experiments/training-plan';
+import type { Tuning } from '../experiments/tuning';
 import { lengthsIn } from '../tasks/grid';
 import { lengthsOfTask } from '../tasks/settings';
 import { knownTask, TASK_NAMES, taskSetting, type TaskName } from '../tasks/registry';
@@ -14,7 +14,7 @@ import type { Recipe } from '../training/recipe';
 import { blameInput } from './errors';
 import { readText } from './read-input';
 import { taskFrom } from './own-task';
-import { CHECKUP_MINUTES, type CheckupSettings } from '../runs/checkup/plan';
+import { CHECKUP_MINUTES, type CheckupSettings } from '../experiments/checkup-plan';
 
 export type Options = Record<string, unknown>;
 

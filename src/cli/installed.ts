@@ -6,3 +6,4 @@ const inPackage = (path: string) => fileURLToPath(new URL(`../../${path}`, impor
 export const APP_DIRECTORY = inPackage('dist/app');
 export const MODELS_DIRECTORY = inPackage('models');
 export const HELPER_SCRIPT = inPackage('dist/cli/helper.js');
+export const ENGINE_SCRIPT = inPackage('dist/cli/engine.js');

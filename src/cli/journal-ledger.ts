@@ -1,22 +1,22 @@
-import { appendFile, readFile, rm, truncate } from 'node:fs/promises';
-import { existsSync } from 'node:fs';
+import { appendFile, rm, truncate } from 'node:fs/promises';
+import { createReadStream, existsSync } from 'node:fs';
+import { arrayBuffer } from 'node:stream/consumers';
 import { JOURNAL_OPENING, journalLine, readJournal } from '../formats/journal-file';
-import type { Ledger, RunEntry, Stored } from '../runs/store';
+import type { Ledger, RunEntry, Stored } from '../jobs/store';
 import { integers, sum } from '../stats/series';
-import { messageOf } from '../text/errors';
-import { blameInput } from './errors';
-import { saveFile } from './output';
+import { saveFile, writeFailure } from './output';
 
-/** Lines that later ones have replaced are dropped once they take this much, and more than the rest. */
+/** Heads that later ones have replaced are dropped once they take this much, and as much as the rest. */
 const SLACK_BYTES = 2e7;
 const RESULTS_A_LINE = 100;
 
-/** One command's work, in a journal file. A file that is there stays as it is until the new work has a result. */
+/** One command's job, in a journal file. A file that is there stays as it is until the new job has a result. */
 export class JournalLedger implements Ledger {
   private last: RunEntry | undefined;
-  /** Undefined once the file is this work's. */
+  /** Undefined once the file is this job's. */
   private unwritten: string[] | undefined = [JOURNAL_OPENING];
-  private bytes = { all: 0, heads: 0 };
+  /** `head` is the size of the last head, and `stale` that of those before it. */
+  private bytes = { all: 0, head: 0, stale: 0 };
 
   constructor(readonly path: string) {}
 
@@ -30,16 +30,23 @@ export class JournalLedger implements Ledger {
   }
 
   async read(): Promise<ReturnType<typeof readJournal>> {
-    return readJournal(await readFile(this.path));
+    // readFile stops at 2 GB.
+    return readJournal(new Uint8Array(await arrayBuffer(createReadStream(this.path))));
   }
 
-  /** The work in the file, if there is one. Later batches are added to it. */
+  /** The job in the file, if there is one. Later batches are added to it. */
   async reopen(): Promise<Stored | undefined> {
     if (!existsSync(this.path)) return undefined;
-    const stored = await blameInput(this.path, () => this.read());
+    const stored = await this.read();
     await truncate(this.path, stored.length);
     await appendFile(this.path, '\n');
-    [this.last, this.unwritten, this.bytes.all] = [stored.entry, undefined, stored.length];
+    this.last = stored.entry;
+    this.unwritten = undefined;
+    this.bytes = {
+      all: stored.length + 1,
+      head: 0,
+      stale: stored.length - sum(linesOf(stored).map((line) => line.length)),
+    };
     return stored;
   }
 
@@ -47,30 +54,41 @@ export class JournalLedger implements Ledger {
     const { entry, head, results } = batch;
     if (!head && results.length === 0 && entry.status === this.last?.status) return;
     const lines = linesOf(batch);
-    try {
-      if (!this.unwritten) await appendFile(this.path, lines.join(''));
-      else if (entry.done === 0) this.unwritten.push(...lines);
-      else {
-        await saveFile(this.path, [...this.unwritten, ...lines]);
-        this.unwritten = undefined;
-      }
-      this.last = entry;
-      const size = sum(lines.map(({ length }) => length));
-      this.bytes = { all: this.bytes.all + size, heads: this.bytes.heads + (head && results.length === 0 ? size : 0) };
-      if (!this.unwritten && this.bytes.heads > Math.max(SLACK_BYTES, this.bytes.all / 1.5)) await this.compact();
-    } catch (cause) {
-      throw new Error(`Cannot write ${this.path} (${messageOf(cause)})`, { cause });
-    }
+    if (!this.unwritten) await this.add(lines);
+    else if (entry.done === 0) this.unwritten = [...(head ? [JOURNAL_OPENING] : this.unwritten), ...lines];
+    else await this.replace([...this.unwritten, ...lines]);
+    this.last = entry;
+    if (!head || this.unwritten) return;
+    this.bytes.stale += this.bytes.head;
+    this.bytes.head = journalLine({ entry, head, results: [], activations: [] }).length;
+    // Where there is no room for the shorter copy, the journal stays as it is.
+    if (this.bytes.stale > Math.max(SLACK_BYTES, this.bytes.all / 2)) await this.compact().catch(() => undefined);
   }
 
   async remove(): Promise<void> {
     await rm(this.path, { force: true });
   }
 
+  private async add(lines: string[]): Promise<void> {
+    const text = lines.join('');
+    try {
+      await appendFile(this.path, text);
+    } catch (cause) {
+      // Half a line would damage those after it.
+      await truncate(this.path, this.bytes.all).catch(() => undefined);
+      throw writeFailure(this.path, cause);
+    }
+    this.bytes.all += Buffer.byteLength(text);
+  }
+
+  private async replace(lines: string[]): Promise<void> {
+    await saveFile(this.path, lines);
+    this.unwritten = undefined;
+    this.bytes = { ...this.bytes, all: sum(lines.map((line) => Buffer.byteLength(line))), stale: 0 };
+  }
+
   private async compact(): Promise<void> {
-    const { length, ...stored } = await this.read();
-    await saveFile(this.path, [JOURNAL_OPENING, ...linesOf(stored)]);
-    this.bytes = { all: length - this.bytes.heads, heads: 0 };
+    await this.replace([JOURNAL_OPENING, ...linesOf(await this.read())]);
   }
 }
 

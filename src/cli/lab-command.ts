@@ -1,18 +1,17 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { labFileOf } from '../formats/lab-file';
-import { answerWarnings } from '../runs/grid/answer-warnings';
-import { presetExperiment } from '../runs/grid/presets';
-import { AXES, firstFocus } from '../runs/lab/analyses';
-import { LabRun, type LabHead } from '../runs/lab/lab-run';
-import { assertRunnable, sourceName, unseenSource, type LabSource } from '../runs/lab/plan';
-import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET } from '../runs/lab/settings';
-import { flaggedLine, labStatus } from '../runs/lab/status';
+import { answerWarnings } from '../analysis/answer-warnings';
+import { presetExperiment } from '../experiments/presets';
+import { AXES, firstFocus } from '../jobs/lab/analyses';
+import { LabRun } from '../jobs/lab/lab-run';
+import { assertRunnable, sourceName, unseenSource, type LabSource } from '../jobs/lab/plan';
+import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET } from '../jobs/lab/settings';
+import { flaggedLine, labStatus } from '../jobs/lab/status';
 import { setOf } from '../tasks/questions/files/questions';
 import { GENERATED_NAMES } from '../tasks/questions/generated';
 import { knownTask, TASK_NAMES, taskSetting } from '../tasks/registry';
 import { counted } from '../text/units';
-import { assertSameSettings, carryOut, sketchTo, unfinishedIn, withJournal, type Errand } from './carry-out';
 import { blameInput, InputError } from './errors';
 import { localRecipe, tuningNamed } from './find-model';
 import { givenSettings, LAB_FLAGS, type Options } from './flags';
@@ -23,14 +22,15 @@ import { readQuestionFile } from './question-file';
 import type { Recipe } from '../training/recipe';
 import { taskFrom, trainedTaskFor } from './own-task';
 import { isModuleName } from '../tasks/own/outline';
+import type { Loan } from '../jobs/host';
+import { drive, type JobCommand, type JobOptions } from './driver';
 
-export type LabOptions = Options & {
-  out: string;
-  axis?: string;
-  scope?: string;
-  skipBadRows?: boolean;
-  resume?: boolean;
-};
+export type LabOptions = Options &
+  JobOptions & {
+    axis?: string;
+    scope?: string;
+    skipBadRows?: boolean;
+  };
 
 /** A file, a synthetic set or a task, and after a colon how many of its questions to ask. */
 async function sourceOf(word: string, { skipBadRows }: LabOptions, recipe?: Recipe): Promise<LabSource> {
@@ -88,30 +88,30 @@ export async function labCommand(words: string[], options: LabOptions): Promise<
   ]);
 
   const progress = new ProgressLine();
-  const lab = await withJournal(out, async (ledger) => {
-    const earlier = options.resume ? await unfinishedIn<LabHead>(ledger, LabRun.kind) : undefined;
-    if (earlier)
-      assertSameSettings({ ...settings, sets: sources }, { ...earlier.head.settings, sets: earlier.head.sources }, out);
-    const machine = await machineFor({ isNative: true, experiment: settings }, 'model' in given.settings, progress);
-    const named = { ...settings, ...machine.names };
-    const textOf = (own: LabRun) => JSON.stringify(labFileOf(own, focus));
-    const errand: Errand<LabRun> = {
-      earlier: earlier && { ...earlier, head: { ...earlier.head, settings: named } },
-      begin: (loan) => blameInput('', () => LabRun.begin(loan, { settings: named, sources, recipe })),
-      open: (saved) => LabRun.open(saved, localProbes),
-      statusOf: labStatus,
-      sketch: sketchTo(out, earlier, textOf),
-      async save(own) {
-        for (const warning of answerWarnings(own.results)) progress.note(`Warning: ${warning}`);
-        progress.note('Fitting the probes');
-        await own.fitFigures(focus);
-        await saveFile(out, textOf(own));
-        progress.note(`Saved ${out}`);
-      },
-    };
-    return carryOut(errand, machine, ledger, progress).finally(() => machine.close());
-  }).finally(() => progress.clear());
-
+  const textOf = (lab: LabRun) => JSON.stringify(labFileOf(lab, focus));
+  const command: JobCommand<LabRun> = {
+    kind: LabRun.kind,
+    settingsOf: (head) => ({ ...(head?.settings ?? settings), sets: head?.sources ?? sources }),
+    async prepare(earlier) {
+      const machine = await machineFor({ isNative: true, experiment: settings }, 'model' in given.settings, progress);
+      const named = { ...settings, ...machine.names };
+      const begin = (loan: Loan) =>
+        earlier
+          ? { ...earlier, head: { ...earlier.head, settings: named } }
+          : blameInput('', () => LabRun.begin(loan, { settings: named, sources, recipe }));
+      return { machine, begin, open: (saved) => LabRun.open(saved, localProbes) };
+    },
+    statusOf: labStatus,
+    draftOf: textOf,
+    async save(lab) {
+      for (const warning of answerWarnings(lab.results)) progress.note(`Warning: ${warning}`);
+      progress.note('Fitting the probes');
+      await lab.fitFigures(focus);
+      await saveFile(out, textOf(lab));
+      progress.note(`Saved ${out}`);
+    },
+  };
+  const lab = await drive(command, options, progress);
   const leftOut = lab.head.flagged;
   for (const item of leftOut) progress.note(`Left out. ${flaggedLine(item)}`);
   if (leftOut.length > 0 && !options.skipBadRows) {

@@ -1,43 +1,48 @@
-import { availableParallelism, totalmem } from 'node:os';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
+import { wrap } from 'comlink';
+import nodeEndpoint from 'comlink/dist/umd/node-adapter';
 import { chooseAdapter, threadsFor, WASM_MEMORY, type BackendChoice } from '../inference/backends/backend';
 import { isTiny } from '../inference/backends/ladder';
 import type { Architecture } from '../model/architecture';
-import { wasmNetwork } from '../model/network';
 import type { ModelSource } from '../model/sources/source';
 import { Probes } from '../probes/probes';
-import type { Machine, ModelChoice } from '../runs/host';
-import type { ServedFolder } from '../runs/page-settings';
-import type { OpenProbes } from '../runs/run';
+import type { Machine, ModelChoice } from '../jobs/host';
+import type { ServedFolder } from '../jobs/page-settings';
+import type { OpenProbes } from '../jobs/run';
 import { TrainingEngine } from '../training/training-engine';
-import { localLink, type Link } from '../workers/link';
+import { localLink, linkOver, type Link, type Methods } from '../workers/link';
 import { hasChromium, NO_CHROMIUM } from './browser';
 import { Chromium } from './chromium';
 import { endpointMachine, type KeyOptions } from './endpoint-machine';
 import { blameInput, InputError } from './errors';
 import { findServed, machineGpuMemory, type Served } from './find-model';
-import { HELPER_SCRIPT, MODELS_DIRECTORY } from './installed';
+import { MODELS_DIRECTORY, ENGINE_SCRIPT } from './installed';
 import { modelFolder, type ModelFolder } from './model-folder';
 import type { ProgressLine } from './progress';
 import { servedFolder } from './server';
+import { messageOf } from '../text/errors';
+import { nodeEngine } from './node-engine';
+import { Interruption } from '../workers/interruption';
+import type { Pool } from '../jobs/pool';
 
-/** An engine in this process, on WASM threads. */
-export function localEngine(whyNoGpu: string): Link<TrainingEngine> {
-  const startHelper = () => {
-    const helper = new Worker(HELPER_SCRIPT);
-    helper.unref();
-    return helper;
-  };
-  const engine = new TrainingEngine({
-    threads: threadsFor(availableParallelism()),
-    isolated: true,
-    memoryBytes: totalmem(),
-    findAdapter: () => Promise.resolve(whyNoGpu),
-    openGpu: () => Promise.reject(new Error(whyNoGpu)),
-    openWasm: (layout, count) => wasmNetwork(layout, { count, startHelper }),
-  });
-  return localLink(engine, 'engine');
+/** An engine in this thread. */
+export const localEngine = (whyNoGpu: string): Link<TrainingEngine> => localLink(nodeEngine(whyNoGpu), 'engine');
+
+function workerEngine(): Link<TrainingEngine> {
+  const worker = new Worker(ENGINE_SCRIPT);
+  const remote = wrap(nodeEndpoint(worker)) as unknown as Methods;
+  // Only downloads report progress, and a pooled job brings its model.
+  const call = (method: string, given: unknown[]) => remote[method](...(method === 'load' ? [] : given));
+  const { link, fail } = linkOver<TrainingEngine>('engine worker', call, () => worker.terminate());
+  worker.on('error', (error) => fail(new Interruption(`The engine worker stopped (${messageOf(error)}).`)));
+  return link;
+}
+
+/** By default, a job for each core. */
+export function localPool(size = availableParallelism()): Pool {
+  return { size, threads: threadsFor(availableParallelism()), openEngine: workerEngine };
 }
 
 export const localProbes: OpenProbes = () => localLink(new Probes(), 'probes');

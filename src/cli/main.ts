@@ -1,4 +1,4 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { APP_VERSION } from '../formats/versioned';
 import { ANSWER_KEYS } from '../tasks/questions/files/options';
 import { ROLES } from '../tasks/questions/files/role-names';
@@ -81,9 +81,9 @@ const PRESET_OPTION = [
   DEFAULT_PRESET,
 ] as const;
 
-const RESUME_OPTION = ['--resume', 'go on with the unfinished work of --out, if there is any'] as const;
 const ITEMS_OPTION = ['--items <file>', 'fixed premise-selection items to ask, in place of generated ones'] as const;
 
+const JOBS_OPTION = ['--jobs <n>', 'how many tiny models to train at a time (default: one a core)'] as const;
 const program = new Command('lengthwise')
   .description('Serves the Lengthwise page. The commands work without a window.')
   .version(APP_VERSION)
@@ -95,45 +95,47 @@ const program = new Command('lengthwise')
   .option('--model <id|dir>', 'a model to serve with the page, from a folder or the Hub cache')
   .option('--adapter <id|dir>', 'a PEFT LoRA adapter to serve with it');
 
+/** A command that runs a job. Repeated, it goes on with what is unfinished. */
+function jobCommand(usage: string): Command {
+  return program
+    .command(usage)
+    .option('--restart', 'give up any unfinished work of --out, and begin again')
+    .addOption(new Option('--resume', 'go on with it, as by default; run then needs no settings').conflicts('restart'));
+}
+
 addFlags(program.command('items').description('print generated items as JSONL'), ITEM_FLAGS).action(printItems);
 program.command('solve <file>').description('solve the problem of each JSONL line').action(printSolutions);
 program.command('score <file>').description('score the response of each JSONL line').action(printScores);
-addFlags(program.command('run [experiment.json]').description('run an experiment'), [
-  ...RUN_FLAGS,
-  ...INTERVENTION_FLAGS,
-])
+addFlags(jobCommand('run [experiment.json]').description('run an experiment'), [...RUN_FLAGS, ...INTERVENTION_FLAGS])
   .requiredOption('--out <file>', 'where to save the run')
-  .option(...RESUME_OPTION)
   .option(...PRESET_OPTION)
   .option(...ITEMS_OPTION)
   .option('--shard <i/n>', 'run one of n parts, for merge to join')
   .option('--activations', 'save the activations in the file too')
   .option('--min-accuracy <x>', 'exit 1 if accuracy is under this share, such as 0.8')
   .action(runCommand);
-addFlags(program.command('check').description("find every task's breaking length within a time budget"), CHECK_FLAGS)
+addFlags(jobCommand('check').description("find every task's breaking length within a time budget"), CHECK_FLAGS)
   .requiredOption('--out <file>', 'the HTML page to write, or with .json its data alone')
   .option('--task <names|files...>', 'check these, and not all the built-in tasks')
   .option('--against <file>', 'an earlier checkup; exit 1 if this one is clearly worse')
-  .option(...RESUME_OPTION)
   .action(checkCommand);
 
-addFlags(program.command('train [recipe.json]').description('train a tiny model from nothing'), TRAIN_FLAGS)
+addFlags(jobCommand('train [recipe.json]').description('train a tiny model from nothing'), TRAIN_FLAGS)
   .requiredOption('--out <dir>', 'the folder to write the model to')
-  .option(...RESUME_OPTION)
   .option(...QUESTIONS_OPTION)
+  .option(...JOBS_OPTION)
   .action(trainCommand);
-addFlags(program.command('tune [experiment.json]').description('fine-tune a pretrained model with LoRA'), TUNE_FLAGS)
+addFlags(jobCommand('tune [experiment.json]').description('fine-tune a pretrained model with LoRA'), TUNE_FLAGS)
   .requiredOption('--out <dir>', 'the folder to write the PEFT adapter to')
-  .option(...RESUME_OPTION)
   .option('--preset <name>', 'premise selection on small or paper bases, short-to-long')
   .option(...QUESTIONS_OPTION)
   .action(tuneCommand);
-addFlags(program.command('study <file|paper>').description('run or resume a study: arms × seeds'), STUDY_FLAGS)
+addFlags(jobCommand('study <file|paper>').description('run or resume a study: arms × seeds'), STUDY_FLAGS)
   .requiredOption('--out <file>', 'where to save it')
-  .option('--resume', 'it always goes on with the unfinished study of --out')
   .option('--scale <name>', "the paper study's size: tiny, small or paper")
   .option('--forecast', 'say what it would cost on this device, and stop')
   .option(...QUESTIONS_OPTION)
+  .option(...JOBS_OPTION)
   .action(studyCommand);
 addFlags(
   program.command('training-set [experiment.json]').description("print a regime's training set as JSONL for TRL"),
@@ -153,9 +155,8 @@ const dataset = program
   .option('--needs-all', 'the same as --lists all')
   .action(printDataset);
 for (const role of ROLES) dataset.option(`${flagName(role)} <columns>`, 'the columns for this, in place of the guess');
-addFlags(program.command('lab [sets...]').description('run the probe lab'), LAB_FLAGS)
+addFlags(jobCommand('lab [sets...]').description('run the probe lab'), LAB_FLAGS)
   .requiredOption('--out <file>', 'where to save the results')
-  .option(...RESUME_OPTION)
   .option('--axis <name>', "the transfer matrix's: set, type or length")
   .option('--scope <set>', 'the one set for the map, and for a matrix of types or lengths')
   .option('--skip-bad-rows', 'go on without rows that cannot be read or are too long, and name them')

@@ -1,4 +1,4 @@
-import { createReadStream, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { createReadStream, existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
 import { Readable } from 'node:stream';
 import { ONNX_FOLDER, type ModelFiles } from '../model/sources/files';
@@ -44,9 +44,4 @@ export function folderOf(path: string, files: Map<string, string>): ModelFolder 
       return Promise.resolve(Readable.toWeb(stream) as ReadableStream<Uint8Array>);
     },
   };
-}
-
-export function writeFolder(path: string, files: Record<string, Uint8Array>): void {
-  mkdirSync(path, { recursive: true });
-  for (const [name, bytes] of Object.entries(files)) writeFileSync(join(path, name), bytes);
 }

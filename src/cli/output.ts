@@ -1,18 +1,9 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  lstatSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { accessSync, constants, existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import { InputError } from './errors';
+import { StoreFull } from '../jobs/store';
+import { messageOf } from '../text/errors';
 
 /** Where `/dev/stdout` leads. The shell may have opened a file there to add to it. */
 const OPEN_STREAMS = /^\/(dev|proc\/\d+)\/fd$/;
@@ -66,33 +57,34 @@ export function assertWritableFolder(folder: string): void {
   assertMayWriteIn(nearest, `Cannot write to ${folder}: it is read-only.`);
 }
 
-/** A file that is already there stays whole until the new one is. */
-export async function saveFile(out: string, content: string | Uint8Array | Iterable<string>): Promise<void> {
-  const target = targetOf(out);
-  if (!target) return writeFile(out, content, { flag: 'a' });
-  const part = `${target}.part`;
+export function writeFailure(path: string, cause: unknown): Error {
+  const isFull = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes((cause as NodeJS.ErrnoException).code ?? '');
+  return isFull
+    ? new StoreFull(`There is no room on the disk for ${path}. Free some.`, { cause })
+    : new Error(`Cannot write ${path} (${messageOf(cause)}).`, { cause });
+}
+
+type Content = string | Uint8Array | Iterable<string>;
+
+/** All or none: no file takes its name until every one is whole. */
+async function saveTogether(files: [path: string, content: Content][]): Promise<void> {
+  const partOf = (path: string) => `${path}.part`;
   try {
-    await writeFile(part, content);
-    await rename(part, target);
+    for (const [path, content] of files)
+      await writeFile(partOf(path), content).catch((cause: unknown) => Promise.reject(writeFailure(path, cause)));
+    for (const [path] of files) await rename(partOf(path), path);
   } finally {
-    await rm(part, { force: true });
+    for (const [path] of files) await rm(partOf(path), { force: true });
   }
 }
 
-export function isRunning(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
+/** A file that is already there stays whole until the new one is. */
+export function saveFile(out: string, content: Content): Promise<void> {
+  const target = targetOf(out);
+  return target ? saveTogether([[target, content]]) : writeFile(out, content, { flag: 'a' });
 }
 
-/** Keeps other commands from writing the file. Returns the release. A killed command's lock is taken over. */
-export function lockFile(path: string): () => void {
-  const lock = `${path}.lock`;
-  const holder = existsSync(lock) ? Number(readFileSync(lock, 'utf8')) : 0;
-  if (holder !== process.pid && isRunning(holder))
-    throw new InputError(`Process ${holder} is writing ${path}. If that is no Lengthwise, delete ${lock}.`);
-  writeFileSync(lock, String(process.pid));
-  return () => rmSync(lock, { force: true });
+export async function saveFolder(folder: string, files: Record<string, Content>): Promise<void> {
+  await mkdir(folder, { recursive: true }).catch((cause: unknown) => Promise.reject(writeFailure(folder, cause)));
+  await saveTogether(Object.entries(files).map(([name, content]) => [join(folder, name), content]));
 }

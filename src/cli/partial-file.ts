@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { mkdir, open, readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Stash } from '../model/sources/download';
-import { isRunning } from './output';
+import { isRunning } from './lock';
 
 /** This process's download of `target`. It takes over one that an ended process left, and never one under way. */
 export async function partialFile(target: string): Promise<Stash & { path: string }> {

@@ -3,19 +3,19 @@ import { readOwnFile, type Imported } from '../formats/import';
 import { labFileOf } from '../formats/lab-file';
 import { reportOf } from '../formats/report';
 import { readSavedRun, RUN_LIMITS, savedRunOf, type SavedRun } from '../formats/saved-run';
-import { GridRun } from '../runs/grid/grid-run';
-import { openWork } from '../runs/kinds';
-import { firstFocus } from '../runs/lab/analyses';
-import { LabRun } from '../runs/lab/lab-run';
-import { pooledArms } from '../runs/training/arms';
-import { trainedModels, untunedReport } from '../runs/training/report';
-import { engineOf } from '../runs/models/engines';
-import { Training } from '../runs/training/training';
+import { GridRun } from '../jobs/grid/grid-run';
+import { openJob } from '../jobs/kinds';
+import { firstFocus } from '../jobs/lab/analyses';
+import { LabRun } from '../jobs/lab/lab-run';
+import { pooledArms } from '../analysis/training-arms';
+import { untunedReport, modelReports } from '../analysis/training-report';
+import { engineOf } from '../experiments/models/engines';
 import { blameInput, InputError } from './errors';
 import { localProbes } from './machine';
 import { readBytes } from './read-input';
 import { checkupReport } from '../formats/checkup-file';
-import { Checkup } from '../runs/checkup/checkup';
+import { Checkup } from '../jobs/checkup';
+import { TrainingStudy } from '../jobs/training/training-study';
 
 export async function readOwn(path: string): Promise<Imported> {
   const bytes = await readBytes(path, RUN_LIMITS.bytes);
@@ -24,26 +24,26 @@ export async function readOwn(path: string): Promise<Imported> {
 
 /** A run file's, or the one in a run's journal. */
 export async function readRun(path: string, own?: Imported): Promise<SavedRun> {
-  const { runs, work } = own ?? (await readOwn(path));
+  const { runs, job } = own ?? (await readOwn(path));
   if (runs.length > 0) return runs[0];
-  if (work?.entry.kind !== GridRun.kind)
+  if (job?.entry.kind !== GridRun.kind)
     throw new InputError(`${path}: It is not a Lengthwise run. lengthwise report reads it.`);
-  const run = GridRun.open(work, localProbes);
+  const run = GridRun.open(job, localProbes);
   return savedRunOf(run, run.spec.experiment.position, true);
 }
 
-export function studyReport(training: Training) {
-  const { plan, results, isWhole, progress } = training;
-  const models = trainedModels(training).map(({ report }) => report);
-  const arms = pooledArms(plan, results).map(({ name, seen, unseen, against, difference }) => {
+export function studyReport(training: TrainingStudy) {
+  const { plan, checkpoints, isWhole, progress } = training;
+  const models = modelReports(training);
+  const arms = pooledArms(plan, checkpoints).map(({ name, seen, unseen, against, difference }) => {
     return { name, seen, unseen, against, difference, models: models.filter(({ arm }) => arm === name) };
   });
   return { complete: isWhole, seconds: progress.seconds, recipe: plan.recipe, seeds: plan.seeds, arms };
 }
 
-function seedReports(training: Training): unknown[] {
+function seedReports(training: TrainingStudy): unknown[] {
   const { plan, results } = training;
-  const reports = trainedModels(training).map(({ report }) => report);
+  const reports = modelReports(training);
   return reports.length > 0
     ? reports
     : [{ seed: plan.recipe.seed, steps: 0, complete: false, untuned: untunedReport(plan, results) }];
@@ -53,19 +53,19 @@ function seedReports(training: Training): unknown[] {
 export async function reportsOn(path: string): Promise<unknown[]> {
   const own = await readOwn(path);
   if (own.model) return [{ name: own.model.name, recipe: own.model.recipe, files: Object.keys(own.model.files) }];
-  const work = own.work && (await blameInput(path, () => own.work && openWork(own.work, { openProbes: localProbes })));
-  if (work instanceof Checkup) return [checkupReport(work)];
-  if (work instanceof Training) return work.plan.arms ? [studyReport(work)] : seedReports(work);
-  if (!(work instanceof LabRun)) return [reportOf((await readRun(path, own)).file)];
-  const focus = work.head.file?.focus ?? firstFocus(work.plan.sets.length, work.settings);
-  await work.fitFigures(focus);
-  const { backend, ...model } = work.model;
+  const job = own.job && (await blameInput(path, () => own.job && openJob(own.job, { openProbes: localProbes })));
+  if (job instanceof Checkup) return [checkupReport(job)];
+  if (job instanceof TrainingStudy) return job.plan.arms ? [studyReport(job)] : seedReports(job);
+  if (!(job instanceof LabRun)) return [reportOf((await readRun(path, own)).file)];
+  const focus = job.head.file?.focus ?? firstFocus(job.plan.sets.length, job.settings);
+  await job.fitFigures(focus);
+  const { backend, ...model } = job.model;
   return [
     {
       engine: engineOf(backend),
       backend: backend.name,
       device: backend.device,
-      ...labFileOf(work, focus),
+      ...labFileOf(job, focus),
       model,
       results: undefined,
       appVersion: undefined,

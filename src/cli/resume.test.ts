@@ -1,14 +1,14 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, lstatSync, openSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { BIN, lengthwise, linesOf, started } from '../../e2e/support/command-line';
+import { BIN, environment, lengthwise, linesOf, started } from '../../e2e/support/command-line';
 import { checkpointWithNaN, fixture, folderFiles } from '../../e2e/support/fixtures';
 import { saved, scratch } from '../../e2e/support/scratch';
 import { seededRandom } from '../stats/random';
-import { writeFolder } from './model-folder';
+import { writeFolder } from '../../e2e/support/write-folder';
 
 const read = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const sizeOf = (path) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
@@ -19,7 +19,7 @@ async function brokenOff(words, { out, journal = `${out}.journal`, bytes, signal
   const random = seededRandom('kills', words);
   for (const signal of signals) {
     const before = sizeOf(journal);
-    const child = started(`${words} --resume --out`, { paths: [out] });
+    const child = started(`${words} --out`, { paths: [out] });
     const exit = once(child, 'exit');
     await vi.waitUntil(() => sizeOf(journal) > before + bytes, { timeout: 50_000, interval: 2 });
     await setTimeout(random.int(0, 30));
@@ -27,7 +27,7 @@ async function brokenOff(words, { out, journal = `${out}.journal`, bytes, signal
     expect(await exit).toEqual(signal === 'SIGKILL' ? [null, signal] : [130, null]);
     expect((await linesOf('report', journal))[0].complete).toBe(false);
   }
-  expect((await lengthwise(`${words} --resume --out`, { paths: [out] })).code).toBe(0);
+  expect((await lengthwise(`${words} --out`, { paths: [out] })).code).toBe(0);
   expect(existsSync(journal)).toBe(false);
 }
 
@@ -145,4 +145,77 @@ test('--out writes through a link or a pipe, and refuses its own input and an im
     [SMALL, [scratch('x'.repeat(250))], 'that name is impossible'],
   ])
     expect(await lengthwise(words, { paths })).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+});
+
+const TRAIN = 'train --task parity --types 1 --width 16 --heads 2 --layers 1 --batch-tokens 64';
+const refusal = (cause) => ({ code: 2, stderr: expect.stringContaining(cause) });
+
+test('unfinished work is given up only with --restart', async () => {
+  const paths = [scratch('run.json')];
+  cpSync(fixture('formats/journal-v1.jsonl'), scratch('run.json.journal'));
+  expect(await lengthwise(SMALL, { paths })).toMatchObject(refusal('--restart'));
+  expect(sizeOf(scratch('run.json.journal'))).toBeGreaterThan(0);
+  expect((await lengthwise(SMALL, { paths: [...paths, '--restart'] })).code).toBe(0);
+  expect([read(paths[0]).results.length, readdirSync(scratch(''))]).toEqual([4, ['run.json']]);
+});
+
+test('an unfinished file with no activations ends with its probe curves', async () => {
+  const words = 'run --model tiny --types 2,3 --per-cell 4 --out';
+  await lengthwise(words, { paths: [scratch('whole.json')] });
+  const whole = read(scratch('whole.json'));
+  const cut = saved(
+    'cut.json',
+    JSON.stringify({ ...whole, complete: false, curves: [], results: whole.results.slice(0, 9) }),
+  );
+  await lengthwise(words, { paths: [cut] });
+  expect([read(cut).results, read(cut).curves]).toEqual([whole.results, whole.curves]);
+});
+
+test('each seed is written as it finishes, and the journal holds no finished model', async () => {
+  const out = scratch('seeds');
+  const words = `${TRAIN} --steps 400 --seeds 3 --jobs 1 --out`;
+  const child = started(words, { paths: [out] });
+  await vi.waitUntil(() => existsSync(`${out}/seed-1/model.safetensors`), { timeout: 50_000, interval: 2 });
+  child.kill('SIGKILL');
+  await once(child, 'exit');
+  expect(readFileSync(`${out}/training.journal`, 'utf8')).not.toContain('model.safetensors');
+  await lengthwise(words, { paths: [out] });
+  await lengthwise(`${TRAIN} --steps 400 --seeds 3 --jobs 3 --out`, { paths: [scratch('pooled')] });
+  for (const seed of ['seed-1', 'seed-2', 'seed-3'])
+    expect(folderFiles(scratch(`pooled/${seed}`))).toEqual(folderFiles(`${out}/${seed}`));
+});
+
+test('a model takes the place of no file, and shares its folder with no other model', async () => {
+  const mine = Buffer.from('mine');
+  for (const [name, file] of [
+    ['task', 'task.json'],
+    ['gguf', 'model.gguf'],
+    ['seeds/seed-7', 'config.json'],
+    ['study.models/arm-2-seed-1', 'config.json'],
+  ])
+    writeFolder(scratch(name), { [file]: mine });
+  for (const [words, out, cause] of [
+    [TRAIN, 'task', 'already holds a file task.json'],
+    [`${TRAIN} --restart`, 'gguf', 'already holds a model'],
+    [TRAIN, 'seeds', 'already holds a model'],
+    ['study paper', 'study.json', 'already holds a model'],
+  ])
+    expect(await lengthwise(`${words} --out`, { paths: [scratch(out)] })).toMatchObject(refusal(cause));
+  expect(folderFiles(scratch('task'))).toEqual({ 'task.json': mine });
+});
+
+test.skipIf(process.platform === 'win32')('a full disk leaves no cut file, and the command goes on later', async () => {
+  const words = `${TRAIN} --steps 60 --out ${scratch('model')}`;
+  // A limit on a file's size, in blocks, fails writes as a full disk does.
+  const limited = `trap '' XFSZ; ulimit -f 400; exec ${process.execPath} ${BIN} ${words}`;
+  const { status, stderr } = spawnSync('/bin/sh', ['-c', limited], { env: environment(), encoding: 'utf8' });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/no room on the disk.*goes on/)]);
+  expect(readdirSync(scratch('model'))).toEqual(['training.journal']);
+  expect(await lengthwise(words)).toMatchObject({ code: 0, stderr: expect.stringContaining('Going on') });
+});
+
+test('of commands that start together, one writes', async () => {
+  saved('run.json.lock', '99999999');
+  const all = [1, 2, 3].map(() => lengthwise('run --model tiny --per-cell 40 --out', { paths: [scratch('run.json')] }));
+  expect((await Promise.all(all)).map(({ code }) => code).sort()).toEqual([0, 2, 2]);
 });

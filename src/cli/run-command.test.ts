@@ -7,7 +7,7 @@ import { mockHub, mockProxy, REVISION } from '../../e2e/support/mock-hub';
 import { writeSizeableCheckpoint } from '../../e2e/support/random-checkpoint';
 import { REPOSITORIES } from '../../e2e/support/repositories';
 import { saved, scratch } from '../../e2e/support/scratch';
-import { writeFolder } from './model-folder';
+import { writeFolder } from '../../e2e/support/write-folder';
 import { sum } from '../stats/series';
 
 const MODEL = fixture('models/qwen2');

@@ -7,16 +7,15 @@ import { mergeShards } from '../formats/merge';
 import { answeredIn } from '../formats/run-file';
 import { RUN_LIMITS, runFileParts, type SavedRun } from '../formats/saved-run';
 import { activationsFile, cellsCsv, itemsCsv, studyCsv } from '../formats/tables';
-import { describeRun } from '../runs/grid/describe';
-import { measuresOf } from '../runs/grid/tally';
-import { compareRuns } from '../runs/studies/compare';
-import { pooled, studyOfSeeds } from '../runs/studies/study';
-import { Training } from '../runs/training/training';
+import { describeRun } from '../experiments/describe';
+import { measuresOf } from '../analysis/tally';
+import { compareRuns } from '../analysis/compare';
+import { pooled, studyOfSeeds } from '../analysis/arms';
 import { counted } from '../text/units';
 import { checkAccuracy, leastAccuracy } from './accuracy-check';
 import { blameInput, InputError } from './errors';
 import { localProbes } from './machine';
-import { assertWritable, assertWritableFolder, saveFile } from './output';
+import { assertWritable, assertWritableFolder, saveFile, saveFolder } from './output';
 import { taskFrom } from './own-task';
 import { printLine } from './print';
 import { readBytes } from './read-input';
@@ -27,9 +26,10 @@ import { provenanceLine } from '../figures/provenance';
 import { htmlReport, runCurve, runHeatmap } from '../figures/run-report';
 import { standaloneSvg } from '../figures/standalone';
 import { TARGETS } from '../probes/curve';
-import { Checkup } from '../runs/checkup/checkup';
-import { changesOf, regressionOf } from '../runs/checkup/changes';
+import { Checkup } from '../jobs/checkup';
+import { changesOf, regressionOf } from '../analysis/checkup/changes';
 import { assertNoRegression, readCheckupFile } from './check-command';
+import { TrainingStudy } from '../jobs/training/training-study';
 
 export const FIGURES = ['heatmap', ...TARGETS];
 
@@ -62,9 +62,9 @@ export async function printComparison(
   { measure, failOnRegression }: { measure: string; failOnRegression?: boolean },
 ): Promise<void> {
   const first = await readOwn(paths[0]);
-  if (first.work?.entry.kind === Checkup.kind) {
+  if (first.job?.entry.kind === Checkup.kind) {
     if (paths.length !== 2) throw new InputError('Give two checkups, the earlier one first.');
-    const [a, b] = [new Checkup(first.work, localProbes), await readCheckupFile(paths[1])];
+    const [a, b] = [new Checkup(first.job, localProbes), await readCheckupFile(paths[1])];
     const tasks = await blameInput(paths.join(' and '), () => changesOf(a, b));
     await printLine({ tasks, regression: regressionOf(tasks, b) });
     if (failOnRegression) assertNoRegression(tasks, b);
@@ -107,14 +107,14 @@ export async function exportRun(
     throw new InputError(`--figure is "${figure}", but must be one of ${FIGURES.join(', ')}.`);
   assertWritable(out, [path]);
   const own = await readOwn(path);
-  if (own.work?.entry.kind === Checkup.kind) {
+  if (own.job?.entry.kind === Checkup.kind) {
     if (kind !== 'html') throw new InputError(`${path} is a checkup, which is exported as html alone.`);
-    return saveFile(out, checkupPage(new Checkup(own.work, localProbes)));
+    return saveFile(out, checkupPage(new Checkup(own.job, localProbes)));
   }
-  if (own.work?.entry.kind === Training.kind) {
+  if (own.job?.entry.kind === TrainingStudy.kind) {
     if (kind !== 'items' && kind !== 'cells')
       throw new InputError(`${path} is a study, which is exported as items or cells alone.`);
-    const training = new Training(own.work, { openProbes: localProbes });
+    const training = new TrainingStudy(own.job, { openProbes: localProbes });
     return saveFile(out, await blameInput(path, () => studyCsv(training, kind)));
   }
   const saved = await readRun(path, own);
@@ -130,8 +130,7 @@ export async function exportTask(path: string | undefined, options: SpecOptions 
   const taken =
     !existsSync(join(out, `${name}.yaml`)) && Object.keys(files).find((file) => existsSync(join(out, file)));
   if (taken) throw new InputError(`${out} already holds a file ${taken}. Choose another folder with --out.`);
-  mkdirSync(out, { recursive: true });
-  for (const [file, text] of Object.entries(files)) await saveFile(join(out, file), text);
+  await saveFolder(out, files);
   for (const change of changes) console.error(change);
   await printLine({ task: name, folder: out, command });
 }
@@ -154,11 +153,11 @@ export async function importRuns(
   const {
     runs: usual,
     variants = [],
-    work,
+    job,
     model: zipped,
   } = await blameInput(path, () => importFile(basename(path), bytes, model));
   if (zipped) throw new InputError(`${path} holds a model. Unpack it, and give its folder to run --model.`);
-  if (work) throw new InputError(`${path} needs no import: report and the page open it as it is.`);
+  if (job) throw new InputError(`${path} needs no import: report and the page open it as it is.`);
   const runs = all ? [...usual, ...variants.map((file) => ({ file }))] : usual;
   if (runs.length === 0) throw new InputError(`${path} holds items, and no answers. Ask them with run --items.`);
   const isFile = out.endsWith('.json');

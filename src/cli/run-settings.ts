@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { readItemFile } from '../formats/import';
-import { presetExperiment, withItemSet } from '../runs/grid/presets';
-import type { Experiment } from '../runs/grid/schema';
-import { assertAskable, withUnseenTests, type RunSpec } from '../runs/grid/spec';
-import { experimentOver } from '../runs/grid/trained';
+import { presetExperiment, withItemSet } from '../experiments/presets';
+import type { Experiment } from '../experiments/experiment';
+import { assertAskable, withUnseenTests, type RunSpec } from '../experiments/spec';
+import { experimentOver } from '../experiments/trained';
 import { rangeOf } from '../stats/series';
 import { trainedCells } from '../training/recipe';
-import { tunedExperiment, type Tuning } from '../runs/training/tuning';
+import { tunedExperiment, type Tuning } from '../experiments/tuning';
 import type { ItemSet } from '../tasks/premise-selection/item-set';
 import { sharesQuestions } from '../tasks/own/trained-questions';
 import { assertHasItems, DEFAULT_TASK, TASKS, taskSetting } from '../tasks/registry';

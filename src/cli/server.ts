@@ -4,8 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { basename, dirname } from 'node:path';
 import sirv from 'sirv';
 import { CHECKPOINT_FILE } from '../model/sources/files';
-import type { PageSettings, ServedFolder } from '../runs/page-settings';
-import { tuningIn } from '../runs/training/tuning';
+import type { PageSettings, ServedFolder } from '../jobs/page-settings';
+import { tuningIn } from '../experiments/tuning';
 import type { Served } from './find-model';
 import type { ModelFolder } from './model-folder';
 

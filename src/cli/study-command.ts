@@ -2,13 +2,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { STUDY_FORMAT, studyText } from '../formats/study-file';
-import { LISTED_MODELS, listedModel } from '../runs/models/listed';
-import type { Saved } from '../runs/store';
-import { deviceOf, planWork } from '../runs/timing/training-forecast';
-import { PAPER_SCALE_NAMES, paperPlan, type PaperScale } from '../runs/training/paper';
-import { parsePlan, type TrainingPlan } from '../runs/training/plan';
-import { Training, type TrainingHead } from '../runs/training/training';
-import { overTuning, starterTuning } from '../runs/training/tuning';
+import { LISTED_MODELS, listedModel } from '../experiments/models/listed';
+import type { Saved } from '../jobs/store';
+import { deviceOf, planWork } from '../jobs/timing/training-forecast';
+import { PAPER_SCALE_NAMES, paperPlan, type PaperScale } from '../experiments/paper';
+import { parsePlan, type TrainingPlan, type Member } from '../experiments/training-plan';
+import { overTuning, starterTuning } from '../experiments/tuning';
 import { knownTask } from '../tasks/registry';
 import { parseSettings } from '../text/settings';
 import { formatDuration } from '../text/units';
@@ -16,8 +15,6 @@ import { starterRecipe } from '../training/starters';
 import type { TrainingEngine } from '../training/training-engine';
 import type { Link } from '../workers/link';
 import { isTuning } from '../training/tuning';
-import { differingSetting, journalOf, sketchTo, unfinishedIn, withJournal } from './carry-out';
-import { carryOutTraining, planSettings, settled, writeModel } from './carry-out-training';
 import { blameInput, InputError } from './errors';
 import { givenSettings, STUDY_FLAGS, type Options } from './flags';
 import { placeToRun, type CommandMachine } from './machine';
@@ -26,8 +23,12 @@ import { printLine } from './print';
 import { ProgressLine } from './progress';
 import { readSettings } from './read-input';
 import { readOwn, studyReport } from './read-results';
+import { TrainingStudy, type TrainingStudyHead } from '../jobs/training/training-study';
+import { settled, trainingCommand, type TrainOptions } from './training-job';
+import { drive } from './driver';
+import type { Imported } from '../formats/import';
 
-type StudyOptions = Options & { out: string; scale?: string; forecast?: boolean };
+type StudyOptions = TrainOptions & { scale?: string; forecast?: boolean };
 
 const PAPER = 'paper';
 const fileSchema = z.looseObject({ recipe: z.looseObject({}, 'must be one JSON object of settings') });
@@ -43,40 +44,34 @@ export async function studyCommand(source: string, options: StudyOptions): Promi
   assertWritable(out, source === out ? [] : [source]);
 
   const progress = new ProgressLine();
-  const model = isTuning(given.recipe) ? given.recipe.model : '';
-  const listed = options.forecast ? listedModel(model)?.architecture : undefined;
-  // A forecast is no reason to download a model.
-  const [plan, machine] = listed
-    ? [given, { ...(await placeToRun(given.backend, false, {})), architecture: listed }]
-    : await settled(given, progress);
-  await withJournal(out, async (ledger) => {
-    if (options.forecast) {
-      for (const line of await costs(plan, scale, machine)) progress.note(line);
-      return;
-    }
-    const unfinished = await unfinishedIn<TrainingHead>(ledger, Training.kind);
-    const earlier = unfinished ?? (await studyIn(out));
-    if (earlier) assertSameStudy(plan, earlier, unfinished ? journalOf(out) : out);
-    else for (const line of await costs(plan, scale, machine)) progress.note(line);
-    async function save(training: Training) {
-      await saveFile(out, studyText(training));
+  const announce = async (plan: TrainingPlan, machine: CommandMachine) => {
+    for (const line of await costs(plan, scale, machine)) progress.note(line);
+  };
+  if (options.forecast) {
+    const listed = isTuning(given.recipe) ? listedModel(given.recipe.model)?.architecture : undefined;
+    // A forecast is no reason to download a model.
+    const [plan, machine] = listed
+      ? [given, { ...(await placeToRun(given.backend, false, {})), architecture: listed }]
+      : await settled(given, progress);
+    return announce(plan, machine).finally(() => machine.close());
+  }
+
+  const root = targetOf(out) && `${out.replace(/\.json$/, '')}.models`;
+  const outputs = {
+    root,
+    folderOf: ({ arm = 0, seed }: Member) => join(root ?? '', `arm-${arm + 1}-seed-${seed}`),
+    announce,
+    unfinishedIn({ job }: Imported) {
+      return studyIn(job, out);
+    },
+    draftOf: studyText,
+    async save(study: TrainingStudy) {
+      await saveFile(out, studyText(study));
       progress.note(`Saved ${out}`);
-      for (const { arm = 0, seed, files } of targetOf(out) ? training.results : []) {
-        if (!files) continue;
-        const folder = join(`${out.replace(/\.json$/, '')}.models`, `arm-${arm + 1}-seed-${seed}`);
-        await writeModel(folder, files, { task: plan.recipe.task, model }, options.withQuestions === true);
-        progress.note(`Saved ${folder}`);
-      }
-      await printLine(studyReport(training));
-    }
-    await carryOutTraining(
-      { plan, machine, ledger, earlier, save, sketch: sketchTo(out, earlier, studyText) },
-      progress,
-    );
-  }).finally(() => {
-    progress.clear();
-    return machine.close();
-  });
+      await printLine(studyReport(study));
+    },
+  };
+  await drive(trainingCommand(given, outputs, options, progress), options, progress);
 }
 
 function scaleOf({ scale, model }: StudyOptions): PaperScale {
@@ -110,22 +105,13 @@ async function planFrom(source: string, scale: PaperScale | undefined, options: 
 
 async function readPlan(path: string): Promise<unknown> {
   const file = await readSettings(path);
-  return file.format === STUDY_FORMAT.format ? (await studyIn(path))?.head.plan : file;
+  return file.format === STUDY_FORMAT.format ? studyIn((await readOwn(path)).job, path).head.plan : file;
 }
 
-async function studyIn(path: string): Promise<Saved<TrainingHead> | undefined> {
-  if (!existsSync(path) || !targetOf(path)) return undefined;
-  const { work } = await readOwn(path).catch(() => ({ work: undefined }));
-  if (work?.entry.kind !== Training.kind)
+function studyIn(job: Saved | undefined, path: string): Saved<TrainingStudyHead> {
+  if (job?.entry.kind !== TrainingStudy.kind)
     throw new InputError(`${path} holds no study that can be read. Name another file.`);
-  return work as Saved<TrainingHead>;
-}
-
-function assertSameStudy(plan: TrainingPlan, { head, entry }: Saved<TrainingHead>, path: string): void {
-  // Work that goes on holds the model to its content, whatever its name. A finished study loads none.
-  const key = differingSetting(planSettings(plan), planSettings(head.plan), entry.status === 'done' ? [] : ['model']);
-  if (key)
-    throw new InputError(`${path} holds a study with other settings ("${key}"). Give those, or name another file.`);
+  return job as Saved<TrainingStudyHead>;
 }
 
 /** Of this study, and for the paper's, of its other sizes as they come. */

@@ -1,16 +1,14 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { EMBEDDED_RECIPES } from '../runs/models/embedded';
-import { parsePlan } from '../runs/training/plan';
+import { EMBEDDED_RECIPES } from '../experiments/models/embedded';
+import { parsePlan } from '../experiments/training-plan';
 import { parseRecipe, RECIPE_FILE } from '../training/recipe';
 import { starterRecipe } from '../training/starters';
-import { trainIntoFolder, type FolderOptions } from './carry-out-training';
 import { blameInput } from './errors';
-import { givenSettings, givenTask, TRAIN_FLAGS, type Options } from './flags';
+import { givenSettings, givenTask, TRAIN_FLAGS } from './flags';
 import { readSettings } from './read-input';
 import { localRecipe } from './find-model';
-
-export type TrainOptions = Options & FolderOptions;
+import { trainIntoFolder, type TrainOptions } from './training-job';
 
 /** What is not given comes from the task's starter recipe. If interrupted, it writes the model as it is at that step. */
 export async function trainCommand(path: string | undefined, options: TrainOptions): Promise<void> {

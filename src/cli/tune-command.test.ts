@@ -6,8 +6,8 @@ import { checkpointFiles, fixture, parseLines, readFixture, ROOT } from '../../e
 import { mockHub } from '../../e2e/support/mock-hub';
 import { REPOSITORIES } from '../../e2e/support/repositories';
 import { saved, scratch } from '../../e2e/support/scratch';
-import { QWEN_Q8 } from '../runs/models/listed';
-import { writeFolder } from './model-folder';
+import { QWEN_Q8 } from '../experiments/models/listed';
+import { writeFolder } from '../../e2e/support/write-folder';
 
 const BASE = fixture('models/qwen2');
 const SMALL = '--types 1 --span 1-3 --seen 1-2 --per-cell 2 --rank 2 --batch-size 2';
@@ -127,7 +127,7 @@ test('the paper study tunes and tests four arms, and sets MIND against Baseline 
   expect(read(scratch('paper.models/arm-4-seed-2/tuning.json'))).toMatchObject({ prompt: 'mind', seed: 2 });
   expect(await lengthwise(words, { paths: paths.with(0, fixture('models/llama')) })).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining('other settings ("model")'),
+    stderr: expect.stringContaining('a study of another model'),
   });
 });
 

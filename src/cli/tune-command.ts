@@ -1,17 +1,16 @@
 import { studyText } from '../formats/study-file';
-import { presetSettings } from '../runs/grid/presets';
-import { LISTED_MODELS } from '../runs/models/listed';
-import { parsePlan } from '../runs/training/plan';
-import { overTuning, starterTuning } from '../runs/training/tuning';
+import { presetSettings } from '../experiments/presets';
+import { LISTED_MODELS } from '../experiments/models/listed';
+import { parsePlan } from '../experiments/training-plan';
+import { overTuning, starterTuning } from '../experiments/tuning';
 import { DEFAULT_TASK, TASKS } from '../tasks/registry';
 import { textFiles } from '../training/course';
 import { TUNING_STUDY_FILE } from '../training/task-file';
-import { trainIntoFolder } from './carry-out-training';
 import { blameInput, InputError } from './errors';
 import { givenSettings, givenTask, TUNE_FLAGS } from './flags';
 import { readSettings } from './read-input';
 import { assertPreset } from './run-settings';
-import type { TrainOptions } from './train-command';
+import { trainIntoFolder, type TrainOptions } from './training-job';
 
 /** What is not given comes from the task's starter. Beside the adapter it writes every checkpoint's test. */
 export async function tuneCommand(
@@ -33,8 +32,5 @@ export async function tuneCommand(
     parsePlan({ recipe: overTuning(sized, settings), seeds, backend }, given.nameOf),
   );
 
-  await trainIntoFolder(plan, options, (files, training) => ({
-    ...files,
-    ...textFiles({ [TUNING_STUDY_FILE]: studyText(training) }),
-  }));
+  await trainIntoFolder(plan, options, (study) => textFiles({ [TUNING_STUDY_FILE]: studyText(study) }));
 }

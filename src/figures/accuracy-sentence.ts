@@ -1,5 +1,5 @@
-import { shownCells, trainingOf, type RunSpec } from '../runs/grid/spec';
-import { withinTypes, type AnswersBySeed } from '../runs/grid/tally';
+import { shownCells, trainingOf, type RunSpec } from '../experiments/spec';
+import { withinTypes, type AnswersBySeed } from '../analysis/tally';
 import { differenceInterval } from '../stats/intervals';
 import { groupBy, rangeOf } from '../stats/series';
 import { fisherTest, isUndecided } from '../stats/significance';

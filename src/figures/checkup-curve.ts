@@ -1,4 +1,4 @@
-import type { Finding } from '../runs/checkup/findings';
+import type { Finding } from '../analysis/checkup/findings';
 import { counted, formatPercent } from '../text/units';
 import type { Scatter } from './chart';
 import { COLOURS, type Canvas, type Figure } from './figure';

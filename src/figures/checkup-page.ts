@@ -1,8 +1,8 @@
 import { checkupText } from '../formats/checkup-file';
-import { checkupName, type Checkup } from '../runs/checkup/checkup';
-import { changesOf, regressionOf } from '../runs/checkup/changes';
-import { findingsOf } from '../runs/checkup/findings';
-import { answerWarnings } from '../runs/grid/answer-warnings';
+import { checkupName, type Checkup } from '../jobs/checkup';
+import { changesOf, regressionOf } from '../analysis/checkup/changes';
+import { findingsOf } from '../analysis/checkup/findings';
+import { answerWarnings } from '../analysis/answer-warnings';
 import { counted, formatDuration } from '../text/units';
 import { checkupCurve } from './checkup-curve';
 import {

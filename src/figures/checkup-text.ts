@@ -1,5 +1,5 @@
-import type { Change } from '../runs/checkup/changes';
-import type { Finding } from '../runs/checkup/findings';
+import type { Change } from '../analysis/checkup/changes';
+import type { Finding } from '../analysis/checkup/findings';
 import { clipped, counted } from '../text/units';
 
 export const CHECKUP_METHOD =

@@ -10,7 +10,7 @@ import { auditProbe } from '../probes/audit';
 import { scoreLayers } from '../probes/fit-curves';
 import { fitTokenMap } from '../probes/token-probes';
 import { fitTransfer } from '../probes/transfer';
-import { taskExperiment } from '../runs/grid/presets';
+import { taskExperiment } from '../experiments/presets';
 import { seededRandom } from '../stats/random';
 import { integers } from '../stats/series';
 import { accuracySentence } from './accuracy-sentence';

@@ -1,5 +1,5 @@
-import type { RunSpec } from '../runs/grid/spec';
-import type { Comparison } from '../runs/studies/compare';
+import type { RunSpec } from '../experiments/spec';
+import type { Comparison } from '../analysis/compare';
 import { lengthAxis } from './length-axis';
 import { cellKey } from '../tasks/grid';
 import { TASKS } from '../tasks/registry';

@@ -1,7 +1,7 @@
 import type { Layout, Scatter, Trace } from './chart';
-import { titleOf } from '../runs/grid/describe';
-import type { RunSpec } from '../runs/grid/spec';
-import { EXACT, type Measure } from '../runs/grid/tally';
+import { titleOf } from '../experiments/describe';
+import type { RunSpec } from '../experiments/spec';
+import { EXACT, type Measure } from '../analysis/tally';
 import type { Grid } from './cell-grid';
 import { plainLabel } from './markup';
 import { LEGEND_ROW } from './svg/legend';

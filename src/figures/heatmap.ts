@@ -1,7 +1,7 @@
 import type { Scatter, Shape } from './chart';
-import { detailOf, joined } from '../runs/grid/describe';
-import { shownCells, type RunSpec, type ShownCell } from '../runs/grid/spec';
-import { EXACT, tallyCells, type AnswersBySeed, type Measure, type Tally } from '../runs/grid/tally';
+import { detailOf, joined } from '../experiments/describe';
+import { shownCells, type RunSpec, type ShownCell } from '../experiments/spec';
+import { EXACT, tallyCells, type AnswersBySeed, type Measure, type Tally } from '../analysis/tally';
 import { groupBy } from '../stats/series';
 import { cellKey, type Cell } from '../tasks/grid';
 import { TASKS } from '../tasks/registry';

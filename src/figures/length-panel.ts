@@ -1,6 +1,6 @@
 import type { Trace } from './chart';
-import { shownCells, type RunSpec } from '../runs/grid/spec';
-import { EXACT, tallyLengths, type Answers, type AnswersBySeed, type Measure, type Tally } from '../runs/grid/tally';
+import { shownCells, type RunSpec } from '../experiments/spec';
+import { EXACT, tallyLengths, type Answers, type AnswersBySeed, type Measure, type Tally } from '../analysis/tally';
 import { TASKS } from '../tasks/registry';
 import { band, COLOURS } from './figure';
 import { plainLabel } from './markup';

@@ -1,6 +1,6 @@
 import type { Trace } from './chart';
-import { divided, type Scope } from '../runs/lab/divisions';
-import type { LabResult } from '../runs/lab/examination';
+import { divided, type Scope } from '../jobs/lab/divisions';
+import type { LabResult } from '../jobs/lab/examination';
 import { integers, mean, median } from '../stats/series';
 import { formatPercent, visibleToken } from '../text/units';
 import { COLOURS, frameLayout, layerAxis, type Canvas, type Figure } from './figure';

@@ -1,8 +1,8 @@
 import type { RunFile } from '../formats/run-file';
-import { answerWarnings } from '../runs/grid/answer-warnings';
-import { bitsName, joined } from '../runs/grid/describe';
-import { engineOf } from '../runs/models/engines';
-import { backendLine } from '../runs/status';
+import { answerWarnings } from '../analysis/answer-warnings';
+import { bitsName, joined } from '../experiments/describe';
+import { engineOf } from '../experiments/models/engines';
+import { backendLine } from '../jobs/status';
 import { counted } from '../text/units';
 
 /** What a reader needs in order to trust the run, or to repeat it. */

@@ -1,7 +1,7 @@
 import { answeredIn, type RunFile } from '../formats/run-file';
 import type { Curve } from '../probes/curve';
-import { describeRun } from '../runs/grid/describe';
-import { breakingLengths } from '../runs/grid/tally';
+import { describeRun } from '../experiments/describe';
+import { breakingLengths } from '../analysis/tally';
 import { breakingSentence } from '../stats/breaking-length';
 import { groupBy } from '../stats/series';
 import { cellKey } from '../tasks/grid';

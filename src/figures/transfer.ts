@@ -1,6 +1,6 @@
 import { MIN_OF_RARER_CLASS } from '../probes/targets';
 import type { Transfer } from '../probes/transfer';
-import type { Focus } from '../runs/lab/analyses';
+import type { Focus } from '../jobs/lab/analyses';
 import { formatSigned } from '../text/units';
 import type { MatrixCell } from './cell-grid';
 import { diverging } from './cells';

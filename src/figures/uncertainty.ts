@@ -1,4 +1,4 @@
-import type { Tally } from '../runs/grid/tally';
+import type { Tally } from '../analysis/tally';
 import { hull, wilsonInterval, type Interval } from '../stats/intervals';
 import { mean, rangeOf } from '../stats/series';
 import { counted, formatPercent } from '../text/units';

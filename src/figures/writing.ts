@@ -1,4 +1,4 @@
-import type { Written } from '../runs/inspection/pair';
+import type { Written } from '../jobs/inspection/pair';
 import { integers, mean } from '../stats/series';
 import { formatPercent, visibleToken } from '../text/units';
 import { sequential } from './cells';

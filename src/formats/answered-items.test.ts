@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeRun } from '../runs/grid/describe';
+import { describeRun } from '../experiments/describe';
 import { taskOfQuestions } from '../tasks/own/from-questions';
 import { addOwnTask, TASK_NAMES, taskSetting } from '../tasks/registry';
 import { importFile } from './import';

@@ -1,8 +1,8 @@
 // The records of `items`, each with a `response` that some other program added, as runs.
 import * as z from 'zod';
-import { taskExperiment } from '../runs/grid/presets';
-import { scoredAnswer } from '../runs/grid/results';
-import { experimentCells, parseExperiment, type Experiment } from '../runs/grid/schema';
+import { taskExperiment } from '../experiments/presets';
+import { scoredAnswer } from '../experiments/results';
+import { experimentCells, parseExperiment, type Experiment } from '../experiments/experiment';
 import { groupBy } from '../stats/series';
 import { cellKey } from '../tasks/grid';
 import { ITEM_LIMITS } from '../tasks/grid-task';

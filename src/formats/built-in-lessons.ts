@@ -1,4 +1,4 @@
-import type { Lesson } from '../runs/lessons/lesson';
+import type { Lesson } from '../lessons/lesson';
 import { parseLesson } from './lesson-file';
 
 /** By the name in their links. A file is `NUMBER-NAME.json`, and the numbers give the order. */

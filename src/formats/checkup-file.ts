@@ -1,13 +1,13 @@
 // A checkup's settings and answers. They stand alone as JSON, or within its HTML page, which therefore opens again.
 import * as z from 'zod';
-import { Checkup, type CheckupHead } from '../runs/checkup/checkup';
-import { findingsOf } from '../runs/checkup/findings';
-import { checkupSchema } from '../runs/checkup/plan';
-import type { CheckupResult } from '../runs/checkup/search';
-import { answerWarnings } from '../runs/grid/answer-warnings';
-import { experimentCells, parseExperiment } from '../runs/grid/schema';
-import { engineOf } from '../runs/models/engines';
-import type { Saved } from '../runs/store';
+import { Checkup, type CheckupHead } from '../jobs/checkup';
+import { findingsOf } from '../analysis/checkup/findings';
+import { checkupSchema } from '../experiments/checkup-plan';
+import type { CheckupResult } from '../analysis/checkup/search';
+import { answerWarnings } from '../analysis/answer-warnings';
+import { experimentCells, parseExperiment } from '../experiments/experiment';
+import { engineOf } from '../experiments/models/engines';
+import type { Saved } from '../jobs/store';
 import { cellKey } from '../tasks/grid';
 import { decodeOurs } from '../text/encodings';
 import { tryJson } from '../text/records';

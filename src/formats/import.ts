@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Saved } from '../runs/store';
+import type { Saved } from '../jobs/store';
 import { assertSetSize, itemSetOf, readItem, type ItemSet } from '../tasks/premise-selection/item-set';
 import { decodeOurs, decodeText } from '../text/encodings';
 import { jsonRecords, type JsonRecord } from '../text/records';
@@ -20,7 +20,7 @@ export interface Imported {
   variants?: RunFile[];
   itemSet?: ItemSet;
   /** A lab file's, a study's, a checkup's or a journal's. */
-  work?: Saved;
+  job?: Saved;
   model?: ZippedModel;
 }
 
@@ -64,18 +64,18 @@ export async function readOwnFile(name: string, bytes: Uint8Array, format?: stri
     case 'lengthwise-run':
       return { runs: [readSavedRun(bytes)] };
     case 'lengthwise-lab':
-      return { runs: [], work: readLabFile(bytes) };
+      return { runs: [], job: readLabFile(bytes) };
     case 'lengthwise-checkup':
-      return { runs: [], work: readCheckup(bytes) };
+      return { runs: [], job: readCheckup(bytes) };
     case 'lengthwise-study':
       assertRunSize(bytes.length, RUN_LIMITS.textBytes);
-      return { runs: [], work: readStudy(recordsOf(decodeOurs(bytes)).at(0)?.value) };
+      return { runs: [], job: readStudy(recordsOf(decodeOurs(bytes)).at(0)?.value) };
     case 'lengthwise-journal': {
-      const { entry, ...work } = readJournal(bytes);
+      const { entry, ...job } = readJournal(bytes);
       const status = entry.done === entry.total ? 'done' : 'stopped';
       return {
         runs: [],
-        work: { ...work, entry: { kind: entry.kind, seconds: entry.seconds, origin: 'file', status } },
+        job: { ...job, entry: { kind: entry.kind, seconds: entry.seconds, origin: 'file', status } },
       };
     }
     case 'lengthwise-lesson':

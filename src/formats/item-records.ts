@@ -1,7 +1,7 @@
 // Items as plain records, and the solving and scoring of those. The commands print them, and the library returns them.
 import * as z from 'zod';
-import { overPreset, taskExperiment } from '../runs/grid/presets';
-import { experimentCells, parseExperiment } from '../runs/grid/schema';
+import { overPreset, taskExperiment } from '../experiments/presets';
+import { experimentCells, parseExperiment } from '../experiments/experiment';
 import { scoreAnswer, solveQuestion } from '../tasks/families/score';
 import { ownScore } from '../tasks/own/score';
 import { scoreResponse } from '../tasks/premise-selection/score';

@@ -1,7 +1,7 @@
 // What a command writes as it goes: a line for its format, and a line of JSON for each batch.
 import * as z from 'zod';
-import { LAB_LIMITS } from '../runs/lab/settings';
-import type { Stored } from '../runs/store';
+import { LAB_LIMITS } from '../jobs/lab/settings';
+import type { Stored } from '../jobs/store';
 import { GENERATED_NAMES } from '../tasks/questions/generated';
 import { outlineSchema } from '../tasks/own/outline';
 import { taskNameSchema } from '../tasks/settings';
@@ -97,20 +97,23 @@ export function readJournal(bytes: Uint8Array): Stored & { length: number } {
   const lines = linesFrom(bytes);
   parseVersioned(tryJson(lines.next().value?.text ?? ''), JOURNAL_FORMAT, z.unknown(), wording);
   const batches: Stored[] = [];
+  let head: unknown;
   let length = 0;
   for (const { text, end } of lines) {
     if (text.trim() === '') continue;
     const batch = batchOf(text);
     if (!batch && end === bytes.length) break;
     if (!batch) throw new Error(`The journal is damaged at line ${batches.length + 2}.`);
-    batches.push(batch);
+    // A training's head holds its optimiser, and only the last one counts.
+    head = batch.head ?? head;
+    batches.push({ ...batch, head: undefined });
     length = end;
   }
   const { entry } = batches.at(-1) ?? {};
   const results = batches.flatMap((batch) => batch.results);
   if (entry?.done !== results.length) throw new Error('The journal is cut short, or lacks some of its lines.');
   const activations = batches.flatMap((batch) => batch.activations);
-  const stored = { entry, head: batches.findLast(({ head }) => head)?.head, results, activations };
+  const stored = { entry, head, results, activations };
   CHECKS[entry.kind]?.(stored);
   return upgraded({ ...stored, length });
 }

@@ -2,12 +2,12 @@ import * as z from 'zod';
 import { TARGETS } from '../probes/curve';
 import { SITES, TOKEN_POSITIONS } from '../probes/places';
 import { withVerdict } from '../probes/verdict';
-import { labAccuracy } from '../runs/lab/accuracy';
-import { AXES, type Focus } from '../runs/lab/analyses';
-import type { LabResult } from '../runs/lab/examination';
-import { LabRun, type LabHead } from '../runs/lab/lab-run';
-import { LAB_LIMITS, labSettingsSchema } from '../runs/lab/settings';
-import type { Saved } from '../runs/store';
+import { labAccuracy } from '../jobs/lab/accuracy';
+import { AXES, type Focus } from '../jobs/lab/analyses';
+import type { LabResult } from '../jobs/lab/examination';
+import { LabRun, type LabHead } from '../jobs/lab/lab-run';
+import { LAB_LIMITS, labSettingsSchema } from '../jobs/lab/settings';
+import type { Saved } from '../jobs/store';
 import { decodeOurs } from '../text/encodings';
 import { tryJson } from '../text/records';
 import {

@@ -1,6 +1,6 @@
 // Texts whose tokens the user has labelled. docs/why.md describes it.
 import * as z from 'zod';
-import type { LabelFile } from '../runs/why/token-labels';
+import type { LabelFile } from '../jobs/why/token-labels';
 import { groupBy } from '../stats/series';
 import type { Label } from '../tasks/grid-task';
 import { decodeText } from '../text/encodings';

@@ -1,4 +1,4 @@
-import { interventionName } from '../runs/interventions/settings';
+import { interventionName } from '../experiments/interventions';
 import {
   LESSON_FORMAT,
   LESSON_LIMITS,
@@ -10,8 +10,8 @@ import {
   type Lesson,
   type LessonMeasure,
   type LessonQuestion,
-} from '../runs/lessons/lesson';
-import type { PlannedRun } from '../runs/studies/study-runner';
+} from '../lessons/lesson';
+import type { PlannedRun } from '../jobs/run-study';
 import { TASKS } from '../tasks/registry';
 import { decodeText } from '../text/encodings';
 import { messageOf } from '../text/errors';

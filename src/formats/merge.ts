@@ -1,9 +1,9 @@
 import { TARGETS } from '../probes/curve';
 import { fitCurves } from '../probes/fit-curves';
-import { byOrder } from '../runs/grid/results';
-import { engineOf } from '../runs/models/engines';
-import { alsoOn, isSameModel } from '../runs/models/record';
-import { assertSameVerdicts } from '../runs/scorer-version';
+import { byOrder } from '../experiments/results';
+import { engineOf } from '../experiments/models/engines';
+import { alsoOn, isSameModel } from '../experiments/models/record';
+import { assertSameVerdicts } from '../jobs/scorer-version';
 import { integers, sum } from '../stats/series';
 import { TASKS } from '../tasks/registry';
 import { SCORER_VERSION } from '../tasks/scoring/stated';

@@ -4,8 +4,8 @@ import { ADAPTER_WEIGHTS, readAdapterConfig } from '../model/sources/adapter-con
 import { inspectCheckpoint } from '../model/sources/checkpoint';
 import { blobFiles, blobsOf } from '../model/sources/files';
 import { readHeader } from '../model/sources/safetensors';
-import type { AnyRecipe } from '../runs/training/plan';
-import { tuningIn } from '../runs/training/tuning';
+import type { AnyRecipe } from '../experiments/training-plan';
+import { tuningIn } from '../experiments/tuning';
 import type { ModelBytes } from '../training/course';
 import { RECIPE_FILE, recipeIn } from '../training/recipe';
 import { TUNING_FILE } from '../training/tuning';

@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
-import { presetExperiment, withItemSet } from '../runs/grid/presets';
-import { scoredAnswer } from '../runs/grid/results';
-import { experimentCells, type Experiment } from '../runs/grid/schema';
+import { presetExperiment, withItemSet } from '../experiments/presets';
+import { scoredAnswer } from '../experiments/results';
+import { experimentCells, type Experiment } from '../experiments/experiment';
 import { groupBy } from '../stats/series';
 import { cellKey } from '../tasks/grid';
 import { ITEM_LIMITS } from '../tasks/grid-task';

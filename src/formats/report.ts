@@ -1,9 +1,9 @@
 import { verdictsOf } from '../probes/verdict';
-import { answerWarnings } from '../runs/grid/answer-warnings';
-import { shownCells } from '../runs/grid/spec';
-import { breakingLengths, evenAnswers, tally, tallyCells, tallyLengths, type Tally } from '../runs/grid/tally';
-import { engineOf } from '../runs/models/engines';
-import { mistakesOf } from '../runs/why/mistakes';
+import { answerWarnings } from '../analysis/answer-warnings';
+import { shownCells } from '../experiments/spec';
+import { breakingLengths, evenAnswers, tally, tallyCells, tallyLengths, type Tally } from '../analysis/tally';
+import { engineOf } from '../experiments/models/engines';
+import { mistakesOf } from '../analysis/mistakes';
 import { answeredIn, type RunFile } from './run-file';
 
 /** A published table's seeds answered the same items, so together they count as one sample, at their mean. */

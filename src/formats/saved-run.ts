@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { MAX_PROBE_ITEMS, POSITIONS, type Observation, type Position } from '../probes/curve';
-import { GridRun, specOf, type GridHead, type KeptActivations } from '../runs/grid/grid-run';
-import { observationOf, type Result } from '../runs/grid/results';
-import type { Saved } from '../runs/store';
+import { GridRun, specOf, type GridHead, type KeptActivations } from '../jobs/grid/grid-run';
+import { observationOf, type Result } from '../experiments/results';
+import type { Saved } from '../jobs/store';
 import { fromBase64 } from '../text/base64';
 import { decodeOurs } from '../text/encodings';
 import { tryJson } from '../text/records';

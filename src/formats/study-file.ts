@@ -1,10 +1,11 @@
 // A training's plan and every checkpoint's test, without the weights. docs/formats.md describes it.
 import * as z from 'zod';
-import type { Saved } from '../runs/store';
-import { isSameMember, membersOf, parsePlan } from '../runs/training/plan';
-import { Training, type Checkpoint, type TrainingHead } from '../runs/training/training';
+import type { Saved } from '../jobs/store';
+import { isSameMember, membersOf, parsePlan } from '../experiments/training-plan';
 import { curveSchema, modelSchema, natural, resultsSchema } from './parts';
 import { parseVersioned, parseWhole, stampOf } from './versioned';
+import { TrainingStudy, type TrainingStudyHead } from '../jobs/training/training-study';
+import type { Checkpoint } from '../analysis/training-report';
 
 export const STUDY_FORMAT = { format: 'lengthwise-study', version: 1 } as const;
 const wording = { kind: 'a Lengthwise study', noun: 'study', subject: 'The study' };
@@ -22,7 +23,10 @@ const headSchema = z.object({
 });
 
 /** Throws unless a training with that head and those checkpoints can be shown. */
-export function parseTraining(given: unknown, checkpoints: unknown): { head: TrainingHead; results: Checkpoint[] } {
+export function parseTraining(
+  given: unknown,
+  checkpoints: unknown,
+): { head: TrainingStudyHead; results: Checkpoint[] } {
   const read = parseWhole(given, headSchema, wording);
   const plan = parsePlan(read.plan, (setting) => `In its plan, "${setting}"`);
   const checkpoint = z.object({
@@ -35,18 +39,24 @@ export function parseTraining(given: unknown, checkpoints: unknown): { head: Tra
   const members = membersOf(plan);
   if ([...read.seeds, ...results].some((own) => !members.some((planned) => isSameMember(own, planned))))
     throw new Error('The study is damaged: it has results of an arm or a seed that its plan lacks.');
-  return { head: { ...read, version: 1, plan }, results };
+  return { head: { ...read, version: 2, plan }, results };
 }
 
-export function studyText({ head: { plan, setup, base }, seeds, results, isWhole, progress }: Training): string {
-  const checkpoints = results.map((checkpoint) => ({ ...checkpoint, files: undefined }));
+export function studyText({
+  head: { plan, setup, base },
+  seeds,
+  checkpoints: tested,
+  isWhole,
+  progress,
+}: TrainingStudy): string {
+  const checkpoints = tested.map((checkpoint) => ({ ...checkpoint, files: undefined, savedAs: undefined }));
   const { seconds } = progress;
   return `${JSON.stringify({ ...stampOf(STUDY_FORMAT), complete: isWhole, seconds, plan, setup, base, seeds, checkpoints })}\n`;
 }
 
-export function readStudy(json: unknown): Saved<TrainingHead, Checkpoint, never> {
+export function readStudy(json: unknown): Saved<TrainingStudyHead, Checkpoint, never> {
   const schema = z.object({ complete: z.boolean(), seconds: z.number(), checkpoints: z.unknown() });
   const { complete, seconds, checkpoints } = parseVersioned(json, STUDY_FORMAT, schema, wording);
-  const entry = { kind: Training.kind, origin: 'file', status: complete ? 'done' : 'stopped', seconds } as const;
+  const entry = { kind: TrainingStudy.kind, origin: 'file', status: complete ? 'done' : 'stopped', seconds } as const;
   return { entry, ...parseTraining(json, checkpoints), activations: [] };
 }

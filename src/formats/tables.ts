@@ -1,15 +1,15 @@
 import Papa from 'papaparse';
 import { safetensorsFile } from '../model/sources/safetensors';
 import { POSITIONS, TARGETS } from '../probes/curve';
-import type { ShownCell } from '../runs/grid/spec';
-import type { Tally } from '../runs/grid/tally';
-import { testOf } from '../runs/training/plan';
-import { accuracyReport } from '../runs/training/report';
-import type { Training } from '../runs/training/training';
+import type { ShownCell } from '../experiments/spec';
+import type { Tally } from '../analysis/tally';
+import { testOf } from '../experiments/training-plan';
+import { accuracyReport } from '../analysis/training-report';
 import { TASKS, type TaskName } from '../tasks/registry';
 import { reportedCells } from './report';
 import type { RunFile } from './run-file';
 import { observationsOf, type SavedRun } from './saved-run';
+import type { TrainingStudy } from '../jobs/training/training-study';
 
 /** A spreadsheet takes these for the start of a formula, after any spaces, and in their full-width forms too. */
 const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]/;
@@ -23,7 +23,7 @@ export const itemsCsv = (file: RunFile) => csv(itemRows(file));
 export const cellsCsv = (file: RunFile) => csv(cellRows(file.model.name, file.experiment.task, reportedCells(file)));
 
 /** The rows of every checkpoint's test, each with its arm, seed and step. */
-export function studyCsv({ plan, results: checkpoints }: Training, kind: 'items' | 'cells'): string {
+export function studyCsv({ plan, checkpoints }: TrainingStudy, kind: 'items' | 'cells'): string {
   if (checkpoints.length === 0) throw new Error('The study has no results yet.');
   return csv(
     checkpoints.flatMap(({ arm, seed, step, results }) => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { overPreset, taskExperiment } from '../runs/grid/presets';
+import { overPreset, taskExperiment } from '../experiments/presets';
 import { integers } from '../stats/series';
 import { TASKS } from '../tasks/registry';
 import { trainingSet, trainingSetSize } from './training-set';

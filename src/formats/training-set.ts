@@ -1,4 +1,4 @@
-import type { Experiment } from '../runs/grid/schema';
+import type { Experiment } from '../experiments/experiment';
 import { seenCells } from '../tasks/grid';
 import { TASKS } from '../tasks/registry';
 import { TrainingItems } from '../training/tuning';

@@ -1,7 +1,10 @@
-// Work that an earlier release left in the browser's database or in a journal, as today's code expects it.
-import type { LabHead } from '../runs/lab/lab-run';
-import type { LabSource } from '../runs/lab/plan';
-import type { Stored } from '../runs/store';
+// Jobs that an earlier release left in the browser's database or in a journal, as today's code expects them.
+import type { LabHead } from '../jobs/lab/lab-run';
+import type { LabSource } from '../jobs/lab/plan';
+import type { Stored } from '../jobs/store';
+import type { TrainingHead, WeightsAt } from '../jobs/training/training';
+import type { TrainingStudyHead } from '../jobs/training/training-study';
+import { isSameMember, type Member } from '../experiments/training-plan';
 
 /** The first scorer under which a question declares its metric. */
 const DECLARED_METRICS = 3;
@@ -13,9 +16,42 @@ function withMetric(source: LabSource): LabSource {
   return { ...source, set: { ...source.set, questions } };
 }
 
-export function upgraded<Work extends Stored>(stored: Work): Work {
-  if (stored.entry.kind !== 'lab') return stored;
-  const head = stored.head as LabHead;
-  if ((head.scorer ?? 1) >= DECLARED_METRICS) return stored;
-  return { ...stored, head: { ...head, sources: head.sources.map(withMetric) } };
+function upgradedLab(head: LabHead): LabHead {
+  return (head.scorer ?? 1) >= DECLARED_METRICS ? head : { ...head, sources: head.sources.map(withMetric) };
+}
+
+/** Version 1 trained one model at a time, and held that one's state beside the list. */
+interface TrainingsInTurn extends Omit<TrainingStudyHead, 'version'> {
+  version: 1;
+  optimiser?: TrainingHead['optimiser'];
+  answered?: Member & TrainingHead['answered'];
+  /** The first release trained on while it tested this checkpoint. */
+  latest?: Member & WeightsAt;
+}
+
+function upgradedTraining(head: TrainingsInTurn | TrainingStudyHead): TrainingStudyHead {
+  if (head.version !== 1) return head;
+  const { optimiser, answered, latest, ...rest } = head;
+  // The untuned model is tested before its first seed is listed.
+  const unlisted = answered && !head.seeds.some((seed) => isSameMember(seed, answered));
+  const begun = unlisted
+    ? [...head.seeds, { seed: answered.seed, arm: answered.arm, losses: [], seconds: 0 }]
+    : head.seeds;
+  const seeds = begun.map((seed) => ({
+    ...seed,
+    optimiser: seed === head.seeds.at(-1) && !unlisted ? optimiser : undefined,
+    answered: answered && isSameMember(seed, answered) ? answered : undefined,
+    untested: latest && isSameMember(seed, latest) ? latest : undefined,
+  }));
+  return { ...rest, version: 2, seeds };
+}
+
+const UPGRADES: Record<string, ((head: never) => unknown) | undefined> = {
+  lab: upgradedLab,
+  training: upgradedTraining,
+};
+
+export function upgraded<Job extends Stored>(stored: Job): Job {
+  const upgrade = UPGRADES[stored.entry.kind];
+  return upgrade ? { ...stored, head: upgrade(stored.head as never) } : stored;
 }

@@ -4,11 +4,11 @@ import type { Architecture } from '../model/architecture';
 import type { ModelSource } from '../model/sources/source';
 import type { Trainable } from '../model/weights';
 import type { BackendInfo } from './backends/backend';
-import type { Wishes } from './backends/ladder';
+import type { BackendOptions } from './backends/ladder';
 import type { Inspection, Trace } from './inspector';
 import type { Completion, DecodeRequest } from './request';
 
-export interface ModelRequest extends Wishes {
+export interface ModelRequest extends BackendOptions {
   source: ModelSource;
   adapter?: ModelSource;
   bits: Bits;

@@ -87,7 +87,7 @@ export class NativeEngine implements Engine {
   }
 
   /** Streams the weights to the backend. */
-  async load(onProgress: (bytes: number) => void): Promise<NativeInfo> {
+  async load(onProgress: (bytes: number) => void = () => undefined): Promise<NativeInfo> {
     if (!this.prepared) throw new Error('No model is prepared.');
     const { base, adapter, isTrainedHere, opened } = this.prepared;
     const { network } = opened;

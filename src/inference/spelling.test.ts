@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { taskExperiment } from '../runs/grid/presets';
-import { decodeRequest } from '../runs/grid/requests';
-import { firstItems } from '../runs/grid/schedule';
+import { taskExperiment } from '../experiments/presets';
+import { decodeRequest } from '../experiments/requests';
+import { firstItems } from '../experiments/schedule';
 import { TASK_NAMES, TASKS } from '../tasks/registry';
 import { Choice } from './choice';
 import { ListAnswer } from './list-answer';

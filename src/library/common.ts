@@ -3,10 +3,10 @@ import { itemRecords, scoredRecord } from '../formats/item-records';
 import { reportOf } from '../formats/report';
 import { parseRunFile } from '../formats/run-file';
 import { savedRunOf } from '../formats/saved-run';
-import { GridRun } from '../runs/grid/grid-run';
-import type { RunSpec } from '../runs/grid/spec';
-import { Host, type Machine } from '../runs/host';
-import type { OpenProbes } from '../runs/run';
+import { GridRun } from '../jobs/grid/grid-run';
+import type { RunSpec } from '../experiments/spec';
+import { Host, type Machine } from '../jobs/host';
+import type { OpenProbes } from '../jobs/run';
 import { taskOfQuestions } from '../tasks/own/from-questions';
 import { addOwnTask, taskSetting } from '../tasks/registry';
 import type * as Api from './lengthwise';
@@ -56,7 +56,7 @@ export async function runOn(
         onResult?.(result, state.told, run.total);
       }
     });
-    await run.goOn(own);
+    await run.run(own);
   });
   const stop = () => {
     state.run?.stop();

@@ -7,7 +7,7 @@ import { blockOf, type Layout } from '../model/weights';
 import { integers } from '../stats/series';
 import { TASKS } from '../tasks/registry';
 import { drawWeights, exampleOf, jsonText, slotsOf, tensorsOf, textFiles, type Course, type Example } from './course';
-import { stepsOf, TrainingItems, TUNING_FILE, type TuningRecipe } from './tuning';
+import { stepsOf, TrainingItems, TUNING_FILE, examplesAt, type TuningRecipe } from './tuning';
 
 export interface AdapterBase {
   tuned: TunedBase;
@@ -57,9 +57,10 @@ export class Adaptation implements Course {
     });
   }
 
-  /** As PEFT saves an adapter, with the recipe beside it. */
-  files(weights: Float32Array) {
-    const { recipe, slots, base } = this;
+  /** As PEFT saves an adapter, with the recipe beside it. That counts the examples that it has learned from. */
+  files(weights: Float32Array, step = stepsOf(this.recipe)) {
+    const { slots, base } = this;
+    const recipe = { ...this.recipe, examples: examplesAt(this.recipe, step) };
     const blocks = [...new Set(slots.map(({ name }) => blockOf(name)))];
     const config = {
       peft_type: 'LORA',

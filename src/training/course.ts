@@ -47,7 +47,7 @@ export interface Course {
   examples(step: number, ownAnswers?: OwnAnswers): Example[];
   /** The answers that the step needs, from those so far. */
   answersFor?(step: number, earlier: OwnAnswers, network: Network): Promise<OwnAnswers>;
-  files(weights: Float32Array): ModelBytes;
+  files(weights: Float32Array, step?: number): ModelBytes;
 }
 
 export function slotsOf(shapes: Iterable<readonly [string, MatrixShape]>): Slot[] {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { trainedSpec } from '../runs/grid/trained';
+import { trainedSpec } from '../experiments/trained';
 import { integers } from '../stats/series';
 import { TASK_NAMES, TASKS } from '../tasks/registry';
 import { Curriculum } from './curriculum';

@@ -8,6 +8,13 @@ import { treeSteps } from './tree-steps';
 /** A loss has diverged at `factor` times the first. One under `least` is low, however it began. */
 const DIVERGENCE = { factor: 2, least: 2 };
 
+class Divergence extends Error {
+  override name = 'Divergence';
+}
+
+/** By name, since an error loses its class on the way out of a worker. */
+export const isDivergence = (error: unknown) => error instanceof Error && error.name === 'Divergence';
+
 /** All that later steps depend on. */
 export type LearnerState = OptimiserState & { ownAnswers?: OwnAnswers };
 export type TrainerState = LearnerState & { losses: readonly number[] };
@@ -72,7 +79,7 @@ export class Trainer {
   }
 
   files(): ModelBytes {
-    return this.course.files(this.weights);
+    return this.course.files(this.weights, this.losses.length);
   }
 
   private async putWeights(): Promise<void> {
@@ -88,7 +95,7 @@ export class Trainer {
   private diverge(how: string): never {
     const { schedule, divergence } = this.course;
     const rate = Math.min(divergence.safeRate, schedule.learningRate / 3);
-    throw new Error(
+    throw new Divergence(
       `Training diverged at step ${this.losses.length}: the loss ${how}. At a learning rate of ` +
         `${schedule.learningRate}, each step overshoots what it corrects. Try ${Number(rate.toPrecision(1))}.`,
     );

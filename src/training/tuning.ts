@@ -32,6 +32,10 @@ export function stepsOf(recipe: Recipe | TuningRecipe): number {
   return isTuning(recipe) ? Math.ceil(recipe.examples / recipe.batchSize) : recipe.steps;
 }
 
+export function examplesAt({ examples, batchSize }: TuningRecipe, step: number): number {
+  return Math.min(examples, step * batchSize);
+}
+
 /** Items of the seen lengths. A round has one of each cell, in shuffled order. */
 export class TrainingItems {
   /** Closes an answer in the published layout. */

@@ -3,7 +3,7 @@
   import { curveFigure } from '../figures/curves';
   import { specTitle } from '../figures/figure';
   import { heatmapFigure } from '../figures/heatmap';
-  import { loadStatus, runStatus } from '../runs/status';
+  import { loadStatus, runStatus } from '../jobs/status';
   import { appearance } from './appearance.svelte';
   import Plot from './results/Plot.svelte';
   import type { Session } from './session.svelte';
@@ -19,7 +19,7 @@
   let isRead = $state(false);
   const { spec, shown, phase, checked } = $derived(session);
   const problem = $derived(isRead ? (session.desk.error ?? checked.problem) : undefined);
-  const curve = $derived(shown?.work.curve(session.draft.position, session.target));
+  const curve = $derived(shown?.job.curve(session.draft.position, session.target));
   const status = $derived(phase ? loadStatus(phase) : shown && runStatus(shown));
   // It is kept only until the next one, as a first picture is.
   const start = $derived(isRead && checked.valid && !isBroken ? () => session.start('first-picture') : undefined);
@@ -50,7 +50,7 @@
           undefined,
           specTitle(spec),
           session.target,
-          shown?.work.model.layers,
+          shown?.job.model.layers,
           curve ? [curve] : [],
         )}
       />

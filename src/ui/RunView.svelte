@@ -5,10 +5,10 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { MAX_PROBE_ITEMS } from '../probes/curve';
-  import type { Result } from '../runs/grid/results';
-  import { LIMITS } from '../runs/grid/schema';
-  import { shownCells } from '../runs/grid/spec';
-  import { engineOf, withoutInternals } from '../runs/models/engines';
+  import type { Result } from '../experiments/results';
+  import { LIMITS } from '../experiments/experiment';
+  import { shownCells } from '../experiments/spec';
+  import { engineOf, withoutInternals } from '../experiments/models/engines';
   import { cellKey, type Cell } from '../tasks/grid';
   import Frame from './Frame.svelte';
   import CurvesCard from './results/CurvesCard.svelte';
@@ -27,21 +27,21 @@
   const spec = $derived(session.spec);
   const results = $derived(session.shown?.results);
 
-  const counts = $derived(session.shown?.work.head.counts);
+  const counts = $derived(session.shown?.job.head.counts);
   const answersBySeed = $derived(counts?.map(({ cells }) => cells) ?? [results ?? []]);
-  const curve = $derived(session.shown?.work.curve(session.draft.position, session.target));
+  const curve = $derived(session.shown?.job.curve(session.draft.position, session.target));
   /** What one press adds, for each cell of the grid. */
   const FURTHER_A_CELL = 4;
   const further = $derived(Math.min(FURTHER_A_CELL * shownCells(spec).length, LIMITS.extra - spec.experiment.extra));
   const noProbes = $derived(
     withoutInternals(
-      session.shown ? engineOf(session.shown.work.model.backend) : session.engine,
+      session.shown ? engineOf(session.shown.job.model.backend) : session.engine,
       'there is nothing to probe',
     ),
   );
   const canSharpen = $derived(
     session.shown?.status === 'done' &&
-      (session.shown.work.hasActivations || noProbes !== undefined) &&
+      (session.shown.job.hasActivations || noProbes !== undefined) &&
       !spec.shard &&
       !spec.itemSet &&
       further > 0,
@@ -49,7 +49,7 @@
 
   const curveMessage = $derived.by(() => {
     if (!session.shown) return 'A linear probe reads each layer as the model answers. Its curve appears here.';
-    const { fits, hasActivations } = session.shown.work;
+    const { fits, hasActivations } = session.shown.job;
     if (fits.error || curve) return fits.error;
     if (!hasActivations)
       return spec.origin
@@ -59,7 +59,7 @@
   });
 
   async function inspect(result: Result) {
-    const { problemOf, PROBLEM_LIMITS } = await import('../runs/inspection/problem');
+    const { problemOf, PROBLEM_LIMITS } = await import('../jobs/inspection/problem');
     if ((result.promptTokens ?? 0) > PROBLEM_LIMITS.tokens) {
       session.desk.report(
         `Inspect takes prompts of up to ${PROBLEM_LIMITS.tokens} tokens, and this one has ${result.promptTokens}.`,
@@ -79,7 +79,7 @@
     untrack(() => void session.welcome());
   });
 
-  setProvenance(() => session.shown && provenanceLine(session.shown.work.model, spec.experiment.seed));
+  setProvenance(() => session.shown && provenanceLine(session.shown.job.model, spec.experiment.seed));
 
   /** They are fetched once the first picture has begun, or at once where there is none to wait for. */
   let parts = $state.raw<typeof import('./results/later-parts') | undefined>(fetched);
@@ -103,7 +103,7 @@
 {#snippet curves()}
   {#if noProbes}<p class="note" role="status">{noProbes}</p>{:else}<CurvesCard
       {spec}
-      layers={session.shown?.work.model.layers}
+      layers={session.shown?.job.model.layers}
       curves={curve ? [curve] : []}
       message={curveMessage}
       bind:target={() => session.target, (target) => session.chooseTarget(target)}
@@ -135,7 +135,7 @@
   {#if !counts && (session.shown ?? spec.recipe)}<ContrastCard
       {spec}
       results={results ?? []}
-      isLive={session.shown?.work.origin !== 'file'}
+      isLive={session.shown?.job.origin !== 'file'}
       {oninspect}
     />{/if}
   <div class="figures first">

@@ -1,5 +1,5 @@
 import { SvelteMap } from 'svelte/reactivity';
-import type { Experiment } from '../runs/grid/schema';
+import type { Experiment } from '../experiments/experiment';
 import { workers } from './workers';
 
 type Timed = Pick<Experiment, 'backend' | 'bits'>;

@@ -1,6 +1,6 @@
 // The desks of the views that the first screen does without.
-import type { Machine } from '../runs/host';
-import type { PageSettings } from '../runs/page-settings';
+import type { Machine } from '../jobs/host';
+import type { PageSettings } from '../jobs/page-settings';
 import { CheckupSession } from './checkup/checkup-session.svelte';
 import { LabSession } from './lab/lab-session.svelte';
 import { SetShelf } from './lab/set-shelf.svelte';

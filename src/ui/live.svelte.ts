@@ -1,4 +1,4 @@
-import type { Observable } from '../runs/observable';
+import type { Observable } from '../jobs/observable';
 
 /** The same object, but whatever reads it is worked out again when it changes. */
 export function live<Target extends Observable>(target: Target): Target {

@@ -3,8 +3,8 @@ import { mount } from 'svelte';
 import './app.css';
 import { findAdapter } from '../compute/gpu/adapter';
 import { DEFAULT_HUB } from '../model/sources/model-id';
-import { Host, type Machine } from '../runs/host';
-import type { PageSettings, ServedFolder } from '../runs/page-settings';
+import { Host, type Machine } from '../jobs/host';
+import type { PageSettings, ServedFolder } from '../jobs/page-settings';
 import { browserStore } from '../formats/storage/database';
 import App from './App.svelte';
 import type { LaterDesks } from './later-desks';
@@ -62,7 +62,7 @@ addEventListener('hashchange', () => (embed ?? currentEmbed()) && location.reloa
 window.lengthwise = {
   ...workers,
   findAdapter,
-  timeRequests: async (...given) => (await import('../runs/timing/speed')).timeRequests(...given),
+  timeRequests: async (...given) => (await import('../jobs/timing/speed')).timeRequests(...given),
   run: (experiment) => session.restartWith(experiment),
   async save() {
     const { savedRunOf } = await import('../formats/saved-run');

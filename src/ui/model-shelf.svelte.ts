@@ -13,14 +13,14 @@ import { blobFiles, blobsOf, CHECKPOINT_FILE, WEIGHTS_FILE } from '../model/sour
 import { isHubId } from '../model/sources/model-id';
 import { OnnxExport } from '../model/sources/refusals';
 import { filesOf, type ModelSource } from '../model/sources/source';
-import { DEFAULT_BITS } from '../runs/grid/presets';
-import type { Host, Machine, ModelChoice } from '../runs/host';
-import { EMBEDDED_RECIPES, FIRST_MODEL } from '../runs/models/embedded';
-import { FIRST_QWENS, listedModel, QWEN } from '../runs/models/listed';
-import type { ModelRecord } from '../runs/models/record';
-import type { PageSettings } from '../runs/page-settings';
-import type { AnyRecipe } from '../runs/training/plan';
-import type { Tuning } from '../runs/training/tuning';
+import { DEFAULT_BITS } from '../experiments/presets';
+import type { Host, Machine, ModelChoice } from '../jobs/host';
+import { EMBEDDED_RECIPES, FIRST_MODEL } from '../experiments/models/embedded';
+import { FIRST_QWENS, listedModel, QWEN } from '../experiments/models/listed';
+import type { ModelRecord } from '../experiments/models/record';
+import type { PageSettings } from '../jobs/page-settings';
+import type { AnyRecipe } from '../experiments/training-plan';
+import type { Tuning } from '../experiments/tuning';
 import { sum } from '../stats/series';
 import type { ModelBytes } from '../training/course';
 import { recipeIn, type Recipe } from '../training/recipe';
@@ -50,6 +50,8 @@ export class ModelShelf {
   private readonly keys = new SvelteMap<string, string>();
   /** Every folder of this visit, by name, since work may still need one that another has replaced. */
   private readonly picked = new SvelteMap<string, ModelSource>();
+
+  private lastSave: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly settings: PageSettings) {
     this.folder = settings.folder && { source: settings.folder, recipe: settings.recipe };
@@ -156,7 +158,14 @@ export class ModelShelf {
   }
 
   /** Returns the name that it got, or that the same model already has. */
-  async save(name: string, recipe: AnyRecipe, files: ModelBytes): Promise<string> {
+  save(name: string, recipe: AnyRecipe, files: ModelBytes): Promise<string> {
+    // In turn, so that a second click finds the first one's model.
+    const saving = this.lastSave.then(() => this.saveOnce(name, recipe, files));
+    this.lastSave = saving.catch(() => undefined);
+    return saving;
+  }
+
+  private async saveOnce(name: string, recipe: AnyRecipe, files: ModelBytes): Promise<string> {
     const { ADAPTER_WEIGHTS } = await import('../model/sources/adapter-config');
     const [origin, file] = isTuning(recipe) ? [{ tuning: recipe }, ADAPTER_WEIGHTS] : [{ recipe }, WEIGHTS_FILE];
     const isOfRecipe = (own: SavedModel) => JSON.stringify(own.recipe ?? own.tuning) === JSON.stringify(recipe);
@@ -201,6 +210,7 @@ export class ModelShelf {
   private async sourceOf(name: string, picked: ModelSource | undefined, revision?: string): Promise<ModelSource> {
     if (name === picked?.name) return picked;
     const saved = this.savedAs(name);
+    if (saved?.problem) throw new Error(`Its recipe cannot be read. ${saved.problem}`);
     if (saved) return { kind: 'folder', name, files: saved.files };
     if (EMBEDDED_RECIPES.has(name)) return embeddedSource(name);
     // Older browsers pass a token on when the Hub redirects to its file storage. This came with the last of their fixes.

@@ -1,9 +1,9 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { browserStore } from '../formats/storage/database';
-import { Desk, type DeskOptions } from '../runs/desk';
-import type { Progress } from '../runs/pace';
-import type { Status } from '../runs/store';
-import type { Work } from '../runs/work';
+import { Desk, type DeskOptions } from '../jobs/desk';
+import type { Progress } from '../jobs/pace';
+import type { Status } from '../jobs/store';
+import type { Job } from '../jobs/job';
 import { mayRestart, noteGoodbye } from './crashes';
 import { live } from './live.svelte';
 import { inTab } from './remembered';
@@ -11,18 +11,18 @@ import { addressOf, VIEWS, type View } from './views';
 import { taskShelf } from './tasks/task-shelf.svelte';
 
 /** Work as the views see it. It is replaced whole on each change, a new fit included. */
-export interface Snapshot<Kind extends Work> {
-  work: Kind;
+export interface Snapshot<Kind extends Job> {
+  job: Kind;
   status: Status;
   progress: Progress;
   results: Readonly<Kind['results']>;
 }
 
 /** Its results stay the same list until there are more, so that figures are not drawn for nothing. */
-export function snapshotOf<Kind extends Work>(work: Kind, last?: Snapshot<Kind>): Snapshot<Kind> {
-  const { status, progress, results } = work;
-  const isSame = last?.work === work && last.results.length === results.length;
-  return { work, status, progress, results: isSame ? last.results : ([...results] as Kind['results']) };
+export function snapshotOf<Kind extends Job>(job: Kind, last?: Snapshot<Kind>): Snapshot<Kind> {
+  const { status, progress, results } = job;
+  const isSame = last?.job === job && last.results.length === results.length;
+  return { job, status, progress, results: isSame ? last.results : ([...results] as Kind['results']) };
 }
 
 interface Options<Kind> extends Omit<DeskOptions<Kind>, 'store' | 'name'> {
@@ -30,20 +30,20 @@ interface Options<Kind> extends Omit<DeskOptions<Kind>, 'store' | 'name'> {
   /** Where in the view it is. */
   path?: string[];
   /** Whether leaving the page should be questioned while storage does not hold it. */
-  isSlowToRedo(work: Kind): boolean;
+  isSlowToRedo(job: Kind): boolean;
   /** The page starts nothing by itself. */
   isIdle: boolean;
   /** Whether work that was cut off can go on with nothing downloaded. */
-  mayGoOn(work: Kind): Promise<boolean>;
+  mayGoOn(job: Kind): Promise<boolean>;
 }
 
 const CRASHED_TWICE =
   'The tab has crashed twice during this work, so it waits for Resume. The model may be too large for this device.';
 
-export type AnyDesk = PageDesk<Work>;
+export type AnyDesk = PageDesk<Job>;
 
 /** A desk in the page: it is kept in the browser's database, and the tab remembers what it shows. */
-export class PageDesk<Kind extends Work> {
+export class PageDesk<Kind extends Job> {
   /** Each kind's, for what the page does with all of them. */
   static readonly byKind = new SvelteMap<string, AnyDesk>();
   readonly address: string;
@@ -74,14 +74,14 @@ export class PageDesk<Kind extends Work> {
 
   get hasUnkept(): boolean {
     const { shown, active } = this.desk;
-    return [shown, active].some((work) => work && (work.trouble ?? work.unkept) && this.options.isSlowToRedo(work));
+    return [shown, active].some((job) => job && (job.trouble ?? job.unkept) && this.options.isSlowToRedo(job));
   }
 
   /** Goes on with what was cut off, whichever view is open. */
   recover(): Promise<unknown> {
-    const mayGoOn = async (work: Kind) => {
-      if (!(await this.options.mayGoOn(work))) return false;
-      if (mayRestart(this.options.kind, work.id)) return true;
+    const mayGoOn = async (job: Kind) => {
+      if (!(await this.options.mayGoOn(job))) return false;
+      if (mayRestart(this.options.kind, job.id)) return true;
       this.desk.report(CRASHED_TWICE);
       return false;
     };

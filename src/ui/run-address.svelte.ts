@@ -33,9 +33,9 @@ export function keepRunAddress(session: Session): void {
     arriving--;
   }
 
-  const run = $derived(session.shown?.work.id);
+  const run = $derived(session.shown?.job.id);
   const isNamed = $derived(
-    session.shown ? session.shown.work.origin !== 'first-picture' : session.isFromLink && !!session.checked.valid,
+    session.shown ? session.shown.job.origin !== 'first-picture' : session.isFromLink && !!session.checked.valid,
   );
   const settings = $derived(JSON.stringify({ ...session.spec.experiment, position: session.draft.position }));
 

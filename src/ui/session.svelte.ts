@@ -4,18 +4,18 @@ import type { Architecture } from '../model/architecture';
 import { isHubId } from '../model/sources/model-id';
 import { filesOf, type ModelSource } from '../model/sources/source';
 import type { Position, Target } from '../probes/curve';
-import { GridRun } from '../runs/grid/grid-run';
-import { presetExperiment, taskExperiment, withLayout, withTask } from '../runs/grid/presets';
-import { parseExperiment, type Experiment } from '../runs/grid/schema';
-import { assertAskable, withUnseenTests, type RunSpec } from '../runs/grid/spec';
-import { assertReadable, trainedExperiment } from '../runs/grid/trained';
-import type { Host } from '../runs/host';
-import type { Alternative, LoadPhase } from '../runs/host';
-import { withoutIntervention } from '../runs/interventions/settings';
-import { FIRST_MODEL } from '../runs/models/embedded';
-import type { RunEntry } from '../runs/store';
-import type { Benchmark } from '../runs/timing/device-benchmark';
-import { tunedExperiment, tuningIn } from '../runs/training/tuning';
+import { GridRun } from '../jobs/grid/grid-run';
+import { presetExperiment, taskExperiment, withLayout, withTask } from '../experiments/presets';
+import { parseExperiment, type Experiment } from '../experiments/experiment';
+import { assertAskable, withUnseenTests, type RunSpec } from '../experiments/spec';
+import { assertReadable, trainedExperiment } from '../experiments/trained';
+import type { Host } from '../jobs/host';
+import type { Alternative, LoadPhase } from '../jobs/host';
+import { withoutIntervention } from '../experiments/interventions';
+import { FIRST_MODEL } from '../experiments/models/embedded';
+import type { RunEntry } from '../jobs/store';
+import type { Benchmark } from '../jobs/timing/device-benchmark';
+import { tunedExperiment, tuningIn } from '../experiments/tuning';
 import { messageOf } from '../text/errors';
 import { check, validOf } from './checked';
 import { DeviceClock } from './device-clock.svelte';
@@ -57,12 +57,12 @@ export class Session extends PageDesk<GridRun> {
   );
   /** What the figures show: the run, and before any run the grid that the settings would fill. */
   readonly spec = $derived.by(
-    (): RunSpec => this.shown?.work.spec ?? (this.lastValid = this.checked.valid ?? this.lastValid),
+    (): RunSpec => this.shown?.job.spec ?? (this.lastValid = this.checked.valid ?? this.lastValid),
   );
 
   /** The settings, with an automatic layout as the run on show has settled it for the same model and task. */
   readonly settled = $derived.by((): RunSpec | undefined => {
-    const [spec, ran] = [this.checked.valid, this.shown?.work.spec.experiment];
+    const [spec, ran] = [this.checked.valid, this.shown?.job.spec.experiment];
     if (spec?.experiment.layout !== 'auto' || ran?.layout !== 'chat') return spec;
     const isSame = ran.model === spec.experiment.model && ran.task === spec.experiment.task;
     return isSame ? { ...spec, experiment: withLayout(spec.experiment, 'chat') } : spec;
@@ -284,9 +284,15 @@ export class Session extends PageDesk<GridRun> {
     return this.desk.start((loan) => this.reading.then(() => GridRun.begin(loan, validOf(this.checked), origin)));
   }
 
+  resume(): Promise<void> {
+    const run = this.desk.shown;
+    if (!run?.mustAskAgain) return this.desk.resume();
+    return this.desk.start(() => Promise.resolve(GridRun.planned(run.spec, run.model)));
+  }
+
   startBenchmark(): Promise<void> {
     return this.desk.borrow(async (loan) => {
-      const { benchmarkDevice } = await import('../runs/timing/device-benchmark');
+      const { benchmarkDevice } = await import('../jobs/timing/device-benchmark');
       const benchmark = benchmarkDevice(
         loan,
         validOf(this.checked),

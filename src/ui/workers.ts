@@ -1,11 +1,12 @@
-import type { EngineName } from '../inference/backends/backend';
+import { threadsFor, type EngineName } from '../inference/backends/backend';
 import type { EndpointEngine } from '../inference/endpoint/endpoint-engine';
 import type { Engine } from '../inference/engine';
 import type { Probes } from '../probes/probes';
-import type { SetReader } from '../runs/lab/set-reader';
+import type { SetReader } from '../jobs/lab/set-reader';
 import type { TrainingEngine } from '../training/training-engine';
 import { workerLink, type Link } from '../workers/link';
 import { OWN_LIMITS, TOO_SLOW, type OwnTask } from '../tasks/own/outline';
+import type { Pool } from '../jobs/pool';
 
 const ENGINE_WORKERS: Record<EngineName, () => Worker> = {
   lengthwise: () => new Worker(new URL('../training/engine.worker.ts', import.meta.url), { type: 'module' }),
@@ -28,9 +29,15 @@ export const workers = {
     workerLink<Probes>(new Worker(new URL('../probes/probes.worker.ts', import.meta.url), { type: 'module' }), 'probe'),
 };
 
+/** Without isolation there are no threads within a model, but there are still workers. */
+export function pagePool(): Pool {
+  const threads = threadsFor(navigator.hardwareConcurrency);
+  return { size: threads, threads, openEngine };
+}
+
 export function openSetReader(): Link<SetReader> {
   return workerLink(
-    new Worker(new URL('../runs/lab/set-reader.worker.ts', import.meta.url), { type: 'module' }),
+    new Worker(new URL('../jobs/lab/set-reader.worker.ts', import.meta.url), { type: 'module' }),
     'file',
   );
 }
@@ -38,7 +45,7 @@ export function openSetReader(): Link<SetReader> {
 /** A module's task, read in a worker of its own. Closing it gives up. */
 export function readInWorker(code: string, rounds?: number): Promise<OwnTask> & { close(): void } {
   const link = workerLink<{ read(code: string, rounds?: number): OwnTask }>(
-    new Worker(new URL('../runs/own-task.worker.ts', import.meta.url), { type: 'module' }),
+    new Worker(new URL('../jobs/own-task.worker.ts', import.meta.url), { type: 'module' }),
     'module',
   );
   const close = () => link.close();

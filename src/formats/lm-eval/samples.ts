@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { specOf } from '../../runs/grid/grid-run';
-import { byOrder, scoredAnswer, type Result } from '../../runs/grid/results';
-import { totalOf } from '../../runs/grid/schedule';
-import { parseExperiment, type Experiment } from '../../runs/grid/schema';
+import { specOf } from '../../jobs/grid/grid-run';
+import { byOrder, scoredAnswer, type Result } from '../../experiments/results';
+import { totalOf } from '../../experiments/schedule';
+import { parseExperiment, type Experiment } from '../../experiments/experiment';
 import { argMax } from '../../stats/series';
 import { TASKS } from '../../tasks/registry';
 import { SCORER_VERSION } from '../../tasks/scoring/stated';

@@ -1,5 +1,5 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
-import { StoreFull, type RunEntry, type Store, type Stored } from '../../runs/store';
+import { StoreFull, type RunEntry, type Store, type Stored } from '../../jobs/store';
 import type { ItemSet } from '../../tasks/premise-selection/item-set';
 import { messageOf } from '../../text/errors';
 import { heldLocks, takeLock } from '../../workers/locks';

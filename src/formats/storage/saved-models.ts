@@ -1,7 +1,8 @@
 import type { DBSchema } from 'idb';
-import { parseTuning, type Tuning } from '../../runs/training/tuning';
+import { parseTuning, type Tuning } from '../../experiments/tuning';
 import { parseRecipe, type Recipe } from '../../training/recipe';
 import { namedStore } from './named-store';
+import { messageOf } from '../../text/errors';
 
 /** A model that was trained in this browser, or a small folder that was picked. docs/formats.md describes the database. */
 export interface SavedModel {
@@ -11,6 +12,8 @@ export interface SavedModel {
   /** If it is an adapter that was tuned here. */
   tuning?: Tuning;
   isFolder?: true;
+  /** Why it cannot be run. It is not stored. */
+  problem?: string;
   files: Record<string, Blob>;
 }
 
@@ -23,19 +26,20 @@ const withDatabase = namedStore<Schema>('lengthwise-trained', 1, 'models');
 /** Oldest first. */
 export async function listSavedModels(): Promise<SavedModel[]> {
   const models = await withDatabase((database) => database.getAll('models'));
-  return models
-    .map((model) => ({
-      ...model,
-      files: Object.fromEntries(
-        Object.entries(model.files).map(([name, content]) => [
-          name,
-          content instanceof Blob ? content : new Blob([content]),
-        ]),
-      ),
-      recipe: model.recipe && parseRecipe(model.recipe),
-      tuning: model.tuning && parseTuning(model.tuning),
-    }))
-    .sort((a, b) => a.savedAt - b.savedAt);
+  return models.map(readModel).sort((a, b) => a.savedAt - b.savedAt);
+}
+
+/** One whose recipe cannot be read is still listed, so that it can be exported or deleted. */
+function readModel({ recipe, tuning, files, ...model }: Schema['models']['value']): SavedModel {
+  const blobs = Object.entries(files).map(
+    ([name, content]) => [name, content instanceof Blob ? content : new Blob([content])] as const,
+  );
+  const listed = { ...model, files: Object.fromEntries(blobs) };
+  try {
+    return { ...listed, recipe: recipe && parseRecipe(recipe), tuning: tuning && parseTuning(tuning) };
+  } catch (error) {
+    return { ...listed, problem: messageOf(error) };
+  }
 }
 
 /** Never replaces a model: a name that is taken gets a number. */

@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { deviceMemoryBytes, GpuFull } from '../../compute/gpu/adapter';
 import { wasmNetwork } from '../../model/network';
 import { layoutOf, lowRankNames, POSITION_EMBEDDING } from '../../model/weights';
-import { listedModel } from '../../runs/models/listed';
+import { listedModel } from '../../experiments/models/listed';
 import { checkDevice, miniatureOf } from './device-check';
 import { ladderFor } from './ladder';
 

@@ -18,10 +18,12 @@ import {
   type Platform,
 } from './backend';
 
-export interface Wishes {
+export interface BackendOptions {
   backend: BackendChoice;
   /** Why the GPU is to be left out, where it has already failed this model. */
   withoutGpu?: string;
+  /** For WASM, where other models share the cores. */
+  threads?: number;
 }
 
 export interface Opened {
@@ -45,7 +47,7 @@ export function isTiny({ shapes }: Layout): boolean {
   return sum([...shapes.values()].map(({ rows, columns }) => rows * columns)) < TINY_WEIGHTS;
 }
 
-export function ladderFor({ backend: choice, withoutGpu }: Wishes, platform: Platform): Ladder {
+export function ladderFor({ backend: choice, withoutGpu, threads }: BackendOptions, platform: Platform): Ladder {
   const adapterFor = (tiny: boolean) => chooseAdapter(choice, tiny, async () => withoutGpu ?? platform.findAdapter());
   return {
     limit: async () => memoryLimit(choice, await adapterFor(false), platform.memoryBytes),
@@ -56,7 +58,10 @@ export function ladderFor({ backend: choice, withoutGpu }: Wishes, platform: Pla
       if (typeof opened !== 'string') return opened;
       // Every tiny recipe trains, whatever its heads.
       const isExcused = layout.trained && isTiny(layout) && opened === narrowHeads(layout);
-      return openOnWasm(layout, isExcused ? opened : fallBack(choice, opened), platform);
+      return openOnWasm(layout, isExcused ? opened : fallBack(choice, opened), {
+        ...platform,
+        threads: threads ?? platform.threads,
+      });
     },
   };
 }

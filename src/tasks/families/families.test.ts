@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ORACLES } from '../../../e2e/support/family-oracles';
-import { taskExperiment } from '../../runs/grid/presets';
+import { taskExperiment } from '../../experiments/presets';
 import { groupBy, integers } from '../../stats/series';
 import { FAMILIES, FAMILY_NAMES, TASKS } from '../registry';
 import { solveQuestion } from './score';

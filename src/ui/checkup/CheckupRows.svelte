@@ -9,9 +9,9 @@
     summaryOf,
     type CheckupRow,
   } from '../../figures/checkup-text';
-  import { changesOf, regressionOf } from '../../runs/checkup/changes';
-  import { findingOf, type Examined, type Finding } from '../../runs/checkup/findings';
-  import { resultsOf } from '../../runs/checkup/search';
+  import { changesOf, regressionOf } from '../../analysis/checkup/changes';
+  import { findingOf, type Examined, type Finding } from '../../analysis/checkup/findings';
+  import { resultsOf } from '../../analysis/checkup/search';
   import Plot from '../results/Plot.svelte';
 
   /** With an `earlier` one, the two are compared. */

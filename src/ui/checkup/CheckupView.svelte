@@ -1,11 +1,11 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { checkupName, type Checkup } from '../../runs/checkup/checkup';
-  import { CHECKUP_MINUTES } from '../../runs/checkup/plan';
-  import { answerWarnings } from '../../runs/grid/answer-warnings';
-  import { FREE_ANSWERS_ONLY } from '../../runs/models/engines';
-  import { shortName } from '../../runs/models/listed';
-  import { loadStatus, READY } from '../../runs/status';
+  import { checkupName, type Checkup } from '../../jobs/checkup';
+  import { CHECKUP_MINUTES } from '../../experiments/checkup-plan';
+  import { answerWarnings } from '../../analysis/answer-warnings';
+  import { FREE_ANSWERS_ONLY } from '../../experiments/models/engines';
+  import { shortName } from '../../experiments/models/listed';
+  import { loadStatus, READY } from '../../jobs/status';
   import { TASK_NAMES, TASKS } from '../../tasks/registry';
   import { download } from '../downloads';
   import Frame from '../Frame.svelte';
@@ -32,16 +32,16 @@
   const status = $derived(
     phase
       ? loadStatus(phase)
-      : (shown?.work.statusLine ?? {
+      : (shown?.job.statusLine ?? {
           ...READY,
           detail: 'A checkup finds the length at which the model breaks on each task.',
         }),
   );
   const planned = $derived(checked.valid && { head: checked.valid, results: [] });
 
-  async function save(work: Checkup) {
+  async function save(job: Checkup) {
     const { checkupPage } = await import('../../figures/checkup-page');
-    download(`${shortName(work.model.name)}.checkup.html`, new Blob([checkupPage(work)], { type: 'text/html' }));
+    download(`${shortName(job.model.name)}.checkup.html`, new Blob([checkupPage(job)], { type: 'text/html' }));
   }
 
   onMount(() => void checkup.welcome());
@@ -88,21 +88,21 @@
 
   <StatusCard
     {status}
-    backend={phase ? session.host.backend : (shown?.work.latestBackend ?? shown?.work.model.backend)}
-    warnings={shown && [...(shown.work.model.warnings ?? []), ...answerWarnings(shown.results)]}
+    backend={phase ? session.host.backend : (shown?.job.latestBackend ?? shown?.job.model.backend)}
+    warnings={shown && [...(shown.job.model.warnings ?? []), ...answerWarnings(shown.results)]}
     error={desk.error ?? session.desk.error}
   >
     <AlternativeButton {session} onrun={() => checkup.halt().then(() => checkup.start())} />
     {#if shown}
       <ResumeButton {shown} isBusy={session.host.isBusy} onclick={() => desk.resume()} />
-      <button disabled={shown.results.length === 0} onclick={() => save(shown.work)}>Save as HTML</button>
+      <button disabled={shown.results.length === 0} onclick={() => save(shown.job)}>Save as HTML</button>
     {/if}
   </StatusCard>
   <WorkNotes owner={checkup} />
   {#if shown}
     <CheckupRows
-      title="Checkup of {checkupName(shown.work.head)}"
-      examined={{ head: shown.work.head, results: shown.results }}
+      title="Checkup of {checkupName(shown.job.head)}"
+      examined={{ head: shown.job.head, results: shown.results }}
     />
   {:else if planned}
     <CheckupRows title="Checkup" examined={planned} />

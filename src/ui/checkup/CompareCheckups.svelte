@@ -1,7 +1,7 @@
 <script lang="ts">
   import { browserStore } from '../../formats/storage/database';
-  import { Checkup, checkupName } from '../../runs/checkup/checkup';
-  import { changesOf } from '../../runs/checkup/changes';
+  import { Checkup, checkupName } from '../../jobs/checkup';
+  import { changesOf } from '../../analysis/checkup/changes';
   import { messageOf } from '../../text/errors';
   import { download } from '../downloads';
   import { addressOf } from '../views';

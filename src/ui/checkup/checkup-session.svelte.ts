@@ -1,5 +1,5 @@
-import { Checkup } from '../../runs/checkup/checkup';
-import { CHECKUP_MINUTES, planCheckup } from '../../runs/checkup/plan';
+import { Checkup } from '../../jobs/checkup';
+import { CHECKUP_MINUTES, planCheckup } from '../../experiments/checkup-plan';
 import { unseenTask } from '../../tasks/own/trained-questions';
 import { TASK_NAMES, type TaskName } from '../../tasks/registry';
 import { check, validOf } from '../checked';

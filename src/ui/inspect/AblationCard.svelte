@@ -1,13 +1,13 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { interventionName, withoutIntervention } from '../../runs/interventions/settings';
-  import { shortName } from '../../runs/models/listed';
+  import { interventionName, withoutIntervention } from '../../experiments/interventions';
+  import { shortName } from '../../experiments/models/listed';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
   import Plot from '../results/Plot.svelte';
   import { addressOf } from '../views';
   import type { Inspected, InspectSession } from './inspect-session.svelte';
-  import { ablationFigure, mapHeight } from './surgery-figures';
+  import { ablationFigure, mapHeight } from '../../figures/surgery';
   import type { Surgery } from './surgery.svelte';
 
   const { inspect, answered, surgery }: { inspect: InspectSession; answered: Inspected; surgery: Surgery } = $props();

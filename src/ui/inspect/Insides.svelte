@@ -1,13 +1,13 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { totalOf } from '../../runs/grid/schedule';
-  import type { Glimpse } from '../../runs/inspection/look-inside';
+  import { totalOf } from '../../experiments/schedule';
+  import type { Glimpse } from '../../jobs/inspection/look-inside';
   import { messageOf } from '../../text/errors';
   import { counted } from '../../text/units';
   import Term from '../controls/Term.svelte';
   import { itemLensFigure } from '../../figures/lens';
   import Plot from '../results/Plot.svelte';
-  import { attentionFigure, judgementFigure, sharesOf, type Head } from './figures';
+  import { attentionFigure, judgementFigure, sharesOf, type Head } from '../../figures/inspect';
   import { inspectedTitle, type Inspected, type InspectSession } from './inspect-session.svelte';
   import TokenStrip from './TokenStrip.svelte';
 

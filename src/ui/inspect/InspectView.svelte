@@ -6,7 +6,7 @@
 
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { loadStatus, runStatus } from '../../runs/status';
+  import { loadStatus, runStatus } from '../../jobs/status';
   import CopyButton from '../controls/CopyButton.svelte';
   import Frame from '../Frame.svelte';
   import { lasting } from '../lasting.svelte';
@@ -26,7 +26,7 @@
   import PuzzleCard from './PuzzleCard.svelte';
   import { surgeryOf } from './surgery.svelte';
   import { provenanceLine } from '../../figures/provenance';
-  import { recordOf } from '../../runs/models/record';
+  import { recordOf } from '../../experiments/models/record';
   import { answerNote, inspectedTitle } from './inspect-session.svelte';
   import { setProvenance } from '../results/provenance-context';
 

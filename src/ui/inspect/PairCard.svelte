@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { ENCODING_NAMES } from '../../runs/grid/describe';
-  import type { RunSpec } from '../../runs/grid/spec';
-  import { contrastOf, counterpartOf, drawnProblem, written, type Written } from '../../runs/inspection/pair';
-  import type { Posed } from '../../runs/inspection/problem';
-  import { interventionName } from '../../runs/interventions/settings';
-  import { EMBEDDED_RECIPES } from '../../runs/models/embedded';
-  import { shortName } from '../../runs/models/listed';
+  import { ENCODING_NAMES } from '../../experiments/describe';
+  import type { RunSpec } from '../../experiments/spec';
+  import { contrastOf, counterpartOf, drawnProblem, written, type Written } from '../../jobs/inspection/pair';
+  import type { Posed } from '../../jobs/inspection/problem';
+  import { interventionName } from '../../experiments/interventions';
+  import { EMBEDDED_RECIPES } from '../../experiments/models/embedded';
+  import { shortName } from '../../experiments/models/listed';
   import type { Cell } from '../../tasks/grid';
   import SideBySide from '../why/SideBySide.svelte';
   import type { Inspected, InspectSession } from './inspect-session.svelte';

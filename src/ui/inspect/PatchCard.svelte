@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { PROBLEM_LIMITS } from '../../runs/inspection/problem';
-  import { shortName } from '../../runs/models/listed';
+  import { PROBLEM_LIMITS } from '../../jobs/inspection/problem';
+  import { shortName } from '../../experiments/models/listed';
   import Term from '../controls/Term.svelte';
   import Plot from '../results/Plot.svelte';
   import Field from '../setup/Field.svelte';
   import type { Inspected, InspectSession } from './inspect-session.svelte';
-  import { firstPatched, mapHeight, patchFigure } from './surgery-figures';
+  import { firstPatched, mapHeight, patchFigure } from '../../figures/surgery';
   import type { Surgery } from './surgery.svelte';
 
   const { inspect, answered, surgery }: { inspect: InspectSession; answered: Inspected; surgery: Surgery } = $props();

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { experimentCells } from '../../runs/grid/schema';
-  import { PROBLEM_LIMITS, retyped } from '../../runs/inspection/problem';
+  import { experimentCells } from '../../experiments/experiment';
+  import { PROBLEM_LIMITS, retyped } from '../../jobs/inspection/problem';
   import { TASKS } from '../../tasks/registry';
   import Field from '../setup/Field.svelte';
   import InterventionSettings from '../setup/InterventionSettings.svelte';

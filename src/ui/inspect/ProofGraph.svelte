@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { MARKS, proofGraph, type Mark, type Puzzle } from './proof-graph';
+  import { MARKS, proofGraph, type Mark, type Puzzle } from '../../figures/proof-graph';
 
   interface Props {
     puzzle: Puzzle;

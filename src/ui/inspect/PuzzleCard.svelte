@@ -3,7 +3,7 @@
   import { scoreResponse } from '../../tasks/premise-selection/score';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
-  import { marksOf, type Puzzle } from './proof-graph';
+  import { marksOf, type Puzzle } from '../../figures/proof-graph';
   import ProofGraph from './ProofGraph.svelte';
 
   interface Props {

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import type { NativeInfo } from '../../inference/native-engine';
 import type { Judgement } from '../../probes/judge-answer';
-import { joined } from '../../runs/grid/describe';
-import { shortName } from '../../runs/models/listed';
-import { experimentCells, parseExperiment, type Experiment } from '../../runs/grid/schema';
-import type { RunSpec } from '../../runs/grid/spec';
-import type { Loan } from '../../runs/host';
-import { firstWrongToken, glimpse, transcribe, type Glimpse, type Transcript } from '../../runs/inspection/look-inside';
+import { joined } from '../../experiments/describe';
+import { shortName } from '../../experiments/models/listed';
+import { experimentCells, parseExperiment, type Experiment } from '../../experiments/experiment';
+import type { RunSpec } from '../../experiments/spec';
+import type { Loan } from '../../jobs/host';
+import { firstWrongToken, glimpse, transcribe, type Glimpse, type Transcript } from '../../jobs/inspection/look-inside';
 import {
   markedAnswer,
   pose,
@@ -15,12 +15,12 @@ import {
   promptOf,
   type Posed,
   type Problem,
-} from '../../runs/inspection/problem';
-import { prepareIntervention, type Workbench } from '../../runs/interventions/prepare';
-import { INTERVENTION_SETTINGS, interventionName } from '../../runs/interventions/settings';
-import { withoutInternals } from '../../runs/models/engines';
-import { useNative } from '../../runs/native';
-import { isSameModel, recordOf, type ModelRecord } from '../../runs/models/record';
+} from '../../jobs/inspection/problem';
+import { prepareIntervention, type Workbench } from '../../jobs/interventions/prepare';
+import { INTERVENTION_SETTINGS, interventionName } from '../../experiments/interventions';
+import { withoutInternals } from '../../experiments/models/engines';
+import { useNative } from '../../jobs/native';
+import { isSameModel, recordOf, type ModelRecord } from '../../experiments/models/record';
 import type { Cell } from '../../tasks/grid';
 import { TASKS } from '../../tasks/registry';
 import { Declined, messageOf } from '../../text/errors';
@@ -133,9 +133,9 @@ export class InspectSession {
   /** The run on show, if it has activations of the model that answered. */
   get teacher() {
     const [{ shown }, { answered }] = [this.session, this];
-    const isSame = shown && answered && isSameModel(shown.work.model, recordOf(answered.model, answered.spec.recipe));
-    const isOfTask = shown?.work.spec.experiment.task === answered?.spec.experiment.task;
-    return isSame && isOfTask && shown.work.hasActivations && !interventionName(shown.work.spec.experiment)
+    const isSame = shown && answered && isSameModel(shown.job.model, recordOf(answered.model, answered.spec.recipe));
+    const isOfTask = shown?.job.spec.experiment.task === answered?.spec.experiment.task;
+    return isSame && isOfTask && shown.job.hasActivations && !interventionName(shown.job.spec.experiment)
       ? shown
       : undefined;
   }
@@ -190,7 +190,7 @@ export class InspectSession {
       if (!problem) throw new Error('It holds no problem.');
       const experiment = parseExperiment(settings, settingLabel);
       const isSet = JSON.stringify(experiment) === JSON.stringify(session.settled?.experiment);
-      if (session.shown?.work.spec.experiment.model === experiment.model) session.draft = experiment;
+      if (session.shown?.job.spec.experiment.model === experiment.model) session.draft = experiment;
       else if (!isSet) await session.setUp(() => experiment);
       [this.problem, this.drawnFor, this.answered] = [problem, wordingOf(experiment), undefined];
       // An item of a run is not the user's own writing.
@@ -247,8 +247,7 @@ export class InspectSession {
     const { answered, teacher } = this;
     const activations = answered?.completion.activations;
     return (
-      activations &&
-      teacher?.work.judge(answered.spec.experiment.position, { activations, group: answered.posed.group })
+      activations && teacher?.job.judge(answered.spec.experiment.position, { activations, group: answered.posed.group })
     );
   }
 
@@ -257,12 +256,12 @@ export class InspectSession {
   }
 
   /** Failures are left in `error`. */
-  async withModel(spec: RunSpec, job: (bench: Workbench) => Promise<unknown>, earlier?: ModelRecord): Promise<void> {
+  async withModel(spec: RunSpec, work: (bench: Workbench) => Promise<unknown>, earlier?: ModelRecord): Promise<void> {
     const { host } = this.session;
     if (host.isBusy) return;
     this.error = undefined;
     const loan = (this.loan = host.borrow('Inspect', (own) =>
-      useNative(own, spec, { earlier }, (ready) => job({ ...ready, isCancelled: () => own.isCancelled })),
+      useNative(own, spec, { earlier }, (ready) => work({ ...ready, isCancelled: () => own.isCancelled })),
     ));
     await loan.ended.catch((error: unknown) => (this.error = messageOf(error)));
     if (this.loan === loan) this.loan = undefined;

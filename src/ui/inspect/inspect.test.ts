@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { presetExperiment } from '../../runs/grid/presets';
-import { pose } from '../../runs/inspection/problem';
-import { attentionFigure, sharesOf } from './figures';
-import { marksOf, proofGraph } from './proof-graph';
+import { presetExperiment } from '../../experiments/presets';
+import { pose } from '../../jobs/inspection/problem';
+import { attentionFigure, sharesOf } from '../../figures/inspect';
+import { marksOf, proofGraph } from '../../figures/proof-graph';
 
 const posed = (base, hypothesis, study) =>
   pose({ kind: 'premises', group: '', base, hypothesis, study }, presetExperiment());

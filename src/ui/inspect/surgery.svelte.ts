@@ -1,11 +1,11 @@
 import type { Edit } from '../../inference/edits';
 import type { Passage } from '../../inference/sweep';
-import { decodeRequest } from '../../runs/grid/requests';
-import { transcribe } from '../../runs/inspection/look-inside';
-import { markedAnswer } from '../../runs/inspection/problem';
-import type { Workbench } from '../../runs/interventions/prepare';
-import { patchAt, sweepAblations, sweepPatches, twinOf, type SweepMap } from '../../runs/interventions/sweeps';
-import { closingOf, traced } from '../../runs/why/passages';
+import { decodeRequest } from '../../experiments/requests';
+import { transcribe } from '../../jobs/inspection/look-inside';
+import { markedAnswer } from '../../jobs/inspection/problem';
+import type { Workbench } from '../../jobs/interventions/prepare';
+import { patchAt, sweepAblations, sweepPatches, twinOf, type SweepMap } from '../../jobs/interventions/sweeps';
+import { closingOf, traced } from '../../jobs/why/passages';
 import { TASKS } from '../../tasks/registry';
 import { Declined } from '../../text/errors';
 import { lasting } from '../lasting.svelte';

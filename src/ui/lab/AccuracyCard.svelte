@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Focus } from '../../runs/lab/analyses';
+  import type { Focus } from '../../jobs/lab/analyses';
   import Plot from '../results/Plot.svelte';
-  import { accuracyFigure } from './figures/accuracy';
+  import { accuracyFigure } from '../../figures/set-accuracy';
   import FocusBar from './FocusBar.svelte';
   import type { LabView } from './lab-session.svelte';
 
@@ -12,7 +12,7 @@
     chosen: [number, number] | undefined;
   }
   let { view, focus = $bindable(), chosen = $bindable() }: Props = $props();
-  const { work: lab, results } = $derived(view);
+  const { job: lab, results } = $derived(view);
   const scope = $derived(lab.analyses.scope(focus.scope));
   const figure = $derived(accuracyFigure.bind(undefined, { title: lab.title(focus.scope), scope, chosen }, results));
 </script>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onDestroy, onMount } from 'svelte';
-  import type { Preview, ReadSet } from '../../runs/lab/set-reader';
+  import type { Preview, ReadSet } from '../../jobs/lab/set-reader';
   import { integers, sum } from '../../stats/series';
   import { LIST_KINDS, type ListKind } from '../../tasks/questions/files/answer-lists';
   import { ANSWER_KEYS, type AnswerKey } from '../../tasks/questions/files/options';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Focus } from '../../runs/lab/analyses';
-  import type { LabRun } from '../../runs/lab/lab-run';
+  import type { Focus } from '../../jobs/lab/analyses';
+  import type { LabRun } from '../../jobs/lab/lab-run';
   import { integers } from '../../stats/series';
   import Choice from '../controls/Choice.svelte';
   import { POSITION_NAMES, SITE_NAMES, TARGET_NAMES } from '../../figures/probe-names';

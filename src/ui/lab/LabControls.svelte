@@ -1,6 +1,6 @@
 <script lang="ts">
   import { storeBytes } from '../../probes/places';
-  import { itemCount } from '../../runs/lab/plan';
+  import { itemCount } from '../../jobs/lab/plan';
   import { counted, formatBytes } from '../../text/units';
   import Controls from '../setup/Controls.svelte';
   import { buttonsOf, modelCost } from '../setup/model-controls';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Verdicts } from '../../runs/lab/analyses';
-  import type { LabResult } from '../../runs/lab/examination';
+  import type { Verdicts } from '../../jobs/lab/analyses';
+  import type { LabResult } from '../../jobs/lab/examination';
   import { LETTERS } from '../../tasks/scoring/verdict';
   import { formatPercent, visibleToken } from '../../text/units';
   import ItemFrame from '../results/ItemFrame.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Focus } from '../../runs/lab/analyses';
-  import type { LabResult } from '../../runs/lab/examination';
+  import type { Focus } from '../../jobs/lab/analyses';
+  import type { LabResult } from '../../jobs/lab/examination';
   import { counted } from '../../text/units';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
@@ -48,8 +48,8 @@
     {#each list.shown as result (result)}
       <LabItem
         {result}
-        verdicts={view.work.hasActivations
-          ? view.work.fits.valueOf(view.work.analyses.verdicts(result.set, focus))
+        verdicts={view.job.hasActivations
+          ? view.job.fits.valueOf(view.job.analyses.verdicts(result.set, focus))
           : UNSAVED}
         onlens={() => onlens(result)}
       />

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { TOKEN_POSITIONS } from '../../probes/places';
-  import type { LabResult } from '../../runs/lab/examination';
-  import type { Fit } from '../../runs/live-fits';
+  import type { LabResult } from '../../jobs/lab/examination';
+  import type { Fit } from '../../jobs/live-fits';
   import { addressOf, type LabTab } from '../views';
   import AccuracyCard from './AccuracyCard.svelte';
   import { ItemList } from './item-list.svelte';
@@ -14,7 +14,7 @@
   import TransferCard from './TransferCard.svelte';
 
   const { lab, view, tab }: { lab: LabSession; view: LabView; tab: LabTab } = $props();
-  const { work: current, results } = $derived(view);
+  const { job: current, results } = $derived(view);
   const list = $derived(new ItemList(current.analyses.scope(lab.focus.scope), () => results));
   let picked = $state.raw<LabResult>();
   const lensItem = $derived(picked && list.inCell.includes(picked) ? picked : list.shown.at(0));
@@ -43,7 +43,7 @@
     return () => fits.want([]);
   });
   const isFitting = $derived(
-    current.hasActivations && results.length > 0 && wanted.some((fit) => !view.work.fits.isFresh(fit)),
+    current.hasActivations && results.length > 0 && wanted.some((fit) => !view.job.fits.isFresh(fit)),
   );
   /** What a lab file was saved with, where it lacks the figure that is asked for. */
   const savedFocus = $derived(
@@ -75,7 +75,7 @@
   {:else}
     <AccuracyCard {view} bind:focus={lab.focus} bind:chosen={list.cell} />
   {/if}
-  {#if isFitting && view.status !== 'running' && !view.work.fits.error}<p class="note fitting">Fitting…</p>{/if}
+  {#if isFitting && view.status !== 'running' && !view.job.fits.error}<p class="note fitting">Fitting…</p>{/if}
 </div>
 {#if results.length > 0}<LabItemsCard {view} focus={lab.focus} {list} onlens={showLens} />{/if}
 

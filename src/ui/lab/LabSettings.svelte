@@ -1,6 +1,6 @@
 <script lang="ts">
   import { SITES } from '../../probes/places';
-  import { LAB_LIMITS } from '../../runs/lab/settings';
+  import { LAB_LIMITS } from '../../jobs/lab/settings';
   import { SITE_NAMES } from '../../figures/probe-names';
   import EngineSettings from '../setup/EngineSettings.svelte';
   import Field from '../setup/Field.svelte';

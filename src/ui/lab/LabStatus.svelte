@@ -1,9 +1,9 @@
 <script lang="ts">
   import { labFileOf } from '../../formats/lab-file';
-  import { answerWarnings } from '../../runs/grid/answer-warnings';
-  import { shortName } from '../../runs/models/listed';
-  import { loadStatus, READY } from '../../runs/status';
-  import { flaggedLine, labStatus } from '../../runs/lab/status';
+  import { answerWarnings } from '../../analysis/answer-warnings';
+  import { shortName } from '../../experiments/models/listed';
+  import { loadStatus, READY } from '../../jobs/status';
+  import { flaggedLine, labStatus } from '../../jobs/lab/status';
   import { counted, formatBytes } from '../../text/units';
   import { download } from '../downloads';
   import AlternativeButton from '../results/AlternativeButton.svelte';
@@ -20,35 +20,35 @@
   const { host } = $derived(lab.session);
   const shown = $derived(lab.shown);
   const isStarting = $derived(lab.desk.isBusy && (!lab.desk.active || host.phase !== undefined));
-  const flagged = $derived(shown?.work.head.flagged ?? []);
+  const flagged = $derived(shown?.job.head.flagged ?? []);
   const status = $derived.by(() => {
     if (isStarting) return host.phase ? loadStatus(host.phase) : { headline: 'Preparing the questions', detail: '' };
-    return shown ? labStatus(shown.work) : READY;
+    return shown ? labStatus(shown.job) : READY;
   });
   const note = $derived(
-    shown?.work.hasActivations
-      ? `Activations kept: ${formatBytes(shown.work.activationBytes)}. Changing a probe reruns nothing.`
+    shown?.job.hasActivations
+      ? `Activations kept: ${formatBytes(shown.job.activationBytes)}. Changing a probe reruns nothing.`
       : shown && 'It came from a lab file, which holds its figures and no activations.',
   );
 
   function save() {
-    const [work, focus] = [shown?.work, $state.snapshot(lab.focus)];
-    if (!work) return;
+    const [job, focus] = [shown?.job, $state.snapshot(lab.focus)];
+    if (!job) return;
     void saving.run(async () => {
-      const fitted = work.head.file?.focus ?? focus;
-      await work.fitFigures(fitted);
-      const text = JSON.stringify(labFileOf(work, fitted));
-      download(`${shortName(work.model.name)}.lab.json`, new Blob([text], { type: 'application/json' }));
+      const fitted = job.head.file?.focus ?? focus;
+      await job.fitFigures(fitted);
+      const text = JSON.stringify(labFileOf(job, fitted));
+      download(`${shortName(job.model.name)}.lab.json`, new Blob([text], { type: 'application/json' }));
     });
   }
 </script>
 
 <StatusCard
   {status}
-  backend={isStarting ? host.backend : (shown?.work.latestBackend ?? shown?.work.model.backend)}
+  backend={isStarting ? host.backend : (shown?.job.latestBackend ?? shown?.job.model.backend)}
   {note}
-  warnings={isStarting || !shown ? [] : [...(shown.work.model.warnings ?? []), ...answerWarnings(shown.results)]}
-  error={lab.desk.error ?? shown?.work.fits.error}
+  warnings={isStarting || !shown ? [] : [...(shown.job.model.warnings ?? []), ...answerWarnings(shown.results)]}
+  error={lab.desk.error ?? shown?.job.fits.error}
 >
   <AlternativeButton session={lab.session} />
   {#if shown && !isStarting}

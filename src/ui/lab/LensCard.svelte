@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Focus } from '../../runs/lab/analyses';
-  import type { LabResult } from '../../runs/lab/examination';
+  import type { Focus } from '../../jobs/lab/analyses';
+  import type { LabResult } from '../../jobs/lab/examination';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
   import { itemLensFigure, meanLensFigure, type LensMeasure } from '../../figures/lens';
@@ -10,7 +10,7 @@
 
   let { view, focus = $bindable(), item }: { view: LabView; focus: Focus; item: LabResult | undefined } = $props();
   let measure = $state<LensMeasure>('rank');
-  const { work: lab, results } = $derived(view);
+  const { job: lab, results } = $derived(view);
   const about = $derived({ title: lab.title(focus.scope), layers: lab.model.layers, measure });
   const averaged = $derived(meanLensFigure.bind(undefined, about, lab.analyses.scope(focus.scope), results));
   const single = $derived(item && itemLensFigure.bind(undefined, { ...about, title: `Item ${item.id}` }, item.lens));

@@ -1,20 +1,20 @@
 <script lang="ts">
   import { MAX_PROBE_ITEMS } from '../../probes/curve';
   import { TOKEN_POSITIONS } from '../../probes/places';
-  import type { Focus } from '../../runs/lab/analyses';
+  import type { Focus } from '../../jobs/lab/analyses';
   import Term from '../controls/Term.svelte';
   import { curveFigure } from '../../figures/curves';
   import { POSITION_NAMES } from '../../figures/probe-names';
   import Plot from '../results/Plot.svelte';
-  import { layerMapFigure } from './figures/layer-map';
+  import { layerMapFigure } from '../../figures/layer-map';
   import FocusBar from './FocusBar.svelte';
   import type { LabView } from './lab-session.svelte';
 
   let { view, focus = $bindable() }: { view: LabView; focus: Focus } = $props();
-  const lab = $derived(view.work);
+  const lab = $derived(view.job);
   const { layers } = $derived(lab.model);
   const curves = $derived(
-    TOKEN_POSITIONS.map((position) => view.work.fits.valueOf(lab.analyses.curve({ ...focus, position }))),
+    TOKEN_POSITIONS.map((position) => view.job.fits.valueOf(lab.analyses.curve({ ...focus, position }))),
   );
   const curve = $derived(curves[TOKEN_POSITIONS.indexOf(focus.position)]);
   const map = $derived(

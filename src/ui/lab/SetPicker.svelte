@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { LabSource } from '../../runs/lab/plan';
+  import type { LabSource } from '../../jobs/lab/plan';
   import { GENERATED_NAMES, generatedTitle } from '../../tasks/questions/generated';
   import { PAPER_SETS, PRESET_IDS, presetPage, PRESETS, type PresetId } from '../../tasks/questions/presets';
   import { TASK_NAMES, TASKS, taskSetting } from '../../tasks/registry';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { LabSource } from '../../runs/lab/plan';
-  import { LAB_LIMITS } from '../../runs/lab/settings';
+  import type { LabSource } from '../../jobs/lab/plan';
+  import { LAB_LIMITS } from '../../jobs/lab/settings';
   import type { LabSession } from './lab-session.svelte';
 
   interface Props {

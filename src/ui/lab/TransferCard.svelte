@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Focus } from '../../runs/lab/analyses';
+  import type { Focus } from '../../jobs/lab/analyses';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
   import { matrixHeight } from '../../figures/matrix';
@@ -10,9 +10,9 @@
 
   let { view, focus = $bindable() }: { view: LabView; focus: Focus } = $props();
   let measure = $state<TransferMeasure>('auc');
-  const lab = $derived(view.work);
+  const lab = $derived(view.job);
   const axis = $derived(lab.analyses.division(focus));
-  const transfer = $derived(view.work.fits.valueOf(lab.analyses.transfer(focus)));
+  const transfer = $derived(view.job.fits.valueOf(lab.analyses.transfer(focus)));
   const title = $derived(lab.title(focus.axis === 'set' ? '' : focus.scope));
   const figure = $derived(transferFigure.bind(undefined, { title, focus: { ...focus }, axis, measure }, transfer));
 </script>

@@ -1,5 +1,5 @@
-import type { Scope } from '../../runs/lab/divisions';
-import type { LabResult } from '../../runs/lab/examination';
+import type { Scope } from '../../jobs/lab/divisions';
+import type { LabResult } from '../../jobs/lab/examination';
 import { groupBy } from '../../stats/series';
 
 const [FIRST_PAGE, PAGE] = [5, 20];

@@ -1,10 +1,10 @@
 import type { ModelShape } from '../../probes/places';
-import { DEFAULT_FOCUS, type Focus } from '../../runs/lab/analyses';
-import { assertStoreFits, LabRun, type LabHead, type PathwayPanel } from '../../runs/lab/lab-run';
-import { assertRunnable, itemCount, unseenSource, type LabSource } from '../../runs/lab/plan';
-import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET, type LabSettings } from '../../runs/lab/settings';
-import type { RunEntry } from '../../runs/store';
-import { withoutInternals } from '../../runs/models/engines';
+import { DEFAULT_FOCUS, type Focus } from '../../jobs/lab/analyses';
+import { assertStoreFits, LabRun, type LabHead, type PathwayPanel } from '../../jobs/lab/lab-run';
+import { assertRunnable, itemCount, unseenSource, type LabSource } from '../../jobs/lab/plan';
+import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET, type LabSettings } from '../../jobs/lab/settings';
+import type { RunEntry } from '../../jobs/store';
+import { withoutInternals } from '../../experiments/models/engines';
 import { check, validOf } from '../checked';
 import { PageDesk, type Snapshot } from '../page-desk.svelte';
 import type { Session } from '../session.svelte';

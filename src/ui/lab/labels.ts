@@ -1,4 +1,4 @@
-import type { Focus } from '../../runs/lab/analyses';
+import type { Focus } from '../../jobs/lab/analyses';
 import type { Role } from '../../tasks/questions/files/role-names';
 
 export const AXIS_NAMES: Record<Focus['axis'], string> = { set: 'Sets and tasks', type: 'Types', length: 'Lengths' };

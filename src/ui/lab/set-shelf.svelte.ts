@@ -1,5 +1,5 @@
-import type { LabSource } from '../../runs/lab/plan';
-import type { ReadSet } from '../../runs/lab/set-reader';
+import type { LabSource } from '../../jobs/lab/plan';
+import type { ReadSet } from '../../jobs/lab/set-reader';
 import type { QuestionHosts } from '../../tasks/questions/download';
 import { GENERATED_NAMES } from '../../tasks/questions/generated';
 import type { PresetId } from '../../tasks/questions/presets';

@@ -1,15 +1,15 @@
 <script lang="ts">
-  import { titleOf } from '../../runs/grid/describe';
-  import { typesOf } from '../../runs/lessons/evidence';
-  import { mistakesOf } from '../../runs/why/mistakes';
+  import { titleOf } from '../../experiments/describe';
+  import { typesOf } from '../../lessons/evidence';
+  import { mistakesOf } from '../../analysis/mistakes';
   import { curveFigure } from '../../figures/curves';
   import { specTitle } from '../../figures/figure';
   import { transferFigure } from '../../figures/transfer';
   import Heatmap from '../results/Heatmap.svelte';
   import Plot from '../results/Plot.svelte';
-  import { answerLengthFigure, heightFor, stoppingFigure, tokenMapFigure } from '../why/figures';
+  import { answerLengthFigure, heightFor, stoppingFigure, tokenMapFigure } from '../../figures/why';
   import SideBySide from '../why/SideBySide.svelte';
-  import { auditFigure, lengthsFigure } from './figures';
+  import { auditFigure, lengthsFigure } from '../../figures/lessons';
   import type { Arm, Card } from './cards';
 
   const { card, arms }: { card: Card; arms: Arm[] } = $props();
@@ -34,17 +34,11 @@
       {answersBySeed}
     />
   {:else if figure === 'curve'}
-    {const curve = $derived(view?.work.curve(position, 'correctness'))}
+    {const curve = $derived(view?.job.curve(position, 'correctness'))}
     <Plot
       label="Probe score by layer{suffix}"
       height={25}
-      figure={curveFigure.bind(
-        undefined,
-        specTitle(spec),
-        'correctness',
-        view?.work.model.layers,
-        curve ? [curve] : [],
-      )}
+      figure={curveFigure.bind(undefined, specTitle(spec), 'correctness', view?.job.model.layers, curve ? [curve] : [])}
     />
   {:else if figure === 'answer-length'}
     {const mistakes = $derived(mistakesOf(spec.experiment.task, answersBySeed.flat()))}

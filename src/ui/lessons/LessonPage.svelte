@@ -1,12 +1,12 @@
 <script lang="ts">
-  import { answerWarnings } from '../../runs/grid/answer-warnings';
-  import { totalOf } from '../../runs/grid/schedule';
-  import { shownCells } from '../../runs/grid/spec';
-  import { namingWarning } from '../../runs/lessons/lesson';
-  import { shortName } from '../../runs/models/listed';
-  import { loadStatus, runStatus } from '../../runs/status';
-  import { trainingStatus } from '../../runs/training/status';
-  import { isUnderWay } from '../../runs/store';
+  import { answerWarnings } from '../../analysis/answer-warnings';
+  import { totalOf } from '../../experiments/schedule';
+  import { shownCells } from '../../experiments/spec';
+  import { namingWarning } from '../../lessons/lesson';
+  import { shortName } from '../../experiments/models/listed';
+  import { loadStatus, runStatus } from '../../jobs/status';
+  import { trainingStatus } from '../../jobs/training/status';
+  import { isUnderWay } from '../../jobs/store';
   import { sum } from '../../stats/series';
   import { TASKS } from '../../tasks/registry';
   import { counted } from '../../text/units';
@@ -24,13 +24,13 @@
   import Prose from './Prose.svelte';
   import QuestionCard from './QuestionCard.svelte';
   import { provenanceLine } from '../../figures/provenance';
-  import { GridRun } from '../../runs/grid/grid-run';
-  import type { Reading } from '../../runs/lessons/reading';
-  import { Training } from '../../runs/training/training';
-  import type { Work } from '../../runs/work';
+  import { GridRun } from '../../jobs/grid/grid-run';
+  import type { Reading } from '../../lessons/reading';
+  import type { Job } from '../../jobs/job';
   import { appearance } from '../appearance.svelte';
   import { PageDesk } from '../page-desk.svelte';
   import { setProvenance } from '../results/provenance-context';
+  import { TrainingStudy } from '../../jobs/training/training-study';
 
   interface Props {
     taken: LessonSession;
@@ -40,7 +40,8 @@
   }
 
   const { taken, number, slide }: Props = $props();
-  const { lesson, session, planned, runs, readings, isBusy } = $derived(taken);
+  const { lesson, session, planned, runs, isRead, isBusy } = $derived(taken);
+  const readings = $derived(taken.read?.readings);
   const last = $derived(runs.find(({ status }) => isUnderWay(status)) ?? runs.at(-1));
   /** Read afresh wherever it is used, since it changes while it stays the same object. */
   const tuning = () => (taken.study.training?.isWhole ? undefined : taken.study.training);
@@ -79,7 +80,7 @@
         fraction: 0,
       };
     const fraction = sum(runs.map(({ progress }) => progress.done)) / (taken.seeds * total);
-    if (readings)
+    if (isRead)
       return {
         headline: 'Done',
         detail: `${counted(taken.seeds * total, 'item')}${taken.seeds > 1 ? ` from ${taken.seeds} seeds` : ''}, run in this tab`,
@@ -95,8 +96,8 @@
   });
 
   const buttons = $derived.by(() => {
-    const start = { caption: readings ? 'Run again, with one more seed' : 'Run', act: () => taken.start() };
-    const turn = { isBusy, active: tuning() ?? last?.work, stop: () => taken.stop() };
+    const start = { caption: isRead ? 'Run again, with one more seed' : 'Run', act: () => taken.start() };
+    const turn = { isBusy, active: tuning() ?? last?.job, stop: () => taken.stop() };
     return buttonsOf(turn, session.host, mayRun ? start : { caption: 'Predict first' });
   });
 
@@ -116,14 +117,14 @@
     return next && place + step;
   }
 
-  async function open({ id }: Work, kind: string) {
+  async function open({ id }: Job, kind: string) {
     const desk = PageDesk.byKind.get(kind);
     if (!desk || !id) return;
     await desk.show(id);
     location.hash = desk.address;
   }
 
-  setProvenance(() => last && provenanceLine(last.work.model, last.work.spec.experiment.seed));
+  setProvenance(() => last && provenanceLine(last.job.model, last.job.spec.experiment.seed));
 </script>
 
 {#snippet start()}
@@ -170,19 +171,19 @@
     <Controls
       isInline
       action={buttons.action}
-      stop={buttons.stop ?? (readings && { caption: 'Start over', act: () => taken.choose(taken.kind) })}
+      stop={buttons.stop ?? (readings && { caption: 'Start over', act: () => taken.startOver() })}
       note="{counted(total, 'item')}."
       {cost}
     />
     <StatusCard
       {status}
-      warnings={last && [...(last.work.model.warnings ?? []), ...answerWarnings(last.results)]}
+      warnings={last && [...(last.job.model.warnings ?? []), ...answerWarnings(last.results)]}
       error={taken.error}
     />
   </div>
   {#if last}<StorageTrouble
       view={last}
-      onexport={() => exportRun(last.work, last.work.spec.experiment.position, 'withActivations')}
+      onexport={() => exportRun(last.job, last.job.spec.experiment.position, 'withActivations')}
     />{/if}
 {/snippet}
 
@@ -218,9 +219,9 @@
         <div class="tools">
           <span class="note">To see the items, or to ask more:</span>
           {#each arms as { id, name, view } (id)}
-            {#if view?.work.id}<button onclick={() => open(view.work, GridRun.kind)}>Open “{name}”</button>{/if}
+            {#if view?.job.id}<button onclick={() => open(view.job, GridRun.kind)}>Open “{name}”</button>{/if}
           {/each}
-          {#if training?.id}<button onclick={() => open(training, Training.kind)}>Open the tuning</button>{/if}
+          {#if training?.id}<button onclick={() => open(training, TrainingStudy.kind)}>Open the tuning</button>{/if}
         </div>
       {/if}
     </div>

@@ -15,7 +15,7 @@
   import { BUILT_IN_LESSONS, UNLISTED_LESSONS } from '../../formats/built-in-lessons';
   import { parseLesson, readLessonFile } from '../../formats/lesson-file';
   import { unpackFromLink } from '../../formats/link';
-  import type { Lesson } from '../../runs/lessons/lesson';
+  import type { Lesson } from '../../lessons/lesson';
   import { messageOf } from '../../text/errors';
   import { check } from '../checked';
   import CopyButton from '../controls/CopyButton.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { LessonQuestion } from '../../runs/lessons/lesson';
-  import type { Reading } from '../../runs/lessons/reading';
+  import type { LessonQuestion } from '../../lessons/lesson';
+  import type { Reading } from '../../lessons/reading';
   import Prose from './Prose.svelte';
 
   interface Props {

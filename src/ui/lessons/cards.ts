@@ -1,6 +1,6 @@
-import type { Result } from '../../runs/grid/results';
-import { interventionName } from '../../runs/interventions/settings';
-import type { PlannedRun } from '../../runs/studies/study-runner';
+import type { Result } from '../../experiments/results';
+import { interventionName } from '../../experiments/interventions';
+import type { PlannedRun } from '../../jobs/run-study';
 import type { LessonSession } from './lesson-session.svelte';
 
 /** Of a model that is being tuned, at its latest test. */
@@ -13,9 +13,9 @@ function answersSoFar({ study }: LessonSession, { tuned }: PlannedRun): Result[]
 /** Each of the lesson's runs, with all its seeds' answers so far. */
 export function armsOf(taken: LessonSession) {
   return taken.planned.map((planned, index) => {
-    const seeds = taken.runs.filter((_, place) => taken.study.runs[place].id === planned.id);
+    const seeds = taken.runs.filter((_, place) => taken.study.jobs[place].arm === planned.id);
     const answersBySeed = seeds.length > 0 ? seeds.map(({ results }) => results) : [answersSoFar(taken, planned)];
-    return { ...planned, ...taken.evidence?.[index], view: seeds.at(-1), answersBySeed };
+    return { ...planned, ...taken.read?.evidence[index], view: seeds.at(-1), answersBySeed };
   });
 }
 

@@ -1,11 +1,11 @@
 import { browserStore } from '../../formats/storage/database';
-import type { GridRun } from '../../runs/grid/grid-run';
-import type { Loan } from '../../runs/host';
-import { evidenceOf } from '../../runs/lessons/evidence';
-import { plannedRuns, questionsFor, type Lesson, type ModelKind } from '../../runs/lessons/lesson';
-import { readingOf, type Evidence, type Reading } from '../../runs/lessons/reading';
-import { SMALLEST_MODEL } from '../../runs/models/listed';
-import { StudyRunner, type Whereabouts } from '../../runs/studies/study-runner';
+import type { GridRun } from '../../jobs/grid/grid-run';
+import type { Loan, Host } from '../../jobs/host';
+import { evidenceOf } from '../../lessons/evidence';
+import { plannedRuns, questionsFor, MODEL_KINDS, type Lesson, type ModelKind } from '../../lessons/lesson';
+import { readingOf, type Evidence, type Reading } from '../../lessons/reading';
+import { SMALLEST_MODEL } from '../../experiments/models/listed';
+import { RunStudy, type Manifest } from '../../jobs/run-study';
 import { messageOf } from '../../text/errors';
 import { isTuning } from '../../training/tuning';
 import { live } from '../live.svelte';
@@ -17,52 +17,55 @@ import { keepInTab, recall } from '../remembered';
 
 export const keyOf = (lesson: Lesson) => `lesson ${hashText(JSON.stringify(lesson))}`;
 
+/** How far a learner has got on one kind of model. */
+interface Attempt {
+  /** By question, the answer picked. JSON makes a gap a null. */
+  predictions: (number | undefined | null)[];
+  /** From 0: the seed that is under way, or the last one. */
+  seed: number;
+  /** Of the seeds that have finished. */
+  read?: { seeds: number; evidence: Omit<Evidence, 'answersBySeed'>[]; readings: Reading[] };
+  manifest?: Manifest;
+}
+
 /** One lesson as a learner takes it: predictions, then its study, then the readings. Each further try adds a seed. */
 export class LessonSession {
   kind = $state<ModelKind>('tiny');
-  /** By question, the answer picked. */
   predictions = $state<(number | undefined)[]>([]);
-  /** Once every run has finished. */
-  evidence = $state.raw<Omit<Evidence, 'answersBySeed'>[]>();
-  readings = $state.raw<Reading[]>();
+  read = $state.raw<Attempt['read']>();
   /** Until its earlier runs have been read from storage. */
   isRestoring = $state(false);
   error = $state<string>();
-  readonly study = live(new StudyRunner(browserStore, workers.openProbes, 'lesson'));
-  private loan = $state.raw<Loan>();
-  private attempt = $state(0);
+  study = $state.raw(this.newStudy());
+  private loan = $state.raw<ReturnType<Host['borrow']>>();
+  private seed = $state(0);
   private last: Snapshot<GridRun>[] = [];
   private readonly stopKeeping: () => void;
   /** As text, which changes only when a run begins. */
-  private readonly whereabouts = $derived(JSON.stringify(this.study.whereabouts));
+  private readonly manifest = $derived(JSON.stringify(this.study.manifest));
 
   readonly questions = $derived.by(() => questionsFor(this.lesson, this.kind));
-  readonly planned = $derived.by(() => plannedRuns(this.lesson, this.kind, this.pretrained, this.attempt));
+  readonly planned = $derived.by(() => plannedRuns(this.lesson, this.kind, this.pretrained, this.seed));
   /** Those that have started, of every seed. */
   readonly runs = $derived.by(
-    () => (this.last = this.study.runs.map(({ run }, place) => snapshotOf(run, this.last.at(place)))),
+    () => (this.last = this.study.jobs.map(({ job }, place) => snapshotOf(job, this.last.at(place)))),
   );
+
   constructor(
     readonly lesson: Lesson,
     readonly session: Session,
   ) {
-    if (!lesson.tiny) this.kind = 'pretrained';
-    const { study, ...left } = (recall(keyOf(lesson)) ?? {}) as { study?: Whereabouts };
-    Object.assign(this, left);
-    // JSON makes a gap a null.
-    this.predictions = this.predictions.map((own) => own ?? undefined);
-    if (study) void this.restore(study);
+    this.choose(MODEL_KINDS.find((kind) => kind === recall(keyOf(lesson))) ?? (lesson.tiny ? 'tiny' : 'pretrained'));
     const keep = () => {
-      const { kind, predictions, attempt, evidence, readings, isRestoring } = this;
-      if (!isRestoring)
-        keepInTab(keyOf(lesson), {
-          kind,
-          predictions,
-          attempt,
-          evidence,
-          readings,
-          study: JSON.parse(this.whereabouts) as unknown,
-        });
+      const { kind, predictions, seed, read, isRestoring } = this;
+      if (isRestoring) return;
+      keepInTab(keyOf(lesson), kind);
+      keepInTab(`${keyOf(lesson)} ${kind}`, {
+        predictions,
+        seed,
+        read,
+        manifest: JSON.parse(this.manifest) as unknown,
+      });
     };
     this.stopKeeping = $effect.root(() => {
       $effect(keep);
@@ -74,7 +77,12 @@ export class LessonSession {
   }
 
   get seeds(): number {
-    return this.attempt + 1;
+    return this.seed + 1;
+  }
+
+  /** Whether the readings are of every seed that has begun. */
+  get isRead(): boolean {
+    return this.read?.seeds === this.seeds;
   }
 
   /** A class folder's own model, or else the one chosen in the Run view, or else Qwen. Tuning takes the smallest. */
@@ -92,28 +100,33 @@ export class LessonSession {
     return this.questions.every((_, index) => this.predictions[index] !== undefined);
   }
 
-  /** Another model calls for new predictions. */
+  /** Each kind of model has its own predictions and readings. */
   choose(kind: ModelKind): void {
-    this.leave();
-    [this.kind, this.predictions] = [kind, []];
+    this.kind = kind;
+    this.takeUp((recall(`${keyOf(this.lesson)} ${kind}`) as Attempt | undefined) ?? { predictions: [], seed: 0 });
+  }
+
+  startOver(): void {
+    this.takeUp({ predictions: [], seed: 0 });
   }
 
   async start(): Promise<void> {
     const { host } = this.session;
     if (host.isBusy || this.isRestoring) return;
     // The runs of another model are no seeds of this one.
-    const { runs, training } = this.study;
+    const { jobs, training } = this.study;
     const model =
-      runs.at(0)?.spec.experiment.model ?? (training && isTuning(training.plan.recipe) && training.plan.recipe.model);
-    if (model !== this.planned[0].spec.experiment.model) this.leave();
-    if (this.readings) this.attempt++;
-    this.evidence = this.readings = this.error = undefined;
-    const loan = (this.loan = host.borrow(
+      jobs.at(0)?.job.spec.experiment.model ??
+      (training && isTuning(training.plan.recipe) && training.plan.recipe.model);
+    if (model !== this.planned[0].spec.experiment.model) this.takeUp({ predictions: this.predictions, seed: 0 });
+    if (this.isRead) this.seed++;
+    this.error = undefined;
+    this.loan = host.borrow(
       'Lessons',
-      (own) => this.runSeed(own),
+      (loan) => this.runSeed(loan),
       () => this.stop(),
-    ));
-    await loan.ended.catch((error: unknown) => (this.error = messageOf(error)));
+    );
+    await this.loan.ended.catch((error: unknown) => (this.error = messageOf(error)));
     this.loan = undefined;
   }
 
@@ -122,37 +135,53 @@ export class LessonSession {
     this.loan?.cancel();
   }
 
-  leave(): void {
-    this.stop();
-    this.study.clear();
-    [this.evidence, this.readings, this.error, this.attempt] = [undefined, undefined, undefined, 0];
-  }
-
   /** Frees its memory. The tab remembers how far it got. */
   close(): void {
     this.stopKeeping();
-    this.leave();
+    this.stop();
+    this.study.close();
   }
 
-  private async restore(whereabouts: Whereabouts): Promise<void> {
-    this.isRestoring = true;
+  private newStudy(): RunStudy {
+    const onBegin = (run: GridRun) => this.showCurve(run);
+    return live(new RunStudy({ ledger: browserStore, openProbes: workers.openProbes, origin: 'lesson', onBegin }));
+  }
+
+  private takeUp({ predictions, seed, read, manifest }: Attempt): void {
+    this.stop();
+    this.study.close();
+    this.study = this.newStudy();
+    this.predictions = predictions.map((picked) => picked ?? undefined);
+    this.seed = seed;
+    this.read = read;
+    this.error = undefined;
+    this.isRestoring = manifest !== undefined;
+    if (manifest) void this.restore(this.study, manifest);
+  }
+
+  private async restore(study: RunStudy, manifest: Manifest): Promise<void> {
     // If its runs have been deleted, the readings stand without their figures.
-    await this.study.restore(whereabouts).catch(() => undefined);
-    for (const { run } of this.study.runs) this.showCurve(run);
+    await study.restore(manifest).catch(() => undefined);
+    if (study !== this.study) return;
+    for (const { job } of study.jobs) this.showCurve(job);
     this.isRestoring = false;
   }
 
-  private readonly showCurve = (run: GridRun) =>
-    this.lesson.figures.includes('curve') && run.showCurve(run.spec.experiment.position, 'correctness');
+  private showCurve(run: GridRun): void {
+    if (this.lesson.figures.includes('curve')) run.showCurve(run.spec.experiment.position, 'correctness');
+  }
 
   private async runSeed(loan: Loan): Promise<void> {
-    const { lesson, study } = this;
-
-    if (!(await study.runSeed(loan, this.planned, this.showCurve))) return;
+    const { lesson, study, planned, seeds } = this;
+    await study.runSeed(loan, planned, this.seed);
+    if (!study.isWhole) return;
     const evidence: Evidence[] = [];
-    for (const { runs } of study.arms) evidence.push(await evidenceOf(lesson, runs, { loan, ...workers }));
+    for (const arm of planned) {
+      const runs = study.jobs.flatMap((begun) => (begun.arm === arm.id ? begun.job : []));
+      evidence.push(await evidenceOf(lesson, arm, runs, { loan, ...workers }));
+    }
     if (loan.isCancelled) return;
-    this.readings = this.questions.map((question) => readingOf(question, evidence));
-    this.evidence = evidence.map((own) => ({ ...own, answersBySeed: undefined }));
+    const readings = this.questions.map((question) => readingOf(question, evidence));
+    this.read = { seeds, readings, evidence: evidence.map((arm) => ({ ...arm, answersBySeed: undefined })) };
   }
 }

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { DEFAULT_BITS } from '../../runs/grid/presets';
-  import { downloadBytes, FIRST_QWENS, QWEN_ONNX } from '../../runs/models/listed';
+  import { DEFAULT_BITS } from '../../experiments/presets';
+  import { downloadBytes, FIRST_QWENS, QWEN_ONNX } from '../../experiments/models/listed';
   import { formatBytes } from '../../text/units';
   import type { Session } from '../session.svelte';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Benchmark } from '../../runs/timing/device-benchmark';
+  import type { Benchmark } from '../../jobs/timing/device-benchmark';
   import CopyButton from '../controls/CopyButton.svelte';
   import { BENCHMARK_COLUMNS, benchmarkCells, benchmarkReport, benchmarkSetting } from './benchmark-report';
 

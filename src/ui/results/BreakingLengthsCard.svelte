@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { breakingLengths } from '../../runs/grid/tally';
-  import type { Answered } from '../../runs/studies/study';
+  import { breakingLengths } from '../../analysis/tally';
+  import type { Answered } from '../../analysis/arms';
   import { rangeOf } from '../../stats/series';
   import { TASKS } from '../../tasks/registry';
   import { breakingSentence } from '../../stats/breaking-length';

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { contrastIn } from '../../runs/grid/contrast';
-  import type { Result } from '../../runs/grid/results';
-  import { shownCells, trainingOf, type RunSpec } from '../../runs/grid/spec';
+  import { contrastIn } from '../../analysis/contrast';
+  import type { Result } from '../../experiments/results';
+  import { shownCells, trainingOf, type RunSpec } from '../../experiments/spec';
   import { cellKey } from '../../tasks/grid';
   import { TASKS } from '../../tasks/registry';
   import { clipped, counted } from '../../text/units';

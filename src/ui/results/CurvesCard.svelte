@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { TARGETS, type Curve, type Target } from '../../probes/curve';
-  import type { RunSpec } from '../../runs/grid/spec';
+  import type { RunSpec } from '../../experiments/spec';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
   import { curveFigure } from '../../figures/curves';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { AnswersBySeed } from '../../runs/grid/tally';
-  import { interventionName } from '../../runs/interventions/settings';
-  import { isUnderWay } from '../../runs/store';
+  import type { AnswersBySeed } from '../../analysis/tally';
+  import { interventionName } from '../../experiments/interventions';
+  import { isUnderWay } from '../../jobs/store';
   import type { Session } from '../session.svelte';
   import InterventionCard from '../why/InterventionCard.svelte';
   import WhyCard from '../why/WhyCard.svelte';
@@ -22,10 +22,10 @@
 
 {#if finished && !spec.origin && interventionName(spec.experiment)}<InterventionCard
     {session}
-    run={finished.work}
+    run={finished.job}
   />{/if}
 {@render children()}
-{#if finished}{#await turn() then}<WhyCard {session} run={finished.work} results={finished.results} />{/await}{/if}
+{#if finished}{#await turn() then}<WhyCard {session} run={finished.job} results={finished.results} />{/await}{/if}
 <div class="figures">
   <TaskCard experiment={spec.experiment} />
   {#if answersBySeed[0].length > 0 && shown?.status !== 'running'}{#await turn() then}<BreakingLengthsCard

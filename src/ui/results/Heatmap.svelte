@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { AnswersBySeed } from '../../runs/grid/tally';
+  import type { AnswersBySeed } from '../../analysis/tally';
   import type { Cell } from '../../tasks/grid';
   import { TASKS } from '../../tasks/registry';
   import { appearance } from '../appearance.svelte';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { shownCells, trainingOf, type RunSpec } from '../../runs/grid/spec';
-  import { EXACT, measuresOf, type AnswersBySeed } from '../../runs/grid/tally';
-  import { hasItems } from '../../runs/studies/study';
+  import { shownCells, trainingOf, type RunSpec } from '../../experiments/spec';
+  import { EXACT, measuresOf, type AnswersBySeed } from '../../analysis/tally';
+  import { hasItems } from '../../analysis/arms';
   import type { Cell } from '../../tasks/grid';
   import { TASKS } from '../../tasks/registry';
   import Term from '../controls/Term.svelte';

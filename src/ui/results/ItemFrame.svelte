@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Outcome } from '../../runs/grid/results';
+  import type { Outcome } from '../../experiments/results';
 
   interface Props {
     result: Pick<Outcome, 'correct' | 'cutOff' | 'prompt' | 'promptTokens'>;

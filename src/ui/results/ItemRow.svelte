@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Result } from '../../runs/grid/results';
+  import type { Result } from '../../experiments/results';
   import { comparePremises } from '../../tasks/premise-selection/score';
   import { TASKS, type TaskName } from '../../tasks/registry';
   import ItemFrame from './ItemFrame.svelte';
@@ -28,7 +28,7 @@
       <details bind:open={isDrawn}>
         <summary class="note">Graph</summary>
         {#if isDrawn}
-          {#await Promise.all( [import('../inspect/ProofGraph.svelte'), import('../inspect/proof-graph')] ) then [{ default: ProofGraph }, { marksOf }]}
+          {#await Promise.all( [import('../inspect/ProofGraph.svelte'), import('../../figures/proof-graph')] ) then [{ default: ProofGraph }, { marksOf }]}
             <ProofGraph {puzzle} marks={marksOf(puzzle, result.response)} />
           {/await}
         {/if}

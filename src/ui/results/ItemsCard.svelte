@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Result } from '../../runs/grid/results';
-  import { shownCells, type RunSpec } from '../../runs/grid/spec';
+  import type { Result } from '../../experiments/results';
+  import { shownCells, type RunSpec } from '../../experiments/spec';
   import { groupBy } from '../../stats/series';
   import { cellKey, type Cell } from '../../tasks/grid';
   import { TASKS } from '../../tasks/registry';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { measuresOf, type Measure } from '../../runs/grid/tally';
+  import { measuresOf, type Measure } from '../../analysis/tally';
   import type { TaskName } from '../../tasks/registry';
   import Choice from '../controls/Choice.svelte';
   import { measureTitle } from '../../figures/figure';

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { DEFAULT_BITS } from '../../runs/grid/presets';
-  import type { Experiment } from '../../runs/grid/schema';
-  import { downloadBytes, QWEN_Q4, QWEN_Q8 } from '../../runs/models/listed';
+  import { DEFAULT_BITS } from '../../experiments/presets';
+  import type { Experiment } from '../../experiments/experiment';
+  import { downloadBytes, QWEN_Q4, QWEN_Q8 } from '../../experiments/models/listed';
   import { formatBytes } from '../../text/units';
   import type { Session } from '../session.svelte';
   import { addressOf } from '../views';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { findAdapter } from '../../compute/gpu/adapter';
   import { chooseAdapter } from '../../inference/backends/backend';
-  import type { Experiment } from '../../runs/grid/schema';
-  import { QWEN_Q8 } from '../../runs/models/listed';
-  import type { Size } from '../../runs/timing/forecast';
+  import type { Experiment } from '../../experiments/experiment';
+  import { QWEN_Q8 } from '../../experiments/models/listed';
+  import type { Size } from '../../jobs/timing/forecast';
   import type { Session } from '../session.svelte';
   import GpuNote from '../setup/GpuNote.svelte';
   import TimeForecast from '../setup/TimeForecast.svelte';

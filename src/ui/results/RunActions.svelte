@@ -14,12 +14,12 @@
 
   function save(kind: ExportKind) {
     void saving.run(
-      async () => run && (await import('../runs/exports')).exportRun(run.work, session.draft.position, kind),
+      async () => run && (await import('../runs/exports')).exportRun(run.job, session.draft.position, kind),
     );
   }
 
   const exports = $derived.by(() => {
-    const [hasItems, hasActivations] = [Boolean(run?.results.length), run?.work.hasActivations];
+    const [hasItems, hasActivations] = [Boolean(run?.results.length), run?.job.hasActivations];
     const entry = (kind: ExportKind, caption: string, hint: string) => ({ caption, hint, act: () => save(kind) });
     return [
       entry('report', 'HTML report', 'One file with the figures, to send or print'),
@@ -33,12 +33,12 @@
 
 {#if run && !session.phase}
   {const disabled = $derived(
-    saving.isUnderWay || run.status === 'running' || (run.results.length === 0 && !run.work.head.counts),
+    saving.isUnderWay || run.status === 'running' || (run.results.length === 0 && !run.job.head.counts),
   )}
-  <ResumeButton shown={run} isBusy={session.host.isBusy} onclick={() => session.desk.resume()} />
-  {#if !run.work.spec.origin}<CopyButton
+  <ResumeButton shown={run} isBusy={session.host.isBusy} onclick={() => session.resume()} />
+  {#if !run.job.spec.origin}<CopyButton
       caption="Copy link"
-      text={() => taskShelf.linkTo({ ...run.work.spec.experiment, position: session.draft.position })}
+      text={() => taskShelf.linkTo({ ...run.job.spec.experiment, position: session.draft.position })}
     />{/if}
   <button {disabled} onclick={() => save('run')}>{saving.isUnderWay ? 'Saving…' : 'Save run'}</button>
   <Menu label="Export" {disabled} entries={exports} />

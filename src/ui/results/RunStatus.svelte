@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { hostOf } from '../../inference/endpoint/address';
-  import { answerWarnings } from '../../runs/grid/answer-warnings';
-  import { shortName } from '../../runs/models/listed';
-  import { loadStatus, READY, runStatus } from '../../runs/status';
+  import { answerWarnings } from '../../analysis/answer-warnings';
+  import { shortName } from '../../experiments/models/listed';
+  import { loadStatus, READY, runStatus } from '../../jobs/status';
   import { counted } from '../../text/units';
   import CopyButton from '../controls/CopyButton.svelte';
   import type { Session } from '../session.svelte';
@@ -14,6 +14,7 @@
 
   const { session, children }: { session: Session; children?: Snippet } = $props();
   const UNKEPT = 'This browser had no room for the model, so it runs from memory and will not be kept.';
+  const ASKS_AGAIN = 'Its file had no activations, so Resume asks its items again, for the probes.';
   const run = $derived(session.shown);
 
   const note = $derived.by(() => {
@@ -21,7 +22,9 @@
     const substituted =
       substitution?.model === draft.model &&
       `${shortName(substitution.refused)} could not be had, so the page turned to its safetensors.`;
-    return [substituted, host.ready?.info.unkept && UNKEPT].filter(Boolean).join(' ');
+    return [substituted, run?.job.mustAskAgain && ASKS_AGAIN, host.ready?.info.unkept && UNKEPT]
+      .filter(Boolean)
+      .join(' ');
   });
 
   const status = $derived.by(() => {
@@ -31,7 +34,7 @@
       const { done, total } = benchmarked;
       return { headline: 'Benchmarking', detail: `${done} of ${counted(total, 'item')}`, fraction: done / total };
     }
-    if (run?.work.head.counts)
+    if (run?.job.head.counts)
       return { headline: 'Published', detail: 'A table of the paper, with no items.', fraction: 1 };
     if (run) return runStatus(run);
     const { endpoint } = session.checked.valid?.experiment ?? {};
@@ -41,15 +44,15 @@
   });
 
   async function exportWhole() {
-    if (run) await (await import('../runs/exports')).exportRun(run.work, session.draft.position, 'withActivations');
+    if (run) await (await import('../runs/exports')).exportRun(run.job, session.draft.position, 'withActivations');
   }
 </script>
 
 <StatusCard
   {status}
-  backend={session.phase ? session.host.backend : (run?.work.latestBackend ?? run?.work.model.backend)}
+  backend={session.phase ? session.host.backend : (run?.job.latestBackend ?? run?.job.model.backend)}
   {note}
-  warnings={session.phase || !run ? [] : [...(run.work.model.warnings ?? []), ...answerWarnings(run.results)]}
+  warnings={session.phase || !run ? [] : [...(run.job.model.warnings ?? []), ...answerWarnings(run.results)]}
   error={session.desk.error}
 >
   {#if session.host.failed ?? session.host.ready?.info.isMisread}

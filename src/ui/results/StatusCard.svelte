@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { ModelRecord } from '../../runs/models/record';
-  import { backendLine, type StatusLine } from '../../runs/status';
+  import type { ModelRecord } from '../../experiments/models/record';
+  import { backendLine, type StatusLine } from '../../jobs/status';
 
   interface Props {
     status: StatusLine;

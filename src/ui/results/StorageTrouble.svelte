@@ -1,13 +1,13 @@
 <script lang="ts">
-  import type { Work } from '../../runs/work';
+  import type { Job } from '../../jobs/job';
   import type { Snapshot } from '../page-desk.svelte';
   import { addressOf } from '../views';
 
-  const { view, onexport }: { view: Snapshot<Work>; onexport?: () => void } = $props();
+  const { view, onexport }: { view: Snapshot<Job>; onexport?: () => void } = $props();
   const { trouble, unkept, status } = $derived({
-    trouble: view.work.trouble,
-    unkept: view.work.unkept,
-    status: view.work.status,
+    trouble: view.job.trouble,
+    unkept: view.job.unkept,
+    status: view.job.status,
   });
 </script>
 
@@ -20,7 +20,7 @@
         : ''}.
     </p>
     {#if onexport}<button onclick={onexport}>Export the run</button>{/if}
-    {#if status === 'paused'}<button onclick={() => view.work.goOnUnkept()}>Go on without storing</button>{/if}
+    {#if status === 'paused'}<button onclick={() => view.job.goOnUnkept()}>Go on without storing</button>{/if}
   </div>
 {:else if unkept}
   <p class="note">{unkept}, so this run lives in this tab alone. Save it before you leave.</p>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Experiment } from '../../runs/grid/schema';
+  import type { Experiment } from '../../experiments/experiment';
   import { TASKS } from '../../tasks/registry';
   import SampleItem from './SampleItem.svelte';
   import SampleQuestions from './SampleQuestions.svelte';

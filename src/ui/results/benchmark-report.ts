@@ -1,8 +1,8 @@
 import { APP_VERSION } from '../../formats/versioned';
 import type { NativeInfo } from '../../inference/native-engine';
-import { bitsName } from '../../runs/grid/describe';
-import { backendLine } from '../../runs/status';
-import type { BenchmarkRow } from '../../runs/timing/device-benchmark';
+import { bitsName } from '../../experiments/describe';
+import { backendLine } from '../../jobs/status';
+import type { BenchmarkRow } from '../../jobs/timing/device-benchmark';
 import { counted } from '../../text/units';
 
 const figure = (value: number) => value.toLocaleString('en', { maximumSignificantDigits: 3 });

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { answeredIn } from '../../formats/run-file';
   import { browserStore } from '../../formats/storage/database';
-  import { detailOf, titleOf } from '../../runs/grid/describe';
-  import { GridRun, type GridHead } from '../../runs/grid/grid-run';
-  import type { Result } from '../../runs/grid/results';
-  import { EXACT } from '../../runs/grid/tally';
-  import type { RunEntry } from '../../runs/store';
-  import { pooled, studyOfSeeds } from '../../runs/studies/study';
+  import { detailOf, titleOf } from '../../experiments/describe';
+  import { GridRun, type GridHead } from '../../jobs/grid/grid-run';
+  import type { Result } from '../../experiments/results';
+  import { EXACT } from '../../analysis/tally';
+  import type { RunEntry } from '../../jobs/store';
+  import { pooled, studyOfSeeds } from '../../analysis/arms';
   import { messageOf } from '../../text/errors';
   import { addressOf } from '../views';
   import { aboutEntry } from './about';

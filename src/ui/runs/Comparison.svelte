@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { EXACT, measuresOf } from '../../runs/grid/tally';
-  import { compareRuns } from '../../runs/studies/compare';
-  import { hasItems, spreadOf, type Answered } from '../../runs/studies/study';
+  import { EXACT, measuresOf } from '../../analysis/tally';
+  import { compareRuns } from '../../analysis/compare';
+  import { hasItems, spreadOf, type Answered } from '../../analysis/arms';
   import { LETTERS } from '../../tasks/scoring/verdict';
   import { formatPercent } from '../../text/units';
   import { check } from '../checked';
@@ -11,7 +11,7 @@
   import Heatmap from '../results/Heatmap.svelte';
   import MeasureChoice from '../results/MeasureChoice.svelte';
   import Plot from '../results/Plot.svelte';
-  import { comparisonSummary } from './comparison-summary';
+  import { comparisonSummary } from '../../figures/comparison-summary';
 
   /** The first two are set against each other. */
   let { arms, measure = $bindable() }: { arms: Answered[]; measure: string } = $props();

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { withItemSet } from '../../runs/grid/presets';
+  import { withItemSet } from '../../experiments/presets';
   import type { ItemSet } from '../../tasks/premise-selection/item-set';
   import { counted } from '../../text/units';
   import type { Session } from '../session.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { bitsName } from '../../runs/grid/describe';
+  import { bitsName } from '../../experiments/describe';
   import { sum } from '../../stats/series';
   import ExportModel from '../train/ExportModel.svelte';
   import type { Session } from '../session.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { RunEntry } from '../../runs/store';
+  import type { RunEntry } from '../../jobs/store';
   import { addressOf } from '../views';
   import { aboutEntry } from './about';
   import type { Inventory } from './inventory.svelte';

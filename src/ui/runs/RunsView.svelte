@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
-  import type { RunEntry } from '../../runs/store';
+  import type { RunEntry } from '../../jobs/store';
   import { counted, formatBytes } from '../../text/units';
   import CompareCheckups from '../checkup/CompareCheckups.svelte';
   import FileDrop from '../controls/FileDrop.svelte';

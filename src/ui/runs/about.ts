@@ -1,8 +1,8 @@
-import { Checkup } from '../../runs/checkup/checkup';
-import { joined } from '../../runs/grid/describe';
-import type { RunEntry } from '../../runs/store';
-import { Training } from '../../runs/training/training';
+import { Checkup } from '../../jobs/checkup';
+import { joined } from '../../experiments/describe';
+import type { RunEntry } from '../../jobs/store';
 import { counted } from '../../text/units';
+import { TrainingStudy } from '../../jobs/training/training-study';
 
 const ORIGINS = {
   'first-picture': 'the first picture, replaced on each visit',
@@ -23,7 +23,7 @@ export function aboutEntry({
   isTaken,
   createdAt,
 }: RunEntry & { isTaken?: boolean }): string {
-  const all = counted(total, kind === Training.kind ? 'checkpoint' : 'item');
+  const all = counted(total, kind === TrainingStudy.kind ? 'checkpoint' : 'item');
   // A checkup has a time to fill, and no number of items.
   const soFar = kind === Checkup.kind ? counted(done, 'item') : `${done.toLocaleString('en')} of ${all}`;
   const left = `${soFar}, ${isTaken ? 'under way' : 'unfinished'}`;

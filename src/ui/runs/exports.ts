@@ -2,9 +2,9 @@ import { runFileOf } from '../../formats/run-file';
 import { assertRunSize, RUN_LIMITS, runFileParts, savedRunOf, type SavedRun } from '../../formats/saved-run';
 import { activationsFile, cellsCsv, itemsCsv } from '../../formats/tables';
 import type { Position } from '../../probes/curve';
-import type { GridRun } from '../../runs/grid/grid-run';
-import type { RunSpec } from '../../runs/grid/spec';
-import { shortName } from '../../runs/models/listed';
+import type { GridRun } from '../../jobs/grid/grid-run';
+import type { RunSpec } from '../../experiments/spec';
+import { shortName } from '../../experiments/models/listed';
 import { download, downloadFolder } from '../downloads';
 
 function runBlob(saved: SavedRun): Blob {

@@ -4,8 +4,8 @@ import type { RunFile } from '../../formats/run-file';
 import { assertRunSize, savedOf } from '../../formats/saved-run';
 import { browserStore } from '../../formats/storage/database';
 import { cachedBytes, listCached, type CacheEntry } from '../../model/sources/cache-index';
-import { storeAll } from '../../runs/kinds';
-import type { Store } from '../../runs/store';
+import { storeAll } from '../../jobs/kinds';
+import type { Store } from '../../jobs/store';
 import { messageOf } from '../../text/errors';
 import { counted } from '../../text/units';
 import type { Session } from '../session.svelte';
@@ -64,10 +64,10 @@ export class Inventory {
           runs,
           itemSet,
           variants,
-          work,
+          job,
           model: zipped,
         } = await importFile(file.name, new Uint8Array(await file.arrayBuffer()), model);
-        const all = [...runs.map(savedOf), ...(work ? [work] : [])];
+        const all = [...runs.map(savedOf), ...(job ? [job] : [])];
         await storeAll(all, browserStore, workers);
         if (itemSet) await this.shelves.itemSets.add(itemSet);
         const added = [

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { LIMITS, type Experiment } from '../../runs/grid/schema';
+  import { LIMITS, type Experiment } from '../../experiments/experiment';
   import { TASKS } from '../../tasks/registry';
   import Field from './Field.svelte';
   import { LABELS } from './labels';

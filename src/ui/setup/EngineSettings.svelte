@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Experiment } from '../../runs/grid/schema';
+  import type { Experiment } from '../../experiments/experiment';
   import Fold from './Fold.svelte';
   import { BACKEND_OPTIONS, LABELS } from './labels';
   import SegmentedField from './SegmentedField.svelte';

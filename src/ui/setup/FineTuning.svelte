@@ -1,6 +1,6 @@
 <script lang="ts">
   import { trainingSet, trainingSetSize } from '../../formats/training-set';
-  import { LIMITS, type Experiment } from '../../runs/grid/schema';
+  import { LIMITS, type Experiment } from '../../experiments/experiment';
   import { messageOf } from '../../text/errors';
   import { counted } from '../../text/units';
   import FileInput from '../controls/FileInput.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Experiment } from '../../runs/grid/schema';
+  import type { Experiment } from '../../experiments/experiment';
   import {
     interventionName,
     readHeads,
@@ -7,7 +7,7 @@
     steerableLabels,
     USUAL_STEERING,
     withoutIntervention,
-  } from '../../runs/interventions/settings';
+  } from '../../experiments/interventions';
   import { TASKS } from '../../tasks/registry';
   import Field from './Field.svelte';
   import Fold from './Fold.svelte';

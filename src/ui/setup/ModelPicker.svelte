@@ -2,9 +2,9 @@
   import { ADAPTER_CONFIG } from '../../model/sources/adapter-config';
   import { isHubId } from '../../model/sources/model-id';
   import type { MemoryLimit } from '../../model/weights';
-  import { DEFAULT_BITS } from '../../runs/grid/presets';
-  import { EMBEDDED_RECIPES } from '../../runs/models/embedded';
-  import { LISTED_MODELS, listedModel } from '../../runs/models/listed';
+  import { DEFAULT_BITS } from '../../experiments/presets';
+  import { EMBEDDED_RECIPES } from '../../experiments/models/embedded';
+  import { LISTED_MODELS, listedModel } from '../../experiments/models/listed';
   import FileInput from '../controls/FileInput.svelte';
   import ExportModel from '../train/ExportModel.svelte';
   import EndpointFields from './EndpointFields.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { promptName } from '../../runs/grid/describe';
+  import { promptName } from '../../experiments/describe';
   import { ITEM_LIMITS } from '../../tasks/grid-task';
   import { TASKS } from '../../tasks/registry';
   import type { TaskSettings } from '../../tasks/settings';

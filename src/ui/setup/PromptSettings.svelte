@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { overPreset, stockInstructions } from '../../runs/grid/presets';
-  import { LIMITS, type Experiment } from '../../runs/grid/schema';
+  import { overPreset, stockInstructions } from '../../experiments/presets';
+  import { LIMITS, type Experiment } from '../../experiments/experiment';
   import Field from './Field.svelte';
   import { LABELS } from './labels';
   import SegmentedField from './SegmentedField.svelte';

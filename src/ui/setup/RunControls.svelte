@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { totalOf } from '../../runs/grid/schedule';
-  import type { Size } from '../../runs/timing/forecast';
+  import { totalOf } from '../../experiments/schedule';
+  import type { Size } from '../../jobs/timing/forecast';
   import { counted } from '../../text/units';
   import type { Session } from '../session.svelte';
   import Controls from './Controls.svelte';

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { LIMITS } from '../../runs/grid/schema';
-  import { EMBEDDED_RECIPES } from '../../runs/models/embedded';
-  import { FREE_ANSWERS_ONLY, withoutInternals } from '../../runs/models/engines';
-  import { interventionName } from '../../runs/interventions/settings';
-  import { withTask } from '../../runs/grid/presets';
+  import { LIMITS } from '../../experiments/experiment';
+  import { EMBEDDED_RECIPES } from '../../experiments/models/embedded';
+  import { FREE_ANSWERS_ONLY, withoutInternals } from '../../experiments/models/engines';
+  import { interventionName } from '../../experiments/interventions';
+  import { withTask } from '../../experiments/presets';
   import { spannedLengths } from '../../tasks/settings';
   import { TASKS } from '../../tasks/registry';
   import type { Session } from '../session.svelte';

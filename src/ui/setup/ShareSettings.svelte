@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { RunSpec } from '../../runs/grid/spec';
+  import type { RunSpec } from '../../experiments/spec';
   import { messageOf } from '../../text/errors';
   import CopyButton from '../controls/CopyButton.svelte';
   import { taskShelf } from '../tasks/task-shelf.svelte';

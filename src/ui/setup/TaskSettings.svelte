@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { overPreset, presetSettings, withItemSet, withTask } from '../../runs/grid/presets';
-  import type { Experiment } from '../../runs/grid/schema';
+  import { overPreset, presetSettings, withItemSet, withTask } from '../../experiments/presets';
+  import type { Experiment } from '../../experiments/experiment';
   import type { ItemSet } from '../../tasks/premise-selection/item-set';
   import { TASKS, type TaskName } from '../../tasks/registry';
   import Field from './Field.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Architecture } from '../../model/architecture';
-  import type { RunSpec } from '../../runs/grid/spec';
-  import type { forecast, Size } from '../../runs/timing/forecast';
+  import type { RunSpec } from '../../experiments/spec';
+  import type { forecast, Size } from '../../jobs/timing/forecast';
   import { counted, formatDuration } from '../../text/units';
   import type { Session } from '../session.svelte';
   import { whenQuiet } from './when-quiet';
@@ -31,9 +31,9 @@
     const given = { spec, architecture, speed };
     let isCurrent = true;
     async function show() {
-      const { forecast, costOf } = await import('../../runs/timing/forecast');
-      const work = await costOf(given.spec, given.architecture);
-      if (isCurrent && given.speed) shown = forecast(given.spec, work, given.speed);
+      const { forecast, costOf } = await import('../../jobs/timing/forecast');
+      const job = await costOf(given.spec, given.architecture);
+      if (isCurrent && given.speed) shown = forecast(given.spec, job, given.speed);
     }
     if (!speed) return void (shown = undefined);
     return whenQuiet(() => {

@@ -1,9 +1,9 @@
 import type { PositionEncoding } from '../../model/positions';
-import type { CheckupSettings } from '../../runs/checkup/plan';
-import type { Experiment } from '../../runs/grid/schema';
-import type { LabSettings } from '../../runs/lab/settings';
-import type { TrainingPlan } from '../../runs/training/plan';
-import type { Tuning } from '../../runs/training/tuning';
+import type { CheckupSettings } from '../../experiments/checkup-plan';
+import type { Experiment } from '../../experiments/experiment';
+import type { LabSettings } from '../../jobs/lab/settings';
+import type { TrainingPlan } from '../../experiments/training-plan';
+import type { Tuning } from '../../experiments/tuning';
 import type { Recipe } from '../../training/recipe';
 
 export const LABELS = {

@@ -1,9 +1,9 @@
 import { endpointSchema, hostOf } from '../../inference/endpoint/address';
 import { isHubId } from '../../model/sources/model-id';
-import type { Experiment } from '../../runs/grid/schema';
-import type { Host } from '../../runs/host';
-import { downloadBytes, listedModel } from '../../runs/models/listed';
-import type { Work } from '../../runs/work';
+import type { Experiment } from '../../experiments/experiment';
+import type { Host } from '../../jobs/host';
+import { downloadBytes, listedModel } from '../../experiments/models/listed';
+import type { Job } from '../../jobs/job';
 import { formatBytes } from '../../text/units';
 import type { ModelSource } from '../../model/sources/source';
 import type { Session } from '../session.svelte';
@@ -46,7 +46,7 @@ export function modelCost(
 /** A view's own turn with the model. */
 interface Turn {
   isBusy: boolean;
-  active?: Pick<Work, 'status' | 'pause' | 'resume'>;
+  active?: Pick<Job, 'status' | 'pause' | 'resume'>;
   stop(): void;
 }
 

@@ -2,7 +2,7 @@ import { ADAPTER_CONFIG } from '../../model/sources/adapter-config';
 import { blobFiles, ONNX_FOLDER, unnamedGgufs } from '../../model/sources/files';
 import { snapshotAt } from '../../model/sources/model-id';
 import type { ModelSource } from '../../model/sources/source';
-import { shortName } from '../../runs/models/listed';
+import { shortName } from '../../experiments/models/listed';
 
 /** The checkpoint in a picked folder: the files beside its shallowest config or GGUF file, so that a parent folder will do. */
 export async function pickedFolder(files: readonly File[]): Promise<ModelSource> {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { withTask } from '../../runs/grid/presets';
+  import { withTask } from '../../experiments/presets';
   import { sum } from '../../stats/series';
   import { counted } from '../../text/units';
   import { download } from '../downloads';

@@ -1,5 +1,5 @@
 import { deleteSavedTask, listSavedTasks, saveTask, type SavedTask } from '../../formats/storage/saved-tasks';
-import type { Experiment } from '../../runs/grid/schema';
+import type { Experiment } from '../../experiments/experiment';
 import type { OwnTask } from '../../tasks/own/outline';
 import { addOwnTask, assertHasItems, ownTaskOf, type TaskName } from '../../tasks/registry';
 import { messageOf } from '../../text/errors';

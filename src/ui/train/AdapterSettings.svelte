@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { BackendChoice } from '../../inference/backends/backend';
-  import { LIMITS } from '../../runs/grid/schema';
-  import { TUNING_LIMITS, type Tuning } from '../../runs/training/tuning';
+  import { LIMITS } from '../../experiments/experiment';
+  import { TUNING_LIMITS, type Tuning } from '../../experiments/tuning';
   import { GLOSSARY } from '../glossary';
   import EngineSettings from '../setup/EngineSettings.svelte';
   import Field from '../setup/Field.svelte';

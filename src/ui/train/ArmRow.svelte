@@ -1,13 +1,13 @@
 <script lang="ts">
-  import type { Comparison } from '../../runs/studies/compare';
-  import { spreadOf, type Spread } from '../../runs/studies/study';
-  import { heldOutDifference, type PooledArm } from '../../runs/training/arms';
-  import { promptName } from '../../runs/grid/describe';
+  import type { Comparison } from '../../analysis/compare';
+  import { spreadOf, type Spread } from '../../analysis/arms';
+  import { heldOutDifference, type PooledArm } from '../../analysis/training-arms';
+  import { promptName } from '../../experiments/describe';
   import { formatPercent, formatSigned } from '../../text/units';
   import { differenceFigure } from '../../figures/difference';
   import Heatmap from '../results/Heatmap.svelte';
   import Plot from '../results/Plot.svelte';
-  import { comparisonSummary } from '../runs/comparison-summary';
+  import { comparisonSummary } from '../../figures/comparison-summary';
   import type { PublishedTable } from './published-tables';
 
   /** One arm, or a pair whose second is set against its first. */

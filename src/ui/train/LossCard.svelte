@@ -1,8 +1,7 @@
 <script lang="ts">
-  import { spreadOf, type Answered } from '../../runs/studies/study';
-  import type { AnyRecipe } from '../../runs/training/plan';
-  import { recentLoss } from '../../runs/training/report';
-  import type { SeedProgress } from '../../runs/training/training';
+  import { spreadOf, type Answered } from '../../analysis/arms';
+  import type { AnyRecipe } from '../../experiments/training-plan';
+  import { recentLoss, type SeedProgress } from '../../analysis/training-report';
   import { mean } from '../../stats/series';
   import { cellKey } from '../../tasks/grid';
   import { formatPercent } from '../../text/units';
@@ -43,7 +42,9 @@
 
   const losses = $derived(
     seeds
-      .filter(({ seed }) => replay.shown.some((own) => own.seed === seed && own.step > 0))
+      .filter(({ seed, losses }) =>
+        replay.shown.some((own) => own.seed === seed && own.step > 0 && own.step <= losses.length),
+      )
       .map(({ losses }) => recentLoss(losses.slice(0, step))),
   );
   const scores = $derived<Record<string, { value: string; before?: string; spread?: string }>>({

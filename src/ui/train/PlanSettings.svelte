@@ -1,14 +1,14 @@
 <script lang="ts" module>
-  import type { PlanKind, TrainingPlan } from '../../runs/training/plan';
+  import type { PlanKind, TrainingPlan } from '../../experiments/training-plan';
 
   /** The settings of the kinds that are not on show, so that a look at another loses nothing. */
   const setAside: Partial<Record<PlanKind, TrainingPlan>> = {};
 </script>
 
 <script lang="ts">
-  import { paperPlan, scaleOf, type PaperScale } from '../../runs/training/paper';
-  import { kindOf, MAX_SEEDS } from '../../runs/training/plan';
-  import { overTuning, starterTuning, TUNING_LIMITS } from '../../runs/training/tuning';
+  import { paperPlan, scaleOf, type PaperScale } from '../../experiments/paper';
+  import { kindOf, MAX_SEEDS } from '../../experiments/training-plan';
+  import { overTuning, starterTuning, TUNING_LIMITS } from '../../experiments/tuning';
   import { ITEM_LIMITS } from '../../tasks/grid-task';
   import type { TaskName } from '../../tasks/registry';
   import { RECIPE_LIMITS } from '../../training/recipe';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { PAPER_SCALE_NAMES, PAPER_SCALES, type PaperScale } from '../../runs/training/paper';
+  import { PAPER_SCALE_NAMES, PAPER_SCALES, type PaperScale } from '../../experiments/paper';
   import Field from '../setup/Field.svelte';
   import type { ScaleTimes } from './forecasts.svelte';
 

@@ -1,7 +1,6 @@
 <script lang="ts">
-  import { armRows, pooledArms } from '../../runs/training/arms';
-  import { membersOf, recipeOf, type TrainingPlan } from '../../runs/training/plan';
-  import type { Checkpoint, SeedProgress } from '../../runs/training/training';
+  import { armRows, pooledArms } from '../../analysis/training-arms';
+  import { membersOf, recipeOf, type TrainingPlan } from '../../experiments/training-plan';
   import { DEFAULT_TASK } from '../../tasks/registry';
   import { isTuning, stepsOf } from '../../training/tuning';
   import Segmented from '../controls/Segmented.svelte';
@@ -12,6 +11,7 @@
   import { addressOf } from '../views';
   import ArmRow from './ArmRow.svelte';
   import { publishedTables, type PublishedTable } from './published-tables';
+  import type { Checkpoint, SeedProgress } from '../../analysis/training-report';
 
   interface Props {
     plan: TrainingPlan;

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { POSITION_ENCODINGS } from '../../model/positions';
-  import { ENCODING_NAMES } from '../../runs/grid/describe';
+  import { ENCODING_NAMES } from '../../experiments/describe';
   import { TASKS } from '../../tasks/registry';
   import { RECIPE_LIMITS, type Recipe } from '../../training/recipe';
   import { MODEL_SIZES, starterRecipe, type ModelSize } from '../../training/starters';

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import { studyText } from '../../formats/study-file';
-  import { untunedWarnings } from '../../runs/grid/answer-warnings';
-  import { loadStatus, READY } from '../../runs/status';
-  import { trainingStatus } from '../../runs/training/status';
-  import { isUnderWay } from '../../runs/store';
-  import { scaleOf } from '../../runs/training/paper';
-  import { kindOf, memberName, modelName, recipeOf, type TrainingPlan } from '../../runs/training/plan';
+  import { untunedWarnings } from '../../analysis/answer-warnings';
+  import { loadStatus, READY } from '../../jobs/status';
+  import { trainingStatus } from '../../jobs/training/status';
+  import { isUnderWay } from '../../jobs/store';
+  import { scaleOf } from '../../experiments/paper';
+  import { kindOf, memberName, modelName, recipeOf, type TrainingPlan } from '../../experiments/training-plan';
   import { counted } from '../../text/units';
   import { starterRecipe } from '../../training/starters';
   import { download } from '../downloads';
@@ -27,6 +27,7 @@
   import ExportModel from './ExportModel.svelte';
   import { provenanceLine } from '../../figures/provenance';
   import { setProvenance } from '../results/provenance-context';
+  import type { Checkpoint } from '../../analysis/training-report';
 
   const { session, training }: { session: Session; training: TrainingSession } = $props();
   const INVITATIONS = {
@@ -38,24 +39,35 @@
   const { shown, base, checked } = $derived(training);
   const lastValid = $derived.by(() => (validPlan = checked.valid ?? validPlan));
   /** The training's, and before any the one that the settings describe. */
-  const plan = $derived(shown?.work.plan ?? lastValid);
+  const plan = $derived(shown?.job.plan ?? lastValid);
   const kind = $derived(kindOf(plan));
   const isBusy = $derived(training.desk.isBusy);
   const phase = $derived(base && training.host.phase);
-  const partial = $derived(shown?.work.partial);
+  const partial = $derived(shown?.job.partial);
   const tested = $derived(shown?.results ?? []);
   const checkpoints = $derived(partial ? [...tested, partial] : tested);
   const replay = new Replay(() => ({ checkpoints, isBusy: isUnderWay(shown?.status) }));
-  const only = $derived(kind !== 'study' && replay.shown.length === 1 ? replay.shown[0] : undefined);
-  const names = $derived(training.kept.map(({ name }) => name).join(', '));
+  /** A halted tuning's adapter has no test, and is what there is to take unless an earlier checkpoint is chosen. */
+  const only = $derived.by((): Pick<Checkpoint, 'seed' | 'arm' | 'step' | 'files' | 'savedAs'> | undefined => {
+    if (kind === 'study') return undefined;
+    const { head } = shown?.job.trainings.find((each) => each.head.halted) ?? {};
+    if (head?.halted && replay.place === undefined && replay.seed === undefined)
+      return { seed: head.seed, ...head.halted };
+    return replay.shown.length === 1 ? replay.shown[0] : undefined;
+  });
+  const names = $derived(
+    tested.flatMap(({ savedAs }) => (savedAs && session.shelf.savedAs(savedAs) ? savedAs : [])).join(', '),
+  );
   /** Where it is paused or stopped, that step's checkpoint is on its way. */
-  const isSettled = $derived(shown?.status !== 'running' && (!isBusy || shown?.work.isTested));
+  const isSettled = $derived(
+    shown?.status !== 'running' && (!isBusy || shown?.job.trainings.every((each) => each.isSettled)),
+  );
   const alternative = $derived(training.host.alternative?.refused === base?.draft.model && training.host.alternative);
   const forecasts = forecastsOf(() => ({ session, training, plan: lastValid }));
 
   const status = $derived.by(() => {
     if (phase) return loadStatus(phase);
-    return shown ? trainingStatus(shown.work) : { ...READY, detail: INVITATIONS[kind] };
+    return shown ? trainingStatus(shown.job) : { ...READY, detail: INVITATIONS[kind] };
   });
 
   onMount(() => void training.welcome());
@@ -72,16 +84,18 @@
   }
 
   const studied = $derived(
-    tested.flatMap((each) => (each.files ? [{ name: memberName(recipeOf(plan, each), each), files: each.files }] : [])),
+    tested.flatMap((each) =>
+      each.files ? [{ name: each.savedAs ?? memberName(recipeOf(plan, each), each), files: each.files }] : [],
+    ),
   );
 
   function saveStudy() {
     const name = kind === 'tuning' ? modelName(plan.recipe) : scaleOf(plan) ? 'paper' : plan.recipe.task;
-    if (shown) download(`${name}.study.json`, new Blob([studyText(shown.work)], { type: 'application/json' }));
+    if (shown) download(`${name}.study.json`, new Blob([studyText(shown.job)], { type: 'application/json' }));
   }
 
   setProvenance(() => {
-    const { base: model = { name: modelName(plan.recipe) }, setup } = shown?.work.head ?? {};
+    const { base: model = { name: only?.savedAs ?? modelName(plan.recipe) }, setup } = shown?.job.head ?? {};
     return setup && provenanceLine({ ...model, backend: setup.backend }, plan.recipe.seed);
   });
 </script>
@@ -104,15 +118,18 @@
   {/snippet}
   <StatusCard
     {status}
-    backend={phase ? training.host.backend : shown?.work.head.setup?.backend}
-    note={names && `Saved in this browser, and listed among the models: ${names}.`}
-    warnings={shown?.work.head.base && [...(shown.work.head.base.warnings ?? []), ...untunedWarnings(tested)]}
+    backend={phase ? training.host.backend : shown?.job.head.setup?.backend}
+    note={(!isBusy && shown?.job.caveat) || (names && `Saved in this browser, and listed among the models: ${names}.`)}
+    warnings={shown?.job.head.base && [...(shown.job.head.base.warnings ?? []), ...untunedWarnings(tested)]}
     error={training.desk.error}
   >
     {#if alternative}
       <button class="primary" onclick={() => base?.chooseModel(alternative.model)}>Use {alternative.model}</button>
     {/if}
     {#if shown}<ResumeButton {shown} {isBusy} onclick={() => training.resume()} />{/if}
+    {#if shown?.job.obstacle}
+      <button class="primary" disabled={isBusy || !checked.valid} onclick={start}>Start again</button>
+    {/if}
     {#if kind !== 'tiny' && tested.length > 0 && isSettled}<button onclick={saveStudy}>Save results</button>{/if}
     {#if kind === 'study' && isSettled && studied.length > 0}<ExportModel
         models={studied}
@@ -125,14 +142,17 @@
         checkpoint: only,
         files: only.files,
       })}
-      <ExportModel models={[{ name: modelName(recipe, checkpoint.step), files }]} trained={recipe} />
+      <ExportModel
+        models={[{ name: checkpoint.savedAs ?? modelName(recipe, checkpoint.step), files }]}
+        trained={recipe}
+      />
       <button onclick={() => training.keep(recipe, checkpoint).then(run)}>Run this model</button>
     {/if}
   </StatusCard>
   <WorkNotes owner={training} />
   {#if kind === 'study'}
-    <StudyResults {plan} seeds={shown?.work.seeds ?? []} {tested} {partial} />
+    <StudyResults {plan} seeds={shown?.job.seeds ?? []} {tested} {partial} />
   {:else}
-    <TrainingResults {plan} seeds={shown?.work.seeds ?? []} layers={shown?.work.head.base?.layers} {tested} {replay} />
+    <TrainingResults {plan} seeds={shown?.job.seeds ?? []} layers={shown?.job.head.base?.layers} {tested} {replay} />
   {/if}
 </Frame>

@@ -1,9 +1,8 @@
 <script lang="ts">
   import type { Target } from '../../probes/curve';
-  import type { TrainingPlan } from '../../runs/training/plan';
-  import { pooledTests } from '../../runs/training/report';
-  import type { Checkpoint, SeedProgress } from '../../runs/training/training';
-  import { shownCells } from '../../runs/grid/spec';
+  import type { TrainingPlan } from '../../experiments/training-plan';
+  import { pooledTests, type Checkpoint, type SeedProgress } from '../../analysis/training-report';
+  import { shownCells } from '../../experiments/spec';
   import { cellKey, type Cell } from '../../tasks/grid';
   import { isTuning } from '../../training/tuning';
   import CurvesCard from '../results/CurvesCard.svelte';

@@ -1,6 +1,6 @@
-import { deviceOf, planWork } from '../../runs/timing/training-forecast';
-import { PAPER_SCALE_NAMES, paperPlan, scaleOf, type PaperScale } from '../../runs/training/paper';
-import { kindOf, type TrainingPlan } from '../../runs/training/plan';
+import { deviceOf, planWork } from '../../jobs/timing/training-forecast';
+import { PAPER_SCALE_NAMES, paperPlan, scaleOf, type PaperScale } from '../../experiments/paper';
+import { kindOf, type TrainingPlan } from '../../experiments/training-plan';
 import { messageOf } from '../../text/errors';
 import { formatDuration } from '../../text/units';
 import { isTuning } from '../../training/tuning';

@@ -1,6 +1,6 @@
 import { answeredIn } from '../../formats/run-file';
 import { browserStore } from '../../formats/storage/database';
-import type { GridHead } from '../../runs/grid/grid-run';
+import type { GridHead } from '../../jobs/grid/grid-run';
 
 export type PublishedTable = ReturnType<typeof answeredIn>;
 

@@ -1,5 +1,5 @@
-import { studyOf } from '../../runs/studies/study';
-import type { Checkpoint } from '../../runs/training/training';
+import { studyOf } from '../../analysis/arms';
+import type { Checkpoint } from '../../analysis/training-report';
 
 /** A training's checkpoints as a study, with an arm for each step. Until the user chooses, it follows the training. */
 export class Replay {

@@ -1,32 +1,31 @@
 import { isAdapter } from '../../model/sources/adapter-config';
 import { filesOf, type ModelSource } from '../../model/sources/source';
-import { Host, type Machine } from '../../runs/host';
-import { SMALLEST_MODEL } from '../../runs/models/listed';
-import { isUnderWay } from '../../runs/store';
-import { memberName, parsePlan, type AnyRecipe, type TrainingPlan } from '../../runs/training/plan';
-import { Training, type Checkpoint } from '../../runs/training/training';
+import { Host, type Machine } from '../../jobs/host';
+import { SMALLEST_MODEL } from '../../experiments/models/listed';
+import { isUnderWay } from '../../jobs/store';
+import { memberName, parsePlan, type AnyRecipe, type TrainingPlan } from '../../experiments/training-plan';
 import { messageOf } from '../../text/errors';
 import { recipeIn } from '../../training/recipe';
 import { starterRecipe } from '../../training/starters';
-import { isTuning } from '../../training/tuning';
+import { isTuning, examplesAt, stepsOf } from '../../training/tuning';
 import { check, validOf } from '../checked';
 import { live } from '../live.svelte';
 import { PageDesk } from '../page-desk.svelte';
 import type { Session } from '../session.svelte';
 import { settingLabel } from '../setup/labels';
 import type { ModelChooser } from '../setup/model-controls';
-import { workers } from '../workers';
+import { workers, pagePool } from '../workers';
 import { taskShelf } from '../tasks/task-shelf.svelte';
 import { seenOutsideGrid } from '../../tasks/grid';
 import { knownTask } from '../../tasks/registry';
 import { remember } from '../lasting.svelte';
 import { recall } from '../remembered';
+import { TrainingStudy } from '../../jobs/training/training-study';
+import type { Checkpoint } from '../../analysis/training-report';
 
 /** The Train view's state: the plan being edited, and the training on show. */
-export class TrainingSession extends PageDesk<Training> {
+export class TrainingSession extends PageDesk<TrainingStudy> {
   draft = $state<TrainingPlan>({ recipe: starterRecipe(), seeds: 1, backend: 'auto' });
-  /** The names under which this training's models were saved. */
-  kept = $state.raw<{ checkpoint: Checkpoint; name: string }[]>([]);
   readonly host: Host;
   readonly checked = $derived(
     check(() => {
@@ -56,16 +55,20 @@ export class TrainingSession extends PageDesk<Training> {
     const left = isIdle ? undefined : (recall('train') as TrainingPlan | undefined);
     super({
       view: 'train',
-      kind: Training.kind,
+      kind: TrainingStudy.kind,
       host,
       isIdle,
       isSlowToRedo: ({ status }) => isUnderWay(status),
-      open: (saved) => new Training(saved, { ...workers, onTrained: (...model) => this.keep(...model) }),
+      open: (saved) =>
+        new TrainingStudy(saved, {
+          ...workers,
+          pool: pagePool(),
+          onCheckpoint: (...tested) => this.keepIfLast(...tested),
+        }),
       mayGoOn: async ({ plan: { recipe, backend } }) =>
         !isTuning(recipe) || session.shelf.isAtHand({ experiment: { ...recipe, backend, adapter: '' } }),
       onShow: ({ head }, isStored) => {
         if (isStored && !(left && this.isUntouched)) this.draft = structuredClone(head.plan);
-        this.kept = [];
       },
     });
     this.host = live(host);
@@ -86,12 +89,12 @@ export class TrainingSession extends PageDesk<Training> {
     this.touch();
     this.desk.put();
     this.desk.report(undefined);
-    [this.draft, this.kept] = [plan, []];
+    this.draft = plan;
   }
 
   start(): Promise<void> {
     this.touch();
-    return this.desk.start(() => Promise.resolve(Training.begin(validOf(this.checked))));
+    return this.desk.start(() => Promise.resolve(TrainingStudy.begin(validOf(this.checked))));
   }
 
   /** The form may have changed since it was stopped. */
@@ -101,17 +104,20 @@ export class TrainingSession extends PageDesk<Training> {
   }
 
   /** Saves the checkpoint in the browser, once, and returns its name there. Undefined if that failed. */
-  async keep(recipe: AnyRecipe, checkpoint: Checkpoint): Promise<string | undefined> {
+  async keep(recipe: AnyRecipe, checkpoint: Pick<Checkpoint, 'step' | 'arm' | 'files'>): Promise<string | undefined> {
     const { files } = checkpoint;
     if (!files) return undefined;
     try {
-      const name = await this.session.shelf.save(memberName(recipe, checkpoint), recipe, files);
-      this.kept = [...this.kept.filter((own) => own.checkpoint !== checkpoint), { checkpoint, name }];
-      return name;
+      const learned = isTuning(recipe) ? { ...recipe, examples: examplesAt(recipe, checkpoint.step) } : recipe;
+      return await this.session.shelf.save(memberName(recipe, checkpoint), learned, files);
     } catch (error) {
       this.desk.report(`This browser could not save the model (${messageOf(error)}). Export it, to keep it.`);
       return undefined;
     }
+  }
+
+  private async keepIfLast(checkpoint: Checkpoint, recipe: AnyRecipe): Promise<Partial<Checkpoint> | undefined> {
+    return checkpoint.step === stepsOf(recipe) ? { savedAs: await this.keep(recipe, checkpoint) } : undefined;
   }
 
   private async addBase(source: ModelSource, choose: (model: string) => void): Promise<void> {

@@ -1,41 +1,41 @@
 <script lang="ts" module>
   import { browserStore } from '../../formats/storage/database';
-  import { StudyRunner } from '../../runs/studies/study-runner';
+  import { RunStudy } from '../../jobs/run-study';
   import { lasting } from '../lasting.svelte';
   import { live } from '../live.svelte';
   import { workers } from '../workers';
 
   /** It outlives the card, so that a control is run once. */
-  const study = lasting(() => live(new StudyRunner(browserStore, workers.openProbes)));
+  const study = lasting(() => live(new RunStudy({ ledger: browserStore, ...workers })));
 </script>
 
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { GridRun } from '../../runs/grid/grid-run';
-  import { controlsOf } from '../../runs/interventions/controls';
-  import { interventionName } from '../../runs/interventions/settings';
-  import { isSameModel } from '../../runs/models/record';
-  import { runStatus } from '../../runs/status';
-  import { compareRuns } from '../../runs/studies/compare';
+  import type { GridRun } from '../../jobs/grid/grid-run';
+  import { controlsOf } from '../../jobs/interventions/controls';
+  import { interventionName } from '../../experiments/interventions';
+  import { runStatus } from '../../jobs/status';
+  import { compareRuns } from '../../analysis/compare';
   import Term from '../controls/Term.svelte';
   import { differenceFigure } from '../../figures/difference';
   import Plot from '../results/Plot.svelte';
-  import { comparisonSummary } from '../runs/comparison-summary';
+  import { comparisonSummary } from '../../figures/comparison-summary';
   import type { Session } from '../session.svelte';
 
   const { session, run }: { session: Session; run: GridRun } = $props();
   const planned = $derived(controlsOf(run.spec).map((arm) => ({ ...arm, id: `${run.model.fingerprint} ${arm.id}` })));
-  const arms = $derived(planned.map((arm) => ({ ...arm, control: study.runs.find(({ id }) => id === arm.id)?.run })));
+  const arms = $derived(
+    planned.map((arm) => ({ ...arm, control: study.jobs.find((begun) => begun.arm === arm.id)?.job })),
+  );
   const waiting = $derived(arms.find(({ control }) => !control?.isWhole));
-  const status = $derived(study.runs && waiting?.control?.status === 'running' && runStatus(waiting.control).detail);
+  const status = $derived(study.jobs && waiting?.control?.status === 'running' && runStatus(waiting.control).detail);
 
   const start = () =>
     session.desk.borrow(async (loan) => {
-      await study.runSeed(loan, planned, (control) => {
-        if (!isSameModel(control.model, run.model))
-          throw new Error(`${run.model.name} is no longer the model of this run.`);
-      });
-      for (const { run: control } of study.runs) control.close();
+      // It throws if the model is no longer the run's.
+      await loan.use(run.choice, { earlier: run.model }, () => Promise.resolve());
+      await study.runSeed(loan, planned);
+      study.close();
     });
 
   let tried: GridRun | undefined;

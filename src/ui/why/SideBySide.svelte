@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Written } from '../../runs/inspection/pair';
+  import type { Written } from '../../jobs/inspection/pair';
   import { integers } from '../../stats/series';
   import { writingFigure } from '../../figures/writing';
   import { counted } from '../../text/units';

@@ -1,17 +1,17 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { GridRun } from '../../runs/grid/grid-run';
-  import type { Result } from '../../runs/grid/results';
-  import { interventionName, withoutIntervention } from '../../runs/interventions/settings';
-  import { engineOf, withoutInternals } from '../../runs/models/engines';
-  import { mistakesOf } from '../../runs/why/mistakes';
+  import type { GridRun } from '../../jobs/grid/grid-run';
+  import type { Result } from '../../experiments/results';
+  import { interventionName, withoutIntervention } from '../../experiments/interventions';
+  import { engineOf, withoutInternals } from '../../experiments/models/engines';
+  import { mistakesOf } from '../../analysis/mistakes';
   import FileInput from '../controls/FileInput.svelte';
   import Segmented from '../controls/Segmented.svelte';
   import Term from '../controls/Term.svelte';
   import Plot from '../results/Plot.svelte';
   import type { Session } from '../session.svelte';
   import { explainerOf } from './explainer.svelte';
-  import { answerLengthFigure, firstWrongFigure, heightFor, stoppingFigure, tokenMapFigure } from './figures';
+  import { answerLengthFigure, firstWrongFigure, heightFor, stoppingFigure, tokenMapFigure } from '../../figures/why';
 
   const { session, run, results }: { session: Session; run: GridRun; results: readonly Result[] } = $props();
   const explainer = $derived(run && untrack(() => explainerOf(session, run)));

@@ -1,11 +1,11 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { readLabelFile } from '../../formats/label-file';
-import type { GridRun } from '../../runs/grid/grid-run';
-import type { Workbench } from '../../runs/interventions/prepare';
-import { useNative } from '../../runs/native';
-import { mapLabel, type LabelMap } from '../../runs/why/explain';
-import { measureStopping, type Stopping } from '../../runs/why/stopping';
-import type { LabelFile } from '../../runs/why/token-labels';
+import type { GridRun } from '../../jobs/grid/grid-run';
+import type { Workbench } from '../../jobs/interventions/prepare';
+import { useNative } from '../../jobs/native';
+import { mapLabel, type LabelMap } from '../../jobs/why/explain';
+import { measureStopping, type Stopping } from '../../jobs/why/stopping';
+import type { LabelFile } from '../../jobs/why/token-labels';
 import { TASKS } from '../../tasks/registry';
 import { messageOf } from '../../text/errors';
 import { lasting } from '../lasting.svelte';
@@ -50,7 +50,7 @@ class Explainer {
   /** What the tab on show needs. */
   measure(): Promise<void> {
     const [{ tab, label, file }, { spec, model }] = [this, this.run];
-    const job = async (bench: Workbench) => {
+    const work = async (bench: Workbench) => {
       if (tab === 'stopping') return void (this.stopping = await measureStopping(bench, spec));
       const map = await mapLabel(bench, workers.openProbes, { spec, label, file });
       if (file === this.file) this.maps.set(label, map);
@@ -60,7 +60,7 @@ class Explainer {
     return this.session.desk.borrow(async (loan) => {
       [this.progress, this.error] = ['Starting…', undefined];
       await useNative(loan, spec, { earlier: model }, (ready) =>
-        job({ ...ready, onProgress, isCancelled: () => loan.isCancelled }),
+        work({ ...ready, onProgress, isCancelled: () => loan.isCancelled }),
       ).catch((error: unknown) => (this.error = loan.isCancelled ? 'It was stopped.' : messageOf(error)));
       this.progress = undefined;
     });

@@ -1,0 +1,78 @@
+import * as z from 'zod';
+import { integers } from '../stats/series';
+import { fullBlock, lengthsIn, MOST_STEPS } from '../tasks/grid';
+import { TASK_NAMES, TASKS, type AnyItem, type TaskName } from '../tasks/registry';
+import { numberBetween, oneOf, parseSettings, type NameOf } from '../text/settings';
+import { trainedCells, type Recipe } from '../training/recipe';
+import { presetExperiment, taskExperiment } from './presets';
+import { experimentCells, experimentSchema, parseExperiment, type Experiment } from './experiment';
+import { assertReadable, trainedExperiment } from './trained';
+
+export const CHECKUP_MINUTES = { usual: 5, least: 0.05, most: 600 };
+/** Of a task with long contexts: about 3,500 tokens. */
+const LONGEST_CONTEXT = 512;
+
+export const checkupSchema = z.strictObject({
+  ...experimentSchema.pick({ model: true, adapter: true, endpoint: true, bits: true, backend: true, seed: true }).shape,
+  minutes: numberBetween(CHECKUP_MINUTES.least, CHECKUP_MINUTES.most),
+  /** Without it, each task has its usual mode. */
+  answerMode: oneOf(['free']).optional(),
+});
+
+export type CheckupSettings = z.infer<typeof checkupSchema>;
+
+export interface CheckupPlan {
+  settings: CheckupSettings;
+  /** One for each task. Its lengths are those that the search may ask. */
+  experiments: Experiment[];
+  /** By task, the items of an earlier checkup, which are asked before any other. */
+  first?: Record<TaskName, AnyItem[]>;
+}
+
+function experimentFor(task: TaskName): Experiment {
+  const { checkup, longest = 0 } = TASKS[task];
+  const preset = taskExperiment(task);
+  if (preset.ownTask) return preset;
+  const long = TASKS[task].itemsToAContext && longest > MOST_STEPS ? lengthsIn([64, LONGEST_CONTEXT]) : [];
+  return { ...preset, ...checkup, lengths: [...integers(0, MOST_STEPS), ...long] };
+}
+
+/** The search looks for a fall, so it starts where the model's training did. */
+function trainedFor(model: string, recipe: Recipe): Experiment {
+  const own = trainedExperiment(model, recipe);
+  const first = Math.min(...trainedCells(recipe).map(({ length }) => length));
+  return {
+    ...own,
+    lengths: [...new Set(experimentCells(own).map(({ length }) => length))].filter((length) => length >= first),
+  };
+}
+
+/** A task has one curve, so its types must share their lengths. */
+function blockOf(experiment: Experiment): Pick<Experiment, 'types' | 'lengths'> {
+  const cells = fullBlock(experimentCells(experiment));
+  return {
+    types: [...new Set(cells.map(({ type }) => type))],
+    lengths: [...new Set(cells.map(({ length }) => length))],
+  };
+}
+
+/** Without `tasks` it takes all the built-in ones, or for a tiny model its own. */
+export function planCheckup(
+  given: object,
+  recipe: Recipe | undefined,
+  tasks: TaskName[] | undefined,
+  nameOf: NameOf,
+): CheckupPlan {
+  const { model, adapter, bits, backend, seed } = presetExperiment();
+  const usual = { model, adapter, bits: recipe ? 32 : bits, backend, seed, minutes: CHECKUP_MINUTES.usual };
+  const asked = parseSettings(checkupSchema, { ...usual, ...given }, 'A checkup', nameOf);
+  const settings: CheckupSettings = asked.endpoint ? { ...asked, answerMode: 'free' } : asked;
+  const experiments = [...new Set(tasks ?? (recipe ? [recipe.task] : TASK_NAMES))].map((task) => {
+    const own = recipe ? trainedFor(settings.model, recipe) : experimentFor(task);
+    if (recipe) assertReadable({ ...own, task }, recipe);
+    const answerMode = settings.answerMode ?? own.answerMode;
+    const block = (recipe ?? own.ownTask) && blockOf(own);
+    return parseExperiment(experimentSchema.strip().parse({ ...own, ...block, ...settings, answerMode }), nameOf);
+  });
+  return { settings, experiments };
+}

@@ -1,0 +1,93 @@
+// An intervention is some of an experiment's settings. Each is absent unless it is used.
+import * as z from 'zod';
+import { TASKS, type TaskName } from '../tasks/registry';
+import { Declined } from '../text/errors';
+import { between, numberBetween, oneOf, onOrOff, type NameOf } from '../text/settings';
+import { counted } from '../text/units';
+
+const MOST = 256;
+const HEADS_RULE = 'must list heads as layer and head, both from 1, such as 1.3,2.1';
+const fromOne = (rule: string) => z.int(rule).min(1).max(MOST);
+
+export const interventionSchema = z
+  .object({
+    ablateHeads: z.array(z.tuple([fromOne(HEADS_RULE), fromOne(HEADS_RULE)], HEADS_RULE), HEADS_RULE),
+    ablateMlps: z.array(fromOne('must list layers from 1'), 'must list layers from 1'),
+    ablation: oneOf(['zero', 'mean']),
+    patchLayer: between(0, MOST),
+    steer: z.string('must be the name of a label'),
+    steerLayer: between(0, MOST),
+    steerBy: numberBetween(-100, 100),
+    steerRandomly: onOrOff,
+    forbidStop: onOrOff,
+  })
+  .partial();
+export type Intervention = z.infer<typeof interventionSchema>;
+export const INTERVENTION_SETTINGS = interventionSchema.keyof().options;
+
+export const USUAL_STEERING = { steerLayer: 1, steerBy: 1 };
+
+const numbersIn = (text: string, gap: string) =>
+  text.split(gap).map((part) => (/^\s*\d+\s*$/.test(part) ? Number(part) : part));
+
+/** "1.3, 2.1". What is no number is passed on, so that the schema words the error. */
+export const readHeads = (text: string) => text.split(',').map((head) => numbersIn(head, '.'));
+export const readLayers = (text: string) => numbersIn(text, ',');
+
+export function withoutIntervention<Settings extends Intervention>(settings: Settings): Settings {
+  return Object.fromEntries(Object.entries(settings).filter(([key]) => !(key in interventionSchema.shape))) as Settings;
+}
+
+/** A class has no one direction. */
+export function steerableLabels(task: TaskName): string[] {
+  return Object.entries(TASKS[task].labels).flatMap(([label, { kind }]) => (kind === 'class' ? [] : [label]));
+}
+
+export function assertIntervention(
+  settings: Intervention & { task: TaskName; answerMode: string },
+  nameOf: NameOf,
+): void {
+  const { task, steer, forbidStop, answerMode } = settings;
+  if (steer !== undefined && !steerableLabels(task).includes(steer))
+    throw new Error(`${nameOf('steer')} must be one of ${steerableLabels(task).join(', ')} for ${task}.`);
+  const stray = (['steerLayer', 'steerBy', 'steerRandomly'] as const).find((own) => settings[own] !== undefined);
+  if (stray && steer === undefined) throw new Error(`${nameOf(stray)} needs a label to steer by.`);
+  if (forbidStop && answerMode === 'choice')
+    throw new Error('A choice is among whole answers, so it has no early stop to forbid.');
+}
+
+export function assertModelHas(settings: Intervention, { layers, heads }: { layers: number; heads: number }): void {
+  const { ablateHeads = [], ablateMlps = [], patchLayer = 0, steerLayer = 0 } = settings;
+  const layer = Math.max(...ablateHeads.map(([own]) => own), ...ablateMlps, patchLayer, steerLayer);
+  const head = Math.max(...ablateHeads.map(([, own]) => own));
+  if (layer > layers) throw new Declined(`There is no layer ${layer}: the model has ${counted(layers, 'layer')}.`);
+  if (head > heads)
+    throw new Declined(`There is no head ${head}: each layer of the model has ${counted(heads, 'head')}.`);
+}
+
+/** In a few words, or none where nothing is changed. */
+export function interventionName(settings: Intervention): string | undefined {
+  const { ablateHeads = [], ablateMlps = [], ablation, patchLayer, steer, steerRandomly, forbidStop } = settings;
+  const { steerLayer = USUAL_STEERING.steerLayer, steerBy = USUAL_STEERING.steerBy } = settings;
+  const listed = (noun: string, names: (string | number)[]) =>
+    names.length > 4 ? counted(names.length, noun) : `${noun}${names.length > 1 ? 's' : ''} ${names.join(', ')}`;
+  const ablated = [
+    ...(ablateHeads.length > 0
+      ? [
+          listed(
+            'head',
+            ablateHeads.map((head) => head.join('.')),
+          ),
+        ]
+      : []),
+    ...(ablateMlps.length > 0 ? [listed('MLP', ablateMlps)] : []),
+  ];
+  const parts = [
+    ablated.length > 0 && `${ablated.join(' and ')} ${ablation === 'mean' ? 'at the mean' : 'zeroed'}`,
+    patchLayer !== undefined && `layer ${patchLayer} patched from another item`,
+    steer !== undefined &&
+      `layer ${steerLayer} steered by ${steerBy} ${steerRandomly ? 'in a random direction' : `along “${steer}”`}`,
+    forbidStop && 'no early stop',
+  ];
+  return parts.filter(Boolean).join('; ') || undefined;
+}

@@ -1,0 +1,73 @@
+// A fine-tuning's recipe is an experiment, which words its examples and is its test, and the adapter's settings.
+import * as z from 'zod';
+import { parseJson } from '../model/documents';
+import { readText, type ModelFiles } from '../model/sources/files';
+import { spannedLengths } from '../tasks/settings';
+import { knownTask, TASKS, type TaskName } from '../tasks/registry';
+import { between, numberBetween, parseSettings, wordOr, type NameOf } from '../text/settings';
+import { trainedCells } from '../training/recipe';
+import { FIRST_TO_TRAIN, starterRecipe } from '../training/starters';
+import { TUNING_FILE } from '../training/tuning';
+import { taskExperiment } from './presets';
+import { experimentSchema, parseExperiment, type Experiment } from './experiment';
+import { INTERVENTION_SETTINGS, type Intervention } from './interventions';
+import { readTaskFile } from '../training/task-file';
+
+export const TUNING_LIMITS = { rank: 64, layers: 256, examples: 1_000_000, batchSize: 256 };
+
+const UNTUNED = Object.fromEntries(INTERVENTION_SETTINGS.map((name) => [name, true])) as Record<
+  keyof Intervention,
+  true
+>;
+const tuningSchema = experimentSchema
+  .omit({ adapter: true, endpoint: true, backend: true, itemSet: true, askAll: true, ...UNTUNED })
+  .extend({
+    // A tuning teaches its model the layout.
+    layout: experimentSchema.shape.layout.transform((layout) => (layout === 'auto' ? 'published' : layout)),
+    rank: between(1, TUNING_LIMITS.rank),
+    layers: wordOr('all', 1, TUNING_LIMITS.layers),
+    examples: between(1, TUNING_LIMITS.examples),
+    batchSize: between(1, TUNING_LIMITS.batchSize),
+    learningRate: numberBetween(1e-6, 1000),
+  });
+export type Tuning = z.infer<typeof tuningSchema>;
+
+/** docs/training.md has the measurements behind them. */
+export const ADAPTER_DEFAULTS = { rank: 8, layers: 'all', examples: 800, batchSize: 8, learningRate: 0.001 } as const;
+
+/** The test of a tuned model, or with no adapter, of the untuned one. */
+export function tunedExperiment(tuning: Tuning, adapter = ''): Experiment {
+  return experimentSchema.strip().parse({ ...tuning, adapter, backend: 'auto' });
+}
+
+export function parseTuning(settings: unknown, nameOf: NameOf = (setting) => setting): Tuning {
+  const tuning = parseSettings(tuningSchema, settings, 'A tuning', nameOf);
+  parseExperiment(tunedExperiment(tuning), nameOf);
+  TASKS[tuning.task].assertCells?.(tuning, trainedCells(tuning));
+  return tuning;
+}
+
+/** Where tuning on a task starts from. The model learns the format, so it needs no instructions and no grammar. */
+export function starterTuning(model: string, task: TaskName = FIRST_TO_TRAIN): Tuning {
+  const { types, regime, span, heldOut, seen, baseSize, scratchpad, prompt, studyCount } = starterRecipe(task);
+  const grid = { types, regime, span, heldOut, seen, baseSize, scratchpad, prompt, studyCount };
+  const own = { ...taskExperiment(task), ...grid, perCell: 4, ...ADAPTER_DEFAULTS, ...TASKS[task].tuningStarter };
+  const wording = { instructions: '', answerMode: 'free', includeSeen: true, lengths: spannedLengths(task, own.span) };
+  return tuningSchema.strip().parse({ ...own, ...wording, model });
+}
+
+/** Settings over a tuning's. The lengths to test follow a new span, unless they are listed too. */
+export function overTuning(tuning: object, settings: Record<string, unknown>): Record<string, unknown> {
+  const span = tuningSchema.shape.span.safeParse(settings.span).data;
+  const task = knownTask({ ...tuning, ...settings });
+  return { ...tuning, ...(span && task && { lengths: spannedLengths(task, span) }), ...settings };
+}
+
+/** The recipe of an adapter that was tuned here. Other tools' files of that name are passed over. */
+export async function tuningIn(files: ModelFiles): Promise<Tuning | undefined> {
+  if (!files.sizes.has(TUNING_FILE)) return undefined;
+  const settings = parseJson(TUNING_FILE, await readText(files, TUNING_FILE), z.looseObject({}));
+  if (!('task' in settings && 'regime' in settings)) return undefined;
+  await readTaskFile(files);
+  return parseTuning(settings, (name) => `In ${TUNING_FILE}, "${name}"`);
+}
