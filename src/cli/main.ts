@@ -12,15 +12,14 @@ import {
   CHECK_FLAGS,
   flagName,
   ITEM_FLAGS,
-  INTERVENTION_FLAGS,
-  MODEL_FLAGS,
   LAB_FLAGS,
-  OWN_TASK_FLAG,
   RUN_FLAGS,
   STUDY_FLAGS,
   TRAIN_FLAGS,
   TRAINING_SET_FLAGS,
   TUNE_FLAGS,
+  EXPLAIN_FLAGS,
+  EXPORT_FLAGS,
 } from './flags';
 import { hubEndpoint } from './hub-cache';
 import { APP_DIRECTORY } from './installed';
@@ -106,7 +105,7 @@ function jobCommand(usage: string): Command {
 addFlags(program.command('items').description('print generated items as JSONL'), ITEM_FLAGS).action(printItems);
 program.command('solve <file>').description('solve the problem of each JSONL line').action(printSolutions);
 program.command('score <file>').description('score the response of each JSONL line').action(printScores);
-addFlags(jobCommand('run [experiment.json]').description('run an experiment'), [...RUN_FLAGS, ...INTERVENTION_FLAGS])
+addFlags(jobCommand('run [experiment.json]').description('run an experiment'), RUN_FLAGS)
   .requiredOption('--out <file>', 'where to save the run')
   .option(...PRESET_OPTION)
   .option(...ITEMS_OPTION)
@@ -169,7 +168,7 @@ addFlags(
   program
     .command('explain <run>')
     .description("print where a run's answers go wrong, and what its model's tokens hold"),
-  [...MODEL_FLAGS, ...OWN_TASK_FLAG],
+  EXPLAIN_FLAGS,
 )
   .option('--label <name>', "probe this one of the task's labels, and not all")
   .option('--labels <file>', 'probe labels of your own')
@@ -196,7 +195,7 @@ program
   .action(exportRun);
 addFlags(
   program.command('export-task [experiment.json]').description('write an experiment as an lm-eval task'),
-  RUN_FLAGS,
+  EXPORT_FLAGS,
 )
   .requiredOption('--out <dir>', 'the folder to write the task to')
   .option(...PRESET_OPTION)

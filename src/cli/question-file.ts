@@ -14,6 +14,7 @@ import { counted } from '../text/units';
 import { blameInput } from './errors';
 import { printLine } from './print';
 import { readBytes } from './read-input';
+import { ownFormatOf } from '../formats/import';
 
 export interface DatasetOptions extends Partial<Record<Role, string>> {
   preset?: string;
@@ -86,6 +87,8 @@ export async function readQuestionFile(
 ): Promise<{ questions: Question[]; reading: Reading }> {
   const bytes = await readBytes(path, FILE_LIMITS.bytes);
   return blameInput(path === '-' ? 'standard input' : path, async () => {
+    if (ownFormatOf(bytes))
+      throw new Error('It is a file that Lengthwise saved, and no question file. lengthwise report reads it.');
     const table = await readTable(new Blob([bytes]), {
       encoding: options.encoding,
       header: headerLine(options.header),

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { integers } from '../stats/series';
 import { fullBlock, lengthsIn, MOST_STEPS } from '../tasks/grid';
 import { TASK_NAMES, TASKS, type AnyItem, type TaskName } from '../tasks/registry';
-import { numberBetween, oneOf, parseSettings, type NameOf } from '../text/settings';
+import { numberBetween, oneOf, parseSettings, setting, type NameOf } from '../text/settings';
 import { trainedCells, type Recipe } from '../training/recipe';
 import { presetExperiment, taskExperiment } from './presets';
 import { experimentCells, experimentSchema, parseExperiment, type Experiment } from './experiment';
@@ -14,9 +14,16 @@ const LONGEST_CONTEXT = 512;
 
 export const checkupSchema = z.strictObject({
   ...experimentSchema.pick({ model: true, adapter: true, endpoint: true, bits: true, backend: true, seed: true }).shape,
-  minutes: numberBetween(CHECKUP_MINUTES.least, CHECKUP_MINUTES.most),
+  minutes: setting(numberBetween(CHECKUP_MINUTES.least, CHECKUP_MINUTES.most), {
+    label: 'Minutes',
+    hint: 'It is useful if you stop it sooner.',
+    help: `By default ${CHECKUP_MINUTES.usual}.`,
+  }),
   /** Without it, each task has its usual mode. */
-  answerMode: oneOf(['free']).optional(),
+  answerMode: setting(oneOf(['free']).optional(), {
+    label: 'Answers',
+    help: 'Constrains no answer, as at an endpoint.',
+  }),
 });
 
 export type CheckupSettings = z.infer<typeof checkupSchema>;

@@ -1,5 +1,4 @@
 import { hostOf } from '../inference/endpoint/address';
-import type { PositionEncoding } from '../model/positions';
 import { rangeOf } from '../stats/series';
 import { TASKS } from '../tasks/registry';
 import { counted } from '../text/units';
@@ -10,15 +9,9 @@ import type { ModelRecord } from './models/record';
 import type { Answered } from '../analysis/arms';
 import type { Experiment } from './experiment';
 import { shownCells, type RunSpec } from './spec';
-
-export const ENCODING_NAMES: Record<PositionEncoding, string> = {
-  rope: 'RoPE',
-  none: 'No positions',
-  learned: 'Learned positions',
-  alibi: 'ALiBi',
-  randomised: 'Randomised positions',
-  coupled: 'Coupled positions',
-};
+import { stockInstructions } from './presets';
+import { ENCODING_NAMES } from '../model/positions';
+import { hexHash } from '../stats/random';
 
 export const joined = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ');
 
@@ -54,13 +47,18 @@ export function titleOf({ experiment, recipe, tunedOn, origin }: RunSpec): strin
   );
 }
 
+/** Two long texts may begin alike, so a hash tells them apart. */
+const instructionsName = (text: string) =>
+  text.trim() ? `own instructions ${hexHash(text).slice(0, 4)}` : 'no instructions';
+
 /** The settings that the title leaves out. */
 export function detailOf({ experiment, recipe, itemSet, shard, origin, quantization }: RunSpec, seeds = 1): string {
-  const { task, answerMode, layout } = experiment;
+  const { task, answerMode, layout, instructions } = experiment;
   return joined(
     itemSet ? `${itemSet.isPublished ? 'published ' : ''}${itemSet.name}` : TASKS[task].describe(experiment),
     `${answerMode} answers`,
     layout === 'chat' && 'chat layout',
+    !origin && !recipe && instructions !== stockInstructions(experiment) && instructionsName(instructions),
     recipe?.rounds ? `self-taught for ${counted(recipe.rounds, 'further length')}` : undefined,
     seeds > 1 ? `mean and range of ${seeds} seeds` : !origin && weightsName(experiment, quantization),
     shard && `shard ${shard.index}/${shard.count}`,

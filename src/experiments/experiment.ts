@@ -8,7 +8,7 @@ import { ITEM_LIMITS, TERM_STYLES } from '../tasks/grid-task';
 import { TASKS } from '../tasks/registry';
 import { assertSuitsTask, lengthSchema, taskSettingsShape } from '../tasks/settings';
 import { LAYOUTS } from '../tasks/task';
-import { between, firstVersion, oneOf, onOrOff, parseSettings, wordOr, type NameOf } from '../text/settings';
+import { between, firstVersion, oneOf, onOrOff, parseSettings, wordOr, setting, type NameOf } from '../text/settings';
 import { assertIntervention, interventionName, interventionSchema } from './interventions';
 import { FREE_ANSWERS_ONLY, withoutInternals } from './models/engines';
 
@@ -27,32 +27,80 @@ const idOrFolder = z.string('must be a Hub id or a folder').trim();
 export const experimentSchema = z.strictObject({
   version: firstVersion,
   ...taskSettingsShape,
-  model: idOrFolder.min(1),
+  model: setting(idOrFolder.min(1), {
+    label: 'Model',
+    help: 'A Hub id, a folder, a GGUF file, a built-in model such as tiny, or an endpoint’s name for one.',
+  }),
   /** Empty for none. */
-  adapter: idOrFolder.default(''),
+  adapter: setting(idOrFolder.default(''), {
+    label: 'Adapter',
+    help: 'The Hub id or folder of a PEFT LoRA adapter, to run over the model.',
+  }),
   /** With it, `model` is a name that this server knows, and `bits` and `backend` are not read. */
-  endpoint: endpointSchema.optional(),
-  bits: oneOf(BIT_WIDTHS),
-  backend: oneOf(BACKEND_CHOICES),
-  perCell: between(1, LIMITS.perCell),
-  /** Items to add once the grid is full, where the intervals are widest. */
-  extra: between(0, LIMITS.extra).default(0),
+  endpoint: setting(endpointSchema.optional(), {
+    label: 'Endpoint',
+    help: 'An OpenAI-compatible server to ask. Its key is OPENAI_API_KEY.',
+  }),
+  bits: setting(oneOf(BIT_WIDTHS), {
+    label: 'Weights',
+    hint: 'Fewer bits a weight take less memory, and are less exact. At 4 a small model’s answers change a good deal.',
+    captions: { 4: '4-bit', 8: '8-bit', 32: 'Unquantized' },
+  }),
+  backend: setting(oneOf(BACKEND_CHOICES), {
+    label: 'Backend',
+    captions: { auto: 'Auto', webgpu: 'WebGPU', wasm: 'WASM' },
+  }),
+  perCell: setting(between(1, LIMITS.perCell), { label: 'Items per cell', group: 'items' }),
+  extra: setting(between(0, LIMITS.extra).default(0), {
+    label: 'Further items',
+    hint: 'Once the grid is full, they go to the cells whose intervals are widest.',
+  }),
   /** The name of imported items to ask in place of generated ones. Empty for none. */
-  itemSet: z.string('must be the name of an item file').default(''),
-  lengths: z.union(
-    [z.literal('published'), z.array(lengthSchema, 'must list at least one length').min(1)],
-    'must be "published" or a list of lengths',
+  itemSet: setting(z.string('must be the name of an item file').default(''), { label: 'Items', hasNoFlag: true }),
+  lengths: setting(
+    z.union(
+      [z.literal('published'), z.array(lengthSchema, 'must list at least one length').min(1)],
+      'must be "published" or a list of lengths',
+    ),
+    { label: 'Lengths', help: 'Such as 0-19, or published. Past 40, a range doubles.', syntax: 'list' },
   ),
-  includeSeen: onOrOff,
-  askAll: onOrOff.optional(),
-  terms: oneOf(TERM_STYLES),
-  alignment: oneOf(['disaligned', 'aligned']),
-  layout: oneOf(['auto', ...LAYOUTS]),
-  instructions: z.string(`must be text of at most ${LIMITS.instructions} characters`).max(LIMITS.instructions),
-  answerMode: oneOf(['constrained', 'free', 'choice']),
-  choices: between(2, LIMITS.choices).default(4),
-  maxTokens: wordOr('auto', 1, LIMITS.maxTokens),
-  position: oneOf(POSITIONS),
+  includeSeen: setting(onOrOff, { label: 'Seen cells too' }),
+  askAll: setting(onOrOff.optional(), {
+    label: 'Ask every question',
+    hint: 'Otherwise it asks the quarter of a question file that training never sees.',
+  }),
+  terms: setting(oneOf(TERM_STYLES), {
+    label: 'Terms',
+    captions: { pseudowords: 'Pseudowords (galfon, tamru)', symbols: 'Symbols (x1, x2)' },
+  }),
+  alignment: setting(oneOf(['disaligned', 'aligned']), {
+    label: 'Their lengths',
+    help: 'Study examples have seen lengths, or if aligned, held-out ones.',
+    captions: { disaligned: 'Seen', aligned: 'Held out' },
+  }),
+  layout: setting(oneOf(['auto', ...LAYOUTS]), {
+    label: 'Layout',
+    hint: 'Plain text, as in the paper, or the model’s chat template. Auto is plain text, unless the model answers nothing to it.',
+    captions: { auto: 'Auto', published: 'Plain text', chat: 'Chat' },
+  }),
+  instructions: setting(
+    z.string(`must be text of at most ${LIMITS.instructions} characters`).max(LIMITS.instructions),
+    {
+      label: 'Instructions',
+      hint: 'They come before every prompt. A fine-tuned model needs the ones that it was trained with.',
+      syntax: 'file',
+    },
+  ),
+  answerMode: setting(oneOf(['constrained', 'free', 'choice']), {
+    label: 'Answers',
+    captions: { constrained: 'Constrained', free: 'Free', choice: 'Choice' },
+  }),
+  choices: setting(between(2, LIMITS.choices).default(4), { label: 'Candidates', help: 'In a choice.' }),
+  maxTokens: setting(wordOr('auto', 1, LIMITS.maxTokens), {
+    label: 'Token limit',
+    hint: 'Of a free answer. On auto, it grows with the right answer.',
+  }),
+  position: setting(oneOf(POSITIONS), { label: 'Probe position', help: 'The probes read its last token.' }),
   ...interventionSchema.shape,
 });
 export type Experiment = z.infer<typeof experimentSchema>;

@@ -2,26 +2,48 @@
 import * as z from 'zod';
 import { TASKS, type TaskName } from '../tasks/registry';
 import { Declined } from '../text/errors';
-import { between, numberBetween, oneOf, onOrOff, type NameOf } from '../text/settings';
+import { between, numberBetween, oneOf, onOrOff, setting, type NameOf } from '../text/settings';
 import { counted } from '../text/units';
 
 const MOST = 256;
 const HEADS_RULE = 'must list heads as layer and head, both from 1, such as 1.3,2.1';
 const fromOne = (rule: string) => z.int(rule).min(1).max(MOST);
 
-export const interventionSchema = z
-  .object({
-    ablateHeads: z.array(z.tuple([fromOne(HEADS_RULE), fromOne(HEADS_RULE)], HEADS_RULE), HEADS_RULE),
-    ablateMlps: z.array(fromOne('must list layers from 1'), 'must list layers from 1'),
-    ablation: oneOf(['zero', 'mean']),
-    patchLayer: between(0, MOST),
-    steer: z.string('must be the name of a label'),
-    steerLayer: between(0, MOST),
-    steerBy: numberBetween(-100, 100),
-    steerRandomly: onOrOff,
-    forbidStop: onOrOff,
-  })
-  .partial();
+export const interventionSchema = z.object({
+  ablateHeads: setting(
+    z.array(z.tuple([fromOne(HEADS_RULE), fromOne(HEADS_RULE)], HEADS_RULE), HEADS_RULE).optional(),
+    { label: 'Heads to ablate', hint: 'Layer.head: 1.3, 2.1', syntax: 'heads' },
+  ),
+  ablateMlps: setting(z.array(fromOne('must list layers from 1'), 'must list layers from 1').optional(), {
+    label: 'MLPs to ablate',
+    hint: 'By layer',
+    syntax: 'list',
+  }),
+  ablation: setting(oneOf(['zero', 'mean']).optional(), {
+    label: 'In their place',
+    help: 'Of what is ablated.',
+    captions: { zero: 'Zero', mean: 'Mean' },
+  }),
+  patchLayer: setting(between(0, MOST).optional(), {
+    label: 'Layer to patch',
+    hint: 'At the prompt’s last token, that layer gets the activations of another item.',
+  }),
+  steer: setting(z.string('must be the name of a label').optional(), {
+    label: 'Steer by',
+    hint: 'Adds the direction in which a probe reads more of it, as the model answers.',
+    help: 'A label, such as carry.',
+  }),
+  steerLayer: setting(between(0, MOST).optional(), { label: 'After layer', help: 'Where to steer.' }),
+  steerBy: setting(numberBetween(-100, 100).optional(), {
+    label: 'Strength',
+    help: 'Of steering, in the stream’s usual distance from its mean.',
+  }),
+  steerRandomly: setting(onOrOff.optional(), { label: 'A random direction, as its control' }),
+  forbidStop: setting(onOrOff.optional(), {
+    label: 'Forbid an early stop',
+    help: 'An answer may not end before it is as long as the right one.',
+  }),
+});
 export type Intervention = z.infer<typeof interventionSchema>;
 export const INTERVENTION_SETTINGS = interventionSchema.keyof().options;
 

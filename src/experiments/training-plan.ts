@@ -1,16 +1,16 @@
 import * as z from 'zod';
-import { BACKEND_CHOICES, type BackendChoice } from '../inference/backends/backend';
+import type { BackendChoice } from '../inference/backends/backend';
 import { integers } from '../stats/series';
-import { between, oneOf, parseSettings, type NameOf } from '../text/settings';
+import { between, parseSettings, setting, type NameOf } from '../text/settings';
 import { parseRecipe, type Recipe } from '../training/recipe';
 import { isTuning, stepsOf } from '../training/tuning';
 import { shortName } from './models/listed';
 import type { RunSpec } from './spec';
 import { trainedExperiment, trainedName } from './trained';
-import { experimentCells } from './experiment';
+import { experimentCells, experimentSchema } from './experiment';
 import { overTuning, parseTuning, tunedExperiment, type Tuning } from './tuning';
 
-export const MAX_SEEDS = 5;
+const MAX_SEEDS = 5;
 const MAX_ARMS = 16;
 
 export type AnyRecipe = Recipe | Tuning;
@@ -45,10 +45,10 @@ const armSchema = z.strictObject({
   changes: z.looseObject({}, ARM_RULE),
   against: z.string().optional(),
 });
-const planSchema = z.strictObject({
+export const planSchema = z.strictObject({
   recipe: z.looseObject({}, 'must be one JSON object of settings'),
-  seeds: between(1, MAX_SEEDS),
-  backend: oneOf(BACKEND_CHOICES),
+  seeds: setting(between(1, MAX_SEEDS), { label: 'Seeds', hint: 'Models, each from its own random start.' }),
+  backend: experimentSchema.shape.backend,
   arms: z.array(armSchema, `must list 1 to ${MAX_ARMS} arms`).min(1).max(MAX_ARMS).optional(),
 });
 /** Arms are drawn side by side, and their seeds are counted together. */

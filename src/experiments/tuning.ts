@@ -4,14 +4,13 @@ import { parseJson } from '../model/documents';
 import { readText, type ModelFiles } from '../model/sources/files';
 import { spannedLengths } from '../tasks/settings';
 import { knownTask, TASKS, type TaskName } from '../tasks/registry';
-import { between, numberBetween, parseSettings, wordOr, type NameOf } from '../text/settings';
+import { between, numberBetween, parseSettings, wordOr, setting, type NameOf } from '../text/settings';
 import { trainedCells } from '../training/recipe';
 import { FIRST_TO_TRAIN, starterRecipe } from '../training/starters';
 import { TUNING_FILE } from '../training/tuning';
 import { taskExperiment } from './presets';
 import { experimentSchema, parseExperiment, type Experiment } from './experiment';
 import { INTERVENTION_SETTINGS, type Intervention } from './interventions';
-import { readTaskFile } from '../training/task-file';
 
 export const TUNING_LIMITS = { rank: 64, layers: 256, examples: 1_000_000, batchSize: 256 };
 
@@ -19,16 +18,30 @@ const UNTUNED = Object.fromEntries(INTERVENTION_SETTINGS.map((name) => [name, tr
   keyof Intervention,
   true
 >;
-const tuningSchema = experimentSchema
+export const tuningSchema = experimentSchema
   .omit({ adapter: true, endpoint: true, backend: true, itemSet: true, askAll: true, ...UNTUNED })
   .extend({
     // A tuning teaches its model the layout.
-    layout: experimentSchema.shape.layout.transform((layout) => (layout === 'auto' ? 'published' : layout)),
-    rank: between(1, TUNING_LIMITS.rank),
-    layers: wordOr('all', 1, TUNING_LIMITS.layers),
-    examples: between(1, TUNING_LIMITS.examples),
-    batchSize: between(1, TUNING_LIMITS.batchSize),
-    learningRate: numberBetween(1e-6, 1000),
+    layout: setting(
+      experimentSchema.shape.layout.transform((layout) => (layout === 'auto' ? 'published' : layout)),
+      { label: 'Layout' },
+    ),
+    rank: setting(between(1, TUNING_LIMITS.rank), {
+      label: 'Rank',
+      hint: 'The width of the adapter’s matrices.',
+      group: 'adapter',
+    }),
+    layers: setting(wordOr('all', 1, TUNING_LIMITS.layers), {
+      label: 'Layers',
+      hint: 'From the last. Fewer train faster.',
+      group: 'adapter',
+    }),
+    examples: setting(between(1, TUNING_LIMITS.examples), {
+      label: 'Examples',
+      hint: 'Solved problems to learn from.',
+    }),
+    batchSize: setting(between(1, TUNING_LIMITS.batchSize), { label: 'Examples per step', group: 'adapter' }),
+    learningRate: setting(numberBetween(1e-6, 1000), { label: 'Learning rate', group: 'adapter' }),
   });
 export type Tuning = z.infer<typeof tuningSchema>;
 
@@ -68,6 +81,6 @@ export async function tuningIn(files: ModelFiles): Promise<Tuning | undefined> {
   if (!files.sizes.has(TUNING_FILE)) return undefined;
   const settings = parseJson(TUNING_FILE, await readText(files, TUNING_FILE), z.looseObject({}));
   if (!('task' in settings && 'regime' in settings)) return undefined;
-  await readTaskFile(files);
+  await (await import('../training/task-file')).readTaskFile(files);
   return parseTuning(settings, (name) => `In ${TUNING_FILE}, "${name}"`);
 }

@@ -41,16 +41,17 @@ function cellOf(
 /** Run B less run A, in points. */
 export function differenceFigure(
   { experiment }: RunSpec,
-  { cells, measure, names = ['A', 'B'] }: Comparison & { names?: string[] },
+  { cells, measure, names = ['A', 'B'], differences = [] }: Comparison & { names?: string[]; differences?: string[] },
   canvas: Canvas,
 ): Figure {
   const task = TASKS[experiment.task];
   const types = [...new Set(cells.map(({ type }) => type))];
   const { lengths } = lengthAxis(cells.map(({ length }) => length));
   const byKey = new Map(cells.map((cell) => [cellKey(cell), cellOf(cell, names.map(plainLabel))]));
+  const [first, second] = names.map((name, side) => (differences[side] ? `${name} (${differences[side]})` : name));
   return matrixFigure(
     {
-      title: `${names[1]} minus ${names[0]}${cells.some(({ unshared }) => unshared) ? ', on the items that both asked' : ''}`,
+      title: `${second} minus ${first}${cells.some(({ unshared }) => unshared) ? ', on the items that both asked' : ''}`,
       subtitle: `${measureTitle(measure)}, points · * differs after correction for ${cells.length} cells`,
       xTitle: task.lengthTitle,
       yTitle: '',

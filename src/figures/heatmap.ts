@@ -21,6 +21,8 @@ type TalliedCell = ShownCell & Tally & { bySeed: Tally[] };
 
 export interface HeatmapView {
   spec: RunSpec;
+  /** What tells it from the runs beside it. It comes first, where a narrow figure does not cut it off. */
+  lead?: string;
   measure?: Measure;
   chosen?: Cell;
 }
@@ -45,7 +47,7 @@ export const sketchesFit = (columns: number, width: number) => labelRoom(columns
 
 /** A measure by type and length, and under it by length alone beside the baselines. */
 export function heatmapFigure(
-  { spec, measure = EXACT, chosen }: HeatmapView,
+  { spec, lead, measure = EXACT, chosen }: HeatmapView,
   answersBySeed: AnswersBySeed,
   canvas: Canvas,
 ): Figure {
@@ -116,7 +118,7 @@ export function heatmapFigure(
     layout: {
       ...frameLayout({
         title: specTitle(spec),
-        subtitle: plainLabel(joined(`${measureTitle(measure)}, %`, detailOf(spec, answersBySeed.length))),
+        subtitle: plainLabel(joined(lead, `${measureTitle(measure)}, %`, detailOf(spec, answersBySeed.length))),
         verdict: measure === EXACT ? accuracySentence(spec, answersBySeed) : '',
         verdictCharacters: 72,
         xTitle: plainLabel(task.lengthTitle),

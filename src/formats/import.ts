@@ -25,7 +25,7 @@ export interface Imported {
 }
 
 const MAX_TABLE_BYTES = 20e6;
-const SNIFFED_BYTES = 2 ** 16;
+export const SNIFFED_BYTES = 2 ** 16;
 const answerSchema = z.object({ model: z.string().trim().min(1), response: z.string() });
 
 const recordsOf = (text: string) =>
@@ -56,33 +56,38 @@ export function readItemFile(name: string, text: string): ItemSet {
 const startOf = (bytes: Uint8Array) =>
   new TextDecoder('latin1').decode(bytes.subarray(0, SNIFFED_BYTES)).replaceAll('\0', '');
 
+const asJob = (job: Saved): Imported => ({ runs: [], job });
+
+/** Each of our formats, by the name that its files give. */
+const READERS: Record<string, ((bytes: Uint8Array) => Imported) | undefined> = {
+  'lengthwise-run': (bytes) => ({ runs: [readSavedRun(bytes)] }),
+  'lengthwise-lab': (bytes) => asJob(readLabFile(bytes)),
+  'lengthwise-checkup': (bytes) => asJob(readCheckup(bytes)),
+  'lengthwise-study'(bytes) {
+    assertRunSize(bytes.length, RUN_LIMITS.textBytes);
+    return asJob(readStudy(recordsOf(decodeOurs(bytes)).at(0)?.value));
+  },
+  'lengthwise-journal'(bytes) {
+    const { entry, ...job } = readJournal(bytes);
+    const status = entry.done === entry.total ? 'done' : 'stopped';
+    return asJob({ ...job, entry: { kind: entry.kind, seconds: entry.seconds, origin: 'file', status } });
+  },
+  'lengthwise-lesson'() {
+    throw new Error('It is a lesson. Open it in the page, under Lessons.');
+  },
+};
+
+/** By a file's first bytes. */
+export const ownFormatOf = (bytes: Uint8Array) => /"format"\s*:\s*"(lengthwise-\w+)"/.exec(startOf(bytes))?.[1];
+
 /** A file that says it is one of ours. Undefined for any other. */
-export async function readOwnFile(name: string, bytes: Uint8Array, format?: string): Promise<Imported | undefined> {
-  const start = startOf(bytes);
-  if (start.startsWith('PK\x03\x04')) return { runs: [], model: await readModelZip(name, bytes) };
-  switch (format ?? /"format"\s*:\s*"(lengthwise-\w+)"/.exec(start)?.[1]) {
-    case 'lengthwise-run':
-      return { runs: [readSavedRun(bytes)] };
-    case 'lengthwise-lab':
-      return { runs: [], job: readLabFile(bytes) };
-    case 'lengthwise-checkup':
-      return { runs: [], job: readCheckup(bytes) };
-    case 'lengthwise-study':
-      assertRunSize(bytes.length, RUN_LIMITS.textBytes);
-      return { runs: [], job: readStudy(recordsOf(decodeOurs(bytes)).at(0)?.value) };
-    case 'lengthwise-journal': {
-      const { entry, ...job } = readJournal(bytes);
-      const status = entry.done === entry.total ? 'done' : 'stopped';
-      return {
-        runs: [],
-        job: { ...job, entry: { kind: entry.kind, seconds: entry.seconds, origin: 'file', status } },
-      };
-    }
-    case 'lengthwise-lesson':
-      throw new Error('It is a lesson. Open it in the page, under Lessons.');
-    default:
-      return undefined;
-  }
+export async function readOwnFile(
+  name: string,
+  bytes: Uint8Array,
+  format = ownFormatOf(bytes),
+): Promise<Imported | undefined> {
+  if (startOf(bytes).startsWith('PK\x03\x04')) return { runs: [], model: await readModelZip(name, bytes) };
+  return format && Object.hasOwn(READERS, format) ? READERS[format]?.(bytes) : undefined;
 }
 
 /**

@@ -19,8 +19,8 @@ export async function openJob(saved: Saved, workers: StudyServices): Promise<Job
   return open(saved, workers);
 }
 
-/** Stores work that came from a file: all of it or, where one fails, none. The first is listed first. */
-export async function storeAll(all: Saved[], store: Store, workers: StudyServices): Promise<void> {
+/** Stores work that came from a file: all of it or, where one fails, none. The first is listed first. Returns their ids. */
+export async function storeAll(all: Saved[], store: Store, workers: StudyServices): Promise<string[]> {
   const ids: string[] = [];
   try {
     for (const saved of all.toReversed()) {
@@ -34,4 +34,5 @@ export async function storeAll(all: Saved[], store: Store, workers: StudyService
     await Promise.all(ids.map((id) => store.delete(id)));
     throw error;
   }
+  return ids.reverse();
 }

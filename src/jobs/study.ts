@@ -27,6 +27,11 @@ export abstract class Study<Head, Result, Arm, Kind extends Job> extends Job<Hea
   /** Without one, its jobs take turns with the lent model. */
   protected pool?(): Promise<Pool | undefined>;
 
+  /** By seed. */
+  jobsOf(arm: Arm): Kind[] {
+    return this.jobs.flatMap((begun) => (begun.arm === arm ? begun.job : []));
+  }
+
   protected jobOf(arm: Arm, seed: number): Kind | undefined {
     return this.jobs.find((other) => other.arm === arm && other.seed === seed)?.job;
   }

@@ -155,12 +155,13 @@ async function taken(name, perCell, seeds = 1) {
   const lesson = structuredClone(BUILT_IN_LESSONS.get(name));
   for (const { settings } of lesson.tiny.runs) settings.perCell = perCell;
   const host = nodeHost();
-  const study = new RunStudy(memoryStore(), localProbes);
+  const study = new RunStudy({ ledger: memoryStore(), openProbes: localProbes });
   for (const attempt of integers(0, seeds - 1))
-    await host.borrow('test', (loan) => study.runSeed(loan, plannedRuns(lesson, 'tiny', '', attempt))).ended;
+    await host.borrow('test', (loan) => study.runSeed(loan, plannedRuns(lesson, 'tiny', '', attempt), attempt)).ended;
   const found = [];
   await host.borrow('test', async (loan) => {
-    for (const { runs } of study.arms) found.push(await evidenceOf(lesson, runs, { loan, openProbes: localProbes }));
+    for (const arm of plannedRuns(lesson, 'tiny', '', seeds - 1))
+      found.push(await evidenceOf(lesson, arm, study.jobsOf(arm.id), { loan, openProbes: localProbes }));
   }).ended;
   return lesson.questions.map((asked) => {
     const { fitting, sentence } = readingOf(asked, found);

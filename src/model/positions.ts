@@ -39,3 +39,12 @@ export function coupledPositions(rules: PositionRule[], tokens: number[]): numbe
   let count: Count | undefined;
   return tokens.map((token) => (count = countAfter(rules, token, tokens[0], count)).at);
 }
+
+export const ENCODING_NAMES: Record<PositionEncoding, string> = {
+  rope: 'RoPE',
+  none: 'No positions',
+  learned: 'Learned positions',
+  alibi: 'ALiBi',
+  randomised: 'Randomised positions',
+  coupled: 'Coupled positions',
+};

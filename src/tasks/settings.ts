@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { between, oneOf, onOrOff, wordOr, type NameOf } from '../text/settings';
+import { between, oneOf, onOrOff, wordOr, setting, type NameOf } from '../text/settings';
 import { lengthsIn, REGIMES, type GridSettings, type LengthRange } from './grid';
 import { ITEM_LIMITS } from './grid-task';
 import { outlineSchema, OWN_NAME } from './own/outline';
@@ -17,19 +17,54 @@ export const taskNameSchema = z.string(TASK_RULE).refine((name) => TASK_NAMES.in
 
 /** The settings that an experiment and a training recipe share. Those with a default are absent from older files. */
 export const taskSettingsShape = {
-  task: taskNameSchema,
+  task: setting(taskNameSchema, {
+    label: 'Task',
+    help: `${TASK_NAMES.join(', ')}; or your own module or question file.`,
+    syntax: 'task',
+  }),
   /** Of a user's own task: all that it takes to show its results. */
   ownTask: outlineSchema.optional(),
-  seed: between(0, Number.MAX_SAFE_INTEGER),
-  types: z.array(z.int('must hold whole numbers from 1 up').min(1), 'must list at least one type').min(1),
-  regime: oneOf(REGIMES),
-  span: z.union([z.literal('published'), range], 'must be "published" or a first and a last length'),
-  heldOut: between(1, ITEM_LIMITS.length),
-  seen: range.default([1, 5]),
-  baseSize: wordOr('paper', 0, ITEM_LIMITS.distractors),
-  scratchpad: onOrOff.default(false),
-  prompt: oneOf(['baseline', 'mind']),
-  studyCount: between(1, ITEM_LIMITS.studyCount),
+  seed: setting(between(0, Number.MAX_SAFE_INTEGER), {
+    label: 'Seed',
+    help: 'The same seed gives the same items.',
+    group: 'items',
+  }),
+  types: setting(z.array(z.int('must hold whole numbers from 1 up').min(1), 'must list at least one type').min(1), {
+    label: 'Types',
+    help: 'Such as 1-7 or 2,4.',
+    syntax: 'list',
+  }),
+  regime: setting(oneOf(REGIMES), {
+    label: 'Regime',
+    captions: {
+      core: 'Core: all lengths',
+      'short-to-long': 'Short to long: test the longest',
+      'long-to-short': 'Long to short: test the shortest',
+      custom: 'Custom seen lengths',
+    },
+  }),
+  span: setting(z.union([z.literal('published'), range], 'must be "published" or a first and a last length'), {
+    label: 'Lengths',
+    help: 'Those that the regime splits, such as 0-8, or published.',
+    syntax: 'range',
+  }),
+  heldOut: setting(between(1, ITEM_LIMITS.length), { label: 'Held-out lengths' }),
+  seen: setting(range.default([1, 5]), {
+    label: 'Seen lengths',
+    help: 'Such as 1-5. It implies --regime custom.',
+    syntax: 'range',
+  }),
+  baseSize: setting(wordOr('paper', 0, ITEM_LIMITS.distractors), {
+    label: 'Distractors',
+    help: 'Premises beside the proof.',
+  }),
+  scratchpad: setting(onOrOff.default(false), { label: 'Scratchpad: steps before the answer' }),
+  prompt: setting(oneOf(['baseline', 'mind']), {
+    label: 'Prompt',
+    help: 'With mind, also written few-shot, solved examples come first.',
+    aliases: { 'few-shot': 'mind' },
+  }),
+  studyCount: setting(between(1, ITEM_LIMITS.studyCount), { label: 'Study examples', help: 'In a mind prompt.' }),
 };
 
 export const taskSettingsSchema = z.object(taskSettingsShape);

@@ -33,3 +33,47 @@ export function parseSettings<T>(schema: z.ZodType<T>, settings: unknown, whole:
   if (issue.path.length === 0) throw new Error(`${whole} must be one JSON object of settings.`);
   throw new Error(`${nameOf(String(issue.path[0]))} ${issue.message}.`);
 }
+
+/** What the form and the command line say of a setting. Its schema gives the rest: the kind of field, and its limits. */
+export interface About {
+  label: string;
+  /** A sentence under the field, and in `--help`. */
+  hint?: string;
+  /** For `--help` alone. */
+  help?: string;
+  /** What the form calls each value. */
+  captions?: Record<string, string>;
+  /** How its flag's value is written, where that is no single word or number. */
+  syntax?: 'list' | 'range' | 'words' | 'heads' | 'file' | 'task';
+  /** Other words that its flag takes for a value. */
+  aliases?: Record<string, string>;
+  /** The part of the form that lists it. Without one, a component places it by hand. */
+  group?: 'items' | 'optimiser' | 'adapter';
+  /** It is set in files and in the page alone. */
+  hasNoFlag?: true;
+}
+
+const declared = z.registry<About>();
+
+/** Declares a setting. Its flag, help, label and plain form field all follow from this. */
+export function setting<Schema extends z.ZodType>(schema: Schema, about: About): Schema {
+  // Settings may share a schema.
+  const copy = schema.clone();
+  declared.add(copy, about);
+  return copy;
+}
+
+export type Shape = Record<string, z.ZodType>;
+
+export const aboutSetting = (schema: z.ZodType): About | undefined => declared.get(schema);
+
+export function labelsOf<Settings extends Shape>(shape: Settings): Record<keyof Settings, string> {
+  const labels = Object.entries(shape).map(([name, schema]) => [name, aboutSetting(schema)?.label ?? name]);
+  return Object.fromEntries(labels) as Record<keyof Settings, string>;
+}
+
+/** For errors in a form. */
+export function labelIn(shape: Shape): NameOf {
+  const labels: Partial<Record<string, string>> = labelsOf(shape);
+  return (name) => labels[name] ?? name;
+}

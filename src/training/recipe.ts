@@ -1,15 +1,14 @@
 import * as z from 'zod';
 import { parseJson } from '../model/documents';
-import { POSITION_ENCODINGS } from '../model/positions';
+import { POSITION_ENCODINGS, ENCODING_NAMES } from '../model/positions';
 import { readText, type ModelFiles } from '../model/sources/files';
 import { integers } from '../stats/series';
 import { gridCells, longestOf, seenCells, type GridCell } from '../tasks/grid';
 import type { ItemSettings, Lexicon } from '../tasks/grid-task';
 import { TASK_NAMES, TASKS } from '../tasks/registry';
 import { assertSuitsTask, spannedLengths, taskSettingsShape, type TaskSettings } from '../tasks/settings';
-import { between, firstVersion, numberBetween, oneOf, parseSettings, type NameOf } from '../text/settings';
+import { between, firstVersion, numberBetween, oneOf, parseSettings, setting, type NameOf } from '../text/settings';
 import { counted } from '../text/units';
-import { readTaskFile } from './task-file';
 
 export const RECIPE_FILE = 'recipe.json';
 
@@ -19,16 +18,26 @@ export const RECIPE_LIMITS = { width: 256, layers: 12, heads: 16, steps: 1_000_0
 export const recipeSchema = z.strictObject({
   version: firstVersion,
   ...taskSettingsShape,
-  encoding: oneOf(POSITION_ENCODINGS),
-  width: between(16, RECIPE_LIMITS.width),
-  layers: between(1, RECIPE_LIMITS.layers),
-  heads: between(1, RECIPE_LIMITS.heads),
-  steps: between(1, RECIPE_LIMITS.steps),
-  batchTokens: between(64, RECIPE_LIMITS.batchTokens),
-  learningRate: numberBetween(1e-6, 1000),
-  weightDecay: numberBetween(0, 1),
-  /** Of training on its own answers. */
-  rounds: between(0, RECIPE_LIMITS.rounds).optional(),
+  encoding: setting(oneOf(POSITION_ENCODINGS), { label: 'Position encoding', captions: ENCODING_NAMES }),
+  width: setting(between(16, RECIPE_LIMITS.width), {
+    label: 'Width',
+    help: 'Of the residual stream.',
+    group: 'optimiser',
+  }),
+  layers: setting(between(1, RECIPE_LIMITS.layers), { label: 'Layers', group: 'optimiser' }),
+  heads: setting(between(1, RECIPE_LIMITS.heads), { label: 'Heads', group: 'optimiser' }),
+  steps: setting(between(1, RECIPE_LIMITS.steps), { label: 'Steps', hint: 'Updates of the weights.' }),
+  batchTokens: setting(between(64, RECIPE_LIMITS.batchTokens), { label: 'Tokens per step', group: 'optimiser' }),
+  learningRate: setting(numberBetween(1e-6, 1000), {
+    label: 'Learning rate',
+    help: 'AdamW’s peak rate.',
+    group: 'optimiser',
+  }),
+  weightDecay: setting(numberBetween(0, 1), { label: 'Weight decay', group: 'optimiser' }),
+  rounds: setting(between(0, RECIPE_LIMITS.rounds).optional(), {
+    label: 'Rounds on its own answers',
+    hint: 'Each round it answers problems one length longer, and learns from the answers that it is surest of.',
+  }),
 });
 export type Recipe = z.infer<typeof recipeSchema>;
 
@@ -116,6 +125,6 @@ export async function recipeIn(files: ModelFiles): Promise<Recipe | undefined> {
   if (!files.sizes.has(RECIPE_FILE)) return undefined;
   const settings = parseJson(RECIPE_FILE, await readText(files, RECIPE_FILE), z.looseObject({}));
   if (!('task' in settings && 'encoding' in settings)) return undefined;
-  await readTaskFile(files);
+  await (await import('./task-file')).readTaskFile(files);
   return parseRecipe(settings, (name) => `In ${RECIPE_FILE}, "${name}"`);
 }

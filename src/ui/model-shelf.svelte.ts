@@ -27,8 +27,9 @@ import { recipeIn, type Recipe } from '../training/recipe';
 import { isTuning } from '../training/tuning';
 import { embeddedSource } from './embedded-source';
 import { adoptTask, ownTaskOf } from '../tasks/registry';
-import { readTaskFile, taskFile } from '../training/task-file';
 import { taskShelf } from './tasks/task-shelf.svelte';
+
+const taskFiles = () => import('../training/task-file');
 
 /** A picked folder up to this size is kept, so that a reload or a link finds it. */
 const KEPT_FOLDER_BYTES = 50e6;
@@ -174,7 +175,11 @@ export class ModelShelf {
       if (weights.every((byte, place) => byte === files[file][place])) return other.name;
     }
     taskShelf.keep(recipe.task);
-    const saved = await saveModel({ name, ...origin, files: blobsOf({ ...files, ...taskFile(recipe.task) }) });
+    const saved = await saveModel({
+      name,
+      ...origin,
+      files: blobsOf({ ...files, ...(await taskFiles()).taskFile(recipe.task) }),
+    });
     this.saved = [...this.saved, saved];
     return saved.name;
   }
@@ -193,7 +198,7 @@ export class ModelShelf {
     const [saved] = await Promise.all([listSavedModels(), taskShelf.loaded]);
     for (const { name, files, recipe, tuning } of saved) {
       const { task = '', ownTask } = recipe ?? tuning ?? {};
-      if (ownTask && !ownTaskOf(task)) await readTaskFile(blobFiles(name, files));
+      if (ownTask && !ownTaskOf(task)) await (await taskFiles()).readTaskFile(blobFiles(name, files));
     }
     this.saved = saved;
   }
@@ -203,7 +208,7 @@ export class ModelShelf {
     const [source, trained] = tuning ? [adapter, tuning] : [folder, recipe];
     if (!source || !trained?.ownTask) return;
     adoptTask(trained);
-    await readTaskFile(await filesOf(source));
+    await (await taskFiles()).readTaskFile(await filesOf(source));
     taskShelf.keep(trained.task);
   }
 

@@ -3,7 +3,7 @@ import { SITES } from '../../probes/places';
 import { MAX_PER_SET } from '../../tasks/questions/question-set';
 import { ANSWER_CUE } from '../../tasks/questions/question-task';
 import { LAYOUTS } from '../../tasks/task';
-import { between, oneOf, parseSettings, type NameOf } from '../../text/settings';
+import { between, oneOf, parseSettings, setting, type NameOf } from '../../text/settings';
 import { experimentSchema } from '../../experiments/experiment';
 
 export const LAB_LIMITS = { perSet: MAX_PER_SET, items: 10_000, sets: 24, maxTokens: 256 };
@@ -17,13 +17,28 @@ export const labSettingsSchema = z.strictObject({
   bits,
   backend,
   seed,
-  perSet: between(1, LAB_LIMITS.perSet),
-  sites: z.array(oneOf(SITES), `must list one or more of ${SITES.join(', ')}`).min(1),
-  layout: oneOf(LAYOUTS),
+  perSet: setting(between(1, LAB_LIMITS.perSet), { label: 'Questions per set' }),
+  sites: setting(z.array(oneOf(SITES), `must list one or more of ${SITES.join(', ')}`).min(1), {
+    label: 'Sites to keep',
+    hint: 'Any probe on a kept site needs no new run.',
+    help: `Of ${SITES.join(', ')}.`,
+    syntax: 'words',
+  }),
+  layout: setting(oneOf(LAYOUTS), {
+    label: 'Layout',
+    hint: 'Task families keep their own prompts.',
+    captions: { published: 'Plain text', chat: 'Chat' },
+  }),
   instructions,
-  maxTokens: between(1, LAB_LIMITS.maxTokens),
-  /** With "choice", a question that has options gets the likeliest. Without it, "free". */
-  answerMode: oneOf(['free', 'choice']).optional(),
+  maxTokens: setting(between(1, LAB_LIMITS.maxTokens), {
+    label: 'Token limit',
+    hint: 'An answer also ends with its first line.',
+  }),
+  answerMode: setting(oneOf(['free', 'choice']).optional(), {
+    label: 'Answers',
+    hint: 'Choice takes the likeliest of a question’s options or labels. Other questions stay free.',
+    captions: { free: 'Free', choice: 'Choice' },
+  }),
 });
 export type LabSettings = z.infer<typeof labSettingsSchema>;
 

@@ -1,7 +1,6 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import { checkupName, type Checkup } from '../../jobs/checkup';
-  import { CHECKUP_MINUTES } from '../../experiments/checkup-plan';
   import { answerWarnings } from '../../analysis/answer-warnings';
   import { FREE_ANSWERS_ONLY } from '../../experiments/models/engines';
   import { shortName } from '../../experiments/models/listed';
@@ -17,12 +16,13 @@
   import Controls from '../setup/Controls.svelte';
   import EngineSettings from '../setup/EngineSettings.svelte';
   import Field from '../setup/Field.svelte';
-  import { LABELS } from '../setup/labels';
   import { buttonsOf, modelCost } from '../setup/model-controls';
   import ModelPicker from '../setup/ModelPicker.svelte';
   import RunKind from '../setup/RunKind.svelte';
   import { taskShelf } from '../tasks/task-shelf.svelte';
   import type { CheckupSession } from './checkup-session.svelte';
+  import { checkupSchema } from '../../experiments/checkup-plan';
+  import Setting from '../setup/Setting.svelte';
   import CheckupRows from './CheckupRows.svelte';
 
   const { session, checkup }: { session: Session; checkup: CheckupSession } = $props();
@@ -51,15 +51,7 @@
   {#snippet lead()}<RunKind isCheckup />{/snippet}
   {#snippet settings()}
     <ModelPicker {session} />
-    <Field label={LABELS.minutes} hint="It is useful if you stop it sooner.">
-      <input
-        type="number"
-        min={CHECKUP_MINUTES.least}
-        max={CHECKUP_MINUTES.most}
-        step="any"
-        bind:value={checkup.minutes}
-      />
-    </Field>
+    <Setting schema={checkupSchema.shape.minutes} bind:value={checkup.minutes} />
     {#if checkup.recipe}
       <p class="note">A tiny model is checked on its one task. For all seven, choose a pretrained model.</p>
     {:else}

@@ -1,15 +1,15 @@
 import { Checkup } from '../../jobs/checkup';
-import { CHECKUP_MINUTES, planCheckup } from '../../experiments/checkup-plan';
+import { CHECKUP_MINUTES, planCheckup, checkupSchema } from '../../experiments/checkup-plan';
 import { unseenTask } from '../../tasks/own/trained-questions';
 import { TASK_NAMES, type TaskName } from '../../tasks/registry';
 import { check, validOf } from '../checked';
 import { PageDesk } from '../page-desk.svelte';
 import type { Session } from '../session.svelte';
-import { settingLabel } from '../setup/labels';
 import { workers } from '../workers';
 import { remember } from '../lasting.svelte';
 import { recall } from '../remembered';
 import { taskShelf } from '../tasks/task-shelf.svelte';
+import { labelIn } from '../../text/settings';
 
 /** The checkup's state. The choice of model is the Run view's. */
 export class CheckupSession extends PageDesk<Checkup> {
@@ -21,12 +21,12 @@ export class CheckupSession extends PageDesk<Checkup> {
     check(() => {
       const { model, adapter, endpoint, bits, backend, seed } = this.session.draft;
       const tasks = this.tasks
-        .filter((task) => TASK_NAMES.includes(task) || taskShelf.named(task))
+        .filter((task) => taskShelf.isListed(task))
         .map((task) => unseenTask(task, this.session.shelf.tuningOf(adapter)?.task));
       if (!this.recipe && tasks.length === 0) throw new Error('Choose at least one task.');
       const answerMode = this.isFree && !this.recipe ? 'free' : undefined;
       const settings = { model, adapter, endpoint, bits, backend, seed, minutes: this.minutes, answerMode };
-      return planCheckup(settings, this.recipe, this.recipe ? undefined : tasks, settingLabel);
+      return planCheckup(settings, this.recipe, this.recipe ? undefined : tasks, labelIn(checkupSchema.shape));
     }),
   );
 

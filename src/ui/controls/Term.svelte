@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { GLOSSARY, type TermName } from '../glossary';
+  import type { TermName } from '../glossary';
 
   /** `text` stands in for the name, such as its plural. */
   const { name, text = name }: { name: TermName; text?: string } = $props();
@@ -32,7 +32,8 @@
   style:top="{place?.top}px"
   style:max-width="{WIDTH_REM}rem"
 >
-  {GLOSSARY[name]}
+  <!-- The first screen does without the glossary. -->
+  {#if place}{#await import('../glossary') then { GLOSSARY }}{GLOSSARY[name]}{/await}{/if}
 </span>
 
 <style>

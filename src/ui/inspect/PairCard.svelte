@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { ENCODING_NAMES } from '../../experiments/describe';
   import type { RunSpec } from '../../experiments/spec';
   import { contrastOf, counterpartOf, drawnProblem, written, type Written } from '../../jobs/inspection/pair';
   import type { Posed } from '../../jobs/inspection/problem';
@@ -9,6 +8,7 @@
   import type { Cell } from '../../tasks/grid';
   import SideBySide from '../why/SideBySide.svelte';
   import type { Inspected, InspectSession } from './inspect-session.svelte';
+  import { ENCODING_NAMES } from '../../model/positions';
 
   const { inspect, answered }: { inspect: InspectSession; answered: Inspected } = $props();
   const { spec, posed } = $derived(answered);

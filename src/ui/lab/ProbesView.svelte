@@ -45,7 +45,7 @@
   setProvenance(() => lab.shown && provenanceLine(lab.shown.job.model, lab.shown.job.settings.seed));
 </script>
 
-<FileDrop ondrop={(files) => (sets.waiting = [...sets.waiting, ...files])} />
+<FileDrop ondrop={(files) => lab.openFiles(files)} />
 
 <Frame view="probes" {isBusy}>
   {#snippet settings()}<LabSettings {lab} />{/snippet}

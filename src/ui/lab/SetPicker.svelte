@@ -25,9 +25,7 @@
 </script>
 
 <div class="files">
-  <FileInput label="Question files" onpick={(files) => (sets.waiting = [...sets.waiting, ...files])}>
-    Add your own questions…
-  </FileInput>
+  <FileInput label="Question files" onpick={(files) => lab.openFiles(files)}>Add your own questions…</FileInput>
   <p class="note">Or drop a CSV, TSV, JSON, JSONL or Parquet file on the page.</p>
   <ul>
     {#each sets.files as set (set)}

@@ -2,18 +2,31 @@ import type { ModelShape } from '../../probes/places';
 import { DEFAULT_FOCUS, type Focus } from '../../jobs/lab/analyses';
 import { assertStoreFits, LabRun, type LabHead, type PathwayPanel } from '../../jobs/lab/lab-run';
 import { assertRunnable, itemCount, unseenSource, type LabSource } from '../../jobs/lab/plan';
-import { LAB_DEFAULTS, parseLabSettings, TINY_PER_SET, type LabSettings } from '../../jobs/lab/settings';
+import {
+  LAB_DEFAULTS,
+  parseLabSettings,
+  TINY_PER_SET,
+  labSettingsSchema,
+  type LabSettings,
+} from '../../jobs/lab/settings';
 import type { RunEntry } from '../../jobs/store';
 import { withoutInternals } from '../../experiments/models/engines';
 import { check, validOf } from '../checked';
 import { PageDesk, type Snapshot } from '../page-desk.svelte';
 import type { Session } from '../session.svelte';
-import { settingLabel } from '../setup/labels';
 import { workers } from '../workers';
 import type { SetShelf } from './set-shelf.svelte';
 import { taskSetting } from '../../tasks/registry';
 import { remember } from '../lasting.svelte';
+import { taskShelf } from '../tasks/task-shelf.svelte';
 import { recall } from '../remembered';
+import { labelIn } from '../../text/settings';
+import { SNIFFED_BYTES, importFile, ownFormatOf } from '../../formats/import';
+import { storeAll } from '../../jobs/kinds';
+import { messageOf } from '../../text/errors';
+import { browserStore } from '../../formats/storage/database';
+import { assertRunSize } from '../../formats/saved-run';
+import type { QuestionSet } from '../../tasks/questions/question-set';
 
 export type LabView = Snapshot<LabRun>;
 
@@ -54,10 +67,12 @@ export class LabSession extends PageDesk<LabRun> {
       : (recall('probes') as Pick<LabSession, 'draft' | 'tinyPerSet' | 'focus'> | undefined);
     const chosen = isIdle ? undefined : (recall('probe sets') as LabSource[] | undefined);
     Object.assign(this, left);
+    sets.files = (isIdle ? undefined : (recall('probe files') as QuestionSet[] | undefined)) ?? [];
     if (chosen) sets.restore(chosen);
     this.isRecalled = !!left && !!chosen;
     remember('probes', () => ({ draft: this.draft, tinyPerSet: this.tinyPerSet, focus: this.focus }));
     remember('probe sets', () => sets.chosen);
+    remember('probe files', () => sets.files.filter((set) => !sets.chosenAs({ kind: 'set', set })));
   }
 
   get recipe() {
@@ -65,7 +80,9 @@ export class LabSession extends PageDesk<LabRun> {
   }
 
   get sources(): LabSource[] {
-    return this.recipe ? [{ kind: 'task', ...taskSetting(this.recipe.task) }] : this.sets.chosen;
+    if (this.recipe) return [{ kind: 'task', ...taskSetting(this.recipe.task) }];
+    // A task may have been deleted since it was ticked.
+    return this.sets.chosen.filter((source) => source.kind !== 'task' || taskShelf.isListed(source.task));
   }
 
   get shape(): ModelShape | undefined {
@@ -78,7 +95,7 @@ export class LabSession extends PageDesk<LabRun> {
       if (closed) throw new Error(`${closed} Choose another model.`);
       const { model, adapter, bits, backend } = this.session.draft;
       const own = { ...$state.snapshot(this.draft), ...(this.recipe && { perSet: this.tinyPerSet }) };
-      const settings = parseLabSettings({ ...own, model, adapter, bits, backend }, settingLabel);
+      const settings = parseLabSettings({ ...own, model, adapter, bits, backend }, labelIn(labSettingsSchema.shape));
       assertRunnable(this.sources, settings, this.recipe);
       if (this.shape) assertStoreFits(this.shape, settings.sites, itemCount(this.sources, settings.perSet));
       return settings;
@@ -99,10 +116,31 @@ export class LabSession extends PageDesk<LabRun> {
     });
   }
 
+  /** A lab file or a journal opens as it does under Saved. Any other file waits for its preview as questions. */
+  async openFiles(files: File[]): Promise<void> {
+    for (const file of files) {
+      const start = new Uint8Array(await file.slice(0, SNIFFED_BYTES).arrayBuffer());
+      if (ownFormatOf(start))
+        await this.openSaved(file).catch((error: unknown) =>
+          this.desk.report(`Cannot open ${file.name}: ${messageOf(error)}`),
+        );
+      else this.sets.waiting = [...this.sets.waiting, file];
+    }
+  }
+
   /** One for each model and site: a later one takes an earlier one's place. */
   keepPanel(panel: PathwayPanel): void {
     const others = this.earlierPanels.filter(({ model, site }) => model !== panel.model || site !== panel.site);
     this.earlierPanels = [...others, panel].slice(-MAX_EARLIER_PANELS);
+  }
+
+  private async openSaved(file: File): Promise<void> {
+    assertRunSize(file.size);
+    const { job } = await importFile(file.name, new Uint8Array(await file.arrayBuffer()));
+    if (job?.entry.kind !== LabRun.kind)
+      throw new Error('It is no lab file, and holds no questions. Import it under Saved.');
+    const [id] = await storeAll([job], browserStore, workers);
+    await this.show(id);
   }
 
   /** Its pathways are kept, if they are another model's. A first picture is no finding to keep. */

@@ -176,10 +176,7 @@ export class LessonSession {
     await study.runSeed(loan, planned, this.seed);
     if (!study.isWhole) return;
     const evidence: Evidence[] = [];
-    for (const arm of planned) {
-      const runs = study.jobs.flatMap((begun) => (begun.arm === arm.id ? begun.job : []));
-      evidence.push(await evidenceOf(lesson, arm, runs, { loan, ...workers }));
-    }
+    for (const arm of planned) evidence.push(await evidenceOf(lesson, arm, study.jobsOf(arm.id), { loan, ...workers }));
     if (loan.isCancelled) return;
     const readings = this.questions.map((question) => readingOf(question, evidence));
     this.read = { seeds, readings, evidence: evidence.map((arm) => ({ ...arm, answersBySeed: undefined })) };

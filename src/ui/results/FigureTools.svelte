@@ -3,8 +3,6 @@
   import { download } from '../downloads';
   import type { Canvas, Figure } from '../../figures/figure';
 
-  import { tablesOf } from '../../figures/table';
-
   interface Props {
     label: string;
     figure: (canvas: Canvas) => Figure;
@@ -19,7 +17,6 @@
   /** An export from a phone is still fit for a slide. */
   const LEAST_WIDTH = 760;
   let isTable = $state(false);
-  const tables = $derived(isTable && drawn ? tablesOf(figure({ ...canvas, isUnfolded: true })) : []);
 
   async function pngOf(svg: Blob): Promise<Blob> {
     const image = Object.assign(new Image(), { src: URL.createObjectURL(svg) });
@@ -52,35 +49,13 @@
   <button class="quiet" aria-label="SVG: {label}" onclick={() => save('svg')}>SVG</button>
   <button class="quiet" aria-label="PNG: {label}" onclick={() => save('png')}>PNG</button>
 </div>
-{#if isTable && tables.length === 0}<p class="empty">There are no numbers yet.</p>{/if}
-{#each tables as { caption, columns, rows }, index (index)}
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-  <div class="scroll" role="group" aria-label={caption || label} tabindex="0">
-    <table class="numbers">
-      <caption>{caption || label}</caption>
-      <thead>
-        <tr>
-          {#each columns as column, place (place)}<th scope="col">{column || 'Series'}</th>{/each}
-        </tr>
-      </thead>
-      <tbody>
-        {#each rows as [name, ...values], row (row)}
-          <tr>
-            <th scope="row">{name}</th>
-            {#each values as value, place (place)}<td>{value}</td>{/each}
-          </tr>
-        {/each}
-      </tbody>
-    </table>
-  </div>
-{/each}
+{#if isTable && drawn}
+  {#await import('./FigureTables.svelte') then { default: FigureTables }}<FigureTables {label} {drawn} />{/await}
+{/if}
 
 <style>
   .figure-tools {
     display: flex;
     justify-content: end;
-  }
-  .scroll {
-    margin-bottom: 0.6rem;
   }
 </style>

@@ -13,7 +13,7 @@
     height?: number;
     oncell?: (cell: Cell) => void;
   }
-  const { label, spec, measure, chosen, answersBySeed, height, oncell }: Props = $props();
+  const { label, spec, lead, measure, chosen, answersBySeed, height, oncell }: Props = $props();
   let width = $state(0);
   const { types, lengths } = $derived(heatmapAxes(spec));
 </script>
@@ -22,7 +22,7 @@
   <Plot
     {label}
     {height}
-    figure={heatmapFigure.bind(undefined, { spec, measure, chosen }, answersBySeed)}
+    figure={heatmapFigure.bind(undefined, { spec, lead, measure, chosen }, answersBySeed)}
     oncell={oncell && (({ row, column }) => oncell({ type: types[row], length: lengths[column] }))}
   />
   {#if width > 0 && !sketchesFit(lengths.length, Math.floor(width / appearance.scale))}

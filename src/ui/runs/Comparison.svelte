@@ -12,11 +12,15 @@
   import MeasureChoice from '../results/MeasureChoice.svelte';
   import Plot from '../results/Plot.svelte';
   import { comparisonSummary } from '../../figures/comparison-summary';
+  import { differencesOf } from '../../experiments/differences';
 
   /** The first two are set against each other. */
   let { arms, measure = $bindable() }: { arms: Answered[]; measure: string } = $props();
 
-  const named = $derived(arms.map((arm, place) => ({ name: LETTERS[place] ?? String(place + 1), ...arm })));
+  const differences = $derived(differencesOf(arms.map(({ spec }) => spec)));
+  const named = $derived(
+    arms.map((arm, place) => ({ name: LETTERS[place] ?? String(place + 1), difference: differences[place], ...arm })),
+  );
   const sides = $derived(named.slice(0, 2));
   const [a, b] = $derived(sides);
   const { valid: comparison, problem } = $derived(
@@ -27,14 +31,14 @@
 {#if problem}<p class="problem" role="alert">These runs cannot be compared. {problem}</p>{/if}
 {#if arms.length < 2}<p class="note">To compare, tick runs that differ in more than their seeds.</p>{/if}
 <div class="figures even">
-  {#each named as { name, spec, answersBySeed } (name)}
+  {#each named as { name, difference, spec, answersBySeed } (name)}
     {const own = $derived(
       measuresOf(spec.experiment.task).includes(measure) && hasItems({ spec, answersBySeed }) ? measure : EXACT,
     )}
     {const spread = $derived(spreadOf({ spec, answersBySeed }, undefined, own))}
     <section class="card" aria-label="Run {name}">
       <header>
-        <h2>Run {name}</h2>
+        <h2>Run {name} <span class="note">{difference}</span></h2>
         {#if spread && spread.seeds > 1}
           <p class="note">
             {spread.seeds} seeds: {formatPercent(spread.score)} overall, from {formatPercent(spread.low)} to {formatPercent(
@@ -43,7 +47,7 @@
           </p>
         {/if}
       </header>
-      <Heatmap label="Run {name} by type and length" {spec} measure={own} {answersBySeed} />
+      <Heatmap label="Run {name} by type and length" {spec} lead={difference} measure={own} {answersBySeed} />
     </section>
   {/each}
 </div>
@@ -55,7 +59,10 @@
         {#if hasItems(a, b)}<MeasureChoice task={a.spec.experiment.task} bind:measure />{/if}
       </header>
       <p>{comparisonSummary(comparison)}</p>
-      <Plot label="Difference by type and length" figure={differenceFigure.bind(undefined, a.spec, comparison)} />
+      <Plot
+        label="Difference by type and length"
+        figure={differenceFigure.bind(undefined, a.spec, { ...comparison, differences })}
+      />
       <p class="note">
         Outlined cells differ at the 5% level after <Term name="Holm’s correction" />; the others are pale. Where both
         runs asked the same items, it is a <Term name="paired test" /> on those.

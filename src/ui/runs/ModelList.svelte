@@ -29,14 +29,16 @@
         ondelete={() => inventory.remove(id, () => deleteCached(name))}
       />
     {/each}
-    {#each session.shelf.saved as { name, files, isFolder, recipe, tuning } (name)}
+    {#each session.shelf.saved as { name, files, isFolder, problem, recipe, tuning } (name)}
       <StoredRow
         title={name}
-        detail={isFolder
-          ? 'A copy of a folder that was picked'
-          : tuning
-            ? `An adapter for ${tuning.model}, tuned in this browser`
-            : 'Trained in this browser'}
+        detail={problem
+          ? `It cannot be run. ${problem}`
+          : isFolder
+            ? 'A copy of a folder that was picked'
+            : tuning
+              ? `An adapter for ${tuning.model}, tuned in this browser`
+              : 'Trained in this browser'}
         bytes={sum(Object.values(files).map(({ size }) => size))}
         ondelete={() => inventory.remove(name, () => session.deleteModel(name))}
       >

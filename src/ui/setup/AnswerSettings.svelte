@@ -1,9 +1,8 @@
 <script lang="ts">
-  import { LIMITS, type Experiment } from '../../experiments/experiment';
+  import type { Experiment } from '../../experiments/experiment';
   import { TASKS } from '../../tasks/registry';
-  import Field from './Field.svelte';
-  import { LABELS } from './labels';
-  import SegmentedField from './SegmentedField.svelte';
+  import { SETTINGS } from './labels';
+  import Setting from './Setting.svelte';
 
   let { draft = $bindable() }: { draft: Experiment } = $props();
   const hints = $derived({
@@ -13,16 +12,11 @@
   });
 </script>
 
-{#if !TASKS[draft.task].isOpenEnded}<SegmentedField
-    label={LABELS.answerMode}
+{#if !TASKS[draft.task].isOpenEnded}<Setting
+    schema={SETTINGS.answerMode}
     hint={hints[draft.answerMode]}
-    options={[
-      ['constrained', 'Constrained'],
-      ['free', 'Free'],
-      ['choice', 'Choice'],
-    ]}
     bind:value={draft.answerMode}
   />{/if}
 {#if draft.answerMode === 'choice'}
-  <Field label={LABELS.choices}><input type="number" min="2" max={LIMITS.choices} bind:value={draft.choices} /></Field>
+  <Setting schema={SETTINGS.choices} bind:value={draft.choices} />
 {/if}

@@ -11,8 +11,9 @@
   import { TASKS } from '../../tasks/registry';
   import Field from './Field.svelte';
   import Fold from './Fold.svelte';
-  import { LABELS } from './labels';
-  import SegmentedField from './SegmentedField.svelte';
+  import { LABELS, SETTINGS } from './labels';
+  import { aboutSetting } from '../../text/settings';
+  import Setting from './Setting.svelte';
 
   let { draft = $bindable() }: { draft: Experiment } = $props();
   const change = $derived(interventionName(draft));
@@ -28,14 +29,14 @@
 
 <Fold title="Change the model{change ? `: ${change}` : ''}">
   <div class="pair">
-    <Field label={LABELS.ablateHeads} hint="Layer.head: 1.3, 2.1">
+    <Field label={LABELS.ablateHeads} hint={aboutSetting(SETTINGS.ablateHeads)?.hint}>
       <input
         placeholder="none"
         value={draft.ablateHeads?.map((head) => head.join('.')).join(', ') ?? ''}
         onchange={({ currentTarget }) => (draft.ablateHeads = listIn(currentTarget, readHeads))}
       />
     </Field>
-    <Field label={LABELS.ablateMlps} hint="By layer">
+    <Field label={LABELS.ablateMlps} hint={aboutSetting(SETTINGS.ablateMlps)?.hint}>
       <input
         placeholder="none"
         value={draft.ablateMlps?.join(', ') ?? ''}
@@ -43,23 +44,9 @@
       />
     </Field>
   </div>
-  <SegmentedField
-    label={LABELS.ablation}
-    options={[
-      ['zero', 'Zero'],
-      ['mean', 'Mean'],
-    ]}
-    bind:value={() => draft.ablation ?? 'zero', (kind) => (draft.ablation = kind)}
-  />
-  <Field label={LABELS.patchLayer} hint="At the prompt’s last token, that layer gets the activations of another item.">
-    <input
-      type="number"
-      min="0"
-      placeholder="none"
-      bind:value={() => draft.patchLayer, (layer) => (draft.patchLayer = layer ?? undefined)}
-    />
-  </Field>
-  <Field label={LABELS.steer} hint="Adds the direction in which a probe reads more of it, as the model answers.">
+  <Setting schema={SETTINGS.ablation} bind:value={draft.ablation} />
+  <Setting schema={SETTINGS.patchLayer} bind:value={draft.patchLayer} />
+  <Field label={LABELS.steer} hint={aboutSetting(SETTINGS.steer)?.hint}>
     <select bind:value={() => draft.steer ?? '', steerBy}>
       <option value="">Nothing</option>
       {#each steerableLabels(draft.task) as label (label)}<option value={label}>
@@ -69,24 +56,12 @@
   </Field>
   {#if draft.steer !== undefined}
     <div class="pair">
-      <Field label={LABELS.steerLayer}><input type="number" min="0" bind:value={draft.steerLayer} /></Field>
-      <Field label={LABELS.steerBy}><input type="number" step="0.25" bind:value={draft.steerBy} /></Field>
+      <Setting schema={SETTINGS.steerLayer} bind:value={draft.steerLayer} />
+      <Setting schema={SETTINGS.steerBy} bind:value={draft.steerBy} />
     </div>
-    <label>
-      <input
-        type="checkbox"
-        bind:checked={() => draft.steerRandomly ?? false, (isOn) => (draft.steerRandomly = isOn || undefined)}
-      />
-      {LABELS.steerRandomly}
-    </label>
+    <Setting schema={SETTINGS.steerRandomly} bind:value={draft.steerRandomly} />
   {/if}
-  <label>
-    <input
-      type="checkbox"
-      bind:checked={() => draft.forbidStop ?? false, (isOn) => (draft.forbidStop = isOn || undefined)}
-    />
-    {LABELS.forbidStop}
-  </label>
+  <Setting schema={SETTINGS.forbidStop} bind:value={draft.forbidStop} />
   {#if change}<button onclick={() => (draft = withoutIntervention($state.snapshot(draft)))}>
       Undo all changes
     </button>{/if}

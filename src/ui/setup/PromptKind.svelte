@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { promptName } from '../../experiments/describe';
-  import { ITEM_LIMITS } from '../../tasks/grid-task';
   import { TASKS } from '../../tasks/registry';
   import type { TaskSettings } from '../../tasks/settings';
   import Field from './Field.svelte';
-  import { LABELS } from './labels';
+  import { LABELS, SETTINGS } from './labels';
+  import Setting from './Setting.svelte';
   import SegmentedField from './SegmentedField.svelte';
 
   interface Props {
@@ -28,14 +28,10 @@
 />
 {#if draft.prompt === 'mind'}
   <div class="pair">
-    <Field label={LABELS.studyCount}>
-      <input type="number" min="1" max={ITEM_LIMITS.studyCount} bind:value={draft.studyCount} />
-    </Field>
+    <Setting schema={SETTINGS.studyCount} bind:value={draft.studyCount} />
     {@render children?.()}
   </div>
 {/if}
 {#if task.ownSettings.includes('scratchpad')}
-  <label>
-    <input type="checkbox" bind:checked={() => draft.scratchpad, onscratchpad} /> Scratchpad: steps before the answer
-  </label>
+  <Setting schema={SETTINGS.scratchpad} bind:value={() => draft.scratchpad, onscratchpad} />
 {/if}

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { LIMITS } from '../../experiments/experiment';
   import { EMBEDDED_RECIPES } from '../../experiments/models/embedded';
   import { FREE_ANSWERS_ONLY, withoutInternals } from '../../experiments/models/engines';
   import { interventionName } from '../../experiments/interventions';
@@ -9,16 +8,17 @@
   import type { Session } from '../session.svelte';
   import AnswerSettings from './AnswerSettings.svelte';
   import EngineSettings from './EngineSettings.svelte';
-  import Field from './Field.svelte';
   import FineTuning from './FineTuning.svelte';
   import Fold from './Fold.svelte';
   import GridSettings from './GridSettings.svelte';
   import InterventionSettings from './InterventionSettings.svelte';
-  import { LABELS } from './labels';
   import ModelPicker from './ModelPicker.svelte';
   import PromptSettings from './PromptSettings.svelte';
   import ShareSettings from './ShareSettings.svelte';
   import TaskSettings from './TaskSettings.svelte';
+  import Setting from './Setting.svelte';
+  import { SETTINGS } from './labels';
+  import SettingGroup from './SettingGroup.svelte';
 
   const { session }: { session: Session } = $props();
   const isTiny = $derived(session.isTiny);
@@ -57,21 +57,11 @@
   <Fold title="Grid and items">
     <GridSettings bind:draft={session.draft} onspan={followSpan} />
     <div class="pair">
-      <Field label={LABELS.perCell}>
-        <input type="number" min="1" max={LIMITS.perCell} bind:value={session.draft.perCell} />
-      </Field>
-      <Field label={LABELS.seed}><input type="number" min="0" bind:value={session.draft.seed} /></Field>
+      <SettingGroup shape={SETTINGS} group="items" bind:draft={session.draft} />
     </div>
-    <Field label={LABELS.extra} hint="Once the grid is full, they go to the cells whose intervals are widest.">
-      <input type="number" min="0" max={LIMITS.extra} bind:value={session.draft.extra} />
-    </Field>
+    <Setting schema={SETTINGS.extra} bind:value={session.draft.extra} />
     {#if TASKS[session.draft.task].ownSettings.includes('terms') && !isTiny}
-      <Field label={LABELS.terms}>
-        <select bind:value={session.draft.terms}>
-          <option value="pseudowords">Pseudowords (galfon, tamru)</option>
-          <option value="symbols">Symbols (x1, x2)</option>
-        </select>
-      </Field>
+      <Setting schema={SETTINGS.terms} isList bind:value={session.draft.terms} />
     {/if}
   </Fold>
   {#if !isTiny}

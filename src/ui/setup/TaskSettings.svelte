@@ -4,11 +4,12 @@
   import type { ItemSet } from '../../tasks/premise-selection/item-set';
   import { TASKS, type TaskName } from '../../tasks/registry';
   import Field from './Field.svelte';
-  import { LABELS } from './labels';
+  import { LABELS, SETTINGS } from './labels';
   import PromptKind from './PromptKind.svelte';
   import RegimeSettings from './RegimeSettings.svelte';
   import SegmentedField from './SegmentedField.svelte';
   import TaskSelect from './TaskSelect.svelte';
+  import Setting from './Setting.svelte';
 
   interface Props {
     draft: Experiment;
@@ -50,13 +51,7 @@
     : undefined}
 />
 {#if draft.ownTask?.source === 'question file' && !isTiny}
-  <div>
-    <label>
-      <input type="checkbox" bind:checked={() => draft.askAll ?? false, (isOn) => (draft.askAll = isOn || undefined)} />
-      {LABELS.askAll}
-    </label>
-    <p class="note">Otherwise it asks the quarter that training never sees.</p>
-  </div>
+  <Setting schema={SETTINGS.askAll} bind:value={draft.askAll} />
 {/if}
 {#if draft.itemSet || (itemSets.length > 0 && puzzle && !isTiny)}
   <Field label={LABELS.itemSet}>
@@ -78,24 +73,12 @@
 {/if}
 <PromptKind bind:draft onscratchpad={(scratchpad) => Object.assign(draft, overPreset(draft, { scratchpad }))}>
   {#if draft.regime !== 'core'}
-    <Field label={LABELS.alignment}>
-      <select bind:value={draft.alignment}>
-        <option value="disaligned">Seen</option>
-        <option value="aligned">Held out</option>
-      </select>
-    </Field>
+    <Setting schema={SETTINGS.alignment} isList bind:value={draft.alignment} />
   {/if}
 </PromptKind>
 <!-- Training has settled what a tiny model saw. -->
 {#if !isTiny}
   <RegimeSettings bind:draft>
-    <label><input type="checkbox" bind:checked={draft.includeSeen} /> Seen cells too</label>
+    <Setting schema={SETTINGS.includeSeen} bind:value={draft.includeSeen} />
   </RegimeSettings>
 {/if}
-
-<style>
-  label {
-    align-self: end;
-    padding-bottom: 0.45rem;
-  }
-</style>

@@ -1,7 +1,7 @@
 import { deleteSavedTask, listSavedTasks, saveTask, type SavedTask } from '../../formats/storage/saved-tasks';
 import type { Experiment } from '../../experiments/experiment';
 import type { OwnTask } from '../../tasks/own/outline';
-import { addOwnTask, assertHasItems, ownTaskOf, type TaskName } from '../../tasks/registry';
+import { addOwnTask, assertHasItems, ownTaskOf, TASK_NAMES, type TaskName } from '../../tasks/registry';
 import { messageOf } from '../../text/errors';
 import { linkTo } from '../views';
 
@@ -30,6 +30,10 @@ class TaskShelf {
 
   named(task: TaskName): SavedTask | undefined {
     return this.saved.find(({ name }) => name === task);
+  }
+
+  isListed(task: TaskName): boolean {
+    return TASK_NAMES.includes(task) || this.named(task) !== undefined;
   }
 
   /** Whatever calls it is worked out again when the task comes. */

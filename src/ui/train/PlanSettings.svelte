@@ -1,5 +1,5 @@
 <script lang="ts" module>
-  import type { PlanKind, TrainingPlan } from '../../experiments/training-plan';
+  import { kindOf, planSchema, type PlanKind, type TrainingPlan } from '../../experiments/training-plan';
 
   /** The settings of the kinds that are not on show, so that a look at another loses nothing. */
   const setAside: Partial<Record<PlanKind, TrainingPlan>> = {};
@@ -7,18 +7,14 @@
 
 <script lang="ts">
   import { paperPlan, scaleOf, type PaperScale } from '../../experiments/paper';
-  import { kindOf, MAX_SEEDS } from '../../experiments/training-plan';
-  import { overTuning, starterTuning, TUNING_LIMITS } from '../../experiments/tuning';
-  import { ITEM_LIMITS } from '../../tasks/grid-task';
+  import { overTuning, starterTuning, tuningSchema } from '../../experiments/tuning';
   import type { TaskName } from '../../tasks/registry';
-  import { RECIPE_LIMITS } from '../../training/recipe';
   import { starterRecipe } from '../../training/starters';
   import { isTuning } from '../../training/tuning';
   import Segmented from '../controls/Segmented.svelte';
   import Field from '../setup/Field.svelte';
   import Fold from '../setup/Fold.svelte';
   import GridSettings from '../setup/GridSettings.svelte';
-  import { LABELS } from '../setup/labels';
   import ModelPicker from '../setup/ModelPicker.svelte';
   import PromptKind from '../setup/PromptKind.svelte';
   import RegimeSettings from '../setup/RegimeSettings.svelte';
@@ -30,6 +26,9 @@
   import TinyOptimiser from './TinyOptimiser.svelte';
   import TinyShape from './TinyShape.svelte';
   import type { TrainingSession } from './training-session.svelte';
+  import { recipeSchema } from '../../training/recipe';
+  import { SETTINGS } from '../setup/labels';
+  import Setting from '../setup/Setting.svelte';
 
   interface Props {
     training: TrainingSession;
@@ -77,12 +76,8 @@
 {#if base}<ModelPicker session={base} isBase />{/if}
 {#if scale}
   <div class="pair">
-    <Field label={LABELS.heldOut}>
-      <input type="number" min="1" max={ITEM_LIMITS.length} bind:value={draft.recipe.heldOut} />
-    </Field>
-    <Field label={LABELS.studyCount}>
-      <input type="number" min="1" max={ITEM_LIMITS.studyCount} bind:value={draft.recipe.studyCount} />
-    </Field>
+    <Setting schema={SETTINGS.heldOut} bind:value={draft.recipe.heldOut} />
+    <Setting schema={SETTINGS.studyCount} bind:value={draft.recipe.studyCount} />
   </div>
 {:else}
   {#if draft.arms}
@@ -104,17 +99,11 @@
 {#if !isTuning(draft.recipe)}<TinyShape bind:recipe={draft.recipe} />{/if}
 <div class="pair">
   {#if isTuning(draft.recipe)}
-    <Field label={LABELS.examples} hint="Solved problems to learn from.">
-      <input type="number" min="1" max={TUNING_LIMITS.examples} bind:value={draft.recipe.examples} />
-    </Field>
+    <Setting schema={tuningSchema.shape.examples} bind:value={draft.recipe.examples} />
   {:else}
-    <Field label={LABELS.steps} hint="Updates of the weights.">
-      <input type="number" min="1" max={RECIPE_LIMITS.steps} bind:value={draft.recipe.steps} />
-    </Field>
+    <Setting schema={recipeSchema.shape.steps} bind:value={draft.recipe.steps} />
   {/if}
-  <Field label={LABELS.seeds} hint="Models, each from its own random start.">
-    <input type="number" min="1" max={MAX_SEEDS} bind:value={draft.seeds} />
-  </Field>
+  <Setting schema={planSchema.shape.seeds} bind:value={draft.seeds} />
 </div>
 <div>
   <Fold title="Grid"><GridSettings bind:draft={training.draft.recipe} onspan={followSpan} /></Fold>

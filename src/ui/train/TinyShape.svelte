@@ -1,14 +1,20 @@
 <script lang="ts">
-  import { POSITION_ENCODINGS } from '../../model/positions';
-  import { ENCODING_NAMES } from '../../experiments/describe';
   import { TASKS } from '../../tasks/registry';
-  import { RECIPE_LIMITS, type Recipe } from '../../training/recipe';
+  import { recipeSchema, type Recipe } from '../../training/recipe';
   import { MODEL_SIZES, starterRecipe, type ModelSize } from '../../training/starters';
   import Field from '../setup/Field.svelte';
-  import { ENCODING_HINTS, LABELS } from '../setup/labels';
   import SegmentedField from '../setup/SegmentedField.svelte';
+  import Setting from '../setup/Setting.svelte';
 
   let { recipe = $bindable() }: { recipe: Recipe } = $props();
+  const ENCODING_HINTS: Record<Recipe['encoding'], string> = {
+    rope: 'Queries and keys turn with their position, as in Qwen.',
+    none: 'Only the causal mask tells the order.',
+    learned: 'Each position has a vector. Those past training stay untrained.',
+    alibi: 'Attention fades with distance.',
+    randomised: 'RoPE on positions drawn in order from a wide range.',
+    coupled: 'Tokens that belong together share a position. That is knowledge of the task, which we hand to the model.',
+  };
   const sizes = Object.keys(MODEL_SIZES) as ModelSize[];
   const size = $derived(
     sizes.find((name) =>
@@ -29,25 +35,17 @@
   }
 </script>
 
-<Field label={LABELS.encoding} hint={ENCODING_HINTS[recipe.encoding]}>
-  <select bind:value={() => recipe.encoding, choose}>
-    {#each POSITION_ENCODINGS as encoding (encoding)}<option value={encoding}>{ENCODING_NAMES[encoding]}</option>{/each}
-  </select>
-</Field>
+<Setting
+  schema={recipeSchema.shape.encoding}
+  hint={ENCODING_HINTS[recipe.encoding]}
+  bind:value={() => recipe.encoding, choose}
+/>
 <SegmentedField
   label="Size"
   options={sizes.map((name) => [name, name[0].toUpperCase() + name.slice(1)])}
   bind:value={() => size, (name) => name && Object.assign(recipe, MODEL_SIZES[name])}
 />
-<Field
-  label={LABELS.rounds}
-  hint="Each round it answers problems one length longer, and learns from the answers that it is surest of."
->
-  <input
-    type="number"
-    min="0"
-    max={RECIPE_LIMITS.rounds}
-    placeholder="0"
-    bind:value={() => recipe.rounds, (count) => (recipe.rounds = count || undefined)}
-  />
-</Field>
+<Setting
+  schema={recipeSchema.shape.rounds}
+  bind:value={() => recipe.rounds, (count) => (recipe.rounds = count || undefined)}
+/>

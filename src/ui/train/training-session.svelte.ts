@@ -3,16 +3,15 @@ import { filesOf, type ModelSource } from '../../model/sources/source';
 import { Host, type Machine } from '../../jobs/host';
 import { SMALLEST_MODEL } from '../../experiments/models/listed';
 import { isUnderWay } from '../../jobs/store';
-import { memberName, parsePlan, type AnyRecipe, type TrainingPlan } from '../../experiments/training-plan';
+import { memberName, parsePlan, planSchema, type AnyRecipe, type TrainingPlan } from '../../experiments/training-plan';
 import { messageOf } from '../../text/errors';
-import { recipeIn } from '../../training/recipe';
+import { recipeIn, recipeSchema } from '../../training/recipe';
 import { starterRecipe } from '../../training/starters';
 import { isTuning, examplesAt, stepsOf } from '../../training/tuning';
 import { check, validOf } from '../checked';
 import { live } from '../live.svelte';
 import { PageDesk } from '../page-desk.svelte';
 import type { Session } from '../session.svelte';
-import { settingLabel } from '../setup/labels';
 import type { ModelChooser } from '../setup/model-controls';
 import { workers, pagePool } from '../workers';
 import { taskShelf } from '../tasks/task-shelf.svelte';
@@ -22,6 +21,8 @@ import { remember } from '../lasting.svelte';
 import { recall } from '../remembered';
 import { TrainingStudy } from '../../jobs/training/training-study';
 import type { Checkpoint } from '../../analysis/training-report';
+import { tuningSchema } from '../../experiments/tuning';
+import { labelIn } from '../../text/settings';
 
 /** The Train view's state: the plan being edited, and the training on show. */
 export class TrainingSession extends PageDesk<TrainingStudy> {
@@ -29,7 +30,10 @@ export class TrainingSession extends PageDesk<TrainingStudy> {
   readonly host: Host;
   readonly checked = $derived(
     check(() => {
-      const plan = parsePlan($state.snapshot(this.draft), settingLabel);
+      const plan = parsePlan(
+        $state.snapshot(this.draft),
+        labelIn({ ...tuningSchema.shape, ...recipeSchema.shape, ...planSchema.shape }),
+      );
       taskShelf.assertHas(plan.recipe.task);
       const outside = seenOutsideGrid(plan.recipe);
       if (outside) throw new Error(outside);
