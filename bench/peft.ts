@@ -8,7 +8,7 @@ import { inspectCheckpoint } from '../src/model/sources/checkpoint';
 import { WEIGHTS_FILE } from '../src/model/sources/files';
 import { safetensorsFile } from '../src/model/sources/safetensors';
 import { integers } from '../src/stats/series';
-import { textFiles } from '../src/training/course';
+import { textFiles } from '../src/training/setup';
 import type { Trainer } from '../src/training/trainer';
 import { readSlots, runReference, scratchFile } from './python';
 
@@ -34,12 +34,12 @@ interface PeftJob {
 }
 
 /** Trains the trainer's adapter in PEFT, from its present weights and on its batches. */
-export function tuneInPeft(base: string, trainer: Pick<Trainer, 'course' | 'files'>, { threads, steps }: PeftJob) {
-  const { course } = trainer;
+export function tuneInPeft(base: string, trainer: Pick<Trainer, 'setup' | 'files'>, { threads, steps }: PeftJob) {
+  const { setup } = trainer;
   const folder = scratchFile('peft');
   writeFolder(folder, trainer.files());
-  const batches = integers(0, (steps ?? course.schedule.steps) - 1).map((step) => course.examples(step));
-  const job = scratchFile('job.json', JSON.stringify({ ...course.schedule, threads, batches }));
+  const batches = integers(0, (steps ?? setup.schedule.steps) - 1).map((step) => setup.examples(step));
+  const job = scratchFile('job.json', JSON.stringify({ ...setup.schedule, threads, batches }));
   runReference('tuning.py', base, folder, job);
   const log = JSON.parse(readFileSync(join(folder, 'log.json'), 'utf8')) as {
     peft: string;
@@ -47,7 +47,7 @@ export function tuneInPeft(base: string, trainer: Pick<Trainer, 'course' | 'file
     seconds: number[];
   };
   const [firstGradients, weights] = ['gradients', 'weights'].map((name) =>
-    readSlots(join(folder, `${name}.safetensors`), course.slots),
+    readSlots(join(folder, `${name}.safetensors`), setup.slots),
   );
   return { ...log, firstGradients, weights };
 }

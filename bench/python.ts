@@ -7,7 +7,7 @@ import { TARGETS, type Observation, type Position } from '../src/probes/curve';
 import { PROBE_PENALTY, shuffledLabels, SURFACE_PENALTY } from '../src/probes/fit-curves';
 import { groupedFolds } from '../src/probes/folds';
 import { missingData, TARGET_RULES } from '../src/probes/targets';
-import type { Slot } from '../src/training/course';
+import type { Slot } from '../src/training/setup';
 
 const scratch = mkdtempSync(join(tmpdir(), 'lengthwise-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));

@@ -53,12 +53,12 @@ function ownCases() {
 }
 
 /** The scorer that an lm-eval task carries against our own: on the fixed cases, on dressed answers, and on jumbles of those. */
-export async function measureScorer(): Promise<void> {
+export async function scorerDifferences(items: number, dressings = DRESSINGS) {
   const fixed = parseLines(readFileSync(fixture('responses/task-responses.jsonl'), 'utf8')) as (AnyItem & {
     task: TaskName;
     response: string;
   })[];
-  const dressed = [...(await dressedAnswers(40)), ...(await changedAnswers(10))];
+  const dressed = [...(await dressedAnswers(items)), ...(await changedAnswers(Math.ceil(items / 4)))];
   const random = seededRandom('jumbles');
   /** Each response, joined to some that stand near it. */
   const jumbled = <Case extends { response: string }>(all: Case[]) =>
@@ -73,7 +73,7 @@ export async function measureScorer(): Promise<void> {
     ...jumbled(dressed),
   ];
   const plain = ownCases();
-  const wrapped = plain.flatMap((each) => DRESSINGS.map((dress) => ({ ...each, response: dress(each.response, 'x') })));
+  const wrapped = plain.flatMap((each) => dressings.map((dress) => ({ ...each, response: dress(each.response, 'x') })));
   const cases = [
     ...builtIn.map(({ task, item, response }) => ({
       task,
@@ -96,6 +96,11 @@ export async function measureScorer(): Promise<void> {
   const differing = cases.filter(
     ({ correct, f1 }, place) => theirs[place].exact_match !== Number(correct) || Math.abs(theirs[place].f1 - f1) > 1e-9,
   );
+  return { cases, differing };
+}
+
+export async function measureScorer(): Promise<void> {
+  const { cases, differing } = await scorerDifferences(40);
   for (const { task, response } of differing.slice(0, 10)) console.error(task, JSON.stringify(response));
   console.log(JSON.stringify({ responses: cases.length, differing: differing.length }));
   if (differing.length > 0) process.exitCode = 1;

@@ -22,8 +22,8 @@ function chosenModels(names: string[]): [string, Recipe][] {
 /** Trains the built-in models from their recipes with the twin, and rewrites their folders. */
 export async function retrainEmbedded(names: string[]): Promise<void> {
   for (const [name, recipe] of chosenModels(names)) {
-    const { blueprint, weights } = await trainTwin(recipe, { threads: 1, compile: true });
-    writeFolder(`models/${name}`, blueprint.files(weights));
+    const { setup, weights } = await trainTwin(recipe, { threads: 1, compile: true });
+    writeFolder(`models/${name}`, setup.files(weights));
   }
 }
 
@@ -44,7 +44,7 @@ export async function measureEmbedded(names: string[]): Promise<void> {
 export async function measureStarters(names: string[]): Promise<void> {
   for (const task of TASK_NAMES.filter((name) => names.length === 0 || names.includes(name))) {
     const recipe = starterRecipe(task);
-    const { blueprint, weights } = await trainTwin(recipe, { threads: 1 });
-    await printAccuracy(task, recipe, filesOf(blueprint.files(weights)));
+    const { setup, weights } = await trainTwin(recipe, { threads: 1 });
+    await printAccuracy(task, recipe, filesOf(setup.files(weights)));
   }
 }

@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { modelFolder } from '../src/cli/model-folder';
 import { writeFolder } from '../e2e/support/write-folder';
 import { mean, median, sum } from '../src/stats/series';
-import { Blueprint } from '../src/training/blueprint';
+import { TinySetup } from '../src/training/tiny-setup';
 import type { Recipe } from '../src/training/recipe';
 import { starterRecipe } from '../src/training/starters';
 import { SMOKE } from './dispatch';
@@ -24,8 +24,8 @@ const CORES = availableParallelism();
 /** From drawing the batch to updating the weights. */
 async function trainOurs(recipe: Recipe, steps: number) {
   const folder = scratchFile('tiny');
-  const blueprint = new Blueprint(recipe);
-  writeFolder(folder, blueprint.files(blueprint.initialWeights()));
+  const setup = new TinySetup(recipe);
+  writeFolder(folder, setup.files(setup.initialWeights()));
   const job = { recipe, bits: 32, warmUp: WARM_UP_STEPS, steps } as const;
   const { seconds, ...rest } = await withModel(modelFolder(folder), (page, source) => timeTraining(page, source, job));
   return { speed: steps / seconds, ...rest };

@@ -8,7 +8,7 @@ import { layoutBytes, layoutOf, trainableLayout } from '../src/model/weights';
 import { QWEN } from '../src/experiments/models/listed';
 import { ADAPTER_DEFAULTS } from '../src/experiments/tuning';
 import { integers } from '../src/stats/series';
-import { drawWeights, slotsOf, type Course } from '../src/training/course';
+import { drawWeights, slotsOf, type TrainingSetup } from '../src/training/setup';
 import { Trainer } from '../src/training/trainer';
 
 const [TOKENS, ANSWER_TOKENS, STEPS] = [512, 128, 2];
@@ -49,7 +49,7 @@ export async function measureTuningMemory(args: string[]): Promise<void> {
 
   const tokens = integers(1, TOKENS);
   const slots = slotsOf((layout.trained ?? []).map((name) => [name, weight(layout.shapes, name)]));
-  const course: Course = {
+  const setup: TrainingSetup = {
     slots,
     schedule: { learningRate: ADAPTER_DEFAULTS.learningRate, steps: STEPS, weightDecay: 0 },
     divergence: { steps: STEPS, safeRate: 0 },
@@ -57,7 +57,7 @@ export async function measureTuningMemory(args: string[]): Promise<void> {
     examples: () => [{ tokens, targets: tokens.map((token) => (token > TOKENS - ANSWER_TOKENS ? token + 1 : -1)) }],
     files: () => ({}),
   };
-  const trainer = await Trainer.open(network, course);
+  const trainer = await Trainer.open(network, setup);
   while (trainer.losses.length < STEPS) await trainer.step();
 
   const weightBytes = layoutBytes(base);

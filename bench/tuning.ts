@@ -31,11 +31,11 @@ function tuneOurs(folder: ModelFolder, recipe: TuningRecipe, steps: number) {
 
 /** PEFT is handed its batches, and that time is not counted. */
 async function race(folder: ModelFolder, { name, recipe, steps }: (typeof WORKLOADS)[number]) {
-  const { course, network } = await openTunable(folder, BITS, recipe);
-  const batches = integers(WARM_UP_STEPS, WARM_UP_STEPS + steps - 1).map((step) => course.examples(step));
+  const { setup, network } = await openTunable(folder, BITS, recipe);
+  const batches = integers(WARM_UP_STEPS, WARM_UP_STEPS + steps - 1).map((step) => setup.examples(step));
   const asTrees = batches.flatMap((batch) => treeSteps(batch, { attentionWindow: Infinity }, network.device.limits));
   const [flatTokens, treeTokens] = [batches.flat(), asTrees].map((all) => sum(all.map(({ tokens }) => tokens.length)));
-  const untrained = { course, files: () => course.files(course.initialWeights()) };
+  const untrained = { setup, files: () => setup.files(setup.initialWeights()) };
   const rounds: {
     ours: { losses: number[]; device: string };
     peft: ReturnType<typeof tuneInPeft>;

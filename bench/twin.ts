@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { writeFolder } from '../e2e/support/write-folder';
 import { coupledPositions } from '../src/model/positions';
-import { Blueprint } from '../src/training/blueprint';
+import { TinySetup } from '../src/training/tiny-setup';
 import type { Recipe } from '../src/training/recipe';
 import { PYTHON, readSlots, referencePath, scratchFile } from './python';
 
@@ -17,7 +17,7 @@ interface TwinJob {
 }
 
 /** A step's examples end to end in rows: tokens, targets, positions, and the column where each token's example starts. */
-function packedBatch({ curriculum, architecture: { positionRules } }: Blueprint, step: number): Uint8Array {
+function packedBatch({ curriculum, architecture: { positionRules } }: TinySetup, step: number): Uint8Array {
   const { rows, columns } = curriculum.shape;
   const [size, filled] = [rows * columns, new Array<number>(rows).fill(0)];
   const batch = new Int32Array(4 * size).fill(-1, size, 2 * size);
@@ -32,20 +32,20 @@ function packedBatch({ curriculum, architecture: { positionRules } }: Blueprint,
 
 /** Trains the recipe in PyTorch, from our initial weights and on our batches. */
 export async function trainTwin(recipe: Recipe, { steps = recipe.steps, ...job }: TwinJob) {
-  const blueprint = new Blueprint(recipe);
-  const { curriculum } = blueprint;
+  const setup = new TinySetup(recipe);
+  const { curriculum } = setup;
   const folder = scratchFile('twin');
-  writeFolder(folder, blueprint.files(blueprint.initialWeights()));
+  writeFolder(folder, setup.files(setup.initialWeights()));
   const jobPath = scratchFile('job.json', JSON.stringify({ ...job, ...curriculum.shape }));
   const python = spawn(PYTHON, [referencePath('twin.py'), folder, jobPath], { stdio: ['pipe', 2, 2] });
   function* batches() {
-    for (let step = 0; step < steps; step++) yield packedBatch(blueprint, step);
+    for (let step = 0; step < steps; step++) yield packedBatch(setup, step);
   }
   if (!python.stdin) throw new Error('Python has no standard input.');
   const [[code]] = (await Promise.all([once(python, 'exit'), pipeline(batches, python.stdin)])) as [[number], unknown];
   if (code !== 0) throw new Error('The PyTorch twin failed.');
 
-  const flattened = (name: string) => readSlots(join(folder, name), blueprint.slots);
+  const flattened = (name: string) => readSlots(join(folder, name), setup.slots);
   const log = JSON.parse(readFileSync(join(folder, 'twin.json'), 'utf8')) as {
     torch: string;
     losses: number[];
@@ -53,7 +53,7 @@ export async function trainTwin(recipe: Recipe, { steps = recipe.steps, ...job }
   };
   return {
     ...log,
-    blueprint,
+    setup,
     firstGradients: flattened('gradients.safetensors'),
     weights: flattened('twin.safetensors'),
   };

@@ -45,10 +45,12 @@ async function stepsOnGpu(page, path, { recipe, bits, weights }, steps = 10) {
 
 for (const own of TUNING_CASES) {
   const { family, bits } = own;
-  test(`on WebGPU, ${family} at ${bits} bits has PEFT's gradients and steps @slow`, async ({ page }) => {
-    const { course, weights } = await caseTrainer(own);
+  test(`on WebGPU, ${family} at ${bits} bits has PEFT's gradients and steps${own === TUNING_CASES[0] ? '' : ' @slow'}`, async ({
+    page,
+  }) => {
+    const { setup, weights } = await caseTrainer(own);
     const steps = await stepsOnGpu(page, fixture(`models/${family}`), { recipe: caseRecipe(own), bits, weights });
-    assertSameSteps(steps, referenceSteps(`tuning-${family}-${bits}`), course.slots, weights);
+    assertSameSteps(steps, referenceSteps(`tuning-${family}-${bits}`), setup.slots, weights);
   });
 }
 
@@ -56,7 +58,7 @@ test('on WebGPU, a tree batch has the gradient of the flat one @slow', async ({ 
   const [own] = TUNING_CASES;
   const recipe = { ...caseRecipe(own), instructions: 'Name the premises that prove it. '.repeat(8) };
   const trainer = await caseTrainer(own, undefined, recipe);
-  const examples = trainer.course.examples(0);
+  const examples = trainer.setup.examples(0);
   const limits = { trainingTokens: { usual: 2048, most: 2048 } };
   const tokens = (shares) =>
     sum(treeSteps(examples, { attentionWindow: Infinity }, limits, shares).map((step) => step.tokens.length));
@@ -85,6 +87,6 @@ for (const narrow of TWIN_CASES) {
     const weights = trainer.weights.slice();
     writeFolder(scratch('tiny'), trainer.files());
     const steps = await stepsOnGpu(page, scratch('tiny'), { recipe, bits: 32, weights });
-    assertSameSteps(steps, await tenSteps(trainer), trainer.course.slots, weights);
+    assertSameSteps(steps, await tenSteps(trainer), trainer.setup.slots, weights);
   });
 }

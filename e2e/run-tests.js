@@ -56,7 +56,9 @@ console.table({
   'The page, in Chromium': { passed: expected, failed: unexpected, skipped },
 });
 if (Object.values(rows).some((row) => row.skipped > 0))
-  console.log('The skipped tests need published data that is not in this repository: see docs/architecture.md.');
+  console.log(
+    'The skipped tests need Python, or published data that is not in this repository: see docs/architecture.md.',
+  );
 const minutes = ((performance.now() - start) / 60e3).toFixed(1);
 if (outcomes.every(Boolean)) console.log(`All passed, in ${minutes} minutes.`);
 else {

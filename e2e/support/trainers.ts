@@ -7,9 +7,9 @@ import { Tokenizer } from '../../src/model/tokenizer';
 import { trainableLayout, type Layout } from '../../src/model/weights';
 import { starterTuning } from '../../src/experiments/tuning';
 import { seededRandom } from '../../src/stats/random';
-import { Adaptation } from '../../src/training/adaptation';
-import { Blueprint } from '../../src/training/blueprint';
-import type { Example } from '../../src/training/course';
+import { LoraSetup } from '../../src/training/lora-setup';
+import { TinySetup } from '../../src/training/tiny-setup';
+import type { Example } from '../../src/training/setup';
 import type { Recipe } from '../../src/training/recipe';
 import { Trainer } from '../../src/training/trainer';
 import type { TuningRecipe } from '../../src/training/tuning';
@@ -39,8 +39,8 @@ export function caseRecipe({ family, layers }: TuningCase): TuningRecipe {
 }
 
 /** Examples that part at several depths, one of them inside an answer, and one that is there twice. */
-export function branchingExamples({ course }: Trainer): Example[] {
-  const [first, ...others] = course.examples(0);
+export function branchingExamples({ setup }: Trainer): Example[] {
+  const [first, ...others] = setup.examples(0);
   const after = (shared: number, { tokens, targets }: Example) => ({
     tokens: [...first.tokens.slice(0, shared), ...tokens.slice(-12)],
     targets: [...first.targets.slice(0, shared), ...targets.slice(-12)],
@@ -49,9 +49,9 @@ export function branchingExamples({ course }: Trainer): Example[] {
 }
 
 export async function tinyTrainer(recipe: Recipe, open: Open = wasmNetwork): Promise<Trainer> {
-  const blueprint = new Blueprint(recipe);
-  const { layout } = await inspectCheckpoint(filesOf(blueprint.files(blueprint.initialWeights())), 32, WASM_MEMORY);
-  return Trainer.open(await open(trainableLayout(layout, 'all')), blueprint);
+  const setup = new TinySetup(recipe);
+  const { layout } = await inspectCheckpoint(filesOf(setup.files(setup.initialWeights())), 32, WASM_MEMORY);
+  return Trainer.open(await open(trainableLayout(layout, 'all')), setup);
 }
 
 export async function openTunable(files: ModelFiles, bits: Bits, recipe: TuningRecipe, open: Open = wasmNetwork) {
@@ -60,7 +60,7 @@ export async function openTunable(files: ModelFiles, bits: Bits, recipe: TuningR
   const tokenizer = new Tokenizer(await read((name, matrix) => network.put(name, matrix)));
   return {
     network,
-    course: new Adaptation(recipe, network.layout, tokenizer, {
+    setup: new LoraSetup(recipe, network.layout, tokenizer, {
       tuned: { version: 1, name: recipe.model },
       original: recipe.model,
     }),
@@ -69,9 +69,9 @@ export async function openTunable(files: ModelFiles, bits: Bits, recipe: TuningR
 
 /** Its adapter starts away from zero, where half of the gradients would be zeros. */
 export async function caseTrainer(own: TuningCase, open?: Open, recipe = caseRecipe(own)): Promise<Trainer> {
-  const { network, course } = await openTunable(filesOf(checkpointFiles(own.family)), own.bits, recipe, open);
+  const { network, setup } = await openTunable(filesOf(checkpointFiles(own.family)), own.bits, recipe, open);
   const random = seededRandom('adapter');
-  const weights = course.initialWeights().map((value) => value || 0.2 * (random.float() - 0.5));
+  const weights = setup.initialWeights().map((value) => value || 0.2 * (random.float() - 0.5));
   const zeros = new Float32Array(weights.length);
-  return Trainer.open(network, course, { weights, means: zeros, squares: zeros, losses: [] });
+  return Trainer.open(network, setup, { weights, means: zeros, squares: zeros, losses: [] });
 }

@@ -1,7 +1,7 @@
 // What training must equal, on any device.
 import assert from 'node:assert';
 import { inner, relativeError } from '../../src/stats/series';
-import type { Slot } from '../../src/training/course';
+import type { Slot } from '../../src/training/setup';
 import type { Trainer } from '../../src/training/trainer';
 import { readFixture } from './fixtures';
 import { floats } from './reference';
@@ -54,5 +54,5 @@ export function assertSameSteps(ours: TenSteps, theirs: TenSteps, slots: Slot[],
 
 export async function assertTrainsAs(trainer: Trainer, reference: string): Promise<void> {
   const initial = trainer.weights.slice();
-  assertSameSteps(await tenSteps(trainer), referenceSteps(reference), trainer.course.slots, initial);
+  assertSameSteps(await tenSteps(trainer), referenceSteps(reference), trainer.setup.slots, initial);
 }

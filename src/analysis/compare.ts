@@ -48,19 +48,22 @@ function differenceOf(task: TaskName, sides: Answers[], seeds: number[], measure
   const pairs = [...second].flatMap(([key, results]) => {
     const twins = first.get(key);
     if (!twins) return [];
-    const values = [twins, results].map((own) => mean(own.map((result) => valueOf(result, measure))));
+    const values = [twins, results].map((askings) => mean(askings.map((result) => valueOf(result, measure))));
     return [{ question: questionKey(task, results[0]), values, isChanged: twins[0].response !== results[0].response }];
   });
   // A few items that happen to coincide are no reason to drop the others.
   if (pairs.length > 0 && 2 * pairs.length >= Math.min(first.size, second.size)) {
-    const [a, b] = [0, 1].map((side) => ({
+    const scoreOf = (side: number) => ({
       n: pairs.length,
       score: sum(pairs.map(({ values }) => values[side])) / pairs.length,
-    }));
+    });
+    const a = scoreOf(0);
+    const b = scoreOf(1);
     const gains = [...groupBy(pairs, ({ question }) => question).values()].map((askings) =>
       sum(askings.map(({ values: [x, y] }) => y - x)),
     );
-    const [wins, losses] = [1, -1].map((sign) => gains.filter((gain) => sign * gain > 0).length);
+    const wins = gains.filter((gain) => gain > 0).length;
+    const losses = gains.filter((gain) => gain < 0).length;
     const unshared = { a: first.size - pairs.length, b: second.size - pairs.length };
     const test = { test: 'paired', p: signTest(wins, losses) } as const;
     const changed = seeds.every((count) => count === 1) && {
@@ -95,7 +98,8 @@ function differenceOf(task: TaskName, sides: Answers[], seeds: number[], measure
 }
 
 export function compareRuns(a: Answered, b: Answered, measure: Measure = EXACT): Comparison {
-  const [task, otherTask] = [a, b].map(({ spec }) => spec.experiment.task);
+  const { task } = a.spec.experiment;
+  const otherTask = b.spec.experiment.task;
   if (task !== otherTask) {
     throw new Error(`They are of different tasks, ${TASKS[task].title} and ${TASKS[otherTask].title}.`);
   }

@@ -11,12 +11,12 @@ const PLAIN_LENGTH = 2;
 export function contrastIn(results: readonly Result[]): { right?: Result; wrong?: Result } {
   const sorted = results.toSorted(byOrder);
   const oftenRight = new Set(
-    [...groupBy(sorted, ({ length }) => length)].flatMap(([length, own]) =>
-      4 * own.filter(({ correct }) => correct).length > own.length ? [length] : [],
+    [...groupBy(sorted, ({ length }) => length)].flatMap(([length, atLength]) =>
+      4 * atLength.filter(({ correct }) => correct).length > atLength.length ? [length] : [],
     ),
   );
   const best = (isRight: boolean, cost: (result: Result) => number) => {
-    const oddness = (own: Result) => 1e9 * Number(oftenRight.has(own.length) !== isRight) + cost(own);
+    const oddness = (result: Result) => 1e9 * Number(oftenRight.has(result.length) !== isRight) + cost(result);
     return sorted
       .filter(({ correct }) => correct === isRight)
       .sort((a, b) => oddness(a) - oddness(b))

@@ -19,8 +19,8 @@ export interface Mistakes {
 
 export function mistakesOf(name: TaskName, results: readonly Result[]): Mistakes[] {
   const byLength = [...groupBy(results, ({ length }) => length)].sort(([a], [b]) => a - b);
-  return byLength.map(([length, own]) => {
-    const aligned = own.flatMap((result) => {
+  return byLength.map(([length, atLength]) => {
+    const aligned = atLength.flatMap((result) => {
       // A saved run's questions are whatever its file says.
       try {
         return [{ ...TASKS[name].align(result, result.response), correct: result.correct }];

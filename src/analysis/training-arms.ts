@@ -15,12 +15,16 @@ function heldOutBy(...sides: Answered[]) {
 /** B less A, on the cells that neither was trained on. Undefined until both have answers there. */
 export function heldOutDifference(a: Answered, b: Answered): Comparison | undefined {
   const isHeldOut = heldOutBy(a, b);
-  const [first, second] = [a, b].map((side) => ({
+  const heldOutOf = (side: Answered) => ({
     ...side,
     answersBySeed: side.answersBySeed.map((answers) => answers.filter(isHeldOut)),
-  }));
+  });
+  const first = heldOutOf(a);
+  const second = heldOutOf(b);
   const cells = new Set(first.answersBySeed.flat().map(cellKey));
-  return second.answersBySeed.flat().some((own) => cells.has(cellKey(own))) ? compareRuns(first, second) : undefined;
+  return second.answersBySeed.flat().some((answer) => cells.has(cellKey(answer)))
+    ? compareRuns(first, second)
+    : undefined;
 }
 
 /** Each arm's models at their last step or, `untuned`, before their first, and its difference from the arm that it is set against. */
@@ -29,12 +33,13 @@ export function pooledArms(plan: TrainingPlan, checkpoints: readonly Checkpoint[
     const step = untuned ? 0 : stepsOf(recipeOf(plan, { seed: 0, arm }));
     const answered = pooledTests(
       plan,
-      checkpoints.filter((own) => own.arm === arm && own.step === step),
+      checkpoints.filter((checkpoint) => checkpoint.arm === arm && checkpoint.step === step),
       arm,
       step,
     );
     const isHeldOut = heldOutBy(answered);
-    const [seen, unseen] = [spreadOf(answered, (cell) => !isHeldOut(cell)), spreadOf(answered, isHeldOut)];
+    const seen = spreadOf(answered, (cell) => !isHeldOut(cell));
+    const unseen = spreadOf(answered, isHeldOut);
     return { name, against, answered, seen, unseen, isUntrained: untuned };
   });
   return arms.map((arm) => {

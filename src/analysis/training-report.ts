@@ -7,7 +7,7 @@ import { shownCells, type RunSpec } from '../experiments/spec';
 import { evenAnswers, tally, tallyCells, tallyLengths } from './tally';
 import { pooled, type Answered } from './arms';
 import { isSameMember, recipeOf, testOf, type Member, type TrainingPlan } from '../experiments/training-plan';
-import type { ModelBytes } from '../training/course';
+import type { ModelBytes } from '../training/setup';
 import type { Curve } from '../probes/curve';
 
 /** A model part of the way through its training, and how it did on the test that all seeds take. */
@@ -44,7 +44,8 @@ export function recentLoss(losses: readonly number[]): number {
 
 /** What a trained model's test results come to, as data. */
 export function accuracyReport(spec: RunSpec, results: readonly Result[]) {
-  const [{ task }, cells] = [spec.experiment, shownCells(spec)];
+  const { task } = spec.experiment;
+  const cells = shownCells(spec);
   const trained = new Set(cells.filter(({ seen }) => seen).map(cellKey));
   const tallyWhere = (isSeen: boolean) =>
     tally(
@@ -60,7 +61,7 @@ export function accuracyReport(spec: RunSpec, results: readonly Result[]) {
 }
 
 export function untunedReport(plan: TrainingPlan, checkpoints: readonly Checkpoint[], arm?: number) {
-  const untuned = checkpoints.find((own) => own.arm === arm && own.step === 0);
+  const untuned = checkpoints.find((checkpoint) => checkpoint.arm === arm && checkpoint.step === 0);
   return untuned && accuracyReport(testOf(plan, untuned, 0), untuned.results);
 }
 
@@ -68,7 +69,7 @@ export function untunedReport(plan: TrainingPlan, checkpoints: readonly Checkpoi
 export function modelReports({ plan, seeds, checkpoints }: Trained) {
   return seeds.flatMap(({ losses, seconds, seed, arm }) => {
     const member = { seed, arm };
-    const last = checkpoints.findLast((own) => isSameMember(own, member));
+    const last = checkpoints.findLast((checkpoint) => isSameMember(checkpoint, member));
     if (!last?.step) return [];
     const recipe = recipeOf(plan, member);
     const { step, results, curves } = last;
@@ -98,6 +99,9 @@ export function pooledTests(
   const first: Member = { seed: plan.recipe.seed, arm };
   const tested =
     checkpoints.length > 0 ? checkpoints : [{ ...first, step: step ?? stepsOf(recipeOf(plan, first)), results: [] }];
-  const runs = tested.map((own) => ({ spec: testOf(plan, own, own.step), answersBySeed: [own.results] }));
+  const runs = tested.map((checkpoint) => ({
+    spec: testOf(plan, checkpoint, checkpoint.step),
+    answersBySeed: [checkpoint.results],
+  }));
   return pooled({ runs });
 }

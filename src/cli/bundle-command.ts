@@ -25,13 +25,14 @@ export async function bundleCommand({ out, model }: BundleOptions): Promise<void
   await cp(APP_DIRECTORY, out, { recursive: true });
   const settings: PageSettings = { hub: DEFAULT_HUB, offline: true, ...(await modelSettings(found, '')) };
   for (const role of ['folder', 'adapter'] as const) {
-    const [own, served] = [found[role], settings[role]];
-    if (!own || !served) continue;
+    const folder = found[role];
+    const served = settings[role];
+    if (!folder || !served) continue;
     if (!found.isOnnx)
       served.sizes = Object.fromEntries(Object.entries(served.sizes).filter(([file]) => !file.includes('.onnx')));
     // The Hub cache is made of links.
     for (const file of Object.keys(served.sizes))
-      await cp(own.pathOf(file), join(out, served.url, file), { dereference: true });
+      await cp(folder.pathOf(file), join(out, served.url, file), { dereference: true });
   }
   await writeFile(join(out, 'settings.json'), `${JSON.stringify(settings)}\n`);
   progress.note(`Saved ${out}. Any static web server can serve it.`);

@@ -24,7 +24,8 @@ export async function explainCommand(
   path: string,
   options: Options & { label?: string; labels?: string },
 ): Promise<void> {
-  const [{ file: run }, { label, labels: labelPath }] = [await readRun(path), options];
+  const { file: run } = await readRun(path);
+  const { label, labels: labelPath } = options;
   const { spec } = answeredIn(run);
   if (spec.origin)
     throw new InputError(
@@ -61,8 +62,8 @@ export async function explainCommand(
     });
     const stopping = await measureStopping(reader('Reading gold answers'), spec);
     const labels = [];
-    for (const own of label === undefined ? known : [label])
-      labels.push(await mapLabel(reader(`Probing ${own}`), localProbes, { spec, label: own, file }));
+    for (const name of label === undefined ? known : [label])
+      labels.push(await mapLabel(reader(`Probing ${name}`), localProbes, { spec, label: name, file }));
     progress.clear();
     await printLine({ mistakes: mistakesOf(experiment.task, run.results), stopping, labels });
   }

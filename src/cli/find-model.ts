@@ -60,7 +60,8 @@ async function withGgufsNamed(folder: ModelFolder): Promise<ModelFolder> {
 
 /** That one file, with any further parts. */
 async function ggufFolder(path: string): Promise<ModelFolder> {
-  const [parent, file] = [dirname(path), basename(path)];
+  const parent = dirname(path);
+  const file = basename(path);
   if (/\.gguf$/i.test(file)) return taggedFiles(modelFolder(parent, readGgufName(file).whole), file);
   const folder = folderOf(parent, new Map([[`${file}.gguf`, file]]));
   if (await isGguf(folder, `${file}.gguf`)) return { ...folder, name: file };
@@ -102,7 +103,10 @@ export async function findServed(
   limit: MemoryLimit,
   onProgress: OnProgress,
 ): Promise<Served & { layout?: Layout }> {
-  if (model && !adapter && isFolder(model) && isAdapter(modelFolder(model))) [model, adapter] = [undefined, model];
+  if (model && !adapter && isFolder(model) && isAdapter(modelFolder(model))) {
+    adapter = model;
+    model = undefined;
+  }
   const isImplied = model === undefined;
   model ??= adapter ? await baseOf(adapter, onProgress) : undefined;
   if (model === undefined) return {};

@@ -95,7 +95,8 @@ export class JournalLedger implements Ledger {
 /** A line is read as one string, so a whole run is split. */
 function linesOf({ entry, head, results, activations }: Stored): string[] {
   return integers(0, Math.max(0, Math.ceil(results.length / RESULTS_A_LINE) - 1)).map((line) => {
-    const [start, end] = [line * RESULTS_A_LINE, Math.min(results.length, (line + 1) * RESULTS_A_LINE)];
+    const start = line * RESULTS_A_LINE;
+    const end = Math.min(results.length, (line + 1) * RESULTS_A_LINE);
     return journalLine({
       entry: { ...entry, done: entry.done - results.length + end },
       head: line === 0 ? head : undefined,

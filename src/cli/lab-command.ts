@@ -36,7 +36,8 @@ export type LabOptions = Options &
 async function sourceOf(word: string, { skipBadRows }: LabOptions, recipe?: Recipe): Promise<LabSource> {
   const [, name = word, digits] = (!existsSync(word) && /^(.+):(\d+)$/.exec(word)) || [];
   const count = digits ? Number(digits) : undefined;
-  const [id, task] = [GENERATED_NAMES.find((known) => known === name), knownTask({ task: name })];
+  const id = GENERATED_NAMES.find((known) => known === name);
+  const task = knownTask({ task: name });
   // A model's folder is often named after its task.
   if (!existsSync(name) || statSync(name).isDirectory()) {
     if (id) return { kind: 'generated', id, count };

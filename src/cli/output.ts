@@ -31,8 +31,8 @@ export function assertWritable(out: string, inputs: (string | undefined)[] = [])
     if (stats?.isDirectory() || /(^|[/\\])$/.test(out))
       throw new InputError(`--out names a folder, ${out}. Name a file.`);
     const isOut = (input: string | undefined) => {
-      const own = input && existsSync(input) && statSync(input);
-      return own && own.isFile() && own.ino === stats?.ino && own.dev === stats.dev;
+      const inputStats = input && existsSync(input) && statSync(input);
+      return inputStats && inputStats.isFile() && inputStats.ino === stats?.ino && inputStats.dev === stats.dev;
     };
     if (inputs.some(isOut)) throw new InputError(`--out names ${out}, which this command reads. Name another file.`);
     const target = targetOf(out);

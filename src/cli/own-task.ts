@@ -33,16 +33,14 @@ export async function taskFrom(word: string): Promise<TaskName> {
     const { text } = await decodeText(await readBytes(word, OWN_LIMITS.moduleBytes));
     return addOwnTask(await blameInput(word, () => readModule(text)));
   }
-  const [{ questions }, { taskOfQuestions }] = [
-    await readQuestionFile(word),
-    await import('../tasks/own/from-questions'),
-  ];
+  const { questions } = await readQuestionFile(word);
+  const { taskOfQuestions } = await import('../tasks/own/from-questions');
   const name = basename(word).replace(/(?<=.)\.\w+$/, '');
-  const own = await blameInput(word, () => taskOfQuestions({ name, questions }));
-  const bands = [...new Set(own.cells.map(({ length }) => length))].sort((a, b) => a - b);
+  const ownTask = await blameInput(word, () => taskOfQuestions({ name, questions }));
+  const bands = [...new Set(ownTask.cells.map(({ length }) => length))].sort((a, b) => a - b);
   if (questions.some(({ length = 0 }) => !bands.includes(length)))
     console.error(`${basename(word)}: Its many lengths are put in bands, near ${bands.join(', ')}.`);
-  const task = addOwnTask(own);
+  const task = addOwnTask(ownTask);
   paths.set(task, resolve(word));
   return task;
 }

@@ -6,7 +6,8 @@ import { isRunning } from './lock';
 
 /** This process's download of `target`. It takes over one that an ended process left, and never one under way. */
 export async function partialFile(target: string): Promise<Stash & { path: string }> {
-  const [folder, path] = [dirname(target), `${target}.${process.pid}.incomplete`];
+  const folder = dirname(target);
+  const path = `${target}.${process.pid}.incomplete`;
   await mkdir(folder, { recursive: true });
   const orphan = (await readdir(folder)).find((name) => {
     const [, blob, pid] = /^(.+)\.(\d+)\.incomplete$/.exec(name) ?? [];

@@ -7,7 +7,10 @@ export class ProgressLine {
 
   /** The first line with results is never held back. */
   readonly update = (line: string, hasResults = false): void => {
-    if (hasResults && !this.hasResults) [this.hasResults, this.shownAt] = [true, -Infinity];
+    if (hasResults && !this.hasResults) {
+      this.hasResults = true;
+      this.shownAt = -Infinity;
+    }
     const { isTTY, columns } = process.stderr;
     if (!line || line === this.shown || performance.now() - this.shownAt < (isTTY ? 200 : 10_000)) return;
     this.shownAt = performance.now();

@@ -23,8 +23,8 @@ export async function readOwn(path: string): Promise<Imported> {
 }
 
 /** A run file's, or the one in a run's journal. */
-export async function readRun(path: string, own?: Imported): Promise<SavedRun> {
-  const { runs, job } = own ?? (await readOwn(path));
+export async function readRun(path: string, imported?: Imported): Promise<SavedRun> {
+  const { runs, job } = imported ?? (await readOwn(path));
   if (runs.length > 0) return runs[0];
   if (job?.entry.kind !== GridRun.kind)
     throw new InputError(`${path}: It is not a Lengthwise run. lengthwise report reads it.`);
@@ -51,12 +51,14 @@ function seedReports(training: TrainingStudy): unknown[] {
 
 /** The figures in any file that holds results, as data. A training has a report for each seed. */
 export async function reportsOn(path: string): Promise<unknown[]> {
-  const own = await readOwn(path);
-  if (own.model) return [{ name: own.model.name, recipe: own.model.recipe, files: Object.keys(own.model.files) }];
-  const job = own.job && (await blameInput(path, () => own.job && openJob(own.job, { openProbes: localProbes })));
+  const imported = await readOwn(path);
+  if (imported.model)
+    return [{ name: imported.model.name, recipe: imported.model.recipe, files: Object.keys(imported.model.files) }];
+  const job =
+    imported.job && (await blameInput(path, () => imported.job && openJob(imported.job, { openProbes: localProbes })));
   if (job instanceof Checkup) return [checkupReport(job)];
   if (job instanceof TrainingStudy) return job.plan.arms ? [studyReport(job)] : seedReports(job);
-  if (!(job instanceof LabRun)) return [reportOf((await readRun(path, own)).file)];
+  if (!(job instanceof LabRun)) return [reportOf((await readRun(path, imported)).file)];
   const focus = job.head.file?.focus ?? firstFocus(job.plan.sets.length, job.settings);
   await job.fitFigures(focus);
   const { backend, ...model } = job.model;

@@ -5,7 +5,7 @@ import { blobFiles, blobsOf } from '../model/sources/files';
 import { tunedBaseOf, type TunedBase } from '../model/sources/tuned-base';
 import { hexHash } from '../stats/random';
 import type { TaskName } from '../tasks/registry';
-import type { ModelBytes } from '../training/course';
+import type { ModelBytes } from '../training/setup';
 import { hubHome } from './hub-cache';
 
 const noteOf = (...names: string[]) => join(hubHome(), 'assets', 'lengthwise', ...names);

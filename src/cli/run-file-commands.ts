@@ -64,7 +64,8 @@ export async function printComparison(
   const first = await readOwn(paths[0]);
   if (first.job?.entry.kind === Checkup.kind) {
     if (paths.length !== 2) throw new InputError('Give two checkups, the earlier one first.');
-    const [a, b] = [new Checkup(first.job, localProbes), await readCheckupFile(paths[1])];
+    const a = new Checkup(first.job, localProbes);
+    const b = await readCheckupFile(paths[1]);
     const tasks = await blameInput(paths.join(' and '), () => changesOf(a, b));
     await printLine({ tasks, regression: regressionOf(tasks, b) });
     if (failOnRegression) assertNoRegression(tasks, b);
@@ -106,18 +107,18 @@ export async function exportRun(
   if (!FIGURES.includes(figure))
     throw new InputError(`--figure is "${figure}", but must be one of ${FIGURES.join(', ')}.`);
   assertWritable(out, [path]);
-  const own = await readOwn(path);
-  if (own.job?.entry.kind === Checkup.kind) {
+  const imported = await readOwn(path);
+  if (imported.job?.entry.kind === Checkup.kind) {
     if (kind !== 'html') throw new InputError(`${path} is a checkup, which is exported as html alone.`);
-    return saveFile(out, checkupPage(new Checkup(own.job, localProbes)));
+    return saveFile(out, checkupPage(new Checkup(imported.job, localProbes)));
   }
-  if (own.job?.entry.kind === TrainingStudy.kind) {
+  if (imported.job?.entry.kind === TrainingStudy.kind) {
     if (kind !== 'items' && kind !== 'cells')
       throw new InputError(`${path} is a study, which is exported as items or cells alone.`);
-    const training = new TrainingStudy(own.job, { openProbes: localProbes });
+    const training = new TrainingStudy(imported.job, { openProbes: localProbes });
     return saveFile(out, await blameInput(path, () => studyCsv(training, kind)));
   }
-  const saved = await readRun(path, own);
+  const saved = await readRun(path, imported);
   await saveFile(out, await blameInput(path, () => write(saved, figure)));
 }
 

@@ -84,13 +84,13 @@ function scaleOf({ scale, model }: StudyOptions): PaperScale {
 /** Flags win over the file's recipe, and that over its task's starter. A saved study gives its plan. */
 async function planFrom(source: string, scale: PaperScale | undefined, options: Options): Promise<TrainingPlan> {
   const file = scale ? paperPlan(scale, LISTED_MODELS[0].id) : await readPlan(source);
-  const { recipe: own, ...rest } = await blameInput(source, () =>
+  const { recipe: fileRecipe, ...rest } = await blameInput(source, () =>
     parseSettings(fileSchema, file, 'A study', (name) => `"${name}"`),
   );
   const { settings: flagged, nameOf } = await givenSettings(options, {}, STUDY_FLAGS);
   const { seeds = rest.seeds ?? 1, backend = rest.backend ?? 'auto', ...changes } = flagged;
   // The paper's grid is of its own task.
-  const kept = scale && changes.task ? { ...('model' in own && { model: own.model }) } : own;
+  const kept = scale && changes.task ? { ...('model' in fileRecipe && { model: fileRecipe.model }) } : fileRecipe;
   if (changes.task) delete kept.ownTask;
   const settings = { ...kept, ...changes };
   const task = knownTask(settings);
@@ -130,8 +130,9 @@ async function costs(plan: TrainingPlan, scale: PaperScale | undefined, machine:
   const engine = machine.openEngine('lengthwise') as Link<TrainingEngine>;
   const lines = [];
   try {
-    for (const [name, own] of plans) {
-      const [work, speed] = [await planWork(own, tuned), await engine.speed(deviceOf(own))];
+    for (const [name, plan] of plans) {
+      const work = await planWork(plan, tuned);
+      const speed = await engine.speed(deviceOf(plan));
       if (work && speed) lines.push(`${name}: about ${formatDuration(work / speed)} on this device.`);
     }
   } finally {

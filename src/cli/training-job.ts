@@ -7,8 +7,8 @@ import { untunedWarnings } from '../analysis/answer-warnings';
 import { trainingStatus } from '../jobs/training/status';
 import type { Saved } from '../jobs/store';
 import { membersOf, type TrainingPlan, type Member, type AnyRecipe } from '../experiments/training-plan';
-import { Blueprint } from '../training/blueprint';
-import type { ModelBytes } from '../training/course';
+import { TinySetup } from '../training/tiny-setup';
+import type { ModelBytes } from '../training/setup';
 import { isTuning, stepsOf } from '../training/tuning';
 import { blameInput, InputError } from './errors';
 import { localRecipe } from './find-model';
@@ -31,7 +31,7 @@ export async function settled(plan: TrainingPlan, progress: ProgressLine): Promi
   const { recipe, backend } = plan;
   if (!isTuning(recipe)) {
     // It refuses items that are too long.
-    const { architecture } = await blameInput('', () => new Blueprint(recipe));
+    const { architecture } = await blameInput('', () => new TinySetup(recipe));
     return [plan, await placeToRun(backend, isTiny(layoutOf(architecture, 32)), {})];
   }
   await blameInput('', () => assertHasItems(recipe.task));

@@ -4,7 +4,7 @@ import { LISTED_MODELS } from '../experiments/models/listed';
 import { parsePlan } from '../experiments/training-plan';
 import { overTuning, starterTuning } from '../experiments/tuning';
 import { DEFAULT_TASK, TASKS } from '../tasks/registry';
-import { textFiles } from '../training/course';
+import { textFiles } from '../training/setup';
 import { TUNING_STUDY_FILE } from '../training/task-file';
 import { blameInput, InputError } from './errors';
 import { givenSettings, givenTask, TUNE_FLAGS } from './flags';

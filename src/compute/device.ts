@@ -40,9 +40,9 @@ export interface Gradient {
   gradients: Map<string, Float32Array>;
 }
 
-/** The same without what looking rows up adds to the tables'. Where those are trained, it has each token's slopes. */
-export interface Descent extends Gradient {
-  embeddingSlopes?: Float32Array;
+/** The same without what looking rows up adds to the tables'. Where those are trained, it has each token's gradients. */
+export interface BackwardResult extends Gradient {
+  embeddingGrads?: Float32Array;
 }
 
 type Soon<T> = Promise<T> | T;
@@ -83,13 +83,13 @@ export abstract class Device {
   /** It may overwrite the cache, so no item can go on after it. */
   async gradient(step: TrainingStep): Promise<Gradient> {
     const { tables, width } = this.program;
-    const { loss, gradients, embeddingSlopes } = await this.descend(step, this.begin(step));
+    const { loss, gradients, embeddingGrads } = await this.backward(step, this.begin(step));
     const lookUps = [[tables.tokens, step.tokens] as const, [tables.positions, step.positions] as const];
     for (const [table, rows] of lookUps) {
-      if (!table || !embeddingSlopes) continue;
+      if (!table || !embeddingGrads) continue;
       const gradient = weight(gradients, table);
       rows.forEach((row, token) => {
-        for (let i = 0; i < width; i++) gradient[row * width + i] += embeddingSlopes[token * width + i];
+        for (let i = 0; i < width; i++) gradient[row * width + i] += embeddingGrads[token * width + i];
       });
     }
     return { loss, gradients };
@@ -106,7 +106,7 @@ export abstract class Device {
   }
 
   protected abstract compute(step: Step, embeddings: Float32Array[], sites: readonly string[]): Soon<void>;
-  protected abstract descend(step: TrainingStep, embeddings: Float32Array[]): Soon<Descent>;
+  protected abstract backward(step: TrainingStep, embeddings: Float32Array[]): Soon<BackwardResult>;
 
   private begin({ tokens, positions, coupled = positions, keep }: Step): Float32Array[] {
     const { tables } = this.program;
@@ -116,7 +116,8 @@ export abstract class Device {
       const rows = new Map([...new Set(indices)].map((index) => [index, this.row(table, index)]));
       return indices.map((index) => rows.get(index) as Float32Array);
     };
-    const [rows, learned] = [rowsAt(tables.tokens, tokens), tables.positions && rowsAt(tables.positions, positions)];
+    const rows = rowsAt(tables.tokens, tokens);
+    const learned = tables.positions && rowsAt(tables.positions, positions);
     return learned ? rows.map((row, index) => row.map((value, column) => value + learned[index][column])) : rows;
   }
 }

@@ -51,7 +51,7 @@ export interface Program extends Dimensions {
   /** Undefined where nothing rotates. Training draws its own random positions. */
   rotationAt?: (position: number, isTraining?: boolean) => Rotation;
   /** ALiBi's: what each head takes off a score for each position of distance. */
-  slopes?: Float32Array;
+  alibiSlopes?: Float32Array;
   /** Coupled positions': the vector that a layer's heads add to their scores, by distance and then by head. */
   biasesOf?: (layer: number) => string;
   /** The tensors that have gradients, and the first layer that these reach. */

@@ -46,11 +46,11 @@ function experimentFor(task: TaskName): Experiment {
 
 /** The search looks for a fall, so it starts where the model's training did. */
 function trainedFor(model: string, recipe: Recipe): Experiment {
-  const own = trainedExperiment(model, recipe);
+  const preset = trainedExperiment(model, recipe);
   const first = Math.min(...trainedCells(recipe).map(({ length }) => length));
   return {
-    ...own,
-    lengths: [...new Set(experimentCells(own).map(({ length }) => length))].filter((length) => length >= first),
+    ...preset,
+    lengths: [...new Set(experimentCells(preset).map(({ length }) => length))].filter((length) => length >= first),
   };
 }
 
@@ -75,11 +75,11 @@ export function planCheckup(
   const asked = parseSettings(checkupSchema, { ...usual, ...given }, 'A checkup', nameOf);
   const settings: CheckupSettings = asked.endpoint ? { ...asked, answerMode: 'free' } : asked;
   const experiments = [...new Set(tasks ?? (recipe ? [recipe.task] : TASK_NAMES))].map((task) => {
-    const own = recipe ? trainedFor(settings.model, recipe) : experimentFor(task);
-    if (recipe) assertReadable({ ...own, task }, recipe);
-    const answerMode = settings.answerMode ?? own.answerMode;
-    const block = (recipe ?? own.ownTask) && blockOf(own);
-    return parseExperiment(experimentSchema.strip().parse({ ...own, ...block, ...settings, answerMode }), nameOf);
+    const preset = recipe ? trainedFor(settings.model, recipe) : experimentFor(task);
+    if (recipe) assertReadable({ ...preset, task }, recipe);
+    const answerMode = settings.answerMode ?? preset.answerMode;
+    const block = (recipe ?? preset.ownTask) && blockOf(preset);
+    return parseExperiment(experimentSchema.strip().parse({ ...preset, ...block, ...settings, answerMode }), nameOf);
   });
   return { settings, experiments };
 }

@@ -72,7 +72,7 @@ export function assertIntervention(
   const { task, steer, forbidStop, answerMode } = settings;
   if (steer !== undefined && !steerableLabels(task).includes(steer))
     throw new Error(`${nameOf('steer')} must be one of ${steerableLabels(task).join(', ')} for ${task}.`);
-  const stray = (['steerLayer', 'steerBy', 'steerRandomly'] as const).find((own) => settings[own] !== undefined);
+  const stray = (['steerLayer', 'steerBy', 'steerRandomly'] as const).find((name) => settings[name] !== undefined);
   if (stray && steer === undefined) throw new Error(`${nameOf(stray)} needs a label to steer by.`);
   if (forbidStop && answerMode === 'choice')
     throw new Error('A choice is among whole answers, so it has no early stop to forbid.');
@@ -80,8 +80,8 @@ export function assertIntervention(
 
 export function assertModelHas(settings: Intervention, { layers, heads }: { layers: number; heads: number }): void {
   const { ablateHeads = [], ablateMlps = [], patchLayer = 0, steerLayer = 0 } = settings;
-  const layer = Math.max(...ablateHeads.map(([own]) => own), ...ablateMlps, patchLayer, steerLayer);
-  const head = Math.max(...ablateHeads.map(([, own]) => own));
+  const layer = Math.max(...ablateHeads.map(([ablatedLayer]) => ablatedLayer), ...ablateMlps, patchLayer, steerLayer);
+  const head = Math.max(...ablateHeads.map(([, ablatedHead]) => ablatedHead));
   if (layer > layers) throw new Declined(`There is no layer ${layer}: the model has ${counted(layers, 'layer')}.`);
   if (head > heads)
     throw new Declined(`There is no head ${head}: each layer of the model has ${counted(heads, 'head')}.`);

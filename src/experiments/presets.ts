@@ -44,8 +44,8 @@ const USUAL = {
 export function presetSettings(task: TaskName, name = ''): Omit<Experiment, keyof typeof RUN_DEFAULTS> {
   const { presets, types } = TASKS[task];
   const { settings } = Object.hasOwn(presets, name) ? presets[name] : Object.values(presets)[0];
-  const own = { ...USUAL, ...taskSetting(task), types: types.map(({ type }) => type), ...settings };
-  return structuredClone({ ...own, instructions: stockInstructions(own) });
+  const usual = { ...USUAL, ...taskSetting(task), types: types.map(({ type }) => type), ...settings };
+  return structuredClone({ ...usual, instructions: stockInstructions(usual) });
 }
 
 /** For a pretrained model. */

@@ -46,15 +46,16 @@ export async function* scheduledItems(spec: RunSpec): AsyncGenerator<Scheduled, 
   const cells = filledCells(spec);
   const task = TASKS[experiment.task];
   const prefixOf = (item: AnyItem) => task.sharedStart(item, experiment);
-  let [busyMs, order] = [0, 0];
+  let busyMs = 0;
+  let order = 0;
   for (let index = 0; index < experiment.perCell; index++) {
     const sharing: AnyItem[] = [];
     for (const { type, length, available } of seededRandom(experiment.seed, 'order', index).shuffled(cells)) {
       const together = task.itemsToAContext?.({ type, length }) ?? 1;
       if (index >= available || index % together > 0) continue;
       const start = performance.now();
-      const items = integers(index, Math.min(index + together, experiment.perCell) - 1).map((own) =>
-        source.item({ type, length }, own),
+      const items = integers(index, Math.min(index + together, experiment.perCell) - 1).map((place) =>
+        source.item({ type, length }, place),
       );
       busyMs += performance.now() - start;
       if (busyMs > SLICE_MS) {

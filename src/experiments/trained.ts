@@ -61,10 +61,10 @@ export function experimentOver(
 ): Experiment {
   const task = knownTask(settings);
   if (!recipe) return parseExperiment(overPreset(taskExperiment(task ?? DEFAULT_TASK, preset), settings), nameOf);
-  const own = trainedExperiment(String(settings.model), recipe);
+  const ownPreset = trainedExperiment(String(settings.model), recipe);
   // First, since another task would be refused for its types instead.
-  assertReadable({ ...own, task: task ?? own.task }, recipe);
-  const experiment = parseExperiment(overPreset(own, settings), nameOf);
+  assertReadable({ ...ownPreset, task: task ?? ownPreset.task }, recipe);
+  const experiment = parseExperiment(overPreset(ownPreset, settings), nameOf);
   assertReadable(experiment, recipe);
   return experiment;
 }

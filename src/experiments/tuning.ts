@@ -64,9 +64,14 @@ export function parseTuning(settings: unknown, nameOf: NameOf = (setting) => set
 export function starterTuning(model: string, task: TaskName = FIRST_TO_TRAIN): Tuning {
   const { types, regime, span, heldOut, seen, baseSize, scratchpad, prompt, studyCount } = starterRecipe(task);
   const grid = { types, regime, span, heldOut, seen, baseSize, scratchpad, prompt, studyCount };
-  const own = { ...taskExperiment(task), ...grid, perCell: 4, ...ADAPTER_DEFAULTS, ...TASKS[task].tuningStarter };
-  const wording = { instructions: '', answerMode: 'free', includeSeen: true, lengths: spannedLengths(task, own.span) };
-  return tuningSchema.strip().parse({ ...own, ...wording, model });
+  const usual = { ...taskExperiment(task), ...grid, perCell: 4, ...ADAPTER_DEFAULTS, ...TASKS[task].tuningStarter };
+  const wording = {
+    instructions: '',
+    answerMode: 'free',
+    includeSeen: true,
+    lengths: spannedLengths(task, usual.span),
+  };
+  return tuningSchema.strip().parse({ ...usual, ...wording, model });
 }
 
 /** Settings over a tuning's. The lengths to test follow a new span, unless they are listed too. */

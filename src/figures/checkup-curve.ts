@@ -19,7 +19,7 @@ export function checkupCurve(findings: Finding[], { width, height }: Canvas): Fi
   const at = Math.log1p;
   const data = findings.flatMap(({ lengths, length, low, high, verdict }, side): Scatter[] => {
     const color = SIDE_COLOURS[side];
-    const x = lengths.map((own) => at(own.length));
+    const x = lengths.map((length) => at(length.length));
     const ends = [low ?? lengths.at(0)?.length ?? 0, high ?? lengths.at(-1)?.length ?? 0].map(at);
     return [
       {
@@ -51,15 +51,15 @@ export function checkupCurve(findings: Finding[], { width, height }: Canvas): Fi
             } satisfies Scatter,
           ]
         : []),
-      ...lengths.map((own): Scatter => ({
+      ...lengths.map((length): Scatter => ({
         type: 'scatter',
         mode: 'markers',
-        x: [at(own.length)],
-        y: [own.correct / own.n],
-        intervals: own.n < ITEMS_FOR_A_BAR ? undefined : [own],
+        x: [at(length.length)],
+        y: [length.correct / length.n],
+        intervals: length.n < ITEMS_FOR_A_BAR ? undefined : [length],
         line: { color },
-        marker: { size: Math.min(13, 3 + 1.3 * Math.sqrt(own.n)), symbol: side > 0 ? 'square' : 'circle' },
-        hovertemplate: `<b>Length ${own.length}</b><br>${formatPercent(own.correct / own.n)} of ${counted(own.n, 'item')}`,
+        marker: { size: Math.min(13, 3 + 1.3 * Math.sqrt(length.n)), symbol: side > 0 ? 'square' : 'circle' },
+        hovertemplate: `<b>Length ${length.length}</b><br>${formatPercent(length.correct / length.n)} of ${counted(length.n, 'item')}`,
       })),
     ];
   });

@@ -16,18 +16,18 @@ const VERDICTS = {
 
 export function summaryOf(findings: Finding[]): string {
   const parts = Object.entries(VERDICTS).flatMap(([verdict, words]) => {
-    const { length } = findings.filter((own) => own.verdict === verdict);
+    const { length } = findings.filter((finding) => finding.verdict === verdict);
     return length > 0 ? [`${words} ${length}`] : [];
   });
   return `Of ${counted(findings.length, 'task')}, it ${new Intl.ListFormat('en').format(parts)}.`;
 }
 
-export function changeText({ change, doubt, paired }: Change): string {
+export function changeText({ change, reason, paired }: Change): string {
   const verdict = {
     worse: 'B is worse',
     better: 'B is better',
     none: 'No large loss',
-    unclear: `Cannot tell (${doubt})`,
+    unclear: `Cannot tell (${reason})`,
   }[change];
   return paired.n > 0 ? `${verdict}: ${paired.a} and ${paired.b} right of ${paired.n} shared.` : `${verdict}.`;
 }

@@ -13,9 +13,8 @@ export function comparisonSummary(
     : `Over ${counted(cells.length, 'common cell')}`;
   const scores = `${over}, ${first} scores ${formatPercent(a.score)} and ${second} ${formatPercent(b.score)}`;
   if (p === undefined) return `${scores}. F1 is tested only where the items are the same.`;
-  const [higher, lower] = [1, -1].map(
-    (sign) => cells.filter((cell) => cell.isSignificant && sign * cell.difference > 0).length,
-  );
+  const higher = cells.filter((cell) => cell.isSignificant && cell.difference > 0).length;
+  const lower = cells.filter((cell) => cell.isSignificant && cell.difference < 0).length;
   const isOpen = isUndecided(p, { low, high });
   const points = (share: number) => formatSigned(100 * share, 0);
   const undecided = `Too few items to tell: the difference may be from ${points(low)} to ${points(high)} points.`;

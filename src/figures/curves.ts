@@ -64,8 +64,10 @@ export function curveFigure(
 
 /** Seeds share their items, so the mean's interval is no narrower than one seed's. */
 function pooled(estimates: Estimate[]): Estimate {
-  const [score, low, high] = (['score', 'low', 'high'] as const).map((key) => mean(estimates.map((own) => own[key])));
-  return { score, ...hull({ low, high }, rangeOf(estimates.map((own) => own.score))) };
+  const score = mean(estimates.map((estimate) => estimate.score));
+  const low = mean(estimates.map((estimate) => estimate.low));
+  const high = mean(estimates.map((estimate) => estimate.high));
+  return { score, ...hull({ low, high }, rangeOf(estimates.map((estimate) => estimate.score))) };
 }
 
 function overSeeds(curves: LayerScores[]): LayerScores {

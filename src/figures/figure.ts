@@ -96,10 +96,8 @@ export function frameLayout(frame: Frame): Layout {
   const { tickHeight = 22, tickWidth = 50 } = frame;
   const axisHeight = tickHeight + X_TITLE_HEIGHT;
   const legendRows = Math.ceil(legendEntries / Math.max(1, Math.floor(width / LEGEND_ENTRY_WIDTH)));
-  const [titleLines, subtitleLines] = [
-    linesOf(title, width / TITLE_CHARACTER.title),
-    linesOf(subtitle, width / TITLE_CHARACTER.subtitle),
-  ];
+  const titleLines = linesOf(title, width / TITLE_CHARACTER.title);
+  const subtitleLines = linesOf(subtitle, width / TITLE_CHARACTER.subtitle);
   const inVerdictLine = (width - right) / TITLE_CHARACTER.verdict;
   const verdictLines = linesOf(verdict ?? '', inVerdictLine);
   const verdictRows = Math.max(
@@ -108,7 +106,8 @@ export function frameLayout(frame: Frame): Layout {
   );
   const verdictHeight = verdict === undefined ? 0 : VERDICT.lineHeight * verdictRows + 6;
   const addedHeight = 18 * (titleLines.length - 1) + 16 * (subtitleLines.length - 1) + verdictHeight;
-  const [top, bottom] = [60 + addedHeight, axisHeight + 8 + LEGEND_ROW * legendRows];
+  const top = 60 + addedHeight;
+  const bottom = axisHeight + 8 + LEGEND_ROW * legendRows;
   return {
     width,
     height,

@@ -155,7 +155,10 @@ function talliedCells(spec: RunSpec, answersBySeed: AnswersBySeed, measure: Meas
   const { task } = spec.experiment;
   const bySeed = answersBySeed.map((answers) => tallyCells(task, cells, answers, measure));
   const pooled = bySeed.length === 1 ? bySeed[0] : tallyCells(task, cells, answersBySeed.flat(), measure);
-  return pooled.map((cell, index) => ({ ...cell, bySeed: bySeed.map((own) => own[index]).filter(({ n }) => n > 0) }));
+  return pooled.map((cell, index) => ({
+    ...cell,
+    bySeed: bySeed.map((ofSeed) => ofSeed[index]).filter(({ n }) => n > 0),
+  }));
 }
 
 function matrixCell(cell: TalliedCell, measure: Measure): MatrixCell {

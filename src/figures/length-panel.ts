@@ -68,7 +68,7 @@ export function lengthTraces(
   const shared = sharedLengths(spec);
   const pooled = tallies.filter(({ length }) => shared.includes(length));
   const pooledX = pooled.map(({ length }) => placeOf(length));
-  const spreads = pooled.map(({ length }) => uncertaintyOf(bySeed.filter((own) => own.length === length)));
+  const spreads = pooled.map(({ length }) => uncertaintyOf(bySeed.filter((ofSeed) => ofSeed.length === length)));
   const x = tallies.map(({ length }) => placeOf(length));
   const line = (name: string, shareOf: (tally: Tally) => number | undefined, style: object, about = name) => ({
     type: 'scatter' as const,
@@ -82,7 +82,7 @@ export function lengthTraces(
   });
   const ruleColours = [COLOURS.orange, COLOURS.green, COLOURS.amber, COLOURS.purple];
   const rules = Object.entries(hasBaselines ? TASKS[task].rules : {});
-  const solvedBy = (rule: string) => sum(tallies.map((own) => own.n * (own.rules?.[rule] ?? 0)));
+  const solvedBy = (rule: string) => sum(tallies.map((tally) => tally.n * (tally.rules?.[rule] ?? 0)));
   const best = rules.at(argMax(rules.map(([rule]) => solvedBy(rule))))?.[0] ?? '';
   const explains = solvedBy(best) > 0 && solvedBy(best) >= RIVAL_SHARE * sum(tallies.map(({ correct }) => correct));
   const lines = [
@@ -92,7 +92,7 @@ export function lengthTraces(
       : []),
     ...rules.flatMap(([rule, { name, description }], index) =>
       isUnfolded || (rule === best && explains)
-        ? line(`Rule: ${name}`, (own) => own.rules?.[rule], { color: ruleColours[index], dash: 'dot' }, description)
+        ? line(`Rule: ${name}`, (tally) => tally.rules?.[rule], { color: ruleColours[index], dash: 'dot' }, description)
         : [],
     ),
     ...typeLines(spec, answersBySeed.flat(), measure, shared, placeOf),

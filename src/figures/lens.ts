@@ -66,19 +66,19 @@ export function meanLensFigure(view: LensView, scope: Scope, results: readonly L
   const bands = scope.byLength(LENGTH_COLOURS.length, 4);
   const x = integers(0, view.layers);
   const within = results.filter((result) => scope.has(result));
-  const data = divided(within, bands).map((own, band): Trace => {
+  const data = divided(within, bands).map((inBand, band): Trace => {
     const at = (layer: number) =>
-      (view.measure === 'rank' ? median : mean)(own.map(({ lens }) => lens.layers[layer][view.measure]));
+      (view.measure === 'rank' ? median : mean)(inBand.map(({ lens }) => lens.layers[layer][view.measure]));
     const shade = Math.round((band * (LENGTH_COLOURS.length - 1)) / Math.max(1, bands.names.length - 1));
     return {
       type: 'scatter',
       mode: 'lines',
       name: bands.names[band],
       x,
-      y: x.map((layer) => (own.length > 0 ? at(layer) : null)),
+      y: x.map((layer) => (inBand.length > 0 ? at(layer) : null)),
       line: { color: LENGTH_COLOURS[shade], width: 2.2 },
       showlegend: true,
-      text: x.map(() => `n = ${own.length}`),
+      text: x.map(() => `n = ${inBand.length}`),
       hovertemplate: `%{y:${view.measure === 'rank' ? ',.0f' : '.1%'}} (%{text})`,
     };
   });

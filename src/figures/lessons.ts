@@ -33,12 +33,13 @@ export function lengthsFigure(runs: Named[], canvas: Canvas): Figure {
     const { color, symbol, fillcolor } = SERIES[index];
     const seen = new Set(cells[index].flatMap((cell) => (cell.seen ? [cellKey(cell)] : [])));
     const drawn = new Set(cells[index].map(cellKey));
-    const [inside, outside] = [true, false].map((isSeen) =>
+    const pointsWhere = (isSeen: boolean) =>
       tallyLengths(
         spec.experiment.task,
-        answersBySeed.flat().filter((own) => drawn.has(cellKey(own)) && seen.has(cellKey(own)) === isSeen),
-      ).map((own) => ({ ...own, isHollow: seen.size > 0 && !isSeen })),
-    );
+        answersBySeed.flat().filter((answer) => drawn.has(cellKey(answer)) && seen.has(cellKey(answer)) === isSeen),
+      ).map((point) => ({ ...point, isHollow: seen.size > 0 && !isSeen }));
+    const inside = pointsWhere(true);
+    const outside = pointsWhere(false);
     // A length that only some types saw has two markers, as the reading counts it in two parts.
     const isSeenFirst = (inside.at(0)?.length ?? 0) <= (outside.at(0)?.length ?? 0);
     const tallies = (isSeenFirst ? [...inside, ...outside] : [...outside, ...inside]).sort(

@@ -45,7 +45,7 @@ export function matrixFigure(matrix: Matrix, canvas: Canvas): Figure {
   const isSlanted =
     !isNumbered &&
     !matrix.isTokens &&
-    lines.some((own) => own.length > 3 || own.some(({ length }) => length > fitting));
+    lines.some((line) => line.length > 3 || line.some(({ length }) => length > fitting));
   const tickHeight = isSlanted ? 92 : 8 + 15 * Math.max(...lines.map(({ length }) => length));
   const ticked = [...columns.keys()].filter(
     (column) => column % Math.ceil((isNumbered ? 24 : matrix.isTokens ? 7 : 1) / cellWidth) === 0,
@@ -58,7 +58,8 @@ export function matrixFigure(matrix: Matrix, canvas: Canvas): Figure {
   const data = cellTraces(grid, { scale, name: 'values', cellWidth, fontSize }, canvas);
 
   const { verdict, xTitle, yTitle } = matrix;
-  const [title, subtitle] = [plainLabel(matrix.title), plainLabel(matrix.subtitle)];
+  const title = plainLabel(matrix.title);
+  const subtitle = plainLabel(matrix.subtitle);
   const frame = { title, subtitle, verdict, xTitle, yTitle, yTitleAt: 0.5, canvas, left, right: COLOUR_BAR_WIDTH };
   return {
     grid,

@@ -45,10 +45,10 @@ export function pathwaysFigure(panels: PathwayPanel[], measure: PathwayMeasure, 
   const lines = panels.flatMap(({ model, sets }, panel) =>
     sets.flatMap(({ name, n, points }) =>
       GROUPS.flatMap(({ key, name: group, dash, symbol }) => {
-        const valueOf = (own: Anchored) =>
-          ({ accuracy: own.correct / own.n, share: own.n / n, shift: own.shift })[measure];
-        const isSmall = (own: Anchored) => measure !== 'share' && own.n < MIN_GROUP;
-        const trace = (kind: string, takes: (own: Anchored) => boolean) => ({
+        const valueOf = (anchored: Anchored) =>
+          ({ accuracy: anchored.correct / anchored.n, share: anchored.n / n, shift: anchored.shift })[measure];
+        const isSmall = (anchored: Anchored) => measure !== 'share' && anchored.n < MIN_GROUP;
+        const trace = (kind: string, takes: (anchored: Anchored) => boolean) => ({
           type: 'scatter' as const,
           name: `${plainLabel(name)}, ${group}${kind}`,
           meta: plainLabel(`${model}: ${name}, ${group}`),
@@ -65,13 +65,13 @@ export function pathwaysFigure(panels: PathwayPanel[], measure: PathwayMeasure, 
         const color = colourOf(name);
         return [
           {
-            ...trace('', (own) => !isSmall(own)),
+            ...trace('', (anchored) => !isSmall(anchored)),
             mode: 'lines+markers',
             line: { color, dash, width: 2 },
             marker: { symbol, size: key === 'question' ? 6 : 3 },
           },
           {
-            ...trace(', too few', (own) => isSmall(own) && own.n > 0),
+            ...trace(', too few', (anchored) => isSmall(anchored) && anchored.n > 0),
             mode: 'markers',
             opacity: 0.45,
             marker: { color, symbol: `${symbol}-open`, size: 5 },

@@ -27,9 +27,9 @@ export function htmlReport(file: RunFile): string {
   const task = TASKS[file.experiment.task];
   const { title, detail } = describeRun(answeredIn(file));
   const heading = (text: string) => tag('h2', {}, text);
-  const breaks = breakingLengths(file.experiment.task, answeredIn(file).answersBySeed).map((own) => [
-    task.types[own.type - 1].name,
-    breakingSentence(own),
+  const breaks = breakingLengths(file.experiment.task, answeredIn(file).answersBySeed).map((found) => [
+    task.types[found.type - 1].name,
+    breakingSentence(found),
   ]);
   const items = [...groupBy(file.results, cellKey).values()]
     .map(([first]) => first)

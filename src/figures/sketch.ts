@@ -24,7 +24,8 @@ export function sketchMarkup(sketch: Sketch, { isDark }: Pick<Canvas, 'isDark'>)
       5 + (sketch.terms[term][1] * (height - 10)) / 2,
     ];
     for (const link of [...sketch.links, sketch.goal]) {
-      const [[x1, y1], [x2, y2]] = [place(link[0]), place(link[2])];
+      const [x1, y1] = place(link[0]);
+      const [x2, y2] = place(link[2]);
       const length = Math.hypot(x2 - x1, y2 - y1);
       const isGoal = link === sketch.goal;
       const stroke = isGoal ? accent : { A: muted, I: green, E: orange, O: orange }[link[1]];

@@ -23,10 +23,8 @@ export function ablationFigure(
   const changes = map?.scores.map((row) => row.map((score) => (score === null ? null : score - map.unedited)));
   const cells = integers(1, layers).map((layer) =>
     columns.map((column, place) => {
-      const [heading, value] = [
-        `<b>Layer ${layer}, ${place < heads ? `head ${column}` : column}</b>`,
-        changes?.[layer - 1][place],
-      ];
+      const heading = `<b>Layer ${layer}, ${place < heads ? `head ${column}` : column}</b>`;
+      const value = changes?.[layer - 1][place];
       if (!map || typeof value !== 'number') return { hover: heading };
       const hover = `${heading}<br>Without it, the answer’s probability goes from ${chanceOf(map.unedited)} to ${chanceOf(map.unedited + value)}`;
       return { value, label: formatSigned(value, 1), hover };

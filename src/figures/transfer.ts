@@ -21,7 +21,9 @@ interface TransferView {
 }
 
 function cellAt({ parts, cells }: Transfer, row: number, column: number, measure: TransferMeasure): MatrixCell {
-  const [cell, train, test] = [cells[row][column], parts[row], parts[column]];
+  const cell = cells[row][column];
+  const train = parts[row];
+  const test = parts[column];
   const heading = `<b>Trained on ${plainLabel(train.name)}, tested on ${plainLabel(test.name)}</b>`;
   if ('missing' in cell) {
     const lacking = [train, test].find(({ right, wrong }) => Math.min(right, wrong) < MIN_OF_RARER_CLASS);

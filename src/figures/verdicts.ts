@@ -58,14 +58,14 @@ export function transferSentence({ cells }: Transfer, measure: 'auc' | 'gain'): 
     const some = leads.filter((each) => each.isOwn === isOwn);
     return { all: some.length, clear: some.filter(({ lead }) => isClearlyAbove(lead, 0, leads.length)).length };
   };
-  const own = countOf(true);
+  const onDiagonal = countOf(true);
   const across = countOf(false);
-  if (own.clear + across.clear === 0)
+  if (onDiagonal.clear + across.clear === 0)
     return leads.some(({ lead }) => lead.high >= SLIGHT)
       ? `Too few items to tell whether any probe beats ${rival}.`
       : `No probe is better than ${rival}, where it was trained or elsewhere.`;
   const transfers = across.all > 0 ? `, and for ${across.clear} of ${counted(across.all, 'transfer')}` : '';
-  return `Clearly better than ${rival} for ${own.clear} of ${counted(own.all, 'probe')} where trained${transfers}.`;
+  return `Clearly better than ${rival} for ${onDiagonal.clear} of ${counted(onDiagonal.all, 'probe')} where trained${transfers}.`;
 }
 
 export function auditSentence({ probe, surface, overSurface }: Record<AuditScore, Estimate>): string {
@@ -90,16 +90,16 @@ export function pathwaysSentence(panels: readonly PathwayPanel[]): string {
   );
   const known = working.filter((points) => points.length > 0);
   if (known.length === 0) return 'No probe is clearly better than chance, so the groups tell nothing.';
-  const [higher, lower] = [1, -1].map(
-    (sign) =>
-      known.filter((points) =>
-        points.some(
-          ({ question, answer }) =>
-            sign * (question.correct / question.n - answer.correct / answer.n) > 0 &&
-            fisherTest(question, answer) < ALPHA / tests,
-        ),
-      ).length,
-  );
+  const setsWithLead = (sign: number) =>
+    known.filter((points) =>
+      points.some(
+        ({ question, answer }) =>
+          sign * (question.correct / question.n - answer.correct / answer.n) > 0 &&
+          fisherTest(question, answer) < ALPHA / tests,
+      ),
+    ).length;
+  const higher = setsWithLead(1);
+  const lower = setsWithLead(-1);
   const where = `Probes beat chance on ${known.length} of ${counted(pairs.length, 'set')}`;
   if (higher + lower === 0) return `${where}, and there the two groups do not clearly differ in accuracy.`;
   return `${where}, and at some layer Q-anchored items are the more accurate on ${higher} and the less on ${lower}.`;

@@ -20,7 +20,7 @@ const percentCell = (share: number, hover: string) => ({ value: 100 * share, lab
 function byLength(
   spec: RunSpec,
   lengths: { length: number; seen?: boolean }[],
-  own: Omit<Matrix, 'title' | 'xTitle' | 'columns' | 'scale'>,
+  matrix: Omit<Matrix, 'title' | 'xTitle' | 'columns' | 'scale'>,
   canvas: Canvas,
 ): Figure {
   const seen = lengths.flatMap((column, place) => (column.seen ? [place] : []));
@@ -28,18 +28,18 @@ function byLength(
   const columns = lengths.map(({ length }) => String(length));
   const figure = matrixFigure(
     {
-      ...own,
+      ...matrix,
       title: titleOf(spec),
       xTitle,
       columns,
       scale: PERCENT,
       labelDigits: 3,
-      fontSize: own.rows.length > 16 ? 8 : 12,
+      fontSize: matrix.rows.length > 16 ? 8 : 12,
     },
     canvas,
   );
   if (seen.length === 0) return figure;
-  const box = { x0: seen[0] - 0.5, x1: seen[seen.length - 1] + 0.5, y0: -0.5, y1: own.rows.length - 0.5 };
+  const box = { x0: seen[0] - 0.5, x1: seen[seen.length - 1] + 0.5, y0: -0.5, y1: matrix.rows.length - 0.5 };
   return {
     ...figure,
     layout: { ...figure.layout, shapes: [{ type: 'rect', ...box, line: { color: COLOURS.outline, width: 2.5 } }] },
@@ -51,11 +51,11 @@ export function answerLengthFigure(spec: RunSpec, mistakes: Mistakes[], canvas: 
   const x = mistakes.map(({ length }) => length);
   const line = (name: string, key: 'gold' | 'given', style: object): Trace => ({
     ...{ type: 'scatter', mode: key === 'gold' ? 'lines' : 'lines+markers', name, x, hovertemplate: '%{y:.1f}' },
-    ...{ y: mistakes.map((own) => own[key]), line: style },
+    ...{ y: mistakes.map((mistake) => mistake[key]), line: style },
   });
-  const [wrong, short, long] = (['wrong', 'tooShort', 'tooLong'] as const).map((key) =>
-    sum(mistakes.map((own) => own[key])),
-  );
+  const wrong = sum(mistakes.map((mistake) => mistake.wrong));
+  const short = sum(mistakes.map((mistake) => mistake.tooShort));
+  const long = sum(mistakes.map((mistake) => mistake.tooLong));
   const verdict =
     wrong === 0
       ? 'No answer is wrong.'
@@ -154,11 +154,11 @@ function findingText({ score, baseline, control, verdict }: TokenFinding): strin
 export function tokenMapFigure(spec: RunSpec, map: Exclude<LabelMap, { missing: string }>, canvas: Canvas): Figure {
   const { name, layer: best, lengths, seen, unseen } = map;
   const layers = integers(0, lengths[0].scores.length - 1);
-  const row = (title: string, shareOf: (own: (typeof lengths)[number]) => number) =>
-    lengths.map((own) =>
+  const row = (title: string, shareOf: (atLength: (typeof lengths)[number]) => number) =>
+    lengths.map((length) =>
       percentCell(
-        shareOf(own),
-        `<b>${title}, length ${own.length}</b><br>${formatPercent(shareOf(own))} of ${counted(own.n, 'token')}`,
+        shareOf(length),
+        `<b>${title}, length ${length.length}</b><br>${formatPercent(shareOf(length))} of ${counted(length.n, 'token')}`,
       ),
     );
   const cells = [

@@ -18,12 +18,13 @@ export function writingFigure(
   const end = promptTokens + attention.length - 1;
   const positions = integers(Math.max(0, end - MOST_READ), end - 1);
   const rows = attention.map((_, row) => visibleToken(pieces.at(promptTokens + row) ?? ''));
-  const cells = attention.map((own, row) => {
-    const heads = layer === 'all' ? own.flat() : own[layer - 1];
+  const cells = attention.map((attention, row) => {
+    const heads = layer === 'all' ? attention.flat() : attention[layer - 1];
     return positions.map((position) => {
       if (position >= heads[0].length) return undefined;
       const value = mean(heads.map((head) => head[position]));
-      const [written, read] = [rows[row], visibleToken(pieces[position])].map(plainLabel);
+      const written = plainLabel(rows[row]);
+      const read = plainLabel(visibleToken(pieces[position]));
       return { value, hover: `To write “${written}”, ${formatPercent(value)} on token ${position + 1}, “${read}”` };
     });
   });

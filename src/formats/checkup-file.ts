@@ -32,20 +32,21 @@ const headSchema = z.object({
 /** Throws unless a checkup with that head and those results can be shown. */
 export function parseCheckup(given: unknown, answers: unknown): { head: CheckupHead; results: CheckupResult[] } {
   const read = parseWhole(given, headSchema, wording);
-  const experiments = read.experiments.map((own) => parseExperiment(own));
+  const experiments = read.experiments.map((experiment) => parseExperiment(experiment));
   const all = parseWhole(
     { results: answers },
     z.object({ results: z.array(z.looseObject({ task: z.string() })) }),
     wording,
   ).results;
   const results = experiments.flatMap((experiment) => {
-    const [{ task }, cells] = [experiment, new Set(experimentCells(experiment).map(cellKey))];
-    const own = parseWhole(
+    const { task } = experiment;
+    const cells = new Set(experimentCells(experiment).map(cellKey));
+    const ofTask = parseWhole(
       { [task]: all.filter((result) => result.task === task) },
       z.record(z.string(), resultsSchema(task)),
       wording,
     )[task];
-    return own.filter((result) => cells.has(cellKey(result))).map((result) => ({ ...result, task }));
+    return ofTask.filter((result) => cells.has(cellKey(result))).map((result) => ({ ...result, task }));
   });
   if (results.length !== all.length)
     throw new Error('The checkup is damaged: it has answers of a task or a length that it did not plan.');

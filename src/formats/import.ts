@@ -97,8 +97,8 @@ export async function readOwnFile(
 export async function importFile(name: string, bytes: Uint8Array, model?: string): Promise<Imported> {
   assertRunSize(bytes.length);
   const start = startOf(bytes);
-  const own = await readOwnFile(name, bytes);
-  if (own) return own;
+  const imported = await readOwnFile(name, bytes);
+  if (imported) return imported;
   if (/^[^\w{[]*[{[]\s*[{"\]]/.test(start)) {
     assertRunSize(bytes.length, RUN_LIMITS.textBytes);
     const records = recordsOf((await decodeText(bytes)).text);

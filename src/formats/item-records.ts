@@ -20,7 +20,8 @@ export function* itemRecords(settings: Record<string, unknown>, nameOf?: NameOf)
     nameOf,
   );
   const task = TASKS[experiment.task];
-  const [items, cells] = [task.testItems(experiment), experimentCells(experiment)];
+  const items = task.testItems(experiment);
+  const cells = experimentCells(experiment);
   for (let index = 0; index < experiment.perCell; index++) {
     const stocked = cells.filter(
       (cell) => index < (task.questionsIn?.(cell)?.[experiment.askAll ? 'all' : 'kept'] ?? Infinity),

@@ -146,7 +146,7 @@ export function labFileOf(lab: LabRun, focus: Focus) {
     total,
     seconds: lab.progress.seconds,
     activationBytes: lab.activationBytes,
-    sets: plan.sets.map((set) => ({ ...set, ...labAccuracy(results.filter((own) => own.set === set.name)) })),
+    sets: plan.sets.map((set) => ({ ...set, ...labAccuracy(results.filter((result) => result.set === set.name)) })),
     map: map.map(withVerdict),
     ...figures,
     flagged: head.flagged,

@@ -32,13 +32,15 @@ function textOf(row: unknown): LabelFile['texts'][number] {
       throw new Error(
         `"${label}" has ${values.length} values for ${pieces.length} pieces. Give null where a piece has none.`,
       );
-    return values.flatMap((own, place) => (own === null ? [] : [{ label, value: own, inQuestion: lasts[place] }]));
+    return values.flatMap((value, place) =>
+      value === null ? [] : [{ label, value: value, inQuestion: lasts[place] }],
+    );
   });
   return { text: pieces.join(''), length, seen, marks };
 }
 
 function kindOf(values: (string | number)[]): Label['kind'] {
-  if (values.every((own) => own === 0 || own === 1)) return 'flag';
+  if (values.every((value) => value === 0 || value === 1)) return 'flag';
   return values.every(Number.isInteger) ? 'number' : 'class';
 }
 

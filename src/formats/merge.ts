@@ -46,8 +46,10 @@ export function mergeShards(shards: (SavedRun & { name: string })[]): SavedRun {
   const names = new Map<number, string>();
   for (const { name, file } of shards) {
     if (!file.shard) throw new Error(`${name} is a whole run, and no shard.`);
-    const own = settingsOf(file);
-    const differing = Object.keys(own).find((key) => JSON.stringify(own[key]) !== JSON.stringify(expected[key]));
+    const settings = settingsOf(file);
+    const differing = Object.keys(settings).find(
+      (key) => JSON.stringify(settings[key]) !== JSON.stringify(expected[key]),
+    );
     if (differing) throw new Error(`${name} and ${first.name} are of different runs: they differ in ${differing}.`);
     if (!isSameModel(file.model, first.file.model))
       throw new Error(`${name} and ${first.name} are of different runs: they differ in their model.`);
@@ -69,11 +71,11 @@ export function mergeShards(shards: (SavedRun & { name: string })[]): SavedRun {
     ...runFileStamp(),
     scorer: commonScorer(shards),
     model: shards.reduce((model, other) => alsoOn(model, other.file.model.backend), whole.model),
-    seconds: sum(shards.map((own) => own.file.seconds)),
-    results: shards.flatMap((own) => own.file.results).sort(byOrder),
+    seconds: sum(shards.map((shard) => shard.file.seconds)),
+    results: shards.flatMap((shard) => shard.file.results).sort(byOrder),
   };
   if (!isNative) return { file };
-  const activations = shards.flatMap((own) => own.activations ?? []).sort(byOrder);
+  const activations = shards.flatMap((shard) => shard.activations ?? []).sort(byOrder);
   const observations = observationsOf({ file, activations });
   return {
     file: { ...file, curves: fitCurves(observations, file.model.layers ?? 0, file.experiment.position, TARGETS) },

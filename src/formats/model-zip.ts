@@ -6,7 +6,7 @@ import { blobFiles, blobsOf } from '../model/sources/files';
 import { readHeader } from '../model/sources/safetensors';
 import type { AnyRecipe } from '../experiments/training-plan';
 import { tuningIn } from '../experiments/tuning';
-import type { ModelBytes } from '../training/course';
+import type { ModelBytes } from '../training/setup';
 import { RECIPE_FILE, recipeIn } from '../training/recipe';
 import { TUNING_FILE } from '../training/tuning';
 import { assertRunSize } from './saved-run';

@@ -84,7 +84,7 @@ export function resultsSchema(task: TaskName) {
   // Before version 3 of the run file, results were in order of arrival.
   return z
     .array(z.intersection(TASK_NAMES.includes(task) ? TASKS[task].itemSchema : ownItemSchema, outcome))
-    .transform((results): Result[] => results.map((own, place) => ({ ...own, order: own.order ?? place })));
+    .transform((results): Result[] => results.map((result, place) => ({ ...result, order: result.order ?? place })));
 }
 
 const NEWLINE = 10;

@@ -31,7 +31,7 @@ function gridOf(cells: { type: number; length: number }[]): Experiment {
   const regimes = (['core', 'short-to-long', 'long-to-short'] as const).map((regime) => ({ ...paper, regime }));
   const distinct = (key: 'type' | 'length') => [...new Set(cells.map((cell) => cell[key]))];
   return (
-    regimes.find((own) => keys(experimentCells(own)) === keys(cells)) ?? {
+    regimes.find((regime) => keys(experimentCells(regime)) === keys(cells)) ?? {
       ...paper,
       types: distinct('type'),
       lengths: distinct('length'),
@@ -80,12 +80,15 @@ function readRows(text: string) {
       return { type, length, n: ITEMS_A_CELL, correct: (percent * ITEMS_A_CELL) / 100 };
     });
     // Later tables have one "setting" in place of these two.
-    const [trained, prompted] = ['model_type', 'dataset'].map((column) => {
+    const methodIn = (column: string) => {
       const given = field(column) || field('setting') || 'base';
       if (/^(base|meta)$/i.test(given)) return given.toLowerCase();
       throw new Error(`${where}: its method is "${given}", but must be base or meta.`);
-    });
-    const [samples, test] = [field('type_x_len_samples').replace(/\D/g, ''), field('test_type')];
+    };
+    const trained = methodIn('model_type');
+    const prompted = methodIn('dataset');
+    const samples = field('type_x_len_samples').replace(/\D/g, '');
+    const test = field('test_type');
     const variant = [
       samples && samples !== '1000' && `${samples} training items a cell`,
       test && test !== 'normal' && test.replaceAll('_', ' '),
@@ -132,9 +135,8 @@ export function readResultTable(text: string): { runs: RunFile[]; variants: RunF
       run: { ...publishedRun(experiment, isApi ? 'prompted' : 'fine-tuned', CREDIT), counts },
     };
   });
-  const [runs, variants] = [false, true].map((kind) =>
-    read.filter(({ isVariant }) => isVariant === kind).map(({ run }) => run),
-  );
+  const runs = read.filter(({ isVariant }) => !isVariant).map(({ run }) => run);
+  const variants = read.filter(({ isVariant }) => isVariant).map(({ run }) => run);
   return runs.length > 0 ? { runs, variants } : { runs: variants, variants: [] };
 }
 
@@ -143,9 +145,9 @@ export function answerLogRuns(
   itemSet: ItemSet,
   answers: { item: PremiseItem; model: string; response: string }[],
 ): RunFile[] {
-  return [...groupBy(answers, ({ model }) => model)].map(([model, own]) => {
+  return [...groupBy(answers, ({ model }) => model)].map(([model, answered]) => {
     const experiment = withItemSet({ ...presetExperiment('paper'), layout: 'published' as const, model }, itemSet);
-    const results = [...new Map(own.map((answer) => [answer.item.id, answer])).values()].map(
+    const results = [...new Map(answered.map((answer) => [answer.item.id, answer])).values()].map(
       ({ item, response }, order) => {
         const prompt = renderPrompt(item, { layout: 'published', instructions: '' }).text;
         return scoredAnswer({ ...item, order }, { prompt, response, cutOff: false }, experiment);

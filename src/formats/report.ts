@@ -10,7 +10,8 @@ import { answeredIn, type RunFile } from './run-file';
 function talliesOf(file: RunFile) {
   const { spec, answersBySeed } = answeredIn(file);
   const perSeed = <T extends Tally>(pooled: T): T => {
-    const [n, correct] = [pooled.n / answersBySeed.length, pooled.correct / answersBySeed.length];
+    const n = pooled.n / answersBySeed.length;
+    const correct = pooled.correct / answersBySeed.length;
     return { ...pooled, n, correct };
   };
   return { task: spec.experiment.task, spec, answersBySeed, answers: answersBySeed.flat(), perSeed };

@@ -61,8 +61,8 @@ export function* runFileParts({ file, activations }: SavedRun): Generator<string
     return;
   }
   yield `${text.slice(0, -1)}${ACTIVATIONS_OPEN}`;
-  for (const [index, { order, activations: own }] of activations.entries()) {
-    yield `${index > 0 ? ',' : ''}\n${JSON.stringify({ order, answer: base64Of(own.answer), prompt: base64Of(own.prompt) })}`;
+  for (const [index, { order, activations: kept }] of activations.entries()) {
+    yield `${index > 0 ? ',' : ''}\n${JSON.stringify({ order, answer: base64Of(kept.answer), prompt: base64Of(kept.prompt) })}`;
   }
   yield '\n]}';
 }

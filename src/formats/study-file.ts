@@ -37,7 +37,7 @@ export function parseTraining(
   });
   const results = parseWhole({ checkpoints }, z.object({ checkpoints: z.array(checkpoint) }), wording).checkpoints;
   const members = membersOf(plan);
-  if ([...read.seeds, ...results].some((own) => !members.some((planned) => isSameMember(own, planned))))
+  if ([...read.seeds, ...results].some((labelled) => !members.some((planned) => isSameMember(labelled, planned))))
     throw new Error('The study is damaged: it has results of an arm or a seed that its plan lacks.');
   return { head: { ...read, version: 2, plan }, results };
 }

@@ -39,7 +39,9 @@ export class Choice {
   ) {
     this.candidates = texts.flatMap((text) => {
       const plain = speller.encodeAfter(prompt, ` ${text}`);
-      const merged = endings.map((ending) => mergedTokens(speller, prompt, ` ${text}`, ending)).filter((own) => !!own);
+      const merged = endings
+        .map((ending) => mergedTokens(speller, prompt, ` ${text}`, ending))
+        .filter((spelled) => !!spelled);
       // A spelling that begins with another is already counted in that one's probability.
       const spellings = [plain, ...merged].filter((tokens, index, all) =>
         all.every((other, place) => !startsWith(tokens, other) || (other.length === tokens.length && place >= index)),
@@ -55,10 +57,10 @@ export class Choice {
     const byText = this.texts.map((wanted) => this.scored.filter(({ text }) => text === wanted));
     const reached = byText.map((spellings) => logSumExp(spellings.map(likelihood)));
     // The plain spelling stands for them, so that every item's activations are read at the same kind of token.
-    const plains = this.texts.map((text) => this.candidates.filter((own) => own.text() === text)[0].tokens);
+    const plains = this.texts.map((text) => this.candidates.filter((candidate) => candidate.text() === text)[0].tokens);
     const totals = withoutLonger(plains, reached);
     const best = argMax(totals);
-    const [plain] = byText[best].filter((own) => own.tokens === plains[best]);
+    const [plain] = byText[best].filter((completion) => completion.tokens === plains[best]);
     return [{ ...plain, logProbabilities: [totals[best] - logSumExp(totals)] }];
   }
 }
@@ -67,9 +69,9 @@ export class Choice {
 function withoutLonger(spellings: number[][], logProbabilities: number[]): number[] {
   const extend = (tokens: number[], start: number[]) => tokens.length > start.length && startsWith(tokens, start);
   return logProbabilities.map((whole, place) => {
-    const longer = spellings.filter((own) => extend(own, spellings[place]));
-    const nearest = longer.filter((own) => !longer.some((other) => extend(own, other)));
-    const share = sum(nearest.map((own) => Math.exp(logProbabilities[spellings.indexOf(own)] - whole)));
+    const longer = spellings.filter((spelling) => extend(spelling, spellings[place]));
+    const nearest = longer.filter((longest) => !longer.some((other) => extend(longest, other)));
+    const share = sum(nearest.map((near) => Math.exp(logProbabilities[spellings.indexOf(near)] - whole)));
     return whole + Math.log(Math.max(Number.EPSILON, 1 - share));
   });
 }

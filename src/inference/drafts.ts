@@ -7,11 +7,15 @@ const MAX_MATCH = 8;
  */
 export function draftAfter(tokens: number[], most: number): number[] {
   const last = tokens.length - 1;
-  let [matched, matchEnd] = [0, 0];
+  let matched = 0;
+  let matchEnd = 0;
   for (let end = last - 1; end >= 0 && matched < MAX_MATCH; end--) {
     let length = 0;
     while (length <= end && length < MAX_MATCH && tokens[end - length] === tokens[last - length]) length++;
-    if (length > matched) [matched, matchEnd] = [length, end];
+    if (length > matched) {
+      matched = length;
+      matchEnd = end;
+    }
   }
   if (matched < MIN_MATCH) return [];
   const draft: number[] = [];

@@ -57,7 +57,7 @@ export class Inspector {
   /** The sites that the next step must keep. */
   get taps(): HookSite[] {
     const sitesOf = ({ captured, lensToken, attending, tapped }: Inspection): HookSite[] => [
-      ...(captured || lensToken !== undefined ? (['residual', 'halfway'] as const) : []),
+      ...(captured || lensToken !== undefined ? (['residual', 'residMid'] as const) : []),
       ...(attending ? (['queries'] as const) : []),
       ...(tapped ? [tapped.site] : []),
     ];
@@ -102,9 +102,9 @@ export class Inspector {
 
     const scored = reads.filter(({ inspection, position }) => inspection.scored?.includes(position + 1));
     const captured = reads.filter(({ inspection, position }) => inspection.captured?.includes(position));
-    const watched = reads.flatMap(({ inspection: { watched: own }, trace, position, read }) => {
-      const place = own?.positions.indexOf(position) ?? -1;
-      return own && place >= 0 ? own.tokens.map((token) => ({ trace, place, read, token })) : [];
+    const watched = reads.flatMap(({ inspection: { watched: watchedTokens }, trace, position, read }) => {
+      const place = watchedTokens?.positions.indexOf(position) ?? -1;
+      return watchedTokens && place >= 0 ? watchedTokens.tokens.map((token) => ({ trace, place, read, token })) : [];
     });
     const [predictions, shares, activations] = await Promise.all([
       this.network.predict(
@@ -123,7 +123,7 @@ export class Inspector {
       trace.activations[asked.indexOf(position)] = activations[index];
     });
 
-    await Promise.all(reads.map((own) => this.collectAt(own)));
+    await Promise.all(reads.map((read) => this.collectAt(read)));
     for (const { inspection, trace, branch, read } of reads.filter(({ position, end }) => position === end)) {
       const lens = inspection.lensToken === undefined ? [] : await this.network.lens(read, inspection.lensToken);
       trace.lens = lens.map(({ best, ...gold }) => ({ ...gold, likeliest: this.tokenizer.decode([best]) }));
@@ -144,8 +144,10 @@ export class Inspector {
     position: number;
     read: number;
   }): Promise<void> {
-    const [{ network }, { tapped, attending = [] }] = [this, inspection];
-    const [row, attention] = [tapped?.positions, attending].map((own = []) => own.indexOf(position));
+    const { network } = this;
+    const { tapped, attending = [] } = inspection;
+    const row = tapped?.positions.indexOf(position) ?? -1;
+    const attention = attending.indexOf(position);
     if (tapped && row >= 0) [trace.rows[row]] = await network.read(tapped.site, [read]);
     if (attention >= 0) trace.attention[attention] = await network.attention(read);
   }

@@ -71,7 +71,8 @@ export function jobsFor(request: DecodeRequest, tokenizer: Tokenizer, limits: Mo
 export function spellPrompt({ prompt, request }: Job, tokenizer: Tokenizer): Spelling {
   const gold = tokenizer.encodeAfter(prompt.text, ` ${request.gold ?? ''}`);
   const firstOf = (text: string) => tokenizer.encodeAfter(`${prompt.text} ${request.gold ?? ''}`, text).slice(0, 1);
-  const [closing, endings] = [request.closing ? firstOf(request.closing) : [], request.endings?.flatMap(firstOf) ?? []];
+  const closing = request.closing ? firstOf(request.closing) : [];
+  const endings = request.endings?.flatMap(firstOf) ?? [];
   const stops = [...new Set([...closing, ...tokenizer.endTokens, ...endings])];
   return { prompt: tokenizer.spell(prompt.tokens), gold: tokenizer.spell(gold), stops };
 }

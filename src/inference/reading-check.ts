@@ -41,9 +41,8 @@ export async function surprise(
   tokenizer: Tokenizer,
   { context, vocabulary }: ModelLimits,
 ): Promise<Surprise> {
-  const [lead, tokens] = [SENTENCE.slice(0, -ECHO.length), SENTENCE].map(
-    (text) => tokenizer.encodePrompt({ text }).tokens,
-  );
+  const lead = tokenizer.encodePrompt({ text: SENTENCE.slice(0, -ECHO.length) }).tokens;
+  const tokens = tokenizer.encodePrompt({ text: SENTENCE }).tokens;
   if (tokens.length < 2 || tokens.length > context || tokens.some((token) => !(token < vocabulary))) return UNREADABLE;
   const bits = (await read(tokens)).map((logProbability) => -logProbability / Math.LN2);
   return { sentence: sum(bits) / SENTENCE.length, echo: sum(bits.slice(lead.length - 1)) / ECHO.length };

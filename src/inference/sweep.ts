@@ -53,7 +53,7 @@ export class Sweep {
     for (const layer of new Set(variants.map(startOf)))
       await this.scoreFrom(
         layer,
-        variants.filter((own) => startOf(own) === layer),
+        variants.filter((variant) => startOf(variant) === layer),
         scores,
       );
     return variants.map((variant) => scores.get(variant) ?? NaN);
@@ -61,7 +61,8 @@ export class Sweep {
 
   private async scoreFrom(layer: number, waiting: Variant[], scores: Map<Variant, number>): Promise<void> {
     const { tree, network, passage } = this;
-    const [[clean, donor], { width }] = [this.passes, network.architecture];
+    const [clean, donor] = this.passes;
+    const { width } = network.architecture;
     const { stepTokens } = network.device.limits;
     const atLayer = (stream: Float32Array) => stream.subarray(layer * width, (layer + 1) * width);
     const reads = integers(passage.answerStart - 1, passage.tokens.length - 2);
@@ -111,7 +112,8 @@ export class Sweep {
     const queries = readers.flatMap(({ position }, read) =>
       position + 1 >= answerStart ? [{ read, token: tokens[position + 1] }] : [],
     );
-    const [predictions, scores] = [await this.network.predict(queries), readers.map(() => 0)];
+    const predictions = await this.network.predict(queries);
+    const scores = readers.map(() => 0);
     queries.forEach(({ read }, index) => (scores[read] = predictions[index].logProbability));
     return scores;
   }

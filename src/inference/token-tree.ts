@@ -129,9 +129,9 @@ export class TokenTree {
           readers.push({ branch, position: node.position });
         }
         for (const edit of node.edits) {
-          const own = edited.get(edit.name) ?? { ...edit, rows: [] };
-          edited.set(edit.name, own);
-          own.rows.push(step.tokens.length);
+          const rowEdit = edited.get(edit.name) ?? { ...edit, rows: [] };
+          edited.set(edit.name, rowEdit);
+          rowEdit.rows.push(step.tokens.length);
         }
         promptTokens += Number(node.isPrompt);
         step.tokens.push(node.token);
@@ -171,7 +171,8 @@ export class TokenTree {
   }
 
   private grow(branch: Branch, token: number, isPrompt = false): TokenNode {
-    const [rules, parent] = [this.model.positionRules, branch.at(-1)];
+    const rules = this.model.positionRules;
+    const parent = branch.at(-1);
     const node: TokenNode = {
       token,
       position: branch.length,

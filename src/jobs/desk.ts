@@ -105,7 +105,7 @@ export class Desk<Kind extends Job> extends Observable {
   }
 
   /** After a reload or a crash: shows what was cut off, the tab's `own` first, and sets it going if `mayGoOn` says so. */
-  async recover(mayGoOn: (job: Kind) => Promise<boolean>, own?: string): Promise<void> {
+  async recover(mayGoOn: (job: Kind) => Promise<boolean>, preferred?: string): Promise<void> {
     const running = async () =>
       (await this.entries()).filter(
         ({ origin, status }) => origin !== 'first-picture' && origin !== 'lesson' && status === 'running',
@@ -116,7 +116,7 @@ export class Desk<Kind extends Job> extends Observable {
       entries = await running();
     }
     const free = entries.filter(({ isTaken }) => !isTaken);
-    const cut = free.find(({ id }) => id === own) ?? free.at(0);
+    const cut = free.find(({ id }) => id === preferred) ?? free.at(0);
     if (!cut) return;
     const job = await this.read(cut.id);
     const isWanted = await mayGoOn(job);
@@ -128,9 +128,9 @@ export class Desk<Kind extends Job> extends Observable {
   private enqueue(work: (loan: Loan) => Promise<unknown>): Promise<void> {
     const loan = this.options.host.borrow(
       this.options.name,
-      async (own) => {
-        await work(own).catch((error: unknown) => {
-          if (!own.isCancelled) this.report(messageOf(error));
+      async (loan) => {
+        await work(loan).catch((error: unknown) => {
+          if (!loan.isCancelled) this.report(messageOf(error));
         });
       },
       () => this.stop(),

@@ -205,7 +205,9 @@ export class Host extends Observable {
       const prepareOn = (engineName: EngineName) => {
         if (loan.isCancelled) throw new Error('It was cancelled.');
         this.engine?.close();
-        [this.ready, this.planned, this.wasOnGpu] = [undefined, undefined, false];
+        this.ready = undefined;
+        this.planned = undefined;
+        this.wasOnGpu = false;
         engine = this.engine = this.machine.openEngine(engineName);
         return engine.prepare(request);
       };
@@ -217,7 +219,8 @@ export class Host extends Observable {
         if (choice.isNative || request.adapter) throw new Error(needsOriginal(refusal.original ?? original));
         return prepareOn('transformers.js');
       });
-      [this.planned, this.wasOnGpu] = [{ ...plan, name }, plan.backend.name === 'webgpu'];
+      this.planned = { ...plan, name };
+      this.wasOnGpu = plan.backend.name === 'webgpu';
       if (plan.from === 'hub' && source.kind === 'hub') {
         // A listed model's size already stands beside the Run button, and beside no button that resumes a run.
         if (source.revision || !listedModel(name)) await this.confirm(plan);

@@ -128,7 +128,8 @@ export abstract class Job<Head = unknown, Result = unknown, Activations = unknow
   /** What is stored stays, as unfinished work. */
   goOnUnkept(): void {
     const { journal } = this;
-    [this.unkept, this.journal] = [journal?.trouble?.message, undefined];
+    this.unkept = journal?.trouble?.message;
+    this.journal = undefined;
     void journal?.release();
     void this.resume();
   }

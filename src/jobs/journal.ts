@@ -91,14 +91,15 @@ export class Journal {
       const entry = { ...this.entry, ...changes, done: done + batch.results.length, bytes: bytes + added };
       try {
         await this.ledger.append({ ...batch, entry }, this.isStored ? done : undefined);
-        [this.entry, this.headBytes, this.isStored, this.trouble] = [entry, headBytes, true, undefined];
+        this.entry = entry;
+        this.headBytes = headBytes;
+        this.isStored = true;
+        this.trouble = undefined;
       } catch (error) {
         const later = this.pending;
         const kind = error instanceof StoreFull ? 'full' : this.isStored ? 'other' : 'blocked';
-        [this.trouble, this.pending] = [
-          { kind, message: messageOf(error) },
-          { ...batch, changes },
-        ];
+        this.trouble = { kind, message: messageOf(error) };
+        this.pending = { ...batch, changes };
         this.append(later.changes ?? {}, later);
         this.onTrouble();
       }

@@ -197,7 +197,7 @@ export abstract class Run<
 
   private async send(probes: Link<Probes>, activations: Activations[], before: number): Promise<void> {
     const { layers = 0, width = 0 } = this.model;
-    const captures = activations.map((own, place) => this.captureOf(own, before + place));
+    const captures = activations.map((kept, place) => this.captureOf(kept, before + place));
     this.activationBytes = await probes.add({ layers, width }, captures);
   }
 

@@ -30,8 +30,8 @@ export async function evidenceOf(
   const { spec, tuned, name } = planned;
   const measures = questions.map(({ measure }) => measure).filter((measure) => measure.run === planned.id);
   const needs = (kind: Lesson['figures'][number], measured: string = kind) =>
-    figures.includes(kind) || measures.some((own) => own.kind === measured);
-  const label = measures.find((own) => own.kind === 'token-probe')?.label;
+    figures.includes(kind) || measures.some((measure) => measure.kind === measured);
+  const label = measures.find((measure) => measure.kind === 'token-probe')?.label;
   const { position } = spec.experiment;
   // These read the model as it is, so they would only repeat another arm's.
   const reading = <T>(isNeeded: unknown, work: (bench: Workbench) => Promise<T>) =>

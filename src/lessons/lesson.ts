@@ -116,17 +116,16 @@ export const runsOf = (measure: LessonMeasure) =>
 /** A question that needs a run which this kind of model lacks is left out. */
 export function questionsFor(lesson: Lesson, kind: ModelKind): LessonQuestion[] {
   return lesson.questions.filter(({ measure }) =>
-    runsOf(measure).every((id) => lesson[kind]?.runs.some((own) => own.id === id)),
+    runsOf(measure).every((id) => lesson[kind]?.runs.some((run) => run.id === id)),
   );
 }
 
 /** A question may lack its run on one kind of model. Beside a run that nothing asks about, that is likely a slip of a name. */
 export function namingWarning(lesson: Lesson, kind: ModelKind): string | undefined {
-  const [ids, asked] = [
-    lesson[kind]?.runs.map(({ id }) => id) ?? [],
-    lesson.questions.flatMap(({ measure }) => runsOf(measure)),
-  ];
-  const [unasked, lacking] = [ids.find((id) => !asked.includes(id)), asked.find((id) => !ids.includes(id))];
+  const ids = lesson[kind]?.runs.map(({ id }) => id) ?? [];
+  const asked = lesson.questions.flatMap(({ measure }) => runsOf(measure));
+  const unasked = ids.find((id) => !asked.includes(id));
+  const lacking = asked.find((id) => !ids.includes(id));
   if (unasked === undefined || lacking === undefined) return undefined;
   return `A question is left out, since this model has no run "${lacking}". If that is its "${unasked}", give both one id.`;
 }
@@ -159,7 +158,8 @@ function tunedRun(
   );
   const recipe = parseTuning({ ...overTuning(starter, settings), model });
   recipe.seed += attempt;
-  const [plan, step] = [{ recipe, seeds: 1, backend: 'auto' } as const, when === 'after' ? stepsOf(recipe) : 0];
+  const plan = { recipe, seeds: 1, backend: 'auto' } as const;
+  const step = when === 'after' ? stepsOf(recipe) : 0;
   const spec = testOf(plan, { seed: recipe.seed }, step);
   if (recipe.examples > LESSON_LIMITS.items || totalOf(spec) > LESSON_LIMITS.items)
     throw new Error(`It has over ${LESSON_LIMITS.items.toLocaleString('en')} examples or items.`);

@@ -96,7 +96,8 @@ function difference(...sides: [words: string, count: { n: number; correct: numbe
   if (a.n === 0 || b.n === 0) return { sentence: 'The run has no items of those lengths.' };
   const estimate = { score: b.correct / b.n - a.correct / a.n, ...differenceInterval(a, b) };
   // The difference is that of the scores as they are printed.
-  const [first, second] = [b, a].map(({ correct, n }) => Math.round((100 * correct) / n));
+  const first = Math.round((100 * b.correct) / b.n);
+  const second = Math.round((100 * a.correct) / a.n);
   const printed = stated(
     { ...estimate, score: (first - second) / 100 },
     (share) => formatSigned(100 * share, 0),
@@ -151,22 +152,26 @@ function transfer({ transfer: matrix }: Evidence): Finding {
     matrix?.cells.flatMap((row, train) =>
       row.flatMap((cell, test) => ('auc' in cell && (train === test) === isOwn ? [cell.auc] : [])),
     ) ?? [];
-  const [own, across] = [cellsWhere(true), cellsWhere(false)];
+  const onDiagonal = cellsWhere(true);
+  const across = cellsWhere(false);
   if (across.length === 0) return { sentence: 'Fewer than two types had enough right and wrong answers for a probe.' };
-  const [score, low, high] = (['score', 'low', 'high'] as const).map((key) => mean(across.map((cell) => cell[key])));
-  const home = twoPlaces(mean(own.map((cell) => cell.score)));
+  const score = mean(across.map((cell) => cell.score));
+  const low = mean(across.map((cell) => cell.low));
+  const high = mean(across.map((cell) => cell.high));
+  const home = twoPlaces(mean(onDiagonal.map((cell) => cell.score)));
   const estimate = { score, low, high };
   const surface = mean(matrix?.cells.flat().flatMap((cell) => ('auc' in cell ? (cell.surface ?? []) : [])) ?? []);
   return {
     estimate,
-    sentence: `Over ${counted(own.length, 'type')}, a probe’s mean AUC is ${home} on its own type, and on the others ${stated(estimate, twoPlaces)}. Length alone scores ${twoPlaces(surface)}.`,
+    sentence: `Over ${counted(onDiagonal.length, 'type')}, a probe’s mean AUC is ${home} on its own type, and on the others ${stated(estimate, twoPlaces)}. Length alone scores ${twoPlaces(surface)}.`,
   };
 }
 
 function tooShort(run: Evidence, { lengths }: Of<'too-short'>): Finding {
   const results = run.answersBySeed.flat().filter(isResult).filter(cellTest(run, lengths));
   const mistakes = mistakesOf(run.spec.experiment.task, results);
-  const [wrong, short] = (['wrong', 'tooShort'] as const).map((key) => sum(mistakes.map((own) => own[key])));
+  const wrong = sum(mistakes.map((mistake) => mistake.wrong));
+  const short = sum(mistakes.map((mistake) => mistake.tooShort));
   if (wrong === 0) return { sentence: `${WHERE[lengths]}, no answer was wrong.` };
   const estimate = { score: short / wrong, ...wilsonInterval(short, wrong) };
   return {
@@ -218,7 +223,8 @@ function findingOf(measure: LessonMeasure, evidence: (id: string) => Evidence): 
     case 'gap':
       return gap(run);
     case 'difference': {
-      const [rival, { lengths }] = [evidence(measure.against), measure];
+      const rival = evidence(measure.against);
+      const { lengths } = measure;
       const found = difference(
         [`${WHERE[lengths]}, “${run.name}” scored`, tallyOf(run, lengths)],
         [`“${rival.name}”`, tallyOf(rival, lengths)],

@@ -24,9 +24,9 @@ const MODEL_FILES = import.meta.glob<string>(['../../models/*/*', '!**/recipe.js
 
 async function sourceOf(name: string, endpoint: string): Promise<ModelSource> {
   if (isHubId(name)) return { kind: 'hub', name, endpoint };
-  const own = Object.entries(MODEL_FILES).filter(([path]) => path.split('/').at(-2) === name);
-  if (own.length === 0) throw new Error('In a page, a model is a Hub id or a built-in one.');
-  const files = own.map(async ([path, load]) => [path.replace(/^.*\//, ''), fromBase64(await load())] as const);
+  const ofModel = Object.entries(MODEL_FILES).filter(([path]) => path.split('/').at(-2) === name);
+  if (ofModel.length === 0) throw new Error('In a page, a model is a Hub id or a built-in one.');
+  const files = ofModel.map(async ([path, load]) => [path.replace(/^.*\//, ''), fromBase64(await load())] as const);
   return { kind: 'bytes', name, files: Object.fromEntries(await Promise.all(files)) };
 }
 

@@ -48,15 +48,15 @@ export async function runOn(
   const state: { run?: GridRun; told: number } = { told: 0 };
   // Nobody is there to press Download: the call is the consent.
   host.subscribe(() => host.phase?.name === 'confirming' && host.phase.accept());
-  const loan = host.borrow('library', async (own) => {
-    const run = (state.run = new GridRun(await GridRun.begin(own, spec), openProbes));
+  const loan = host.borrow('library', async (loan) => {
+    const run = (state.run = new GridRun(await GridRun.begin(loan, spec), openProbes));
     run.subscribe(() => {
       while (state.told < run.results.length) {
         const result = run.results[state.told++];
         onResult?.(result, state.told, run.total);
       }
     });
-    await run.run(own);
+    await run.run(loan);
   });
   const stop = () => {
     state.run?.stop();

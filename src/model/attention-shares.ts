@@ -13,8 +13,10 @@ function rotated(query: Float32Array, rotation: Rotation | undefined): Float32Ar
   const turned = query.slice();
   const half = query.length / 2;
   for (let pair = 0; rotation && pair < half; pair++) {
-    const [x, y] = [query[pair], query[half + pair]];
-    const [cos, sin] = [fround(rotation.cos[pair]), fround(rotation.sin[pair])];
+    const x = query[pair];
+    const y = query[half + pair];
+    const cos = fround(rotation.cos[pair]);
+    const sin = fround(rotation.sin[pair]);
     turned[pair] = fround(x * cos) - fround(y * sin);
     turned[half + pair] = fround(y * cos) + fround(x * sin);
   }
@@ -29,8 +31,9 @@ export async function attentionShares(
   step: Step,
   read: number,
 ): Promise<Attention> {
-  const { layers, heads, keyValueHeads, headWidth, rotationAt, slopes, biasesOf } = program;
-  const [position, slots] = [step.positions[step.reads[read]], step.visible[step.reads[read]]];
+  const { layers, heads, keyValueHeads, headWidth, rotationAt, alibiSlopes, biasesOf } = program;
+  const position = step.positions[step.reads[read]];
+  const slots = step.visible[step.reads[read]];
   const seen = slots.map((slot) => device.slotPositions[slot]);
   const place = step.coupled?.[step.reads[read]] ?? position;
   const distances = slots.map((slot) => distanceOf(program, place, device.slotPlaces[slot]));
@@ -41,7 +44,7 @@ export async function attentionShares(
     const biases = biasesOf && vectors.get(biasesOf(layer));
     const sharesOf = (head: number) => {
       const biasAt = (distance: number) =>
-        biases ? BIAS_GAIN * biases[distance * heads + head] : -(slopes?.[head] ?? 0) * distance;
+        biases ? BIAS_GAIN * biases[distance * heads + head] : -(alibiSlopes?.[head] ?? 0) * distance;
       const start = (layer * heads + head) * headWidth;
       const query = rotated(queries.subarray(start, start + headWidth), rotationAt?.(position));
       const scores = keys[Math.floor((head * keyValueHeads) / heads)].map(
@@ -49,7 +52,8 @@ export async function attentionShares(
       );
       const largest = Math.max(...scores);
       const weights = scores.map((score) => Math.exp(score - largest));
-      const [shares, total] = [new Float32Array(position + 1), sum(weights)];
+      const shares = new Float32Array(position + 1);
+      const total = sum(weights);
       seen.forEach((place, index) => (shares[place] = weights[index] / total));
       return shares;
     };

@@ -13,7 +13,7 @@ import {
 } from './weights';
 
 /** The points that activations pass. Each comes once a block, and `residual` also before the first. */
-export type HookSite = 'residual' | 'queries' | 'heads' | 'halfway' | 'mlp';
+export type HookSite = 'residual' | 'queries' | 'heads' | 'residMid' | 'mlp';
 
 /** Sees the value at a site, and returns the one to go on with. Layers count from 1, after the embedding's 0. */
 export interface Hook<Value> {
@@ -24,13 +24,13 @@ export interface Hook<Value> {
 
 /** What it embeds is the stream after the layer `first`. */
 export function forward<Value>(ops: Operations<Value>, layout: Layout, hook: Hook<Value>, first = 0): Value {
-  let stream = hook('residual', first, ops.embed());
+  let resid = hook('residual', first, ops.embed());
   for (let layer = first + 1; layer <= layout.architecture.layers; layer++)
-    stream = block(ops, layout, hook, layer, stream);
-  return ops.rmsNorm(stream, FINAL_NORM);
+    resid = block(ops, layout, hook, layer, resid);
+  return ops.rmsNorm(resid, FINAL_NORM);
 }
 
-function block<Value>(ops: Operations<Value>, { shapes }: Layout, hook: Hook<Value>, layer: number, stream: Value) {
+function block<Value>(ops: Operations<Value>, { shapes }: Layout, hook: Hook<Value>, layer: number, resid: Value) {
   const linear = (value: Value, part: string, onto?: Value) => {
     const name = nameOf(part);
     const bias = shapes.has(`${name}.bias`) ? `${name}.bias` : undefined;
@@ -41,18 +41,22 @@ function block<Value>(ops: Operations<Value>, { shapes }: Layout, hook: Hook<Val
   };
   const nameOf = (part: string) => `model.layers.${layer - 1}.${part}`;
 
-  const attended = ops.rmsNorm(stream, nameOf('input_layernorm.weight'));
-  const [queries, keys, values] = ['q', 'k', 'v'].map((part) => {
-    const [product, norm] = [linear(attended, `self_attn.${part}_proj`), nameOf(`self_attn.${part}_norm.weight`)];
+  const normed = ops.rmsNorm(resid, nameOf('input_layernorm.weight'));
+  const project = (part: string) => {
+    const product = linear(normed, `self_attn.${part}_proj`);
+    const norm = nameOf(`self_attn.${part}_norm.weight`);
     return shapes.has(norm) ? ops.rmsNorm(product, norm) : product;
-  });
+  };
+  const queries = project('q');
+  const keys = project('k');
+  const values = project('v');
   const heads = hook('heads', layer, ops.attend(layer - 1, hook('queries', layer, queries), keys, values));
-  const halfway = hook('halfway', layer, linear(heads, 'self_attn.o_proj', stream));
+  const residMid = hook('residMid', layer, linear(heads, 'self_attn.o_proj', resid));
 
-  const fed = ops.rmsNorm(halfway, nameOf('post_attention_layernorm.weight'));
-  const neurons = ops.swiglu(linear(fed, 'mlp.gate_proj'), linear(fed, 'mlp.up_proj'));
-  if (!hook.wantsMlp) return hook('residual', layer, linear(neurons, 'mlp.down_proj', halfway));
-  return hook('residual', layer, ops.add(halfway, hook('mlp', layer, linear(neurons, 'mlp.down_proj'))));
+  const mlpInput = ops.rmsNorm(residMid, nameOf('post_attention_layernorm.weight'));
+  const neurons = ops.swiglu(linear(mlpInput, 'mlp.gate_proj'), linear(mlpInput, 'mlp.up_proj'));
+  if (!hook.wantsMlp) return hook('residual', layer, linear(neurons, 'mlp.down_proj', residMid));
+  return hook('residual', layer, ops.add(residMid, hook('mlp', layer, linear(neurons, 'mlp.down_proj'))));
 }
 
 export function programOf(layout: Layout): Program {
@@ -74,12 +78,12 @@ export function programOf(layout: Layout): Program {
       head: headName(architecture),
     },
     rotationAt: rotates(encoding) ? rotationAt : undefined,
-    slopes: encoding === 'alibi' ? alibiSlopes(architecture.heads) : undefined,
+    alibiSlopes: encoding === 'alibi' ? alibiSlopes(architecture.heads) : undefined,
     biasesOf: encoding === 'coupled' ? distanceBiases : undefined,
     trained: new Set(trained),
     firstTrained: 1 + Math.min(...trained.map(blockOf)),
-    block: (ops, layer, stream) => block(ops, layout, (_site, _layer, value) => value, layer, stream),
-    final: (ops, stream) => ops.rmsNorm(stream, FINAL_NORM),
+    block: (ops, layer, resid) => block(ops, layout, (_site, _layer, value) => value, layer, resid),
+    final: (ops, resid) => ops.rmsNorm(resid, FINAL_NORM),
     run<Value>(ops: Operations<Value>, { kept, edited }: Sites, first?: number) {
       const hook: Hook<Value> = (site, layer, given) => {
         const value = edited.includes(site) ? ops.edit(given, site, layer) : given;

@@ -59,9 +59,10 @@ export class Network<Own extends Device = Device> {
   /** It needs `residual` and `halfway`. */
   async sites(reads: number[]): Promise<SiteActivations[]> {
     const { width } = this.architecture;
-    const [streams, halfways] = await Promise.all([this.read('residual', reads), this.read('halfway', reads)]);
+    const [streams, halfways] = await Promise.all([this.read('residual', reads), this.read('residMid', reads)]);
     return streams.map((residual, index) => {
-      const [attention, mlp] = [new Float32Array(residual.length), new Float32Array(residual.length)];
+      const attention = new Float32Array(residual.length);
+      const mlp = new Float32Array(residual.length);
       halfways[index].forEach((halfway, before) => {
         attention[before + width] = halfway - residual[before];
         mlp[before + width] = residual[before + width] - halfway;
@@ -79,7 +80,8 @@ export class Network<Own extends Device = Device> {
   /** The logit lens: how each layer would rank the token, if the final norm and the head came straight after it. */
   async lens(read: number, token: number): Promise<Ranking[]> {
     const { layers, width, normEpsilon } = this.architecture;
-    const [[stream], scales] = [await this.read('residual', [read]), weight(this.vectors, FINAL_NORM)];
+    const [stream] = await this.read('residual', [read]);
+    const scales = weight(this.vectors, FINAL_NORM);
     const finals = integers(0, layers).map((layer) => {
       const row = stream.subarray(layer * width, (layer + 1) * width);
       const factor = 1 / Math.sqrt(inner(row, row) / width + normEpsilon);

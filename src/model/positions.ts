@@ -31,7 +31,7 @@ export interface Count {
 }
 
 export function countAfter(rules: PositionRule[], token: number, opening: number, before?: Count): Count {
-  const rule = rules.find((own) => own.token === token && (own.opening ?? opening) === opening);
+  const rule = rules.find((rule) => rule.token === token && (rule.opening ?? opening) === opening);
   return { at: rule?.at ?? (before ? before.at + before.step : 0), step: rule?.step ?? before?.step ?? 1 };
 }
 

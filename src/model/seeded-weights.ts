@@ -13,7 +13,8 @@ export async function putSeededWeights(network: Network, { shapes }: Layout): Pr
   for (const [name, shape] of shapes) {
     const matrix = emptyMatrix(shape);
     // Products then keep about the size of their inputs, at any width.
-    const [centre, spread] = [name.endsWith('norm.weight') ? 1 : 0, 2 / Math.sqrt(shape.columns)];
+    const centre = name.endsWith('norm.weight') ? 1 : 0;
+    const spread = 2 / Math.sqrt(shape.columns);
     const pool = noise.map((value) => centre + spread * value);
     for (let row = 0; row < shape.rows; row++) {
       const start = random.int(0, POOL - shape.columns);

@@ -122,12 +122,14 @@ export class Tokenizer {
 
   spell(tokens: number[]): Spelled {
     // Each is decoded after the piece before it, since some tokenizers drop the space that opens a text.
-    let [context, next] = [0, 0];
+    let context = 0;
+    let next = 0;
     const pieces = tokens.map((_, index) => {
       const text = this.decode(tokens.slice(context, index + 1));
       if (text.endsWith('\uFFFD') && index + 1 - next < MAX_CHARACTER_BYTES) return '';
       const { length } = this.decode(tokens.slice(context, next));
-      [context, next] = [next, index + 1];
+      context = next;
+      next = index + 1;
       return text.slice(length);
     });
     return { tokens, pieces };

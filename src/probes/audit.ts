@@ -41,7 +41,7 @@ export function auditProbe<Item extends Labelled>(items: readonly Item[], source
   const labels = labelsOf(items, 'correctness');
   const folds = groupedFolds(items.map(({ group }) => group));
   const resamples = resamplesOf(items);
-  const aucFor = (own: number[]) => foldAuc(own, heldOutFor(own, items, folds, source, 'auto'), folds);
+  const aucFor = (labels: number[]) => foldAuc(labels, heldOutFor(labels, items, folds, source, 'auto'), folds);
   const probe = aucFor(labels);
   const surface = foldAuc(labels, surfacePredictions(clearedHeap(), items, folds, 'correctness'), folds);
   const confidence = foldAuc(
@@ -78,9 +78,9 @@ function heldOutFor<Item extends Labelled>(
 function leakScores<Item extends Labelled>(items: readonly Item[], source: LayerRows<Item>) {
   const count = Math.min(LEAK.batches, Math.max(1, Math.floor(items.length / LEAK.items)));
   const batches = integers(0, count - 1).map((batch) => {
-    const own = items.slice(batch * LEAK.items, (batch + 1) * LEAK.items);
-    const tosses = seededRandom('leak', batch).shuffled(own.map((_, index) => index % 2));
-    return { copies: copied(own), labels: copied(tosses), originals: copied([...own.keys()]) };
+    const inBatch = items.slice(batch * LEAK.items, (batch + 1) * LEAK.items);
+    const tosses = seededRandom('leak', batch).shuffled(inBatch.map((_, index) => index % 2));
+    return { copies: copied(inBatch), labels: copied(tosses), originals: copied([...inBatch.keys()]) };
   });
   const resamples = resamplesOf(batches.flatMap(({ copies }) => copies));
   const scoreOf = (isSealed: boolean) => {
@@ -89,9 +89,9 @@ function leakScores<Item extends Labelled>(items: readonly Item[], source: Layer
       const predictions = heldOutFor(labels, copies, folds, source, Math.max(...source.layers));
       return { labels, predictions, folds: folds.map((fold) => batch * FOLDS + fold) };
     });
-    const [labels, predictions, folds] = (['labels', 'predictions', 'folds'] as const).map((key) =>
-      fits.flatMap((fit) => fit[key]),
-    );
+    const labels = fits.flatMap((fit) => fit.labels);
+    const predictions = fits.flatMap((fit) => fit.predictions);
+    const folds = fits.flatMap((fit) => fit.folds);
     return boundedScore(foldAuc(labels, predictions, folds), resamples, true);
   };
   return { leaky: scoreOf(false), sealed: scoreOf(true) };

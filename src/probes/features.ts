@@ -82,7 +82,8 @@ export class Features {
   /** Rows of a weight for each column, and rows of a value for each item. They are good until the next call. */
   workspace(count: number) {
     const { heap, spaces, tile } = this;
-    const [perColumn, perItem] = [spaces.perColumn(count), spaces.perItem(count)];
+    const perColumn = spaces.perColumn(count);
+    const perItem = spaces.perItem(count);
     const views = (rows: Rows) => Array.from({ length: count }, (_, row) => rowOf(heap, rows, row));
     return {
       perColumn: views(perColumn),
@@ -104,7 +105,9 @@ interface Moments {
 
 /** About an origin near the values, so that a large mean does not swamp a small variance. */
 function momentsOf(rows: readonly ArrayLike<number>[], columns: number, origin: ArrayLike<number>): Moments {
-  const [sums, squares, from] = [new Float64Array(columns), new Float64Array(columns), Float64Array.from(origin)];
+  const sums = new Float64Array(columns);
+  const squares = new Float64Array(columns);
+  const from = Float64Array.from(origin);
   for (const row of rows) {
     for (let j = 0; j < columns; j++) {
       const value = row[j] - from[j];
@@ -116,9 +119,12 @@ function momentsOf(rows: readonly ArrayLike<number>[], columns: number, origin: 
 }
 
 function scalingOf(parts: Moments[], origin: ArrayLike<number>): Scaling {
-  const [means, scales] = [new Float64Array(origin.length), new Float64Array(origin.length)];
+  const means = new Float64Array(origin.length);
+  const scales = new Float64Array(origin.length);
   for (let j = 0; j < origin.length; j++) {
-    let [count, total, squares] = [0, 0, 0];
+    let count = 0;
+    let total = 0;
+    let squares = 0;
     for (const part of parts) {
       count += part.count;
       total += part.sums[j];

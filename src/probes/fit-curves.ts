@@ -136,9 +136,8 @@ export function scoreLayers<Item extends Labelled>(
     curve.chance = rules.chance(labels);
     curve.surface = scoreOf(surfacePredictions(heap, items, folds, target));
     if (target === 'correctness') {
-      const [mean, min] = (['mean', 'min'] as const).map((key) =>
-        scoreOf(items.map(({ confidence }) => confidence[key])),
-      );
+      const mean = scoreOf(items.map(({ confidence }) => confidence.mean));
+      const min = scoreOf(items.map(({ confidence }) => confidence.min));
       curve.confidence = { mean, min };
     }
   }

@@ -16,9 +16,9 @@ class Fit {
   private readonly scaling: Scaling;
   private readonly training: number[];
   private readonly columns: number;
-  /** The intercepts in terms of the shared features, and the sums of the slopes. */
+  /** The intercepts in terms of the shared features, and the sums of the gradients. */
   readonly offsets: Float64Array;
-  private readonly slopeSums: Float64Array;
+  private readonly gradSums: Float64Array;
   private readonly weights: Float32Array;
   private value = 0;
 
@@ -32,7 +32,8 @@ class Fit {
     this.scaling = features.scalings[split];
     this.training = [...labels.keys()].filter((item) => !features.leftOut[split].includes(features.folds[item]));
     const { outputs, bend } = (this.loss = lossFor(kind, labels, this.training));
-    [this.offsets, this.slopeSums] = [new Float64Array(outputs), new Float64Array(outputs)];
+    this.offsets = new Float64Array(outputs);
+    this.gradSums = new Float64Array(outputs);
     this.weights = new Float32Array(outputs * columns);
     const curvature = bend * this.training.length;
     this.search = minimise(
@@ -63,30 +64,31 @@ class Fit {
     return outputs;
   }
 
-  /** Replaces each item's sums with the loss's slopes, which are 0 for an item that is held out. */
-  writeSlopes(rows: Float32Array[]): void {
+  /** Replaces each item's sums with the loss's gradients, which are 0 for an item that is held out. */
+  writeGrads(rows: Float32Array[]): void {
     const outputs = new Float64Array(rows.length);
-    this.slopeSums.fill(0);
-    let [value, next] = [0, 0];
+    this.gradSums.fill(0);
+    let value = 0;
+    let next = 0;
     for (let item = 0; item < rows[0].length; item++) {
       if (this.training[next] === item) {
         next++;
         value += this.loss.of(this.outputsOf(rows, item, outputs), item);
       } else outputs.fill(0);
-      for (let k = 0; k < rows.length; k++) this.slopeSums[k] += rows[k][item] = outputs[k];
+      for (let k = 0; k < rows.length; k++) this.gradSums[k] += rows[k][item] = outputs[k];
     }
     this.value = value;
   }
 
-  /** Turns the slopes' sums by column into the gradient in the weights. */
+  /** Turns the gradients' sums by column into the gradient in the weights. */
   writeGradient(rows: Float32Array[]): void {
-    const { penalty, slopeSums, weights } = this;
+    const { penalty, gradSums, weights } = this;
     const { means, scales } = this.scaling;
     let squares = 0;
     rows.forEach((row, k) => {
       for (let j = 0; j < row.length; j++) {
         const weight = weights[k * row.length + j];
-        row[j] = (row[j] - means[j] * slopeSums[k]) * scales[j] + penalty * weight;
+        row[j] = (row[j] - means[j] * gradSums[k]) * scales[j] + penalty * weight;
         squares += weight * weight;
       }
     });
@@ -95,7 +97,7 @@ class Fit {
 
   /** Takes the gradient in the point, and tells whether the search goes on. */
   advance(rows: Float32Array[]): boolean {
-    [...rows, this.slopeSums].forEach((row, k) => this.trial.gradient.set(row, k * this.columns));
+    [...rows, this.gradSums].forEach((row, k) => this.trial.gradient.set(row, k * this.columns));
     const { value: trial, done } = this.search.next(this.value);
     this.trial = trial;
     return !done;
@@ -130,7 +132,7 @@ function solve(features: Features, labellings: Labelling[], penalty: number) {
   // The fits step together, so that the features are read once for all of them.
   for (let searching = fits; searching.length > 0;) {
     const { shares, space } = evaluate(features, searching);
-    for (const { fit, perItem } of shares) fit.writeSlopes(perItem);
+    for (const { fit, perItem } of shares) fit.writeGrads(perItem);
     space.sumOverItems();
     for (const { fit, perColumn } of shares) fit.writeGradient(perColumn);
     space.precondition();
@@ -141,7 +143,8 @@ function solve(features: Features, labellings: Labelling[], penalty: number) {
 
 /** For each labelling, every item's prediction by the model that did not see its fold, or else by the first. */
 export function heldOutPredictions(features: Features, labellings: Labelling[], penalty: number): number[][] {
-  const [{ leftOut }, shares] = [features, solve(features, labellings, penalty)];
+  const { leftOut } = features;
+  const shares = solve(features, labellings, penalty);
   return labellings.map((_, index) =>
     features.folds.map((fold, item) => {
       const { fit, perItem } =

@@ -8,7 +8,7 @@ export interface Loss {
   outputs: number;
   /** About its second derivative. */
   bend: number;
-  /** Returns one item's loss, and overwrites its outputs with the loss's slope in each. */
+  /** Returns one item's loss, and overwrites its outputs with the loss's gradient in each. */
   of(outputs: Float64Array, item: number): number;
   /** A log-odds, a class or a number. */
   prediction(outputs: Float64Array): number;

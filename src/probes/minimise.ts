@@ -45,12 +45,15 @@ export function* minimise(curvatures: Float64Array): Generator<Trial, Trial, num
       add(next, -step, direction);
       nextValue = yield { point: next, gradient: nextGradient };
     }
-    const [move, change] = [next.slice(), nextGradient.slice()];
+    const move = next.slice();
+    const change = nextGradient.slice();
     add(move, -1, point);
     add(change, -1, gradient);
     const curvature = inner(move, change);
     if (curvature > 0 && history.push({ move, change, curvature }) > MEMORY) history.shift();
-    [point, gradient, value] = [next, nextGradient, nextValue];
+    point = next;
+    gradient = nextGradient;
+    value = nextValue;
   }
   return { point, gradient };
 }

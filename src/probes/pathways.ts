@@ -42,7 +42,8 @@ export function fitPathways<Item extends Labelled>(
 
   const pointAt = (layer: number): PathwayPoint => {
     const probes = foldProbes(items, folds, ordinary, layer);
-    const [before, after] = [ordinary, knockedOut].map((source) => heldOutLogOdds(probes, items, folds, source));
+    const before = heldOutLogOdds(probes, items, folds, ordinary);
+    const after = heldOutLogOdds(probes, items, folds, knockedOut);
     const anchored = (flips: boolean): Anchored => {
       const members = [...items.keys()].filter((item) => (before[item] > 0 !== after[item] > 0) === flips);
       const shifts = members.map((item) => probabilityOf(after[item]) - probabilityOf(before[item]));

@@ -57,7 +57,8 @@ export class Preconditioner {
     }
     this.variance = Math.min(...variances);
     const curvature = (variance: number) => BEND * folds.length * variance + penalty;
-    const [plain, shrinking] = [0, 1].map(() => new Float32Array(this.count * columns));
+    const plain = new Float32Array(this.count * columns);
+    const shrinking = new Float32Array(this.count * columns);
     directions.forEach((direction, row) => {
       const change = Math.sqrt(curvature(this.variance) / curvature(variances[row])) - 1;
       plain.set(direction, row * columns);

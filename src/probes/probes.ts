@@ -40,9 +40,8 @@ export class Probes {
   }
 
   pathways(samples: Sample[], site: Site): Pathways {
-    const [answered, knockedOut] = [PATHWAY_POSITION, 'knockedOut'].map((position) =>
-      this.store.at({ site, position }),
-    );
+    const answered = this.store.at({ site, position: PATHWAY_POSITION });
+    const knockedOut = this.store.at({ site, position: 'knockedOut' });
     return fitPathways(samples, answered, knockedOut);
   }
 

@@ -36,7 +36,7 @@ export class ActivationStore {
 
   add(shape: ModelShape, captures: [index: number, capture: KeptCapture][]): void {
     this.shape = shape;
-    for (const [index, capture] of captures.filter(([own]) => !this.items.has(own))) {
+    for (const [index, capture] of captures.filter(([added]) => !this.items.has(added))) {
       this.items.set(index, capture);
       const kept = Object.values(capture).flatMap((token) => Object.values(token ?? {}));
       const arrays = kept.flatMap((values) => ('codes' in values ? [values.codes, values.scales] : [values]));
@@ -56,7 +56,8 @@ export class ActivationStore {
         const kept = this.captureOf(index)[position]?.[site];
         if (!kept) throw new Error(`This run did not keep the ${site} site at that position.`);
         if (!('codes' in kept)) return kept.subarray(layer * width, (layer + 1) * width);
-        const [row, scale] = [new Float32Array(width), kept.scales[layer]];
+        const row = new Float32Array(width);
+        const scale = kept.scales[layer];
         for (let column = 0; column < width; column++) row[column] = kept.codes[layer * width + column] * scale;
         return row;
       },
@@ -76,9 +77,11 @@ export function packCapture(capture: Capture, shape: ModelShape, sites: readonly
 }
 
 function pack(values: Float32Array, { layers, width }: ModelShape): Packed {
-  const [codes, scales] = [new Int16Array(values.length), new Float32Array(layers + 1)];
+  const codes = new Int16Array(values.length);
+  const scales = new Float32Array(layers + 1);
   for (let layer = 0; layer <= layers; layer++) {
-    const [start, end] = [layer * width, (layer + 1) * width];
+    const start = layer * width;
+    const end = (layer + 1) * width;
     let largest = 0;
     for (let i = start; i < end; i++) largest = Math.max(largest, Math.abs(values[i]));
     scales[layer] = largest / LARGEST_CODE;

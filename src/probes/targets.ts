@@ -52,7 +52,7 @@ export const TARGET_RULES: Record<LabTarget, TargetRules> = {
     surface(observations) {
       const types = oneHot(observations.map(({ labels }) => labels.type));
       const classes = observations.map(classesOf);
-      const others = classes[0].map((_, index) => oneHot(classes.map((own) => own[index])));
+      const others = classes[0].map((_, index) => oneHot(classes.map((label) => label[index])));
       return observations.map(({ labels, promptTokens }, item) => [
         promptTokens,
         labels.length,

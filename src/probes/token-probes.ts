@@ -48,11 +48,12 @@ const PENALTY = 10;
 const LEAST_TOKENS = 40;
 const MOST_CLASSES = 64;
 const RESAMPLES = 200;
-const [TESTED, FITTED] = [0, 1];
+const TESTED = 0;
+const FITTED = 1;
 
 function commonest(labels: number[]): number {
   const counts = [...groupBy(labels, (label) => label)];
-  return counts[argMax(counts.map(([, own]) => own.length))][0];
+  return counts[argMax(counts.map(([, places]) => places.length))][0];
 }
 
 function lacking(values: (string | number)[], kind: ValueKind): string | undefined {
@@ -75,7 +76,8 @@ export function fitTokenMap(
 ): TokenMap | { missing: string } {
   const seenFolds = groupedFolds(tokens.flatMap(({ seen, group }) => (seen ? [group] : [])));
   const folds = tokens.map(({ seen }) => (seen && seenFolds.shift() ? FITTED : TESTED));
-  const [tested, fitted] = [TESTED, FITTED].map((fold) => [...tokens.keys()].filter((place) => folds[place] === fold));
+  const tested = [...tokens.keys()].filter((place) => folds[place] === TESTED);
+  const fitted = [...tokens.keys()].filter((place) => folds[place] === FITTED);
   const missing = lacking(
     fitted.map((place) => tokens[place].value),
     kind,
@@ -88,18 +90,18 @@ export function fitTokenMap(
 
   const usual = (places: number[]) => commonest(places.map((place) => labels[place]));
   const byToken = new Map(
-    [...groupBy(fitted, (place) => tokens[place].token)].map(([token, own]) => [token, usual(own)]),
+    [...groupBy(fitted, (place) => tokens[place].token)].map(([token, places]) => [token, usual(places)]),
   );
   const overall = usual(fitted);
   const guesses = tokens.map(({ token }) => byToken.get(token) ?? overall);
   const features = new Features(clearedHeap(), folds, width, [[TESTED]]);
-  const labellings = [labels, shuffled].map((own) => ({
-    labels: own,
+  const labellings = [labels, shuffled].map((values) => ({
+    labels: values,
     kind: kind === 'number' ? kind : ('classes' as const),
   }));
   const byLayer = integers(0, layers).map((layer) => {
     features.load(rowsAt(tokens, layer, width));
-    return heldOutPredictions(features, labellings, PENALTY).map((own) => own.map(Math.round));
+    return heldOutPredictions(features, labellings, PENALTY).map((predictions) => predictions.map(Math.round));
   });
 
   const shareOf = (places: number[], read: number[]) =>
@@ -110,11 +112,12 @@ export function fitTokenMap(
       RESAMPLES,
       seededRandom('bootstrap'),
     );
-    const [own, baseline] = [places.map((place) => labels[place]), shareOf(places, guesses)];
+    const tested = places.map((place) => labels[place]);
+    const baseline = shareOf(places, guesses);
     return byLayer.map(([read, control]) => ({
       ...boundedScore(
         accuracy(
-          own,
+          tested,
           places.map((place) => read[place]),
         ),
         resamples,
@@ -124,7 +127,8 @@ export function fitTokenMap(
     }));
   };
   const rivalOf = ({ baseline, control }: Omit<TokenFinding, 'verdict'>) => Math.max(baseline, control);
-  const [ofSeen, ofUnseen] = [true, false].map((seen) => tested.filter((place) => tokens[place].seen === seen));
+  const ofSeen = tested.filter((place) => tokens[place].seen);
+  const ofUnseen = tested.filter((place) => !tokens[place].seen);
   const seen = findingsOn(ofSeen);
   const layer = argMax(seen.map(({ score }) => score));
   const unseen = ofUnseen.length > 0 ? findingsOn(ofUnseen)[layer] : undefined;

@@ -58,7 +58,8 @@ export function fitTransfer<Item extends Labelled>(
 ): Transfer {
   const allFolds = groupedFolds(named.flatMap(({ items }) => items.map(({ group }) => group)));
   const parts = named.map(({ name, items }) => {
-    const [folds, labels] = [allFolds.splice(0, items.length), labelsOf(items, 'correctness')];
+    const folds = allFolds.splice(0, items.length);
+    const labels = labelsOf(items, 'correctness');
     const missing = missingData(items, 'correctness') ?? (new Set(folds).size < 3 ? NO_MIXED_FOLD : undefined);
     const probes = missing ? [] : foldProbes(items, folds, source, layer);
     const confidences = items.map(({ confidence }) => confidence.mean);

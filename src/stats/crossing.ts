@@ -75,7 +75,8 @@ export class Crossing {
     private readonly isRising = false,
   ) {
     const points = given.map(capped);
-    const [from, to] = [Math.log1p(range[0]) - MARGIN, Math.log1p(range[1]) + MARGIN];
+    const from = Math.log1p(range[0]) - MARGIN;
+    const to = Math.log1p(range[1]) + MARGIN;
     this.places = integers(0, PLACES - 1).map((place) => from + ((to - from) * (place + 0.5)) / PLACES);
     const logs = new Float64Array(PLACES * SHAPES.length).map((_, curve) => SHAPES[curve % SHAPES.length].prior);
     for (const { length, n, correct, chance = 0 } of points) {
@@ -103,40 +104,49 @@ export class Crossing {
 
   /** The length that the crossing is below with that probability. It may lie outside the range. */
   private quantile(share: number): number {
-    const [masses, step] = [this.masses(), this.places[1] - this.places[0]];
-    let [place, below] = [0, 0];
+    const masses = this.masses();
+    const step = this.places[1] - this.places[0];
+    let place = 0;
+    let below = 0;
     while (place < PLACES - 1 && below + masses[place] < share) below += masses[place++];
     return Math.expm1(this.places[place] + step * ((share - below) / masses[place] - 0.5));
   }
 
   /** The variance of its log, where all that lies on one side of the range counts as one place. */
-  get doubt(): number {
-    const [masses, places] = [this.masses(), this.clipped()];
+  get posteriorVariance(): number {
+    const masses = this.masses();
+    const places = this.clipped();
     const centre = sum(masses.map((mass, place) => mass * places[place]));
     return sum(masses.map((mass, place) => mass * (places[place] - centre) ** 2));
   }
 
-  /** How much of the doubt one more answer at that length is expected to remove. */
+  /** How much of that variance one more answer at that length is expected to remove. */
   worthOf(length: number, chance = 0): number {
-    const [places, at] = [this.clipped(), Math.log1p(length)];
-    let [right, centre, both] = [0, 0, 0];
+    const places = this.clipped();
+    const at = Math.log1p(length);
+    let right = 0;
+    let centre = 0;
+    let both = 0;
     for (const { curve, weight } of this.likely) {
-      const [own, place] = [this.rightOn(curve, at, chance), places[placeOf(curve)]];
-      right += weight * own;
+      const rightHere = this.rightOn(curve, at, chance);
+      const place = places[placeOf(curve)];
+      right += weight * rightHere;
       centre += weight * place;
-      both += weight * own * place;
+      both += weight * rightHere * place;
     }
     return (both - right * centre) ** 2 / (right * (1 - right));
   }
 
   /** The probability that it is shorter than the other, within the lengths that both could ask. */
   isShorterThan(other: Crossing): number {
-    const [first, last] = [Math.max(this.range[0], other.range[0]), Math.min(this.range[1], other.range[1])];
+    const first = Math.max(this.range[0], other.range[0]);
+    const last = Math.min(this.range[1], other.range[1]);
     const within = (place: number) => Math.min(last, Math.max(first, Math.expm1(place)));
     const theirs = other.masses();
     return sum(
       this.masses().map(
-        (mass, own) => mass * sum(theirs.filter((_, place) => within(this.places[own]) < within(other.places[place]))),
+        (mass, ownPlace) =>
+          mass * sum(theirs.filter((_, place) => within(this.places[ownPlace]) < within(other.places[place]))),
       ),
     );
   }

@@ -34,9 +34,9 @@ export function foldAuc(
     ...groupBy(items, (item) => predictions[item]).values(),
   ]);
   const strata = tiesByFold.map((ties) => {
-    const own = ties.flat();
-    const positives = own.filter((item) => labels[item] === 1).length;
-    return [positives, own.length - positives] as const;
+    const tied = ties.flat();
+    const positives = tied.filter((item) => labels[item] === 1).length;
+    return [positives, tied.length - positives] as const;
   });
   const score = (weights: ArrayLike<number>) => {
     let ordered = 0;

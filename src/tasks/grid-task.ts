@@ -202,25 +202,25 @@ function afterSteps(response: string): Span | undefined {
 
 /** Adds what follows from the rest. */
 export function gridTask<I extends Item>(
-  own: Omit<GridTask<I>, 'parts' | 'candidates' | 'guessingChance' | 'judge'>,
+  given: Omit<GridTask<I>, 'parts' | 'candidates' | 'guessingChance' | 'judge'>,
 ): GridTask<I> {
   const candidates = (item: I, most: number) => {
     const random = seededRandom(item.id, 'choices');
-    return random.shuffled([own.gold(item), ...own.nearMisses(item, most - 1, random)]);
+    return random.shuffled([given.gold(item), ...given.nearMisses(item, most - 1, random)]);
   };
   return {
-    ...own,
+    ...given,
     candidates,
     parts(item) {
-      const gold = own.gold(item);
-      const lensAt = own.lensAt?.(gold) ?? afterSteps(gold)?.start ?? 0;
-      const keys = keySpans({ question: own.question(item) });
-      return { context: own.context?.(item), keys, answers: [gold], answerClass: gold.slice(lensAt), lensAt };
+      const gold = given.gold(item);
+      const lensAt = given.lensAt?.(gold) ?? afterSteps(gold)?.start ?? 0;
+      const keys = keySpans({ question: given.question(item) });
+      return { context: given.context?.(item), keys, answers: [gold], answerClass: gold.slice(lensAt), lensAt };
     },
     guessingChance(item, { answerMode, choices }) {
       if (answerMode === 'choice') return 1 / candidates(item, choices).length;
-      return answerMode === 'constrained' ? own.chance(item) : own.freeChance(item);
+      return answerMode === 'constrained' ? given.chance(item) : given.freeChance(item);
     },
-    judge: (item, response) => ({ correct: own.score(item, response).correct, span: afterSteps(response) }),
+    judge: (item, response) => ({ correct: given.score(item, response).correct, span: afterSteps(response) }),
   };
 }

@@ -76,8 +76,8 @@ export function longestOf(cells: readonly Cell[]): number {
 export const MOST_STEPS = 40;
 
 /** The lengths that a range stands for. */
-export function lengthsIn([first, last]: LengthRange, own?: readonly number[]): number[] {
-  if (own) return own.filter((length) => length >= first && length <= last);
+export function lengthsIn([first, last]: LengthRange, available?: readonly number[]): number[] {
+  if (available) return available.filter((length) => length >= first && length <= last);
   if (last <= MOST_STEPS) return integers(first, last);
   const doubled = integers(1, Math.floor(Math.log2(last))).map((power) => 2 ** power);
   return [...new Set([first, ...doubled.filter((length) => length > first), last])];

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { coupledPositions } from '../model/positions';
-import { Blueprint } from '../training/blueprint';
+import { TinySetup } from '../training/tiny-setup';
 import { parseRecipe } from '../training/recipe';
 import { starterRecipe } from '../training/starters';
-import { proofLike } from './premise-selection/course';
+import { proofLike } from './premise-selection/labels';
 import { TASKS } from './registry';
 
 /** Each mark of the label, as the text from its character on, and its value. */
@@ -119,7 +119,7 @@ test.each([
   ['sequence', 'reverse: a b; answer:', 'b a', [0, 1, 2, 3, 2, 1, 0]],
   ['parity', 'parity: 1 1; steps:', 'odd even; answer: even', [0, 1, 2, 0, 1, 2, 3, 4, 5]],
 ])('coupled positions of %s: %s', (task, prompt, answer, expected) => {
-  const { curriculum, architecture } = new Blueprint(starterRecipe(task, 'coupled'));
+  const { curriculum, architecture } = new TinySetup(starterRecipe(task, 'coupled'));
   expect(
     coupledPositions(architecture.positionRules, curriculum.vocabulary.encodeSolved(prompt, answer).tokens),
   ).toEqual(expected);

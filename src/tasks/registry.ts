@@ -52,9 +52,9 @@ export function adoptTask<Settings extends { task: TaskName; ownTask?: Outline }
   return settings;
 }
 
-export function addOwnTask(own: OwnTask): TaskName {
-  const { task } = adoptTask({ task: nameOf(own.outline), ownTask: own.outline });
-  withItems.set(task, own);
+export function addOwnTask(ownTask: OwnTask): TaskName {
+  const { task } = adoptTask({ task: nameOf(ownTask.outline), ownTask: ownTask.outline });
+  withItems.set(task, ownTask);
   return task;
 }
 

@@ -77,7 +77,8 @@ export const longestIn = (task: TaskName) => TASKS[task].longest ?? ITEM_LIMITS.
 export function assertSuitsTask(settings: TaskSettings & Partial<Pick<GridSettings, 'lengths'>>, nameOf: NameOf): void {
   const { task, types, ownTask } = settings;
   adoptTask(settings);
-  const [{ length: count }, name] = [TASKS[task].types, ownTask?.title ?? task];
+  const { length: count } = TASKS[task].types;
+  const name = ownTask?.title ?? task;
   if (types.some((type) => type > count)) throw new Error(`${nameOf('types')} must be from 1 to ${count} for ${name}.`);
   for (const setting of ['lengths', 'span', 'seen'] as const) {
     const lengths = settings[setting];
@@ -90,7 +91,7 @@ export function assertSuitsTask(settings: TaskSettings & Partial<Pick<GridSettin
 
 /** The lengths of a task that a range stands for. */
 export function lengthsOfTask(task: TaskName, range: LengthRange): number[] {
-  const lengths = TASKS[task].types.flatMap((own) => lengthsIn(range, own.lengths));
+  const lengths = TASKS[task].types.flatMap((type) => lengthsIn(range, type.lengths));
   return lengths.length > 0 ? [...new Set(lengths)].sort((a, b) => a - b) : [range[0]];
 }
 

@@ -1,6 +1,8 @@
-import type { Schedule, Slot } from './course';
+import type { Schedule, Slot } from './setup';
 
-const [BETA1, BETA2, EPSILON] = [0.9, 0.98, 1e-8];
+const BETA1 = 0.9;
+const BETA2 = 0.98;
+const EPSILON = 1e-8;
 const MAX_GRADIENT_NORM = 1;
 const WARMUP = { share: 0.05, mostSteps: 200 };
 const DECAY_SHARE = 0.3;
@@ -48,9 +50,9 @@ export class AdamW {
     for (const { shape, start, end } of this.slots) {
       const kept = shape.length === 2 ? 1 - rate * this.schedule.weightDecay : 1;
       for (let i = start; i < end; i++) {
-        const slope = clip * gradient[i];
-        const mean = (means[i] = BETA1 * means[i] + (1 - BETA1) * slope);
-        const square = (squares[i] = BETA2 * squares[i] + (1 - BETA2) * slope * slope);
+        const grad = clip * gradient[i];
+        const mean = (means[i] = BETA1 * means[i] + (1 - BETA1) * grad);
+        const square = (squares[i] = BETA2 * squares[i] + (1 - BETA2) * grad * grad);
         weights[i] = kept * weights[i] - (stride * mean) / (Math.sqrt(square * squareScale) + EPSILON);
       }
     }

@@ -3,7 +3,7 @@ import { integers } from '../stats/series';
 import { longestOf, type Cell } from '../tasks/grid';
 import type { ItemSource } from '../tasks/grid-task';
 import { TASKS, type AnyItem } from '../tasks/registry';
-import type { Example } from './course';
+import type { Example } from './setup';
 import { itemSettingsOf, recipeCells, recipeLexicon, trainedCells, type Recipe } from './recipe';
 import { Vocabulary } from './vocabulary';
 
@@ -22,7 +22,8 @@ const SAMPLES_PER_CELL = 8;
 /** Randomised positions come from a range this many times the context. */
 const POSITION_SPREAD = 2;
 /** Fixed tables of positions end a little past the longest test item. The other encodings have no end of their own. */
-const [TABLE_MARGIN, OPEN_CONTEXT] = [1.25, 4096];
+const TABLE_MARGIN = 1.25;
+const OPEN_CONTEXT = 4096;
 
 const roundedUp = (value: number, step: number) => step * Math.ceil(value / step);
 

@@ -82,9 +82,11 @@ export function parseRecipe(settings: unknown, nameOf: NameOf = (setting) => set
 function assertRoundsFit(recipe: Recipe, rounds: number): void {
   if (recipe.encoding === 'randomised')
     throw new Error('Rounds on its own answers do not go with randomised positions.');
-  const [seen, tested] = [trainedCells(recipe), recipeCells(recipe)];
+  const seen = trainedCells(recipe);
+  const tested = recipeCells(recipe);
   for (const type of recipe.types) {
-    const [last, most] = [seen, tested].map((cells) => longestOf(cells.filter((cell) => cell.type === type)));
+    const last = longestOf(seen.filter((cell) => cell.type === type));
+    const most = longestOf(tested.filter((cell) => cell.type === type));
     if (last + rounds > most) {
       throw new Error(
         `${counted(rounds, 'round')} would take type ${type} to length ${last + rounds}, and it is tested up to ${most}. ` +
@@ -93,7 +95,7 @@ function assertRoundsFit(recipe: Recipe, rounds: number): void {
     }
     const { lengths, testOnly = [] } = TASKS[recipe.task].types[type - 1];
     const gap = integers(last + 1, last + rounds).find(
-      (own) => lengths?.includes(own) === false || testOnly.includes(own),
+      (length) => lengths?.includes(length) === false || testOnly.includes(length),
     );
     if (gap !== undefined)
       throw new Error(

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { tinyTrainer } from '../../e2e/support/trainers';
-import { Blueprint } from './blueprint';
+import { TinySetup } from './tiny-setup';
 import { roundAt, trusted } from './self-teaching';
 import { starterRecipe } from './starters';
 import { Trainer } from './trainer';
@@ -22,10 +22,10 @@ test('the rounds share the second half of the steps', () => {
 });
 
 test('the answers that are kept are whole, long and sure', () => {
-  const answer = (id, length, doubt, cutOff = false) => ({
+  const answer = (id, length, surprisal, cutOff = false) => ({
     id,
     tokens: new Array(length),
-    logProbabilities: [0, -doubt],
+    logProbabilities: [0, -surprisal],
     cutOff,
   });
   const answers = [
@@ -42,7 +42,7 @@ test('it learns from its own answers, wrong ones too, and goes on from its state
   const trainer = await tinyTrainer({ ...recipe, learningRate: 0.03 });
   while (trainer.losses.length < 35) await trainer.step();
   const state = structuredClone({ ...trainer.state, losses: trainer.losses });
-  const { vocabulary } = trainer.course.curriculum;
+  const { vocabulary } = trainer.setup.curriculum;
   const [one, odd] = vocabulary.encodeSolved('parity: 1; answer:', 'odd').tokens.filter((_, place) => place % 2 === 1);
   const isRight = ({ tokens }) => tokens.filter((token) => token === one).length % 2 === Number(tokens.includes(odd));
   expect(state.ownAnswers[0].map(({ targets }) => targets.findIndex((target) => target >= 0))).toEqual(
@@ -51,9 +51,9 @@ test('it learns from its own answers, wrong ones too, and goes on from its state
   expect(state.ownAnswers[0].every(isRight)).toBe(false);
 
   while (trainer.losses.length < 44) await trainer.step();
-  const course = new Blueprint(trainer.course.recipe);
-  const asked = vi.spyOn(course.curriculum, 'question');
-  const again = await Trainer.open(trainer.network, course, state);
+  const setup = new TinySetup(trainer.setup.recipe);
+  const asked = vi.spyOn(setup.curriculum, 'question');
+  const again = await Trainer.open(trainer.network, setup, state);
   while (again.losses.length < 44) await again.step();
   expect([again.weights, asked.mock.calls.length]).toEqual([trainer.weights, 0]);
 });

@@ -6,7 +6,7 @@ import type { Tokenizer } from '../model/tokenizer';
 import { seededRandom } from '../stats/random';
 import { groupBy, integers, sum } from '../stats/series';
 import { longestOf } from '../tasks/grid';
-import { exampleOf, type Example, type OwnAnswers } from './course';
+import { exampleOf, type Example, type OwnAnswers } from './setup';
 import type { Curriculum } from './curriculum';
 import { trainedCells, type Recipe } from './recipe';
 
@@ -27,8 +27,8 @@ export function trusted(answers: Completion[]): Completion[] {
   const whole = answers.filter(({ cutOff }) => !cutOff);
   const lengths = whole.map(({ tokens }) => tokens.length).sort((a, b) => a - b);
   const long = whole.filter(({ tokens }) => tokens.length === lengths[Math.floor(LENGTH_QUANTILE * lengths.length)]);
-  const doubt = ({ logProbabilities }: Completion) => -Math.min(...logProbabilities);
-  long.sort((a, b) => doubt(a) - doubt(b) || a.id.localeCompare(b.id));
+  const surprisal = ({ logProbabilities }: Completion) => -Math.min(...logProbabilities);
+  long.sort((a, b) => surprisal(a) - surprisal(b) || a.id.localeCompare(b.id));
   return long.slice(0, Math.ceil(SUREST_SHARE * long.length));
 }
 

@@ -6,7 +6,7 @@ import { outlineSchema, withoutSketches } from '../tasks/own/outline';
 import { addTrainedHashes, trainedHashes } from '../tasks/own/trained-questions';
 import { addOwnTask, ownTaskOf, type TaskName } from '../tasks/registry';
 import { tryJson } from '../text/records';
-import { textFiles, type ModelBytes } from './course';
+import { textFiles, type ModelBytes } from './setup';
 
 const TASK_FILE = 'task.json';
 const FORMAT = 'lengthwise-task';
@@ -18,8 +18,8 @@ const hashesSchema = z.object({ task: z.string(), trained: z.array(z.string()) }
 
 /** With all its questions. None for a built-in task. */
 export function taskFile(task: TaskName): ModelBytes {
-  const own = ownTaskOf(task);
-  return own ? textFiles({ [TASK_FILE]: JSON.stringify({ format: FORMAT, version: 1, ...own }) }) : {};
+  const ownTask = ownTaskOf(task);
+  return ownTask ? textFiles({ [TASK_FILE]: JSON.stringify({ format: FORMAT, version: 1, ...ownTask }) }) : {};
 }
 
 /** A model's files as they may be passed on. Unless `withQuestions`, they give away none of a question file. */
@@ -46,7 +46,7 @@ export async function readTaskFile(files: ModelFiles): Promise<void> {
     return;
   }
   if (json.version !== 1) throw new Error(`${TASK_FILE} is from a later Lengthwise. Update to open it.`);
-  const own = (await import('../tasks/own/assemble')).parseOwnTask(json);
-  if (!own) throw new Error(`${TASK_FILE} is damaged.`);
-  addOwnTask(own);
+  const ownTask = (await import('../tasks/own/assemble')).parseOwnTask(json);
+  if (!ownTask) throw new Error(`${TASK_FILE} is damaged.`);
+  addOwnTask(ownTask);
 }

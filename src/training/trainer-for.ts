@@ -1,7 +1,7 @@
 import type { Network } from '../model/network';
 import type { Tokenizer } from '../model/tokenizer';
-import { Adaptation, type AdapterBase } from './adaptation';
-import { Blueprint } from './blueprint';
+import { LoraSetup, type AdapterBase } from './lora-setup';
+import { TinySetup } from './tiny-setup';
 import type { Recipe } from './recipe';
 import { Trainer, type TrainerState } from './trainer';
 import { isTuning, type TuningRecipe } from './tuning';
@@ -16,8 +16,8 @@ export async function trainerFor(
   ownTask?: OwnTask,
 ): Promise<Trainer> {
   if (ownTask) addOwnTask(ownTask);
-  const course = isTuning(recipe)
-    ? new Adaptation(recipe, network.layout, tokenizer, await base())
-    : new Blueprint(recipe);
-  return Trainer.open(network, course, earlier);
+  const setup = isTuning(recipe)
+    ? new LoraSetup(recipe, network.layout, tokenizer, await base())
+    : new TinySetup(recipe);
+  return Trainer.open(network, setup, earlier);
 }

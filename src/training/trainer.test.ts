@@ -6,7 +6,7 @@ import { tinyTrainer } from '../../e2e/support/trainers';
 import { assertTrainsAs } from '../../e2e/support/training-parity';
 import { TWIN_CASES } from '../../e2e/support/twin-cases';
 import { logSumExp } from '../stats/series';
-import { Blueprint } from './blueprint';
+import { TinySetup } from './tiny-setup';
 import { recipeIn } from './recipe';
 
 describe.each(TWIN_CASES)('$encoding', (recipe) => {
@@ -18,7 +18,7 @@ describe.each(TWIN_CASES)('$encoding', (recipe) => {
     const trainer = await tinyTrainer({ ...recipe, learningRate: 0.05 });
     while (trainer.losses.length < 10) await trainer.step();
     const { network, tokenizer } = await openModel(filesOf(trainer.files()), 32);
-    const { curriculum } = trainer.course;
+    const { curriculum } = trainer.setup;
     const text = 'parity: 1 0 1; steps: odd odd even; answer: even';
     const { tokens } = tokenizer.encodePrompt({ text });
     expect(tokens).toEqual(
@@ -48,8 +48,8 @@ describe('a version 1 model', () => {
   });
 
   test('has the config and tokenizer that training writes today', async () => {
-    const blueprint = new Blueprint(await recipeIn(filesOf(files)));
-    const written = blueprint.files(blueprint.initialWeights());
+    const setup = new TinySetup(await recipeIn(filesOf(files)));
+    const written = setup.files(setup.initialWeights());
     for (const name of Object.keys(files).filter((file) => file.endsWith('.json'))) {
       expect(Buffer.from(written[name]).toString()).toBe(files[name].toString());
     }

@@ -2,7 +2,7 @@ import { weight } from '../compute/matrix';
 import type { Network } from '../model/network';
 import { mean } from '../stats/series';
 import { AdamW, type OptimiserState } from './adamw';
-import type { Course, Example, ModelBytes, OwnAnswers } from './course';
+import type { TrainingSetup, Example, ModelBytes, OwnAnswers } from './setup';
 import { treeSteps } from './tree-steps';
 
 /** A loss has diverged at `factor` times the first. One under `least` is low, however it began. */
@@ -29,20 +29,20 @@ export class Trainer {
 
   private constructor(
     private readonly network: Network,
-    readonly course: Course,
+    readonly setup: TrainingSetup,
     earlier?: TrainerState,
   ) {
-    this.weights = course.initialWeights();
+    this.weights = setup.initialWeights();
     this.sums = new Float32Array(this.weights.length);
-    this.optimiser = new AdamW(course.schedule, course.slots, this.weights);
+    this.optimiser = new AdamW(setup.schedule, setup.slots, this.weights);
     if (earlier) this.optimiser.restore(earlier);
     this.ownAnswers = earlier?.ownAnswers ?? [];
     this.losses = [...(earlier?.losses ?? [])];
   }
 
   /** From an earlier trainer's state, it takes the steps that that one would have. */
-  static async open(network: Network, course: Course, earlier?: TrainerState): Promise<Trainer> {
-    const trainer = new Trainer(network, course, earlier);
+  static async open(network: Network, setup: TrainingSetup, earlier?: TrainerState): Promise<Trainer> {
+    const trainer = new Trainer(network, setup, earlier);
     await trainer.putWeights();
     return trainer;
   }
@@ -55,20 +55,20 @@ export class Trainer {
     for (const step of treeSteps(examples, architecture, device.limits, shares)) {
       const part = await device.gradient(step);
       loss += part.loss;
-      for (const { name, start } of this.course.slots) addTo(values, start, weight(part.gradients, name));
+      for (const { name, start } of this.setup.slots) addTo(values, start, weight(part.gradients, name));
     }
     return { loss, values };
   }
 
   async step(): Promise<void> {
-    const { course, losses } = this;
+    const { setup, losses } = this;
     const step = losses.length;
-    this.ownAnswers = (await course.answersFor?.(step, this.ownAnswers, this.network)) ?? [];
-    const { loss, values } = await this.gradient(course.examples(step, this.ownAnswers));
+    this.ownAnswers = (await setup.answersFor?.(step, this.ownAnswers, this.network)) ?? [];
+    const { loss, values } = await this.gradient(setup.examples(step, this.ownAnswers));
     if (!Number.isFinite(loss) || !this.optimiser.update(values, step)) this.diverge('is no longer a finite number');
     losses.push(loss);
-    const recent = mean(losses.slice(-course.divergence.steps));
-    if (step >= course.divergence.steps && recent > Math.max(DIVERGENCE.least, DIVERGENCE.factor * losses[0])) {
+    const recent = mean(losses.slice(-setup.divergence.steps));
+    if (step >= setup.divergence.steps && recent > Math.max(DIVERGENCE.least, DIVERGENCE.factor * losses[0])) {
       this.diverge(`has risen from ${losses[0].toFixed(1)} to ${recent.toFixed(1)}`);
     }
     await this.putWeights();
@@ -79,21 +79,19 @@ export class Trainer {
   }
 
   files(): ModelBytes {
-    return this.course.files(this.weights, this.losses.length);
+    return this.setup.files(this.weights, this.losses.length);
   }
 
   private async putWeights(): Promise<void> {
-    for (const { name, shape, start, end } of this.course.slots) {
-      const [columns, bytes] = [
-        shape[shape.length - 1],
-        new Uint8Array(this.weights.buffer, 4 * start, 4 * (end - start)),
-      ];
+    for (const { name, shape, start, end } of this.setup.slots) {
+      const columns = shape[shape.length - 1];
+      const bytes = new Uint8Array(this.weights.buffer, 4 * start, 4 * (end - start));
       await this.network.put(name, { rows: (end - start) / columns, columns, bits: 32, bytes });
     }
   }
 
   private diverge(how: string): never {
-    const { schedule, divergence } = this.course;
+    const { schedule, divergence } = this.setup;
     const rate = Math.min(divergence.safeRate, schedule.learningRate / 3);
     throw new Divergence(
       `Training diverged at step ${this.losses.length}: the loss ${how}. At a learning rate of ` +

@@ -19,7 +19,8 @@ export class TrainingEngine extends NativeEngine {
   /** Trains until the step is reached or the time is up, and returns the new losses. Unfinished items are forgotten. */
   async advance(lastStep: number, milliseconds: number): Promise<number[]> {
     const { losses } = this.training();
-    const [first, deadline] = [losses.length, performance.now() + milliseconds];
+    const first = losses.length;
+    const deadline = performance.now() + milliseconds;
     this.reset();
     do await this.explained(this.training().step());
     while (losses.length < lastStep && performance.now() < deadline);

@@ -2,7 +2,7 @@ import type { BatchLimits } from '../compute/device';
 import type { TrainingStep } from '../compute/operations';
 import { TokenTree, type Branch, type TreeShape } from '../inference/token-tree';
 import { sum } from '../stats/series';
-import type { Example } from './course';
+import type { Example } from './setup';
 
 /** A step grows to this while its examples mostly repeat what it holds. */
 const SHARING_TOKENS = 1024;

@@ -9,12 +9,12 @@ import type { Recipe } from './recipe';
 export const TUNING_FILE = 'tuning.json';
 
 /** What decides the examples that a pretrained model learns from, and their wording. */
-export interface Syllabus extends ItemSettings, GridSettings, PromptSettings {
+export interface ExampleSettings extends ItemSettings, GridSettings, PromptSettings {
   task: TaskName;
 }
 
 /** What decides an adapter. */
-export interface TuningRecipe extends Syllabus {
+export interface TuningRecipe extends ExampleSettings {
   model: string;
   rank: number;
   /** How many blocks have adapters, from the last. */
@@ -44,18 +44,18 @@ export class TrainingItems {
   private readonly items;
   private last = { index: -1, items: [] as AnyItem[] };
 
-  constructor(private readonly syllabus: Syllabus) {
-    const task = TASKS[syllabus.task];
+  constructor(private readonly exampleSettings: ExampleSettings) {
+    const task = TASKS[exampleSettings.task];
     // Aligned study examples would show the model the held-out lengths.
-    const settings = { ...syllabus, alignment: 'disaligned' } as const;
-    this.cells = seenCells(task.types, syllabus);
-    const longest = longestOf([...this.cells, ...gridCells(task.types, syllabus)]);
+    const settings = { ...exampleSettings, alignment: 'disaligned' } as const;
+    this.cells = seenCells(task.types, exampleSettings);
+    const longest = longestOf([...this.cells, ...gridCells(task.types, exampleSettings)]);
     this.items = task.trainingItems(settings, longest);
     this.end = task.lexicon(settings, longest).end;
   }
 
   round(index: number): AnyItem[] {
-    const cells = seededRandom(this.syllabus.seed, 'training order', index).shuffled(this.cells);
+    const cells = seededRandom(this.exampleSettings.seed, 'training order', index).shuffled(this.cells);
     return cells.map((cell) => this.items.item(cell, index));
   }
 
@@ -63,7 +63,7 @@ export class TrainingItems {
   at(place: number): AnyItem {
     const index = Math.floor(place / this.cells.length);
     if (index !== this.last.index) {
-      const startOf = (item: AnyItem) => TASKS[this.syllabus.task].sharedStart(item, this.syllabus);
+      const startOf = (item: AnyItem) => TASKS[this.exampleSettings.task].sharedStart(item, this.exampleSettings);
       this.last = { index, items: [...groupBy(this.round(index), startOf).values()].flat() };
     }
     return this.last.items[place % this.cells.length];

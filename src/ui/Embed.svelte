@@ -27,7 +27,8 @@
 
   onMount(async () => {
     if (packed !== undefined) await session.follow(unpacked(packed), false);
-    [isRead, isBroken] = [true, session.desk.error !== undefined];
+    isRead = true;
+    isBroken = session.desk.error !== undefined;
   });
   $effect.pre(() => appearance.apply());
 </script>

@@ -22,7 +22,7 @@ import type { PageSettings } from '../jobs/page-settings';
 import type { AnyRecipe } from '../experiments/training-plan';
 import type { Tuning } from '../experiments/tuning';
 import { sum } from '../stats/series';
-import type { ModelBytes } from '../training/course';
+import type { ModelBytes } from '../training/setup';
 import { recipeIn, type Recipe } from '../training/recipe';
 import { isTuning } from '../training/tuning';
 import { embeddedSource } from './embedded-source';
@@ -169,8 +169,10 @@ export class ModelShelf {
   private async saveOnce(name: string, recipe: AnyRecipe, files: ModelBytes): Promise<string> {
     const { ADAPTER_WEIGHTS } = await import('../model/sources/adapter-config');
     const [origin, file] = isTuning(recipe) ? [{ tuning: recipe }, ADAPTER_WEIGHTS] : [{ recipe }, WEIGHTS_FILE];
-    const isOfRecipe = (own: SavedModel) => JSON.stringify(own.recipe ?? own.tuning) === JSON.stringify(recipe);
-    for (const other of this.saved.filter((own) => own.name.startsWith(name) && file in own.files && isOfRecipe(own))) {
+    const isOfRecipe = (model: SavedModel) => JSON.stringify(model.recipe ?? model.tuning) === JSON.stringify(recipe);
+    for (const other of this.saved.filter(
+      (model) => model.name.startsWith(name) && file in model.files && isOfRecipe(model),
+    )) {
       const weights = new Uint8Array(await other.files[file].arrayBuffer());
       if (weights.every((byte, place) => byte === files[file][place])) return other.name;
     }

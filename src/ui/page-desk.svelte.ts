@@ -58,12 +58,12 @@ export class PageDesk<Kind extends Job> {
   isUntouched: boolean;
 
   constructor(private readonly options: Options<Kind>) {
-    const [desk, key] = [
-      new Desk({ ...options, name: VIEWS[options.view], store: browserStore }),
-      `shown-${options.kind}`,
-    ];
+    const desk = new Desk({ ...options, name: VIEWS[options.view], store: browserStore });
+    const key = `shown-${options.kind}`;
     let remembered: Kind | undefined;
-    [this.desk, this.shownBefore, this.isUntouched] = [live(desk), inTab.get(key), !options.isIdle];
+    this.desk = live(desk);
+    this.shownBefore = inTab.get(key);
+    this.isUntouched = !options.isIdle;
     this.address = addressOf(options.view, ...(options.path ?? []));
     PageDesk.byKind.set(options.kind, this);
     addEventListener('pagehide', () => noteGoodbye(options.kind, desk.active?.id));

@@ -27,6 +27,6 @@ export function keepInTab(key: string, value: unknown): void {
   inTab.set(key);
   inTab.set(
     key,
-    JSON.stringify(value, (_, own: unknown) => (own instanceof Float32Array ? [...own] : own)),
+    JSON.stringify(value, (_, part: unknown) => (part instanceof Float32Array ? [...part] : part)),
   );
 }

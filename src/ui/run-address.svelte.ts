@@ -19,7 +19,8 @@ export function keepRunAddress(session: Session): void {
   let arriving = $state(0);
 
   async function arrive(isLoad: boolean) {
-    const [{ packed }, known] = [currentAddress(), visit()];
+    const { packed } = currentAddress();
+    const known = visit();
     arriving++;
     if (isAtRun() && packed !== undefined) {
       if (!known) history.replaceState({}, '');

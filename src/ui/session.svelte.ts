@@ -62,7 +62,8 @@ export class Session extends PageDesk<GridRun> {
 
   /** The settings, with an automatic layout as the run on show has settled it for the same model and task. */
   readonly settled = $derived.by((): RunSpec | undefined => {
-    const [spec, ran] = [this.checked.valid, this.shown?.job.spec.experiment];
+    const spec = this.checked.valid;
+    const ran = this.shown?.job.spec.experiment;
     if (spec?.experiment.layout !== 'auto' || ran?.layout !== 'chat') return spec;
     const isSame = ran.model === spec.experiment.model && ran.task === spec.experiment.task;
     return isSame ? { ...spec, experiment: withLayout(spec.experiment, 'chat') } : spec;
@@ -105,8 +106,11 @@ export class Session extends PageDesk<GridRun> {
     if (isIdle) return;
     const key = `run ${shelf.firstModel} ${this.draft.adapter}`;
     const left = recall(key) as { draft: Experiment; target?: Target } | undefined;
-    if (left && knownTask(left.draft))
-      [this.draft, this.chosenTarget, this.isRecalled] = [left.draft, left.target, true];
+    if (left && knownTask(left.draft)) {
+      this.draft = left.draft;
+      this.chosenTarget = left.target;
+      this.isRecalled = true;
+    }
     remember(key, () => {
       // A refused address may hold a key.
       const { success: isSafe } = endpointSchema.optional().safeParse(this.draft.endpoint);
@@ -207,7 +211,8 @@ export class Session extends PageDesk<GridRun> {
   /** A model that was trained here brings its own settings. A tiny one's suit no other, and nor does a tuned adapter. */
   draftFor(model: string, wasTiny = this.isTiny): Experiment {
     const { task, backend, position, adapter } = this.draft;
-    const [recipe, tuning] = [this.shelf.recipeOf(model), this.shelf.tuningOf(model)];
+    const recipe = this.shelf.recipeOf(model);
+    const tuning = this.shelf.tuningOf(model);
     if (tuning) return { ...tunedExperiment(tuning, model), backend, position };
     const preset = recipe
       ? trainedExperiment(model, recipe)
@@ -233,7 +238,8 @@ export class Session extends PageDesk<GridRun> {
   useFolder(source: ModelSource, mustBeAdapter = false): Promise<void> {
     this.reading = this.reporting(`Cannot load ${source.name}`, async () => {
       const { isAdapter, readAdapterConfig } = await import('../model/sources/adapter-config');
-      const [files, wasTiny] = [await filesOf(source), this.isTiny];
+      const files = await filesOf(source);
+      const wasTiny = this.isTiny;
       if (mustBeAdapter || isAdapter(files)) {
         const base = (await readAdapterConfig(files)).base_model_name_or_path ?? '';
         const tuning = await tuningIn(files);

@@ -5,14 +5,14 @@ import { ALPHA, signTest } from '../../stats/significance';
 import { TASKS, type AnyItem, type TaskName } from '../../tasks/registry';
 import { counted } from '../../text/units';
 import type { Experiment } from '../../experiments/experiment';
-import { findingOf, type Examined, type Finding } from './findings';
+import { findingOf, type CheckupAnswers, type Finding } from './findings';
 import { crossingOf, FEW_ITEMS, questionOf, resultsOf, type CheckupResult } from './search';
 
 export interface Change {
   task: TaskName;
-  /** "none" rules out a large loss. "unclear" does not, and `doubt` says why. */
+  /** "none" rules out a large loss. "unclear" does not, and `reason` says why. */
   change: 'worse' | 'better' | 'none' | 'unclear';
-  doubt?: string;
+  reason?: string;
   a: Finding;
   b: Finding;
   /** The probability that B's breaking length is the shorter, and that it is the longer. */
@@ -47,12 +47,13 @@ function mostLead({ n, correct, lengths }: Finding): number {
 
 /** The longest length that it surely reaches, or that it may. */
 function reachOf(finding: Finding, end: 'low' | 'high'): number {
-  const [first, last] = [finding.lengths[0].length, finding.lengths[finding.lengths.length - 1].length];
+  const first = finding.lengths[0].length;
+  const last = finding.lengths[finding.lengths.length - 1].length;
   return finding[end] ?? (finding.verdict === 'holds' || (end === 'high' && finding.verdict !== 'weak') ? last : first);
 }
 
 /** Why B cannot be said to be as good, if it cannot. */
-function doubtOf(a: Finding, b: Finding, pairs: Pair[]): string | undefined {
+function whyUnclear(a: Finding, b: Finding, pairs: Pair[]): string | undefined {
   if (b.n === 0) return 'B did not ask it';
   if (a.n < FEW_ITEMS) return `A has only ${counted(a.n, 'answer')}`;
   // It had no skill to lose.
@@ -71,7 +72,7 @@ function doubtOf(a: Finding, b: Finding, pairs: Pair[]): string | undefined {
 const wordingOf = ({ task, types, prompt }: Experiment) => JSON.stringify([task, types, prompt]);
 
 /** For each of A's tasks. Over them all, a false "worse" has a chance of about one in twenty. */
-export function changesOf(a: Examined, b: Examined): Change[] {
+export function changesOf(a: CheckupAnswers, b: CheckupAnswers): Change[] {
   const laterOf = (earlier: Experiment) => b.head.experiments.find((later) => wordingOf(later) === wordingOf(earlier));
   const common = a.head.experiments.filter(laterOf);
   if (common.length === 0) throw new Error('The two checkups asked no task alike.');
@@ -92,7 +93,8 @@ export function changesOf(a: Examined, b: Examined): Change[] {
       const twin = asked.get(questionOf(earlier, result));
       return twin ? [{ before: twin, after: result }] : [];
     });
-    const [losses, gains] = [lossesIn(pairs), gainsIn(pairs)];
+    const losses = lossesIn(pairs);
+    const gains = gainsIn(pairs);
     const p = signTest(gains, losses);
     const right = pairs.filter((pair) => pair.after.correct).length;
 
@@ -103,9 +105,18 @@ export function changesOf(a: Examined, b: Examined): Change[] {
     const isClear = (probability: number, lead: number) =>
       areAsked && (probability > 1 - level || (lead > 0 && p / 2 < level));
     const clear = isClear(shorter, losses - gains) ? 'worse' : isClear(longer, gains - losses) ? 'better' : undefined;
-    const doubt = clear ? undefined : doubtOf(first, second, pairs);
+    const reason = clear ? undefined : whyUnclear(first, second, pairs);
     const paired = { n: pairs.length, a: right - gains + losses, b: right, p };
-    return { task, change: clear ?? (doubt ? 'unclear' : 'none'), doubt, a: first, b: second, shorter, longer, paired };
+    return {
+      task,
+      change: clear ?? (reason ? 'unclear' : 'none'),
+      reason,
+      a: first,
+      b: second,
+      shorter,
+      longer,
+      paired,
+    };
   });
 }
 
@@ -114,12 +125,12 @@ export interface Regression {
   sentence: string;
 }
 
-export function regressionOf(changes: Change[], b: Examined): Regression {
+export function regressionOf(changes: Change[], b: CheckupAnswers): Regression {
   const listed = (change: Change['change'], words: (each: Change) => string) =>
     new Intl.ListFormat('en').format(changes.filter((each) => each.change === change).map(words));
   const worse = listed('worse', ({ a }) => a.title);
   const better = listed('better', ({ a }) => a.title);
-  const unclear = listed('unclear', ({ a, doubt }) => `${a.title} (${doubt})`);
+  const unclear = listed('unclear', ({ a, reason }) => `${a.title} (${reason})`);
   const gains = better && ` It is better at ${better}.`;
   if (worse) return { verdict: 'worse', sentence: `B is worse at ${worse}.${gains}` };
   if (unclear) return { verdict: 'unclear', sentence: `It cannot be told whether B is worse at ${unclear}.${gains}` };
@@ -129,7 +140,7 @@ export function regressionOf(changes: Change[], b: Examined): Regression {
 }
 
 /** A's own items, for B to ask first. */
-export function itemsOf({ head, results }: Examined): Record<TaskName, AnyItem[]> {
+export function itemsOf({ head, results }: CheckupAnswers): Record<TaskName, AnyItem[]> {
   return Object.fromEntries(
     head.experiments.map((experiment) => [
       experiment.task,

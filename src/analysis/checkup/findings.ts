@@ -12,7 +12,7 @@ export interface CheckupState extends Pick<CheckupPlan, 'experiments'> {
   tooLong?: Record<string, number>;
 }
 
-export interface Examined {
+export interface CheckupAnswers {
   head: CheckupState;
   results: readonly CheckupResult[];
 }
@@ -73,6 +73,8 @@ export function findingOf(experiment: Experiment, results: readonly CheckupResul
   };
 }
 
-export function findingsOf({ head, results }: Examined): Finding[] {
-  return head.experiments.map((own) => findingOf(own, resultsOf(own, results), head.tooLong?.[own.task]));
+export function findingsOf({ head, results }: CheckupAnswers): Finding[] {
+  return head.experiments.map((experiment) =>
+    findingOf(experiment, resultsOf(experiment, results), head.tooLong?.[experiment.task]),
+  );
 }

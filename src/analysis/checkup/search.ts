@@ -19,20 +19,20 @@ const MOST_REPEATS = 40;
 /** In characters: what any item costs, and what an answer's cost beside a question's. */
 const COST = { anItem: 25, answer: 2 };
 /** Even a settled task keeps a share of the time. */
-const LEAST_DOUBT = 0.04;
+const LEAST_URGENCY = 0.04;
 /** One that has no verdict yet keeps more. */
-const UNCLEAR_DOUBT = 0.2;
+const UNCLEAR_URGENCY = 0.2;
 /** Above any other urgency. */
 const FIRST = 100;
 
 export const resultsOf = ({ task }: Experiment, results: readonly CheckupResult[]) =>
-  results.filter((own) => own.task === task).sort(byOrder);
+  results.filter((result) => result.task === task).sort(byOrder);
 
 export const questionOf = ({ task }: Experiment, item: AnyItem) =>
   (TASKS[task].context?.(item) ?? '') + TASKS[task].question(item);
 
 export const pointsOf = ({ task }: Experiment, results: readonly Result[]) =>
-  tallyLengths(task, results).map((own) => pointOf(own.length, own));
+  tallyLengths(task, results).map((atLength) => pointOf(atLength.length, atLength));
 
 export function crossingOf(experiment: Experiment, results: readonly Result[]): Crossing {
   const { low, high } = rangeOf(experimentCells(experiment).map(({ length }) => length));
@@ -99,7 +99,7 @@ export class Search {
     if (this.open.size === 0 || this.results.length >= ENOUGH_ITEMS) return 0;
     if (this.results.length < FEW_ITEMS) return FEW_ITEMS / (this.results.length + 1);
     const spent = sum(this.results.map(({ length }) => this.candidates.get(length)?.cost ?? 0));
-    return (Math.sqrt(this.crossing.doubt) + (this.isUnclear ? UNCLEAR_DOUBT : LEAST_DOUBT)) / spent;
+    return (Math.sqrt(this.crossing.posteriorVariance) + (this.isUnclear ? UNCLEAR_URGENCY : LEAST_URGENCY)) / spent;
   }
 
   learn(all: readonly CheckupResult[]): void {
@@ -129,12 +129,13 @@ export class Search {
     // Those of a run that goes on are passed over first.
     const known = this.results.filter((result) => result.length === length).length;
     for (let repeats = 0; repeats < MOST_REPEATS + known; repeats++) {
-      const stocked = this.cells.get(length)?.filter((own) => indexIn(own) < own.available);
+      const stocked = this.cells.get(length)?.filter((candidate) => indexIn(candidate) < candidate.available);
       const cell = stocked?.sort((a, b) => indexIn(a) - indexIn(b)).at(0);
       if (!cell) break;
       const item = this.source.item(cell, indexIn(cell));
       this.nextIndex.set(cellKey(cell), indexIn(cell) + 1);
-      const [text, first] = [this.textOf(item), this.firsts.get(cell.type)];
+      const text = this.textOf(item);
+      const first = this.firsts.get(cell.type);
       if (this.asked.has(text)) continue;
       this.asked.add(text);
       const shared = this.task.sharedStart(item, this.experiment) === cell.type ? first?.study : undefined;

@@ -32,48 +32,53 @@ export class BackwardTracer extends Tracer implements BackwardOperations<Traced>
     return value;
   }
 
-  linearBack(slopes: Traced, matrix: string, onto?: Traced): Traced {
-    const name = this.graph.multiplyBack(this.nameOf(slopes), matrix);
+  linearBackward(grads: Traced, matrix: string, onto?: Traced): Traced {
+    const name = this.graph.multiplyBackward(this.nameOf(grads), matrix);
     return added({ width: weight(this.program.shapes, matrix).columns, name }, onto);
   }
 
-  rmsNormBack(slopes: Traced, value: Traced, scales: string, onto?: Traced): Traced {
-    const [{ graph }, { width }, stretch] = [this, value, weight(this.program.shapes, scales).columns];
-    const [own, rows] = [slopes, value].map((part) => graph.reshape(this.nameOf(part), [-1, stretch]));
-    const [{ unit, size }, scaled] = [this.normalised(rows), graph.node('Mul', [own, graph.vector(scales)])];
+  rmsNormBackward(grads: Traced, value: Traced, scales: string, onto?: Traced): Traced {
+    const { graph } = this;
+    const { width } = value;
+    const stretch = weight(this.program.shapes, scales).columns;
+    const stretches = graph.reshape(this.nameOf(grads), [-1, stretch]);
+    const rows = graph.reshape(this.nameOf(value), [-1, stretch]);
+    const { unit, size } = this.normalised(rows);
+    const scaled = graph.node('Mul', [stretches, graph.vector(scales)]);
     const along = graph.node('Mul', [unit, graph.reduce('Mean', graph.node('Mul', [scaled, unit]))]);
     const name = graph.reshape(graph.node('Div', [graph.node('Sub', [scaled, along]), size]), [-1, width]);
     return added({ width, name }, onto);
   }
 
-  attendBack(slopes: Traced, layer: number, ...parts: Traced[]): Traced[] {
+  attendBackward(grads: Traced, layer: number, ...parts: Traced[]): Traced[] {
     if (!this.attention) throw new Error('Nothing has attended.');
-    const [names, biases] = [this.attention.back(this.nameOf(slopes)), this.program.biasesOf?.(layer)];
+    const names = this.attention.back(this.nameOf(grads));
+    const biases = this.program.biasesOf?.(layer);
     if (biases && this.program.trained.has(biases)) this.gradients.set(biases, names[parts.length]);
     return parts.map(({ width }, index) => ({ width, name: names[index] }));
   }
 
-  swigluBack(...given: Traced[]): Traced[] {
+  swigluBackward(...given: Traced[]): Traced[] {
     const { graph } = this;
-    const [slopes, gates, values] = given.map((value) => this.nameOf(value));
+    const [grads, gates, values] = given.map((value) => this.nameOf(value));
     const times = (...factors: string[]) => factors.reduce((product, factor) => graph.node('Mul', [product, factor]));
     const open = graph.node('Sigmoid', [gates]);
     const silu = times(gates, open);
     const rise = graph.node('Add', [open, times(silu, graph.node('Sub', [graph.scalar(1), open]))]);
-    return [times(slopes, values, rise), times(slopes, silu)].map((name) => ({ width: given[0].width, name }));
+    return [times(grads, values, rise), times(grads, silu)].map((name) => ({ width: given[0].width, name }));
   }
 
-  scaleSlopes(slopes: Traced, value: Traced): Traced {
+  scaleGrads(grads: Traced, value: Traced): Traced {
     const { unit } = this.normalised(this.nameOf(value));
-    return { width: value.width, name: this.graph.node('Mul', [this.nameOf(slopes), unit]) };
+    return { width: value.width, name: this.graph.node('Mul', [this.nameOf(grads), unit]) };
   }
 
-  learnMatrix(matrix: string, slopes: Traced, value: Traced): void {
-    this.gradients.set(matrix, this.graph.node('Gemm', [this.nameOf(slopes), this.nameOf(value)], { transA: 1 }));
+  accumulateMatrixGrad(matrix: string, grads: Traced, value: Traced): void {
+    this.gradients.set(matrix, this.graph.node('Gemm', [this.nameOf(grads), this.nameOf(value)], { transA: 1 }));
   }
 
-  learnVector(vector: string, slopes: Traced): void {
-    this.gradients.set(vector, this.graph.reduce('Sum', this.nameOf(slopes), 0));
+  accumulateVectorGrad(vector: string, grads: Traced): void {
+    this.gradients.set(vector, this.graph.reduce('Sum', this.nameOf(grads), 0));
   }
 
   private normalised(rows: string): { unit: string; size: string } {

@@ -40,7 +40,8 @@ class BodyTracer extends Tracer {
 
   constructor(program: Program) {
     super(program);
-    const [{ heads, headWidth }, { graph }] = [program, this];
+    const { heads, headWidth } = program;
+    const { graph } = this;
     const counts = ['lastSlot', 'slots'].map((name) => graph.input(name, 'int32', [1]));
     const waves = ['cos', 'sin'].map((name) => graph.input(name, 'float32', ['slots', headWidth / 2]));
     const mask = graph.input('mask', 'float32', [1, 1, 'new', 'slots']);
@@ -68,11 +69,15 @@ class BodyTracer extends Tracer {
   }
 
   edit(value: Traced, site: string, layer: number): Traced {
-    const [{ graph }, { width }, name] = [this, value, this.nameOf(value)];
-    const [drops, shifts] = ['drops', 'shifts'].map((part) => ({
+    const { graph } = this;
+    const { width } = value;
+    const name = this.nameOf(value);
+    const editInput = (part: string) => ({
       name: graph.input(`${site}_${layer}_${part}`, 'float32', ['new', width]),
       width,
-    }));
+    });
+    const drops = editInput('drops');
+    const shifts = editInput('shifts');
     this.editable.push({ site, layer, drops, shifts });
     const left = graph.node('Sub', [name, graph.node('Mul', [name, drops.name])]);
     return { width, name: graph.node('Add', [left, shifts.name]) };

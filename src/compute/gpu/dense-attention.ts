@@ -3,10 +3,8 @@ import type { ModelGraph } from './graphs';
 import { ScoreBiases } from './score-biases';
 
 /** From [token, key head, query head of it, dimension], and back. */
-const [BY_HEAD, BY_TOKEN] = [
-  [1, 2, 0, 3],
-  [2, 0, 1, 3],
-];
+const BY_HEAD = [1, 2, 0, 3];
+const BY_TOKEN = [2, 0, 1, 3];
 
 /**
  * Attention among a step's own tokens, in plain nodes, since the fused operator has no derivative.
@@ -30,7 +28,8 @@ export class DenseAttention {
     const mask = graph.input('mask', 'float32', ['new', 'new']);
     this.biases = new ScoreBiases(graph, program, mask, [keyValueHeads, group, 1, 1]);
     const queries = this.scaled(this.rotated(this.split(queryRows, group), 'Add'));
-    const [keys, values] = [this.rotated(this.split(keyRows, 1), 'Add'), this.split(valueRows, 1)];
+    const keys = this.rotated(this.split(keyRows, 1), 'Add');
+    const values = this.split(valueRows, 1);
     const scores = graph.node('Add', [graph.node('MatMul', [queries, this.flipped(keys)]), this.biases.of(layer)]);
     const shares = graph.node('Softmax', [scores]);
     const mixed = graph.node('MatMul', [shares, values]);
@@ -38,13 +37,14 @@ export class DenseAttention {
     this.mixed = this.joined(mixed, heads);
   }
 
-  /** The slopes of the queries, the keys and the values, and then the gradient of any biases. */
-  back(slopeRows: string): string[] {
+  /** The gradients of the queries, the keys and the values, and then the gradient of any biases. */
+  back(gradRows: string): string[] {
     const { graph } = this;
-    const [{ heads, keyValueHeads }, { queries, keys, values, shares, mixed }] = [this.program, this.heads];
-    const slopes = this.split(slopeRows, heads / keyValueHeads);
-    const ofShares = graph.node('MatMul', [slopes, this.flipped(values)]);
-    const expected = graph.reduce('Sum', graph.node('Mul', [slopes, mixed]));
+    const { heads, keyValueHeads } = this.program;
+    const { queries, keys, values, shares, mixed } = this.heads;
+    const grads = this.split(gradRows, heads / keyValueHeads);
+    const ofShares = graph.node('MatMul', [grads, this.flipped(values)]);
+    const expected = graph.reduce('Sum', graph.node('Mul', [grads, mixed]));
     const ofScores = graph.node('Mul', [shares, graph.node('Sub', [ofShares, expected])]);
     // The narrow factor is the one to transpose.
     const overQueries = (square: string, narrow: string) =>
@@ -52,7 +52,7 @@ export class DenseAttention {
     return [
       this.joined(this.rotated(this.scaled(graph.node('MatMul', [ofScores, keys])), 'Sub'), heads),
       this.joined(this.rotated(overQueries(ofScores, queries), 'Sub'), keyValueHeads),
-      this.joined(overQueries(shares, slopes), keyValueHeads),
+      this.joined(overQueries(shares, grads), keyValueHeads),
       ...(this.program.biasesOf ? [this.biases.gradient(ofScores)] : []),
     ];
   }
@@ -78,8 +78,11 @@ export class DenseAttention {
 
   /** `Sub` turns the other way. */
   private rotated(value: string, way: 'Add' | 'Sub'): string {
-    const [{ graph }, [cos, sin], { headWidth }] = [this, this.waves, this.program];
-    const [quarterTurn, half] = [new Float32Array(headWidth ** 2), headWidth / 2];
+    const { graph } = this;
+    const [cos, sin] = this.waves;
+    const { headWidth } = this.program;
+    const quarterTurn = new Float32Array(headWidth ** 2);
+    const half = headWidth / 2;
     for (let low = 0; low < half; low++) {
       quarterTurn[low * headWidth + half + low] = 1;
       quarterTurn[(half + low) * headWidth + low] = -1;

@@ -60,7 +60,8 @@ export class GpuBody {
   }
 
   async run({ first, embeddings, edits, cos, sin, unmask }: BodyInputs, sites: Sites): Promise<void> {
-    const [kept, edited] = [[...this.graph.kept.keys()], this.graph.editable.map(({ site }) => site)];
+    const kept = [...this.graph.kept.keys()];
+    const edited = this.graph.editable.map(({ site }) => site);
     if (sites.kept.some((site) => !kept.includes(site)) || sites.edited.some((site) => !edited.includes(site)))
       await this.retrace({ kept: [...kept, ...sites.kept], edited: [...edited, ...sites.edited] });
     this.writeEdits(edits, embeddings.length);
@@ -100,34 +101,38 @@ export class GpuBody {
 
   private writeEdits(edits: RowEdit[], tokens: number): void {
     const { gpu, program, graph } = this;
-    const editsOf = (own: Editable) => edits.filter(({ site, layer }) => site === own.site && layer === own.layer);
+    const editsOf = (editable: Editable) =>
+      edits.filter(({ site, layer }) => site === editable.site && layer === editable.layer);
     const stale = this.edited.flatMap(({ drops, shifts }) => [drops, shifts]);
     if (stale.length > 0) gpu.submit((encoder) => stale.forEach((input) => encoder.clearBuffer(this.bufferOf(input))));
-    this.edited = edits.length > 0 ? graph.editable.filter((own) => editsOf(own).length > 0) : [];
-    for (const own of this.edited) {
-      const { width } = own.drops;
+    this.edited = edits.length > 0 ? graph.editable.filter((editable) => editsOf(editable).length > 0) : [];
+    for (const editable of this.edited) {
+      const { width } = editable.drops;
       // What the edits leave of ones is what they keep, and what they make of zeros is what they add.
-      const [kept, shifts] = [1, 0].map((start) => {
+      const editedFrom = (start: number) => {
         const values = new Float32Array(tokens * width).fill(start);
-        for (const edit of editsOf(own))
+        for (const edit of editsOf(editable))
           applyEdit(start ? { ...edit, shift: undefined } : edit, program.headWidth, (row) =>
             values.subarray(row * width, (row + 1) * width),
           );
         return values;
-      });
+      };
+      const kept = editedFrom(1);
+      const shifts = editedFrom(0);
       gpu.device.queue.writeBuffer(
-        this.bufferOf(own.drops),
+        this.bufferOf(editable.drops),
         0,
         kept.map((share) => 1 - share),
       );
-      gpu.device.queue.writeBuffer(this.bufferOf(own.shifts), 0, shifts);
+      gpu.device.queue.writeBuffer(this.bufferOf(editable.shifts), 0, shifts);
     }
   }
 
   private async retrace(sites: Sites): Promise<void> {
     const graph = traceBody(this.program, sites);
     await this.gpu.replaceBody(graph);
-    [this.graph, this.edited] = [graph, []];
+    this.graph = graph;
+    this.edited = [];
     this.replays.clear();
     this.gpu.free(...this.values.values());
     this.values.clear();
@@ -155,7 +160,7 @@ export class GpuBody {
       slots: new gpu.ort.Tensor('int32', [capacity], [1]),
     };
     for (const { drops, shifts } of this.graph.editable)
-      for (const own of [drops, shifts]) feeds[own.name] = rowsOf(own);
+      for (const output of [drops, shifts]) feeds[output.name] = rowsOf(output);
     const fetches = Object.fromEntries(
       this.outputs.filter(({ name }) => name !== EMBEDDINGS).map((output) => [output.name, rowsOf(output)]),
     );

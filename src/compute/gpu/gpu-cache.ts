@@ -66,7 +66,8 @@ export class GpuCache {
     if (needed > this.capacity) {
       spent.push(...sources, this.scratch);
       this.capacity = roundUp(SLACK * SLACK * needed, SLOT_BLOCK);
-      [this.buffers, this.scratch] = [sources.map(() => this.allocate()), this.allocate()];
+      this.buffers = sources.map(() => this.allocate());
+      this.scratch = this.allocate();
     }
     gpu.device.queue.writeBuffer(list, 0, Uint32Array.from(places));
     gpu.submit((encoder) =>
@@ -76,7 +77,8 @@ export class GpuCache {
       }),
     );
     gpu.free(...spent);
-    [this.places, this.length] = [[...places.keys()], places.length];
+    this.places = [...places.keys()];
+    this.length = places.length;
   }
 
   private allocate(): GPUBuffer {

@@ -1,5 +1,5 @@
 import { integers } from '../../stats/series';
-import { cacheTokensIn, Device, type Descent, type Prediction, type Query, type Ranking } from '../device';
+import { cacheTokensIn, Device, type BackwardResult, type Prediction, type Query, type Ranking } from '../device';
 import { readRow, weight, type Matrix } from '../matrix';
 import { editedSites, rotationOf, type Program, type Step, type TrainingStep } from '../operations';
 import { traceBody, type BodyGraph } from './body-graph';
@@ -40,7 +40,7 @@ export class GpuDevice extends Device {
   private readonly body: GpuBody;
   private readonly head: GpuHead;
   private readonly readback: Readback;
-  private readonly backward: GpuGradient;
+  private readonly backwardPass: GpuGradient;
   /** The runtime does one run at a time. */
   private lastRun: Promise<unknown> = Promise.resolve();
   private lastReads: number[] = [];
@@ -57,7 +57,7 @@ export class GpuDevice extends Device {
     this.body = new GpuBody(gpu, program, this.weights, this.cache, graphs.body);
     this.head = new GpuHead(gpu, program, this.weights.feeds(graphs.head));
     this.readback = new Readback(gpu);
-    this.backward = new GpuGradient(gpu, program, this.weights, this.readback, headBindingBytes);
+    this.backwardPass = new GpuGradient(gpu, program, this.weights, this.readback, headBindingBytes);
   }
 
   /** A GPU that cannot hold the weights and the cache says so here, before any is fetched. */
@@ -133,7 +133,8 @@ export class GpuDevice extends Device {
   protected async compute(step: Step, embeddings: Float32Array[], sites: readonly string[]): Promise<void> {
     const { tokens, positions, keep, visible, reads, edits = [] } = step;
     const first = this.cache.advance(keep, tokens.length, paddedRows(tokens.length));
-    const [{ places }, { slotPlaces, program }] = [this.cache, this];
+    const { places } = this.cache;
+    const { slotPlaces, program } = this;
     const rotations = positions.map((position) => rotationOf(program, position));
     const cos = rotations.map((rotation) => rotation.cos);
     const sin = rotations.map((rotation) => rotation.sin);
@@ -148,8 +149,8 @@ export class GpuDevice extends Device {
     this.lastReads = reads;
   }
 
-  protected descend(step: TrainingStep, embeddings: Float32Array[]): Promise<Descent> {
-    return this.inTurn(() => this.backward.descend(step, embeddings));
+  protected backward(step: TrainingStep, embeddings: Float32Array[]): Promise<BackwardResult> {
+    return this.inTurn(() => this.backwardPass.backward(step, embeddings));
   }
 
   private inTurn<T>(run: () => Promise<T>): Promise<T> {

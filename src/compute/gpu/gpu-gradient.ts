@@ -1,6 +1,6 @@
 import type { Tensor } from 'onnxruntime-web';
 import { integers, sum } from '../../stats/series';
-import type { BatchLimits, Descent } from '../device';
+import type { BatchLimits, BackwardResult } from '../device';
 import { weight } from '../matrix';
 import { MASKED, rotationOf, type Program, type TrainingStep } from '../operations';
 import type { Gpu } from './gpu';
@@ -48,13 +48,13 @@ export class GpuGradient {
     private readonly headBindingBytes?: number,
   ) {}
 
-  async descend(step: TrainingStep, embeddings: Float32Array[]): Promise<Descent> {
+  async backward(step: TrainingStep, embeddings: Float32Array[]): Promise<BackwardResult> {
     const { program } = this;
     const { layers, firstTrained, width, trained, tables, shapes } = program;
     const rows = STEP_ROWS.find((size) => size >= embeddings.length);
     if (!rows) throw new Error(`A training step on WebGPU takes up to ${STEP_ROWS.at(-1) ?? 0} tokens.`);
     const streamAfter = (layer: number) => this.held(`stream ${layer}`, rows, width);
-    const slopesAfter = (layer: number) => this.held(`slopes ${layer % 2}`, rows, width);
+    const gradsAfter = (layer: number) => this.held(`grads ${layer % 2}`, rows, width);
     const attention = this.writeAttention(step, rows);
     this.write(streamAfter(0), stacked(embeddings));
 
@@ -65,38 +65,39 @@ export class GpuGradient {
       }),
     );
     const ofHead = [...(this.loss ??= lossGraph(program, this.headBindingBytes)).gradients.keys()];
-    const pieces = await this.takeLoss(this.loss, step, streamAfter(layers), slopesAfter(layers));
+    const pieces = await this.takeLoss(this.loss, step, streamAfter(layers), gradsAfter(layers));
     await this.play(`backward ${rows}`, () =>
       integers(firstTrained, layers)
         .reverse()
         .map((layer) => {
           const graph = backwardGraph(program, layer);
-          const inputs = { ...attention, [EMBEDDINGS]: streamAfter(layer - 1), slopes: slopesAfter(layer) };
-          return [graph, inputs, { [graph.rows]: slopesAfter(layer - 1) }];
+          const inputs = { ...attention, [EMBEDDINGS]: streamAfter(layer - 1), grads: gradsAfter(layer) };
+          return [graph, inputs, { [graph.rows]: gradsAfter(layer - 1) }];
         }),
     );
 
     const ofBlocks = [...trained].filter((name) => !ofHead.includes(name));
     const wanted = [
       ...ofBlocks.map((name) => this.gradientOf(name)),
-      ...(trained.has(tables.tokens) ? [slopesAfter(0)] : []),
+      ...(trained.has(tables.tokens) ? [gradsAfter(0)] : []),
     ];
     const [blocks, ...heads] = await Promise.all(
-      [this.gather(wanted), ...pieces].map((own) => this.readback.read(own)),
+      [this.gather(wanted), ...pieces].map((parcel) => this.readback.read(parcel)),
     );
     const gradients = new Map<string, Float32Array>();
     const takeFrom = (values: Float32Array, names: string[]) => {
       for (const name of names) {
         const { rows: count, columns } = weight(shapes, name);
-        const [own, earlier] = [values.subarray(0, count * columns), gradients.get(name)];
-        gradients.set(name, earlier ? own.map((value, place) => value + earlier[place]) : own);
-        values = values.subarray(own.length);
+        const filled = values.subarray(0, count * columns);
+        const earlier = gradients.get(name);
+        gradients.set(name, earlier ? filled.map((value, place) => value + earlier[place]) : filled);
+        values = values.subarray(filled.length);
       }
       return values;
     };
     const rest = takeFrom(blocks, ofBlocks);
     const loss = sum(heads.flatMap((values) => [...takeFrom(values, ofHead)]));
-    return { loss, gradients, embeddingSlopes: rest.length > 0 ? rest : undefined };
+    return { loss, gradients, embeddingGrads: rest.length > 0 ? rest : undefined };
   }
 
   private writeAttention(
@@ -105,12 +106,13 @@ export class GpuGradient {
   ): Record<string, Held> {
     const { headWidth } = this.program;
     const rotations = positions.map((at) => rotationOf(this.program, at, true));
-    const [cos, sin] = (['cos', 'sin'] as const).map((wave) =>
+    const writeWave = (wave: 'cos' | 'sin') =>
       this.write(
         this.held(wave, rows, headWidth),
         stacked(rotations.map((rotation) => [...rotation[wave], ...rotation[wave]])),
-      ),
-    );
+      );
+    const cos = writeWave('cos');
+    const sin = writeWave('sin');
     const biases = new Float32Array(rows * rows).fill(MASKED);
     visible.forEach((slots, row) => {
       for (const slot of slots) biases[row * rows + slot] = maskValue(this.program, coupled[row], coupled[slot]);
@@ -118,23 +120,27 @@ export class GpuGradient {
     return { cos, sin, mask: this.write(this.held('mask', rows, rows), biases) };
   }
 
-  /** Writes the stream's slopes. Each piece's parcel has the head's gradients, and then its reads' losses. */
-  private async takeLoss(graph: TrainingGraph, step: TrainingStep, stream: Held, slopes: Held): Promise<Parcel[]> {
+  /** Writes the stream's gradients. Each piece's parcel has the head's gradients, and then its reads' losses. */
+  private async takeLoss(graph: TrainingGraph, step: TrainingStep, stream: Held, grads: Held): Promise<Parcel[]> {
     const { gpu } = this;
     const [rows, width] = stream.dims;
-    const [targets, shares, losses] = ['targets', 'shares', LOSSES].map((name) => this.held(name, PIECE, 1));
-    const [picks, summed] = [this.held('picks', PIECE, rows), this.held('summed', rows, width)];
-    const inputs = { [EMBEDDINGS]: stream, slopes, picks, targets, shares };
+    const targets = this.held('targets', PIECE, 1);
+    const shares = this.held('shares', PIECE, 1);
+    const losses = this.held(LOSSES, PIECE, 1);
+    const picks = this.held('picks', PIECE, rows);
+    const summed = this.held('summed', rows, width);
+    const inputs = { [EMBEDDINGS]: stream, grads, picks, targets, shares };
     const parcels = [];
-    gpu.submit((encoder) => encoder.clearBuffer(slopes.buffer));
+    gpu.submit((encoder) => encoder.clearBuffer(grads.buffer));
     for (let first = 0; first < step.reads.length; first += PIECE) {
-      const [reads, picked] = [step.reads.slice(first, first + PIECE), new Float32Array(PIECE * rows)];
+      const reads = step.reads.slice(first, first + PIECE);
+      const picked = new Float32Array(PIECE * rows);
       reads.forEach((row, read) => (picked[read * rows + row] = 1));
       this.write(picks, picked);
       this.write(targets, Float32Array.from(step.targets.slice(first, first + PIECE)));
       this.write(shares, new Float32Array(PIECE).fill(step.share, 0, reads.length));
       await this.play(`loss ${rows}`, () => [[graph, inputs, { [graph.rows]: summed, [LOSSES]: losses }]]);
-      gpu.submit((encoder) => encoder.copyBufferToBuffer(summed.buffer, 0, slopes.buffer, 0, summed.buffer.size));
+      gpu.submit((encoder) => encoder.copyBufferToBuffer(summed.buffer, 0, grads.buffer, 0, summed.buffer.size));
       parcels.push(this.gather([...[...graph.gradients.keys()].map((name) => this.gradientOf(name)), losses]));
     }
     return parcels;
@@ -149,11 +155,14 @@ export class GpuGradient {
       return;
     }
     const tensorsOf = (values: [string, Held][]): Record<string, Tensor> =>
-      Object.fromEntries(values.map(([own, { buffer, dims }]) => [own, gpu.tensor(buffer, dims)]));
+      Object.fromEntries(values.map(([input, { buffer, dims }]) => [input, gpu.tensor(buffer, dims)]));
     const runs: (() => Promise<unknown>)[] = [];
     for (const [graph, inputs, outputs] of passesOf()) {
       const session = await gpu.sessionOf(graph);
-      const gradients = [...graph.gradients].map(([tensor, own]): [string, Held] => [own, this.gradientOf(tensor)]);
+      const gradients = [...graph.gradients].map(([tensor, output]): [string, Held] => [
+        output,
+        this.gradientOf(tensor),
+      ]);
       const feeds = { ...this.weights.feeds(graph), ...tensorsOf(Object.entries(inputs)) };
       runs.push(() => session.run(feeds, tensorsOf([...Object.entries(outputs), ...gradients])));
     }

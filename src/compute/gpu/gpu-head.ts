@@ -91,7 +91,8 @@ export class GpuHead {
   /** For `rankingsOf`: how each of those rows of `finals` ranks its token, or else the likeliest. */
   async rank(finals: GPUBuffer, asked: { row: number; token?: number; below?: number }[]): Promise<Parcel> {
     const { gpu, summaries } = this;
-    const [rowBytes, summaryBytes] = [4 * this.dimensions.width, 4 * SUMMARY_FLOATS];
+    const rowBytes = 4 * this.dimensions.width;
+    const summaryBytes = 4 * SUMMARY_FLOATS;
     const buffer = gpu.buffer(summaryBytes * asked.length);
     for (let first = 0; first < asked.length; first += ROWS) {
       const part = asked.slice(first, first + ROWS);

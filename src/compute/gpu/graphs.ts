@@ -57,7 +57,7 @@ export class ModelGraph extends OnnxBuilder {
   }
 
   /** `value` times the matrix itself, from the same slices. */
-  multiplyBack(value: string, matrix: string): string {
+  multiplyBackward(value: string, matrix: string): string {
     const products = this.slicesOf([matrix]).map((slice, _, { length }) => {
       const part = length > 1 ? this.columns(value, slice.firstRow, slice.rows) : value;
       return this.node('MatMul', [part, this.unpacked(slice)]);
@@ -123,7 +123,8 @@ export class ModelGraph extends OnnxBuilder {
 
 /** Rows of `final` to their `logits`. */
 export function headGraph(program: Program, maxBytes?: number): Graph {
-  const [{ width, tables }, graph] = [program, new ModelGraph(program, maxBytes)];
+  const { width, tables } = program;
+  const graph = new ModelGraph(program, maxBytes);
   const final = graph.input('final', 'float32', ['row', width]);
   graph.node('Identity', [graph.multiply(final, [tables.head])], {}, [graph.output('logits')]);
   return graph.build();

@@ -54,7 +54,9 @@ export class Readback {
   /** A failure goes to those who asked. */
   private async transfer(): Promise<void> {
     const { waiting } = this;
-    [this.waiting, this.isDue, this.isIdle] = [[], false, true];
+    this.waiting = [];
+    this.isDue = false;
+    this.isIdle = true;
     const all = Promise.all(waiting.map(({ parcel }) => parcel)).then((parcels) => this.fetch(parcels));
     waiting.forEach(({ deliver }, index) => deliver(all.then((values) => values[index])));
     await all.catch(() => undefined);

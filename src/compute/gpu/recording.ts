@@ -64,7 +64,8 @@ function watchEncoders(device: GPUDevice): Call[][] {
 /** The runtime reuses its uniform buffers within a run, so each of its writes goes to a buffer of ours instead. */
 function keepUniforms(gpu: Gpu): void {
   const { device } = gpu;
-  const [write, createBindGroup] = [device.queue.writeBuffer.bind(device.queue), device.createBindGroup.bind(device)];
+  const write = device.queue.writeBuffer.bind(device.queue);
+  const createBindGroup = device.createBindGroup.bind(device);
   const substitutes = new Map<GPUBuffer, GPUBuffer>();
   device.queue.writeBuffer = (buffer, ...rest) => {
     if (buffer.usage & GPUBufferUsage.UNIFORM) substitutes.set(buffer, gpu.buffer(buffer.size, buffer.usage));
@@ -72,8 +73,8 @@ function keepUniforms(gpu: Gpu): void {
   };
   device.createBindGroup = (descriptor) => {
     const entries = descriptor.entries.map(({ binding, resource }) => {
-      const own = resource as GPUBufferBinding;
-      return { binding, resource: { ...own, buffer: substitutes.get(own.buffer) ?? own.buffer } };
+      const bound = resource as GPUBufferBinding;
+      return { binding, resource: { ...bound, buffer: substitutes.get(bound.buffer) ?? bound.buffer } };
     });
     return createBindGroup({ ...descriptor, entries });
   };

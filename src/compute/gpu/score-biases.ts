@@ -8,7 +8,7 @@ import { ELEMENT_TYPES } from './onnx';
 /** Of a key that is in sight. */
 export function maskValue(program: Program, queryPlace: number, keyPlace: number): number {
   const distance = distanceOf(program, queryPlace, keyPlace);
-  return program.biasesOf ? distance : program.slopes ? -distance : 0;
+  return program.biasesOf ? distance : program.alibiSlopes ? -distance : 0;
 }
 
 export class ScoreBiases {
@@ -23,29 +23,31 @@ export class ScoreBiases {
     mask: string,
     private readonly perHead: number[],
   ) {
-    const { slopes, biasesOf } = program;
+    const { alibiSlopes, biasesOf } = program;
     this.atDistance = (biasesOf ? integers(0, DISTANCES - 1) : []).map((distance) =>
       graph.node('Cast', [graph.node('Equal', [mask, graph.scalar(distance)])], { to: ELEMENT_TYPES.float32 }),
     );
     if (biasesOf) this.common = graph.node('Sub', [mask, graph.node('Relu', [mask])]);
-    else this.common = slopes ? graph.node('Mul', [mask, graph.floats(slopes, perHead)]) : mask;
+    else this.common = alibiSlopes ? graph.node('Mul', [mask, graph.floats(alibiSlopes, perHead)]) : mask;
   }
 
   of(layer: number): string {
-    const [{ graph }, { heads, biasesOf }] = [this, this.program];
+    const { graph } = this;
+    const { heads, biasesOf } = this.program;
     if (!biasesOf) return this.common;
     const biases = graph.node('Mul', [graph.reshape(graph.vector(biasesOf(layer)), [1, -1]), graph.scalar(BIAS_GAIN)]);
     return this.atDistance.reduce((total, isThere, distance) => {
-      const own = graph.reshape(graph.columns(biases, distance * heads, heads), this.perHead);
-      return graph.node('Add', [total, graph.node('Mul', [isThere, own])]);
+      const atDistance = graph.reshape(graph.columns(biases, distance * heads, heads), this.perHead);
+      return graph.node('Add', [total, graph.node('Mul', [isThere, atDistance])]);
     }, this.common);
   }
 
-  /** Of a layer's biases, from its scores' slopes. */
-  gradient(slopes: string): string {
-    const [{ graph }, { heads }] = [this, this.program];
+  /** Of a layer's biases, from its scores' gradients. */
+  gradient(grads: string): string {
+    const { graph } = this;
+    const { heads } = this.program;
     const sums = this.atDistance.map((isThere) =>
-      graph.reshape(graph.reduce('Sum', graph.reshape(graph.node('Mul', [slopes, isThere]), [heads, -1])), [1, heads]),
+      graph.reshape(graph.reduce('Sum', graph.reshape(graph.node('Mul', [grads, isThere]), [heads, -1])), [1, heads]),
     );
     return graph.node('Mul', [graph.node('Concat', sums, { axis: 1 }), graph.scalar(BIAS_GAIN)]);
   }

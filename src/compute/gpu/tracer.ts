@@ -42,7 +42,8 @@ export abstract class Tracer implements Operations<Traced> {
 
   rmsNorm(value: Traced, scales: string): Traced {
     const { graph, program } = this;
-    const [{ width, terms }, stretch] = [value, weight(program.shapes, scales).columns];
+    const { width, terms } = value;
+    const stretch = weight(program.shapes, scales).columns;
     const epsilon = { float: program.normEpsilon };
     if (terms && !value.name && stretch === width) {
       const inputs = [...terms.map((term) => this.nameOf(term)), graph.vector(scales)];
@@ -90,7 +91,8 @@ export abstract class Tracer implements Operations<Traced> {
   }
 
   protected multiply(products: NonNullable<Traced['product']>[]): string {
-    const [matrices, biases] = [products.map(({ matrix }) => matrix), products.flatMap(({ bias }) => bias ?? [])];
+    const matrices = products.map(({ matrix }) => matrix);
+    const biases = products.flatMap(({ bias }) => bias ?? []);
     const bias = biases.length > 0 ? this.graph.vector(...biases) : undefined;
     return this.graph.multiply(this.nameOf(products[0].value), matrices, bias);
   }

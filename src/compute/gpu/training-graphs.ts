@@ -22,8 +22,8 @@ function finished(tracer: BackwardTracer, rows: Traced): TrainingGraph {
   return { ...graph.build(), rows: name, gradients };
 }
 
-function slopesOf({ graph }: BackwardTracer, { width }: Program): Traced {
-  return { width, name: graph.input('slopes', 'float32', ['new', width]) };
+function gradsOf({ graph }: BackwardTracer, { width }: Program): Traced {
+  return { width, name: graph.input('grads', 'float32', ['new', width]) };
 }
 
 /** Its rows are the stream after the block. */
@@ -32,25 +32,30 @@ export function forwardGraph(program: Program, layer: number): TrainingGraph {
   return finished(tracer, program.block(tracer, layer, tracer.embed()));
 }
 
-/** Computes the block again. It takes the `slopes` after it, and its rows are those before it. */
+/** Computes the block again. It takes the `grads` after it, and its rows are those before it. */
 export function backwardGraph(program: Program, layer: number): TrainingGraph {
   const tracer = new BackwardTracer(program);
-  const block = differentiate(tracer, program.trained, tracer.embed(), (ops, own) => program.block(ops, layer, own));
-  return finished(tracer, block.back(slopesOf(tracer, program)));
+  const block = differentiate(tracer, program.trained, tracer.embed(), (ops, traced) =>
+    program.block(ops, layer, traced),
+  );
+  return finished(tracer, block.back(gradsOf(tracer, program)));
 }
 
 /**
  * The loss of some reads. For each, `picks` has a row with a 1 at its token, `targets` what should follow, and `shares`
- * what it counts for. Its rows are the `slopes` so far plus their own.
+ * what it counts for. Its rows are the `grads` so far plus their own.
  */
 export function lossGraph(program: Program, maxBytes?: number): TrainingGraph {
   const { width, vocabulary, trained, tables } = program;
   const tracer = new BackwardTracer(program, maxBytes);
   const { graph } = tracer;
   const picks = graph.input('picks', 'float32', ['read', 'new']);
-  const [targets, shares] = ['targets', 'shares'].map((name) => graph.input(name, 'float32', ['read', 1]));
+  const targets = graph.input('targets', 'float32', ['read', 1]);
+  const shares = graph.input('shares', 'float32', ['read', 1]);
   const rows = { width, name: graph.node('MatMul', [picks, tracer.nameOf(tracer.embed())]) };
-  const head = differentiate(tracer, trained, rows, (ops, own) => ops.linear(program.final(ops, own), tables.head));
+  const head = differentiate(tracer, trained, rows, (ops, traced) =>
+    ops.linear(program.final(ops, traced), tables.head),
+  );
 
   const logits = tracer.nameOf(head.output);
   const shifted = graph.node('Sub', [logits, graph.reduce('Max', logits)]);
@@ -60,9 +65,9 @@ export function lossGraph(program: Program, maxBytes?: number): TrainingGraph {
   const isTarget = graph.node('Cast', [graph.node('Equal', [words, targets])], { to: ELEMENT_TYPES.float32 });
   const ofTarget = graph.reduce('Sum', graph.node('Mul', [shifted, isTarget]));
   graph.node('Mul', [graph.node('Sub', [graph.node('Log', [total]), ofTarget]), shares], {}, [graph.output(LOSSES)]);
-  const slopes = graph.node('Mul', [graph.node('Sub', [graph.node('Div', [weights, total]), isTarget]), shares]);
+  const grads = graph.node('Mul', [graph.node('Sub', [graph.node('Div', [weights, total]), isTarget]), shares]);
 
-  const own = tracer.nameOf(head.back({ width: vocabulary, name: slopes }));
-  const spread = { width, name: graph.node('Gemm', [picks, own], { transA: 1 }) };
-  return finished(tracer, { width, terms: [spread, slopesOf(tracer, program)] });
+  const throughHead = tracer.nameOf(head.back({ width: vocabulary, name: grads }));
+  const spread = { width, name: graph.node('Gemm', [picks, throughHead], { transA: 1 }) };
+  return finished(tracer, { width, terms: [spread, gradsOf(tracer, program)] });
 }

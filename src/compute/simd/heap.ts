@@ -55,11 +55,13 @@ export class Heap {
 
   /** Working space: a function from a size in words to an address. It moves, and is blank again, when it must grow. */
   region(): (words: number) => number {
-    let [address, capacity] = [0, 0];
+    let address = 0;
+    let capacity = 0;
     return (words) => {
       if (words <= capacity) return address;
       const larger = Math.max(words, 2 * capacity);
-      [address, capacity] = [this.allocate(larger), larger];
+      address = this.allocate(larger);
+      capacity = larger;
       return address;
     };
   }

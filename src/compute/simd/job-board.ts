@@ -1,7 +1,13 @@
 import { KERNELS, kernelsOn, type Kernel, type KernelName } from './kernels';
 
 // Places on the board, which is the start of the memory. The two counters have a cache line each.
-const [UNCLAIMED, UNFINISHED, FAILED, KERNEL, TASKS, SCRATCH, SCRATCH_BYTES] = [0, 16, 32, 33, 34, 35, 36];
+const UNCLAIMED = 0;
+const UNFINISHED = 16;
+const FAILED = 32;
+const KERNEL = 33;
+const TASKS = 34;
+const SCRATCH = 35;
+const SCRATCH_BYTES = 36;
 const PARAMETERS = { offset: 192, count: 15 };
 export const BOARD_BYTES = 512;
 

@@ -9,15 +9,15 @@ export const KERNELS = [
   'normalise',
   'normaliseHeads',
   'summarise',
-  'attendBack',
+  'attendBackward',
   'gatherHeads',
   'addOuter',
-  'multiplyBack',
+  'multiplyBackward',
   'addRows',
   'crossEntropy',
-  'gateBack',
-  'normaliseBack',
-  'scaleSlopes',
+  'gateBackward',
+  'normaliseBackward',
+  'scaleGrads',
 ] as const;
 export type KernelName = (typeof KERNELS)[number];
 export type Kernel = (task: number, scratch: number, ...parameters: number[]) => void;
@@ -25,7 +25,8 @@ export type Kernel = (task: number, scratch: number, ...parameters: number[]) =>
 let compiled: WebAssembly.Module | undefined;
 
 export function kernelModule(): WebAssembly.Module {
-  const [faster, other] = [relaxed, plain].map((text) => Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0)));
+  const faster = Uint8Array.from(atob(relaxed), (byte) => byte.charCodeAt(0));
+  const other = Uint8Array.from(atob(plain), (byte) => byte.charCodeAt(0));
   return (compiled ??= new WebAssembly.Module(WebAssembly.validate(faster) ? faster : other));
 }
 

@@ -23,7 +23,8 @@ export function strideOf(columns: number): number {
 
 /** Working space for rows of one width, by their count. */
 export function rowSpace(heap: Heap, columns: number): (count: number) => Rows {
-  const [region, stride] = [heap.region(), strideOf(columns)];
+  const region = heap.region();
+  const stride = strideOf(columns);
   return (count) => ({ address: region(count * stride), count, columns, stride });
 }
 
@@ -100,11 +101,11 @@ export class TiledMatrix {
     return this.product('multiply', Math.ceil(rows / TASK_ROWS), outputs, adds, operands);
   }
 
-  /** The same with this matrix itself, which takes slopes back through it. */
-  multiplyBack(inputs: TiledInputs, outputs: Rows, adds: boolean): Rows {
+  /** The same with this matrix itself, which takes gradients back through it. */
+  multiplyBackward(inputs: TiledInputs, outputs: Rows, adds: boolean): Rows {
     const { codes, scales, rows, columns, bits } = this;
     const operands = [inputs.address, inputs.count, codes.address, scales.address, rows, columns, bits];
-    return this.product('multiplyBack', Math.ceil(columns / BLOCK), outputs, adds, operands);
+    return this.product('multiplyBackward', Math.ceil(columns / BLOCK), outputs, adds, operands);
   }
 
   private product(kernel: KernelName, blocks: number, outputs: Rows, adds: boolean, operands: number[]): Rows {

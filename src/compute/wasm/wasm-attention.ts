@@ -5,7 +5,7 @@ import type { Heap } from '../simd/heap';
 import type { Rows } from '../simd/tiled';
 import { PagedCache } from './paged-cache';
 
-/** The arrays that `attendBack` works in, the first of which holds the queries. */
+/** The arrays that `attendBackward` works in, the first of which holds the queries. */
 const BACKWARD_PARTS = 5;
 
 /** Attention over the cache. A step's lists are written once, and every layer reads them. */
@@ -30,7 +30,7 @@ export class WasmAttention {
     private readonly heap: Heap,
     private readonly program: Program,
     /** The address of ALiBi's, or 0. */
-    private readonly slopes: number,
+    private readonly alibiSlopes: number,
   ) {
     this.cache = new PagedCache(heap, program);
     this.regions = { lists: heap.region(), queries: heap.region(), angles: heap.region() };
@@ -46,12 +46,13 @@ export class WasmAttention {
     const angles = rotationAt ? regions.angles(count * headWidth) : 0;
     if (rotationAt) {
       const wavesOf = ({ cos, sin }: Rotation) => Float32Array.from([...cos, ...sin]);
-      const [floats, waves] = [heap.floats(angles, count * headWidth), this.waves[Number(goesBack)]];
+      const floats = heap.floats(angles, count * headWidth);
+      const waves = this.waves[Number(goesBack)];
       positions.forEach((at, row) => floats.set((waves[at] ??= wavesOf(rotationAt(at, goesBack))), row * headWidth));
     }
 
     const lengths = visible.map(({ length }) => length);
-    const isBiased = this.slopes > 0 || program.biasesOf !== undefined;
+    const isBiased = this.alibiSlopes > 0 || program.biasesOf !== undefined;
     const size = 3 * count + 1 + (1 + Number(isBiased) + Number(goesBack)) * sum(lengths);
     const address = regions.lists(size);
     const words = heap.words(address, size);
@@ -70,42 +71,58 @@ export class WasmAttention {
     for (let row = 0; goesBack && row < count; row++) words.set(visible[row], size - written + words[2 * count + row]);
 
     heap.reserveScratch(Math.max(width, QUERY_LANES * (2 * cache.headStride + Math.max(...lengths) + 1)));
-    const [queryTargets, cacheTargets, starts, seen] = [0, count, 2 * count, first].map((word) => address + 4 * word);
-    const [distances, seenTokens] = [first + written, size - written].map((word) => address + 4 * word);
+    const queryTargets = address;
+    const cacheTargets = address + 4 * count;
+    const starts = address + 8 * count;
+    const seen = address + 4 * first;
+    const distances = address + 4 * (first + written);
+    const seenTokens = address + 4 * (size - written);
     this.lists = { queryTargets, cacheTargets, queries, angles, visible: seen, starts, distances, seenTokens };
   }
 
   /** `biases` is the address of the layer's, or 0. */
   attend(layer: number, [queries, keys, values]: Rows[], biases: number, mixed: Rows): Rows {
-    const { heap, lists, slopes } = this;
+    const { heap, lists, alibiSlopes } = this;
     const { headStride, headGap, valueGap } = this.cache;
     const { heads, keyValueHeads, headWidth } = this.program;
-    const [{ count }, offset] = [mixed, this.cache.layerOffset(layer)];
+    const { count } = mixed;
+    const offset = this.cache.layerOffset(layer);
     this.place(queries, lists.angles, lists.queryTargets, 0, headStride);
     this.place(keys, lists.angles, lists.cacheTargets, offset, headGap);
     this.place(values, 0, lists.cacheTargets, offset + valueGap, headGap);
     const operands = [mixed.address, mixed.stride, lists.queries, lists.visible, lists.starts, count, offset];
-    heap.run('attend', count * keyValueHeads, ...operands, heads, keyValueHeads, headWidth, headStride, slopes, biases);
+    heap.run(
+      'attend',
+      count * keyValueHeads,
+      ...operands,
+      heads,
+      keyValueHeads,
+      headWidth,
+      headStride,
+      alibiSlopes,
+      biases,
+    );
     return mixed;
   }
 
   /**
-   * Writes the slopes of the queries, keys and values, and adds to those of any biases. The cache must still hold the
+   * Writes the gradients of the queries, keys and values, and adds to those of any biases. The cache must still hold the
    * layer's keys and values.
    */
-  attendBack(
+  attendBackward(
     layer: number,
     queries: Rows,
-    slopes: Rows,
+    grads: Rows,
     outputs: Rows[],
-    biases?: { address: number; slopes: Rows },
+    biases?: { address: number; grads: Rows },
   ): void {
     const { heap, lists, cache } = this;
     const { heads, keyValueHeads, headWidth } = this.program;
-    const [{ count }, { headStride }] = [slopes, cache];
+    const { count } = grads;
+    const { headStride } = cache;
     const part = count * heads * headStride;
     this.place(queries, lists.angles, lists.queryTargets, 0, headStride);
-    this.place(slopes, 0, lists.queryTargets, part, headStride);
+    this.place(grads, 0, lists.queryTargets, part, headStride);
     const operands = [
       lists.queries,
       lists.cacheTargets,
@@ -115,22 +132,24 @@ export class WasmAttention {
       cache.layerOffset(layer),
     ];
     const biasing = [
-      this.slopes,
+      this.alibiSlopes,
       lists.distances,
       biases?.address ?? 0,
-      biases?.slopes.address ?? 0,
-      biases?.slopes.stride ?? 0,
+      biases?.grads.address ?? 0,
+      biases?.grads.stride ?? 0,
     ];
-    heap.run('attendBack', heads, ...operands, heads, keyValueHeads, headWidth, headStride, ...biasing);
+    heap.run('attendBackward', heads, ...operands, heads, keyValueHeads, headWidth, headStride, ...biasing);
     outputs.forEach(({ address, stride, columns }, index) => {
-      const [own, sums] = [columns / headWidth, lists.queries + 4 * (2 + index) * part];
-      const shape = [count, own, heads / own, headWidth, headStride];
+      const headCount = columns / headWidth;
+      const sums = lists.queries + 4 * (2 + index) * part;
+      const shape = [count, headCount, heads / headCount, headWidth, headStride];
       heap.run('gatherHeads', count, address, stride, sums, ...shape, index < 2 ? lists.angles : 0);
     });
   }
 
   private place({ address, stride, columns, count }: Rows, angles: number, ...target: number[]): void {
-    const [{ headWidth }, { headStride }] = [this.program, this.cache];
+    const { headWidth } = this.program;
+    const { headStride } = this.cache;
     this.heap.run('placeHeads', count, ...target, address, stride, columns / headWidth, headWidth, headStride, angles);
   }
 }

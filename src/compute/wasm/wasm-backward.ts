@@ -33,54 +33,55 @@ export class WasmBackward extends WasmOperations implements BackwardOperations<R
     return { ...target };
   }
 
-  linearBack(slopes: Rows, name: string, onto?: Rows): Rows {
+  linearBackward(grads: Rows, name: string, onto?: Rows): Rows {
     const matrix = this.weights.matrix(name);
-    const outputs = onto ? { ...onto } : this.arena.rows(matrix.columns, slopes.count);
-    return matrix.multiplyBack(this.tiled(slopes), outputs, !!onto);
+    const outputs = onto ? { ...onto } : this.arena.rows(matrix.columns, grads.count);
+    return matrix.multiplyBackward(this.tiled(grads), outputs, !!onto);
   }
 
-  rmsNormBack(slopes: Rows, value: Rows, scales: string, onto = this.zeros(value.columns, value.count)): Rows {
+  rmsNormBackward(grads: Rows, value: Rows, scales: string, onto = this.zeros(value.columns, value.count)): Rows {
     const { program, weights } = this;
-    const operands = [onto.address, slopes.address, value.address, value.stride, value.columns, weights.vector(scales)];
+    const operands = [onto.address, grads.address, value.address, value.stride, value.columns, weights.vector(scales)];
     const stretch = weight(program.shapes, scales).columns;
-    this.heap.run('normaliseBack', value.count, ...operands, program.normEpsilon, stretch);
+    this.heap.run('normaliseBackward', value.count, ...operands, program.normEpsilon, stretch);
     return { ...onto };
   }
 
-  attendBack(slopes: Rows, layer: number, ...parts: Rows[]): Rows[] {
+  attendBackward(grads: Rows, layer: number, ...parts: Rows[]): Rows[] {
     const outputs = parts.map((part) => this.like(part));
     const { biasesOf, shapes, trained } = this.program;
     const name = biasesOf?.(layer);
     const biases =
       name === undefined
         ? undefined
-        : { address: this.weights.vector(name), slopes: this.zeros(weight(shapes, name).columns, slopes.count) };
-    this.attention.attendBack(layer, parts[0], slopes, outputs, biases);
-    if (name && biases && trained.has(name)) this.learnVector(name, biases.slopes);
+        : { address: this.weights.vector(name), grads: this.zeros(weight(shapes, name).columns, grads.count) };
+    this.attention.attendBackward(layer, parts[0], grads, outputs, biases);
+    if (name && biases && trained.has(name)) this.accumulateVectorGrad(name, biases.grads);
     return outputs;
   }
 
-  swigluBack(slopes: Rows, gates: Rows, values: Rows): Rows[] {
+  swigluBackward(grads: Rows, gates: Rows, values: Rows): Rows[] {
     const outputs = [this.like(gates), this.like(values)];
-    const addresses = [...outputs, slopes, gates, values].map(({ address }) => address);
-    this.heap.run('gateBack', slopes.count, ...addresses, slopes.stride);
+    const addresses = [...outputs, grads, gates, values].map(({ address }) => address);
+    this.heap.run('gateBackward', grads.count, ...addresses, grads.stride);
     return outputs;
   }
 
-  scaleSlopes(slopes: Rows, value: Rows): Rows {
-    const [outputs, { address, count, stride, columns }] = [this.like(value), value];
-    const operands = [outputs.address, slopes.address, address, stride, columns, this.program.normEpsilon];
-    this.heap.run('scaleSlopes', count, ...operands);
+  scaleGrads(grads: Rows, value: Rows): Rows {
+    const outputs = this.like(value);
+    const { address, count, stride, columns } = value;
+    const operands = [outputs.address, grads.address, address, stride, columns, this.program.normEpsilon];
+    this.heap.run('scaleGrads', count, ...operands);
     return outputs;
   }
 
-  learnMatrix(matrix: string, slopes: Rows, value: Rows): void {
-    const tasks = Math.ceil(slopes.columns / TILE_INPUTS) * Math.ceil(value.stride / OUTER_COLUMNS);
-    const operands = [slopes.address, slopes.stride, slopes.columns, value.address, value.stride, value.count];
+  accumulateMatrixGrad(matrix: string, grads: Rows, value: Rows): void {
+    const tasks = Math.ceil(grads.columns / TILE_INPUTS) * Math.ceil(value.stride / OUTER_COLUMNS);
+    const operands = [grads.address, grads.stride, grads.columns, value.address, value.stride, value.count];
     this.heap.run('addOuter', tasks, weight(this.gradients, matrix).address, ...operands);
   }
 
-  learnVector(vector: string, { address, stride, count }: Rows): void {
+  accumulateVectorGrad(vector: string, { address, stride, count }: Rows): void {
     this.heap.run('addRows', stride / TILE_ROWS, weight(this.gradients, vector).address, address, stride, count);
   }
 

@@ -1,5 +1,5 @@
 import { argMax, integers, logSumExp, sum } from '../../stats/series';
-import { cacheTokensIn, Device, type Descent, type Prediction, type Query, type Ranking } from '../device';
+import { cacheTokensIn, Device, type BackwardResult, type Prediction, type Query, type Ranking } from '../device';
 import { matrixBytes, weight, type Matrix } from '../matrix';
 import { editedSites, type Program, type Step, type TrainingStep } from '../operations';
 import { Heap, type Threads } from '../simd/heap';
@@ -34,7 +34,7 @@ export class WasmDevice extends Device {
   readonly isRemote = false;
   /** For the activations that training keeps. */
   keptBytes = KEPT_BYTES;
-  private backward: WasmBackward | undefined;
+  private backwardPass: WasmBackward | undefined;
   private readonly heap: Heap;
   private readonly weights: WasmWeights;
   private readonly operations: WasmOperations;
@@ -108,11 +108,11 @@ export class WasmDevice extends Device {
     this.lastFinals = step.reads.map((row) => rowOf(this.heap, finals, row));
   }
 
-  protected descend(step: TrainingStep, embeddings: Float32Array[]): Descent {
+  protected backward(step: TrainingStep, embeddings: Float32Array[]): BackwardResult {
     const { heap, program } = this;
-    this.backward ??= new WasmBackward(heap, program, this.weights, this.operations.attention);
-    this.backward.begin(step, embeddings, this.slotPlaces);
-    return wasmGradient(heap, program, this.backward, step, this.keptBytes);
+    this.backwardPass ??= new WasmBackward(heap, program, this.weights, this.operations.attention);
+    this.backwardPass.begin(step, embeddings, this.slotPlaces);
+    return wasmGradient(heap, program, this.backwardPass, step, this.keptBytes);
   }
 
   private project(finals: Float32Array[]): Rows {

@@ -1,6 +1,6 @@
 import { sum } from '../../stats/series';
 import { differentiate } from '../derivatives';
-import type { Descent } from '../device';
+import type { BackwardResult } from '../device';
 import type { Program, TrainingStep } from '../operations';
 import type { Heap } from '../simd/heap';
 import { rowOf, type Rows } from '../simd/tiled';
@@ -25,18 +25,19 @@ export function wasmGradient(
   ops: WasmBackward,
   step: TrainingStep,
   keptBytes: number,
-): Descent {
+): BackwardResult {
   const { arena } = ops;
   const { layers, trained, firstTrained } = program;
   const blockOn = (layer: number, input: Rows) =>
-    differentiate(ops, trained, input, (own, stream) => program.block(own, layer, stream));
+    differentiate(ops, trained, input, (operand, stream) => program.block(operand, layer, stream));
   arena.mark = { chunk: 0, used: 0, words: 0 };
   for (const gradient of ops.gradients.values()) ops.floatsOf(gradient).fill(0);
 
   let stream = ops.embed();
-  const ways: (() => (slopes: Rows) => Rows)[] = [];
+  const ways: (() => (grads: Rows) => Rows)[] = [];
   for (let layer = 1; layer <= layers; layer++) {
-    const [input, output] = [stream, arena.rows(stream.columns, stream.count)];
+    const input = stream;
+    const output = arena.rows(stream.columns, stream.count);
     const { mark } = arena;
     const block = blockOn(layer, input);
     stream = ops.copy(block.output, output);
@@ -45,38 +46,43 @@ export function wasmGradient(
     if (layer >= firstTrained) ways.push(() => (isKept ? block : blockOn(layer, input)).back);
   }
 
-  const slopes = ops.zeros(stream.columns, stream.count);
-  const loss = headLoss(heap, program, ops, step, stream, slopes);
+  const grads = ops.zeros(stream.columns, stream.count);
+  const loss = headLoss(heap, program, ops, step, stream, grads);
   const { mark } = arena;
   for (const way of ways.toReversed()) {
-    ops.copy(way()({ ...slopes }), slopes);
+    ops.copy(way()({ ...grads }), grads);
     arena.mark = mark;
   }
   return {
     loss,
     gradients: new Map([...ops.gradients].map(([name, rows]) => [name, unpadded(heap, rows)])),
-    embeddingSlopes: trained.has(program.tables.tokens) ? unpadded(heap, slopes) : undefined,
+    embeddingGrads: trained.has(program.tables.tokens) ? unpadded(heap, grads) : undefined,
   };
 }
 
-/** Takes the reads a few at a time, since each has a logit for every word, and adds to the stream's slopes. */
-function headLoss(heap: Heap, program: Program, ops: WasmBackward, step: TrainingStep, stream: Rows, slopes: Rows) {
+/** Takes the reads a few at a time, since each has a logit for every word, and adds to the stream's gradients. */
+function headLoss(heap: Heap, program: Program, ops: WasmBackward, step: TrainingStep, stream: Rows, grads: Rows) {
   const { arena } = ops;
   const { width, vocabulary, trained, tables } = program;
-  const [{ mark }, size] = [arena, Math.ceil(LOGIT_BYTES / (4 * vocabulary))];
+  const { mark } = arena;
+  const size = Math.ceil(LOGIT_BYTES / (4 * vocabulary));
   let loss = 0;
   for (let first = 0; first < step.reads.length; first += size, arena.mark = mark) {
     const reads = step.reads.slice(first, first + size);
-    const [rows, targets] = [arena.rows(width, reads.length), arena.rows(reads.length, 1)];
+    const rows = arena.rows(width, reads.length);
+    const targets = arena.rows(reads.length, 1);
     reads.forEach((row, read) => rowOf(heap, rows, read).set(rowOf(heap, stream, row)));
     rowOf(heap, targets, 0).set(step.targets.slice(first, first + size));
-    const head = differentiate(ops, trained, rows, (own, last) => own.linear(program.final(own, last), tables.head));
+    const head = differentiate(ops, trained, rows, (operand, last) =>
+      operand.linear(program.final(operand, last), tables.head),
+    );
     const { address, stride } = head.output;
     heap.run('crossEntropy', reads.length, targets.address, address, stride, vocabulary, step.share);
     loss += sum([...rowOf(heap, targets, 0)]);
-    const [own, all] = [ops.floatsOf(head.back({ ...head.output })), ops.floatsOf(slopes)];
+    const logitGrads = ops.floatsOf(head.back({ ...head.output }));
+    const all = ops.floatsOf(grads);
     reads.forEach((row, read) => {
-      for (let i = 0; i < width; i++) all[row * slopes.stride + i] += own[read * slopes.stride + i];
+      for (let i = 0; i < width; i++) all[row * grads.stride + i] += logitGrads[read * grads.stride + i];
     });
   }
   return loss;

@@ -20,11 +20,17 @@ export class WasmOperations implements Operations<Rows> {
     protected readonly heap: Heap,
     protected readonly program: Program,
     protected readonly weights: WasmWeights,
-    readonly attention = new WasmAttention(heap, program, program.slopes ? weights.placeVector(program.slopes) : 0),
+    readonly attention = new WasmAttention(
+      heap,
+      program,
+      program.alibiSlopes ? weights.placeVector(program.alibiSlopes) : 0,
+    ),
   ) {}
 
   begin(step: Step, embeddings: Float32Array[], slotPlaces: number[]): void {
-    [this.embeddings, this.reads, this.edits] = [embeddings, step.reads, step.edits ?? []];
+    this.embeddings = embeddings;
+    this.reads = step.reads;
+    this.edits = step.edits ?? [];
     this.kept.clear();
     this.attention.begin(step, slotPlaces, 'targets' in step);
   }
@@ -36,7 +42,8 @@ export class WasmOperations implements Operations<Rows> {
   rmsNorm(value: Rows, scales: string): Rows {
     const { address, count, columns, stride } = value;
     const { heap, program } = this;
-    const [outputs, stretch] = [this.space(scales, columns, count), weight(program.shapes, scales).columns];
+    const outputs = this.space(scales, columns, count);
+    const stretch = weight(program.shapes, scales).columns;
     const operands = [outputs.address, address, stride, columns, this.weights.vector(scales), program.normEpsilon];
     if (stretch === columns) heap.run('normalise', count, ...operands);
     else heap.run('normaliseHeads', count, ...operands, stretch, this.attention.cache.headStride);
@@ -50,7 +57,8 @@ export class WasmOperations implements Operations<Rows> {
   }
 
   attend(layer: number, ...parts: Rows[]): Rows {
-    const [{ columns, count }, biases] = [parts[0], this.program.biasesOf?.(layer)];
+    const { columns, count } = parts[0];
+    const biases = this.program.biasesOf?.(layer);
     return this.attention.attend(
       layer,
       parts,
@@ -65,7 +73,8 @@ export class WasmOperations implements Operations<Rows> {
   }
 
   add(value: Rows, other: Rows): Rows {
-    const [sums, terms] = [value, other].map(({ address, count, stride }) => this.heap.floats(address, count * stride));
+    const sums = this.heap.floats(value.address, value.count * value.stride);
+    const terms = this.heap.floats(other.address, other.count * other.stride);
     for (let i = 0; i < sums.length; i++) sums[i] += terms[i];
     return { ...value };
   }

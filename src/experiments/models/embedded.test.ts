@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { experimentRunner } from '../../../bench/node-run';
 import { folderFiles, ROOT } from '../../../e2e/support/fixtures';
 import { filesOf } from '../../../e2e/support/node-engine';
-import { Blueprint } from '../../training/blueprint';
+import { TinySetup } from '../../training/tiny-setup';
 import { trainedExperiment } from '../trained';
 import { accuracyReport } from '../../analysis/training-report';
 import { EMBEDDED_RECIPES } from './embedded';
@@ -18,7 +18,7 @@ test.each(readdirSync(join(ROOT, 'models')))(
     const { seen } = accuracyReport({ experiment, recipe }, (await run(experiment)).results);
     expect(seen.correct / seen.n).toBeGreaterThan(0.7);
 
-    const blueprint = new Blueprint(recipe);
+    const blueprint = new TinySetup(recipe);
     const written = blueprint.files(blueprint.initialWeights());
     for (const file of ['config.json', 'tokenizer.json'])
       expect(Buffer.from(written[file]).toString()).toBe(files[file].toString());

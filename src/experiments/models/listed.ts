@@ -56,7 +56,8 @@ const checkpoint = (id: string, architecture: Architecture, rest?: Partial<Liste
 });
 
 function qwen(size: string, architecture: Architecture, smallFileBytes: number, licence = APACHE): ListedModel[] {
-  const [base, original] = [`Qwen/Qwen2.5-${size}`, `Qwen/Qwen2.5-${size}-Instruct`];
+  const base = `Qwen/Qwen2.5-${size}`;
+  const original = `Qwen/Qwen2.5-${size}-Instruct`;
   return [
     checkpoint(original, architecture, { licence }),
     checkpoint(`${original}-GGUF`, architecture, { licence, original }),

@@ -43,7 +43,8 @@ function axisMarks(scale: Scale, isAcross: boolean, { width, height, margin }: L
 }
 
 function shapeMarks({ type, x0, x1, y0, y1, line, label: text }: Shape, across: Scale, down: Scale): Content {
-  const [left, right] = [across.at(x0), across.at(x1)];
+  const left = across.at(x0);
+  const right = across.at(x1);
   const [top, bottom] = (y0 === undefined || y1 === undefined ? down.ends : [down.at(y0), down.at(y1)]).toSorted(
     (a, b) => a - b,
   );
@@ -68,7 +69,8 @@ export function svgOf(given: Figure, { isDark = false, hidden = [], alone }: Dra
   const [figure, colours] = isDark ? [darkened(given), DARK_COLOURS] : [given, COLOURS];
   const { data, layout } = figure;
   const { width, height, margin, title, annotations = [], shapes = [], images = [] } = layout;
-  const [across, down] = [scaleOf(figure, 'x'), scaleOf(figure, 'y')];
+  const across = scaleOf(figure, 'x');
+  const down = scaleOf(figure, 'y');
   const axes = Object.keys(layout).flatMap((key) => (/^[xy]axis/.test(key) ? [key.replace('axis', '')] : []));
   const [padding, footer] = alone ? [PADDING, alone.footer] : [0, []];
   const size = { width: width + 2 * padding, height: height + 2 * padding + FOOTER_LINE * footer.length };

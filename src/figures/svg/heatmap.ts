@@ -19,9 +19,12 @@ function fillAt(scale: ColourScale, share: number) {
     1,
     scale.findIndex(([stop]) => stop >= share),
   );
-  const [[from, first], [to, last]] = [scale[next - 1], scale[next]];
+  const [from, first] = scale[next - 1];
+  const [to, last] = scale[next];
   const ends = channelsOf(last);
-  const mixed = channelsOf(first).map((own, place) => own + ((ends[place] - own) * (share - from)) / (to - from));
+  const mixed = channelsOf(first).map(
+    (channel, place) => channel + ((ends[place] - channel) * (share - from)) / (to - from),
+  );
   return {
     fill: `rgb(${mixed.slice(0, 3).map(Math.round).join()})`,
     'fill-opacity': mixed[3] < 1 ? mixed[3] : undefined,
@@ -30,10 +33,12 @@ function fillAt(scale: ColourScale, share: number) {
 
 export function heatmapMarks(trace: Heatmap, across: Scale, down: Scale): Content {
   const { x, y, z, zmin, zmax, colorscale, gap } = trace;
-  const [width, height] = [across, down].map((scale) => {
+  const cellSize = (scale: typeof across) => {
     const size = Math.abs(scale.at(1) - scale.at(0));
     return rounded(size - Math.min(gap, size / 8));
-  });
+  };
+  const width = cellSize(across);
+  const height = cellSize(down);
   const paths = new Map<number, string>();
   z.forEach((values, row) =>
     values.forEach((value, column) => {
@@ -48,7 +53,8 @@ export function heatmapMarks(trace: Heatmap, across: Scale, down: Scale): Conten
 
 export function colourBar({ colorbar, colorscale, zmin, zmax }: Heatmap, { width, height, margin }: Layout): Content {
   if (!colorbar) return undefined;
-  const [x, length] = [width - margin.r + BAR.gap, colorbar.len * (height - margin.t - margin.b)];
+  const x = width - margin.r + BAR.gap;
+  const length = colorbar.len * (height - margin.t - margin.b);
   const at = (share: number) => margin.t + (1 - share) * length;
   return [
     // A gradient would need an id, which two figures on one page might share.

@@ -5,21 +5,27 @@ import { markerAt, strokeOf } from './scatter';
 import { label } from './text';
 
 export const LEGEND_ROW = 19;
-const [SAMPLE_WIDTH, CHARACTER_WIDTH, GAP] = [26, 5.9, 20];
+const SAMPLE_WIDTH = 26;
+const CHARACTER_WIDTH = 5.9;
+const GAP = 20;
 
 export const groupOf = ({ legendgroup, name = '' }: Scatter) => legendgroup ?? name;
 
 /** Each entry with its place, row after row. */
 export function legendOf(data: Trace[], { legend, width }: Layout) {
   if (!legend) return [];
-  let [x, y] = [legend.left, legend.top + LEGEND_ROW / 2];
+  let x = legend.left;
+  let y = legend.top + LEGEND_ROW / 2;
   return data
     .filter(isScatter)
     .filter(({ name, showlegend = true }) => name && showlegend)
     .sort((a, b) => (a.legendrank ?? 1) - (b.legendrank ?? 1))
     .map((trace) => {
       const room = SAMPLE_WIDTH + CHARACTER_WIDTH * textOf(trace.name ?? '').length + GAP;
-      if (x > legend.left && x + room - GAP > width) [x, y] = [legend.left, y + LEGEND_ROW];
+      if (x > legend.left && x + room - GAP > width) {
+        x = legend.left;
+        y = y + LEGEND_ROW;
+      }
       return { trace, x: (x += room) - room, y, room };
     });
 }

@@ -18,7 +18,8 @@ function hoverOf({ hovertemplate, name = '', x, y, text }: Scatter, place: numbe
   const fields: Record<string, string | undefined> = { name, x: String(x[place]), text: text?.[place] };
   return (hovertemplate ?? (text ? '%{text}' : '%{y}')).replace(
     /%\{(\w+)(?::([^}]+))?\}/g,
-    (_, field: string, own: string | undefined) => fields[field] ?? formatNumber(y[place] ?? NaN, own ?? format),
+    (_, field: string, pattern: string | undefined) =>
+      fields[field] ?? formatNumber(y[place] ?? NaN, pattern ?? format),
   );
 }
 
@@ -27,17 +28,18 @@ export function pointedAt(figure: Figure, left: number, top: number, hidden: rea
   const { data, layout, grid } = figure;
   // A key that only explains a style has no lines to hide.
   const hasLines = (key: Scatter) =>
-    data.filter(isScatter).some((own) => groupOf(own) === groupOf(key) && own.y.some((value) => value !== null));
+    data
+      .filter(isScatter)
+      .some((scatter) => groupOf(scatter) === groupOf(key) && scatter.y.some((value) => value !== null));
   const entry = legendOf(data, layout).find(
     ({ x, y, room, trace }) => left >= x && left < x + room && Math.abs(top - y) < LEGEND_ROW / 2 && hasLines(trace),
   );
   if (entry) return { legendGroup: groupOf(entry.trace) };
   if (grid) {
-    const [across, down] = [scaleOf(figure, 'x'), scaleOf(figure, 'y')];
-    const [column, row] = [
-      Math.floor((grid.columns.length * (left - across.ends[0])) / (across.ends[1] - across.ends[0])),
-      Math.floor((grid.rows.length * (top - down.ends[1])) / (down.ends[0] - down.ends[1])),
-    ];
+    const across = scaleOf(figure, 'x');
+    const down = scaleOf(figure, 'y');
+    const column = Math.floor((grid.columns.length * (left - across.ends[0])) / (across.ends[1] - across.ends[0]));
+    const row = Math.floor((grid.rows.length * (top - down.ends[1])) / (down.ends[0] - down.ends[1]));
     const cell = row >= 0 && column >= 0 ? grid.cells.at(row)?.at(column) : undefined;
     if (cell) return { hover: cell.hover, cell: { row, column } };
   }

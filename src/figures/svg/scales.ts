@@ -12,7 +12,8 @@ export interface Scale {
 export const isScatter = (trace: Trace): trace is Scatter => trace.type === 'scatter';
 
 function fittedRange(values: number[], { rangemode }: Axis): number[] {
-  const [low, high] = [Math.min(...values, rangemode ? 0 : Infinity), Math.max(...values)];
+  const low = Math.min(...values, rangemode ? 0 : Infinity);
+  const high = Math.max(...values);
   const spare = 0.04 * (high - low) || 0.5;
   return values.length > 0 ? [rangemode ? low : low - spare, high + spare] : [0, 1];
 }
@@ -52,7 +53,8 @@ export function ticksOf(
   range: readonly number[],
   pixels: number,
 ): { value: number; label: string }[] {
-  const [low, high] = [Math.min(...range), Math.max(...range)];
+  const low = Math.min(...range);
+  const high = Math.max(...range);
   // A step finer than the format would give two ticks one label.
   const finest = tickformat ? 10 ** -(Number(/\d/.exec(tickformat)?.[0]) + (tickformat.endsWith('%') ? 2 : 0)) : 0;
   const least = Math.max(finest, ((high - low) * TICK_PIXELS) / Math.max(Math.abs(pixels), 2 * TICK_PIXELS));

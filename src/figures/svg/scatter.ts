@@ -22,12 +22,13 @@ export const strokeOf = ({ color, width = 2, dash = '' }: Stroke = {}) => ({
 
 export function markerAt({ marker = {}, line }: Scatter, x: number, y: number, place = 0): Markup {
   const { size = 6, symbol = 'circle', color = line?.color } = marker;
-  const [own, isOpen] = [Array.isArray(color) ? color[place] : color, symbol.endsWith('-open')];
-  const edge = isOpen ? { color: own, width: 1 } : marker.line;
+  const colour = Array.isArray(color) ? color[place] : color;
+  const isOpen = symbol.endsWith('-open');
+  const edge = isOpen ? { color: colour, width: 1 } : marker.line;
   return tag('path', {
     d: SYMBOLS[symbol.replace('-open', '')],
     transform: `translate(${rounded(x)} ${rounded(y)}) scale(${size / 2})`,
-    fill: isOpen ? 'none' : own,
+    fill: isOpen ? 'none' : colour,
     stroke: edge?.color,
     'stroke-width': edge && (2 * (edge.width ?? 1)) / size,
   });
@@ -35,9 +36,9 @@ export function markerAt({ marker = {}, line }: Scatter, x: number, y: number, p
 
 /** In pixels. Undefined where there is a gap. */
 export function pointsOf({ x, y }: Scatter, across: Scale, down: Scale): ([number, number] | undefined)[] {
-  return x.map((own, place) => {
+  return x.map((position, place) => {
     const value = y.at(place) ?? NaN;
-    return own !== null && Number.isFinite(value) ? [across.at(own), down.at(value)] : undefined;
+    return position !== null && Number.isFinite(value) ? [across.at(position), down.at(value)] : undefined;
   });
 }
 
@@ -61,7 +62,8 @@ export function scatterMarks(trace: Scatter, across: Scale, down: Scale): Conten
     fillcolor && tag('path', { d, fill: fillcolor }),
     intervals &&
       each((x, _, place) => {
-        const [y1, y2] = [intervals[place].low, intervals[place].high].map((end) => within(down.at(end)));
+        const y1 = within(down.at(intervals[place].low));
+        const y2 = within(down.at(intervals[place].high));
         return tag('line', { x1: x, x2: x, y1, y2, ...strokeOf({ color: line?.color, width: 4 }), opacity: 0.2 });
       }),
     mode.includes('lines') && tag('path', { d, ...strokeOf(line) }),

@@ -35,7 +35,7 @@ export function label(text: string, x: number, y: number, setting: Setting = {})
       tag(
         'tspan',
         { x, y: baseline + line * size * LINE_HEIGHT },
-        runs.map(({ text: own, style }) => (style ? tag('tspan', STYLES[style], own) : own)),
+        runs.map(({ text: part, style }) => (style ? tag('tspan', STYLES[style], part) : part)),
       ),
     ),
   );

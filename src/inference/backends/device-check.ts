@@ -83,7 +83,8 @@ async function outputsOn(network: Network, layout: Layout): Promise<ArrayLike<nu
   };
   try {
     await putSeededWeights(network, layout);
-    const [first, second] = [tree.open(integers(1, 40)), tree.open([...integers(1, 10), ...integers(70, 90)])];
+    const first = tree.open(integers(1, 40));
+    const second = tree.open([...integers(1, 10), ...integers(70, 90)]);
     await advance();
     for (const branch of [first, second]) tree.extend(branch, [7]);
     await advance();

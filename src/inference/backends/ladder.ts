@@ -73,7 +73,8 @@ function narrowHeads({ architecture: { headWidth } }: Layout): string | undefine
 
 /** Or the reason why the GPU will not do. */
 async function openOnGpu(layout: Layout, adapter: GpuAdapter, platform: Platform): Promise<Opened | string> {
-  const [needed, { bytes: room }] = [layoutBytes(layout), gpuMemory(platform.memoryBytes)];
+  const needed = layoutBytes(layout);
+  const { bytes: room } = gpuMemory(platform.memoryBytes);
   const noRoom = `The GPU has no room for the model's ${formatBytes(needed)}.`;
   if (needed > room) return noRoom;
   const narrow = narrowHeads(layout);

@@ -40,7 +40,8 @@ export type KeptActivations = Pick<Observation, 'order' | 'activations'>;
 
 export function specOf({ experiment, model, itemSet, shard }: GridHead): RunSpec {
   adoptTask(experiment);
-  const [{ name }, { recipe, tunedOn, quantization }] = [model.backend, model];
+  const { name } = model.backend;
+  const { recipe, tunedOn, quantization } = model;
   const origin = ORIGINS.find((known) => known === name);
   return { experiment, recipe, tunedOn, quantization, itemSet, shard, origin };
 }

@@ -22,7 +22,8 @@ export async function settleLayout(
   longest = Infinity,
 ): Promise<Experiment> {
   const { experiment } = spec;
-  const [plain, chat] = [withLayout(experiment, 'published'), withLayout(experiment, 'chat')];
+  const plain = withLayout(experiment, 'published');
+  const chat = withLayout(experiment, 'chat');
   const isFree = experiment.answerMode === 'free' || TASKS[experiment.task].isOpenEnded;
   if (!isFree || !ready.info.hasChatTemplate) return plain;
 

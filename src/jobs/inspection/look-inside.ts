@@ -43,10 +43,8 @@ export async function transcribe(
     const completion = (await engine.step(requests)).completions.at(0);
     if (!completion?.spelled) continue;
     const { prompt, answer } = completion.spelled;
-    const [tokens, pieces] = [
-      [...prompt.tokens, ...answer.tokens],
-      [...prompt.pieces, ...answer.pieces],
-    ];
+    const tokens = [...prompt.tokens, ...answer.tokens];
+    const pieces = [...prompt.pieces, ...answer.pieces];
     return { completion, edits: request.edits, tokens, pieces };
   }
   return 'It was stopped.';
@@ -67,7 +65,8 @@ export async function glimpse(
   { tokens, edits, completion }: Transcript,
   position: number,
 ): Promise<Glimpse> {
-  const [lensToken, edited] = [tokens.at(position + 1), { edits, promptTokens: completion.promptTokens }];
+  const lensToken = tokens.at(position + 1);
+  const edited = { edits, promptTokens: completion.promptTokens };
   let inspections = [
     { id: 'glimpse', tokens: tokens.slice(0, position + 1), attending: [position], lensToken, ...edited },
     // Reading the last token too keeps the whole text cached, so that the next glimpse is quick.

@@ -47,7 +47,9 @@ export function contrastOf(spec: RunSpec, { type, length }: Cell): Cell | undefi
 /** The built-in model that learned the same cells, with coupled positions or without them. */
 export function counterpartOf({ recipe }: RunSpec): string | undefined {
   const lessonOf = ({ task, types, seen }: Recipe) => JSON.stringify([task, types, seen]);
-  const isOther = ([, own]: [string, Recipe]) =>
-    recipe && lessonOf(own) === lessonOf(recipe) && (own.encoding === 'coupled') !== (recipe.encoding === 'coupled');
+  const isOther = ([, other]: [string, Recipe]) =>
+    recipe &&
+    lessonOf(other) === lessonOf(recipe) &&
+    (other.encoding === 'coupled') !== (recipe.encoding === 'coupled');
   return [...EMBEDDED_RECIPES].find(isOther)?.[0];
 }

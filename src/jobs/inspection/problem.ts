@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { DecodeRequest } from '../../inference/request';
 import { sharedStart } from '../../stats/series';
-import { proofLike } from '../../tasks/premise-selection/course';
+import { proofLike } from '../../tasks/premise-selection/labels';
 import { plainFormula } from '../../tasks/premise-selection/formula';
 import { premiseList } from '../../tasks/premise-selection/prompt';
 import { scoreResponse } from '../../tasks/premise-selection/score';
@@ -75,8 +75,8 @@ const TYPED_ANSWER_TOKENS = 64;
 export function retyped(problem: Of<'prompt'>, text: string): Of<'prompt'> {
   const isOwn =
     problem.item !== undefined && sharedStart(text, problem.text) < 3 && !text.endsWith(problem.text.slice(-6));
-  const own = { stops: [], replyOpening: '', maxTokens: TYPED_ANSWER_TOKENS, item: undefined };
-  return { ...problem, text, gold: undefined, ...(isOwn && own) };
+  const typed = { stops: [], replyOpening: '', maxTokens: TYPED_ANSWER_TOKENS, item: undefined };
+  return { ...problem, text, gold: undefined, ...(isOwn && typed) };
 }
 
 export function problemOf(item: AnyItem, experiment: Experiment): Problem {
@@ -126,10 +126,10 @@ function posePrompt(
   if (!(Number.isInteger(maxTokens) && maxTokens >= 1 && maxTokens <= PROBLEM_LIMITS.answerTokens)) {
     throw new Error(`The answer’s limit must be a whole number from 1 to ${PROBLEM_LIMITS.answerTokens}.`);
   }
-  const own = gold === undefined ? undefined : TASKS[task].itemSchema.safeParse(item).data;
+  const anyItem = gold === undefined ? undefined : TASKS[task].itemSchema.safeParse(item).data;
   // It throws for a question that is none of the task's.
-  if (own) TASKS[task].align(own, '');
-  const isRight = own && ((response: string) => TASKS[task].score(own, response).correct);
+  if (anyItem) TASKS[task].align(anyItem, '');
+  const isRight = anyItem && ((response: string) => TASKS[task].score(anyItem, response).correct);
   return { group, gold, isRight, request: { id: 'own', prompt: { text: given, replyOpening }, stops, maxTokens } };
 }
 

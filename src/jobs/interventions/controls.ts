@@ -12,9 +12,9 @@ export function controlsOf(spec: RunSpec): PlannedRun[] {
       : []),
   ];
   // An arm is known by its settings, so the next intervention finds the same control.
-  return arms.map(({ name, experiment: own }) => ({
-    id: JSON.stringify(own),
+  return arms.map(({ name, experiment: controlled }) => ({
+    id: JSON.stringify(controlled),
     name,
-    spec: { ...spec, experiment: own },
+    spec: { ...spec, experiment: controlled },
   }));
 }

@@ -66,7 +66,8 @@ export async function ablations(bench: Workbench, spec: RunSpec, parts: Ablated[
 
 /** For each cell: the stream at the prompt's last token becomes that of another item there. */
 async function patches(bench: Workbench, spec: RunSpec, layer: number): Promise<Map<string, Edit>> {
-  const [{ width }, donors] = [bench.info, donorItems(spec)];
+  const { width } = bench.info;
+  const donors = donorItems(spec);
   const traces = await once(bench, spec, 'donors', async () => {
     const spelled = await Promise.all(donors.map((item) => spellSolved(bench.engine, spec.experiment, item)));
     return traced(
@@ -98,7 +99,8 @@ async function steering(bench: Workbench, openProbes: OpenProbes, spec: RunSpec,
     steerBy = USUAL_STEERING.steerBy,
   } = spec.experiment;
   const direction = await once(bench, spec, `${label} ${layer}`, async () => {
-    const [tokens, probes] = [await taskTokens(bench, spec, label, true), openProbes()];
+    const tokens = await taskTokens(bench, spec, label, true);
+    const probes = openProbes();
     return probes.direction(tokens, TASKS[task].labels[label].kind, layer, bench.info).finally(() => probes.close());
   });
   const random = seededRandom(seed, 'direction');

@@ -25,10 +25,11 @@ async function sweep(
 ): Promise<void> {
   const [unedited, donor] = await bench.engine.beginSweep(...passages);
   const scores: SweepMap['scores'] = plan.map((row) => row.map(() => null));
-  const cells = plan.flatMap((own, row) =>
-    own.flatMap((variant, column) => (variant ? [{ variant, row, column }] : [])),
+  const cells = plan.flatMap((variants, row) =>
+    variants.flatMap((variant, column) => (variant ? [{ variant, row, column }] : [])),
   );
-  const [total, each] = [cells.length, Math.ceil(TOKENS_A_CALL / passages[0].tokens.length)];
+  const total = cells.length;
+  const each = Math.ceil(TOKENS_A_CALL / passages[0].tokens.length);
   while (cells.length > 0 && !bench.isCancelled?.()) {
     const some = cells.splice(0, each);
     const found = await bench.engine.scoreVariants(some.map(({ variant }) => variant));
@@ -57,10 +58,8 @@ export async function sweepAblations(
  * difference they are the same, so there is nothing to patch.
  */
 export function patchAt(layer: number, position: number, changed: Passage, original: Passage): Variant | undefined {
-  const [first, donor] = [
-    sharedStart(changed.tokens, original.tokens),
-    position + original.answerStart - changed.answerStart,
-  ];
+  const first = sharedStart(changed.tokens, original.tokens);
+  const donor = position + original.answerStart - changed.answerStart;
   if (Math.min(position, donor) < first) return undefined;
   return {
     name: `patch ${layer} ${position}`,
@@ -91,7 +90,8 @@ export function sweepPatches(
 
 /** The text with one word changed to the other's: the last in which they differ. */
 export function twinOf(text: string, other: string): string {
-  const [words, others] = [text, other].map((own) => (own.match(/\p{L}+\d*|[^]/gu) ?? []).reverse());
+  const words = (text.match(/\p{L}+\d*|[^]/gu) ?? []).reverse();
+  const others = (other.match(/\p{L}+\d*|[^]/gu) ?? []).reverse();
   const place = sharedStart(words, others);
   return (place < Math.min(words.length, others.length) ? words.with(place, others[place]) : words).reverse().join('');
 }

@@ -85,7 +85,8 @@ export class LabAnalyses {
     return {
       key: JSON.stringify(['transfer', axis, scope, site, position, layer]),
       compute: () => {
-        const [division, sample] = [this.division({ axis, scope }), this.sampler(scope)];
+        const division = this.division({ axis, scope });
+        const sample = this.sampler(scope);
         const parts = divided(this.within(scope), division).map((results, part) => ({
           name: division.names[part],
           items: sample(results),

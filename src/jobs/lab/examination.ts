@@ -30,7 +30,8 @@ export interface LabResult extends ItemFacts {
 function tokensIn(pieces: string[], spans: Span[], offset = 0): number[] {
   let next = -offset;
   return pieces.flatMap(({ length }, index) => {
-    const [from, to] = [next, next + Math.max(1, length)];
+    const from = next;
+    const to = next + Math.max(1, length);
     next += length;
     return spans.some(({ start, end }) => from < end && to > start) ? [index] : [];
   });
@@ -64,10 +65,12 @@ export function examination(
   const { prompt, answer, gold } = spelled;
   const { correct, span } = item.judge(text);
   const exact = tokensIn(answer.pieces, span ? [span] : [], Math.max(0, answer.pieces.join('').indexOf(text)));
-  const [first, last] = [exact.at(0) ?? 0, exact.at(-1) ?? 0];
+  const first = exact.at(0) ?? 0;
+  const last = exact.at(-1) ?? 0;
 
   const tokens = [...prompt.tokens, ...answer.tokens];
-  const [start, final] = [prompt.tokens.length, tokens.length - 1];
+  const start = prompt.tokens.length;
+  const final = tokens.length - 1;
   const positions: Record<TokenPosition, number> = {
     prompt: start - 1,
     before: start + first - 1,

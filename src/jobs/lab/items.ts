@@ -76,7 +76,8 @@ function drawnItem<I>(task: Task<I>, item: I, settings: AnswerSettings, place: P
 export function drawQuestions(set: QuestionSet, settings: LabSettings): Drawn {
   const { seed, perSet, maxTokens, answerMode = 'free' } = settings;
   const questions = seededRandom(seed, 'questions').shuffled(set.questions).slice(0, perSet);
-  const [task, kin] = [questionTask(set, answerMode, maxTokens), kinships(set.name, questions)];
+  const task = questionTask(set, answerMode, maxTokens);
+  const kin = kinships(set.name, questions);
   const asking = { ...settings, answerMode, choices: Infinity, maxTokens: 'auto' as const };
   const items = questions.map((asked, index) =>
     drawnItem(task, asked, asking, { type: asked.type, length: asked.length }, kin[index]),

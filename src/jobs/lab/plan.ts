@@ -80,11 +80,11 @@ export async function planLab(sources: readonly LabSource[], settings: LabSettin
   for (const source of sources) {
     let name = sourceName(source);
     for (let copy = 2; sets.some((set) => set.name === name); copy++) name = `${sourceName(source)} ${copy}`;
-    const own = { ...settings, perSet: countOf(source, settings.perSet) };
+    const ofSet = { ...settings, perSet: countOf(source, settings.perSet) };
     const { set, items } =
       source.kind === 'task'
-        ? await drawTask(source.task, own, recipe)
-        : drawQuestions(source.kind === 'set' ? source.set : generatedSet(source.id, own.perSet, own.seed), own);
+        ? await drawTask(source.task, ofSet, recipe)
+        : drawQuestions(source.kind === 'set' ? source.set : generatedSet(source.id, ofSet.perSet, ofSet.seed), ofSet);
     sets.push({ name, ...set });
     drawn.push(items);
   }
@@ -101,8 +101,8 @@ export async function planLab(sources: readonly LabSource[], settings: LabSettin
       return { facts: whole, request: { ...request, id }, lensAt, judge };
     });
   });
-  const queued = bySet.flatMap((own) =>
-    own.map((item, index) => ({ item, turn: (index - (index % ITEMS_A_TURN)) / own.length })),
+  const queued = bySet.flatMap((ofSet) =>
+    ofSet.map((item, index) => ({ item, turn: (index - (index % ITEMS_A_TURN)) / ofSet.length })),
   );
   return { sets, items: queued.sort((a, b) => a.turn - b.turn).map(({ item }) => item) };
 }

@@ -9,6 +9,7 @@ export function flaggedLine({ set, question, problem }: Flagged): string {
 }
 
 export function labStatus(lab: LabRun): StatusLine {
-  const [status, { length }] = [runStatus(lab), lab.head.flagged];
+  const status = runStatus(lab);
+  const { length } = lab.head.flagged;
   return length > 0 ? { ...status, detail: `${status.detail} · ${length} more too long to ask` } : status;
 }

@@ -27,7 +27,8 @@ export const roughTokens = (text: string): string[] => text.match(ROUGH_TOKEN) ?
 export function sharingCost(architecture: Architecture): (tokens: string[]) => number {
   const root: Trie = new Map();
   return (tokens) => {
-    let [node, cost] = [root, 0];
+    let node = root;
+    let cost = 0;
     tokens.forEach((token, position) => {
       if (!node.has(token)) cost += tokenWork(architecture, position);
       const next = node.get(token) ?? new Map<string, Trie>();
@@ -75,7 +76,8 @@ export function forecast(spec: RunSpec, { once, anItem }: Cost, speed: number): 
     return { size, items, seconds: (once + items * anItem) / speed };
   };
   const { perCell, extra } = spec.experiment;
-  const [whole, even] = [sized({ perCell, extra }), sized({ perCell, extra: 0 })];
+  const whole = sized({ perCell, extra });
+  const even = sized({ perCell, extra: 0 });
   if (whole.seconds <= PATIENCE_SECONDS) return { whole };
   const share = even.seconds <= PATIENCE_SECONDS ? 1 : (OFFERED_SECONDS * speed - once) / (even.items * anItem);
   const fewer = sized({ perCell: Math.max(1, Math.floor(share * perCell)), extra: 0 });

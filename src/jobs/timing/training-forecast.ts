@@ -2,7 +2,7 @@ import { tokenWork } from '../../inference/backends/device-speed';
 import type { Architecture } from '../../model/architecture';
 import { integers, sum } from '../../stats/series';
 import { TASKS } from '../../tasks/registry';
-import { Blueprint } from '../../training/blueprint';
+import { TinySetup } from '../../training/tiny-setup';
 import { isTuning, TrainingItems } from '../../training/tuning';
 import { totalOf } from '../../experiments/schedule';
 import type { Experiment } from '../../experiments/experiment';
@@ -18,10 +18,12 @@ const PASSES = { tuning: 2.6, tiny: 6 };
 
 function trainingWork(recipe: AnyRecipe, architecture: Architecture): number {
   if (!isTuning(recipe)) {
-    const lengths = new Blueprint(recipe).examples(0).map(({ tokens }) => tokens.length);
+    const lengths = new TinySetup(recipe).examples(0).map(({ tokens }) => tokens.length);
     return PASSES.tiny * recipe.steps * sum(lengths.map((length) => length * tokenWork(architecture, length / 2)));
   }
-  const [task, items, { batchSize }] = [TASKS[recipe.task], new TrainingItems(recipe), recipe];
+  const task = TASKS[recipe.task];
+  const items = new TrainingItems(recipe);
+  const { batchSize } = recipe;
   const batches = integers(0, SAMPLED_BATCHES - 1).map((batch) => {
     const costOfTokens = sharingCost(architecture);
     const examples = integers(batch * batchSize, (batch + 1) * batchSize - 1).map((place) => {
@@ -41,7 +43,7 @@ export async function planWork(plan: TrainingPlan, tuned: Architecture | undefin
   for (const arm of plan.arms?.keys() ?? [undefined]) {
     const member = { seed: plan.recipe.seed, arm };
     const recipe = recipeOf(plan, member);
-    const architecture = isTuning(recipe) ? tuned : new Blueprint(recipe).architecture;
+    const architecture = isTuning(recipe) ? tuned : new TinySetup(recipe).architecture;
     if (!architecture) return undefined;
     const tests = checkpointSteps(plan, member).map((step) => ({ step, spec: testOf(plan, member, step) }));
     const { once, anItem } = await costOf(tests[0].spec, architecture);

@@ -30,7 +30,8 @@ function shortQuestions(count: number): DecodeRequest[] {
   return termNames('pseudowords', count, random).map((word, index) => {
     const name = word[0].toUpperCase() + word.slice(1);
     const things = THINGS[index % THINGS.length];
-    const [first, second] = [random.int(2, 40), random.int(2, 40)];
+    const first = random.int(2, 40);
+    const second = random.int(2, 40);
     const text = `${name} has ${first} ${things} and finds ${second} more. How many does ${name} have now?\nAnswer:`;
     return { id: name, prompt: { text }, maxTokens: 16, stops: ['\n'] };
   });

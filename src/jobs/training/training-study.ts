@@ -156,10 +156,10 @@ export class TrainingStudy extends Study<TrainingStudyHead, Checkpoint, Member['
   /** Larger models fill the cores or the GPU by themselves, and would fill the memory together. */
   protected override async pool(): Promise<Pool | undefined> {
     if (this.plan.backend === 'webgpu') return undefined;
-    const { Blueprint } = await import('../../training/blueprint');
+    const { TinySetup } = await import('../../training/tiny-setup');
     const recipes = membersOf({ ...this.plan, seeds: 1 }).map((member) => recipeOf(this.plan, member));
     const areTiny = recipes.every(
-      (recipe) => !isTuning(recipe) && isTiny(layoutOf(new Blueprint(recipe).architecture, 32)),
+      (recipe) => !isTuning(recipe) && isTiny(layoutOf(new TinySetup(recipe).architecture, 32)),
     );
     return areTiny ? this.services.pool : undefined;
   }

@@ -11,7 +11,7 @@ import {
 } from '../../experiments/training-plan';
 import { sum } from '../../stats/series';
 import { ownTaskOf } from '../../tasks/registry';
-import type { ModelBytes } from '../../training/course';
+import type { ModelBytes } from '../../training/setup';
 import { isDivergence, type LearnerState } from '../../training/trainer';
 import { isTuning, stepsOf } from '../../training/tuning';
 import { GridRun } from '../grid/grid-run';
@@ -157,10 +157,10 @@ export class Training extends Job<TrainingHead, Checkpoint, never> {
       const { model, bits, rank, layers } = recipe;
       return { experiment: { model, bits, backend: plan.backend, adapter: '' }, trains: { rank, layers } };
     }
-    const { Blueprint } = await import('../../training/blueprint');
-    const blueprint = new Blueprint(recipe);
+    const { TinySetup } = await import('../../training/tiny-setup');
+    const setup = new TinySetup(recipe);
     const model = modelName(recipe);
-    const source = { kind: 'bytes', name: model, files: files ?? blueprint.files(blueprint.initialWeights()) } as const;
+    const source = { kind: 'bytes', name: model, files: files ?? setup.files(setup.initialWeights()) } as const;
     return {
       experiment: { model, bits: 32, backend: plan.backend, adapter: '' },
       recipe,

@@ -34,7 +34,8 @@ const AT_ONCE = 16;
  */
 export function splitCells({ experiment, recipe, tunedOn }: RunSpec): GridCell[] {
   const spec = { experiment: { ...experiment, includeSeen: true }, recipe, tunedOn };
-  const [shown, training] = [shownCells(spec), trainingOf(spec)];
+  const shown = shownCells(spec);
+  const training = trainingOf(spec);
   const trained = training && !shown.some(({ seen }) => seen) ? trainedCells(training) : [];
   const cells = [
     ...trained.flatMap((cell) => (experiment.types.includes(cell.type) ? [{ ...cell, seen: true }] : [])),
@@ -87,7 +88,7 @@ export async function traced(
   { engine, isCancelled, onProgress }: Reader,
   given: Omit<Inspection, 'id'>[],
 ): Promise<Trace[]> {
-  const waiting = given.map((own, place) => ({ ...own, id: String(place) }));
+  const waiting = given.map((passage, place) => ({ ...passage, id: String(place) }));
   const traces: Trace[] = [];
   await engine.reset({ captures: false });
   for (let done = 0; done < given.length;) {

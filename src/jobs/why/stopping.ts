@@ -22,11 +22,11 @@ export async function measureStopping(reader: Reader, spec: RunSpec): Promise<St
   const seenLengths = new Set(splitCells(spec).flatMap(({ seen, length }) => (seen ? [length] : [])));
   const items = sampledItems(spec, { seen: each * seenLengths.size, other: each });
   const spelled = await Promise.all(items.map(({ item }) => spellSolved(reader.engine, spec.experiment, item)));
-  const inspections = spelled.map((own) => {
-    const tokens = tokensOf(own);
+  const inspections = spelled.map((spelling) => {
+    const tokens = tokensOf(spelling);
     return {
       tokens,
-      watched: { tokens: own.stops, positions: integers(own.prompt.tokens.length - 1, tokens.length - 1) },
+      watched: { tokens: spelling.stops, positions: integers(spelling.prompt.tokens.length - 1, tokens.length - 1) },
     };
   });
   const traces = await traced(reader, inspections);
@@ -35,13 +35,13 @@ export async function measureStopping(reader: Reader, spec: RunSpec): Promise<St
     .sort(([a], [b]) => a - b)
     .map(([length, places]) => {
       const early = places.map((place) => traces[place].shares.slice(0, -1));
-      const most = Math.max(...early.map((own) => own.length));
+      const most = Math.max(...early.map((shares) => shares.length));
       return {
         length,
         seen: seenLengths.has(length),
         n: places.length,
-        early: integers(0, most - 1).map((written) => mean(early.flatMap((own) => own.at(written) ?? []))),
-        anyEarly: mean(early.map((own) => 1 - own.reduce((goesOn, share) => goesOn * (1 - share), 1))),
+        early: integers(0, most - 1).map((written) => mean(early.flatMap((shares) => shares.at(written) ?? []))),
+        anyEarly: mean(early.map((shares) => 1 - shares.reduce((goesOn, share) => goesOn * (1 - share), 1))),
         atEnd: mean(places.map((place) => traces[place].shares.at(-1) ?? 0)),
       };
     });

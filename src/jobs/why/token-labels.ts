@@ -42,8 +42,8 @@ export function positionOf(mark: Mark, { prompt, gold }: Spelling, question: str
 async function tokensIn(reader: Reader, items: Marked[], label: string): Promise<LabelledToken[]> {
   const most = Math.max(1, Math.min(MOST_TOKENS.inItem, Math.floor(MOST_TOKENS.inAll / items.length)));
   const placed = items.flatMap(({ spelled, question, marks, ...item }, place) => {
-    const own = marks.filter((mark) => mark.label === label);
-    const values = new Map(own.map((mark) => [positionOf(mark, spelled, question), mark.value]));
+    const ofLabel = marks.filter((mark) => mark.label === label);
+    const values = new Map(ofLabel.map((mark) => [positionOf(mark, spelled, question), mark.value]));
     const positions = seededRandom('marks', place)
       .shuffled([...values.keys()].filter((at) => at !== undefined))
       .slice(0, most);
@@ -70,7 +70,8 @@ export async function taskTokens(
   label: string,
   isSeenAlone = false,
 ): Promise<LabelledToken[]> {
-  const [{ experiment }, counts] = [spec, ITEMS[spec.recipe ? 'tiny' : 'pretrained']];
+  const { experiment } = spec;
+  const counts = ITEMS[spec.recipe ? 'tiny' : 'pretrained'];
   const task = TASKS[experiment.task];
   const items = sampledItems(spec, isSeenAlone ? { ...counts, other: 0 } : counts).map(async ({ item, seen }) => ({
     ...{ group: item.base, length: item.length, seen, question: task.question(item), marks: task.marks(item) },

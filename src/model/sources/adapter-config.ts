@@ -64,6 +64,6 @@ export function loraScale(
   module: string,
   rank: number,
 ): number {
-  const own = Object.entries(alpha_pattern ?? {}).find(([key]) => new RegExp(`^(.*\\.)?(${key})$`).test(module));
-  return (own?.[1] ?? lora_alpha) / (use_rslora ? Math.sqrt(rank) : rank);
+  const matching = Object.entries(alpha_pattern ?? {}).find(([key]) => new RegExp(`^(.*\\.)?(${key})$`).test(module));
+  return (matching?.[1] ?? lora_alpha) / (use_rslora ? Math.sqrt(rank) : rank);
 }

@@ -9,7 +9,8 @@ import { assertReadableAs, readHeader, readMatrices, type StoredTensor } from '.
 
 /** A fine-tuned tokenizer replaces the base's, since it has the added tokens. */
 const TOKENIZER_FILES = ['tokenizer.json', 'tokenizer_config.json', 'chat_template.jinja'] as const;
-const [EMBEDDING_MODULE, HEAD_MODULE] = ['model.embed_tokens', 'lm_head'];
+const EMBEDDING_MODULE = 'model.embed_tokens';
+const HEAD_MODULE = 'lm_head';
 const PART = /^(.*)\.(lora_A\.weight|lora_B\.weight|lora_embedding_A|lora_embedding_B|trainable_tokens_delta)$/;
 
 /** A base model with a PEFT LoRA adapter over it. The name, files and bytes are the adapter's. */
@@ -52,28 +53,28 @@ export async function inspectAdapter(files: ModelFiles, checkpoint: WeightStream
     bytes: sum(needed.map((file) => files.sizes.get(file) ?? 0)),
     layout: { architecture, bits, shapes: new Map([...baseShapes, ...blockShapes]) },
     async read(put, onBytes) {
-      const own: Weights = new Map();
+      const weights: Weights = new Map();
       await readMatrices(
         files,
         ADAPTER_WEIGHTS,
         tensors,
         shapes,
-        (name, matrix) => void own.set(name, matrix),
+        (name, matrix) => void weights.set(name, matrix),
         onBytes,
       );
-      for (const [name, matrix] of own) {
+      for (const [name, matrix] of weights) {
         const [, module, part] = PART.exec(name) ?? [];
         if (!/^lora_(embedding_)?B/.test(part)) continue;
         const scale = loraScale(config, module, matrix.columns);
         floatsOf(matrix).forEach((value, place, values) => (values[place] = value * scale));
       }
-      for (const [name] of blockShapes) await put(name, weight(own, name));
+      for (const [name] of blockShapes) await put(name, weight(weights, name));
       const original: Weights = new Map();
       const documents = await checkpoint.read(async (name, matrix) => {
         if (isOfVocabulary(name)) original.set(name, matrix);
-        else if (!own.has(name)) await put(name, matrix);
+        else if (!weights.has(name)) await put(name, matrix);
       }, onBytes);
-      const [embedding, head] = vocabularyMatrices(config, base, original, own, vocabulary);
+      const [embedding, head] = vocabularyMatrices(config, base, original, weights, vocabulary);
       await put(EMBEDDING, embedding);
       if (!tiedHead) await put(HEAD, head);
       return { ...documents, ...(await readDocuments(files, documentNames, onBytes)) };
@@ -99,24 +100,30 @@ function shapeOf(tensor: StoredTensor, all: StoredTensor[], baseShapes: Map<stri
 }
 
 /** The embedding and the head, each with what the adapter changes in it. They are read by row, so these are merged. */
-function vocabularyMatrices(config: AdapterConfig, base: Architecture, original: Weights, own: Weights, rows: number) {
+function vocabularyMatrices(
+  config: AdapterConfig,
+  base: Architecture,
+  original: Weights,
+  weights: Weights,
+  rows: number,
+) {
   // A copy that was trained alone has left the head behind.
   const isCopy =
     config.modules_to_save?.some((module) => EMBEDDING_MODULE.endsWith(module)) && !config.ensure_weight_tying;
   const followsEmbedding = base.tiedHead && !isCopy;
-  const embedding = own.get(EMBEDDING) ?? weight(original, EMBEDDING);
-  const head = own.get(HEAD) ?? (followsEmbedding ? embedding : weight(original, headName(base)));
+  const embedding = weights.get(EMBEDDING) ?? weight(original, EMBEDDING);
+  const head = weights.get(HEAD) ?? (followsEmbedding ? embedding : weight(original, headName(base)));
 
   const trainedRows = (module: string): Map<number, Float32Array> | undefined => {
     const listed = config.trainable_token_indices ?? [];
     const tokens = Array.isArray(listed) ? listed : Object.entries(listed).find(([key]) => module.endsWith(key))?.[1];
-    const values = own.get(`${module}.trainable_tokens_delta`);
+    const values = weights.get(`${module}.trainable_tokens_delta`);
     if (!values || !tokens) return undefined;
     if (tokens.length !== values.rows) throw new Error('Its trainable_token_indices do not match its weights.');
     return new Map(tokens.map((token, row) => [token, readRow(values, row)]));
   };
-  const embeddingParts = ['A', 'B'].map((part) => own.get(`${EMBEDDING_MODULE}.lora_embedding_${part}`));
-  const [headDown, headUp] = lowRankNames(HEAD_MODULE).map((name) => own.get(name));
+  const embeddingParts = ['A', 'B'].map((part) => weights.get(`${EMBEDDING_MODULE}.lora_embedding_${part}`));
+  const [headDown, headUp] = lowRankNames(HEAD_MODULE).map((name) => weights.get(name));
   const embeddingRows = trainedRows(EMBEDDING_MODULE);
   const headRows = trainedRows(HEAD_MODULE) ?? (followsEmbedding ? embeddingRows : undefined);
   const [byToken, byWidth] = embeddingParts.map((part) => part && transposed(part));

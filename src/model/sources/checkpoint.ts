@@ -34,7 +34,8 @@ export async function inspectCheckpoint(files: ModelFiles, bits: Bits, limit: Me
   const stored = new Map(
     shards.flatMap(({ file, tensors }) => tensors.map((tensor) => [tensor.name, { ...tensor, file }])),
   );
-  const [embedding, head] = [stored.get(EMBEDDING), stored.get(HEAD)];
+  const embedding = stored.get(EMBEDDING);
+  const head = stored.get(HEAD);
   // Merging a LoRA that trained the head unties it, and leaves the config as it was.
   const isUntied = architecture.tiedHead && embedding && head && !(await repeatsEmbedding(files, embedding, head));
   const layout = layoutOf(isUntied ? { ...architecture, tiedHead: false } : architecture, bits);

@@ -25,14 +25,19 @@ export class DownloadStash {
   of(hash: string, size: number): Stash | undefined {
     if (size < LEAST_BYTES) return undefined;
     const { name } = this;
-    let [offset, pendingBytes, writtenAt] = [0, 0, performance.now()];
+    let offset = 0;
+    let pendingBytes = 0;
+    let writtenAt = performance.now();
     const pending: Uint8Array[] = [];
     const url = () => cacheUrl(`${hash}/${offset}`);
     const stored = async () =>
       this.isUsable ? (await caches.match(url(), { cacheName: name }))?.arrayBuffer() : undefined;
     const write = async () => {
-      const [key, piece] = [url(), new Blob(pending.splice(0) as BlobPart[])];
-      [offset, pendingBytes, writtenAt] = [offset + piece.size, 0, performance.now()];
+      const key = url();
+      const piece = new Blob(pending.splice(0) as BlobPart[]);
+      offset = offset + piece.size;
+      pendingBytes = 0;
+      writtenAt = performance.now();
       if (!this.isUsable || piece.size === 0) return;
       await caches
         .open(name)

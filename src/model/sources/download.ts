@@ -48,7 +48,8 @@ async function* remainder(files: HubFiles, file: string, offset: number): AsyncG
 
 /** A whole file of the Hub. It ends only if its size and hash are those that the Hub lists, and throws otherwise. */
 export async function* verifiedDownload(files: HubFiles, file: string, stash?: Stash): AsyncGenerator<Uint8Array> {
-  const [size, expected] = [files.sizes.get(file) ?? 0, files.hashes.get(file) ?? ''];
+  const size = files.sizes.get(file) ?? 0;
+  const expected = files.hashes.get(file) ?? '';
   // Small files are known by their git hash.
   const hash = expected.length === 64 ? await createSHA256() : (await createSHA1()).update(`blob ${size}\0`);
   let received = 0;

@@ -56,7 +56,7 @@ export function taggedFiles<Files extends ModelFiles>(files: Files, tag: string 
       `It has no GGUF file ${tag}. ${others.length > 0 ? `It has ${others.join(', ')}.` : 'Leave out the tag.'}`,
     );
   }
-  return { ...files, sizes: new Map([...files.sizes].filter(([file]) => wanted.some((own) => own.file === file))) };
+  return { ...files, sizes: new Map([...files.sizes].filter(([file]) => wanted.some((entry) => entry.file === file))) };
 }
 
 function taggedOnnx<Files extends ModelFiles>(files: Files, tag: string): Files {

@@ -2,7 +2,8 @@ import type { Random } from '../../stats/random';
 import { integers } from '../../stats/series';
 import { DIGITS, type Family } from './family';
 
-const [PLAIN, REVERSED] = ['add:', 'add reversed:'];
+const PLAIN = 'add:';
+const REVERSED = 'add reversed:';
 
 /** Which pairs of digits a column may hold. Column 0 is the units. */
 const CARRIES: { name: string; allows: (total: number, column: number) => boolean }[] = [
@@ -13,7 +14,8 @@ const CARRIES: { name: string; allows: (total: number, column: number) => boolea
 
 function drawColumn(allows: (total: number) => boolean, lowest: number, random: Random): number[] {
   for (;;) {
-    const [a, b] = [random.int(lowest, 9), random.int(lowest, 9)];
+    const a = random.int(lowest, 9);
+    const b = random.int(lowest, 9);
     if (allows(a + b)) return [a, b];
   }
 }
@@ -69,11 +71,12 @@ export const addition: Family = {
     const columns = integers(0, length - 1).map((column) =>
       drawColumn((total) => allows(total, column), column > 0 && column === length - 1 ? 1 : 0, random),
     );
-    const [a, b] = [0, 1].map((row) =>
-      turned(columns, isReversed)
-        .map((column) => column[row])
-        .join(''),
-    );
+    const a = turned(columns, isReversed)
+      .map((column) => column[0])
+      .join('');
+    const b = turned(columns, isReversed)
+      .map((column) => column[1])
+      .join('');
     return `${isReversed ? REVERSED : PLAIN} ${a} + ${b}`;
   },
 

@@ -1,7 +1,9 @@
 import type { Random } from '../../stats/random';
 import { DEEPER, oneOf, repeated, spaced, symbolsIn, type Family } from './family';
 
-const [ONE_KIND, SEVERAL_KINDS, NEXT_CLOSER] = [1, 2, 3];
+const ONE_KIND = 1;
+const SEVERAL_KINDS = 2;
+const NEXT_CLOSER = 3;
 const OPENERS = ['(', '[', '{'];
 const CLOSERS = [')', ']', '}'];
 const VERDICTS = ['no', 'yes'];

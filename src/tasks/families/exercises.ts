@@ -74,7 +74,8 @@ export function exercises(family: Family, settings: ItemSettings, side: Side): I
       const id = `s${seed}-t${cell.type}-l${cell.length}-i${index}`;
       const { long } = family;
       if (long && cell.length > MOST_STEPS) {
-        const [type, context] = [long.sharesWith(cell.type), Math.floor(index / ITEMS_TO_A_CONTEXT)];
+        const type = long.sharesWith(cell.type);
+        const context = Math.floor(index / ITEMS_TO_A_CONTEXT);
         const base = `s${seed}-t${type}-l${cell.length}-c${context}`;
         const question = long.draw(cell, seededRandom(side, base), ITEMS_TO_A_CONTEXT)[index % ITEMS_TO_A_CONTEXT];
         const query = solved(family, cell, question, scratchpad);

@@ -28,8 +28,11 @@ function withOneSlip({ answer, form }: Solution, random: Random): string[] {
     symbols.filter(
       (symbol) => symbol !== answer[place] && (form.take === 'one' || symbol.length === answer[place].length),
     );
-  const own = others(answer);
-  return answer.with(place, random.pick(own.length > 0 && random.float() < 0.8 ? own : others(form.options)));
+  const wrongOnes = others(answer);
+  return answer.with(
+    place,
+    random.pick(wrongOnes.length > 0 && random.float() < 0.8 ? wrongOnes : others(form.options)),
+  );
 }
 
 /** All that the families have in common: prompts, answer modes and scoring. */

@@ -61,7 +61,8 @@ export interface Family {
   rules?: Record<string, SurfaceRule & { answer(question: string): string | undefined }>;
 }
 
-export const [ANSWER_CUE, STEPS_CUE] = ['; answer:', '; steps:'];
+export const ANSWER_CUE = '; answer:';
+export const STEPS_CUE = '; steps:';
 
 /** For tasks that two layers do not learn. */
 export const DEEPER: Starter = { layers: 3, learningRate: 0.003, steps: 3000 };

@@ -2,14 +2,18 @@ import type { Random } from '../../stats/random';
 import { integers } from '../../stats/series';
 import { DEEPER, repeated, NAMES, oneOf, spaced, type Family } from './family';
 
-const [FIRST, MIDDLE, LAST, TWO_HOPS] = [1, 2, 3, 4];
+const FIRST = 1;
+const MIDDLE = 2;
+const LAST = 3;
+const TWO_HOPS = 4;
 
 const pairsOf = (question: string) =>
   [...question.matchAll(/(\w+) is (\w+)/g)].map(([, key, value]) => ({ key, value }));
 
 /** With as many syllables as keep them easy to draw without repeats. */
 function longNames(count: number, random: Random): string[] {
-  const [names, syllables] = [new Set<string>(), count > 1024 ? 3 : 2];
+  const names = new Set<string>();
+  const syllables = count > 1024 ? 3 : 2;
   while (names.size < count) names.add(repeated(syllables, () => random.pick(NAMES)).join(''));
   return [...names];
 }

@@ -20,10 +20,8 @@ export function marksOf(family: Family, { question, steps }: SolvedQuestion): Ma
     steps: startsOf(wordsOf(steps), 1, 0),
     answer: startsOf(answer, form.separator.length, steps === undefined ? 0 : `${steps}${ANSWER_CUE} `.length),
   };
-  const [symbols, places] = [
-    [...wordsOf(steps), ...answer],
-    [...starts.steps, ...starts.answer],
-  ];
+  const symbols = [...wordsOf(steps), ...answer];
+  const places = [...starts.steps, ...starts.answer];
   return [
     ...(family.marks?.(question, starts) ?? []),
     ...places.flatMap((before, index) => [

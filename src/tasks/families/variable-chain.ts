@@ -2,7 +2,10 @@ import type { Random } from '../../stats/random';
 import { integers } from '../../stats/series';
 import { DEEPER, DIGITS, NAMES, oneOf, spaced, type Family } from './family';
 
-const [ORDERED, SHUFFLED, DISTRACTORS, NEGATION] = [1, 2, 3, 4];
+const ORDERED = 1;
+const SHUFFLED = 2;
+const DISTRACTORS = 3;
+const NEGATION = 4;
 const TRUTHS = ['false', 'true'];
 const opposite = (truth: string) => (truth === 'true' ? 'false' : 'true');
 const isValue = (word: string) => DIGITS.includes(word) || TRUTHS.includes(word);

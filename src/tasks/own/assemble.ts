@@ -31,7 +31,7 @@ const shortened = (text: string, most: number) =>
 
 function assertWithinLimits(drawn: Drawn[], { typeNames }: About): void {
   const lengths = new Set(drawn.map(({ length }) => length));
-  const longest = (key: 'question' | 'answer') => drawn.reduce((most, own) => Math.max(most, own[key].length), 0);
+  const longest = (key: 'question' | 'answer') => drawn.reduce((most, asked) => Math.max(most, asked[key].length), 0);
   const limits: [found: number, most: number, what: string, advice: string][] = [
     [typeNames.length, OWN_LIMITS.types, 'types', 'Merge some.'],
     [Math.max(...lengths), ITEM_LIMITS.ownLength, 'as a length', 'Count in larger units.'],
@@ -71,16 +71,16 @@ function split(drawn: Drawn[], keyOf: (question: string) => string): OwnCell[] {
 
 /** Where a few answers serve a whole type, they are its options. Capitals do not tell options apart. */
 function withOptions(drawn: Drawn[]): Drawn[] {
-  return [...groupBy(drawn, ({ type }) => type).values()].flatMap((own) => {
-    const spellings = new Map(own.map(({ answer }) => [answer.toLowerCase(), answer]));
+  return [...groupBy(drawn, ({ type }) => type).values()].flatMap((ofType) => {
+    const spellings = new Map(ofType.map(({ answer }) => [answer.toLowerCase(), answer]));
     const options = [...spellings.values()].sort();
-    const areFew = options.length > 1 && options.length <= Math.min(MAX_LABELS, own.length / ROWS_PER_OPTION);
+    const areFew = options.length > 1 && options.length <= Math.min(MAX_LABELS, ofType.length / ROWS_PER_OPTION);
     const among = (asked: Drawn) => ({
       ...asked,
       answer: spellings.get(asked.answer.toLowerCase()) ?? asked.answer,
       options,
     });
-    return own.map((asked) => (areFew && !asked.options ? among(asked) : asked));
+    return ofType.map((asked) => (areFew && !asked.options ? among(asked) : asked));
   });
 }
 
@@ -92,7 +92,7 @@ function labelsOf(drawn: Drawn[]): Outline['labels'] {
   if (byName.size > OWN_LIMITS.labels)
     throw new Error(`It has ${byName.size} labels, and the limit is ${OWN_LIMITS.labels}.`);
   return [...byName].map(([name, lists]) => {
-    const values = lists.flatMap(([, own]) => own);
+    const values = lists.flatMap(([, labelValues]) => labelValues);
     const isFlag = values.every((value) => value === 0 || value === 1);
     return { name, kind: isFlag ? 'flag' : values.every((value) => typeof value === 'number') ? 'number' : 'class' };
   });
@@ -103,18 +103,18 @@ export function assemble(about: About, given: Drawn[]): OwnTask {
   const drawn = withOptions(given);
   const cells = split(drawn, sideKeyFor(about.source));
   const types = about.typeNames.map((name, place) => {
-    const own = cells.filter(({ type }) => type === place + 1);
-    const { test, training } = own[Math.min(2, own.length - 1)];
-    const testOnly = own.flatMap((cell) => (cell.training.length === 0 ? [cell.length] : []));
+    const ofType = cells.filter(({ type }) => type === place + 1);
+    const { test, training } = ofType[Math.min(2, ofType.length - 1)];
+    const testOnly = ofType.flatMap((cell) => (cell.training.length === 0 ? [cell.length] : []));
     const [{ question, answer }] = [...training, ...test];
     return {
       name: shortened(name, OWN_LIMITS.name),
       sketch: { given: shortened(question, SKETCH_CHARACTERS), answer: shortened(answer, SKETCH_CHARACTERS - 2) },
-      lengths: own.map(({ length }) => length),
+      lengths: ofType.map(({ length }) => length),
       ...(testOnly.length > 0 && { testOnly }),
       ...(about.source === 'question file' && {
-        kept: own.map((cell) => cell.test.length),
-        all: own.map((cell) => cell.test.length + cell.training.length),
+        kept: ofType.map((cell) => cell.test.length),
+        all: ofType.map((cell) => cell.test.length + cell.training.length),
       }),
     };
   });
@@ -138,6 +138,6 @@ const ownTaskSchema = z.object({
 
 /** Undefined unless it is whole. */
 export function parseOwnTask(json: unknown): OwnTask | undefined {
-  const own = ownTaskSchema.safeParse(json).data;
-  return own && hashOf(own.cells) === own.outline.hash ? own : undefined;
+  const parsed = ownTaskSchema.safeParse(json).data;
+  return parsed && hashOf(parsed.cells) === parsed.outline.hash ? parsed : undefined;
 }

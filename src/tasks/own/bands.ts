@@ -8,7 +8,8 @@ const EVEN_BANDS = 12;
 
 /** A power of two, or else the number with the fewest digits, that a band of lengths reaches or nearly reaches. */
 function roundestIn(band: number[]): number {
-  const [low, high] = [band[0], band[band.length - 1] * 1.02];
+  const low = band[0];
+  const high = band[band.length - 1] * 1.02;
   const middle = median(band);
   const round = [2 ** Math.round(Math.log2(middle)), ...[1, 2, 3].map((digits) => Number(middle.toPrecision(digits)))];
   return round.find((length) => Number.isInteger(length) && length >= low && length <= high) ?? Math.round(middle);

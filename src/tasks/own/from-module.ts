@@ -33,7 +33,9 @@ const moduleSchema = z.object({
     .array(z.int(LENGTHS_RULE).nonnegative().max(ITEM_LIMITS.ownLength), LENGTHS_RULE)
     .min(2)
     .max(OWN_LIMITS.lengths)
-    .refine((own) => own.every((length, place) => place === 0 || length >= own[place - 1] + Number(own.length > 2))),
+    .refine((lengths) =>
+      lengths.every((length, place) => place === 0 || length >= lengths[place - 1] + Number(lengths.length > 2)),
+    ),
   item: z.literal(true, 'must be a function that returns { question, answer }'),
 });
 
@@ -115,7 +117,8 @@ function taskIn(sandbox: Sandbox, openAgain: () => Sandbox, rounds: number): Own
   }
 
   // Afresh and backwards, so that any state which the module keeps between items shows.
-  const [again, all] = [openAgain(), [...drawn.values()]];
+  const again = openAgain();
+  const all = [...drawn.values()];
   const stride = Math.ceil(all.length / RECHECKED);
   for (const { item, round } of all.toReversed().filter((_, place) => place % stride === 0)) {
     if (JSON.stringify(itemOf(again, item, round)) === JSON.stringify(item)) continue;

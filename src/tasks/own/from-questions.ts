@@ -23,10 +23,10 @@ export function taskOfQuestions({ name, questions }: Pick<QuestionSet, 'name' | 
   );
   const bands = bandsOf(questions.map(({ length = 0 }) => length));
   const banded = questions.map((asked) => ({ ...asked, length: bands.get(asked.length ?? 0) }));
-  const drawn = withoutRepeats(withSharedAnswers(banded)).map((own) => ({
-    type: 1 + typeNames.indexOf(own.type ?? untyped),
-    length: own.length ?? 0,
-    ...answerKeyOf(own, {}),
+  const drawn = withoutRepeats(withSharedAnswers(banded)).map((question) => ({
+    type: 1 + typeNames.indexOf(question.type ?? untyped),
+    length: question.length ?? 0,
+    ...answerKeyOf(question, {}),
   }));
   return assemble({ title: name, source: 'question file', instructions: '', typeNames }, drawn);
 }

@@ -47,7 +47,8 @@ function itemsOf(
   const orders = new Map<string, Asked[]>();
 
   function orderIn(cell: Cell): Asked[] {
-    const [key, { test = [], training = [] } = {}] = [cellKey(cell), byKey.get(cellKey(cell))];
+    const key = cellKey(cell);
+    const { test = [], training = [] } = byKey.get(cellKey(cell)) ?? {};
     const parts = side === 'training' ? [training] : settings.askAll ? [test, training] : [test];
     const order = orders.get(key) ?? parts.flatMap((part) => seededRandom(seed, side, key).shuffled(part));
     if (order.length === 0) {
@@ -64,10 +65,8 @@ function itemsOf(
     const stocked = (alignment === 'aligned' ? tested : seen)
       .flatMap((length) => byKey.get(cellKey({ type, length })) ?? [])
       .filter(({ training }) => training.length > 0);
-    const [random, study] = [
-      seededRandom(side, seed, type, index, 'study'),
-      new Map<string, z.infer<typeof solvedSchema>>(),
-    ];
+    const random = seededRandom(side, seed, type, index, 'study');
+    const study = new Map<string, z.infer<typeof solvedSchema>>();
     for (let draws = 0; stocked.length > 0 && study.size < studyCount && draws < 20 * studyCount; draws++) {
       const { length, training } = random.pick(stocked);
       const { question, answer } = random.pick(training);
@@ -113,11 +112,14 @@ export function ownGridTask(outline: Outline, cellsOf: () => OwnCell[] | undefin
   const { title, source, isClosed, isLong } = outline;
   const end = answerEnd(outline.hasLines);
   const types = outline.types.map(({ name, sketch, lengths, testOnly }, place): ItemType => {
-    const [shortest, longest] = [lengths[0], lengths[lengths.length - 1]];
+    const shortest = lengths[0];
+    const longest = lengths[lengths.length - 1];
     return { type: place + 1, name, sketch, lengths, testOnly, shortest, longest, published: [shortest, longest] };
   });
-  const lengths = [...new Set(outline.types.flatMap((own) => own.lengths))].sort((a, b) => a - b);
-  const [first, middle, last] = [0, (lengths.length - 1) >> 1, lengths.length - 1].map((place) => lengths[place]);
+  const lengths = [...new Set(outline.types.flatMap((type) => type.lengths))].sort((a, b) => a - b);
+  const first = lengths[0];
+  const middle = lengths[(lengths.length - 1) >> 1];
+  const last = lengths[lengths.length - 1];
   const seen: [number, number] = [first, middle];
   const fullest = Math.max(...outline.types.flatMap(({ all }) => all ?? PER_CELL.module));
   const items = (side: 'test' | 'training') => (settings: ItemSettings) => {
@@ -168,8 +170,8 @@ export function ownGridTask(outline: Outline, cellsOf: () => OwnCell[] | undefin
     },
     itemSchema: ownItemSchema,
     questionsIn({ type, length }) {
-      const { lengths: own, kept, all } = outline.types[type - 1];
-      return kept && all && { kept: kept[own.indexOf(length)], all: all[own.indexOf(length)] };
+      const { lengths: ofType, kept, all } = outline.types[type - 1];
+      return kept && all && { kept: kept[ofType.indexOf(length)], all: all[ofType.indexOf(length)] };
     },
     sharedStart: ({ type }, { prompt }) => (prompt === 'mind' ? type : undefined),
     testItems: items('test'),

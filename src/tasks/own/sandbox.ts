@@ -52,7 +52,8 @@ export async function emptySandbox(): Promise<(code: string) => Sandbox> {
   const wasmMemory = new WebAssembly.Memory({ initial: 256, maximum: Math.floor(SANDBOX_LIMITS.bytes / PAGE_BYTES) });
   const runtime = (await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }))).newRuntime();
   const context = runtime.newContext();
-  let [work, deadline] = [0, Infinity];
+  let work = 0;
+  let deadline = Infinity;
   runtime.setMaxStackSize(STACK_BYTES);
   runtime.setInterruptHandler(() => ++work > 0 && performance.now() > deadline);
   runtime.setModuleLoader((name) => ({

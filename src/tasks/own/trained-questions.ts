@@ -45,11 +45,11 @@ export function addTrainedHashes(task: TaskName, hashes: string[]): void {
 
 /** Those that a model of this task may have been trained on. Undefined for a task that is no file, or not known. */
 export function trainedHashes(task: TaskName | undefined): Set<string> | undefined {
-  const own = task === undefined || byTask.has(task) ? undefined : ownTaskOf(task);
-  if (task && own?.outline.source === 'question file')
+  const ownTask = task === undefined || byTask.has(task) ? undefined : ownTaskOf(task);
+  if (task && ownTask?.outline.source === 'question file')
     addTrainedHashes(
       task,
-      own.cells.flatMap(({ training }) => training.flatMap(({ question }) => hashesOf(question))),
+      ownTask.cells.flatMap(({ training }) => training.flatMap(({ question }) => hashesOf(question))),
     );
   return task === undefined ? undefined : byTask.get(task);
 }
@@ -67,29 +67,29 @@ const derived = new Map<string, TaskName>();
  * that the model never saw: as many as before, or with `askAll` all of them.
  */
 export function unseenTask(task: TaskName, trainedOn: TaskName | undefined, askAll = false): TaskName {
-  const own = ownTaskOf(task);
+  const ownTask = ownTaskOf(task);
   const hashes = task === trainedOn ? undefined : trainedHashes(trainedOn);
-  if (own?.outline.source !== 'question file' || !hashes) return task;
+  if (ownTask?.outline.source !== 'question file' || !hashes) return task;
   const id = `${task} ${trainedOn} ${askAll}`;
   const known = derived.get(id);
   if (known) return known;
 
   const isSeen = ({ question }: Asked) => isTrained(question, hashes);
-  const leaks = own.cells.some(({ test, training }) => test.some(isSeen) || (askAll && training.some(isSeen)));
-  const cells = own.cells.map((cell): OwnCell => {
+  const leaks = ownTask.cells.some(({ test, training }) => test.some(isSeen) || (askAll && training.some(isSeen)));
+  const cells = ownTask.cells.map((cell): OwnCell => {
     const all = [...cell.test, ...cell.training];
     const test = new Set(all.filter((asked) => !isSeen(asked)).slice(0, askAll ? Infinity : cell.test.length));
     return { ...cell, test: [...test], training: all.filter((asked) => !test.has(asked) && !askAll) };
   });
   if (cells.every(({ test }) => test.length === 0))
-    throw new Error(`This model was trained on every question of “${own.outline.title}”, so none is left to ask.`);
-  const types = own.outline.types.map((type, place) => {
+    throw new Error(`This model was trained on every question of “${ownTask.outline.title}”, so none is left to ask.`);
+  const types = ownTask.outline.types.map((type, place) => {
     const ofType = cells.filter((cell) => cell.type === place + 1);
     const kept = ofType.map(({ test }) => test.length);
     return { ...type, kept, all: askAll ? kept : type.all };
   });
-  const title = `${own.outline.title.slice(0, 50)}, unseen`;
-  const name = leaks ? addOwnTask({ outline: { ...own.outline, title, types, hash: hashOf(cells) }, cells }) : task;
+  const title = `${ownTask.outline.title.slice(0, 50)}, unseen`;
+  const name = leaks ? addOwnTask({ outline: { ...ownTask.outline, title, types, hash: hashOf(cells) }, cells }) : task;
   derived.set(id, name);
   return name;
 }

@@ -5,7 +5,7 @@ import { longestOf } from '../grid';
 import { cellSchema, gridTask, itemShape } from '../grid-task';
 import { isContent, wordsOf } from '../scoring/words';
 import { guessingChance, solvingRules, SURFACE_RULES } from './baselines';
-import { alignmentOf, LABELS, marksOf } from './course';
+import { alignmentOf, LABELS, marksOf } from './labels';
 import { parseFormula } from './formula';
 import { ItemGenerator, type PremiseItem } from './generator';
 import { workedInstructions } from './instructions';
@@ -38,7 +38,7 @@ export const premiseSelection = gridTask<PremiseItem>({
     grammar: 'name unused premises',
     keys: 'the hypothesis’s terms',
   },
-  types: INFERENCE_TYPES.map((own) => ({ ...own, note: `${own.pattern}. An arrow is a chain of “all” premises.` })),
+  types: INFERENCE_TYPES.map((type) => ({ ...type, note: `${type.pattern}. An arrow is a chain of “all” premises.` })),
   // With one distractor, naming the first premise is right half the time.
   checkup: { types: [2], baseSize: 3 },
   rules: SURFACE_RULES,

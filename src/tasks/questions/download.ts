@@ -29,8 +29,10 @@ const PUBLIC_HOSTS: QuestionHosts = {
   files: 'https://raw.githubusercontent.com',
 };
 /** The viewer gives at most 100 rows a request. */
-const [PAGE_ROWS, PAGES] = [100, 10];
-const [TRIES, SILENT_TRIES] = [4, 2];
+const PAGE_ROWS = 100;
+const PAGES = 10;
+const TRIES = 4;
+const SILENT_TRIES = 2;
 /** The viewer limits the rate for minutes, and does not say for how long. These tries take about six. */
 const TRIES_WHEN_LIMITED = 11;
 const WAIT_MS = { mostGuessed: 60_000, mostAsked: 300_000 };

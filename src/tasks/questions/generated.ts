@@ -73,7 +73,8 @@ const GENERATORS = {
     name: 'Entailment',
     types: ORDERS,
     draw(type, length, random) {
-      const [person, roles] = [random.pick([...WOMEN, ...MEN]), some(ROLES, length + 1, random)];
+      const person = random.pick([...WOMEN, ...MEN]);
+      const roles = some(ROLES, length + 1, random);
       const follows = random.float() < 0.5;
       const rules = roles
         .slice(1)
@@ -97,8 +98,8 @@ const GENERATORS = {
     name: 'Reference',
     types: ['She', 'He'],
     draw(type, length, random) {
-      const [own, others] = type === 0 ? [WOMEN, MEN] : [MEN, WOMEN];
-      const answer = random.pick(own);
+      const [sameSex, others] = type === 0 ? [WOMEN, MEN] : [MEN, WOMEN];
+      const answer = random.pick(sameSex);
       const people = random.shuffled([answer, ...some(others, length, random)]);
       const pronoun = type === 0 ? 'she' : 'he';
       const party = `${people.slice(0, -1).join(', ')} and ${people[length]}`;
@@ -110,7 +111,8 @@ const GENERATORS = {
     name: 'Lookup in context',
     types: ['Fact first', 'Fact last'],
     draw(type, length, random) {
-      const [people, colours] = [some([...WOMEN, ...MEN], length + 1, random), some(COLOURS, length + 1, random)];
+      const people = some([...WOMEN, ...MEN], length + 1, random);
+      const colours = some(COLOURS, length + 1, random);
       const asked = type === 0 ? 0 : length;
       return {
         context: people.map((person, index) => `The bag of ${person} is ${colours[index]}.`).join(' '),

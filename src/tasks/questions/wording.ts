@@ -77,7 +77,7 @@ export function candidatesOf(asked: Question, set: Labelled): string[] | undefin
   const isTrueOrFalse =
     SIDES.includes(names[0]) &&
     ['true', 'false'].every((word) => new RegExp(`\\b${word}\\b`, 'i').test(asked.question));
-  return names.map((own) => own[isTrueOrFalse ? 1 : 0]);
+  return names.map((spellings) => spellings[isTrueOrFalse ? 1 : 0]);
 }
 
 /** Of a right answer by guessing among the candidates. */

@@ -142,7 +142,8 @@ export function firstOption(text: string, options: string[][], search: Search): 
     return { start, end, option: isImplied ? 1 - value : undefined };
   }
   const offered = offeredWith(text, affirmed, place);
-  const isWhole = () => standsAlone(text, offered) && affirmed.some((own) => own.value === value && own.isWhole());
+  const isWhole = () =>
+    standsAlone(text, offered) && affirmed.some((mention) => mention.value === value && mention.isWhole());
   const isChosen = !differ(offered) && (search.strictness === 'words' || isWhole());
   return { start, end, option: isChosen ? value : undefined };
 }

@@ -30,17 +30,21 @@ export const NUMBER_WORDS: Record<string, number> = {
   million: 1e6,
   billion: 1e9,
 };
-const [UNIT, SCALE] = [`(?:${SMALL.slice(1, 10).join('|')})`, '(?:hundred|thousand|million|billion)'];
+const UNIT = `(?:${SMALL.slice(1, 10).join('|')})`;
+const SCALE = '(?:hundred|thousand|million|billion)';
 const UNDER_100 = String.raw`(?:(?:${TENS.join('|')})(?:[- ]${UNIT})?|${SMALL.join('|')})\b`;
 export const SPELLED = String.raw`\b${UNDER_100}(?:(?: ${SCALE}){1,2}(?:(?: and)? ${UNDER_100})?){0,8}`;
 export const SCALED = String.raw`^ (${SCALE})\b`;
 
 function spelledValue(words: string): string {
-  let [total, group] = [0, 0];
+  let total = 0;
+  let group = 0;
   for (const word of words.toLowerCase().split(/ and |[- ]/)) {
     const value = NUMBER_WORDS[word];
-    if (value > 100) [total, group] = [total + group * value, 0];
-    else group = value === 100 ? 100 * group : group + value;
+    if (value > 100) {
+      total = total + group * value;
+      group = 0;
+    } else group = value === 100 ? 100 * group : group + value;
   }
   return String(total + group);
 }
@@ -86,7 +90,9 @@ export function statedNumber(text: string, question: string): StatedNumber | und
   const opening = numbers.slice(0, 1).find((number) => isOpening(text, number));
   const lastPlace = (pattern: string) =>
     matchesOf(pattern, text).findLast(({ index }) => index < (numbers.at(-1)?.start ?? 0))?.index ?? -1;
-  const [equals, conclusion, result] = ['=', PATTERNS.conclusion, PATTERNS.resultWord].map(lastPlace);
+  const equals = lastPlace('=');
+  const conclusion = lastPlace(PATTERNS.conclusion);
+  const result = lastPlace(PATTERNS.resultWord);
   const following = (place: number) => (place < 0 ? [] : numbers.filter(({ start }) => start > place));
   const concluded = following(conclusion > equals ? Math.max(conclusion, result) : -1);
   const chosen =

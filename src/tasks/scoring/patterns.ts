@@ -2,7 +2,8 @@
 
 /** In Python, `$` also matches before a last newline. */
 const END = String.raw`(?![\s\S])`;
-const [SIGN, CURRENCY] = ['[-−–]', String.raw`(?:\\?\$|[€£¥])?`];
+const SIGN = '[-−–]';
+const CURRENCY = String.raw`(?:\\?\$|[€£¥])?`;
 const THOUSANDS = String.raw`(?:,(?:\\!)?|\{,\}|\\,|[ \u00a0\u202f])`;
 const FRACTION = String.raw`(?:\d+ ?)?\\[dt]?frac(?:\{${SIGN}?\d+\}\{\d+\}|\d\d)|(?:\d+ (?=\d\d?\/))?\d+\/[1-9]\d*`;
 const EXPONENT = String.raw`[eE][-+]?\d+| ?(?:[×x*]|\\times|\\cdot) ?10\^(?:\{-?\d+\}|-?\d+)`;

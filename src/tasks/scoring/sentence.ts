@@ -78,7 +78,10 @@ export function isWholePhrase(text: string, span: Span, answer: string, question
   const earlier = lead.split(clauseBreak).toReversed();
   const [headText, breakBefore = '', previousText = ''] = earlier;
   const [tailText, breakAfter = '', nextText = ''] = rest.replace(/^['’]s\b/, '').split(clauseBreak);
-  const [head, previous, tail, next] = [headText, previousText, tailText, nextText].map(keysOf);
+  const head = keysOf(headText);
+  const previous = keysOf(previousText);
+  const tail = keysOf(tailText);
+  const next = keysOf(nextText);
   if (head.includes('or') || retractions.includes(next[0])) return false;
   const isSettled = conclusions.includes(previous[0]) && previous.length === 1;
   if (!isSettled && hasRival(head, earlier.slice(1).map(keysOf), keysOf(answer))) return false;
@@ -101,7 +104,7 @@ export function isWholePhrase(text: string, span: Span, answer: string, question
   }
   const asked = keysOf(question);
   const stems = new Set(asked.map((word) => word.slice(0, STEM)));
-  const own = keysOf(answer);
-  const isAsked = (word: string) => stems.has(word.slice(0, STEM)) && !own.includes(word);
+  const answerWords = keysOf(answer);
+  const isAsked = (word: string) => stems.has(word.slice(0, STEM)) && !answerWords.includes(word);
   return leadsUp(head, isAsked) && trailsOff(head, tail, asked, isAsked);
 }

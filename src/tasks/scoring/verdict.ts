@@ -67,8 +67,11 @@ function optionsOf(key: AnswerKey, question: string, choices: string[]): { names
     (offersLetters && fits(`(?<![a-z])${letter} ?[).:] `, question));
   const lettered = choices.length > 0 ? letteredNames(choices) : LETTERS.filter(isOffered).map((letter) => [letter]);
   if (letterOf(answer) && (lettered.length > 1 || accepted.length > 0)) {
-    const own = lettered.filter(([letter]) => isRight(letter));
-    return { names: [[...right, ...own.flat()], ...lettered.filter((names) => !own.includes(names))], isClosed: true };
+    const rightOnes = lettered.filter(([letter]) => isRight(letter));
+    return {
+      names: [[...right, ...rightOnes.flat()], ...lettered.filter((names) => !rightOnes.includes(names))],
+      isClosed: true,
+    };
   }
   const side = sideOf(answer);
   if (side && !isCased && [...right, ...wrong].every(sideOf))

@@ -10,18 +10,19 @@
     type CheckupRow,
   } from '../../figures/checkup-text';
   import { changesOf, regressionOf } from '../../analysis/checkup/changes';
-  import { findingOf, type Examined, type Finding } from '../../analysis/checkup/findings';
+  import { findingOf, type CheckupAnswers, type Finding } from '../../analysis/checkup/findings';
   import { resultsOf } from '../../analysis/checkup/search';
   import Plot from '../results/Plot.svelte';
 
   /** With an `earlier` one, the two are compared. */
-  const { title, examined, earlier }: { title: string; examined: Examined; earlier?: Examined } = $props();
+  const { title, examined, earlier }: { title: string; examined: CheckupAnswers; earlier?: CheckupAnswers } = $props();
 
   /** A round adds to one task, so the others' findings stand. */
   const known = new WeakMap<object, Finding & { tooLong?: number }>();
   const findings = $derived(
     examined.head.experiments.map((experiment) => {
-      const [results, last] = [resultsOf(experiment, examined.results), known.get(experiment)];
+      const results = resultsOf(experiment, examined.results);
+      const last = known.get(experiment);
       const tooLong = examined.head.tooLong?.[experiment.task];
       const finding =
         last?.n === results.length && last.tooLong === tooLong

@@ -14,7 +14,7 @@
     const stored = await Promise.all(ids.map((id) => browserStore.read(id, false)));
     if (stored.length !== 2 || stored.some(({ entry }) => entry.kind !== Checkup.kind))
       throw new Error('Tick two checkups, and nothing else.');
-    const [a, b] = stored.map((own) => new Checkup(own, workers.openProbes));
+    const [a, b] = stored.map((stored) => new Checkup(stored, workers.openProbes));
     // It throws if they have nothing in common.
     changesOf(a, b);
     return [a, b];

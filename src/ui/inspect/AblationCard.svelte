@@ -37,7 +37,7 @@
   });
 
   function toggled<Part>(parts: Part[], part: Part): Part[] | undefined {
-    const others = parts.filter((own) => String(own) !== String(part));
+    const others = parts.filter((ablated) => String(ablated) !== String(part));
     const next = others.length < parts.length ? others : [...parts, part];
     return next.length > 0 ? next : undefined;
   }

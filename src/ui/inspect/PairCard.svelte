@@ -23,8 +23,8 @@
 
   async function compare(...wanted: [RunSpec, Posed, string][]) {
     const found: Written[] = [];
-    for (const [own, ...asked] of wanted)
-      await inspect.withModel(own, async (bench) => found.push(await written(bench, ...asked)));
+    for (const [spec, ...asked] of wanted)
+      await inspect.withModel(spec, async (bench) => found.push(await written(bench, ...asked)));
     if (found.length === wanted.length) sides = found;
   }
 

@@ -37,7 +37,7 @@
     const { picked } = attempt;
     attempt = {
       ...attempt,
-      picked: picked.includes(premise) ? picked.filter((own) => own !== premise) : [...picked, premise],
+      picked: picked.includes(premise) ? picked.filter((other) => other !== premise) : [...picked, premise],
     };
   }
 </script>
@@ -45,7 +45,7 @@
 <section class="card" aria-label="The problem">
   <header>
     <h2>Which <Term name="premise" text="premises" /> prove that <em>{puzzle.hypothesis}</em>?</h2>
-    <Segmented label="Whose answer" {options} bind:value={() => shown, (own) => (shown = own ?? shown)} />
+    <Segmented label="Whose answer" {options} bind:value={() => shown, (picked) => (shown = picked ?? shown)} />
   </header>
   <div class="tools">
     <p role="status">

@@ -79,7 +79,8 @@ export class InspectSession {
   isAsking = $state(false);
   readonly posed = $derived.by(() =>
     check(() => {
-      const [spec, { problem }] = [this.session.settled, this.session.checked];
+      const spec = this.session.settled;
+      const { problem } = this.session.checked;
       const closed = withoutInternals(this.session.engine, 'it cannot be inspected');
       if (closed) throw new Error(`${closed} Choose another model.`);
       if (!spec || !this.problem) throw new Error(problem ?? '');
@@ -117,8 +118,8 @@ export class InspectSession {
   /** The answer, unless the problem or the model has changed since. */
   get current(): Inspected | undefined {
     const { answered, posed, session } = this;
-    const asked = (own?: Posed, { model, adapter, bits }: Experiment = session.draft) =>
-      JSON.stringify([own?.request, model, adapter, bits]);
+    const asked = (posed?: Posed, { model, adapter, bits }: Experiment = session.draft) =>
+      JSON.stringify([posed?.request, model, adapter, bits]);
     const isSame = answered && asked(answered.posed, answered.spec.experiment) === asked(posed.valid);
     // Another folder may have the same name.
     return isSame && answered.folders.every((folder, place) => folder === this.folders[place]) ? answered : undefined;
@@ -126,13 +127,15 @@ export class InspectSession {
 
   /** Whether the answer on show is from before the intervention's last change. */
   get isOutdated(): boolean {
-    const [{ current }, wanted] = [this, this.session.settled?.experiment];
+    const { current } = this;
+    const wanted = this.session.settled?.experiment;
     return !!current && !!wanted && interventionOf(current.spec.experiment) !== interventionOf(wanted);
   }
 
   /** The run on show, if it has activations of the model that answered. */
   get teacher() {
-    const [{ shown }, { answered }] = [this.session, this];
+    const { shown } = this.session;
+    const { answered } = this;
     const isSame = shown && answered && isSameModel(shown.job.model, recordOf(answered.model, answered.spec.recipe));
     const isOfTask = shown?.job.spec.experiment.task === answered?.spec.experiment.task;
     return isSame && isOfTask && shown.job.hasActivations && !interventionName(shown.job.spec.experiment)
@@ -146,7 +149,8 @@ export class InspectSession {
 
   /** What the user typed stays. A problem that was drawn gives way to one that the chosen model can read. */
   suit(experiment: Experiment): void {
-    [this.error, this.cell] = [undefined, nearestCell(experiment, this.cell)];
+    this.error = undefined;
+    this.cell = nearestCell(experiment, this.cell);
     if (!this.isTyped && this.drawnFor !== wordingOf(experiment)) this.draw(this.cell, 'premises');
   }
 
@@ -161,12 +165,10 @@ export class InspectSession {
   draw(wanted = this.cell, kind = this.problem?.kind): void {
     const experiment = this.session.settled?.experiment;
     if (!experiment) return;
-    [this.cell, this.drawnFor, this.error, this.answered] = [
-      nearestCell(experiment, wanted),
-      wordingOf(experiment),
-      undefined,
-      undefined,
-    ];
+    this.cell = nearestCell(experiment, wanted);
+    this.drawnFor = wordingOf(experiment);
+    this.error = undefined;
+    this.answered = undefined;
     const { valid: item, problem } = check(() =>
       TASKS[experiment.task].testItems(experiment).item(this.cell, this.drawn++),
     );
@@ -192,9 +194,12 @@ export class InspectSession {
       const isSet = JSON.stringify(experiment) === JSON.stringify(session.settled?.experiment);
       if (session.shown?.job.spec.experiment.model === experiment.model) session.draft = experiment;
       else if (!isSet) await session.setUp(() => experiment);
-      [this.problem, this.drawnFor, this.answered] = [problem, wordingOf(experiment), undefined];
+      this.problem = problem;
+      this.drawnFor = wordingOf(experiment);
+      this.answered = undefined;
       // An item of a run is not the user's own writing.
-      [this.cell, this.asDrawn] = [cell, isTyped ? '' : JSON.stringify(this.problem)];
+      this.cell = cell;
+      this.asDrawn = isTyped ? '' : JSON.stringify(this.problem);
       if (await session.shelf.isAtHand({ experiment })) await this.ask();
     } catch (error) {
       this.error = `Cannot open the link: ${messageOf(error)}`;
@@ -202,10 +207,12 @@ export class InspectSession {
   }
 
   async ask(): Promise<void> {
-    const [spec, posed] = [this.session.settled, this.posed.valid];
+    const spec = this.session.settled;
+    const posed = this.posed.valid;
     if (!spec || !posed) return;
     this.isAsking = true;
-    const [known, isEdited] = [this.current?.plain, interventionName(spec.experiment) !== undefined];
+    const known = this.current?.plain;
+    const isEdited = interventionName(spec.experiment) !== undefined;
     await this.withModel(spec, async (bench) => {
       const changes = (await prepareIntervention(bench, workers.openProbes, spec))(this.cell, posed.gold);
       const plain = isEdited && (known ?? (await transcribe(bench, posed.request)));
@@ -225,7 +232,8 @@ export class InspectSession {
         plain: plain || read,
         firstWrong,
       };
-      [this.glimpse, this.position] = [first, first.position];
+      this.glimpse = first;
+      this.position = first.position;
     });
     if (this.current && spec.recipe && !this.teacher && !isEdited) await this.session.start('first-picture');
     this.isAsking = false;
@@ -260,8 +268,8 @@ export class InspectSession {
     const { host } = this.session;
     if (host.isBusy) return;
     this.error = undefined;
-    const loan = (this.loan = host.borrow('Inspect', (own) =>
-      useNative(own, spec, { earlier }, (ready) => work({ ...ready, isCancelled: () => own.isCancelled })),
+    const loan = (this.loan = host.borrow('Inspect', (loan) =>
+      useNative(loan, spec, { earlier }, (ready) => work({ ...ready, isCancelled: () => loan.isCancelled })),
     ));
     await loan.ended.catch((error: unknown) => (this.error = messageOf(error)));
     if (this.loan === loan) this.loan = undefined;
@@ -274,6 +282,7 @@ function nearestCell(experiment: Experiment, wanted: Cell): Cell {
   return { type, length };
 }
 
-const interventionOf = (experiment: Experiment) => JSON.stringify(INTERVENTION_SETTINGS.map((own) => experiment[own]));
+const interventionOf = (experiment: Experiment) =>
+  JSON.stringify(INTERVENTION_SETTINGS.map((name) => experiment[name]));
 const wordingOf = ({ task, terms, prompt, baseSize, layout }: Experiment) =>
   [task, terms, prompt, baseSize, layout === 'chat'].join();

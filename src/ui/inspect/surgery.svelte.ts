@@ -46,11 +46,9 @@ export class Surgery {
     const right = markedAnswer(posed, plain.completion.text)?.right;
     const { ablation = 'zero' } = this.inspect.session.draft;
     return this.inspect.withModel(spec, async (bench) => {
-      const [{ passage }, own] = [
-        await this.read(bench, undefined, right),
-        { ...spec, experiment: { ...spec.experiment, ablation } },
-      ];
-      await sweepAblations(bench, own, passage, (map) => (this.ablated = { kind: ablation, map }));
+      const { passage } = await this.read(bench, undefined, right);
+      const ablated = { ...spec, experiment: { ...spec.experiment, ablation } };
+      await sweepAblations(bench, ablated, passage, (map) => (this.ablated = { kind: ablation, map }));
     });
   }
 
@@ -60,7 +58,8 @@ export class Surgery {
     return this.inspect.withModel(this.answered.spec, async (bench) => {
       if (text === this.answered.posed.request.prompt.text) throw new Declined('Change something in the prompt first.');
       const answer = await this.answerTo(bench, text);
-      const [changed, original] = [await this.read(bench, text), await this.read(bench)];
+      const changed = await this.read(bench, text);
+      const original = await this.read(bench);
       const patching: Patching = {
         text,
         pieces: changed.pieces,
@@ -77,7 +76,8 @@ export class Surgery {
     const donor = patch?.donor;
     if (!patching || !patch || donor === undefined) return;
     await this.inspect.withModel(this.answered.spec, async (bench) => {
-      const [{ tokens }, { width }] = [patching.passages[1], bench.info];
+      const { tokens } = patching.passages[1];
+      const { width } = bench.info;
       const [{ rows }] = await traced(bench, [{ tokens, tapped: { site: 'residual', positions: [donor] } }]);
       const edits = [{ ...patch, shift: rows[0].slice(layer * width, (layer + 1) * width) }];
       this.patching = {

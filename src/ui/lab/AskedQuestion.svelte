@@ -8,14 +8,14 @@
   const SHOWN_CHARACTERS = 5000;
   const { text, replyOpening } = $derived(questionPrompt(asked, prompting));
   const shared = $derived(prompting.instructions.trim());
-  const own = $derived(text.slice(shared.length) + (replyOpening ? `\n\n${replyOpening}` : ''));
+  const rest = $derived(text.slice(shared.length) + (replyOpening ? `\n\n${replyOpening}` : ''));
   const cut = (long: string) => (long.length > SHOWN_CHARACTERS ? `${long.slice(0, SHOWN_CHARACTERS)}…` : long);
-  const startAtEnd = (element: HTMLElement) => void (own && element.scrollTo(0, element.scrollHeight));
+  const startAtEnd = (element: HTMLElement) => void (rest && element.scrollTo(0, element.scrollHeight));
 </script>
 
 <article>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-  <p class="prompt" tabindex="0" {@attach startAtEnd}><span>{shared}</span>{cut(own)}</p>
+  <p class="prompt" tabindex="0" {@attach startAtEnd}><span>{shared}</span>{cut(rest)}</p>
   <p class="accepted">
     <span class="note">{asked.needsAll ? 'Right with all of' : 'Right with'}</span>
     {#each acceptedAnswers(asked, set) as answer, index (index)}<b>{cut(answer)}</b>{/each}

@@ -23,7 +23,7 @@
     file: File;
     /** Without it, the file is read as a task for `ontask`. */
     prompting?: PromptSettings;
-    ontask?: (own: OwnTask) => void;
+    ontask?: (ownTask: OwnTask) => void;
     /** It gets no set if the user cancels. */
     ondone: (set?: QuestionSet) => void;
   }
@@ -64,8 +64,10 @@
   function open(corrections: TableOptions) {
     const options = (given = { ...given, ...corrections });
     const use = (opened: Preview) => {
-      if (opened.columns.join() !== preview?.columns.join())
-        [preset, mapping] = [typeof opened.reading === 'string' ? opened.reading : '', opened.mapping];
+      if (opened.columns.join() !== preview?.columns.join()) {
+        preset = typeof opened.reading === 'string' ? opened.reading : '';
+        mapping = opened.mapping;
+      }
       preview = opened;
     };
     show(reader.open(file, options), use, `Cannot read ${file.name}: `);
@@ -79,7 +81,8 @@
 
   $effect(() => {
     if (!preview) return;
-    const [reading, options] = [preset || $state.snapshot(mapping), { answerKey, lists }];
+    const reading = preset || $state.snapshot(mapping);
+    const options = { answerKey, lists };
     show(
       Promise.all([reader.read(reading, options), ontask && reader.readTask(reading, options)]),
       (found) => ([read, task] = found),
@@ -100,20 +103,20 @@
       />
     {/if}
     {#if header !== undefined}
-      <Choice label="Header" options={headers} bind:value={() => header, (own) => open({ header: own })} />
+      <Choice label="Header" options={headers} bind:value={() => header, (picked) => open({ header: picked })} />
     {/if}
     {#if encoding ?? (problem && !preview)}
       <Choice
         label="Encoding"
         options={optionsOf<string>(ENCODINGS)}
-        bind:value={() => encoding ?? '', (own) => open({ encoding: own })}
+        bind:value={() => encoding ?? '', (picked) => open({ encoding: picked })}
       />
     {/if}
     {#if !preset && mapping.includes('choices')}
       <Choice
         label="An answer names an option by"
         options={optionsOf(ANSWER_KEYS)}
-        bind:value={() => answerKey ?? read?.answerKey ?? 'letter', (own) => (answerKey = own)}
+        bind:value={() => answerKey ?? read?.answerKey ?? 'letter', (picked) => (answerKey = picked)}
       />
     {/if}
     {#if listKinds.length > 0}

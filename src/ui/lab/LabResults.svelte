@@ -20,7 +20,8 @@
   const lensItem = $derived(picked && list.inCell.includes(picked) ? picked : list.shown.at(0));
 
   const figureFits = $derived.by((): Fit<unknown>[] => {
-    const [{ analyses }, focus] = [current, { ...lab.focus }];
+    const { analyses } = current;
+    const focus = { ...lab.focus };
     const positions = [focus.position, ...TOKEN_POSITIONS.filter((position) => position !== focus.position)];
     return {
       transfer: [analyses.transfer(focus)],
@@ -35,7 +36,8 @@
     return [...figureFits, ...sets.map(({ name }) => current.analyses.verdicts(name, { ...lab.focus }))];
   });
   $effect(() => {
-    const [{ fits }, shown] = [current, wanted];
+    const { fits } = current;
+    const shown = wanted;
     untrack(() => fits.want(shown));
   });
   $effect(() => {

@@ -32,7 +32,8 @@
   );
 
   function save() {
-    const [job, focus] = [shown?.job, $state.snapshot(lab.focus)];
+    const job = shown?.job;
+    const focus = $state.snapshot(lab.focus);
     if (!job) return;
     void saving.run(async () => {
       const fitted = job.head.file?.focus ?? focus;

@@ -2,7 +2,8 @@ import type { Scope } from '../../jobs/lab/divisions';
 import type { LabResult } from '../../jobs/lab/examination';
 import { groupBy } from '../../stats/series';
 
-const [FIRST_PAGE, PAGE] = [5, 20];
+const FIRST_PAGE = 5;
+const PAGE = 20;
 
 /** Which of a run's items are listed. Each scope has its own. */
 export class ItemList {
@@ -23,7 +24,7 @@ export class ItemList {
   private readonly matching = $derived.by(() => {
     const ofKind = this.inCell.filter(({ correct }) => this.kind === 'all' || correct === (this.kind === 'right'));
     return [...groupBy(ofKind, ({ set }) => set).values()]
-      .flatMap((own) => own.map((result, turn) => ({ result, turn })))
+      .flatMap((ofSet) => ofSet.map((result, turn) => ({ result, turn })))
       .sort((a, b) => a.turn - b.turn)
       .map(({ result }) => result);
   });

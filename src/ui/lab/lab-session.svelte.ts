@@ -94,8 +94,11 @@ export class LabSession extends PageDesk<LabRun> {
       const closed = withoutInternals(this.session.engine, 'it cannot be probed');
       if (closed) throw new Error(`${closed} Choose another model.`);
       const { model, adapter, bits, backend } = this.session.draft;
-      const own = { ...$state.snapshot(this.draft), ...(this.recipe && { perSet: this.tinyPerSet }) };
-      const settings = parseLabSettings({ ...own, model, adapter, bits, backend }, labelIn(labSettingsSchema.shape));
+      const drafted = { ...$state.snapshot(this.draft), ...(this.recipe && { perSet: this.tinyPerSet }) };
+      const settings = parseLabSettings(
+        { ...drafted, model, adapter, bits, backend },
+        labelIn(labSettingsSchema.shape),
+      );
       assertRunnable(this.sources, settings, this.recipe);
       if (this.shape) assertStoreFits(this.shape, settings.sites, itemCount(this.sources, settings.perSet));
       return settings;
@@ -170,11 +173,11 @@ export class LabSession extends PageDesk<LabRun> {
   }
 
   /** So that Run asks the same again. */
-  private takeSettings({ settings: { model, adapter, bits, backend, ...own }, sources }: LabHead): void {
+  private takeSettings({ settings: { model, adapter, bits, backend, ...asking }, sources }: LabHead): void {
     if (this.session.draft.model !== model || this.session.isRemote) this.session.chooseModel(model);
     Object.assign(this.session.draft, { adapter, bits, backend });
-    if (this.recipe) this.tinyPerSet = own.perSet;
+    if (this.recipe) this.tinyPerSet = asking.perSet;
     else if (sources.length > 0) this.sets.restore(sources);
-    this.draft = { ...structuredClone(own), perSet: this.recipe ? this.draft.perSet : own.perSet };
+    this.draft = { ...structuredClone(asking), perSet: this.recipe ? this.draft.perSet : asking.perSet };
   }
 }

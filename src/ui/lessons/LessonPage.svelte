@@ -209,7 +209,7 @@
   <div class="columns">
     <div>
       {@render model()}
-      {#each taken.questions as own, index (own)}{@render question(index, readings?.[index])}{/each}
+      {#each taken.questions as asked, index (asked)}{@render question(index, readings?.[index])}{/each}
     </div>
     <div class="live">
       {@render progress()}

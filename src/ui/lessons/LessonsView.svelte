@@ -36,11 +36,13 @@
   const LAST_SLIDE = 98;
 
   /** A teacher's own lesson, as its link has it. It comes after the others. */
-  let own = $state(inTab.get('own-lesson') || undefined);
-  const ownLesson = $derived(own === undefined ? undefined : check(() => parseLesson(unpackFromLink(own ?? ''))).valid);
+  let ownLink = $state(inTab.get('own-lesson') || undefined);
+  const ownLesson = $derived(
+    ownLink === undefined ? undefined : check(() => parseLesson(unpackFromLink(ownLink ?? ''))).valid,
+  );
   const course = $derived([
     ...[...BUILT_IN_LESSONS].map(([name, { title }]) => ({ title, address: addressOf('lessons', name) })),
-    ...(ownLesson ? [{ title: ownLesson.title, address: `${addressOf('lessons')}?x=${own ?? ''}` }] : []),
+    ...(ownLesson ? [{ title: ownLesson.title, address: `${addressOf('lessons')}?x=${ownLink ?? ''}` }] : []),
   ]);
 
   /** An address that names none goes back to the last one. */
@@ -83,7 +85,7 @@
     if (!taken || currentAddress().view !== 'lessons') return;
     inTab.set('lesson', address);
     inTab.set('slide', withSlide('', slide));
-    if (packed !== undefined) inTab.set('own-lesson', (own = packed));
+    if (packed !== undefined) inTab.set('own-lesson', (ownLink = packed));
     history.replaceState(undefined, '', withSlide(address, slide));
   });
 

@@ -26,7 +26,7 @@ export type Card = ReturnType<typeof cardsOf>[number];
 export function cardsOf({ lesson: { figures } }: LessonSession, arms: Arm[]) {
   const written = arms.some((arm) => arm.written);
   const joint = figures.filter((figure) => figure === 'lengths' || (figure === 'attention' && written));
-  const own = arms.flatMap((arm) => {
+  const ofArms = arms.flatMap((arm) => {
     const isDrawn: Partial<Record<string, boolean>> = {
       lengths: false,
       attention: false,
@@ -36,7 +36,7 @@ export function cardsOf({ lesson: { figures } }: LessonSession, arms: Arm[]) {
     };
     return figures.filter((figure) => isDrawn[figure] ?? true).map((figure) => ({ figure, arm }));
   });
-  return [...joint.map((figure) => ({ figure, arm: arms[0] })), ...own].map((card, place) => ({
+  return [...joint.map((figure) => ({ figure, arm: arms[0] })), ...ofArms].map((card, place) => ({
     ...card,
     key: `${place} ${card.figure}`,
   }));

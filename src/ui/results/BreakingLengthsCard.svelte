@@ -11,7 +11,7 @@
   const rows = $derived(
     sides
       .flatMap(({ name, answersBySeed }, side) =>
-        breakingLengths(task, answersBySeed).map((own) => ({ ...own, name, side })),
+        breakingLengths(task, answersBySeed).map((found) => ({ ...found, name, side })),
       )
       .sort((a, b) => a.type - b.type),
   );

@@ -36,7 +36,7 @@
     <h2>What can a probe read?</h2>
     <Segmented
       label="Probe target"
-      options={TARGETS.map((own) => [own, TARGET_NAMES[own]] as const)}
+      options={TARGETS.map((name) => [name, TARGET_NAMES[name]] as const)}
       bind:value={() => target, (chosen) => (target = chosen ?? target)}
     />
   </header>

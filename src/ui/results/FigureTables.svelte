@@ -2,8 +2,8 @@
   import type { Figure } from '../../figures/figure';
   import { tablesOf } from '../../figures/table';
 
-  const { label, drawn }: { label: string; drawn: Figure } = $props();
-  const tables = $derived(tablesOf(drawn));
+  const { label, figure }: { label: string; figure: Figure } = $props();
+  const tables = $derived(tablesOf(figure));
 </script>
 
 {#if tables.length === 0}<p class="empty">There are no numbers yet.</p>{/if}

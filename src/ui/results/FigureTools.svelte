@@ -50,7 +50,10 @@
   <button class="quiet" aria-label="PNG: {label}" onclick={() => save('png')}>PNG</button>
 </div>
 {#if isTable && drawn}
-  {#await import('./FigureTables.svelte') then { default: FigureTables }}<FigureTables {label} {drawn} />{/await}
+  {#await import('./FigureTables.svelte') then { default: FigureTables }}<FigureTables
+      {label}
+      figure={figure({ ...canvas, isUnfolded: true })}
+    />{/await}
 {/if}
 
 <style>

@@ -46,7 +46,7 @@
     <h2>Where does it fail?</h2>
     <div class="tools">
       {@render children?.()}
-      {#if hasMeasures}<MeasureChoice {task} bind:measure={() => measure, (own) => (wanted = own)} />{/if}
+      {#if hasMeasures}<MeasureChoice {task} bind:measure={() => measure, (picked) => (wanted = picked)} />{/if}
     </div>
   </header>
   <Heatmap

@@ -7,4 +7,8 @@
   let { task, measure = $bindable() }: { task: TaskName; measure: Measure } = $props();
 </script>
 
-<Choice label="Show" options={measuresOf(task).map((own) => [own, measureTitle(own)] as const)} bind:value={measure} />
+<Choice
+  label="Show"
+  options={measuresOf(task).map((name) => [name, measureTitle(name)] as const)}
+  bind:value={measure}
+/>

@@ -10,7 +10,8 @@
 
   const held = $derived(session.shelf.heldQwen);
   const experiment = $derived($state.snapshot(session.draftFor(held ?? QWEN_Q8.id)));
-  const [size, smallerSize] = [QWEN_Q8, QWEN_Q4].map((model) => formatBytes(downloadBytes(model, DEFAULT_BITS)));
+  const size = formatBytes(downloadBytes(QWEN_Q8, DEFAULT_BITS));
+  const smallerSize = formatBytes(downloadBytes(QWEN_Q4, DEFAULT_BITS));
   const run = (changes?: Partial<Experiment>) => void session.runOrOriginal({ ...experiment, ...changes });
 </script>
 

@@ -71,7 +71,7 @@
     const { cell, legendGroup: group } = pointed;
     if (cell) oncell?.(cell);
     if (group !== undefined)
-      hidden = hidden.includes(group) ? hidden.filter((own) => own !== group) : [...hidden, group];
+      hidden = hidden.includes(group) ? hidden.filter((other) => other !== group) : [...hidden, group];
   }
 
   function onkeydown(event: KeyboardEvent) {
@@ -93,7 +93,8 @@
     } = drawn.layout;
     const across = (canvas.width - l - r) / grid.columns.length;
     const down = ((canvas.height - t - b) * (1 - (yaxis?.domain?.[0] ?? 0))) / grid.rows.length;
-    const [left, top] = [l + cursor.column * across, t + cursor.row * down];
+    const left = l + cursor.column * across;
+    const top = t + cursor.row * down;
     return { left: scale * left, top: scale * top, width: scale * across, height: scale * down };
   });
 </script>

@@ -19,7 +19,8 @@
   }
 
   const exports = $derived.by(() => {
-    const [hasItems, hasActivations] = [Boolean(run?.results.length), run?.job.hasActivations];
+    const hasItems = Boolean(run?.results.length);
+    const hasActivations = run?.job.hasActivations;
     const entry = (kind: ExportKind, caption: string, hint: string) => ({ caption, hint, act: () => save(kind) });
     return [
       entry('report', 'HTML report', 'One file with the figures, to send or print'),
@@ -27,7 +28,7 @@
       hasItems && entry('items', 'Items as CSV', 'Every prompt and answer'),
       hasActivations && entry('withActivations', 'Run with activations', 'Larger. It can be probed anew'),
       hasActivations && entry('activations', 'Activations as safetensors', 'For your own probes in Python'),
-    ].filter((own) => typeof own === 'object');
+    ].filter((offered) => typeof offered === 'object');
   });
 </script>
 

@@ -14,7 +14,7 @@ const STEPS: Partial<Record<string, [down: number, across: number]>> = {
 
 /** Where a key takes the keyboard's place among the cells that exist. Undefined for a key that moves nothing. */
 export function cursorAfter({ cells }: Pick<Grid, 'cells'>, from: Cursor | undefined, key: string): Cursor | undefined {
-  const all = cells.flatMap((own, row) => own.flatMap((cell, column) => (cell ? [{ row, column }] : [])));
+  const all = cells.flatMap((other, row) => other.flatMap((cell, column) => (cell ? [{ row, column }] : [])));
   const step = STEPS[key];
   if (key === 'End') return all.at(-1);
   if (key === 'Home' || (step && !from)) return all.at(0);

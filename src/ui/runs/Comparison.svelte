@@ -32,10 +32,10 @@
 {#if arms.length < 2}<p class="note">To compare, tick runs that differ in more than their seeds.</p>{/if}
 <div class="figures even">
   {#each named as { name, difference, spec, answersBySeed } (name)}
-    {const own = $derived(
+    {const shownMeasure = $derived(
       measuresOf(spec.experiment.task).includes(measure) && hasItems({ spec, answersBySeed }) ? measure : EXACT,
     )}
-    {const spread = $derived(spreadOf({ spec, answersBySeed }, undefined, own))}
+    {const spread = $derived(spreadOf({ spec, answersBySeed }, undefined, shownMeasure))}
     <section class="card" aria-label="Run {name}">
       <header>
         <h2>Run {name} <span class="note">{difference}</span></h2>
@@ -47,7 +47,7 @@
           </p>
         {/if}
       </header>
-      <Heatmap label="Run {name} by type and length" {spec} lead={difference} measure={own} {answersBySeed} />
+      <Heatmap label="Run {name} by type and length" {spec} lead={difference} measure={shownMeasure} {answersBySeed} />
     </section>
   {/each}
 </div>

@@ -53,11 +53,12 @@ export class Inventory {
 
   /** A file that is refused changes nothing. */
   async import(files: File[]): Promise<void> {
-    [this.isImporting, this.outcomes] = [true, []];
+    this.isImporting = true;
+    this.outcomes = [];
     // lm-eval names the model in a file beside its samples.
     const results = files.find(({ name, size }) => LM_EVAL_RESULTS.test(name) && size < MAX_RESULTS_BYTES);
     const model = results && files.length > 1 ? modelInResults(await results.text()) : undefined;
-    for (const file of files.filter((own) => !(model && own === results))) {
+    for (const file of files.filter((file) => !(model && file === results))) {
       await this.attempt(`Cannot open ${file.name}`, async () => {
         assertRunSize(file.size);
         const {

@@ -20,7 +20,9 @@
   const { session, isBase = false }: { session: ModelChooser; isBase?: boolean } = $props();
   const shelf = $derived(session.shelf);
   // No Hub id or folder name has a slash in front.
-  const [OTHER, FOLDER, ENDPOINT] = ['/other', '/folder', '/endpoint'];
+  const OTHER = '/other';
+  const FOLDER = '/folder';
+  const ENDPOINT = '/endpoint';
   const isRemote = $derived(session.draft.endpoint !== undefined);
   let typing = $state(false);
   let folderInput: FileInput;

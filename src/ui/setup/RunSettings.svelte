@@ -26,10 +26,10 @@
 
   const twin = $derived.by(() => {
     const { prompt } = session.draft;
-    const own = session.recipe;
-    if (!own || own.prompt === prompt) return undefined;
+    const recipe = session.recipe;
+    if (!recipe || recipe.prompt === prompt) return undefined;
     return [...EMBEDDED_RECIPES].find(
-      ([, other]) => other.prompt === prompt && other.task === own.task && other.regime === own.regime,
+      ([, other]) => other.prompt === prompt && other.task === recipe.task && other.regime === recipe.regime,
     )?.[0];
   });
 

@@ -38,7 +38,7 @@
   const usePreset = (name?: string) => name && Object.assign(draft, settingsOf(name));
 
   function chooseItems(name: string) {
-    const set = itemSets.find((own) => own.name === name);
+    const set = itemSets.find((itemSet) => itemSet.name === name);
     draft = set ? withItemSet(draft, set) : withTask(draft, draft.task);
   }
 </script>

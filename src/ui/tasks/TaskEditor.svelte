@@ -29,33 +29,33 @@
   let reader: ReturnType<typeof readInWorker> | undefined;
 
   /** Only the last request's outcome counts, and an earlier one's worker is ended. */
-  function read(use: (own: OwnTask) => void, rounds?: number) {
+  function read(use: (ownTask: OwnTask) => void, rounds?: number) {
     reader?.close();
-    const own = (reader = readInWorker(code, rounds));
-    void own
+    const reading = (reader = readInWorker(code, rounds));
+    void reading
 
       .then(
-        (task) => own === reader && ((problem = undefined), use(task)),
-        (error: unknown) => own === reader && (problem = messageOf(error)),
+        (task) => reading === reader && ((problem = undefined), use(task)),
+        (error: unknown) => reading === reader && (problem = messageOf(error)),
       )
-      .finally(() => own === reader && (isDrawing = false));
+      .finally(() => reading === reader && (isDrawing = false));
   }
 
   $effect(() => {
     if (from) return;
     void code;
-    const timer = setTimeout(() => isDrawing || read((own) => (preview = own), PREVIEW_ROUNDS), TYPING_MS);
+    const timer = setTimeout(() => isDrawing || read((ownTask) => (preview = ownTask), PREVIEW_ROUNDS), TYPING_MS);
     return () => clearTimeout(timer);
   });
 
-  function finish(own: OwnTask, source?: string) {
-    editing.onuse(taskShelf.add(own, source));
+  function finish(ownTask: OwnTask, source?: string) {
+    editing.onuse(taskShelf.add(ownTask, source));
     dialog.close();
   }
 
   function use() {
     isDrawing = true;
-    read((own) => finish(own, code));
+    read((ownTask) => finish(ownTask, code));
   }
 
   async function open([file]: File[]) {
@@ -65,7 +65,9 @@
     else {
       const { text } = await decodeText(new Uint8Array(await file.arrayBuffer()));
       reader?.close();
-      [from, code, isDrawing] = [file.name, text, false];
+      from = file.name;
+      code = text;
+      isDrawing = false;
       preview = problem = reader = undefined;
     }
   }

@@ -2,14 +2,14 @@
   import type { OwnTask } from '../../tasks/own/outline';
   import { clipped, counted } from '../../text/units';
 
-  const { own }: { own: OwnTask } = $props();
+  const { own: ownTask }: { own: OwnTask } = $props();
 
   const SHOWN_CHARACTERS = 160;
 
-  const { title, types } = $derived(own.outline);
+  const { title, types } = $derived(ownTask.outline);
   /** Each type's shortest, middle and longest. */
   const shown = $derived(
-    own.cells.filter(({ type, length }) => {
+    ownTask.cells.filter(({ type, length }) => {
       const { lengths } = types[type - 1];
       return [0, lengths.length >> 1, lengths.length - 1].includes(lengths.indexOf(length));
     }),

@@ -22,7 +22,7 @@ class TaskShelf {
   // Where storage is blocked, nothing can have been saved.
   readonly loaded = listSavedTasks().then(
     (stored) => {
-      for (const { own } of stored) addOwnTask(own);
+      for (const { own: ownTask } of stored) addOwnTask(ownTask);
       this.saved = [...stored, ...this.saved];
     },
     () => undefined,
@@ -41,10 +41,11 @@ class TaskShelf {
     if (!this.named(task)) assertHasItems(task);
   }
 
-  add(own: OwnTask, code?: string): TaskName {
-    const name = addOwnTask(own);
-    const task = { name, savedAt: Date.now(), own, code: code ?? this.named(name)?.code };
-    [this.saved, this.problem] = [[...this.saved.filter((other) => other.name !== name), task], undefined];
+  add(ownTask: OwnTask, code?: string): TaskName {
+    const name = addOwnTask(ownTask);
+    const task = { name, savedAt: Date.now(), own: ownTask, code: code ?? this.named(name)?.code };
+    this.saved = [...this.saved.filter((other) => other.name !== name), task];
+    this.problem = undefined;
     saveTask(task).catch((error: unknown) => {
       this.problem = `This browser could not store the task (${messageOf(error)}), so it lasts for this visit.`;
     });
@@ -53,8 +54,8 @@ class TaskShelf {
 
   /** Lists a task that came with a model. */
   keep(task: TaskName | undefined): void {
-    const own = task === undefined || this.named(task) ? undefined : ownTaskOf(task);
-    if (own) this.add(own);
+    const ownTask = task === undefined || this.named(task) ? undefined : ownTaskOf(task);
+    if (ownTask) this.add(ownTask);
   }
 
   async delete(task: TaskName): Promise<void> {

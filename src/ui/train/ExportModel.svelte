@@ -2,7 +2,7 @@
   import { blobsOf } from '../../model/sources/files';
   import { ownTaskOf } from '../../tasks/registry';
   import type { TaskSettings } from '../../tasks/settings';
-  import type { ModelBytes } from '../../training/course';
+  import type { ModelBytes } from '../../training/setup';
   import { sharedFiles } from '../../training/task-file';
   import { downloadFolder } from '../downloads';
 

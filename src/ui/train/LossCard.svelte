@@ -3,7 +3,7 @@
   import type { AnyRecipe } from '../../experiments/training-plan';
   import { recentLoss, type SeedProgress } from '../../analysis/training-report';
   import { mean } from '../../stats/series';
-  import { cellKey } from '../../tasks/grid';
+  import { cellKey, type Cell } from '../../tasks/grid';
   import { formatPercent } from '../../text/units';
   import { trainedCells } from '../../training/recipe';
   import { stepsOf } from '../../training/tuning';
@@ -28,9 +28,9 @@
   const trained = $derived(new Set(trainedCells(recipe).map(cellKey)));
 
   function accuracy(isSeen: boolean) {
-    const [spread, before] = [arm, step ? untuned : undefined].map(
-      (own) => own && spreadOf(own, (cell) => trained.has(cellKey(cell)) === isSeen),
-    );
+    const isWanted = (cell: Cell) => trained.has(cellKey(cell)) === isSeen;
+    const spread = spreadOf(arm, isWanted);
+    const before = step && untuned ? spreadOf(untuned, isWanted) : undefined;
     if (!spread) return { value: '–' };
     const range = `${formatPercent(spread.low).slice(0, -1)}–${formatPercent(spread.high)}`;
     return {
@@ -43,7 +43,9 @@
   const losses = $derived(
     seeds
       .filter(({ seed, losses }) =>
-        replay.shown.some((own) => own.seed === seed && own.step > 0 && own.step <= losses.length),
+        replay.shown.some(
+          (checkpoint) => checkpoint.seed === seed && checkpoint.step > 0 && checkpoint.step <= losses.length,
+        ),
       )
       .map(({ losses }) => recentLoss(losses.slice(0, step))),
   );

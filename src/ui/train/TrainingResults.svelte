@@ -28,7 +28,9 @@
   const arm = $derived(pooledTests(plan, checkpoints, undefined, isTuning(recipe) ? 0 : undefined));
   const spec = $derived(arm.spec);
   const untuned = $derived(tested.filter(({ step }) => step === 0));
-  const curves = $derived(checkpoints.flatMap((own) => own.curves.filter((curve) => curve.target === target)));
+  const curves = $derived(
+    checkpoints.flatMap((checkpoint) => checkpoint.curves.filter((curve) => curve.target === target)),
+  );
   const NO_CURVES = {
     before: 'A linear probe reads each layer at each checkpoint. Its curve appears here.',
     testing: 'The probes are fitted when this test is done.',

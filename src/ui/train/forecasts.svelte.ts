@@ -35,18 +35,20 @@ export function forecastsOf(source: () => { session: Session; training: Training
     return device && isQuiet ? whenQuiet(() => session.clock.time(device)) : undefined;
   });
   $effect(() => {
-    const [own, shape] = [plans, architecture];
+    const planned = plans;
+    const shape = architecture;
     return whenQuiet(() => {
       let isCurrent = true;
-      const all = Promise.all(own.map((each) => planWork(each, shape).catch(messageOf)));
-      void all.then((work) => isCurrent && (worked = { plans: own, work }));
+      const all = Promise.all(planned.map((each) => planWork(each, shape).catch(messageOf)));
+      void all.then((work) => isCurrent && (worked = { plans: planned, work }));
       return () => (isCurrent = false);
     });
   });
 
   const times = $derived(
-    plans.map((own, place) => {
-      const [work, speed] = [worked?.plans === plans && worked.work[place], session.clock.speedOf(deviceOf(own))];
+    plans.map((plan, place) => {
+      const work = worked?.plans === plans && worked.work[place];
+      const speed = session.clock.speedOf(deviceOf(plan));
       return typeof work === 'number' && speed ? formatDuration(work / speed) : undefined;
     }),
   );

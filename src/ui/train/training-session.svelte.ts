@@ -140,10 +140,12 @@ export class TrainingSession extends PageDesk<TrainingStudy> {
 
   /** The page holds one pretrained model at a time, unless both are at work. */
   private saveMemory(): void {
-    const [own, { host, shelf }] = [this.host, this.session];
+    const trainingHost = this.host;
+    const { host, shelf } = this.session;
     const recipe = this.desk.active?.plan.recipe;
-    if (own.phase?.name === 'reading' && recipe && isTuning(recipe) && host.ready && !host.isBusy) host.unload();
-    if (!own.phase) void shelf.refreshCached();
-    if (own.ready && !own.isBusy) own.unload();
+    if (trainingHost.phase?.name === 'reading' && recipe && isTuning(recipe) && host.ready && !host.isBusy)
+      host.unload();
+    if (!trainingHost.phase) void shelf.refreshCached();
+    if (trainingHost.ready && !trainingHost.isBusy) trainingHost.unload();
   }
 }

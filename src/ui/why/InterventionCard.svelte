@@ -66,7 +66,7 @@
           <p>
             {comparisonSummary(
               comparison,
-              names.map((own) => `“${own}”`),
+              names.map((side) => `“${side}”`),
             )}
           </p>
           <Plot

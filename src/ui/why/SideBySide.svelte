@@ -36,7 +36,7 @@
   Each row shows what the model reads as it writes one token, in
   <select aria-label="Layer of the attention" bind:value={layer}>
     <option value="all">all layers</option>
-    {#each integers(1, layers) as own (own)}<option value={own}>layer {own}</option>{/each}
+    {#each integers(1, layers) as choice (choice)}<option value={choice}>layer {choice}</option>{/each}
   </select>. Where an answer follows its question’s order, as in a sum, a model that keeps its place draws straight
   lines.
 </p>

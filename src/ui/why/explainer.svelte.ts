@@ -34,7 +34,8 @@ class Explainer {
   }
 
   useLabels(file: LabelFile | undefined): void {
-    [this.file, this.error] = [file, undefined];
+    this.file = file;
+    this.error = undefined;
     [this.label] = Object.keys(this.labels);
     this.maps.clear();
   }
@@ -49,7 +50,8 @@ class Explainer {
 
   /** What the tab on show needs. */
   measure(): Promise<void> {
-    const [{ tab, label, file }, { spec, model }] = [this, this.run];
+    const { tab, label, file } = this;
+    const { spec, model } = this.run;
     const work = async (bench: Workbench) => {
       if (tab === 'stopping') return void (this.stopping = await measureStopping(bench, spec));
       const map = await mapLabel(bench, workers.openProbes, { spec, label, file });
@@ -58,7 +60,8 @@ class Explainer {
     const onProgress = (done: number, total: number) =>
       (this.progress = done < total ? `Reading ${done} of ${total} items…` : 'Fitting…');
     return this.session.desk.borrow(async (loan) => {
-      [this.progress, this.error] = ['Starting…', undefined];
+      this.progress = 'Starting…';
+      this.error = undefined;
       await useNative(loan, spec, { earlier: model }, (ready) =>
         work({ ...ready, onProgress, isCancelled: () => loan.isCancelled }),
       ).catch((error: unknown) => (this.error = loan.isCancelled ? 'It was stopped.' : messageOf(error)));
@@ -70,7 +73,7 @@ class Explainer {
 const explainers = new WeakMap<GridRun, Explainer>();
 
 export function explainerOf(session: Session, run: GridRun): Explainer {
-  const own = explainers.get(run) ?? lasting(() => new Explainer(session, run));
-  explainers.set(run, own);
-  return own;
+  const explainer = explainers.get(run) ?? lasting(() => new Explainer(session, run));
+  explainers.set(run, explainer);
+  return explainer;
 }

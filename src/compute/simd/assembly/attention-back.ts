@@ -1,15 +1,15 @@
-// `parts` is five arrays of every token's padded heads: the rotated queries and the outputs' slopes, as [token, head],
-// and then the slopes of the queries, the keys and the values, as [query head, token].
+// `parts` is five arrays of every token's padded heads: the rotated queries and the outputs' gradients, as [token, head],
+// and then the gradients of the queries, the keys and the values, as [query head, token].
 import { laneSums } from './attention';
 import { at, exponential, laneSum, multiplyAdd } from './lanes';
 import { BIAS_GAIN, PAGE_SLOTS } from './layout';
 
 /**
  * One query head over all tokens. It has its own sums for the keys and values, so no two tasks write one place.
- * `visible` lists tokens of the step, and `slots` gives each one's slot. `biasSlopes` has a row for each
+ * `visible` lists tokens of the step, and `slots` gives each one's slot. `biasGrads` has a row for each
  * token, laid out as `biases` is, and is added to. The rest is as for `attend`.
  */
-export function attendBack(
+export function attendBackward(
   head: i32,
   scratch: usize,
   parts: usize,
@@ -22,21 +22,21 @@ export function attendBack(
   keyHeads: i32,
   headWidth: i32,
   headStride: i32,
-  slopes: usize,
+  alibiSlopes: usize,
   distances: usize,
   biases: usize,
-  biasSlopes: usize,
+  biasGrads: usize,
   biasStride: i32,
 ): void {
   const part = tokens * heads * headStride;
   const keys = at(0, layerOffset + (head / (heads / keyHeads)) * PAGE_SLOTS * headStride);
   const valueGap = at(0, keyHeads * PAGE_SLOTS * headStride);
-  const querySlopes = at(parts, 2 * part + head * tokens * headStride);
-  const keySlopes = at(querySlopes, part);
+  const queryGrads = at(parts, 2 * part + head * tokens * headStride);
+  const keyGrads = at(queryGrads, part);
   // Not memory.fill, which Safari fails in a thread once shared memory has grown.
   for (let index = 0; index < tokens * headStride; index += 4) {
-    v128.store(at(keySlopes, index), f32x4.splat(0));
-    v128.store(at(keySlopes, part + index), f32x4.splat(0));
+    v128.store(at(keyGrads, index), f32x4.splat(0));
+    v128.store(at(keyGrads, part + index), f32x4.splat(0));
   }
   const scale = f32(1) / sqrt<f32>(f32(headWidth));
 
@@ -45,33 +45,33 @@ export function attendBack(
     const seen = load<i32>(at(starts, token + 1)) - first;
     const padded = (seen + 3) & ~3;
     const query = at(parts, (token * heads + head) * headStride);
-    // For each key: its share, its score's slope, its address, and that of its sums.
+    // For each key: its share, its score's gradient, its address, and that of its sums.
     const shares = scratch;
     const pulls = at(shares, padded);
     const sources = at(pulls, padded);
     const targets = at(sources, padded);
     for (let key = 0; key < padded; key++) {
-      const own = load<i32>(at(visible, first + min(key, seen - 1)));
-      store<usize>(at(sources, key), load<usize>(at(slots, own)) + keys);
-      store<usize>(at(targets, key), at(keySlopes, own * headStride));
+      const keyToken = load<i32>(at(visible, first + min(key, seen - 1)));
+      store<usize>(at(sources, key), load<usize>(at(slots, keyToken)) + keys);
+      store<usize>(at(targets, key), at(keyGrads, keyToken * headStride));
     }
     products(shares, query, sources, padded, 0, headStride, scale);
     products(pulls, at(query, part), sources, padded, valueGap, headStride, 1);
-    for (let key = 0; (slopes || biases) && key < seen; key++) {
+    for (let key = 0; (alibiSlopes || biases) && key < seen; key++) {
       const distance = load<f32>(at(distances, first + key));
       const bias = biases
         ? f32(BIAS_GAIN) * load<f32>(at(biases, i32(distance) * heads + head))
-        : -load<f32>(at(slopes, head)) * distance;
+        : -load<f32>(at(alibiSlopes, head)) * distance;
       store<f32>(at(shares, key), load<f32>(at(shares, key)) + bias);
     }
     for (let key = seen; key < padded; key++) store<f32>(at(shares, key), -Infinity);
-    softmaxBack(shares, pulls, padded, scale);
+    softmaxBackward(shares, pulls, padded, scale);
     for (let key = 0; biases && key < seen; key++) {
-      const sum = at(biasSlopes, token * biasStride + i32(load<f32>(at(distances, first + key))) * heads + head);
+      const sum = at(biasGrads, token * biasStride + i32(load<f32>(at(distances, first + key))) * heads + head);
       store<f32>(sum, load<f32>(sum) + (f32(BIAS_GAIN) / scale) * load<f32>(at(pulls, key)));
     }
     for (let i = 0; i < headStride; i += 8) {
-      const output = at(querySlopes, token * headStride + i);
+      const output = at(queryGrads, token * headStride + i);
       spread(output, at(query, i), at(0, part), shares, at(0, padded), seen, at(0, i));
     }
   }
@@ -97,8 +97,8 @@ function products(outputs: usize, vector: usize, sources: usize, count: i32, off
   }
 }
 
-/** Turns scores into shares, and the shares' slopes into those of the unscaled scores. */
-function softmaxBack(shares: usize, pulls: usize, count: i32, scale: f32): void {
+/** Turns scores into shares, and the shares' gradients into those of the unscaled scores. */
+function softmaxBackward(shares: usize, pulls: usize, count: i32, scale: f32): void {
   let largest = f32x4.splat(-Infinity);
   for (let key = 0; key < count; key += 4) largest = f32x4.pmax(largest, v128.load(at(shares, key)));
   largest = f32x4.pmax(largest, f32x4.shuffle(largest, largest, 2, 3, 0, 1));
@@ -142,13 +142,13 @@ function spread(output: usize, query: usize, part: usize, shares: usize, list: u
   v128.store(output, b, 16);
 }
 
-/** Undoes `placeHeads` for a token's slopes: it adds each `group` of query heads together, and rotates them back. */
+/** Undoes `placeHeads` for a token's gradients: it adds each `group` of query heads together, and rotates them back. */
 export function gatherHeads(
   token: i32,
   sums: usize,
   outputs: usize,
   stride: i32,
-  slopes: usize,
+  grads: usize,
   tokens: i32,
   heads: i32,
   group: i32,
@@ -160,8 +160,8 @@ export function gatherHeads(
   for (let head = 0; head < heads; head++) {
     for (let i = 0; i < headStride; i += 4) {
       let total = f32x4.splat(0);
-      for (let own = head * group; own < (head + 1) * group; own++)
-        total = f32x4.add(total, v128.load(at(slopes, (own * tokens + token) * headStride + i)));
+      for (let queryHead = head * group; queryHead < (head + 1) * group; queryHead++)
+        total = f32x4.add(total, v128.load(at(grads, (queryHead * tokens + token) * headStride + i)));
       v128.store(at(sums, i), total);
     }
     const output = at(outputs, token * stride + head * headWidth);

@@ -87,8 +87,8 @@ export function attend(
     else inline.always(score(scores, lanes, slots, seen, keys, headStride, 1));
 
     const slope = slopes ? v128.load(at(slopes, head)) : f32x4.splat(0);
-    const own = biases ? at(biases, head) : 0;
-    v128.store(lanes, exponentiate(scores, seen, 1 / sqrt<f32>(f32(headWidth)), slope, distances, own, heads));
+    const headBiases = biases ? at(biases, head) : 0;
+    v128.store(lanes, exponentiate(scores, seen, 1 / sqrt<f32>(f32(headWidth)), slope, distances, headBiases, heads));
 
     for (let i = 0; i < count * headStride; i += 4) v128.store(at(sums, i), f32x4.splat(0));
     if (count == 4) inline.always(mix(sums, scores, slots, seen, values, headStride, 4));

@@ -2,6 +2,6 @@
 export { attend, placeHeads } from './attention';
 export { multiply, tileInputs } from './products';
 export { gate, normalise, normaliseHeads, summarise } from './rows';
-export { attendBack, gatherHeads } from './attention-back';
-export { addOuter, multiplyBack } from './products-back';
-export { addRows, crossEntropy, gateBack, normaliseBack, scaleSlopes } from './rows-back';
+export { attendBackward, gatherHeads } from './attention-back';
+export { addOuter, multiplyBackward } from './products-back';
+export { addRows, crossEntropy, gateBackward, normaliseBackward, scaleGrads } from './rows-back';

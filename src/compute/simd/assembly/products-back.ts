@@ -9,7 +9,7 @@ const OUTER_DEPTH = 64;
  * Tiled inputs times a tiled matrix, for one block of its columns and `inputsInTask` inputs. The matrix is read as it
  * is held, so going backward takes no second copy of it.
  */
-export function multiplyBack(
+export function multiplyBackward(
   task: i32,
   panel: usize,
   outputs: usize,
@@ -34,11 +34,11 @@ export function multiplyBack(
   }
   for (let row = 0; row < rows; row += PANEL_COLUMNS) {
     const depth = min(PANEL_COLUMNS, rows - row);
-    for (let own = 0; own < depth; own += 4) {
-      const lane = own % TILE_ROWS;
-      const offset = (row + own - lane) * columns + firstColumn * TILE_ROWS;
+    for (let rowGrads = 0; rowGrads < depth; rowGrads += 4) {
+      const lane = rowGrads % TILE_ROWS;
+      const offset = (row + rowGrads - lane) * columns + firstColumn * TILE_ROWS;
       const words = at(codes, offset / (32 / bits) + lane);
-      const target = at(panel, own * TILE_ROWS);
+      const target = at(panel, rowGrads * TILE_ROWS);
       if (bits == 32) turnFloats(target, words, width, columns - firstColumn);
       else if (bits == 8) inline.always(turnCodes(target, words, at(scales, offset / BLOCK + lane), 8));
       else inline.always(turnCodes(target, words, at(scales, offset / BLOCK + lane), 4));
@@ -92,13 +92,13 @@ function storeTurned(panel: usize, column: i32, a: v128, b: v128, c: v128, d: v1
   v128.store(target, f64x2.shuffle(highAb, highCd, 1, 3), 96);
 }
 
-/** Adds the slopes' transpose times the values to a few rows and columns of the sums, which have the values' stride. */
+/** Adds the gradients' transpose times the values to a few rows and columns of the sums, which have the values' stride. */
 export function addOuter(
   task: i32,
   _: usize,
   sums: usize,
-  slopes: usize,
-  slopeStride: i32,
+  grads: usize,
+  gradStride: i32,
   rows: i32,
   values: usize,
   stride: i32,
@@ -109,10 +109,10 @@ export function addOuter(
   const firstColumn = (task / tiles) * OUTER_COLUMNS;
   for (let first = 0; first < count; first += OUTER_DEPTH) {
     const depth = min(OUTER_DEPTH, count - first);
-    const own = at(slopes, first * slopeStride + row);
+    const rowGrads = at(grads, first * gradStride + row);
     for (let column = firstColumn; column < min(stride, firstColumn + OUTER_COLUMNS); column += TILE_ROWS) {
       const target = at(sums, row * stride + column);
-      addTile(target, stride, own, slopeStride, at(values, first * stride + column), stride, depth, rows - row);
+      addTile(target, stride, rowGrads, gradStride, at(values, first * stride + column), stride, depth, rows - row);
     }
   }
 }

@@ -12,11 +12,11 @@ function innerProduct(a: usize, b: usize, length: i32): f32 {
 }
 
 /** Adds to the outputs. Each `stretch` of the row was normalised by itself. */
-export function normaliseBack(
+export function normaliseBackward(
   task: i32,
   scaled: usize,
   outputs: usize,
-  slopes: usize,
+  grads: usize,
   inputs: usize,
   stride: i32,
   columns: i32,
@@ -28,7 +28,7 @@ export function normaliseBack(
     const input = at(inputs, start);
     const output = at(outputs, start);
     for (let i = 0; i < stretch; i += 4)
-      v128.store(at(scaled, i), f32x4.mul(v128.load(at(slopes, start + i)), v128.load(at(weights, i))));
+      v128.store(at(scaled, i), f32x4.mul(v128.load(at(grads, start + i)), v128.load(at(weights, i))));
     const factor = f32(1) / sqrt<f32>(innerProduct(input, input, stretch) / f32(stretch) + epsilon);
     const pull = (-factor * factor * factor * innerProduct(scaled, input, stretch)) / f32(stretch);
     let i = 0;
@@ -37,18 +37,18 @@ export function normaliseBack(
       v128.store(at(output, i), multiplyAdd(v128.load(at(input, i)), f32x4.splat(pull), direct));
     }
     for (; i < stretch; i++) {
-      const slope = factor * load<f32>(at(scaled, i)) + pull * load<f32>(at(input, i));
-      store<f32>(at(output, i), load<f32>(at(output, i)) + slope);
+      const grad = factor * load<f32>(at(scaled, i)) + pull * load<f32>(at(input, i));
+      store<f32>(at(output, i), load<f32>(at(output, i)) + grad);
     }
   }
 }
 
-/** The slopes times the normalised inputs. */
-export function scaleSlopes(
+/** The gradients times the normalised inputs. */
+export function scaleGrads(
   task: i32,
   _: usize,
   outputs: usize,
-  slopes: usize,
+  grads: usize,
   inputs: usize,
   stride: i32,
   columns: i32,
@@ -57,7 +57,7 @@ export function scaleSlopes(
   const row = at(inputs, task * stride);
   const factor = f32x4.splat(f32(1) / sqrt<f32>(innerProduct(row, row, stride) / f32(columns) + epsilon));
   for (let i = task * stride; i < (task + 1) * stride; i += 4) {
-    v128.store(at(outputs, i), f32x4.mul(f32x4.mul(v128.load(at(inputs, i)), factor), v128.load(at(slopes, i))));
+    v128.store(at(outputs, i), f32x4.mul(f32x4.mul(v128.load(at(inputs, i)), factor), v128.load(at(grads, i))));
   }
 }
 
@@ -72,12 +72,12 @@ export function addRows(task: i32, _: usize, sums: usize, rows: usize, stride: i
   addEight(at(sums, 8 * task), first, second);
 }
 
-export function gateBack(
+export function gateBackward(
   task: i32,
   _: usize,
-  gateSlopes: usize,
-  valueSlopes: usize,
-  slopes: usize,
+  gateGrads: usize,
+  valueGrads: usize,
+  grads: usize,
   gates: usize,
   values: usize,
   stride: i32,
@@ -85,16 +85,16 @@ export function gateBack(
   const one = f32x4.splat(1);
   for (let i = task * stride; i < (task + 1) * stride; i += 4) {
     const x = v128.load(at(gates, i));
-    // Past e^40 the slope counts for nothing, and its products would be subnormal numbers, which are slow.
+    // Past e^40 the gradient counts for nothing, and its products would be subnormal numbers, which are slow.
     const sigmoid = f32x4.div(one, f32x4.add(one, exponential(f32x4.pmin(f32x4.neg(x), f32x4.splat(40)))));
-    const passed = f32x4.mul(v128.load(at(slopes, i)), sigmoid);
+    const passed = f32x4.mul(v128.load(at(grads, i)), sigmoid);
     const bend = multiplyAdd(x, f32x4.sub(one, sigmoid), one);
-    v128.store(at(valueSlopes, i), f32x4.mul(passed, x));
-    v128.store(at(gateSlopes, i), f32x4.mul(f32x4.mul(passed, v128.load(at(values, i))), bend));
+    v128.store(at(valueGrads, i), f32x4.mul(passed, x));
+    v128.store(at(gateGrads, i), f32x4.mul(f32x4.mul(passed, v128.load(at(values, i))), bend));
   }
 }
 
-/** Turns a row of logits into their slopes, and the row's target, a float, into its loss. Both are times `share`. */
+/** Turns a row of logits into their gradients, and the row's target, a float, into its loss. Both are times `share`. */
 export function crossEntropy(
   task: i32,
   pair: usize,

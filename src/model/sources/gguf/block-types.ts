@@ -31,11 +31,9 @@ export interface BlockType {
 export function unpack(type: BlockType, bytes: Uint8Array): Unpacked {
   const { weights, fields, least = 0, levels, step, offset } = type;
   const count = (bytes.length / type.bytes) * weights;
-  const [codes, steps, offsets] = [
-    new Int8Array(count),
-    new Float32Array(count / GROUP),
-    new Float32Array(count / GROUP),
-  ];
+  const codes = new Int8Array(count);
+  const steps = new Float32Array(count / GROUP);
+  const offsets = new Float32Array(count / GROUP);
   let lower = 0;
   codes.fill(least);
   for (const field of fields) {
@@ -54,7 +52,8 @@ export function unpack(type: BlockType, bytes: Uint8Array): Unpacked {
 
 /** Every weight of a model passes through this loop. */
 function addField(codes: Int8Array, bytes: Uint8Array, type: BlockType, [at, bits, run]: Field, lower: number): void {
-  const [mask, allBits] = [(1 << bits) - 1, (type.weights / run) * bits];
+  const mask = (1 << bits) - 1;
+  const allBits = (type.weights / run) * bits;
   for (let block = at, place = 0; block < bytes.length; block += type.bytes) {
     for (let bit = 0; bit < allBits; bit += bits) {
       const first = block + (bit >> 3) * run;
@@ -74,8 +73,8 @@ function field(bytes: Uint8Array, at: number, index: number, bits: number, run: 
 
 /** Q4_K and Q5_K pack eight steps and then eight offsets, six bits each, into twelve bytes. */
 function sixBits(bytes: Uint8Array, at: number, index: number, isOffset: number): number {
-  const own = bytes[at + 4 * isOffset + (index & 3)];
-  return index < 4 ? own & 63 : ((bytes[at + 4 + index] >> (4 * isOffset)) & 15) | ((own >> 6) << 4);
+  const byte = bytes[at + 4 * isOffset + (index & 3)];
+  return index < 4 ? byte & 63 : ((bytes[at + 4 + index] >> (4 * isOffset)) & 15) | ((byte >> 6) << 4);
 }
 const kStep: Read = (b, at, group) => half(b, at) * sixBits(b, at + 4, group >> 1, 0);
 const kOffset: Read = (b, at, group) => -half(b, at + 2) * sixBits(b, at + 4, group >> 1, 1);

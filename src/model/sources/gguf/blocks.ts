@@ -36,17 +36,17 @@ export function writeStoredRows(matrix: Matrix, row: number, type: string, bytes
     return;
   }
   const unpacked = unpack(block, bytes);
-  const { codes: own, steps, offsets } = unpacked;
+  const { codes: part, steps, offsets } = unpacked;
   const { scales, codes } = quantizedParts(matrix);
   const start = row * matrix.columns;
   let values: Float32Array | undefined;
-  for (let first = 0, group = 0; first < own.length; first += BLOCK, group += 2) {
+  for (let first = 0, group = 0; first < part.length; first += BLOCK, group += 2) {
     const isExact = steps[group] === steps[group + 1] && offsets[group] === 0 && offsets[group + 1] === 0;
     const end = first + BLOCK;
     let scale = steps[group];
     if (matrix.bits === 4)
-      for (let i = first; i < end; i += 2) codes[(start + i) / 2] = (own[i] + 8) | ((own[i + 1] + 8) << 4);
-    else if (isExact) for (let i = first; i < end; i++) codes[start + i] = own[i] + 128;
+      for (let i = first; i < end; i += 2) codes[(start + i) / 2] = (part[i] + 8) | ((part[i + 1] + 8) << 4);
+    else if (isExact) for (let i = first; i < end; i++) codes[start + i] = part[i] + 128;
     else {
       scale = finerScale(unpacked, (values ??= valuesOf(unpacked)), first);
       const inverse = scale && 1 / scale;
@@ -67,11 +67,15 @@ function finerScale({ steps, offsets }: Unpacked, values: Float32Array, first: n
   const group = first / GROUP + Number(Math.abs(steps[first / GROUP + 1]) > Math.abs(steps[first / GROUP]));
   const step = Math.abs(steps[group]);
   const most = largest && Math.floor((127 * step) / largest);
-  let [best, leastMiss] = [largest / 127, Infinity];
+  let best = largest / 127;
+  let leastMiss = Infinity;
   for (let parts = most; parts > Math.max(most / 3, most - STEPS_TRIED); parts--) {
     const scale = step / parts;
     const miss = Math.abs(offsets[group] - scale * Math.round(offsets[group] / scale));
-    if (miss < leastMiss) [best, leastMiss] = [scale, miss];
+    if (miss < leastMiss) {
+      best = scale;
+      leastMiss = miss;
+    }
   }
   return best;
 }

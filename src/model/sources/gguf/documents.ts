@@ -2,7 +2,9 @@ import * as z from 'zod';
 import type { ModelDocuments } from '../../documents';
 import type { GgufHeader } from './header';
 
-const [CONTROL, USER_DEFINED, UNUSED] = [3, 4, 5];
+const CONTROL = 3;
+const USER_DEFINED = 4;
+const UNUSED = 5;
 const BYTE_LEVEL = { type: 'ByteLevel', add_prefix_space: false, trim_offsets: false };
 
 interface Splitting {
@@ -125,7 +127,8 @@ export function tokenizerDocuments({ metadata }: GgufHeader): ModelDocuments {
   const vocab = Object.fromEntries(
     entries.filter(({ id }) => types[id] !== UNUSED).map(({ content, id }) => [content, id]),
   );
-  const [bos, eos] = [ids.bos_token_id, ids.eos_token_id].map((id) => (id === undefined ? id : tokens[id]));
+  const bos = ids.bos_token_id === undefined ? ids.bos_token_id : tokens[ids.bos_token_id];
+  const eos = ids.eos_token_id === undefined ? ids.eos_token_id : tokens[ids.eos_token_id];
   const { isLlama3 = false, ...rules } = splitting;
   const opening = [{ SpecialToken: { id: bos, type_id: 0 } }, { Sequence: { id: 'A', type_id: 0 } }];
   const tokenizer = {

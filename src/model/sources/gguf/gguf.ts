@@ -34,10 +34,13 @@ export async function inspectGguf(files: ModelFiles, bits: Bits, limit: MemoryLi
   const headers = await Promise.all(parts.map((file) => readGgufHeader(files, file)));
   const header = { ...headers[0], tensors: headers.flatMap(({ tensors }) => tensors) };
   const stored = new Map(header.tensors.map((tensor) => [tensor.name, tensor]));
-  const [embedding, head, divisors] = ['token_embd', 'output', 'rope_freqs'].map((name) => {
+  const located = (name: string) => {
     const tensor = stored.get(`${name}.weight`);
     return tensor && locate(files, tensor);
-  });
+  };
+  const embedding = located('token_embd');
+  const head = located('output');
+  const divisors = located('rope_freqs');
   const isTied =
     !embedding || !head || (embedding.type === head.type && (await repeatsEmbedding(files, embedding, head)));
   const config = configOf(header, isTied, divisors && (await readDivisors(files, divisors)));

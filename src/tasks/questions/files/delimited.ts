@@ -21,7 +21,9 @@ export function delimitedTable(text: string, headerLine?: number): Table {
 
 /** Many times quicker than parsing, for refusing a file that is far too long. It stops once past the limit. */
 function roughRowCount(text: string): number {
-  let [rows, isQuoted, isFilled] = [0, false, false];
+  let rows = 0;
+  let isQuoted = false;
+  let isFilled = false;
   for (let i = 0; i < text.length && rows <= FILE_LIMITS.rows + HEAD_LINES; i++) {
     const character = text[i];
     if (character === '"') isQuoted = !isQuoted;
@@ -36,7 +38,8 @@ function roughRowCount(text: string): number {
 /** The lines that are not blank. Tab-separated files often leave quotes as they are, so those get a second reading. */
 function linesOf(text: string, separator: string, most: number, hasQuoting = true): Line[] {
   const lines: Line[] = [];
-  let [place, start] = [1, 0];
+  let place = 1;
+  let start = 0;
   Papa.parse<string[]>(text, {
     delimiter: separator,
     newline: '\n',

@@ -63,10 +63,10 @@ function underHeader(header: Line, lines: Line[]): Line[] {
   return lines.flatMap((line) => {
     const { cells } = line;
     const mayBeHeader = cells.length === keys.length && cells.every(({ length }) => length <= longest + 2);
-    const own = mayBeHeader ? cells.map(columnKey) : [];
-    if (own.toSorted().join() !== keys.toSorted().join() || !own.some(Boolean))
+    const headerKeys = mayBeHeader ? cells.map(columnKey) : [];
+    if (headerKeys.toSorted().join() !== keys.toSorted().join() || !headerKeys.some(Boolean))
       return [order && cells.length <= keys.length ? { ...line, cells: order.map((from) => cells[from] ?? '') } : line];
-    order = own.join() === keys.join() ? undefined : keys.map((key) => own.indexOf(key));
+    order = headerKeys.join() === keys.join() ? undefined : keys.map((key) => headerKeys.indexOf(key));
     return [];
   });
 }

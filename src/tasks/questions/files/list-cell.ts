@@ -38,7 +38,8 @@ export function entriesOf(cell: Cell | undefined, column: string): Cell[] {
   const entries: string[] = [];
   for (ENTRY.lastIndex = 0; ENTRY.lastIndex < inner.length;) {
     const match = ENTRY.exec(inner);
-    const [quoted, bare] = [match?.at(1) ?? match?.at(2), match?.at(3)?.trim()];
+    const quoted = match?.at(1) ?? match?.at(2);
+    const bare = match?.at(3)?.trim();
     const isWord = bare !== undefined && !/^[-+.\d]|^(None|null|nan|true|false)$/i.test(bare);
     if (!match || (isQuoted && isWord)) throw notAList(column);
     if (bare === undefined) entries.push(unescaped(quoted ?? ''));

@@ -63,7 +63,7 @@ function optionNamed({ texts, labels }: Offer, answer: string, key: AnswerKey): 
   const letter = letterOf(answer.replace(/^(option|choice|answer)[ _]?/i, ''))?.toUpperCase() ?? '';
   const number = /^\d+(\.0)?$/.test(answer) ? Number(answer) : NaN;
   const textPlace = (text: string) =>
-    texts.includes(text) ? texts.indexOf(text) : texts.findIndex((own) => plain(own) === plain(text));
+    texts.includes(text) ? texts.indexOf(text) : texts.findIndex((other) => plain(other) === plain(text));
   const places = {
     letter: [labels.indexOf(answer), LETTERS.indexOf(letter)],
     'from-0': [number],
@@ -76,8 +76,9 @@ function optionNamed({ texts, labels }: Offer, answer: string, key: AnswerKey): 
 /** The best options, where the answers are a score for each. */
 function bestScored({ texts }: Offer, answers: string[]): string[] | undefined {
   const scores = answers.map((answer) => Number(answer.replace(/^true$/i, '1').replace(/^false$/i, '0')));
-  const areScores = scores.length > 1 && scores.length === texts.length && scores.every((own) => own >= 0 && own <= 1);
-  if (!areScores || scores.every((own) => own === scores[0])) return undefined;
+  const areScores =
+    scores.length > 1 && scores.length === texts.length && scores.every((score) => score >= 0 && score <= 1);
+  if (!areScores || scores.every((score) => score === scores[0])) return undefined;
   return texts.filter((_, place) => scores[place] === Math.max(...scores));
 }
 
@@ -108,7 +109,8 @@ export function optionReader(
 
   const sample = table.rows.slice(0, SAMPLE_ROWS).flatMap((row) => {
     try {
-      const [offer, answers] = [offerIn(table, options, row), answersIn(row)];
+      const offer = offerIn(table, options, row);
+      const answers = answersIn(row);
       return areWrong || bestScored(offer, answers) ? [] : answers.map((answer) => ({ offer, answer }));
     } catch {
       return [];
@@ -122,7 +124,7 @@ export function optionReader(
   const isQuoted = answerColumns.some((name) => table.quotedNumbers?.includes(name));
   const keys: AnswerKey[] = isAsPrinted || isQuoted ? ['text', 'letter', ...numbers] : ['letter', ...numbers, 'text'];
   const picks = keys.map((key) => sample.map(({ offer, answer }) => optionNamed(offer, answer, key)));
-  const fits = picks.map((own) => own.filter(Boolean).length);
+  const fits = picks.map((pick) => pick.filter(Boolean).length);
   const best = argMax(fits);
   const key = wantedKey ?? keys[best];
   const rivals = keys.filter((_, other) => fits[other] === fits[best] && picks[other].join() !== picks[best].join());

@@ -8,7 +8,8 @@ export function recordsTable(
   unit: Table['unit'],
 ): Table {
   const columns: string[] = [];
-  const [byName, byKey] = [new Map<string, number>(), new Map<string, number>()];
+  const byName = new Map<string, number>();
+  const byKey = new Map<string, number>();
   const columnOf = (name: string) => {
     const column = byName.get(name) ?? byKey.get(columnKey(name)) ?? columns.push(name.trim()) - 1;
     assertColumns(columns.length);

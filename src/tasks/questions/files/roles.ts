@@ -33,8 +33,8 @@ function optionColumns(keys: string[]): number[] {
     const [, stem, mark] = OPTION_COLUMN.exec(key) ?? [];
     return mark ? [{ column, stem, mark }] : [];
   });
-  const runs = [...groupBy(marked, ({ stem }) => stem).values()].map((own) => {
-    const sorted = own.toSorted((a, b) => a.mark.localeCompare(b.mark, 'en', { numeric: true }));
+  const runs = [...groupBy(marked, ({ stem }) => stem).values()].map((ofStem) => {
+    const sorted = ofStem.toSorted((a, b) => a.mark.localeCompare(b.mark, 'en', { numeric: true }));
     const first = Number(sorted[0].mark === '1');
     const run = sorted.filter(({ mark }, place) =>
       [LETTERS[place]?.toLowerCase(), String(first + place)].includes(mark),
@@ -63,8 +63,8 @@ function namedMapping(columns: string[], samples: string[][]): Mapping {
     );
     return found.find((column) => samples[column].length > 0) ?? found.at(0);
   };
-  for (const role of ROLES.filter((own) => own !== 'choices' || !isOptions)) {
-    const column = find(role, (own) => [keys[own]]);
+  for (const role of ROLES.filter((wanted) => wanted !== 'choices' || !isOptions)) {
+    const column = find(role, (column) => [keys[column]]);
     if (column === undefined) continue;
     const fits =
       role === 'length'
@@ -77,7 +77,7 @@ function namedMapping(columns: string[], samples: string[][]): Mapping {
   for (const role of ['choices', 'question', 'answers', ...(isWrapped ? (['context'] as const) : [])] as const) {
     const column = mapping.includes(role)
       ? undefined
-      : find(role, (own) => (mapping[own] ? [] : endingsOf(columns[own])));
+      : find(role, (column) => (mapping[column] ? [] : endingsOf(columns[column])));
     if (column !== undefined) mapping[column] = role;
   }
   const key = keys.findIndex((name, column) => !mapping[column] && name === 'key');

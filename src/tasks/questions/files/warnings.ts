@@ -38,7 +38,7 @@ export function warningsOf(questions: Question[], { encoding = 'utf-8', columns 
     const text = `The answers to ${ofAll(long)} are long sentences or paragraphs. A response must repeat one word for word, so nearly all will be marked wrong.`;
     warnings.push({ text, setting: 'answers' });
   }
-  const blind = count((own) => !own.choices && own.answers.every(letterOf) && !offersLetters(own));
+  const blind = count((question) => !question.choices && question.answers.every(letterOf) && !offersLetters(question));
   if (2 * blind > total)
     warnings.push({
       text: `The answers to ${ofAll(blind)} are letters, and no options are shown.`,

@@ -37,7 +37,7 @@ export interface Schedule {
   weightDecay: number;
 }
 
-export interface Course {
+export interface TrainingSetup {
   slots: Slot[];
   schedule: Schedule;
   /** How many steps' loss shows that it has diverged, and a rate to suggest then. */

@@ -29,7 +29,8 @@ export function alignmentOf(premises: string[], response: string): Alignment {
 
 /** The proof in the order that agrees longest with the response. */
 export function proofLike(premises: string[], response: string): string {
-  const [left, ordered] = [new Set(premises), [] as string[]];
+  const left = new Set(premises);
+  const ordered = [] as string[];
   while (left.size > 0) {
     const agreement = (next: string) => sharedStart(premiseList([...ordered, next]), response);
     const [best] = [...left].sort((a, b) => agreement(b) - agreement(a));

@@ -35,15 +35,15 @@ test('blocks that are computed again give the gradient of those that are kept, b
     return network;
   };
   const [kept, again] = [await caseTrainer(QWEN), await caseTrainer(QWEN, forgetful)];
-  const examples = kept.course.examples(0);
+  const examples = kept.setup.examples(0);
   expect(await gradientOf(again, examples)).toEqual(await gradientOf(kept, examples));
 });
 
 test('the exported adapter, loaded over its base, is the model that was trained', async () => {
   const files = filesOf(checkpointFiles());
-  const { network, course } = await openTunable(files, 4, { ...caseRecipe(PARTLY), learningRate: 0.05 });
-  const trainer = await Trainer.open(network, course);
-  const [{ tokens }] = course.examples(0);
+  const { network, setup } = await openTunable(files, 4, { ...caseRecipe(PARTLY), learningRate: 0.05 });
+  const trainer = await Trainer.open(network, setup);
+  const [{ tokens }] = setup.examples(0);
   const untuned = logitsAfter((await openModel(files, 4)).network, tokens);
   expect(logitsAfter(network, tokens)).toEqual(untuned);
   while (trainer.losses.length < 3) await trainer.step();

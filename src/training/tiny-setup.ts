@@ -12,10 +12,10 @@ import {
   slotsOf,
   tensorsOf,
   textFiles,
-  type Course,
+  type TrainingSetup,
   type ModelBytes,
   type OwnAnswers,
-} from './course';
+} from './setup';
 import { Curriculum } from './curriculum';
 import { RECIPE_FILE, type Recipe } from './recipe';
 import { answerRound, mixedBatch, roundAt } from './self-teaching';
@@ -25,7 +25,7 @@ const MLP_RATIO = 2;
 const ROPE_THETA = 1000;
 
 /** The tiny model that a recipe describes, every weight of which is trained. */
-export class Blueprint implements Course {
+export class TinySetup implements TrainingSetup {
   readonly architecture: Architecture;
   readonly curriculum: Curriculum;
   readonly slots;

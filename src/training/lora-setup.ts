@@ -6,7 +6,16 @@ import type { Tokenizer } from '../model/tokenizer';
 import { blockOf, type Layout } from '../model/weights';
 import { integers } from '../stats/series';
 import { TASKS } from '../tasks/registry';
-import { drawWeights, exampleOf, jsonText, slotsOf, tensorsOf, textFiles, type Course, type Example } from './course';
+import {
+  drawWeights,
+  exampleOf,
+  jsonText,
+  slotsOf,
+  tensorsOf,
+  textFiles,
+  type TrainingSetup,
+  type Example,
+} from './setup';
 import { stepsOf, TrainingItems, TUNING_FILE, examplesAt, type TuningRecipe } from './tuning';
 
 export interface AdapterBase {
@@ -16,7 +25,7 @@ export interface AdapterBase {
 }
 
 /** A LoRA adapter, taught the gold answer of each query. Its alpha is its rank, so nothing scales it. */
-export class Adaptation implements Course {
+export class LoraSetup implements TrainingSetup {
   readonly slots;
   readonly schedule;
   readonly divergence = { steps: 5, safeRate: 0.001 };
