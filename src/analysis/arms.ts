@@ -26,10 +26,12 @@ export function studyOf<Name, Member>(runs: readonly Member[], armOf: (run: Memb
 
 /** The same for runs that differ in nothing but a seed, be it that of their items or of their model's training. */
 function settingsBesideSeed({ spec, model }: Recorded): string {
-  const { experiment, recipe, tunedOn, origin, shard } = spec;
+  const { experiment, recipe, origin, shard } = spec;
   // Only its name tells which checkpoint of a recipe a model is.
   const checkpoint = /step\d+/.exec(model.adapter?.name ?? model.name)?.[0];
-  const trained = recipe ?? (tunedOn && { ...tunedOn, base: model.name, bits: model.bits });
+  const trained =
+    recipe ??
+    (model.adapter && model.tunedOn?.settingsHash && { tuning: model.tunedOn.settingsHash, base: model.name });
   const weights = trained ? [{ ...trained, seed: 0 }, checkpoint] : (model.fingerprint ?? model.name);
   return JSON.stringify([
     { ...experiment, model: '', adapter: '', endpoint: '', seed: 0, backend: '', position: '', extra: 0 },

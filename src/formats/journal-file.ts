@@ -15,7 +15,7 @@ import { parseTraining } from './study-file';
 import { upgraded } from './upgrade';
 import { parseVersioned, parseWhole } from './versioned';
 
-const JOURNAL_FORMAT = { format: 'lengthwise-journal', version: 1 } as const;
+const JOURNAL_FORMAT = { format: 'lengthwise-journal', version: 2 } as const;
 export const JOURNAL_OPENING = `${JSON.stringify(JOURNAL_FORMAT)}\n`;
 
 const ARRAYS = { Float32Array, Int16Array, Uint8Array };

@@ -4,10 +4,9 @@ import { BIT_WIDTHS } from '../compute/matrix';
 import { ENGINES } from '../inference/backends/backend';
 import { POSITIONS, TARGETS } from '../probes/curve';
 import type { Result } from '../experiments/results';
-import { ORIGINS } from '../experiments/models/record';
+import { ORIGINS, tunedOnSchema } from '../experiments/models/record';
 import { ownItemSchema } from '../tasks/own/own-task';
 import { TASK_NAMES, TASKS, type TaskName } from '../tasks/registry';
-import { taskSettingsSchema } from '../tasks/settings';
 import { toBase64 } from '../text/base64';
 import { recipeSchema } from '../training/recipe';
 
@@ -33,7 +32,7 @@ export const modelSchema = source.extend({
   fingerprint: z.string().optional(),
   adapter: source.optional(),
   recipe: recipeSchema.optional(),
-  tunedOn: taskSettingsSchema.optional(),
+  tunedOn: tunedOnSchema.optional(),
   bits: z.literal(BIT_WIDTHS).optional(),
   quantization: z.string().optional(),
   warnings: texts.optional(),

@@ -1,11 +1,25 @@
+import * as z from 'zod';
 import type { BackendInfo, EngineName } from '../../inference/backends/backend';
 import type { ModelInfo } from '../../inference/engine';
-import type { TaskSettings } from '../../tasks/settings';
 import type { Recipe } from '../../training/recipe';
+import { taskSettingsSchema } from '../../tasks/settings';
+import { hashOf } from '../../tasks/own/outline';
 
 /** Where answers come from that no engine gave here. */
 export const ORIGINS = ['published', 'lm-eval', 'imported'] as const;
 export type Origin = (typeof ORIGINS)[number];
+
+export const tunedOnSchema = taskSettingsSchema.extend({
+  /** Of the whole tuning but its seed. Adapters that share it are seeds of one arm. */
+  settingsHash: z.string().optional(),
+});
+export type TunedOn = z.infer<typeof tunedOnSchema>;
+
+/** What a run keeps of a tuning. */
+export function tunedOnOf(tuning: TunedOn): TunedOn {
+  const isWhole = 'rank' in tuning;
+  return tunedOnSchema.parse(isWhole ? { ...tuning, settingsHash: hashOf({ ...tuning, seed: 0 }) } : tuning);
+}
 
 /** What a run records of its model. Little is known of one that ran elsewhere. */
 export interface ModelRecord extends Partial<Pick<ModelInfo, Exclude<Recorded, 'backend'>>> {
@@ -13,7 +27,7 @@ export interface ModelRecord extends Partial<Pick<ModelInfo, Exclude<Recorded, '
   /** If it was trained here. */
   recipe?: Recipe;
   /** If its adapter was tuned here. */
-  tunedOn?: TaskSettings;
+  tunedOn?: TunedOn;
   backend: { engine?: EngineName; name: BackendInfo['name'] | Origin; device: string; reason: string };
   /** Where a resumed or merged run also ran. */
   otherBackends?: ModelRecord['backend'][];

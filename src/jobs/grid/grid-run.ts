@@ -5,12 +5,11 @@ import type { KeptCapture, Sample } from '../../probes/store';
 import type { Transfer } from '../../probes/transfer';
 import { adoptTask, assertHasItems, TASKS } from '../../tasks/registry';
 import { SCORER_VERSION } from '../../tasks/scoring/stated';
-import { taskSettingsSchema } from '../../tasks/settings';
 import type { Loan, ModelChoice, ReadyModel } from '../host';
 import type { Intervene } from '../interventions/prepare';
 import { assertModelHas, interventionName } from '../../experiments/interventions';
 import type { Fit } from '../live-fits';
-import { asAnswered, ORIGINS, recordOf, type ModelRecord } from '../../experiments/models/record';
+import { asAnswered, ORIGINS, recordOf, tunedOnOf, type ModelRecord } from '../../experiments/models/record';
 import { asNative } from '../native';
 import { Run, type OpenProbes, type RunHead, type Trial } from '../run';
 import type { RunEntry, Saved } from '../store';
@@ -75,7 +74,7 @@ export class GridRun extends Run<GridHead, Result, KeptActivations> {
 
   /** A run with no results yet, of a model that is known. */
   static planned({ experiment, itemSet, shard, tunedOn }: RunSpec, record: ModelRecord, origin?: RunEntry['origin']) {
-    const model = { ...record, tunedOn: taskSettingsSchema.optional().parse(tunedOn) };
+    const model = { ...record, tunedOn: tunedOn && tunedOnOf(tunedOn) };
     const head = { scorer: SCORER_VERSION, experiment, itemSet, shard, model, curves: [] };
     return fresh<GridHead>(GridRun.kind, head, origin);
   }
