@@ -4,6 +4,7 @@ import { modelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
 import { APP_DIRECTORY, button, downloadBy, drawn, heatmap, items, modelList, progress, test } from './support/app';
 import { fixture } from './support/fixtures';
+import { saved } from './support/scratch';
 import { mockQuestionHosts } from './support/mock-question-hosts';
 
 const figure = (page, name) => page.getByRole('figure', { name, exact: true });
@@ -192,4 +193,19 @@ test('a lab run pauses, holds the model meanwhile, and leaves its panel for the 
   await expect(progress(page)).toContainText('Done 100 of 100');
   await expect(figure(page, 'Pathways by layer')).toContainText(/tiny.*tiny-sequence/);
   await expect(button(page, 'Remove tiny')).toBeVisible();
+});
+
+test('a lab file that is given as questions opens as results, and an unticked file outlives a reload', async ({
+  page,
+  publicApp,
+}) => {
+  await page.goto(`${publicApp.url}#/probes`);
+  await button(page, 'Choose Qwen-2.5 and question sets').click();
+  await page.getByLabel('Question files').setInputFiles(saved('mine.csv', 'question,answer\nWho?,Ann\nWhere?,Home\n'));
+  await page.getByRole('dialog').getByRole('button', { name: /^Add/ }).click();
+  await page.getByRole('checkbox', { name: 'mine' }).uncheck();
+  await page.reload();
+  await expect(page.getByRole('checkbox', { name: 'mine' })).not.toBeChecked();
+  await page.getByLabel('Question files').setInputFiles(fixture('formats/lab-v1.json'));
+  await expect(progress(page)).toContainText('It came from a lab file');
 });

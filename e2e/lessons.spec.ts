@@ -27,6 +27,13 @@ test('a lesson takes a prediction, runs live, and reads that run', async ({ page
   await expect(page.getByText('Downloads 995 MB once')).toBeVisible();
   await expect(button(page, 'Predict first')).toBeDisabled();
   expect(hub.requests).toEqual([]);
+
+  await page.getByLabel('Built in').check();
+  await expect(readings(page)).toContainText('As you predicted');
+  await button(page, 'Run again, with one more seed').click();
+  await button(page, 'Stop').click();
+  await expect(button(page, 'Run')).toBeEnabled();
+  await expect(readings(page)).toContainText('As you predicted');
 });
 
 test('a teacher’s file has its own link, stays text, and is honest on four items', async ({ page, app }) => {

@@ -98,11 +98,24 @@ test('a drag chooses the seen lengths, and several seeds show their spread', asy
   await expect(progress(page)).toContainText('seed 2 of 2');
 });
 
-test('a diverging loss stops with an explanation, and nothing is saved', async ({ page, app }) => {
+test('a diverging loss stops with an explanation, and another rate starts again', async ({ page, app }) => {
   await openTraining(page, app.url, { ...SMALL, 'Learning rate': 50 });
   await button(page, 'Train').click();
   await expect(page.getByRole('alert')).toContainText(/Training diverged at step \d+.*learning rate of 50/);
   await expect(progress(page)).not.toContainText('Saved');
+  await expect(button(page, 'Resume')).toHaveCount(0);
+
+  await page.getByLabel('Learning rate').fill('0.01');
+  await page.getByLabel('Steps', { exact: true }).fill('1');
+  await button(page, 'Start again').click();
+  await expect(progress(page)).toContainText(/Done.*models: sequence-rope-seed1\./);
+  // Another model of that name has one name, the store's.
+  await page.getByLabel('Learning rate').fill('0.02');
+  await button(page, 'Train').click();
+  await expect(progress(page)).toContainText(/Done.*models: sequence-rope-seed1-2\./);
+  await expect(heatmap(page)).toContainText('sequence-rope-seed1-2');
+  const zip = unzipSync(readFileSync(await downloadBy(page, 'Export model')));
+  expect(Object.keys(zip)).toContain('sequence-rope-seed1-2/config.json');
 });
 
 test('a model in version 1 of the database still opens, and answers as it did', async ({ page, app }) => {

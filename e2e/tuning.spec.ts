@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
+import { unzipSync } from 'fflate';
 import { presetExperiment } from '../src/experiments/presets';
 import { experimentCells } from '../src/experiments/experiment';
 import {
@@ -51,6 +52,9 @@ test('a tuning outlives a pause, a reload and its worker, and leaves an ordinary
   await button(page, 'Pause').click();
   await expect(progress(page)).toContainText(/Paused.* left/);
   await expect(heatmap(page)).toContainText('tiny, untuned');
+  const halted = Object.entries(unzipSync(readFileSync(await downloadBy(page, 'Export model'))));
+  const [, settings] = halted.find(([path]) => path.endsWith('tuning.json'));
+  expect(JSON.parse(new TextDecoder().decode(settings)).examples).toBe(await examplesDone(page));
   await button(page, 'Resume').click();
   await untilPast(await examplesDone(page));
   await dieOnceInTraining(page);

@@ -31,6 +31,8 @@ export interface JobCommand<Kind extends Job> {
   settingsOf(head?: Kind['head']): object;
   /** Finds the model, which may take a download. `discarded` is the job that `--restart` gives up. */
   prepare(earlier: Saved<Kind['head']> | undefined, discarded?: Saved<Kind['head']>): Promise<Prepared<Kind>>;
+  /** Whether a job that failed has nothing to keep a journal for. */
+  isWorthless?(job: Kind): boolean;
   statusOf(job: Kind): StatusLine;
   /** The text of `--out` so far, which is written now and then in case the process is killed. */
   draftOf?(job: Kind): string | Iterable<string>;
@@ -39,6 +41,8 @@ export interface JobCommand<Kind extends Job> {
 
 export interface Prepared<Kind extends Job> {
   machine: CommandMachine;
+  /** Deletes what the discarded job wrote. */
+  discard?(): void;
   /** The earlier job as it is to go on here, or a new one. */
   begin(loan: Loan): Promise<Saved> | Saved;
   open(saved: Saved): Promise<Kind> | Kind;
@@ -75,13 +79,13 @@ export async function drive<Kind extends Job>(
   const unlock = target ? lockFile(target) : undefined;
   try {
     const ledger = target ? new JournalLedger(journalOf(target)) : undefined;
-    const earlier = ledger && !restart ? await earlierJob(command, ledger, out) : undefined;
+    const found = ledger && (await earlierJob(command, ledger, out, restart));
+    const earlier = restart ? undefined : found;
     if (earlier) assertSameSettings(command.settingsOf(), command.settingsOf(earlier.head), out);
-    const discarded =
-      ledger && restart
-        ? await earlierJob(command, new JournalLedger(ledger.path), out).catch(() => undefined)
-        : undefined;
-    const prepared = await command.prepare(earlier, discarded);
+    const prepared = await command.prepare(earlier, restart ? found : undefined);
+    // The journal goes first, so that it never lists what has been deleted.
+    if (restart) await ledger?.remove();
+    prepared.discard?.();
     if (earlier && earlier.entry.status !== 'done') progress.note(`Going on with the unfinished work of ${out}.`);
     const driver = new Driver(command, out, ledger, earlier, progress);
     return await driver.run(prepared).finally(() => prepared.machine.close());
@@ -95,13 +99,15 @@ async function earlierJob<Kind extends Job>(
   command: JobCommand<Kind>,
   ledger: JournalLedger,
   out: string,
+  restart = false,
 ): Promise<Saved | undefined> {
   const stored = await ledger.reopen().catch((cause: unknown) => {
+    if (restart) return undefined;
     throw new InputError(`${ledger.path}: ${messageOf(cause)} ${RESTART}`, { cause });
   });
-  if (stored && stored.entry.kind !== command.kind)
-    throw new InputError(`${ledger.path} is the journal of another command. ${RESTART}`);
-  if (stored || !command.unfinishedIn || !existsSync(out)) return stored;
+  if (stored?.entry.kind === command.kind) return stored;
+  if (stored && !restart) throw new InputError(`${ledger.path} is the journal of another command. ${RESTART}`);
+  if (!command.unfinishedIn || !existsSync(out)) return undefined;
   return command.unfinishedIn(await readOwn(out).catch(() => ({ runs: [] })));
 }
 
@@ -111,6 +117,8 @@ const lineOf = ({ headline, detail }: StatusLine) => (detail ? `${headline}: ${d
 class Driver<Kind extends Job> {
   private job: Kind | undefined;
   private readonly announced = new Set<string>();
+  /** Why the journal could not be written, even if it later could. */
+  private trouble: string | undefined;
   private drafting: Promise<unknown> | undefined;
   private nextDraftAt: number;
   /** `--out` is never replaced by a file with fewer results than the earlier job had. */
@@ -134,12 +142,13 @@ class Driver<Kind extends Job> {
     const { job, command, ledger, progress } = this;
     if (failure instanceof Declined || (failure instanceof CannotLoad && job?.status !== 'failed'))
       throw new InputError(this.earlier ? `${failure.message} ${RESTART}` : failure.message, { cause: failure });
-    if (job?.trouble) throw new Error(`${job.trouble.message} The same command then goes on.`);
+    if (this.trouble) throw new Error(`${this.trouble} The same command then goes on.`);
     if (!job || (job.results.length === 0 && !job.isWhole))
       throw failure ?? new Interrupted('Stopped before the first result. Nothing was written.');
     if (!failure) progress.note(lineOf(command.statusOf(job)));
     if (job.results.length >= this.earlierResults) await command.save(job);
-    if (job.isWhole || job.obstacle) await ledger?.remove();
+    if (job.isWhole || command.isWorthless?.(job)) await ledger?.remove();
+    else if (job.obstacle) progress.note(RESTART);
     else if (ledger) progress.note('It is unfinished. The same command goes on with it.');
     if (failure) throw failure;
     return job;
@@ -186,7 +195,8 @@ class Driver<Kind extends Job> {
     }
     progress.update(lineOf(this.command.statusOf(job)), job.results.length > 0);
     // What it went on to find could not be written either.
-    if (job.trouble) job.stop();
+    this.trouble ??= job.trouble?.message;
+    if (this.trouble) job.stop();
     else if (job.results.length > this.earlierResults && performance.now() >= this.nextDraftAt) this.draft(job);
   }
 

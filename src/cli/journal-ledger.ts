@@ -45,7 +45,7 @@ export class JournalLedger implements Ledger {
     this.bytes = {
       all: stored.length + 1,
       head: 0,
-      stale: stored.length - sum(linesOf(stored).map((line) => line.length)),
+      stale: stored.headBytes,
     };
     return stored;
   }
@@ -67,6 +67,9 @@ export class JournalLedger implements Ledger {
 
   async remove(): Promise<void> {
     await rm(this.path, { force: true });
+    this.last = undefined;
+    this.unwritten = [JOURNAL_OPENING];
+    this.bytes = { all: 0, head: 0, stale: 0 };
   }
 
   private async add(lines: string[]): Promise<void> {
@@ -94,9 +97,11 @@ export class JournalLedger implements Ledger {
 
 /** A line is read as one string, so a whole run is split. */
 function linesOf({ entry, head, results, activations }: Stored): string[] {
-  return integers(0, Math.max(0, Math.ceil(results.length / RESULTS_A_LINE) - 1)).map((line) => {
-    const start = line * RESULTS_A_LINE;
-    const end = Math.min(results.length, (line + 1) * RESULTS_A_LINE);
+  // A checkpoint of an earlier release holds its weights.
+  const size = entry.kind === 'training' ? 1 : RESULTS_A_LINE;
+  return integers(0, Math.max(0, Math.ceil(results.length / size) - 1)).map((line) => {
+    const start = line * size;
+    const end = Math.min(results.length, (line + 1) * size);
     return journalLine({
       entry: { ...entry, done: entry.done - results.length + end },
       head: line === 0 ? head : undefined,

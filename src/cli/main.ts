@@ -98,7 +98,7 @@ const program = new Command('lengthwise')
 function jobCommand(usage: string): Command {
   return program
     .command(usage)
-    .option('--restart', 'give up any unfinished work of --out, and begin again')
+    .option('--restart', 'give up the earlier work of --out, and begin again')
     .addOption(new Option('--resume', 'go on with it, as by default; run then needs no settings').conflicts('restart'));
 }
 

@@ -219,3 +219,20 @@ test('of commands that start together, one writes', async () => {
   const all = [1, 2, 3].map(() => lengthwise('run --model tiny --per-cell 40 --out', { paths: [scratch('run.json')] }));
   expect((await Promise.all(all)).map(({ code }) => code).sort()).toEqual([0, 2, 2]);
 });
+
+test('--restart deletes only what the unfinished job wrote, and its journal with it', async () => {
+  const out = scratch('seeds');
+  const words = `${TRAIN} --steps 400 --seeds 2 --jobs 1 --out`;
+  const child = started(words, { paths: [out] });
+  await vi.waitUntil(() => existsSync(`${out}/seed-1/model.safetensors`), { timeout: 50_000, interval: 2 });
+  child.kill('SIGKILL');
+  await once(child, 'exit');
+  writeFolder(out, { 'recipe.json': Buffer.from('mine') });
+  expect(await lengthwise(`${TRAIN} --steps 1 --restart --out`, { paths: [out] })).toMatchObject(
+    refusal('a file recipe.json'),
+  );
+  expect((await lengthwise(`${TRAIN} --steps 1 --seed 3 --seeds 2 --restart --out`, { paths: [out] })).code).toBe(0);
+  expect(readdirSync(out)).toEqual(['recipe.json', 'seed-3', 'seed-4']);
+  const mine = saved('mine.json', '{}');
+  expect(await lengthwise('study paper --restart --out', { paths: [mine] })).toMatchObject(refusal('holds no study'));
+});

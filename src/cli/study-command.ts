@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { STUDY_FORMAT, studyText } from '../formats/study-file';
@@ -63,6 +63,9 @@ export async function studyCommand(source: string, options: StudyOptions): Promi
     announce,
     unfinishedIn({ job }: Imported) {
       return studyIn(job, out);
+    },
+    discard() {
+      if (root) rmSync(targetOf(out) ?? out, { force: true });
     },
     draftOf: studyText,
     async save(study: TrainingStudy) {

@@ -24,7 +24,7 @@ import { TrainingStudy } from '../jobs/training/training-study';
 import { journalOf, drive, type JobCommand, type JobOptions } from './driver';
 import type { Options } from './flags';
 import { modelReports, type Checkpoint } from '../analysis/training-report';
-import { holdsModel, removeModel, assertFree } from './model-output';
+import { removeModel, assertFree, holdsWeights } from './model-output';
 
 /** Where a plan trains, and the plan with its model under the name that is recorded. */
 export async function settled(plan: TrainingPlan, progress: ProgressLine): Promise<[TrainingPlan, CommandMachine]> {
@@ -57,6 +57,8 @@ interface Outputs extends Pick<JobCommand<TrainingStudy>, 'stem' | 'unfinishedIn
   folderOf(member: Member, plan: TrainingPlan): string;
   /** Before a new job starts. */
   announce?(plan: TrainingPlan, machine: CommandMachine): Promise<void>;
+  /** Deletes what else a discarded job wrote. */
+  discard?(): void;
   /** After the models have been written. */
   save(study: TrainingStudy): Promise<void>;
 }
@@ -87,6 +89,8 @@ export function trainingCommand(
   /** The latest checkpoint of each unfinished model. The journal needs only the optimiser. */
   const unwritten = new Map<string, ModelBytes>();
 
+  const foldersOf = (plan: TrainingPlan) => membersOf(plan).map((member) => outputs.folderOf(member, plan));
+
   async function write(folder: string, files: ModelBytes) {
     await saveFolder(folder, sharedFiles(files, given.recipe.task, options.withQuestions));
     rememberTask(given.recipe.task);
@@ -108,17 +112,15 @@ export function trainingCommand(
     kind: TrainingStudy.kind,
     settingsOf: (head) => planSettings(head?.plan ?? given),
     async prepare(earlier, discarded) {
-      const oldPlan = discarded?.head.plan;
-      const replaced = oldPlan ? membersOf(oldPlan).map((member) => outputs.folderOf(member, oldPlan)) : [];
-      const folders = membersOf(given).map((member) => outputs.folderOf(member, given));
-      if (root && !earlier) assertFree(root, folders, replaced, base);
+      const oldPlan = (earlier ?? discarded)?.head.plan;
+      const written = oldPlan ? foldersOf(oldPlan).filter(holdsWeights) : [];
+      if (root) assertFree(root, foldersOf(given), written, base);
       const [plan, machine] = await settled(given, progress);
       // A job that goes on holds the model to its content, whatever its name. A finished one loads none.
       if (earlier?.entry.status === 'done' && isTuning(plan.recipe) && earlier.head.base?.name !== plan.recipe.model) {
         await machine.close();
         throw new InputError(`${options.out} holds a study of another model. Name another file.`);
       }
-      for (const folder of replaced) removeModel(folder);
       if (!earlier) await outputs.announce?.(plan, machine);
       const begin = () =>
         earlier
@@ -129,8 +131,13 @@ export function trainingCommand(
         if (study.caveat) progress.note(study.caveat);
         return study;
       }
-      return { machine, begin, open };
+      function discard() {
+        for (const folder of written) removeModel(folder);
+        outputs.discard?.();
+      }
+      return { machine, begin, open, discard: discarded && discard };
     },
+    isWorthless: ({ obstacle, trainings }) => obstacle !== undefined && !trainings.some(({ isWhole }) => isWhole),
     statusOf: trainingStatus,
     async save(study) {
       if (study.head.base) for (const warning of untunedWarnings(study.results)) progress.note(`Warning: ${warning}`);
@@ -165,7 +172,7 @@ export async function trainIntoFolder(
 
   async function save(study: TrainingStudy) {
     for (const { head } of isPrivate || !extras ? [] : study.trainings)
-      if (holdsModel(folderOf(head, plan))) await saveFolder(folderOf(head, plan), extras?.(study) ?? {});
+      if (holdsWeights(folderOf(head, plan))) await saveFolder(folderOf(head, plan), extras?.(study) ?? {});
     for (const report of modelReports(study)) if (report.complete || study.status !== 'failed') await printLine(report);
   }
 

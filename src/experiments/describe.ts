@@ -6,7 +6,6 @@ import { interventionName } from './interventions';
 import { EMBEDDED_RECIPES } from './models/embedded';
 import { shortName } from './models/listed';
 import type { ModelRecord } from './models/record';
-import type { Answered } from '../analysis/arms';
 import type { Experiment } from './experiment';
 import { shownCells, type RunSpec } from './spec';
 import { stockInstructions } from './presets';
@@ -66,7 +65,15 @@ export function detailOf({ experiment, recipe, itemSet, shard, origin, quantizat
 }
 
 /** Enough to tell it from other runs in a list. */
-export function describeRun({ spec, model, answersBySeed }: Answered & { model: ModelRecord }): {
+export function describeRun({
+  spec,
+  model,
+  answersBySeed,
+}: {
+  spec: RunSpec;
+  model: ModelRecord;
+  answersBySeed: readonly unknown[];
+}): {
   title: string;
   detail: string;
 } {

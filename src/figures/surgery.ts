@@ -6,7 +6,17 @@ import { diverging } from './cells';
 import type { Canvas, Figure } from './figure';
 import { plainLabel } from './markup';
 import { matrixFigure } from './matrix';
-import type { Patching } from '../ui/inspect/surgery.svelte';
+import type { Passage } from '../inference/sweep';
+
+export interface Patching {
+  text: string;
+  /** The changed prompt's, and then the scored answer's. */
+  pieces: string[];
+  passages: [changed: Passage, original: Passage];
+  answer: string;
+  map?: SweepMap;
+  tried?: { layer: number; position: number; answer: string };
+}
 
 /** In rem. */
 export const mapHeight = (rows: number) => 9 + Math.max(10, 1.25 * rows);

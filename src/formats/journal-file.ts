@@ -92,12 +92,13 @@ const CHECKS: Record<string, ((stored: Stored) => unknown) | undefined> = {
   training: ({ head, results }) => parseTraining(head, results),
 };
 
-/** A last line that a crash cut short is left out. `length` is where the last whole line ends, before its line break. */
-export function readJournal(bytes: Uint8Array): Stored & { length: number } {
+/** A last line that a crash cut short is left out. `length` is where the last whole line ends, before its line break, and `headBytes` is what lines of a head alone take. */
+export function readJournal(bytes: Uint8Array): Stored & { length: number; headBytes: number } {
   const lines = linesFrom(bytes);
   parseVersioned(tryJson(lines.next().value?.text ?? ''), JOURNAL_FORMAT, z.unknown(), wording);
   const batches: Stored[] = [];
   let head: unknown;
+  let headBytes = 0;
   let length = 0;
   for (const { text, end } of lines) {
     if (text.trim() === '') continue;
@@ -107,6 +108,7 @@ export function readJournal(bytes: Uint8Array): Stored & { length: number } {
     // A training's head holds its optimiser, and only the last one counts.
     head = batch.head ?? head;
     batches.push({ ...batch, head: undefined });
+    if (batch.head && batch.results.length === 0) headBytes += text.length;
     length = end;
   }
   const { entry } = batches.at(-1) ?? {};
@@ -115,5 +117,5 @@ export function readJournal(bytes: Uint8Array): Stored & { length: number } {
   const activations = batches.flatMap((batch) => batch.activations);
   const stored = { entry, head, results, activations };
   CHECKS[entry.kind]?.(stored);
-  return upgraded({ ...stored, length });
+  return upgraded({ ...stored, length, headBytes });
 }

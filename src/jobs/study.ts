@@ -1,6 +1,7 @@
 import type { Loan } from './host';
 import { Job } from './job';
 import { runPooled, type Pool, type Turn } from './pool';
+import { isUnderWay } from './store';
 
 /** One job of a study, with the labels by which results are grouped. */
 export interface StudyJob<Arm, Kind extends Job> {
@@ -50,7 +51,10 @@ export abstract class Study<Head, Result, Arm, Kind extends Job> extends Job<Hea
       const job = await pending.open(lent, threads);
       if (!job) return;
       this.add({ arm: pending.arm, seed: pending.seed, job });
-      if (!job.isWhole) await this.runChild(job, () => job.run(lent));
+      if (job.isWhole) return;
+      // Whoever lent the model may know of no job to stop.
+      const unsubscribe = job.subscribe(() => loan.isCancelled && isUnderWay(this.status) && this.stop());
+      await this.runChild(job, () => job.run(lent)).finally(unsubscribe);
     });
     const pool = turns.length > 1 ? await this.pool?.() : undefined;
     if (pool && pool.size > 1) return runPooled(turns, pool);

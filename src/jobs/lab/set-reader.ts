@@ -10,7 +10,7 @@ import {
   type ReadQuestions,
 } from '../../tasks/questions/files/questions';
 import { readTable, type TableOptions } from '../../tasks/questions/files/read-table';
-import { type Mapping } from '../../tasks/questions/files/role-names';
+import type { Mapping } from '../../tasks/questions/files/role-names';
 import { guessMapping } from '../../tasks/questions/files/roles';
 import type { Table } from '../../tasks/questions/files/table';
 import { PRESETS, type PresetId } from '../../tasks/questions/presets';

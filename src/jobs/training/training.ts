@@ -34,7 +34,7 @@ export interface TrainingHead extends SeedProgress {
   answered?: { step: number; results: Result[] };
   /** A checkpoint that is tested before training goes on. */
   untested?: WeightsAt;
-  /** A tuning's adapter where it was halted. Its test would take too long to wait for. */
+  /** A tuning's adapter where it was halted, or is being tested. A test would take too long to wait for. */
   halted?: WeightsAt;
   hasDiverged?: boolean;
 }
@@ -193,7 +193,8 @@ export class Training extends Job<TrainingHead, Checkpoint, never> {
         this.record([], [], { ...this.live, optimiser: await engine.optimiserState(), halted: undefined });
         stored = { step, at: performance.now() };
       }
-      if (isHalted && isTuning(this.recipe) && !this.isSettled)
+      // A pause may also come in the middle of a test.
+      if ((isHalted || isDue) && isTuning(this.recipe) && !this.isSettled)
         this.record([], [], { halted: { step, files: await engine.trainedFiles() } });
       if (!(isDue && this.testsAnywhere) && !(await this.mayContinue())) return;
 

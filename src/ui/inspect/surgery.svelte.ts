@@ -10,16 +10,7 @@ import { TASKS } from '../../tasks/registry';
 import { Declined } from '../../text/errors';
 import { lasting } from '../lasting.svelte';
 import type { Inspected, InspectSession } from './inspect-session.svelte';
-
-export interface Patching {
-  text: string;
-  /** The changed prompt's, and then the scored answer's. */
-  pieces: string[];
-  passages: [changed: Passage, original: Passage];
-  answer: string;
-  map?: SweepMap;
-  tried?: { layer: number; position: number; answer: string };
-}
+import type { Patching } from '../../figures/surgery';
 
 /** What has been tried on one answered problem: the map of ablations, and patches into a changed prompt. */
 export class Surgery {

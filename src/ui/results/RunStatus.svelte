@@ -5,9 +5,7 @@
   import { shortName } from '../../experiments/models/listed';
   import { loadStatus, READY, runStatus } from '../../jobs/status';
   import { counted } from '../../text/units';
-  import CopyButton from '../controls/CopyButton.svelte';
   import type { Session } from '../session.svelte';
-  import ResumeButton from './ResumeButton.svelte';
   import StatusCard from './StatusCard.svelte';
   import WorkNotes from './WorkNotes.svelte';
   import { messageOf } from '../../text/errors';

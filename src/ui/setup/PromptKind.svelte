@@ -3,7 +3,6 @@
   import { promptName } from '../../experiments/describe';
   import { TASKS } from '../../tasks/registry';
   import type { TaskSettings } from '../../tasks/settings';
-  import Field from './Field.svelte';
   import { LABELS, SETTINGS } from './labels';
   import Setting from './Setting.svelte';
   import SegmentedField from './SegmentedField.svelte';

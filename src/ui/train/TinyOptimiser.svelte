@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { BackendChoice } from '../../inference/backends/backend';
   import { recipeSchema, type Recipe } from '../../training/recipe';
-  import Field from '../setup/Field.svelte';
   import Fold from '../setup/Fold.svelte';
   import Setting from '../setup/Setting.svelte';
   import { SETTINGS } from '../setup/labels';

@@ -2,7 +2,6 @@
   import { TASKS } from '../../tasks/registry';
   import { recipeSchema, type Recipe } from '../../training/recipe';
   import { MODEL_SIZES, starterRecipe, type ModelSize } from '../../training/starters';
-  import Field from '../setup/Field.svelte';
   import SegmentedField from '../setup/SegmentedField.svelte';
   import Setting from '../setup/Setting.svelte';
 

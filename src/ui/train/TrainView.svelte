@@ -44,7 +44,9 @@
   const isBusy = $derived(training.desk.isBusy);
   const phase = $derived(base && training.host.phase);
   const partial = $derived(shown?.job.partial);
-  const tested = $derived(shown?.results ?? []);
+  const arrived = $derived(shown?.results ?? []);
+  /** Pooled trainings end in any order. */
+  const tested = $derived(arrived.toSorted((a, b) => a.seed - b.seed || (a.arm ?? 0) - (b.arm ?? 0)));
   const checkpoints = $derived(partial ? [...tested, partial] : tested);
   const replay = new Replay(() => ({ checkpoints, isBusy: isUnderWay(shown?.status) }));
   /** A halted tuning's adapter has no test, and is what there is to take unless an earlier checkpoint is chosen. */

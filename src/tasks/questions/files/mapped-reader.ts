@@ -5,7 +5,7 @@ import { answerListIn, type AnswerList } from './answer-lists';
 import { hasThreeDecimals, lengthIn } from './lengths';
 import { linesOf, listOf } from './list-cell';
 import { optionReader, type AnswerKey } from './options';
-import { type Mapping, type Role } from './role-names';
+import type { Mapping, Role } from './role-names';
 import { namedRole } from './roles';
 import { columnKey, type Row, type Table } from './table';
 import { finalAnswer } from './worked-solution';

@@ -9,7 +9,7 @@ import { linesOf, listOf, textsOf } from './list-cell';
 import { mappedReader, type ReadRow } from './mapped-reader';
 import { ANSWER_KEYS, type AnswerKey } from './options';
 import { CONFLICT_SHARE, unusedColumns } from './passages';
-import { type Mapping } from './role-names';
+import type { Mapping } from './role-names';
 import { guessMapping } from './roles';
 import { columnKey, type Row, type Table } from './table';
 import { warningsOf, type Warning } from './warnings';
