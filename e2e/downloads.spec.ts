@@ -145,7 +145,7 @@ test('a download shows bytes and time left, and cancelling leaves nothing behind
 
 const responsesIn = (page) => page.evaluate(async () => JSON.parse(await window.lengthwise.save()).results);
 
-test('a download goes on from a cut: at once, after the network is back, and after a reload', async ({
+test('a download goes on from a cut: at once, after the network is back, and after a reload @slow', async ({
   page,
   app,
   hub,

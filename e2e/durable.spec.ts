@@ -90,7 +90,7 @@ test('killed in each way, a run ends as an unbroken one', ({ context, publicApp 
 test('killed at 20 random points, likewise @slow', ({ context, publicApp }) =>
   survivesKills(20, { context, publicApp }));
 
-test('a run outlives its engine and its probes, whether they throw or just end', async ({ page, app }) => {
+test('a run outlives its engine and its probes, whether they throw or just end @slow', async ({ page, app }) => {
   const experiment = tinyExperiment({ lengths: [1, 2, 3], perCell: 50 });
   await page.goto(linkTo(app.url, experiment));
   const throws = () =>
@@ -189,8 +189,13 @@ test('a full disk pauses the run, which exports whole and goes on once there is 
   await button(page, 'Resume').click();
   await expect(progress(page)).toContainText('Paused');
   await limit(1e9);
-  await button(page, 'Resume').click();
-  await expect(progress(page)).toContainText('Done 540 of 540 items');
+  // The write that the first click began may find the room, and the button is then Pause.
+  await expect(async () => {
+    await page.evaluate(() =>
+      [...document.querySelectorAll('button')].find(({ innerText }) => innerText === 'Resume')?.click(),
+    );
+    await expect(progress(page)).toContainText('Done 540 of 540 items', { timeout: 1000 });
+  }).toPass();
   await expect.poll(async () => (await storedIds(page)).length).toBe(540);
 });
 

@@ -102,7 +102,7 @@ async function runOnGpu(page, url, patch) {
 }
 
 // It is also the control for the wrong GPU below: unharmed, the same path passes the check.
-test('a GPU that runs out of memory in mid-run hands the run to WASM', async ({ page, appWithSizeable }) => {
+test('a GPU that runs out of memory in mid-run hands the run to WASM @slow', async ({ page, appWithSizeable }) => {
   await runOnGpu(page, appWithSizeable.url, () => {
     const { requestDevice } = GPUAdapter.prototype;
     GPUAdapter.prototype.requestDevice = async function (descriptor) {

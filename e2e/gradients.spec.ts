@@ -45,9 +45,7 @@ async function stepsOnGpu(page, path, { recipe, bits, weights }, steps = 10) {
 
 for (const own of TUNING_CASES) {
   const { family, bits } = own;
-  test(`on WebGPU, ${family} at ${bits} bits has PEFT's gradients and steps${own === TUNING_CASES[0] ? '' : ' @slow'}`, async ({
-    page,
-  }) => {
+  test(`on WebGPU, ${family} at ${bits} bits has PEFT's gradients and steps @slow`, async ({ page }) => {
     const { setup, weights } = await caseTrainer(own);
     const steps = await stepsOnGpu(page, fixture(`models/${family}`), { recipe: caseRecipe(own), bits, weights });
     assertSameSteps(steps, referenceSteps(`tuning-${family}-${bits}`), setup.slots, weights);
@@ -81,7 +79,9 @@ test('on WebGPU, a tree batch has the gradient of the flat one @slow', async ({ 
 
 // WebGPU needs wider heads than PyTorch's cases have, so these are held to WASM, which is held to those.
 for (const narrow of TWIN_CASES) {
-  test(`on WebGPU, a tiny model with ${narrow.encoding} trains as on WASM @slow`, async ({ page }) => {
+  test(`on WebGPU, a tiny model with ${narrow.encoding} trains as on WASM${narrow === TWIN_CASES[0] ? '' : ' @slow'}`, async ({
+    page,
+  }) => {
     const recipe = { ...narrow, width: 32 };
     const trainer = await tinyTrainer(recipe);
     const weights = trainer.weights.slice();

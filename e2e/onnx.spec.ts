@@ -96,7 +96,7 @@ test('the first version of the cache of exports still loads', async ({ page, app
   expect(await runOnShow(page)).toMatchObject({ complete: true, model: { revision: manifest.revision } });
 });
 
-test('a picked folder and a command give the same answers, and what needs hidden states is refused first', async ({
+test('a picked folder and a command give the same answers, and what needs hidden states is refused first @slow', async ({
   page,
   app,
   hub,
@@ -130,7 +130,10 @@ for (const [trouble, qwens, chosen] of [
 ])
   test.describe(() => {
     test.use({ qwens });
-    test(`where the native engine ${trouble}, one click runs its export`, async ({ page, publicApp }) => {
+    test(`where the native engine ${trouble}, one click runs its export${trouble.includes('noise') ? ' @slow' : ''}`, async ({
+      page,
+      publicApp,
+    }) => {
       await page.goto(publicApp.url);
       await button(page, 'Load Qwen-2.5 (676 MB)').click();
       await expect(

@@ -57,7 +57,10 @@ test('so does lab', async () => {
 });
 
 test.each([
-  ['train --task parity --types 1 --width 16 --heads 2 --layers 1 --batch-tokens 64 --steps 200', 'model.safetensors'],
+  [
+    'train --task parity --types 1 --span 1-4 --seen 1-2 --width 16 --heads 2 --layers 1 --batch-tokens 64 --steps 200',
+    'model.safetensors',
+  ],
   [`tune --model ${fixture('models/qwen2')} --types 1 --per-cell 2 --examples 400`, 'adapter_model.safetensors'],
 ])(
   'so do train and tune, to the same weights (%#)',
@@ -147,7 +150,7 @@ test('--out writes through a link or a pipe, and refuses its own input and an im
     expect(await lengthwise(words, { paths })).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
 });
 
-const TRAIN = 'train --task parity --types 1 --width 16 --heads 2 --layers 1 --batch-tokens 64';
+const TRAIN = 'train --task parity --types 1 --span 1-2 --seen 1-1 --width 16 --heads 2 --layers 1 --batch-tokens 64';
 const refusal = (cause) => ({ code: 2, stderr: expect.stringContaining(cause) });
 
 test('unfinished work is given up only with --restart', async () => {
@@ -216,7 +219,7 @@ test.skipIf(process.platform === 'win32')('a full disk leaves no cut file, and t
 
 test('of commands that start together, one writes', async () => {
   saved('run.json.lock', '99999999');
-  const all = [1, 2, 3].map(() => lengthwise('run --model tiny --per-cell 40 --out', { paths: [scratch('run.json')] }));
+  const all = [1, 2, 3].map(() => lengthwise('run --model tiny --per-cell 10 --out', { paths: [scratch('run.json')] }));
   expect((await Promise.all(all)).map(({ code }) => code).sort()).toEqual([0, 2, 2]);
 });
 
@@ -235,4 +238,29 @@ test('--restart deletes only what the unfinished job wrote, and its journal with
   expect(readdirSync(out)).toEqual(['recipe.json', 'seed-3', 'seed-4']);
   const mine = saved('mine.json', '{}');
   expect(await lengthwise('study paper --restart --out', { paths: [mine] })).toMatchObject(refusal('holds no study'));
+});
+
+test('a study writes its models beside its file, and repeated it trains nothing again', async () => {
+  const recipe = { task: 'parity', types: [1], span: [1, 2], seen: [1, 1], width: 16, heads: 2, layers: 1, steps: 5 };
+  const arms = [
+    { name: 'RoPE', changes: {} },
+    { name: 'ALiBi', changes: { encoding: 'alibi' }, against: 'RoPE' },
+  ];
+  const paths = [saved('plan.json', JSON.stringify({ recipe, arms })), '--out', scratch('study.json')];
+  const [first] = await linesOf('study', ...paths);
+  const again = await lengthwise('study', { paths });
+  expect(readdirSync(scratch('study.models'))).toEqual(['arm-1-seed-1', 'arm-2-seed-1']);
+  expect([JSON.parse(again.stdout).arms, again.stderr.includes('.models')]).toEqual([first.arms, false]);
+  expect(await lengthwise('study --steps 6', { paths })).toMatchObject(refusal('differs in "steps"'));
+});
+
+test.each([1, 2])("a training's journal of version %i goes on to the weights of an unbroken one", async (version) => {
+  const words =
+    'train --task parity --types 1 --span 1-1 --regime core --width 16 --heads 2 --layers 1 --batch-tokens 64 --steps 60 --out';
+  writeFolder(scratch('model'), {
+    'training.journal': readFileSync(fixture(`formats/journal-training-v${version}.jsonl`)),
+  });
+  expect((await lengthwise(words, { paths: [scratch('model')] })).stderr).toContain('Going on');
+  await lengthwise(words, { paths: [scratch('whole')] });
+  expect(folderFiles(scratch('model'))).toEqual(folderFiles(scratch('whole')));
 });

@@ -100,7 +100,7 @@ test.each([
   });
 });
 
-test('the paper study tunes and tests four arms, and sets MIND against Baseline where neither was trained', async () => {
+test('the paper study tunes and tests four arms, and sets MIND against Baseline where neither was trained @slow', async () => {
   const words =
     'study paper --types 2 --span 1-3 --held-out 1 --study-count 1 --examples 2 --per-cell 1 --seeds 2 --model';
   const paths = [BASE, '--out', scratch('paper.json')];

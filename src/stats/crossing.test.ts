@@ -25,7 +25,7 @@ test('a shorter crossing is told from a longer one, and two before the first len
   expect(stepAt(0).isShorterThan(stepAt(0))).toBeLessThan(0.05);
 });
 
-test('on curves that it does not assume, its intervals hold the truth, and are half as wide as an even grid’s', () => {
+test('on curves that it does not assume, its intervals hold the truth, and are half as wide as an even grid’s @slow', () => {
   const [search, grid] = [false, true].map((isEven) => simulate('logistic in length', 18, 160, isEven));
   expect(search.coverage).toBeGreaterThan(0.8);
   expect(search.width).toBeLessThan(0.55 * grid.width);

@@ -106,20 +106,21 @@ test('a check that cannot tell does not pass', () => {
   expect(pairs.map(([a, b]) => verdictOf(a, b))).toEqual(pairs.map(() => 'unclear'));
 });
 
-test.each([10, 20, 40])(
-  'on %i items, a model that has lost much seldom passes, and an equal one is seldom worse',
-  (items) => {
-    const knowing =
-      (share, seed) =>
-      ({ length, id }) =>
-        length <= 9 && (hashText(`${id} ${seed}`) >>> 0) % 100 < share;
-    const before = examined('addition', knowing(90, 0), 60);
-    const isJudged = (share, verdict) => (seed) =>
-      verdictOf(before, examined('addition', knowing(share, seed), items, before)) === verdict;
-    expect(rateOf(20, isJudged(40, 'passes'))).toBeLessThanOrEqual(0.05);
-    expect(rateOf(20, isJudged(90, 'worse'))).toBeLessThanOrEqual(0.05);
-  },
-);
+test.each([
+  [10, '@slow'],
+  [20, ''],
+  [40, '@slow'],
+])('on %i items, a model that has lost much seldom passes, and an equal one is seldom worse %s', (items) => {
+  const knowing =
+    (share, seed) =>
+    ({ length, id }) =>
+      length <= 9 && (hashText(`${id} ${seed}`) >>> 0) % 100 < share;
+  const before = examined('addition', knowing(90, 0), 60);
+  const isJudged = (share, verdict) => (seed) =>
+    verdictOf(before, examined('addition', knowing(share, seed), items, before)) === verdict;
+  expect(rateOf(20, isJudged(40, 'passes'))).toBeLessThanOrEqual(0.05);
+  expect(rateOf(20, isJudged(90, 'worse'))).toBeLessThanOrEqual(0.05);
+});
 
 test('each side’s failures are its own, and tasks at chance on both fold away', () => {
   const [change] = changesOf(upTo(5), upTo(99));
