@@ -6,7 +6,7 @@ import type { Ledger, RunEntry, Stored } from '../jobs/store';
 import { integers, sum } from '../stats/series';
 import { saveFile, writeFailure } from './output';
 
-/** Heads that later ones have replaced are dropped once they take this much, and as much as the rest. */
+/** Heads that later ones have replaced are dropped once they take this much, and half as much as the rest. */
 const SLACK_BYTES = 2e7;
 const RESULTS_A_LINE = 100;
 
@@ -62,7 +62,7 @@ export class JournalLedger implements Ledger {
     this.bytes.stale += this.bytes.head;
     this.bytes.head = journalLine({ entry, head, results: [], activations: [] }).length;
     // Where there is no room for the shorter copy, the journal stays as it is.
-    if (this.bytes.stale > Math.max(SLACK_BYTES, this.bytes.all / 2)) await this.compact().catch(() => undefined);
+    if (this.bytes.stale > Math.max(SLACK_BYTES, this.bytes.all / 3)) await this.compact().catch(() => undefined);
   }
 
   async remove(): Promise<void> {

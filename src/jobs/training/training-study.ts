@@ -14,8 +14,6 @@ import {
   type Member,
   type TrainingPlan,
 } from '../../experiments/training-plan';
-import { isTiny } from '../../inference/backends/ladder';
-import { layoutOf } from '../../model/weights';
 import { sum } from '../../stats/series';
 import { adoptTask, assertHasItems } from '../../tasks/registry';
 import { counted } from '../../text/units';
@@ -26,6 +24,7 @@ import type { Pool } from '../pool';
 import { isUnderWay, type RunEntry, type Saved } from '../store';
 import { Study, type PendingJob, type StudyJob } from '../study';
 import { Training, type TrainingHead, type TrainingServices } from './training';
+import type { TrainingSetup } from '../../training/setup';
 
 export interface TrainingStudyHead {
   version: 2;
@@ -40,6 +39,10 @@ export interface TrainingStudyHead {
 export interface StudyServices extends TrainingServices {
   pool?: Pool;
 }
+
+/** In all the models that train at a time, whose optimisers are stored together. So none has two million. */
+const POOLED_WEIGHTS = 3.9e6;
+const weightsIn = ({ slots }: TrainingSetup) => slots[slots.length - 1].end;
 
 const TITLES = { tiny: 'Training', tuning: 'Tuning', study: 'Study' };
 
@@ -158,10 +161,11 @@ export class TrainingStudy extends Study<TrainingStudyHead, Checkpoint, Member['
     if (this.plan.backend === 'webgpu') return undefined;
     const { TinySetup } = await import('../../training/tiny-setup');
     const recipes = membersOf({ ...this.plan, seeds: 1 }).map((member) => recipeOf(this.plan, member));
-    const areTiny = recipes.every(
-      (recipe) => !isTuning(recipe) && isTiny(layoutOf(new TinySetup(recipe).architecture, 32)),
+    const weights = Math.max(
+      ...recipes.map((recipe) => (isTuning(recipe) ? Infinity : weightsIn(new TinySetup(recipe)))),
     );
-    return areTiny ? this.services.pool : undefined;
+    const { pool } = this.services;
+    return pool && { ...pool, size: Math.min(pool.size, Math.floor(POOLED_WEIGHTS / weights)) };
   }
 
   protected follow({ job: training }: StudyJob<Member['arm'], Training>): void {

@@ -38,7 +38,7 @@
     {const spread = $derived(spreadOf({ spec, answersBySeed }, undefined, shownMeasure))}
     <section class="card" aria-label="Run {name}">
       <header>
-        <h2>Run {name} <span class="note">{difference}</span></h2>
+        <h2>Run {name}</h2>
         {#if spread && spread.seeds > 1}
           <p class="note">
             {spread.seeds} seeds: {formatPercent(spread.score)} overall, from {formatPercent(spread.low)} to {formatPercent(
