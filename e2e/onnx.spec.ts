@@ -73,6 +73,7 @@ test('an export shows its size, fills a heatmap, says why it has no probes, and 
 
   hub.close();
   await page.reload();
+  await page.waitForFunction(() => 'lengthwise' in window);
   await page.evaluate((settings) => window.lengthwise.run(settings), sums(ID));
   expect(await runOnShow(page)).toMatchObject({ model: first.model, results: first.results });
   await goTo(page, 'Probes');

@@ -82,7 +82,7 @@ test('a tuning outlives a pause, a reload and its worker, and leaves an ordinary
   await expect(region(page, 'Models')).toContainText('An adapter for test/tiny');
 });
 
-test('the paper study says what each scale costs, and draws its arms beside an imported table', async ({
+test('the paper study says what each scale costs, and draws its arms beside an imported table @slow', async ({
   page,
   app,
 }) => {

@@ -52,7 +52,7 @@ test('pairing finds a difference that the same counts on other items cannot show
 });
 
 test.each(['', 'other'])(
-  'between equal models, any of 33 cells is marked in under 5% of comparisons (%s)',
+  'between equal models, any of 33 cells is marked in under 5% of comparisons (%s) @slow',
   (wording) => {
     const random = seededRandom('null', wording);
     const coin = () => random.float() < 0.5;

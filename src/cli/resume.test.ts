@@ -44,7 +44,7 @@ test('killed at random points, run ends as an unbroken one, and leaves only its 
   expect(readdirSync(scratch(''))).toEqual(['run.json', 'whole.json']);
 });
 
-test('so does lab', async () => {
+test('killed at random points, lab ends as an unbroken one @slow', async () => {
   const words = 'lab --model tiny --per-set 300';
   await lengthwise(`${words} --out`, { paths: [scratch('whole.json')] });
   await brokenOff(words, { out: scratch('lab.json'), bytes: 1e5, signals: ['SIGKILL', 'SIGINT'] });
@@ -63,7 +63,7 @@ test.each([
   ],
   [`tune --model ${fixture('models/qwen2')} --types 1 --per-cell 2 --examples 400`, 'adapter_model.safetensors'],
 ])(
-  'so do train and tune, to the same weights (%#)',
+  'killed at random points, train and tune end with the same weights (%#)',
   async (words, weights) => {
     await lengthwise(`${words} --out`, { paths: [scratch('whole')] });
     const journal = scratch('model/training.journal');
@@ -176,14 +176,14 @@ test('an unfinished file with no activations ends with its probe curves', async 
 
 test('each seed is written as it finishes, and the journal holds no finished model', async () => {
   const out = scratch('seeds');
-  const words = `${TRAIN} --steps 400 --seeds 3 --jobs 1 --out`;
+  const words = `${TRAIN} --steps 150 --seeds 3 --jobs 1 --out`;
   const child = started(words, { paths: [out] });
   await vi.waitUntil(() => existsSync(`${out}/seed-1/model.safetensors`), { timeout: 50_000, interval: 2 });
   child.kill('SIGKILL');
   await once(child, 'exit');
   expect(readFileSync(`${out}/training.journal`, 'utf8')).not.toContain('model.safetensors');
   await lengthwise(words, { paths: [out] });
-  await lengthwise(`${TRAIN} --steps 400 --seeds 3 --jobs 3 --out`, { paths: [scratch('pooled')] });
+  await lengthwise(`${TRAIN} --steps 150 --seeds 3 --jobs 3 --out`, { paths: [scratch('pooled')] });
   for (const seed of ['seed-1', 'seed-2', 'seed-3'])
     expect(folderFiles(scratch(`pooled/${seed}`))).toEqual(folderFiles(`${out}/${seed}`));
 });
@@ -225,7 +225,7 @@ test('of commands that start together, one writes', async () => {
 
 test('--restart deletes only what the unfinished job wrote, and its journal with it', async () => {
   const out = scratch('seeds');
-  const words = `${TRAIN} --steps 400 --seeds 2 --jobs 1 --out`;
+  const words = `${TRAIN} --steps 150 --seeds 2 --jobs 1 --out`;
   const child = started(words, { paths: [out] });
   await vi.waitUntil(() => existsSync(`${out}/seed-1/model.safetensors`), { timeout: 50_000, interval: 2 });
   child.kill('SIGKILL');

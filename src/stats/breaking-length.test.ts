@@ -61,13 +61,16 @@ test.each([
   [20, logistic(4.5), 4.5],
   [500, logistic(4.5), 4.5],
   [500, (length) => Math.min(0.8, Math.max(0.3, 0.5 - 0.1 * (length - 6))), 6],
-])('at %i items a length, its interval holds the truth of a curve that it does not assume: %#', (n, skill, truth) => {
-  const holds = (seed) => {
-    const { low, high, verdict } = breakingLength(drawn(skill, n, 0, seed));
-    return verdict === 'breaks' && low <= truth && truth <= high;
-  };
-  expect(rateOf(60, holds)).toBeGreaterThanOrEqual(0.9);
-});
+])(
+  'at %i items a length, its interval holds the truth of a curve that it does not assume: %# @slow',
+  (n, skill, truth) => {
+    const holds = (seed) => {
+      const { low, high, verdict } = breakingLength(drawn(skill, n, 0, seed));
+      return verdict === 'breaks' && low <= truth && truth <= high;
+    };
+    expect(rateOf(60, holds)).toBeGreaterThanOrEqual(0.9);
+  },
+);
 
 test('a model that fails at one length and recovers neither holds nor breaks', () => {
   const points = integers(1, 20).map((length) => ({ length, n: 20, correct: length === 4 ? 0 : 20 }));

@@ -233,7 +233,7 @@ test('the header row and the encoding can be corrected', async () => {
   await expect(read(polish, { encoding: 'klingon' })).rejects.toThrow('"klingon" is no encoding');
 });
 
-test('an accent reads wherever it first comes, in each Unicode encoding and in Windows-1252', async () => {
+test('an accent reads wherever it first comes, in each Unicode encoding and in Windows-1252 @slow', async () => {
   for (const rows of [0, 30_000]) {
     const text = `question,answer\n${'Why?,So\n'.repeat(rows)}Who?,René`;
     const wide = Buffer.from(text, 'utf16le');
