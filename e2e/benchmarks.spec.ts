@@ -32,7 +32,7 @@ test('every benchmark is tried below', async () => {
 });
 
 for (const [name, [flags, countsOf, expected]] of Object.entries(BENCHMARKS)) {
-  test(`our side of the ${name} benchmark runs${name === 'training' ? '' : ' @slow'}`, async () => {
+  test(`our side of the ${name} benchmark runs @slow`, async () => {
     const { stdout } = await bench(name, '--smoke', ...flags);
     const [last] = parseLines(stdout.trim().split('\n').at(-1));
     expect([last.benchmark, countsOf(last)]).toEqual([name, expected]);

@@ -70,7 +70,7 @@ async function survivesKills(kills, { context, publicApp }) {
   expect(resumed).toEqual(await unbroken(page, experiment));
 }
 
-test('after a second crash in a row, a run waits for Resume', async ({ context, publicApp }) => {
+test('after a second crash in a row, a run waits for Resume @slow', async ({ context, publicApp }) => {
   let page = await context.newPage();
   await page.goto(linkTo(publicApp.url, tinyExperiment({ perCell: 500 })));
   for (let crashes = 0; crashes < 2; crashes++) {

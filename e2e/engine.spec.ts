@@ -158,7 +158,7 @@ test("a loop's variable starts from zero on every pass, which the driver alone d
   expect(sums).toEqual([1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0]);
 });
 
-test('a GPU that computes wrongly is caught, named, and replaced by WASM', async ({ page, appWithSizeable }) => {
+test('a GPU that computes wrongly is caught, named, and replaced by WASM @slow', async ({ page, appWithSizeable }) => {
   await runOnGpu(page, appWithSizeable.url, () => {
     const { createShaderModule } = GPUDevice.prototype;
     GPUDevice.prototype.createShaderModule = function (descriptor) {

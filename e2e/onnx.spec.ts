@@ -52,7 +52,7 @@ for (const backend of ['wasm', 'webgpu'])
     expect(logProbabilityError).toBeLessThan(1e-3);
   });
 
-test('an export shows its size, fills a heatmap, says why it has no probes, and then needs no Hub', async ({
+test('an export shows its size, fills a heatmap, says why it has no probes, and then needs no Hub @slow', async ({
   page,
   app,
   hub,

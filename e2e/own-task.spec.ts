@@ -12,7 +12,7 @@ const hasSandbox = (page) => {
   return () => seen.some((url) => url.includes('own-task'));
 };
 
-test('a module is previewed, trained on, run, inspected and probed, and its link asks before it runs', async ({
+test('a module is previewed, trained on, run, inspected and probed, and its link asks before it runs @slow', async ({
   page,
   publicApp: app,
   browser,

@@ -15,7 +15,6 @@ export const environment = (extra) => ({
   HF_HOME: scratch('hf'),
   HF_ENDPOINT: 'http://127.0.0.1:1',
   PATH: '',
-  NODE_OPTIONS: '--max-semi-space-size=64',
   LENGTHWISE_CHROMIUM: undefined,
   PLAYWRIGHT_BROWSERS_PATH: scratch('no-browsers'),
   ...extra,

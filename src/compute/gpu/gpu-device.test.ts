@@ -10,7 +10,7 @@ test('a step makes one readback, with free and constrained answers that begin an
   expect((await stepCost(await runtime, 25, 2)).readbacksAStep).toBe(1);
 });
 
-test("Intel's training uses no atomic sums, and its device check meets every kernel of Qwen's width", async () => {
+test("Intel's training uses no atomic sums, and its device check meets every kernel of Qwen's width @slow", async () => {
   const { used, checked } = await kernelsChosen(await runtime, VENDORS[0], { bits: 32, trains: true });
   expect(namesOutside(used)).toEqual(expect.arrayContaining(['GemmSubgroup', 'MatMulSubgroup']));
   expect([...used.keys()].filter((source) => source.includes('atomic'))).toEqual([]);
