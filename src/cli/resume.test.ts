@@ -31,6 +31,13 @@ async function brokenOff(words, { out, journal = `${out}.journal`, bytes, signal
   expect(existsSync(journal)).toBe(false);
 }
 
+async function killAfterFirstSeed(words, out) {
+  const child = started(words, { paths: [out] });
+  await vi.waitUntil(() => existsSync(`${out}/seed-1/model.safetensors`), { timeout: 50_000, interval: 2 });
+  child.kill('SIGKILL');
+  await once(child, 'exit');
+}
+
 test('killed at random points, run ends as an unbroken one, and leaves only its file', async () => {
   const words = 'run --model tiny --lengths 1-3 --per-cell 40 --extra 30';
   await lengthwise(`${words} --out`, { paths: [scratch('whole.json')] });
@@ -177,10 +184,7 @@ test('an unfinished file with no activations ends with its probe curves', async 
 test('each seed is written as it finishes, and the journal holds no finished model', async () => {
   const out = scratch('seeds');
   const words = `${TRAIN} --steps 150 --seeds 3 --jobs 1 --out`;
-  const child = started(words, { paths: [out] });
-  await vi.waitUntil(() => existsSync(`${out}/seed-1/model.safetensors`), { timeout: 50_000, interval: 2 });
-  child.kill('SIGKILL');
-  await once(child, 'exit');
+  await killAfterFirstSeed(words, out);
   expect(readFileSync(`${out}/training.journal`, 'utf8')).not.toContain('model.safetensors');
   await lengthwise(words, { paths: [out] });
   await lengthwise(`${TRAIN} --steps 150 --seeds 3 --jobs 3 --out`, { paths: [scratch('pooled')] });
@@ -226,10 +230,7 @@ test('of commands that start together, one writes', async () => {
 test('--restart deletes only what the unfinished job wrote, and its journal with it', async () => {
   const out = scratch('seeds');
   const words = `${TRAIN} --steps 150 --seeds 2 --jobs 1 --out`;
-  const child = started(words, { paths: [out] });
-  await vi.waitUntil(() => existsSync(`${out}/seed-1/model.safetensors`), { timeout: 50_000, interval: 2 });
-  child.kill('SIGKILL');
-  await once(child, 'exit');
+  await killAfterFirstSeed(words, out);
   writeFolder(out, { 'recipe.json': Buffer.from('mine') });
   expect(await lengthwise(`${TRAIN} --steps 1 --restart --out`, { paths: [out] })).toMatchObject(
     refusal('a file recipe.json'),

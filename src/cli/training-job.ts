@@ -171,8 +171,11 @@ export async function trainIntoFolder(
   const folderOf = ({ seed }: Member, { seeds }: TrainingPlan) => (seeds > 1 ? join(out, `seed-${seed}`) : out);
 
   async function save(study: TrainingStudy) {
-    for (const { head } of isPrivate || !extras ? [] : study.trainings)
-      if (holdsWeights(folderOf(head, plan))) await saveFolder(folderOf(head, plan), extras?.(study) ?? {});
+    const folders = study.trainings.map(({ head }) => folderOf(head, plan)).filter(holdsWeights);
+    if (extras && !isPrivate && folders.length > 0) {
+      const files = extras(study);
+      for (const folder of folders) await saveFolder(folder, files);
+    }
     for (const report of modelReports(study)) if (report.complete || study.status !== 'failed') await printLine(report);
   }
 

@@ -1,11 +1,10 @@
 // A fine-tuning's recipe is an experiment, which words its examples and is its test, and the adapter's settings.
-import * as z from 'zod';
-import { parseJson } from '../model/documents';
-import { readText, type ModelFiles } from '../model/sources/files';
+import type * as z from 'zod';
+import type { ModelFiles } from '../model/sources/files';
 import { spannedLengths } from '../tasks/settings';
 import { knownTask, TASKS, type TaskName } from '../tasks/registry';
 import { between, numberBetween, parseSettings, wordOr, setting, type NameOf } from '../text/settings';
-import { trainedCells } from '../training/recipe';
+import { settingsIn, trainedCells } from '../training/recipe';
 import { FIRST_TO_TRAIN, starterRecipe } from '../training/starters';
 import { TUNING_FILE } from '../training/tuning';
 import { taskExperiment } from './presets';
@@ -81,11 +80,5 @@ export function overTuning(tuning: object, settings: Record<string, unknown>): R
   return { ...tuning, ...(span && task && { lengths: spannedLengths(task, span) }), ...settings };
 }
 
-/** The recipe of an adapter that was tuned here. Other tools' files of that name are passed over. */
-export async function tuningIn(files: ModelFiles): Promise<Tuning | undefined> {
-  if (!files.sizes.has(TUNING_FILE)) return undefined;
-  const settings = parseJson(TUNING_FILE, await readText(files, TUNING_FILE), z.looseObject({}));
-  if (!('task' in settings && 'regime' in settings)) return undefined;
-  await (await import('../training/task-file')).readTaskFile(files);
-  return parseTuning(settings, (name) => `In ${TUNING_FILE}, "${name}"`);
-}
+/** The recipe of an adapter that was tuned here. */
+export const tuningIn = (files: ModelFiles) => settingsIn(files, TUNING_FILE, 'regime', parseTuning);

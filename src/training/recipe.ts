@@ -122,11 +122,19 @@ export function assertCoupled({ task, types, prompt, scratchpad }: TaskSettings)
     );
 }
 
-/** The recipe of a model that was trained here. Other tools leave files of that name too, so theirs are passed over. */
-export async function recipeIn(files: ModelFiles): Promise<Recipe | undefined> {
-  if (!files.sizes.has(RECIPE_FILE)) return undefined;
-  const settings = parseJson(RECIPE_FILE, await readText(files, RECIPE_FILE), z.looseObject({}));
-  if (!('task' in settings && 'encoding' in settings)) return undefined;
+/** Settings saved beside weights. Other tools use the same file names, so one with no task or `marker` is passed over. */
+export async function settingsIn<T>(
+  files: ModelFiles,
+  file: string,
+  marker: string,
+  parse: (settings: unknown, nameOf: NameOf) => T,
+): Promise<T | undefined> {
+  if (!files.sizes.has(file)) return undefined;
+  const settings = parseJson(file, await readText(files, file), z.looseObject({}));
+  if (!('task' in settings && marker in settings)) return undefined;
   await (await import('./task-file')).readTaskFile(files);
-  return parseRecipe(settings, (name) => `In ${RECIPE_FILE}, "${name}"`);
+  return parse(settings, (name) => `In ${file}, "${name}"`);
 }
+
+/** The recipe of a model that was trained here. */
+export const recipeIn = (files: ModelFiles) => settingsIn(files, RECIPE_FILE, 'encoding', parseRecipe);
