@@ -236,7 +236,7 @@ test('a run in version 1 of the database opens, resumes and is deleted', async (
     request.result.close();
   }, stored);
   await page.goto(`${app.url}#/runs`);
-  await expect(page.getByRole('region', { name: 'Item files' })).toContainText('1 item of premise selection');
+  await expect(page.getByRole('region', { name: 'Your tasks' })).toContainText('1 item of premise selection');
   await page.getByRole('button', { name: /^Open Probe lab/ }).click();
   await expect(progress(page)).toContainText('Done 1 of 1 item');
   await goTo(page, 'Saved');

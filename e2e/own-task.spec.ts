@@ -56,6 +56,10 @@ test('a module is previewed, trained on, run, inspected and probed, and its link
   await expect(editor(other)).toContainText('This code came from a link, and has not run.');
   await expect(other.getByLabel('Module')).toHaveValue(/title: 'Multiply'/);
   await other.getByLabel('Module').pressSequentially('  ', { delay: 400 });
+  await button(other, 'Cancel').click();
+  await other.reload();
+  await button(other, 'Read the link’s code').click();
+  await expect(other.getByLabel('Module')).toHaveValue(/title: 'Multiply'/);
   expect(hasRun()).toBe(false);
   await button(other, 'Run this code').click();
   await expect(editor(other)).toContainText('Multiply: 2 types');
@@ -83,19 +87,38 @@ test('a question file becomes the task of a pretrained model, and is kept', asyn
   await expect(page.getByRole('region', { name: 'Your tasks' })).toContainText('6 questions, from a question file');
 });
 
-test('a database of tasks of version 1 opens', async ({ page, app }) => {
+async function fillTaskDatabase(page, app, version, stores) {
   await page.goto(`${app.url}icon.svg`);
   await page.evaluate(
-    ({ database, version, store, keyPath, record }) =>
+    ([version, stores]) =>
       new Promise((onsuccess) =>
-        Object.assign(indexedDB.open(database, version), {
-          onupgradeneeded: ({ target }) => target.result.createObjectStore(store, { keyPath }).add(record),
+        Object.assign(indexedDB.open('lengthwise-tasks', version), {
+          onupgradeneeded({ target }) {
+            for (const [name, records] of Object.entries(stores)) {
+              const store = target.result.createObjectStore(name, { keyPath: 'name' });
+              for (const record of records) store.add(record);
+            }
+          },
           onsuccess,
         }),
       ).then(({ target }) => target.result.close()),
-    readFixture('formats/tasks-database-v1.json'),
+    [version, stores],
   );
+}
+
+test('a database of tasks of version 1 opens', async ({ page, app }) => {
+  const { version, store, record } = readFixture('formats/tasks-database-v1.json');
+  await fillTaskDatabase(page, app, version, { [store]: [record] });
   await page.goto(`${app.url}#/train`);
   await page.getByRole('combobox', { name: 'Task' }).selectOption({ label: 'tw' });
   await expect(button(page, 'Train')).toBeEnabled();
+});
+
+test('one of version 2 lists its question sets, for Probes to use', async ({ page, app }) => {
+  const { version, stores } = readFixture('formats/tasks-database-v2.json');
+  await fillTaskDatabase(page, app, version, stores);
+  await page.goto(`${app.url}#/runs`);
+  await expect(page.getByRole('region', { name: 'Your tasks' })).toContainText(/capitals.*2 questions/);
+  await button(page, 'Use capitals in Probes').click();
+  await expect(page.getByRole('checkbox', { name: 'capitals' })).toBeChecked();
 });

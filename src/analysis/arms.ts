@@ -1,10 +1,9 @@
-// A study is the one way to hold several runs: arms, whose settings differ, each with a run for every seed.
+// An arm of a study, with its seeds pooled.
 import type { Interval } from '../stats/intervals';
-import { groupBy, mean } from '../stats/series';
+import { mean } from '../stats/series';
 import type { Cell } from '../tasks/grid';
 import type { RunSpec } from '../experiments/spec';
 import { evenAnswers, isResult, tally, type AnswersBySeed, type Measure } from './tally';
-import type { ModelRecord } from '../experiments/models/record';
 
 /** What figures and tests read of a run, or of an arm with its seeds pooled. */
 export interface Answered {
@@ -12,46 +11,7 @@ export interface Answered {
   answersBySeed: AnswersBySeed;
 }
 
-type Recorded = Answered & { model: ModelRecord };
-
-export interface Arm<Name = string, Member = Answered> {
-  name: Name;
-  runs: Member[];
-}
-
-/** In the order of each arm's first run. */
-export function studyOf<Name, Member>(runs: readonly Member[], armOf: (run: Member) => Name): Arm<Name, Member>[] {
-  return [...groupBy(runs, armOf)].map(([name, members]) => ({ name, runs: members }));
-}
-
-/** The same for runs that differ in nothing but a seed, be it that of their items or of their model's training. */
-function settingsBesideSeed({ spec, model }: Recorded): string {
-  const { experiment, recipe, origin, shard } = spec;
-  // Only its name tells which checkpoint of a recipe a model is.
-  const checkpoint = /step\d+/.exec(model.adapter?.name ?? model.name)?.[0];
-  const trained =
-    recipe ??
-    (model.adapter && model.tunedOn?.settingsHash && { tuning: model.tunedOn.settingsHash, base: model.name });
-  const weights = trained ? [{ ...trained, seed: 0 }, checkpoint] : (model.fingerprint ?? model.name);
-  return JSON.stringify([
-    { ...experiment, model: '', adapter: '', endpoint: '', seed: 0, backend: '', position: '', extra: 0 },
-    weights,
-    origin,
-    shard,
-  ]);
-}
-
-/** An arm for each setting. Of runs that also share their seeds, it takes the fullest. */
-export function studyOfSeeds<Member extends Recorded>(runs: readonly Member[]): Arm<string, Member>[] {
-  const seedsOf = ({ spec }: Member) => `${spec.experiment.seed} ${(spec.recipe ?? spec.tunedOn)?.seed ?? ''}`;
-  const size = ({ answersBySeed }: Member) => answersBySeed.flat().length;
-  return studyOf(runs, settingsBesideSeed).map((arm) => ({
-    ...arm,
-    runs: studyOf(arm.runs, seedsOf).map((same) => same.runs.reduce((a, b) => (size(b) > size(a) ? b : a))),
-  }));
-}
-
-export function pooled({ runs }: Pick<Arm<unknown>, 'runs'>): Answered {
+export function pooled(runs: readonly Answered[]): Answered {
   const [{ spec }] = runs;
   // Several trained models have no one name.
   const model =

@@ -7,7 +7,8 @@ import { shownCells } from '../experiments/spec';
 import { tallyLengths } from './tally';
 import { EMBEDDED_RECIPES } from '../experiments/models/embedded';
 import { compareRuns } from './compare';
-import { pooled, studyOfSeeds } from './arms';
+import { pooled } from './arms';
+import { armsOf, studyOf } from './study';
 import { furtherItems } from '../jobs/grid/further-items';
 
 const spec = { experiment: presetExperiment() };
@@ -75,7 +76,7 @@ test('a paired test says what it leaves out, and counts a repeated question once
 });
 
 test('seeds are pooled item by item, with their spread, and count as no more questions', () => {
-  const arm = (...rights) => pooled({ runs: rights.map((right) => side(10, ({ index }) => index <= right)) });
+  const arm = (...rights) => pooled(rights.map((right) => side(10, ({ index }) => index <= right)));
   const { overall, spread } = compareRuns(arm(2, 8), arm(5));
   expect(overall).toMatchObject({ a: { n: 330, score: 0.5 }, b: { n: 330, score: 0.5 }, test: 'paired', p: 1 });
   expect(spread).toEqual({ a: { seeds: 2, score: 0.5, worstSeed: 0.2, bestSeed: 0.8 } });
@@ -98,8 +99,9 @@ test('runs that differ only in a seed make one arm', () => {
     run('final', { prompt: 'mind' }, undefined, 'a'),
     run('final', { seed: 2 }, undefined, 'a'),
   ];
-  const arms = studyOfSeeds(runs).map((arm) => arm.runs.map((own) => runs.indexOf(own)));
+  const arms = [...armsOf(studyOf(runs)).values()].map((arm) => arm.map((run) => runs.indexOf(run)));
   expect(arms).toEqual([[0, 2], [1, 3], [4], [5], [6]]);
+  expect(armsOf(studyOf([runs[0], runs[2]])).size).toBe(2);
 });
 
 test('runs of different tasks are refused', () => {

@@ -103,5 +103,5 @@ export function pooledTests(
     spec: testOf(plan, checkpoint, checkpoint.step),
     answersBySeed: [checkpoint.results],
   }));
-  return pooled({ runs });
+  return pooled(runs);
 }

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { LABEL_LIMITS, readLabelFile } from '../formats/label-file';
+import { readLabels } from '../formats/import';
+import { LABEL_LIMITS } from '../formats/label-file';
 import { answeredIn } from '../formats/run-file';
 import { CannotLoad, Host } from '../jobs/host';
 import { interventionName } from '../experiments/interventions';
@@ -39,9 +40,7 @@ export async function explainCommand(
   if (closed) throw new InputError(`${path}: ${closed} lengthwise report reads its mistakes.`);
   const bytes = labelPath === undefined ? undefined : await readBytes(labelPath, LABEL_LIMITS.bytes);
   const file =
-    bytes && labelPath
-      ? await blameInput(labelPath, () => readLabelFile(basename(labelPath), new Blob([Uint8Array.from(bytes)])))
-      : undefined;
+    bytes && labelPath ? await blameInput(labelPath, () => readLabels(basename(labelPath), bytes)) : undefined;
   const known = Object.keys((file ?? TASKS[spec.experiment.task]).labels);
   if (label !== undefined && !known.includes(label))
     throw new InputError(`--label is "${label}", but must be one of ${known.join(', ')}.`);

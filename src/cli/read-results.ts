@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { readOwnFile, type Imported } from '../formats/import';
+import { assertResults, readOwnFile, type Imported } from '../formats/import';
 import { labFileOf } from '../formats/lab-file';
 import { reportOf } from '../formats/report';
-import { readSavedRun, RUN_LIMITS, savedRunOf, type SavedRun } from '../formats/saved-run';
+import { RUN_LIMITS, savedRunOf, type SavedRun } from '../formats/saved-run';
 import { GridRun } from '../jobs/grid/grid-run';
 import { openJob } from '../jobs/kinds';
 import { firstFocus } from '../jobs/lab/analyses';
@@ -20,7 +20,11 @@ import { isLab, labOf } from '../jobs/lab/open';
 
 export async function readOwn(path: string): Promise<Imported> {
   const bytes = await readBytes(path, RUN_LIMITS.bytes);
-  return blameInput(path, async () => (await readOwnFile(basename(path), bytes)) ?? { runs: [readSavedRun(bytes)] });
+  return blameInput(path, async () => {
+    const imported = await readOwnFile(basename(path), bytes, 'lengthwise-run');
+    assertResults(imported);
+    return imported;
+  });
 }
 
 /** A run file's, or the one in a run's journal. */

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { importFile } from '../formats/import';
+import { assertResults, importFile } from '../formats/import';
 import { modelInResults } from '../formats/lm-eval/samples';
 import { lmEvalTask } from '../formats/lm-eval/task';
 import { mergeShards } from '../formats/merge';
@@ -10,7 +10,8 @@ import { activationsFile, cellsCsv, itemsCsv, studyCsv } from '../formats/tables
 import { describeRun } from '../experiments/describe';
 import { measuresOf } from '../analysis/tally';
 import { compareRuns } from '../analysis/compare';
-import { pooled, studyOfSeeds } from '../analysis/arms';
+import { pooled } from '../analysis/arms';
+import { armsOf, studyOf } from '../analysis/study';
 import { counted } from '../text/units';
 import { checkAccuracy, leastAccuracy } from './accuracy-check';
 import { blameInput, InputError } from './errors';
@@ -88,7 +89,7 @@ export async function printComparison(
   if (failOnRegression) throw new InputError('--fail-on-regression is for checkups. For a run, use --min-accuracy.');
   const runs = [];
   for (const path of paths) runs.push(answeredIn((await readRun(path, path === paths[0] ? first : undefined)).file));
-  const arms = runs.length === 2 ? runs : studyOfSeeds(runs).map(pooled);
+  const arms = [...armsOf(studyOf(runs)).values()].map(pooled);
   if (arms.length !== 2)
     throw new InputError(`These runs have ${counted(arms.length, 'setting')} besides their seeds. Give runs of two.`);
   const [a, b] = arms;
@@ -165,14 +166,11 @@ export async function importRuns(
   if (options.task) await taskFrom(options.task);
   const { out, model = modelBeside(path), all } = options;
   const bytes = await readBytes(path, RUN_LIMITS.bytes);
-  const {
-    runs: usual,
-    variants = [],
-    job,
-    model: zipped,
-  } = await blameInput(path, () => importFile(basename(path), bytes, model));
-  if (zipped) throw new InputError(`${path} holds a model. Unpack it, and give its folder to run --model.`);
-  if (job) throw new InputError(`${path} needs no import: report and the page open it as it is.`);
+  const imported = await blameInput(path, () => importFile(basename(path), bytes, { model }));
+  const { runs: usual, variants = [] } = imported;
+  if (imported.model) throw new InputError(`${path} holds a model. Unpack it, and give its folder to run --model.`);
+  if (imported.job) throw new InputError(`${path} needs no import: report and the page open it as it is.`);
+  await blameInput(path, () => assertResults(imported));
   const runs = all ? [...usual, ...variants.map((file) => ({ file }))] : usual;
   if (runs.length === 0) throw new InputError(`${path} holds items, and no answers. Ask them with run --items.`);
   const isFile = out.endsWith('.json');

@@ -15,7 +15,7 @@ const answered = ({ lengths = [2, 3], ...settings }) =>
   }));
 const imported = async (records, model) => {
   const bytes = new TextEncoder().encode(records.map((record) => JSON.stringify(record)).join('\n'));
-  return (await importFile('answers.jsonl', bytes, model)).runs.map(({ file }) => file);
+  return (await importFile('answers.jsonl', bytes, { model })).runs.map(({ file }) => file);
 };
 const accuracies = (file) => reportOf(file).lengths.map(({ length, n, correct }) => [length, correct / n]);
 

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { fixture, readFixture, sharedData } from '../../e2e/support/fixtures';
 import { describeRun } from '../experiments/describe';
 import { presetExperiment } from '../experiments/presets';
-import { importFile } from './import';
+import { assertResults, importFile } from './import';
 import { readJournal } from './journal-file';
 import { packForLink, unpackFromLink } from './link';
 import { lmEvalTask } from './lm-eval/task';
@@ -163,6 +163,19 @@ test('an item whose gold answer is not its proof is refused', async () => {
   await expect(importFile('i.jsonl', bytesOf(JSON.stringify(item)))).rejects.toThrow(
     'Line 1: Its "premises" are not the minimal proof',
   );
+});
+
+test('a lesson, a label file and a model’s task open through the same reader, and are no results', async () => {
+  const read = (name) => importFile(name, readFileSync(fixture(`formats/${name}`)));
+  const lesson = await read('lesson-v1.json');
+  expect(lesson.lesson.title).toBe(readFixture('formats/lesson-v1.json').title);
+  expect(() => assertResults(lesson)).toThrow('It is a lesson');
+  const labels = await read('labels-v1.jsonl');
+  expect(labels.labels.texts.length).toBeGreaterThan(0);
+  expect(() => assertResults(labels)).toThrow('It is a label file');
+  const task = await read('own-task-model-v1/task.json');
+  expect(task.task.cells).toEqual(readFixture('formats/own-task-model-v1/task.json').cells);
+  await expect(read('task-hashes-v2/task.json')).rejects.toThrow('only hashes');
 });
 
 const published = sharedData('premise-selection');

@@ -44,12 +44,9 @@ function kindOf(values: (string | number)[]): Label['kind'] {
   return values.every(Number.isInteger) ? 'number' : 'class';
 }
 
-export async function readLabelFile(name: string, file: Blob): Promise<LabelFile> {
-  if (file.size > LABEL_LIMITS.bytes) throw new Error(`It is larger than ${formatBytes(LABEL_LIMITS.bytes)}.`);
-  const records = jsonRecords(
-    (await decodeText(new Uint8Array(await file.arrayBuffer()))).text,
-    (unit, place) => `In ${unit} ${place}`,
-  );
+export async function readLabelFile(name: string, bytes: Uint8Array): Promise<LabelFile> {
+  if (bytes.length > LABEL_LIMITS.bytes) throw new Error(`It is larger than ${formatBytes(LABEL_LIMITS.bytes)}.`);
+  const records = jsonRecords((await decodeText(bytes)).text, (unit, place) => `In ${unit} ${place}`);
   if (records.length > LABEL_LIMITS.texts)
     throw new Error(`It has over ${LABEL_LIMITS.texts.toLocaleString('en')} texts.`);
   const texts = records.map(({ where, value: row }) => {

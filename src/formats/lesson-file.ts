@@ -72,10 +72,10 @@ export function parseLesson(json: unknown): Lesson {
   return lesson;
 }
 
-export async function readLessonFile(file: Blob): Promise<Lesson> {
-  if (file.size > LESSON_LIMITS.bytes)
+export async function readLessonFile(bytes: Uint8Array): Promise<Lesson> {
+  if (bytes.length > LESSON_LIMITS.bytes)
     throw new Error(`It is larger than ${formatBytes(LESSON_LIMITS.bytes)}, the most that a lesson takes.`);
-  const { text } = await decodeText(new Uint8Array(await file.arrayBuffer()));
+  const { text } = await decodeText(bytes);
   let json: unknown;
   try {
     json = JSON.parse(text);

@@ -1,14 +1,8 @@
+import { armsOf, type StudyJob } from '../analysis/study';
 import type { Loan } from './host';
 import { Job } from './job';
 import { runPooled, type Pool, type Turn } from './pool';
 import { isUnderWay } from './store';
-
-/** One job of a study, with the labels by which results are grouped. */
-export interface StudyJob<Arm, Kind extends Job> {
-  arm: Arm;
-  seed: number;
-  job: Kind;
-}
 
 /** A job that has not ended. It is made only when its turn comes, since that may need the model or an earlier job. */
 export interface PendingJob<Arm, Kind extends Job> {
@@ -30,7 +24,7 @@ export abstract class Study<Head, Result, Arm, Kind extends Job> extends Job<Hea
 
   /** By seed. */
   jobsOf(arm: Arm): Kind[] {
-    return this.jobs.flatMap((begun) => (begun.arm === arm ? begun.job : []));
+    return armsOf(this.jobs).get(arm) ?? [];
   }
 
   protected jobOf(arm: Arm, seed: number): Kind | undefined {

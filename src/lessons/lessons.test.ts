@@ -31,9 +31,9 @@ test('each built-in lesson has sources, and only terms of the glossary', () => {
 
 test('a lesson of version 1 opens, also as Windows saves it', async () => {
   const utf16 = Buffer.from(`\uFEFF${JSON.stringify(own, undefined, 2).replaceAll('\n', '\r\n')}`, 'utf16le');
-  expect(await readLessonFile(new Blob([utf16]))).toMatchObject(own);
-  await expect(readLessonFile(new Blob(['{"format": ']))).rejects.toThrow('not valid JSON');
-  await expect(readLessonFile(new Blob([' '.repeat(2e5)]))).rejects.toThrow('larger than 100 kB');
+  expect(await readLessonFile(utf16)).toMatchObject(own);
+  await expect(readLessonFile(Buffer.from('{"format": '))).rejects.toThrow('not valid JSON');
+  await expect(readLessonFile(Buffer.from(' '.repeat(2e5)))).rejects.toThrow('larger than 100 kB');
 });
 
 const [question] = own.questions;

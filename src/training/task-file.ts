@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { parseJson } from '../model/documents';
 import { readText, type ModelFiles } from '../model/sources/files';
-import { outlineSchema, withoutSketches } from '../tasks/own/outline';
+import { outlineSchema, withoutSketches, type OwnTask } from '../tasks/own/outline';
 import { addTrainedHashes, trainedHashes } from '../tasks/own/trained-questions';
 import { addOwnTask, ownTaskOf, type TaskName } from '../tasks/registry';
 import { tryJson } from '../text/records';
@@ -35,18 +35,23 @@ export function sharedFiles(files: ModelBytes, task: TaskName, withQuestions = f
   return { ...Object.fromEntries(kept), ...textFiles({ ...texts, ...Object.fromEntries(settings) }) };
 }
 
-export async function readTaskFile(files: ModelFiles): Promise<void> {
-  if (!files.sizes.has(TASK_FILE)) return;
-  const text = await readText(files, TASK_FILE);
+/** Undefined for a file that has only hashes, which are then known, or that is another program's. */
+export async function parseTaskFile(text: string): Promise<OwnTask | undefined> {
   const json = parseJson(TASK_FILE, text, z.looseObject({}));
-  if (json.format !== FORMAT) return;
+  if (json.format !== FORMAT) return undefined;
   if (json.version === 2) {
     const { task, trained } = parseJson(TASK_FILE, text, hashesSchema);
     addTrainedHashes(task, trained);
-    return;
+    return undefined;
   }
   if (json.version !== 1) throw new Error(`${TASK_FILE} is from a later Lengthwise. Update to open it.`);
   const ownTask = (await import('../tasks/own/assemble')).parseOwnTask(json);
   if (!ownTask) throw new Error(`${TASK_FILE} is damaged.`);
-  addOwnTask(ownTask);
+  return ownTask;
+}
+
+/** Makes the task in a model's folder known. */
+export async function readTaskFile(files: ModelFiles): Promise<void> {
+  const ownTask = files.sizes.has(TASK_FILE) && (await parseTaskFile(await readText(files, TASK_FILE)));
+  if (ownTask) addOwnTask(ownTask);
 }

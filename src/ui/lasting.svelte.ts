@@ -1,4 +1,4 @@
-import { keepInTab } from './remembered';
+import { keepInTab, recall } from './remembered';
 
 /** Makes state that outlives the view that asks for it. Its derived values would otherwise freeze with that view. */
 export function lasting<T>(create: () => T): T {
@@ -7,9 +7,14 @@ export function lasting<T>(create: () => T): T {
   return made[0];
 }
 
-/** Keeps what `read` gives in the tab, whenever that changes. */
-export function remember(key: string, read: () => unknown): void {
+/**
+ * The one rule for a view's state: the tab keeps what `read` gives, whenever that changes. Returns what it had kept
+ * before a reload.
+ */
+export function remember<State>(key: string, read: () => State): State | undefined {
+  const left = recall(key) as State | undefined;
   lasting(() => {
     $effect(() => keepInTab(key, read()));
   });
+  return left;
 }

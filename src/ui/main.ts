@@ -11,7 +11,6 @@ import type { LaterDesks } from './later-desks';
 import { live } from './live.svelte';
 import { ModelShelf } from './model-shelf.svelte';
 import { goOffline } from './offline';
-import { ItemShelf } from './runs/item-shelf.svelte';
 import { Session } from './session.svelte';
 import { currentEmbed } from './views';
 import { workers } from './workers';
@@ -35,7 +34,7 @@ const shelf = new ModelShelf(settings);
 const machine: Machine = { openEngine: workers.openEngine, find: (...wanted) => shelf.find(...wanted) };
 const host = new Host(machine);
 host.subscribe(() => void (host.phase ?? shelf.refreshCached()));
-const session = new Session(live(host), shelf, new ItemShelf(), idle || embed !== undefined);
+const session = new Session(live(host), shelf, idle || embed !== undefined);
 
 let opened: Promise<LaterDesks> | undefined;
 const laterDesks = () =>

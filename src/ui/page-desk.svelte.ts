@@ -58,6 +58,8 @@ export class PageDesk<Kind extends Job> {
   private restored: Promise<unknown> | undefined;
   /** Until the user has asked for something, the view starts by itself. */
   isUntouched: boolean;
+  /** The settings are those that the user left before a reload. */
+  isRecalled = false;
 
   constructor(private readonly options: Options<Kind>) {
     const desk = new Desk({ ...options, name: options.name ?? VIEWS[options.view], store: browserStore });

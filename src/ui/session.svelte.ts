@@ -22,13 +22,11 @@ import { check, validOf } from './checked';
 import { DeviceClock } from './device-clock.svelte';
 import type { ModelShelf } from './model-shelf.svelte';
 import { PageDesk } from './page-desk.svelte';
-import type { ItemShelf } from './runs/item-shelf.svelte';
 import { settingLabel } from './setup/labels';
 import { workers } from './workers';
 import { knownTask, type TaskName } from '../tasks/registry';
 import { taskShelf } from './tasks/task-shelf.svelte';
 import { remember } from './lasting.svelte';
-import { recall } from './remembered';
 
 /** The Run view's state: the settings being edited, whose model the other views share, and the run on show. */
 export class Session extends PageDesk<GridRun> {
@@ -51,7 +49,7 @@ export class Session extends PageDesk<GridRun> {
       const tunedOn = this.shelf.tuningOf(this.draft.adapter);
       const experiment = withUnseenTests(parseExperiment($state.snapshot(this.draft), settingLabel), tunedOn);
       const { recipe } = this;
-      const spec: RunSpec = { experiment, recipe, tunedOn, itemSet: this.itemSets.named(experiment.itemSet) };
+      const spec: RunSpec = { experiment, recipe, tunedOn, itemSet: taskShelf.itemSet(experiment.itemSet) };
       assertAskable(spec);
       taskShelf.assertHas(experiment.task);
       if (recipe) assertReadable(experiment, recipe);
@@ -80,8 +78,6 @@ export class Session extends PageDesk<GridRun> {
 
   private readonly exampleOfSpec = $derived.by(() => exampleOf(this.spec.experiment));
 
-  /** The settings are those that the user left before a reload. */
-  isRecalled = false;
   /** Of a folder that has just been picked. A press on Run is meant for that model. */
   private reading = Promise.resolve();
   private wantedExample: Example | undefined;
@@ -91,7 +87,6 @@ export class Session extends PageDesk<GridRun> {
   constructor(
     readonly host: Host,
     readonly shelf: ModelShelf,
-    readonly itemSets: ItemShelf,
     isIdle: boolean,
   ) {
     super({
@@ -111,20 +106,14 @@ export class Session extends PageDesk<GridRun> {
     this.draft.adapter = source?.name ?? '';
     this.isWelcoming = !isIdle;
     if (isIdle) return;
-    const key = `run ${shelf.firstModel} ${this.draft.adapter}`;
-    const left = recall(key) as { draft: Experiment; target?: Target; wantsSettings?: boolean } | undefined;
-    if (left && knownTask(left.draft)) {
-      this.draft = left.draft;
-      this.chosenTarget = left.target;
-      this.wantsSettings = left.wantsSettings;
-      this.isRecalled = true;
-    }
-    remember(key, () => {
+    const left = remember(`run ${shelf.firstModel} ${this.draft.adapter}`, () => {
       // A refused address may hold a key.
       const { success: isSafe } = endpointSchema.optional().safeParse(this.draft.endpoint);
       const draft = isSafe ? this.draft : { ...this.draft, endpoint: '' };
-      return { draft, target: this.chosenTarget, wantsSettings: this.wantsSettings };
+      return { draft, chosenTarget: this.chosenTarget, wantsSettings: this.wantsSettings };
     });
+    this.isRecalled = left !== undefined && knownTask(left.draft) !== undefined;
+    if (this.isRecalled) Object.assign(this, left);
   }
 
   /** The one that is on show, or on its way. */
@@ -212,7 +201,7 @@ export class Session extends PageDesk<GridRun> {
   async follow(link: Promise<unknown>, mayStart = true): Promise<void> {
     this.touch();
     await this.reporting('Cannot open the link', async () => {
-      const [linked] = await Promise.all([link, this.shelf.loaded, this.itemSets.loaded]);
+      const [linked] = await Promise.all([link, this.shelf.loaded]);
       const { module, ...settings } = linked as { module?: unknown };
       const experiment = parseExperiment(settings, settingLabel);
       await this.setUp(() => experiment);
@@ -370,7 +359,7 @@ export class Session extends PageDesk<GridRun> {
   /** A stored run brings its settings. */
   private present({ spec: { experiment, itemSet, origin } }: GridRun, isStored: boolean): void {
     const isLeftAsItWas = this.isRecalled && this.isUntouched;
-    if (itemSet) this.itemSets.offer(itemSet);
+    if (itemSet) taskShelf.offerItems(itemSet);
     if (isStored && !isLeftAsItWas) this.wantsSettings = undefined;
     if (isStored && !origin && !isLeftAsItWas) this.draft = structuredClone(experiment);
     // Once the desk has told the view of this run, which the target depends on.

@@ -1,5 +1,7 @@
 import type { DBSchema } from 'idb';
 import type { OwnTask } from '../../tasks/own/outline';
+import type { PresetId } from '../../tasks/questions/presets';
+import type { QuestionSet } from '../../tasks/questions/question-set';
 import { namedStore } from './named-store';
 
 /** docs/formats.md describes the database. */
@@ -11,17 +13,29 @@ export interface SavedTask {
   code?: string;
 }
 
+export interface SavedSet {
+  /** A hash of the set, whose own name need not be unique. */
+  name: string;
+  savedAt: number;
+  set: QuestionSet;
+  /** Where it is a public set that was downloaded. */
+  preset?: PresetId;
+}
+
 interface Schema extends DBSchema {
   tasks: { key: string; value: SavedTask };
+  sets: { key: string; value: SavedSet };
 }
+type Store = 'tasks' | 'sets';
 
-const withDatabase = namedStore<Schema>('lengthwise-tasks', 1, 'tasks');
+const withDatabase = namedStore<Schema>('lengthwise-tasks', 2, 'tasks', 'sets');
 
 /** Oldest first. */
-export async function listSavedTasks(): Promise<SavedTask[]> {
-  return (await withDatabase((database) => database.getAll('tasks'))).sort((a, b) => a.savedAt - b.savedAt);
+export async function listSaved<Name extends Store>(store: Name): Promise<Schema[Name]['value'][]> {
+  return (await withDatabase((database) => database.getAll(store))).sort((a, b) => a.savedAt - b.savedAt);
 }
 
-export const saveTask = (task: SavedTask) => withDatabase((database) => database.put('tasks', task));
+export const putSaved = <Name extends Store>(store: Name, record: Schema[Name]['value']) =>
+  withDatabase((database) => database.put(store, record));
 
-export const deleteSavedTask = (name: string) => withDatabase((database) => database.delete('tasks', name));
+export const deleteSaved = (store: Store, name: string) => withDatabase((database) => database.delete(store, name));

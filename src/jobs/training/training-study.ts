@@ -22,7 +22,8 @@ import type { Loan } from '../host';
 import { fresh } from '../job';
 import type { Pool } from '../pool';
 import { isUnderWay, type RunEntry, type Saved } from '../store';
-import { Study, type PendingJob, type StudyJob } from '../study';
+import type { StudyJob } from '../../analysis/study';
+import { Study, type PendingJob } from '../study';
 import { Training, type TrainingHead, type TrainingServices } from './training';
 import type { TrainingSetup } from '../../training/setup';
 

@@ -8,7 +8,6 @@ import { PageDesk } from '../page-desk.svelte';
 import type { Session } from '../session.svelte';
 import { workers } from '../workers';
 import { remember } from '../lasting.svelte';
-import { recall } from '../remembered';
 import { taskShelf } from '../tasks/task-shelf.svelte';
 import { labelIn } from '../../text/settings';
 
@@ -48,8 +47,8 @@ export class CheckupSession extends PageDesk<Checkup> {
       open: (saved) => new Checkup(saved, workers.openProbes),
       mayGoOn: ({ choice }) => session.shelf.isAtHand(choice),
     });
-    if (!isIdle) Object.assign(this, recall('checkup'));
-    remember('checkup', () => ({ minutes: this.minutes, tasks: this.tasks, isFree: this.isFree }));
+    const left = remember('checkup', () => ({ minutes: this.minutes, tasks: this.tasks, isFree: this.isFree }));
+    if (!isIdle) Object.assign(this, left);
   }
 
   get recipe() {

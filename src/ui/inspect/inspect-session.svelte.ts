@@ -29,7 +29,6 @@ import type { Session } from '../session.svelte';
 import { settingLabel } from '../setup/labels';
 import { workers } from '../workers';
 import { remember } from '../lasting.svelte';
-import { recall } from '../remembered';
 
 /** What the model made of a problem. */
 export interface Inspected extends Transcript {
@@ -96,11 +95,11 @@ export class InspectSession {
   setAside = $state.raw<Problem>();
 
   constructor(readonly session: Session) {
-    Object.assign(this, recall('inspect'));
-    remember('inspect', () => {
+    const left = remember('inspect', () => {
       const { problem, setAside, cell, drawn, drawnFor, asDrawn } = this;
       return { problem, setAside, cell, drawn, drawnFor, asDrawn };
     });
+    Object.assign(this, left);
   }
 
   private get isTyped(): boolean {
@@ -193,7 +192,7 @@ export class InspectSession {
   async follow(link: Promise<unknown>): Promise<void> {
     const { session } = this;
     try {
-      const [given] = await Promise.all([link, session.shelf.loaded, session.itemSets.loaded]);
+      const [given] = await Promise.all([link, session.shelf.loaded]);
       const { experiment: settings, problem, cell = this.cell, isTyped } = linkSchema.safeParse(given).data ?? {};
       if (!problem) throw new Error('It holds no problem.');
       const experiment = parseExperiment(settings, settingLabel);

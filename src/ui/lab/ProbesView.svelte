@@ -3,6 +3,7 @@
   import type { QuestionSet } from '../../tasks/questions/question-set';
   import FileDrop from '../controls/FileDrop.svelte';
   import Frame from '../Frame.svelte';
+  import { taskShelf } from '../tasks/task-shelf.svelte';
   import { addressOf, LAB_TABS, type LabTab } from '../views';
   import FileDialog from './FileDialog.svelte';
   import type { LabSession } from './lab-session.svelte';
@@ -36,10 +37,7 @@
 
   function finishFile(set?: QuestionSet) {
     sets.waiting = sets.waiting.slice(1);
-    if (!set) return;
-    sets.addFile(set);
-    // A tiny model cannot read it.
-    if (lab.recipe) lab.session.chooseModel(lab.session.shelf.qwen);
+    if (set) lab.useSet(taskShelf.addSet(set));
   }
 
   setProvenance(() => lab.shown && provenanceLine(lab.shown.job.model, lab.shown.job.spec.experiment.seed));

@@ -1,26 +1,26 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { LabSource } from '../../jobs/lab/plan';
   import { LAB_LIMITS } from '../../jobs/lab/settings';
   import type { LabSession } from './lab-session.svelte';
+  import type { Tick } from './set-choice.svelte';
 
   interface Props {
     lab: LabSession;
     name: string;
     /** Undefined until it is loaded. */
-    source: LabSource | undefined;
+    tick: Tick | undefined;
     isLoading?: boolean;
     onload?: () => void;
     /** Notes on it. */
     children?: Snippet;
   }
-  const { lab, name, source, isLoading = false, onload, children }: Props = $props();
-  const chosen = $derived(source && lab.sets.chosenAs(source));
+  const { lab, name, tick, isLoading = false, onload, children }: Props = $props();
+  const chosen = $derived(tick && lab.sets.find(tick));
 
   function toggle(isOn: boolean) {
-    if (!source) onload?.();
-    else if (isOn) lab.sets.choose(source);
-    else lab.sets.drop(source);
+    if (!tick) onload?.();
+    else if (isOn) lab.sets.choose(tick);
+    else lab.sets.drop(tick);
   }
 </script>
 

@@ -15,18 +15,13 @@ import { check, validOf } from '../checked';
 import { PageDesk, type Snapshot } from '../page-desk.svelte';
 import type { Session } from '../session.svelte';
 import { workers } from '../workers';
-import type { SetShelf } from './set-shelf.svelte';
+import type { SetChoice } from './set-choice.svelte';
 import { taskSetting } from '../../tasks/registry';
 import { remember } from '../lasting.svelte';
-import { taskShelf } from '../tasks/task-shelf.svelte';
-import { recall } from '../remembered';
 import { labelIn } from '../../text/settings';
-import { SNIFFED_BYTES, importFile, ownFormatOf } from '../../formats/import';
-import { storeAll } from '../../jobs/kinds';
+import { SNIFFED_BYTES, ownFormatOf } from '../../formats/import';
 import { messageOf } from '../../text/errors';
-import { browserStore } from '../../formats/storage/database';
-import { assertRunSize } from '../../formats/saved-run';
-import type { QuestionSet } from '../../tasks/questions/question-set';
+import { openFile } from '../open-file';
 import { assertStoreFits, labOf, openLab, LAB_KIND, beginLab } from '../../jobs/lab/open';
 import type { LabHead } from '../../jobs/lab/lab';
 import type { GridRun } from '../../jobs/grid/grid-run';
@@ -45,13 +40,11 @@ export class LabSession extends PageDesk<GridRun> {
   /** Other models' pathways, from earlier runs or from files. */
   earlierPanels = $state.raw<PathwayPanel[]>([]);
   private shownSets = '';
-  /** The settings are those that the user left before a reload. */
-  private readonly isRecalled: boolean;
 
   constructor(
     readonly session: Session,
     /** For a pretrained model. A tiny one has its own task. */
-    readonly sets: SetShelf,
+    readonly sets: SetChoice,
     isIdle: boolean,
   ) {
     super({
@@ -65,17 +58,14 @@ export class LabSession extends PageDesk<GridRun> {
       onShow: (run, isStored) => this.present(labOf(run), isStored),
       retire: (run, next) => this.retire(labOf(run), next && labOf(next)),
     });
-    const left = isIdle
-      ? undefined
-      : (recall('probes') as Pick<LabSession, 'draft' | 'tinyPerSet' | 'focus'> | undefined);
-    const chosen = isIdle ? undefined : (recall('probe sets') as LabSource[] | undefined);
-    Object.assign(this, left);
-    sets.files = (isIdle ? undefined : (recall('probe files') as QuestionSet[] | undefined)) ?? [];
-    if (chosen) sets.restore(chosen);
-    this.isRecalled = !!left && !!chosen;
-    remember('probes', () => ({ draft: this.draft, tinyPerSet: this.tinyPerSet, focus: this.focus }));
-    remember('probe sets', () => sets.chosen);
-    remember('probe files', () => sets.files.filter((set) => !sets.chosenAs({ kind: 'set', set })));
+    const left = remember('probe lab', () => {
+      const { draft, tinyPerSet, focus } = this;
+      return { settings: { draft, tinyPerSet, focus }, ticks: sets.ticks };
+    });
+    if (isIdle || !left) return;
+    this.isRecalled = true;
+    Object.assign(this, left.settings);
+    sets.ticks = left.ticks;
   }
 
   get recipe() {
@@ -83,9 +73,7 @@ export class LabSession extends PageDesk<GridRun> {
   }
 
   get sources(): LabSource[] {
-    if (this.recipe) return [{ kind: 'task', ...taskSetting(this.recipe.task) }];
-    // A task may have been deleted since it was ticked.
-    return this.sets.chosen.filter((source) => source.kind !== 'task' || taskShelf.isListed(source.task));
+    return this.recipe ? [{ kind: 'task', ...taskSetting(this.recipe.task) }] : this.sets.sources;
   }
 
   get shape(): ModelShape | undefined {
@@ -122,31 +110,29 @@ export class LabSession extends PageDesk<GridRun> {
     });
   }
 
-  /** A lab file or a journal opens as it does under Saved. Any other file waits for its preview as questions. */
+  /** One of our own files opens in its view. Any other waits for its preview as questions. */
   async openFiles(files: File[]): Promise<void> {
     for (const file of files) {
-      const start = new Uint8Array(await file.slice(0, SNIFFED_BYTES).arrayBuffer());
-      if (ownFormatOf(start))
-        await this.openSaved(file).catch((error: unknown) =>
-          this.desk.report(`Cannot open ${file.name}: ${messageOf(error)}`),
-        );
-      else this.sets.waiting = [...this.sets.waiting, file];
+      try {
+        const start = new Uint8Array(await file.slice(0, SNIFFED_BYTES).arrayBuffer());
+        if (ownFormatOf(start)) await (await openFile(this.session, file)).show();
+        else this.sets.waiting = [...this.sets.waiting, file];
+      } catch (error) {
+        this.desk.report(`Cannot open ${file.name}: ${messageOf(error)}`);
+      }
     }
+  }
+
+  /** Ticks a set of the list. A tiny model could not read it. */
+  useSet(name: string): void {
+    this.sets.tick(name);
+    if (this.recipe) this.session.chooseModel(this.session.shelf.qwen);
   }
 
   /** One for each model and site: a later one takes an earlier one's place. */
   keepPanel(panel: PathwayPanel): void {
     const others = this.earlierPanels.filter(({ model, site }) => model !== panel.model || site !== panel.site);
     this.earlierPanels = [...others, panel].slice(-MAX_EARLIER_PANELS);
-  }
-
-  private async openSaved(file: File): Promise<void> {
-    assertRunSize(file.size);
-    const { job } = await importFile(file.name, new Uint8Array(await file.arrayBuffer()));
-    if (job?.entry.kind !== LAB_KIND)
-      throw new Error('It is no lab file, and holds no questions. Import it under Saved.');
-    const [id] = await storeAll([job], browserStore, workers);
-    await this.show(id);
   }
 
   /** Its pathways are kept, if they are another model's. A first picture is no finding to keep. */

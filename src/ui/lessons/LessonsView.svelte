@@ -13,7 +13,7 @@
 
 <script lang="ts">
   import { BUILT_IN_LESSONS, currentName } from '../../formats/built-in-lessons';
-  import { parseLesson, readLessonFile } from '../../formats/lesson-file';
+  import { parseLesson } from '../../formats/lesson-file';
   import { unpackFromLink } from '../../formats/link';
   import { MODEL_KINDS, type Lesson } from '../../lessons/lesson';
   import { messageOf } from '../../text/errors';
@@ -23,9 +23,10 @@
   import FileInput from '../controls/FileInput.svelte';
   import { download } from '../downloads';
   import Frame from '../Frame.svelte';
+  import { openFile } from '../open-file';
   import { lasting } from '../lasting.svelte';
   import type { Session } from '../session.svelte';
-  import { addressOf, currentAddress, linkTo, viewBeside } from '../views';
+  import { addressOf, currentAddress, viewBeside } from '../views';
   import { keyOf, LessonSession } from './lesson-session.svelte';
   import HandIn from './HandIn.svelte';
   import { recordLesson } from './record';
@@ -93,9 +94,10 @@
   });
 
   /** It goes into the address, which is then its link. */
-  async function openFile([file]: (File | undefined)[]) {
+  async function openLesson([file]: (File | undefined)[]) {
     try {
-      if (file) location.href = await linkTo('lessons', await readLessonFile(file));
+      const opened = file && (await openFile(session, file, { expected: 'lengthwise-lesson' }));
+      await opened?.show();
       refusal = undefined;
     } catch (error) {
       refusal = `Cannot open ${file?.name}: ${messageOf(error)}`;
@@ -128,7 +130,7 @@
   }
 </script>
 
-<FileDrop ondrop={openFile} />
+<FileDrop ondrop={openLesson} />
 
 <Frame view="lessons" fold="All lessons" onturn={turn}>
   {#snippet settings()}
@@ -149,7 +151,7 @@
           <CopyButton caption="Copy link" text={() => new URL(address, location.href).href} />
           <button onclick={() => save(taken.lesson)}>Save lesson</button>
         {/if}
-        <FileInput label="Lesson file" accept=".json" onpick={openFile}>Open a lesson…</FileInput>
+        <FileInput label="Lesson file" accept=".json" onpick={openLesson}>Open a lesson…</FileInput>
       </div>
     </Fold>
   {/snippet}

@@ -6,7 +6,8 @@
   import type { Result } from '../../experiments/results';
   import { EXACT } from '../../analysis/tally';
   import type { RunEntry } from '../../jobs/store';
-  import { pooled, studyOfSeeds } from '../../analysis/arms';
+  import { pooled } from '../../analysis/arms';
+  import { armsOf, studyOf } from '../../analysis/study';
   import { messageOf } from '../../text/errors';
   import { addressOf } from '../views';
   import { aboutEntry } from './about';
@@ -22,14 +23,10 @@
     return { id, ...answeredIn({ ...(head as GridHead), results: results as Result[] }) };
   }
 
-  const study = $derived.by(async () => {
-    const members = await Promise.all(ids.map(readRun));
-    // Two runs are compared whatever they are.
-    return members.length === 2 ? members.map((run) => ({ name: run.id, runs: [run] })) : studyOfSeeds(members);
-  });
+  const study = $derived(Promise.all(ids.map(readRun)).then((read) => [...armsOf(studyOf(read)).values()]));
 
   const choose = (chosen: string[]) => (location.hash = addressOf('runs', 'compare', ...chosen));
-  const idsOf = (arms: Awaited<typeof study>) => arms.flatMap((arm) => arm.runs.map(({ id }) => id));
+  const idsOf = (arms: Awaited<typeof study>) => arms.flat().map(({ id }) => id);
 
   function chooseArm(arms: Awaited<typeof study>, side: number, place: number) {
     choose(idsOf(arms.with(side, arms[place]).with(place, arms[side])));
@@ -62,7 +59,7 @@
         <label>
           <b>{name}</b>
           <select aria-label="Run {name}" bind:value={() => side, (place) => chooseArm(arms, side, place)}>
-            {#each arms as arm, place (arm.name)}<option value={place}>{caption(arm)}</option>{/each}
+            {#each arms as arm, place (arm[0].id)}<option value={place}>{caption(arm)}</option>{/each}
           </select>
         </label>
       {/each}

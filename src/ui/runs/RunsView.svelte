@@ -6,18 +6,19 @@
   import FileDrop from '../controls/FileDrop.svelte';
   import FileInput from '../controls/FileInput.svelte';
   import Frame from '../Frame.svelte';
+  import type { LabSession } from '../lab/lab-session.svelte';
+  import { showStored } from '../open-file';
   import { PageDesk } from '../page-desk.svelte';
   import type { Session } from '../session.svelte';
   import { addressOf } from '../views';
   import CompareView from './CompareView.svelte';
   import FetchTables from './FetchTables.svelte';
   import { Inventory } from './inventory.svelte';
-  import ItemSetList from './ItemSetList.svelte';
   import ModelList from './ModelList.svelte';
   import RunList from './RunList.svelte';
   import TaskList from '../tasks/TaskList.svelte';
 
-  const { session, path }: { session: Session; path: string[] } = $props();
+  const { session, lab, path }: { session: Session; lab: LabSession; path: string[] } = $props();
   const inventory = new Inventory(untrack(() => session));
   /** Runs grow while the list is on show, here or in another tab. */
   const REFRESH_MS = 1500;
@@ -27,12 +28,6 @@
     const timer = setInterval(() => inventory.refreshRuns(), REFRESH_MS);
     return () => clearInterval(timer);
   });
-
-  function open({ id, kind }: RunEntry) {
-    const owner = PageDesk.byKind.get(kind) ?? session;
-    void owner.show(id);
-    location.hash = owner.address;
-  }
 
   async function remove({ id, kind, title }: RunEntry) {
     const { desk } = PageDesk.byKind.get(kind) ?? session;
@@ -82,10 +77,9 @@
   {:else if path[0] === 'checkups'}
     <CompareCheckups ids={path.slice(1)} />
   {:else}
-    <RunList runs={inventory.runs} onopen={open} ondelete={remove} />
+    <RunList runs={inventory.runs} onopen={({ id, kind }) => showStored(session, id, kind)} ondelete={remove} />
     <ModelList {inventory} {session} />
-    <TaskList {inventory} {session} />
-    <ItemSetList {inventory} {session} />
+    <TaskList {inventory} {lab} />
   {/if}
 </Frame>
 

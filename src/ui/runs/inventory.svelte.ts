@@ -1,13 +1,13 @@
-import { importFile } from '../../formats/import';
 import { modelInResults } from '../../formats/lm-eval/samples';
 import type { RunFile } from '../../formats/run-file';
-import { assertRunSize, savedOf } from '../../formats/saved-run';
+import { savedOf } from '../../formats/saved-run';
 import { browserStore } from '../../formats/storage/database';
 import { cachedBytes, listCached, type CacheEntry } from '../../model/sources/cache-index';
 import { storeAll } from '../../jobs/kinds';
 import type { Store } from '../../jobs/store';
 import { messageOf } from '../../text/errors';
 import { counted } from '../../text/units';
+import { openFile } from '../open-file';
 import type { Session } from '../session.svelte';
 import { workers } from '../workers';
 
@@ -32,7 +32,7 @@ export class Inventory {
   isImporting = $state(false);
   problem = $state<string>();
 
-  constructor(private readonly shelves: Pick<Session, 'itemSets' | 'shelf'>) {}
+  constructor(private readonly session: Session) {}
 
   async refreshRuns(): Promise<void> {
     this.runs = await browserStore.list().catch((error: unknown) => {
@@ -51,7 +51,6 @@ export class Inventory {
     this.models = await Promise.all(sized);
   }
 
-  /** A file that is refused changes nothing. */
   async import(files: File[]): Promise<void> {
     this.isImporting = true;
     this.outcomes = [];
@@ -60,23 +59,12 @@ export class Inventory {
     const model = results && files.length > 1 ? modelInResults(await results.text()) : undefined;
     for (const file of files.filter((file) => !(model && file === results))) {
       await this.attempt(`Cannot open ${file.name}`, async () => {
-        assertRunSize(file.size);
-        const {
-          runs,
-          itemSet,
-          variants,
-          job,
-          model: zipped,
-        } = await importFile(file.name, new Uint8Array(await file.arrayBuffer()), model);
-        const all = [...runs.map(savedOf), ...(job ? [job] : [])];
-        await storeAll(all, browserStore, workers);
-        if (itemSet) await this.shelves.itemSets.add(itemSet);
-        const added = [
-          all.length > 0 && counted(all.length, 'run'),
-          zipped && `the model ${await this.shelves.shelf.save(zipped.name, zipped.recipe, zipped.files)}`,
-          itemSet && `a task of ${counted(itemSet.items.length, 'item')}`,
-        ];
-        return { text: `${file.name}: added ${added.filter(Boolean).join(' and ')}.`, variants };
+        const opened = await openFile(this.session, file, { model });
+        const { added, variants } = opened;
+        if (added.length > 0) return { text: `${file.name}: added ${added.join(' and ')}.`, variants };
+        if (files.length > 1) throw new Error('It is a lesson. Open it by itself.');
+        await opened.show();
+        return undefined;
       });
     }
     this.isImporting = false;

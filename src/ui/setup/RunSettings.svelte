@@ -62,7 +62,6 @@
   bind:draft={session.draft}
   {isTiny}
   ontask={(task) => (session.draft = withTask(session.pretrainedDraft, task))}
-  itemSets={session.itemSets.sets}
 />
 {#if twin}<p class="note">
     This model was not trained with that prompt. <button class="link" onclick={() => session.chooseModel(twin)}>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { overPreset, presetSettings, withItemSet, withTask } from '../../experiments/presets';
   import type { Experiment } from '../../experiments/experiment';
-  import type { ItemSet } from '../../tasks/premise-selection/item-set';
+  import { taskShelf } from '../tasks/task-shelf.svelte';
   import { TASKS, type TaskName } from '../../tasks/registry';
   import Field from './Field.svelte';
   import { LABELS, SETTINGS } from './labels';
@@ -14,11 +14,11 @@
   interface Props {
     draft: Experiment;
     isTiny: boolean;
-    itemSets: ItemSet[];
     ontask: (task: TaskName) => void;
   }
 
-  let { draft = $bindable(), isTiny, itemSets, ontask }: Props = $props();
+  let { draft = $bindable(), isTiny, ontask }: Props = $props();
+  const itemSets = $derived(taskShelf.itemSets);
   const { presets, puzzle } = $derived(TASKS[draft.task]);
   const names = $derived(Object.keys(presets));
   const settingsOf = (name: string) => ({
@@ -38,7 +38,7 @@
   const usePreset = (name?: string) => name && Object.assign(draft, settingsOf(name));
 
   function chooseItems(name: string) {
-    const set = itemSets.find((itemSet) => itemSet.name === name);
+    const set = taskShelf.itemSet(name);
     draft = set ? withItemSet(draft, set) : withTask(draft, draft.task);
   }
 </script>

@@ -1,6 +1,10 @@
-import { deleteSavedTask, listSavedTasks, saveTask, type SavedTask } from '../../formats/storage/saved-tasks';
+import { deleteItemSet, listItemSets, saveItemSet } from '../../formats/storage/database';
+import { deleteSaved, listSaved, putSaved, type SavedSet, type SavedTask } from '../../formats/storage/saved-tasks';
 import type { Experiment } from '../../experiments/experiment';
-import type { OwnTask } from '../../tasks/own/outline';
+import { hashOf, type OwnTask } from '../../tasks/own/outline';
+import type { ItemSet } from '../../tasks/premise-selection/item-set';
+import type { PresetId } from '../../tasks/questions/presets';
+import type { QuestionSet } from '../../tasks/questions/question-set';
 import { addOwnTask, assertHasItems, ownTaskOf, TASK_NAMES, type TaskName } from '../../tasks/registry';
 import { messageOf } from '../../text/errors';
 import { inTab } from '../remembered';
@@ -14,20 +18,21 @@ export interface Editing {
   onuse: (task: TaskName) => void;
 }
 
-/** The user's own tasks that this browser has the questions of. */
+/** The one list of what the user has brought to ask: own tasks, question sets and item files. */
 class TaskShelf {
   saved = $state.raw<SavedTask[]>([]);
+  sets = $state.raw<SavedSet[]>([]);
+  itemSets = $state.raw<ItemSet[]>([]);
   editing = $state.raw<Editing>();
   problem = $state<string>();
 
   // Where storage is blocked, nothing can have been saved.
-  readonly loaded = listSavedTasks().then(
-    (stored) => {
-      for (const { own: ownTask } of stored) addOwnTask(ownTask);
-      this.saved = [...stored, ...this.saved];
-    },
-    () => undefined,
-  );
+  readonly loaded = Promise.allSettled([this.loadTasks(), this.loadItemSets()]);
+
+  /** The first screen does without them, and they may be large. */
+  async loadSets(): Promise<void> {
+    this.sets = await listSaved('sets').catch(() => []);
+  }
 
   named(task: TaskName): SavedTask | undefined {
     return this.saved.find(({ name }) => name === task);
@@ -55,10 +60,7 @@ class TaskShelf {
     const name = addOwnTask(ownTask);
     const task = { name, savedAt: Date.now(), own: ownTask, code: code ?? this.named(name)?.code };
     this.saved = [...this.saved.filter((other) => other.name !== name), task];
-    this.problem = undefined;
-    saveTask(task).catch((error: unknown) => {
-      this.problem = `This browser could not store the task (${messageOf(error)}), so it lasts for this visit.`;
-    });
+    this.report(putSaved('tasks', task));
     return name;
   }
 
@@ -69,13 +71,69 @@ class TaskShelf {
   }
 
   async delete(task: TaskName): Promise<void> {
-    await deleteSavedTask(task);
+    await deleteSaved('tasks', task);
     this.saved = this.saved.filter(({ name }) => name !== task);
+  }
+
+  downloaded(preset: PresetId): SavedSet | undefined {
+    return this.sets.find((saved) => saved.preset === preset);
+  }
+
+  /** Returns its name in the list. The same questions are listed once. */
+  addSet(set: QuestionSet, preset?: PresetId): string {
+    const name = hashOf(set);
+    const known = this.sets.find((other) => other.name === name);
+    if (known && (known.preset ?? !preset)) return name;
+    const saved = { name, savedAt: Date.now(), set, preset };
+    this.sets = [...this.sets.filter((other) => other !== known), saved];
+    this.report(putSaved('sets', saved));
+    return name;
+  }
+
+  async deleteSet(name: string): Promise<void> {
+    this.sets = this.sets.filter((other) => other.name !== name);
+    await deleteSaved('sets', name);
+  }
+
+  itemSet(name: string): ItemSet | undefined {
+    return this.itemSets.find((set) => set.name === name);
+  }
+
+  /** For this visit alone. */
+  offerItems(set: ItemSet): void {
+    if (!this.itemSet(set.name)) this.itemSets = [...this.itemSets, set];
+  }
+
+  async addItems(set: ItemSet): Promise<void> {
+    await saveItemSet(set);
+    this.offerItems(set);
+  }
+
+  async deleteItems(name: string): Promise<void> {
+    await deleteItemSet(name);
+    this.itemSets = this.itemSets.filter((set) => set.name !== name);
   }
 
   /** It carries the task's module, for the reader to see before it runs. */
   linkTo(experiment: Experiment): Promise<string> {
     return linkTo('run', { ...experiment, module: this.named(experiment.task)?.code ?? this.offered(experiment.task) });
+  }
+
+  private async loadTasks(): Promise<void> {
+    const stored = await listSaved('tasks');
+    for (const { own: ownTask } of stored) addOwnTask(ownTask);
+    this.saved = [...stored, ...this.saved];
+  }
+
+  private async loadItemSets(): Promise<void> {
+    for (const set of await listItemSets()) this.offerItems(set);
+  }
+
+  private report(storing: Promise<unknown>): void {
+    this.problem = undefined;
+    storing.catch((error: unknown) => {
+      this.problem = `This browser could not store the questions (${messageOf(error)}), so they last for this visit.`;
+    });
   }
 }
 

@@ -1,7 +1,7 @@
-import { studyOf } from '../../analysis/arms';
 import type { Checkpoint } from '../../analysis/training-report';
+import { groupBy } from '../../stats/series';
 
-/** A training's checkpoints as a study, with an arm for each step. Until the user chooses, it follows the training. */
+/** Which of a training's checkpoints are on show. Until the user chooses, it follows the training. */
 export class Replay {
   place = $state<number>();
   seed = $state<number | 'all'>();
@@ -9,16 +9,17 @@ export class Replay {
   constructor(private readonly source: () => { checkpoints: readonly Checkpoint[]; isBusy: boolean }) {}
 
   /** Those that have a checkpoint. */
-  readonly seeds = $derived.by(() => studyOf(this.source().checkpoints, ({ seed }) => seed).map(({ name }) => name));
+  readonly seeds = $derived.by(() => [...groupBy(this.source().checkpoints, ({ seed }) => seed).keys()]);
   readonly shownSeed = $derived.by(() => this.seed ?? (this.source().isBusy ? this.seeds.at(-1) : undefined) ?? 'all');
-  private readonly arms = $derived.by(() => {
+  private readonly byStep = $derived.by(() => {
     const chosen = this.source().checkpoints.filter(({ seed }) => [seed, 'all'].includes(this.shownSeed));
-    return studyOf(chosen, ({ step }) => step).sort((a, b) => a.name - b.name);
+    const inOrder = chosen.toSorted((a, b) => a.step - b.step);
+    return [...groupBy(inOrder, ({ step }) => step).values()];
   });
-  readonly lastPlace = $derived(Math.max(0, this.arms.length - 1));
+  readonly lastPlace = $derived(Math.max(0, this.byStep.length - 1));
   readonly shownPlace = $derived(Math.min(this.place ?? Infinity, this.lastPlace));
   /** That step's checkpoint of each chosen seed that has one. */
-  readonly shown = $derived(this.arms.at(this.shownPlace)?.runs ?? []);
+  readonly shown = $derived(this.byStep.at(this.shownPlace) ?? []);
 
   /** At the far end, it follows the training again. */
   moveTo(place: number): void {

@@ -27,7 +27,7 @@ import { knownTask } from '../../tasks/registry';
 import { remember } from '../lasting.svelte';
 import { attentionDesignSchema, type AttentionDesign } from '../../model/attention-design';
 import { tryJson } from '../../text/records';
-import { inBrowser, recall } from '../remembered';
+import { inBrowser } from '../remembered';
 import { TrainingStudy } from '../../jobs/training/training-study';
 import type { Checkpoint } from '../../analysis/training-report';
 import { tuningSchema } from '../../experiments/tuning';
@@ -71,7 +71,6 @@ export class TrainingSession extends PageDesk<TrainingStudy> {
   ) {
     // On the page's host, a tiny model's training would evict the user's pretrained one.
     const host = new Host(machine);
-    const left = isIdle ? undefined : (recall('train') as TrainingPlan | undefined);
     super({
       view: 'train',
       kind: TrainingStudy.kind,
@@ -87,12 +86,13 @@ export class TrainingSession extends PageDesk<TrainingStudy> {
       mayGoOn: async ({ plan: { recipe, backend } }) =>
         !isTuning(recipe) || session.shelf.isAtHand({ experiment: { ...recipe, backend, adapter: '' } }),
       onShow: ({ head }, isStored) => {
-        if (isStored && !(left && this.isUntouched)) this.draft = structuredClone(head.plan);
+        if (isStored && !(this.isRecalled && this.isUntouched)) this.draft = structuredClone(head.plan);
       },
     });
     this.host = live(host);
-    if (left && knownTask(left.recipe)) this.draft = left;
-    remember('train', () => this.draft);
+    const left = remember('train', () => this.draft);
+    this.isRecalled = !isIdle && left !== undefined && knownTask(left.recipe) !== undefined;
+    if (left && this.isRecalled) this.draft = left;
     host.subscribe(() => this.saveMemory());
   }
 

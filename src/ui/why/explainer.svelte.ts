@@ -1,5 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity';
-import { readLabelFile } from '../../formats/label-file';
+import { readLabels } from '../../formats/import';
+import { LABEL_LIMITS } from '../../formats/label-file';
 import type { GridRun } from '../../jobs/grid/grid-run';
 import type { Workbench } from '../../jobs/interventions/prepare';
 import { useNative } from '../../jobs/native';
@@ -44,7 +45,9 @@ class Explainer {
 
   async openLabels(file: File): Promise<void> {
     try {
-      this.useLabels(await readLabelFile(file.name, file));
+      // One byte past the limit is enough to refuse it.
+      const bytes = await file.slice(0, LABEL_LIMITS.bytes + 1).arrayBuffer();
+      this.useLabels(await readLabels(file.name, new Uint8Array(bytes)));
     } catch (error) {
       this.error = `Cannot open ${file.name}: ${messageOf(error)}`;
     }

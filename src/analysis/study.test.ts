@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { starterTuning, tunedExperiment } from '../experiments/tuning';
 import { GridRun, specOf } from '../jobs/grid/grid-run';
-import { studyOfSeeds } from './arms';
+import { armsOf, studyOf } from './study';
 
 function runOf(changes) {
   const tunedOn = { ...starterTuning('a/base'), ...changes };
@@ -13,5 +13,5 @@ function runOf(changes) {
 
 test('adapters are pooled where they differ in their seed alone', () => {
   const runs = [{ seed: 1 }, { seed: 2 }, { seed: 1, rank: 2 }, { seed: 3, rank: 2 }, { seed: 4, rank: 3 }].map(runOf);
-  expect(studyOfSeeds(runs).map((arm) => arm.runs.length)).toEqual([2, 2, 1]);
+  expect([...armsOf(studyOf(runs)).values()].map((arm) => arm.length)).toEqual([2, 2, 1]);
 });
