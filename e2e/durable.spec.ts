@@ -166,10 +166,10 @@ test('two tabs cannot write one run', async ({ page, app, context }) => {
   await button(page, 'Resume').click();
   await untilPast(page, atPause);
   await button(page, 'Stop').click();
-  await expect(async () => {
-    await button(other, 'Resume').click();
-    await expect(other.getByRole('alert')).toContainText('Another tab has added to this run', { timeout: 1000 });
-  }).toPass();
+  const locks = () => other.evaluate(async () => (await navigator.locks.query()).held.map(({ name }) => name).join());
+  await expect.poll(locks).not.toContain('lengthwise-run ');
+  await button(other, 'Resume').click();
+  await expect(other.getByRole('alert')).toContainText('Another tab has added to this run');
   await button(other, 'Resume').click();
   await expect(progress(other)).toContainText('Done 810 of 810 items');
   await expect.poll(async () => (await storedIds(other)).length).toBe(810);

@@ -2,7 +2,18 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { modelFolder } from '../src/cli/model-folder';
 import { serveApp } from '../src/cli/server';
-import { APP_DIRECTORY, button, downloadBy, drawn, heatmap, items, modelList, progress, test } from './support/app';
+import {
+  APP_DIRECTORY,
+  button,
+  downloadBy,
+  drawn,
+  goTo,
+  heatmap,
+  items,
+  modelList,
+  progress,
+  test,
+} from './support/app';
 import { fixture } from './support/fixtures';
 import { saved } from './support/scratch';
 import { mockQuestionHosts } from './support/mock-question-hosts';
@@ -121,6 +132,16 @@ test('a user’s file is previewed, remapped and run, and its text stays text', 
   await expect(heatmap(page)).toContainText('<u>quiz');
   await expect(items(page)).toContainText('Is <b>it</b>');
   await expect(items(page)).toContainText('Needs 8 right and 8 wrong');
+
+  // A set that is deleted does not come back with a run of it.
+  await button(page, 'Remove <u>quiz').click();
+  await goTo(page, 'Saved');
+  await page.reload();
+  await page.getByRole('button', { name: /^Open Probe lab/ }).click();
+  await expect(page.getByRole('checkbox', { name: '<u>quiz' })).toBeChecked();
+  await goTo(page, 'Saved');
+  await expect(page.getByRole('region', { name: 'Runs' })).toContainText('Probe lab');
+  await expect(page.getByRole('region', { name: 'Your tasks' })).toHaveCount(0);
 });
 
 test('the preview shows options as the prompt has them, and its header and encoding can be corrected', async ({

@@ -71,7 +71,7 @@ test('a figure opens large, stays live, keeps its zoom, and exports', async ({ p
   await expect
     .poll(() => read((plot) => plot.data.flatMap(({ name, visible }) => (visible === 'legendonly' ? name : []))))
     .toEqual(['Rule: whole base']);
-  await large.dblclick({ position: { x: 700, y: 250 } });
+  await large.locator('[data-title="Reset axes"]').click();
   await expect.poll(range).toEqual([-0.5, 7.5]);
   await button(page, 'Close').click();
 

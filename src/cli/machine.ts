@@ -33,8 +33,9 @@ export const localEngine = (whyNoGpu: string): Link<TrainingEngine> => localLink
 function workerEngine(): Link<TrainingEngine> {
   const worker = new Worker(ENGINE_SCRIPT);
   const remote = wrap(nodeEndpoint(worker)) as unknown as Methods;
-  // Only downloads report progress, and a pooled job brings its model.
-  const call = (method: string, given: unknown[]) => remote[method](...(method === 'load' ? [] : given));
+  // Callbacks cannot be sent. They only report a download's progress, and a pooled job brings its model.
+  const call = (method: string, given: unknown[]) =>
+    remote[method](...given.filter((value) => typeof value !== 'function'));
   const { link, fail } = linkOver<TrainingEngine>('engine worker', call, () => worker.terminate());
   worker.on('error', (error) => fail(new Interruption(`The engine worker stopped (${messageOf(error)}).`)));
   return link;

@@ -26,7 +26,8 @@ const QUOTED_CHARACTERS = 24;
 function quoted(text: string, others: string[]): string {
   if (!text) return 'none';
   const words = text.split(/\s+/);
-  const first = words.findIndex((word, place) => others.some((other) => other && other.split(/\s+/)[place] !== word));
+  const otherWords = others.filter(Boolean).map((other) => other.split(/\s+/));
+  const first = words.findIndex((word, place) => otherWords.some((other) => other[place] !== word));
   const start = first < 0 ? Math.max(0, words.length - 3) : first;
   return `“${start > 0 ? '…' : ''}${clipped(words.slice(start).join(' '), QUOTED_CHARACTERS)}”`;
 }

@@ -72,9 +72,13 @@ export function parseLesson(json: unknown): Lesson {
   return lesson;
 }
 
-export async function readLessonFile(bytes: Uint8Array): Promise<Lesson> {
-  if (bytes.length > LESSON_LIMITS.bytes)
+export function assertLessonSize(bytes: number): void {
+  if (bytes > LESSON_LIMITS.bytes)
     throw new Error(`It is larger than ${formatBytes(LESSON_LIMITS.bytes)}, the most that a lesson takes.`);
+}
+
+export async function readLessonFile(bytes: Uint8Array): Promise<Lesson> {
+  assertLessonSize(bytes.length);
   const { text } = await decodeText(bytes);
   let json: unknown;
   try {

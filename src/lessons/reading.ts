@@ -7,8 +7,8 @@ import { mean, sum } from '../stats/series';
 import { cellKey, fullBlock, type Cell } from '../tasks/grid';
 import { counted, formatPercent, formatSigned } from '../text/units';
 import { shownCells } from '../experiments/spec';
-import { evenAnswers, isResult, tally, tallyLengths, withinTypes } from '../analysis/tally';
-import { pointOf } from '../analysis/breaking-lengths';
+import { evenAnswers, isResult, tally, withinTypes } from '../analysis/tally';
+import { pointsOf } from '../analysis/breaking-lengths';
 import type { Written } from '../jobs/inspection/pair';
 import { spreadOf, type Answered } from '../analysis/arms';
 import type { PlannedRun } from '../jobs/run-study';
@@ -123,11 +123,8 @@ function fall({ spec, answersBySeed }: Evidence): Finding {
   const block = new Set(
     fullBlock([...new Map(answers.map((answer) => [cellKey(answer), answer])).values()]).map(cellKey),
   );
-  const tallies = tallyLengths(
-    spec.experiment.task,
-    answers.filter((answer) => block.has(cellKey(answer))),
-  );
-  const found = breakingLength(tallies.map((each) => pointOf(each.length, each)));
+  const inBlock = evenAnswers(answers).filter((answer) => block.has(cellKey(answer)));
+  const found = breakingLength(pointsOf(spec.experiment.task, inBlock));
   const { length, low, high, isAbove, fallsTowards, tested } = found;
   const sentence = `Over lengths ${tested[0]} to ${tested[1]}: ${breakingSentence(found)}`;
   if (fallsTowards === 'shorter') return { sentence: `Accuracy did not fall with length. ${sentence}` };

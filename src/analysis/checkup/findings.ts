@@ -2,7 +2,8 @@ import { breakingLength, breakingSentence, type BreakingLength } from '../../sta
 import { TASKS, type TaskName } from '../../tasks/registry';
 import type { Experiment } from '../../experiments/experiment';
 import { tallyLengths } from '../tally';
-import { pointsOf, resultsOf, type CheckupResult } from './search';
+import { pointsOf } from '../breaking-lengths';
+import { resultsOf, type CheckupResult } from './search';
 import type { CheckupPlan } from '../../experiments/checkup-plan';
 
 export interface CheckupState extends Pick<CheckupPlan, 'experiments'> {
@@ -31,7 +32,7 @@ export interface Finding extends Pick<BreakingLength, 'verdict' | 'length' | 'lo
 
 export function findingOf(experiment: Experiment, results: readonly CheckupResult[], tooLong?: number): Finding {
   const task = TASKS[experiment.task];
-  const points = pointsOf(experiment, results);
+  const points = pointsOf(experiment.task, results);
   const found = points.length > 0 ? breakingLength(points) : undefined;
   const { verdict = 'unclear', length = null, low = null, high = null, isAtChance = true } = found ?? {};
   const middle = length ?? low ?? 0;

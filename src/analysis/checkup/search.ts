@@ -6,8 +6,7 @@ import { TASKS, type AnyItem, type TaskName } from '../../tasks/registry';
 import { byOrder, type Result } from '../../experiments/results';
 import { experimentCells, type Experiment } from '../../experiments/experiment';
 import { filledCells } from '../../experiments/spec';
-import { tallyLengths } from '../tally';
-import { pointOf } from '../breaking-lengths';
+import { pointsOf } from '../breaking-lengths';
 
 export type CheckupResult = Result & { task: TaskName };
 
@@ -32,15 +31,12 @@ export const resultsOf = ({ task }: Experiment, results: readonly CheckupResult[
 export const questionOf = ({ task }: Experiment, item: AnyItem) =>
   (TASKS[task].context?.(item) ?? '') + TASKS[task].question(item);
 
-export const pointsOf = ({ task }: Experiment, results: readonly Result[]) =>
-  tallyLengths(task, results).map((atLength) => pointOf(atLength.length, atLength));
-
 export function crossingOf(experiment: Experiment, results: readonly Result[]): Crossing {
   const { low, high } = rangeOf(experimentCells(experiment).map(({ length }) => length));
   // A question with one possible answer tells nothing.
   return new Crossing(
     [low, high],
-    pointsOf(experiment, results).filter(({ chance = 0 }) => chance < 1),
+    pointsOf(experiment.task, results).filter(({ chance = 0 }) => chance < 1),
   );
 }
 
@@ -107,7 +103,7 @@ export class Search {
     this.results = resultsOf(this.experiment, all);
     this.crossing = crossingOf(this.experiment, this.results);
     this.isUnclear =
-      this.results.length > 0 && breakingLength(pointsOf(this.experiment, this.results)).verdict === 'unclear';
+      this.results.length > 0 && breakingLength(pointsOf(this.experiment.task, this.results)).verdict === 'unclear';
   }
 
   leaveOutFrom(tooLong: number): void {

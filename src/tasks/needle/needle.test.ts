@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { breakingLengths, pointsOf } from '../../analysis/breaking-lengths';
 import { compareRuns } from '../../analysis/compare';
 import { tally, withinTypes } from '../../analysis/tally';
 import { parseExperiment } from '../../experiments/experiment';
@@ -46,6 +47,17 @@ test('a haystack’s answers count as one piece of evidence', async () => {
   expect(tally('needle', results)).toMatchObject({ n: 50, correct: 50, distinct: 2 });
   const atLength = (length) => results.filter((result) => result.length === length);
   expect(withinTypes('needle', atLength(256), atLength(4096)).map(({ n }) => n)).toEqual([2, 2]);
+});
+
+test('lengths that share a haystack do not pass for independent in a breaking length', async () => {
+  const found = async (haystacks, isRight) => {
+    const items = (await firstItems(experiment, 25 * haystacks)).filter(({ type }) => type === 3);
+    const results = items.map((item) => ({ ...item, correct: isRight(item), errors: [], solvingRules: [] }));
+    return { evidence: sum(pointsOf('needle', results).map(({ n }) => n)), ...breakingLengths('needle', [results])[0] };
+  };
+  expect(await found(4, () => true)).toMatchObject({ evidence: expect.closeTo(4), verdict: 'unclear' });
+  expect(await found(6, ({ base }) => !base.endsWith('h0'))).toMatchObject({ evidence: expect.closeTo(6) });
+  expect(await found(6, ({ length }) => length < 3000)).toMatchObject({ verdict: 'breaks' });
 });
 
 test('only the key itself is right', async () => {

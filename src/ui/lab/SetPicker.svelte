@@ -2,6 +2,7 @@
   import { GENERATED_NAMES, generatedTitle } from '../../tasks/questions/generated';
   import { PAPER_SETS, PRESET_IDS, presetPage, PRESETS, type PresetId } from '../../tasks/questions/presets';
   import { TASK_NAMES, TASKS } from '../../tasks/registry';
+  import { messageOf } from '../../text/errors';
   import { counted } from '../../text/units';
   import FileInput from '../controls/FileInput.svelte';
   import Fold from '../setup/Fold.svelte';
@@ -22,6 +23,9 @@
     return length > 0 ? `${title} (${length} chosen)` : title;
   }
 
+  const remove = (name: string, title: string) =>
+    taskShelf.deleteSet(name).catch((error: unknown) => lab.desk.report(`Cannot remove ${title}: ${messageOf(error)}`));
+
   function choosePaper(ids: PresetId[]) {
     sets.ticks = sets.ticks.filter((tick) => files.some(({ name }) => name === tick.name));
     void sets.choosePresets(ids);
@@ -36,7 +40,7 @@
     {#each files as { name, set } (name)}
       <SetRow {lab} name={set.name} tick={{ kind: 'set', name }}>
         {counted(set.questions.length, 'question')}. {set.origin}
-        <button class="link" aria-label="Remove {set.name}" onclick={() => taskShelf.deleteSet(name)}>Remove</button>
+        <button class="link" aria-label="Remove {set.name}" onclick={() => remove(name, set.name)}>Remove</button>
       </SetRow>
     {/each}
   </ul>

@@ -21,7 +21,7 @@ import { remember } from '../lasting.svelte';
 import { labelIn } from '../../text/settings';
 import { SNIFFED_BYTES, ownFormatOf } from '../../formats/import';
 import { messageOf } from '../../text/errors';
-import { openFile } from '../open-file';
+import { openFile, type Opened } from '../open-file';
 import { assertStoreFits, labOf, openLab, LAB_KIND, beginLab } from '../../jobs/lab/open';
 import type { LabHead } from '../../jobs/lab/lab';
 import type { GridRun } from '../../jobs/grid/grid-run';
@@ -60,12 +60,12 @@ export class LabSession extends PageDesk<GridRun> {
     });
     const left = remember('probe lab', () => {
       const { draft, tinyPerSet, focus } = this;
-      return { settings: { draft, tinyPerSet, focus }, ticks: sets.ticks };
+      return { settings: { draft, tinyPerSet, focus }, ticks: sets.isUntouched ? undefined : sets.ticks };
     });
     if (isIdle || !left) return;
     this.isRecalled = true;
     Object.assign(this, left.settings);
-    sets.ticks = left.ticks;
+    if (left.ticks) sets.ticks = left.ticks;
   }
 
   get recipe() {
@@ -110,17 +110,19 @@ export class LabSession extends PageDesk<GridRun> {
     });
   }
 
-  /** One of our own files opens in its view. Any other waits for its preview as questions. */
+  /** One of our own files is stored, and opens in its view if nothing here needs attention. Any other is previewed. */
   async openFiles(files: File[]): Promise<void> {
+    const opened: Opened[] = [];
     for (const file of files) {
       try {
         const start = new Uint8Array(await file.slice(0, SNIFFED_BYTES).arrayBuffer());
-        if (ownFormatOf(start)) await (await openFile(this.session, file)).show();
+        if (ownFormatOf(start)) opened.push(await openFile(this.session, file));
         else this.sets.waiting = [...this.sets.waiting, file];
       } catch (error) {
         this.desk.report(`Cannot open ${file.name}: ${messageOf(error)}`);
       }
     }
+    if (opened.length === files.length) await opened.at(-1)?.show();
   }
 
   /** Ticks a set of the list. A tiny model could not read it. */

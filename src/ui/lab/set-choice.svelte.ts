@@ -33,7 +33,7 @@ function sourceOf({ count, kind, name }: Tick): LabSource | undefined {
 function tickOf(source: LabSource): Tick {
   const { count } = source;
   if (source.kind === 'generated') return { kind: 'generated', name: source.id, count };
-  return { kind: source.kind, name: source.kind === 'task' ? source.task : taskShelf.addSet(source.set), count };
+  return { kind: source.kind, name: source.kind === 'task' ? source.task : taskShelf.offerSet(source.set), count };
 }
 
 /** Which sets the next run of Probes asks, and the public ones that are on their way. */
@@ -45,7 +45,7 @@ export class SetChoice {
   waiting = $state.raw<File[]>([]);
   readonly sources = $derived(this.ticks.flatMap((tick) => sourceOf(tick) ?? []));
   /** The synthetic sets are only a start, so the first set that is loaded takes their place. */
-  private readonly isUntouched = $derived(JSON.stringify(this.ticks) === JSON.stringify(FIRST_TICKS));
+  readonly isUntouched = $derived(this.ticks === FIRST_TICKS);
   private readonly readers: Partial<Record<PresetId, ReturnType<typeof openSetReader>>> = {};
   private downloading = new AbortController();
 
@@ -76,7 +76,7 @@ export class SetChoice {
     this.ticks = this.ticks.filter((other) => other !== known);
   }
 
-  /** Chooses a stored run's sets again. They are as they were read then, and join the list. */
+  /** Chooses a stored run's sets again. They are as they were read then. */
   restore(sources: LabSource[]): void {
     this.ticks = sources.map(tickOf);
   }

@@ -13,7 +13,7 @@
 
 <script lang="ts">
   import { BUILT_IN_LESSONS, currentName } from '../../formats/built-in-lessons';
-  import { parseLesson } from '../../formats/lesson-file';
+  import { assertLessonSize, parseLesson } from '../../formats/lesson-file';
   import { unpackFromLink } from '../../formats/link';
   import { MODEL_KINDS, type Lesson } from '../../lessons/lesson';
   import { messageOf } from '../../text/errors';
@@ -95,12 +95,14 @@
 
   /** It goes into the address, which is then its link. */
   async function openLesson([file]: (File | undefined)[]) {
+    if (!file) return;
     try {
-      const opened = file && (await openFile(session, file, { expected: 'lengthwise-lesson' }));
-      await opened?.show();
+      assertLessonSize(file.size);
+      const opened = await openFile(session, file, { expected: 'lengthwise-lesson' });
+      await opened.show();
       refusal = undefined;
     } catch (error) {
-      refusal = `Cannot open ${file?.name}: ${messageOf(error)}`;
+      refusal = `Cannot open ${file.name}: ${messageOf(error)}`;
     }
   }
 

@@ -66,7 +66,7 @@
   const rows = $derived([
     ...taskShelf.saved.map(taskRow),
     ...taskShelf.itemSets.map(itemsRow),
-    ...taskShelf.sets.map(setRow),
+    ...taskShelf.sets.filter(({ isOffered }) => !isOffered).map(setRow),
   ]);
 
   async function use(row: Row) {
@@ -78,6 +78,7 @@
 {#if rows.length > 0}
   <section class="card" aria-label="Your tasks">
     <header><h2>Your tasks</h2></header>
+    {#if taskShelf.problem}<p class="problem" role="alert">{taskShelf.problem}</p>{/if}
     <ul class="rows">
       {#each rows as row (row.name)}
         {const { name, title, detail, code, view } = $derived(row)}

@@ -18,13 +18,18 @@ export interface Editing {
   onuse: (task: TaskName) => void;
 }
 
+/** One that is `offered` came with a run, and is listed for this visit alone. */
+type ListedSet = SavedSet & { isOffered?: boolean };
+
 /** The one list of what the user has brought to ask: own tasks, question sets and item files. */
 class TaskShelf {
   saved = $state.raw<SavedTask[]>([]);
-  sets = $state.raw<SavedSet[]>([]);
+  sets = $state.raw<ListedSet[]>([]);
   itemSets = $state.raw<ItemSet[]>([]);
   editing = $state.raw<Editing>();
-  problem = $state<string>();
+  /** Why a write has failed, by the name of the task or set. */
+  private failures = $state.raw<Partial<Record<string, string>>>({});
+  readonly problem = $derived(Object.values(this.failures).find(Boolean));
 
   // Where storage is blocked, nothing can have been saved.
   readonly loaded = Promise.allSettled([this.loadTasks(), this.loadItemSets()]);
@@ -60,7 +65,7 @@ class TaskShelf {
     const name = addOwnTask(ownTask);
     const task = { name, savedAt: Date.now(), own: ownTask, code: code ?? this.named(name)?.code };
     this.saved = [...this.saved.filter((other) => other.name !== name), task];
-    this.report(putSaved('tasks', task));
+    void this.store(name, ownTask.outline.title, putSaved('tasks', task));
     return name;
   }
 
@@ -83,16 +88,24 @@ class TaskShelf {
   addSet(set: QuestionSet, preset?: PresetId): string {
     const name = hashOf(set);
     const known = this.sets.find((other) => other.name === name);
-    if (known && (known.preset ?? !preset)) return name;
-    const saved = { name, savedAt: Date.now(), set, preset };
+    const saved = { name, savedAt: Date.now(), set, preset: preset ?? known?.preset };
     this.sets = [...this.sets.filter((other) => other !== known), saved];
-    this.report(putSaved('sets', saved));
+    void this.store(name, set.name, putSaved('sets', saved));
+    return name;
+  }
+
+  offerSet(set: QuestionSet): string {
+    const name = hashOf(set);
+    const isListed = this.sets.some((other) => other.name === name);
+    if (!isListed) this.sets = [...this.sets, { name, savedAt: Date.now(), set, isOffered: true }];
     return name;
   }
 
   async deleteSet(name: string): Promise<void> {
+    // Where storage is blocked, there is nothing to delete.
+    if (!this.failures[name]) await deleteSaved('sets', name);
+    this.failures = { ...this.failures, [name]: undefined };
     this.sets = this.sets.filter((other) => other.name !== name);
-    await deleteSaved('sets', name);
   }
 
   itemSet(name: string): ItemSet | undefined {
@@ -129,11 +142,12 @@ class TaskShelf {
     for (const set of await listItemSets()) this.offerItems(set);
   }
 
-  private report(storing: Promise<unknown>): void {
-    this.problem = undefined;
-    storing.catch((error: unknown) => {
-      this.problem = `This browser could not store the questions (${messageOf(error)}), so they last for this visit.`;
-    });
+  private async store(name: string, title: string, writing: Promise<unknown>): Promise<void> {
+    const failure = await writing.then(
+      () => undefined,
+      (error: unknown) => `This browser could not store ${title} (${messageOf(error)}), so it lasts for this visit.`,
+    );
+    this.failures = { ...this.failures, [name]: failure };
   }
 }
 
