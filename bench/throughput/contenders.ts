@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Agent, fetch } from 'undici';
 import type { Browser, Page } from 'playwright-core';
 import sirv from 'sirv';
 import { listen } from '../../e2e/support/mock-hub';
@@ -151,8 +152,11 @@ export async function nativePeer(exports: Exports, { threads }: Setting): Promis
     if (server.exitCode !== null) throw new Error('llama-server could not load the model.');
     await sleep(200);
   }
+  // The last request waits for all the others, which may take longer than fetch's five minutes.
+  const dispatcher = new Agent({ headersTimeout: 0 });
   const complete = async (request: object) => {
-    const response = await fetch(`${probe.url}/v1/completions`, { method: 'POST', body: JSON.stringify(request) });
+    const body = JSON.stringify(request);
+    const response = await fetch(`${probe.url}/v1/completions`, { method: 'POST', body, dispatcher });
     return (await response.json()) as LlamaReply;
   };
   return {

@@ -30,7 +30,7 @@ interface Race {
   requests?: (count: number, page: Page) => Promise<DecodeRequest[]>;
 }
 
-/** Sized to end in about 25 minutes on two cores. */
+/** Sized to end in about 20 minutes on two cores. */
 const RACES: Race[] = [
   {
     key: 'paper',

@@ -119,7 +119,7 @@ addFlags(jobCommand('run [experiment.json]').description('run an experiment'), R
 addFlags(jobCommand('check').description("find every task's breaking length within a time budget"), CHECK_FLAGS)
   .requiredOption('--out <file>', 'the HTML page to write, or with .json its data alone')
   .option('--task <names|files...>', 'check these, and not all the built-in tasks')
-  .option('--against <file>', 'an earlier checkup; exit 1 if this one is clearly worse')
+  .option('--against <file>', 'an earlier checkup; exit 1 unless this one is shown to be no worse')
   .action(checkCommand);
 
 addFlags(jobCommand('train [recipe.json]').description('train a tiny model from nothing'), TRAIN_FLAGS)
@@ -202,7 +202,7 @@ program
 program
   .command('compare <runs...>')
   .description('print the difference of two runs or checkups, or of two settings over several seeds, as JSON')
-  .option('--fail-on-regression', 'exit 1 if the second checkup is clearly worse')
+  .option('--fail-on-regression', 'exit 1 unless the second checkup is shown to be no worse')
   .option('--measure <name>', 'exact, f1 or an error label', 'exact')
   .action(printComparison);
 program
