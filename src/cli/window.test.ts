@@ -39,6 +39,20 @@ test('read gives the loss by position, and how far two loads agree', async () =>
   expect(coarse.overall.kl).toBeGreaterThan(1e-4);
 });
 
+test('read takes Windows line ends as plain ones', async () => {
+  const read = (name, end) =>
+    linesOf(
+      'read',
+      saved(name, `One more line.${end}`.repeat(30)),
+      '--model',
+      fixture('models/qwen2'),
+      '--backend',
+      'wasm',
+    );
+  const [[plain], [windows]] = await Promise.all([read('plain.txt', '\n'), read('windows.txt', '\r\n')]);
+  expect(windows.curves).toEqual(plain.curves);
+});
+
 test('read refuses a text that is too short', async () => {
   const paths = [saved('short.txt', 'A few words.'), '--model', fixture('models/qwen2')];
   expect(await lengthwise('read --backend wasm', { paths })).toMatchObject({

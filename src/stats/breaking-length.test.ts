@@ -20,6 +20,15 @@ test.each([
   expect(breakingSentence(breakingLength(points(rights, chance)))).toMatch(sentence);
 });
 
+test.each([
+  [null, 1.04, 'at 1.0 or less'],
+  [1743.2, null, 'at 1743 or more'],
+  [2.26, 8, 'from 2.3 to 8.0'],
+])('an unclear break between %s and %s is %s', (low, high, words) => {
+  const found = { verdict: 'unclear', fallsTowards: 'longer', length: null, low, high, tested: [1, 4096] };
+  expect(breakingSentence(found)).toBe(`Too few answers to tell: any break is ${words}.`);
+});
+
 /** Lengths 1 to 10, with a skill that goes from 0 at chance to 1. */
 function drawn(skill, n, chance, seed) {
   const random = seededRandom('points', n, chance, seed);

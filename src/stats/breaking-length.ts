@@ -136,6 +136,8 @@ export function breakingLength(given: readonly Point[]): BreakingLength {
   };
 }
 
+const written = (length: number) => length.toFixed(length < 100 ? 1 : 0);
+
 /** The same words in every view. */
 export function breakingSentence({
   verdict,
@@ -147,10 +149,10 @@ export function breakingSentence({
   dip,
   tested: [first, last],
 }: BreakingLength): string {
-  const from = low?.toFixed(1) ?? `under ${first}`;
-  const to = high?.toFixed(1) ?? `past ${last}`;
+  const from = low === null ? `under ${first}` : written(low);
+  const to = high === null ? `past ${last}` : written(high);
   if (length !== null)
-    return `${fallsTowards === 'shorter' ? 'Fails below' : 'Breaks at'} length ${length.toFixed(1)} (${from} to ${to}).`;
+    return `${fallsTowards === 'shorter' ? 'Fails below' : 'Breaks at'} length ${written(length)} (${from} to ${to}).`;
   if (dip !== undefined) return `Uneven: under halfway at length ${dip}, and above it at shorter and longer ones.`;
   if (verdict === 'holds') return `Holds as far as tested, to length ${last}.`;
   if (verdict === 'weak') return 'Above chance, but under halfway from the start.';
@@ -160,5 +162,6 @@ export function breakingSentence({
       : `At chance from the start, though length ${first} has too few answers to tell.`;
   if (isAbove === false) return 'Under halfway from the start. Too few answers to tell whether it beats chance.';
   if ((low ?? high) === null || fallsTowards === 'shorter') return 'Too few answers to tell.';
-  return `Too few answers to tell: any break is from ${from} to ${to}.`;
+  const range = low === null ? `at ${to} or less` : high === null ? `at ${from} or more` : `from ${from} to ${to}`;
+  return `Too few answers to tell: any break is ${range}.`;
 }

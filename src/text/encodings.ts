@@ -25,7 +25,8 @@ export const ENCODINGS = {
 /** The files that Lengthwise writes are UTF-8. A byte-order mark, as PowerShell adds, overrules that. */
 export const decodeOurs = (bytes: Uint8Array) => legacyHookDecode(bytes, 'utf-8');
 
-/** For users' files. The detector is large, so it loads with the first. */
+/** For users' files, with any system's line ends made `\n`. The detector is large, so it loads with the first. */
 export async function decodeText(bytes: Uint8Array, encoding?: string): Promise<{ text: string; encoding: string }> {
-  return (await import('./decode')).decode(bytes, encoding);
+  const decoded = (await import('./decode')).decode(bytes, encoding);
+  return { ...decoded, text: decoded.text.replace(/\r\n?/g, '\n') };
 }

@@ -45,7 +45,6 @@ async function tableIn(bytes: Uint8Array<ArrayBuffer>, start: string, options: T
 async function textTable(bytes: Uint8Array, options: TableOptions): Promise<Table> {
   const { text: saved, encoding } = await decodeText(bytes, options.encoding);
   const text = saved
-    .replace(/\r\n?/g, '\n')
     // Joining files leaves byte-order marks inside, and old Windows tools end a file with Ctrl-Z.
     // eslint-disable-next-line no-control-regex
     .replace(/\uFEFF|\x1a$/g, '')
