@@ -38,7 +38,7 @@ function row({ sides, change }: CheckupRow): Content {
       tag(
         'p',
         { class: 'note' },
-        `${last.types.join(', ')} · ${sides.map(({ n }) => counted(n, 'item')).join(' and ')}`,
+        `${last.types.join('; ')} · ${sides.map(({ n }) => counted(n, 'item')).join(' and ')}`,
       ),
       sides.map(({ sentence }, side) =>
         tag('p', {}, sides.length > 1 && tag('b', { class: 'ab'[side] }, `${'AB'[side]} `), sentence),

@@ -27,7 +27,7 @@ export function workbookPage({ student, pages }: Workbook, figuresOf: (title: st
   const made = `Lengthwise ${APP_VERSION}, ${new Date().toISOString().slice(0, 10)}`;
   const style = '\ntd:first-child { color: #5d6575; white-space: nowrap } figure { margin-top: 1.5rem }';
   return htmlPage(
-    student.trim() ? `Lengthwise: ${student}` : 'Lengthwise',
+    student.trim() ? `Answers of ${student}` : 'Answers to the lessons',
     [tag('p', { class: 'note' }, made), lessons],
     { style },
   );

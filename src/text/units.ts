@@ -1,7 +1,8 @@
 /** In decimal units, as the Hub shows sizes. */
 export function formatBytes(bytes: number): string {
   if (bytes >= 999.5e6) return `${(bytes / 1e9).toFixed(1)} GB`;
-  return bytes >= 999.5e3 ? `${Math.round(bytes / 1e6)} MB` : `${Math.round(bytes / 1e3)} kB`;
+  if (bytes >= 999.5e3) return `${Math.round(bytes / 1e6)} MB`;
+  return `${bytes > 0 ? Math.max(1, Math.round(bytes / 1e3)) : 0} kB`;
 }
 
 export function formatDuration(seconds: number): string {

@@ -44,7 +44,7 @@
       <li>
         <div>
           <h3>{finding.title}</h3>
-          <p class="note">{finding.types.join(', ')} · {sides.map(({ n }) => counted(n, 'item')).join(' and ')}</p>
+          <p class="note">{finding.types.join('; ')} · {sides.map(({ n }) => counted(n, 'item')).join(' and ')}</p>
           {#each sides as { sentence }, side (side)}
             <p>
               {#if change}<b class={'ab'[side]}>{'AB'[side]}</b>{/if}
@@ -78,7 +78,7 @@
   </header>
   {@render list(shown)}
   {#if folded.length > 0}<details><summary>{foldedText(folded)}</summary>{@render list(folded)}</details>{/if}
-  <p class="note">{CHECKUP_METHOD}</p>
+  {#if examined.results.length > 0}<p class="note">{CHECKUP_METHOD}</p>{/if}
 </section>
 
 <style>
