@@ -102,8 +102,10 @@ class TaskShelf {
   }
 
   async deleteSet(name: string): Promise<void> {
-    // Where storage is blocked, there is nothing to delete.
-    if (!this.failures[name]) await deleteSaved('sets', name);
+    await deleteSaved('sets', name).catch((error: unknown) => {
+      // Where storage is blocked, it was never written.
+      if (!this.failures[name]) throw error;
+    });
     this.failures = { ...this.failures, [name]: undefined };
     this.sets = this.sets.filter((other) => other.name !== name);
   }
