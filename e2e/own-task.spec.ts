@@ -9,7 +9,7 @@ const editor = (page) => page.getByRole('dialog', { name: 'Your own task' });
 const hasSandbox = (page) => {
   const seen = [];
   page.on('worker', (worker) => seen.push(worker.url()));
-  return () => seen.some((url) => url.includes('own-task'));
+  return () => seen.some((url) => url.includes('module.worker'));
 };
 
 test('a module is previewed, trained on, run, inspected and probed, and its link asks before it runs @slow', async ({
