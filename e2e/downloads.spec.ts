@@ -48,7 +48,7 @@ test('the size comes first, and a second visit asks the Hub nothing', async ({ p
   expect(await answers()).toEqual(first);
 });
 
-test('a split GGUF model runs from the Hub, and is kept', async ({ page, app, hub }) => {
+test('a split GGUF model runs from the Hub, and is kept @slow', async ({ page, app, hub }) => {
   await download(page, app.url, 'test/tiny-GGUF');
   await expect(progress(page)).toContainText('Done 3 of 3 items');
   hub.requests.length = 0;

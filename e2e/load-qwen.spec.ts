@@ -36,7 +36,7 @@ test("the button fetches Qwen's Q8_0 file", async ({ page, publicApp, hub }) => 
   await expect(progress(page).getByRole('note')).toContainText('reads plain English like noise');
 });
 
-test('the smaller file is one press away, and its figure names its type', async ({ page, publicApp, hub }) => {
+test('the smaller file is one press away, and its figure names its type @slow', async ({ page, publicApp, hub }) => {
   await page.goto(publicApp.url);
   await button(page, 'Smaller file (491 MB)').click();
   await untilAnswering(page, 'Qwen2.5-0.5B-Instruct-GGUF:Q4_K_M');
@@ -58,7 +58,7 @@ test('safetensors that the browser holds are used, with no request', async ({ pa
   expect(hub.requests).toEqual([]);
 });
 
-test('with a real GPU, the first screen fetches its runtime only when asked for the time', async ({
+test('with a real GPU, the first screen fetches its runtime only when asked for the time @slow', async ({
   page,
   publicApp,
 }) => {

@@ -131,10 +131,7 @@ for (const [trouble, qwens, chosen] of [
 ])
   test.describe(() => {
     test.use({ qwens });
-    test(`where the native engine ${trouble}, one click runs its export${trouble.includes('noise') ? ' @slow' : ''}`, async ({
-      page,
-      publicApp,
-    }) => {
+    test(`where the native engine ${trouble}, one click runs its export @slow`, async ({ page, publicApp }) => {
       await page.goto(publicApp.url);
       await button(page, 'Load Qwen-2.5 (676 MB)').click();
       await expect(

@@ -93,7 +93,9 @@ test('an embed keeps its probe, and a sender is told what a link lacks', async (
   await page.getByLabel('Probe target').selectOption('length');
   await page.getByText('Share and scale out').click();
   await button(page, 'Embed the probe curve').click();
-  const frame = await page.evaluate(() => navigator.clipboard.readText());
+  const copied = () => page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(copied).toContain('<iframe');
+  const frame = await copied();
   await page.getByLabel('Checkpoint folder').setInputFiles(fixture('models/qwen2'));
   await expect(page.getByText('The link does not carry qwen2.')).toBeVisible();
   await page.getByText('Grid and items').click();
