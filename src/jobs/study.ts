@@ -1,4 +1,4 @@
-import { armsOf, type StudyJob } from '../analysis/study';
+import type { StudyJob } from '../analysis/study';
 import type { Loan } from './host';
 import { Job } from './job';
 import { runPooled, type Pool, type Turn } from './pool';
@@ -24,7 +24,7 @@ export abstract class Study<Head, Result, Arm, Kind extends Job> extends Job<Hea
 
   /** By seed. */
   jobsOf(arm: Arm): Kind[] {
-    return armsOf(this.jobs).get(arm) ?? [];
+    return this.jobs.flatMap((begun) => (begun.arm === arm ? begun.job : []));
   }
 
   protected jobOf(arm: Arm, seed: number): Kind | undefined {

@@ -110,10 +110,13 @@ export class Session extends PageDesk<GridRun> {
       // A refused address may hold a key.
       const { success: isSafe } = endpointSchema.optional().safeParse(this.draft.endpoint);
       const draft = isSafe ? this.draft : { ...this.draft, endpoint: '' };
-      return { draft, chosenTarget: this.chosenTarget, wantsSettings: this.wantsSettings };
+      return { draft, target: this.chosenTarget, wantsSettings: this.wantsSettings };
     });
-    this.isRecalled = left !== undefined && knownTask(left.draft) !== undefined;
-    if (this.isRecalled) Object.assign(this, left);
+    if (!left || !knownTask(left.draft)) return;
+    this.draft = left.draft;
+    this.chosenTarget = left.target;
+    this.wantsSettings = left.wantsSettings;
+    this.isRecalled = true;
   }
 
   /** The one that is on show, or on its way. */
